@@ -1,0 +1,25 @@
+# The sources that are made at build time: the GL loader and the embedded shaders.
+set(generated_dir "${PROJECT_BINARY_DIR}/generated")
+
+find_program(GLAD_PROGRAM glad REQUIRED)
+add_custom_command(
+  OUTPUT "${generated_dir}/glad/src/gl.c" "${generated_dir}/glad/include/glad/gl.h"
+  COMMAND "${GLAD_PROGRAM}" --quiet --reproducible --api gl:core=4.1
+          --extensions GL_ARB_buffer_storage,GL_ARB_clip_control,GL_KHR_debug
+          --out-path "${generated_dir}/glad" c
+  COMMENT "Generating the GL loader"
+  VERBATIM)
+
+file(GLOB shader_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
+add_custom_command(
+  OUTPUT "${generated_dir}/shaders.c"
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}/shaders"
+          "-DOUTPUT_DIR=${generated_dir}" -P "${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake"
+  DEPENDS ${shader_files} "${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake"
+  COMMENT "Embedding the shaders"
+  VERBATIM)
+
+add_custom_target(scarp_gl_header DEPENDS "${generated_dir}/glad/include/glad/gl.h")
+add_library(scarp_generated OBJECT "${generated_dir}/glad/src/gl.c" "${generated_dir}/shaders.c")
+target_link_libraries(scarp_generated PRIVATE scarp_internal)
+add_dependencies(scarp_generated scarp_gl_header)

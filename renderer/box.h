@@ -1,0 +1,89 @@
+// Integer arithmetic on texels and boxes.
+#pragma once
+
+#include <math.h>
+#include <scarp/base.h>
+
+/// Texel coordinates stay within this of zero, so that sums and differences cannot overflow.
+#define TEXEL_LIMIT (INT64_C(1) << 60)
+
+static inline int64_t min_i64(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t max_i64(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static inline int64_t clamp_i64(int64_t value, int64_t low, int64_t high) {
+    return min_i64(max_i64(value, low), high);
+}
+
+/// Rounds toward minus infinity. `divisor` is positive.
+static inline int64_t floor_div(int64_t value, int64_t divisor) {
+    return value / divisor - (value % divisor < 0);
+}
+
+static inline int64_t ceil_div(int64_t value, int64_t divisor) {
+    return value / divisor + (value % divisor > 0);
+}
+
+/// In [0, divisor), also for a negative value.
+static inline int64_t floor_mod(int64_t value, int64_t divisor) {
+    int64_t rest = value % divisor;
+    return rest < 0 ? rest + divisor : rest;
+}
+
+/// The texel at or below `value`, within the limit. NaN gives the lowest.
+static inline int64_t texel_floor(double value) {
+    return (int64_t)floor(fmin(fmax(value, -(double)TEXEL_LIMIT), (double)TEXEL_LIMIT));
+}
+
+static inline int64_t texel_ceil(double value) {
+    return -texel_floor(-value);
+}
+
+static inline int64_t box_width(scarp_box box) {
+    return box.max.x - box.min.x;
+}
+
+static inline int64_t box_height(scarp_box box) {
+    return box.max.z - box.min.z;
+}
+
+static inline bool box_is_empty(scarp_box box) {
+    return box.max.x <= box.min.x || box.max.z <= box.min.z;
+}
+
+static inline int64_t box_area(scarp_box box) {
+    return box_is_empty(box) ? 0 : box_width(box) * box_height(box);
+}
+
+static inline bool box_holds(scarp_box box, int64_t x, int64_t z) {
+    return x >= box.min.x && x < box.max.x && z >= box.min.z && z < box.max.z;
+}
+
+static inline bool box_equals(scarp_box a, scarp_box b) {
+    return a.min.x == b.min.x && a.min.z == b.min.z && a.max.x == b.max.x && a.max.z == b.max.z;
+}
+
+/// All zeros if the boxes share nothing.
+static inline scarp_box box_intersect(scarp_box a, scarp_box b) {
+    scarp_box both = {{max_i64(a.min.x, b.min.x), max_i64(a.min.z, b.min.z)},
+                      {min_i64(a.max.x, b.max.x), min_i64(a.max.z, b.max.z)}};
+    return box_is_empty(both) ? (scarp_box){0} : both;
+}
+
+/// The smallest box around both.
+static inline scarp_box box_enclose(scarp_box a, scarp_box b) {
+    if (box_is_empty(a) || box_is_empty(b)) {
+        return box_is_empty(a) ? b : a;
+    }
+    return (scarp_box){{min_i64(a.min.x, b.min.x), min_i64(a.min.z, b.min.z)},
+                       {max_i64(a.max.x, b.max.x), max_i64(a.max.z, b.max.z)}};
+}
+
+static inline scarp_box box_grow(scarp_box box, int64_t texels) {
+    return (scarp_box){{box.min.x - texels, box.min.z - texels},
+                       {box.max.x + texels, box.max.z + texels}};
+}

@@ -1,0 +1,8 @@
+// How library code reports a failure.
+#pragma once
+
+#include <scarp/base.h>
+
+/// Fills `error`, if there is one, and returns `status`.
+__attribute__((format(printf, 3, 4))) scarp_status fail(scarp_error *error, scarp_status status,
+                                                        const char *format, ...);

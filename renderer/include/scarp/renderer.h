@@ -1,0 +1,105 @@
+/// Draws a source into the caller's OpenGL 4.1 core context and framebuffer.
+///
+/// Each frame: `scarp_renderer_update`, then `scarp_renderer_draw`, then the caller's own meshes.
+/// All calls belong on the thread where the context is current.
+#ifndef SCARP_RENDERER_H
+#define SCARP_RENDERER_H
+
+#include <scarp/bounds.h>
+#include <scarp/look.h>
+#include <scarp/source.h>
+
+typedef struct scarp_renderer scarp_renderer;
+
+/// How texels reach the textures. `scarp bench stream` measures them on your driver.
+typedef enum scarp_upload_method {
+    SCARP_UPLOAD_DEFAULT,
+    SCARP_UPLOAD_DIRECT, ///< From client memory.
+    SCARP_UPLOAD_ORPHAN, ///< Through a pixel buffer that is specified anew.
+    SCARP_UPLOAD_RING,   ///< Through a persistently mapped buffer; needs buffer storage.
+    SCARP_UPLOAD_FULL,   ///< The whole texture every frame: the baseline to compare with.
+} scarp_upload_method;
+
+typedef struct scarp_renderer_desc {
+    void *(*get_proc)(const char *name); ///< Required, such as `SDL_GL_GetProcAddress`.
+    const scarp_source *heights; ///< Required. Copied; its `user` must outlive the renderer.
+    const scarp_source *imagery;
+    int size_texels; ///< Of each level, a power of two from 64 to 4096. Default: to suit the view.
+    scarp_upload_method upload_method;
+    size_t upload_budget_bytes; ///< The most that one update uploads. Default 4 MiB.
+    int worker_count;           ///< Threads that call the sources. Default: by the core count.
+} scarp_renderer_desc;
+
+typedef struct scarp_camera {
+    scarp_vec3 eye_m;
+    double yaw_deg, pitch_deg;
+    double roll_deg; ///< Clockwise, as seen from behind the camera.
+    double fov_deg;  ///< Vertical. Default 60.
+} scarp_camera;
+
+typedef struct scarp_view {
+    scarp_camera camera;
+    int width_px, height_px;
+    /// How far the drawn surface may be from the data, on screen, for 99% of its pixels. Default 1.
+    double error_px;
+    /// Stretches the terrain upward. The eye and fires keep their true heights. Default 1.
+    double exaggeration;
+    /// Keeps the last mesh and streams nothing, so that culling can be seen from elsewhere.
+    bool frozen;
+} scarp_view;
+
+/// Returns NULL on failure.
+SCARP_API scarp_renderer *scarp_renderer_create(const scarp_renderer_desc *desc,
+                                                scarp_error *error);
+SCARP_API void scarp_renderer_destroy(scarp_renderer *renderer);
+
+/// Moves the levels with the eye, uploads what the workers have finished, and plans the mesh.
+/// It never waits for a source: ground that is not ready comes from a coarser level.
+SCARP_API scarp_status scarp_renderer_update(scarp_renderer *renderer, const scarp_view *view,
+                                             const scarp_look *look, scarp_error *error);
+
+/// The same, but waits until the view is fully loaded, with no upload budget.
+SCARP_API scarp_status scarp_renderer_load(scarp_renderer *renderer, const scarp_view *view,
+                                           const scarp_look *look, scarp_error *error);
+
+/// Draws the last update over the whole viewport (0, 0, width, height) of the bound framebuffer,
+/// clearing it first. The framebuffer needs depth, best `GL_DEPTH_COMPONENT32F`. Colours are
+/// written sRGB-encoded.
+SCARP_API void scarp_renderer_draw(scarp_renderer *renderer);
+
+/// The depth buffer is shared in slices by distance: one where the driver has clip control, and
+/// else two. Draw each of your meshes once for each slice.
+SCARP_API int scarp_renderer_slice_count(const scarp_renderer *renderer);
+
+/// Sets the depth test up for a slice, and gives the column-major matrix that takes metres
+/// relative to the eye to clip space.
+SCARP_API void scarp_renderer_use_slice(scarp_renderer *renderer, int slice, float matrix[16]);
+
+/// Reads the bound framebuffer's depth as metres along the view axis, 0 for sky, bottom row first.
+SCARP_API void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m);
+
+/// What the last update and draw did.
+typedef struct scarp_stats {
+    bool loaded; ///< Nothing in the view is waiting for a finer level.
+    int64_t uploaded_texels, uploaded_bytes;
+    int triangles, draw_calls;
+    double stream_ms, bake_ms, plan_ms, draw_ms; ///< Wall time on the calling thread.
+} scarp_stats;
+
+SCARP_API scarp_stats scarp_renderer_stats(const scarp_renderer *renderer);
+
+/// One level of heights, for debug views.
+typedef struct scarp_level_info {
+    int level;
+    bool active;      ///< False while the eye is too high or too far to need it.
+    unsigned texture; ///< The wrapping `GL_R32F` texture; 0 if it was never needed.
+    scarp_bounds bounds;
+    scarp_box valid;     ///< The texels that hold current data.
+    scarp_strips strips; ///< Those that arrived in the last update.
+} scarp_level_info;
+
+/// Describes the level at `index`, counted from the finest. Returns false past the coarsest.
+SCARP_API bool scarp_renderer_level(const scarp_renderer *renderer, int index,
+                                    scarp_level_info *info);
+
+#endif

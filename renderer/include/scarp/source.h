@@ -1,0 +1,55 @@
+/// Where texels come from. A source describes one layer, heights or imagery, as a pyramid of grids.
+///
+/// Texel (x, z) of level L lies at `origin_m + (x, z) * spacing_m * 2^L`. Level 0 is the data's own
+/// grid, higher levels are coarser, and levels below 0 hold invented detail. A coarser level may
+/// pick every other texel of the one below, or filter it.
+///
+/// Between height texels the surface is made of triangles: the cell whose north-west corner is
+/// (x, z) is cut from north-west to south-east if `x + z` is even, and the other way if it is odd.
+#ifndef SCARP_SOURCE_H
+#define SCARP_SOURCE_H
+
+#include <scarp/base.h>
+
+/// What is known of a box of one level without reading it.
+typedef struct scarp_range {
+    float min_m, max_m; ///< Enclose the box's surface at every level. min > max: no data at all.
+    float error_m;      ///< No finer level is further than this from the asked level's surface.
+} scarp_range;
+
+/// Only `fill` is required. Every callback may be called from any thread, several at a time.
+typedef struct scarp_source {
+    /// Writes `box` of `level` to `texels`, north row first, with no padding. A height is a float
+    /// in metres, NaN where there is no data. Imagery is four bytes, sRGB and alpha, with alpha 0
+    /// where there is no data. Any level from `finest_level` to 30 may be asked for.
+    void (*fill)(void *user, int level, scarp_box box, void *texels);
+    void *user;
+
+    scarp_vec2 spacing_m; ///< Of level 0. Default 1.
+    scarp_vec2 origin_m;  ///< Of imagery; heights always start at (0, 0).
+
+    /// The extent at level 0; 0 by 0 for an endless source. Boxes stay within
+    /// `scarp_source_extent`. A coarse level's last texel may lie past the edge, and repeats it.
+    int64_t cols, rows;
+
+    int finest_level; ///< 0, or down to -20 for a source that invents detail.
+
+    /// Optional. Answers quickly, without reading the box, or returns false if it cannot say.
+    bool (*range)(void *user, int level, scarp_box box, scarp_range *range);
+
+    /// Optional. A hint that `box` will soon be filled. It may block on a disk.
+    void (*prefetch)(void *user, int level, scarp_box box);
+
+    /// Optional. If anything changed since `*revision` (0 at first), advances it, sets `area_m` to
+    /// enclose every texel that changed on the finest level, and returns true. Coarser levels may
+    /// have changed up to two of their own texels further out.
+    bool (*changed)(void *user, uint64_t *revision, scarp_area *area_m);
+} scarp_source;
+
+/// The texels that `level` has. An endless source has 2^60 on each side of zero.
+SCARP_API scarp_box scarp_source_extent(const scarp_source *source, int level);
+
+/// The metres between texels of `level`.
+SCARP_API scarp_vec2 scarp_source_spacing_m(const scarp_source *source, int level);
+
+#endif

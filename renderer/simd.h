@@ -1,0 +1,21 @@
+// Lets a vector kernel stand beside its scalar twin and be chosen at run time.
+#pragma once
+
+#include <stdbool.h>
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#include <immintrin.h>
+#define HAVE_AVX2_KERNELS 1
+/// Marks a function that may only be called if `cpu_has_avx2()`.
+#define AVX2_KERNEL __attribute__((target("avx2")))
+#else
+#define HAVE_AVX2_KERNELS 0
+#endif
+
+static inline bool cpu_has_avx2(void) {
+#if HAVE_AVX2_KERNELS
+    return __builtin_cpu_supports("avx2");
+#else
+    return false;
+#endif
+}

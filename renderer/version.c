@@ -1,0 +1,5 @@
+#include <scarp/base.h>
+
+const char *scarp_version(void) {
+    return SCARP_VERSION;
+}

@@ -1,0 +1,21 @@
+#define _POSIX_C_SOURCE 200809L
+#include "system/usage.h"
+
+#include <sys/resource.h>
+#include <time.h>
+
+double usage_cpu_ms(void) {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
+}
+
+double usage_peak_mib(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return (double)usage.ru_maxrss / (1024 * 1024);
+#else
+    return (double)usage.ru_maxrss / 1024;
+#endif
+}

@@ -1,0 +1,27 @@
+# Every test_*.c is one cmocka program. Those under a gl/ folder run twice: as the driver is, and
+# held to the OpenGL 4.1 baseline.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+scarp_add_part(scarp_test_support STATIC support)
+target_include_directories(scarp_test_support PUBLIC .)
+target_link_libraries(scarp_test_support PUBLIC scarp_app PkgConfig::CMOCKA)
+target_compile_definitions(scarp_test_support PUBLIC
+  SCARP_PROGRAM="$<TARGET_FILE:scarp_program>" SCARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+set(baseline_gl
+  "MESA_GL_VERSION_OVERRIDE=4.1"
+  "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control")
+
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.c)
+foreach(file IN LISTS test_files)
+  get_filename_component(name "${file}" NAME_WE)
+  add_executable(${name} "${file}")
+  target_link_libraries(${name} PRIVATE scarp_test_support scarp_strict)
+  add_dependencies(${name} scarp_program)
+  add_test(NAME ${name} COMMAND ${name})
+  if(file MATCHES "/gl/[^/]+$")
+    add_test(NAME ${name}_baseline COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES LABELS gl)
+    set_tests_properties(${name}_baseline PROPERTIES LABELS baseline ENVIRONMENT "${baseline_gl}")
+  endif()
+endforeach()
