@@ -11,6 +11,31 @@ typedef enum scarp_shading {
     SCARP_SHADING_WIREFRAME,
 } scarp_shading;
 
+/// What the ground is made of.
+typedef enum scarp_ground {
+    SCARP_GROUND_AUTO, ///< Chosen from the terrain's heights.
+    SCARP_GROUND_ALPINE,
+    SCARP_GROUND_DESERT,
+    SCARP_GROUND_TEMPERATE,
+} scarp_ground;
+
+/// Full shading for reading the terrain: a map's colours and light, with no haze or shadow.
+typedef enum scarp_map {
+    SCARP_MAP_NONE,
+    SCARP_MAP_HEIGHT,
+    SCARP_MAP_HILLSHADE,
+    SCARP_MAP_SLOPE,
+    SCARP_MAP_CONTOURS,
+} scarp_map;
+
+/// What full shading may cost. It can change from one frame to the next.
+typedef enum scarp_quality {
+    SCARP_QUALITY_DEFAULT, ///< Medium.
+    SCARP_QUALITY_LOW,
+    SCARP_QUALITY_MEDIUM,
+    SCARP_QUALITY_HIGH,
+} scarp_quality;
+
 /// A flame and its light.
 typedef struct scarp_fire {
     scarp_vec3 foot_m;
@@ -23,11 +48,38 @@ typedef struct scarp_fire {
 
 typedef struct scarp_look {
     scarp_shading shading;
-    double time_h;       ///< Local solar time, above 0 and up to 24, which is midnight.
+    scarp_quality quality;
+    scarp_ground ground;
+    scarp_map map;
+
+    double time_h;       ///< Local solar time, above 0 and up to 24, which is midnight. Default 16.
     double clock_s;      ///< Drives what moves by itself: waves, flames and plants.
     scarp_vec2 wind_m_s; ///< Where the air is going.
-    const scarp_fire *fires;
+
+    /// The terrain's lowest and highest ground, which place the snow line and a map's colours.
+    /// Default: what the source's `range` says, or else 0 to 3000.
+    double low_m, high_m;
+    double contour_m;   ///< The height between contour lines. Default: to suit the range.
+    double sea_level_m; ///< Ground at or below this is under water.
+    bool no_sea;
+    bool no_clouds;
+    bool no_scatter; ///< Leaves out the scattered plants and stones.
+
+    const scarp_fire *fires; ///< The four brightest, as seen from the eye, light the ground.
     int fire_count;
 } scarp_look;
+
+enum { SCARP_LEGEND_COLOURS = 8 };
+
+/// The key to a map style.
+typedef struct scarp_legend {
+    /// sRGB, evenly spaced from `low` to `high`, and blended linearly in between.
+    uint8_t colours[SCARP_LEGEND_COLOURS][3];
+    double low, high; ///< Metres, or degrees of slope. Equal if the colours stand for nothing.
+    double contour_m; ///< 0 if there are no lines. Every fifth is heavier.
+} scarp_legend;
+
+/// Set `low_m` and `high_m` in the look, so that the legend and the picture share a range.
+SCARP_API scarp_legend scarp_look_legend(const scarp_look *look);
 
 #endif
