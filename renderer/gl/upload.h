@@ -33,7 +33,8 @@ void uploader_remove_texture(uploader *up, wrap_texture *texture);
 void uploader_begin(uploader *up);
 
 /// Writes tightly packed `texels` to `rect`, a box in texture coordinates that crosses no seam.
-/// The caller may reuse `texels` at once.
+/// The caller may reuse `texels` at once. This, like adding a texture and ending a frame, may
+/// change what the active texture unit has bound. The texels are sure to be there after the end.
 void uploader_write(uploader *up, const wrap_texture *texture, scarp_box rect, const void *texels);
 
 /// Ends the frame's uploads, leaves no pixel buffer bound, and returns the bytes sent to GL.
