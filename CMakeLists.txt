@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.21)
 project(scarp VERSION 0.1.0 DESCRIPTION "A GPU terrain clipmap renderer" LANGUAGES C)
 
 option(SCARP_BUILD_TESTS "Build the tests" OFF)
+option(SCARP_WITH_GDAL "Read GIS formats through GDAL, if it is found" ON)
+option(SCARP_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(SCARP_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
 set(CMAKE_C_STANDARD 17)
@@ -49,6 +51,7 @@ scarp_add_part(scarp_renderer OBJECT renderer)
 scarp_add_part(scarp_world OBJECT src/terrain src/motion src/system)
 target_include_directories(scarp_world PUBLIC src src/include)
 target_link_libraries(scarp_world PUBLIC PkgConfig::STB PkgConfig::ZSTD ${CMAKE_DL_LIBS})
+include(cmake/gdal.cmake)
 
 # The whole library with its internals visible, for the program and the tests.
 add_library(scarp_static STATIC $<TARGET_OBJECTS:scarp_generated>)

@@ -1,0 +1,60 @@
+# The short way in. CMake does the work; docs/building.md has the details.
+
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+ARGS ?=
+PICTURE ?= scarp-view.png
+FUZZ_SECONDS ?= 60
+
+packages = scripts/install-packages
+configure = cmake --preset $(1) $(CMAKE_FLAGS) >/dev/null
+build = cmake --build --preset $(1) --parallel $(JOBS)
+
+.PHONY: all run test install deb format lint sanitize tsan fuzz clean help configure
+.NOTPARALLEL:
+
+all: configure ## Build build/scarp
+	@$(call build,release) --target scarp_program
+
+run: all ## Open the viewer, or with no display render a picture; ARGS=FILE opens your terrain
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
+		build/scarp view $(ARGS); \
+	else \
+		build/scarp render $(ARGS) -o "$(PICTURE)" && \
+		echo "There is no display, so here is a picture instead: $$(realpath "$(PICTURE)")"; \
+	fi
+
+test: configure ## Build and run the tests; they need no display
+	@$(packages) test
+	@$(call build,release)
+	@ctest --preset release --parallel $(JOBS)
+
+format: ## Format the C code
+	@$(packages) lint
+	@.ci/format --fix
+
+lint: all ## Check formatting, C code, shaders and scripts
+	@$(packages) lint
+	@.ci/format && .ci/shaders && .ci/scripts && .ci/tidy
+
+sanitize tsan: ## Run the tests under ASan and UBSan, or the threaded ones under ThreadSanitizer
+	@$(packages) build test sanitize
+	@$(call configure,$@)
+	@$(call build,$@)
+	@ctest --preset $@ --parallel $(JOBS)
+
+fuzz: ## Run each fuzzer for FUZZ_SECONDS; ARGS=NAME picks one
+	@$(packages) build sanitize
+	@$(call configure,fuzz)
+	@scripts/fuzz $(FUZZ_SECONDS) $(ARGS)
+
+clean: ## Delete build/
+	rm -rf build
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z ]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
+
+configure:
+	@$(packages) build
+	@$(call configure,release)
