@@ -1,5 +1,32 @@
-// The program's commands.
+// The program's commands. Each is a `command` in its own file, with a row in commands.c.
 #pragma once
+
+#include "app/options.h"
+
+#include <scarp/dataset.h>
+
+enum { EXIT_USAGE = 2, ANY_OPERANDS = 1 << 30 };
+
+/// What a command gets besides its options.
+typedef struct invocation {
+    const char *const *operands;
+    int operand_count;
+    scarp_reporter reporter; ///< To standard error.
+} invocation;
+
+typedef struct command {
+    const char *name;     ///< One word or two, such as "bench fly".
+    const char *operands; ///< How the help shows them.
+    const char *summary;  ///< One line.
+    const char *details;  ///< Optional lines for the command's own help.
+    const char *example;  ///< A whole command line.
+    int min_operands, max_operands;
+    size_t settings_bytes;
+    option_group groups[OPTION_MAX_GROUPS + 1];
+    /// Returns false with `error` filled, which is then printed. The exit status is 2 for
+    /// SCARP_BAD_ARGUMENT, and 1 for any other.
+    bool (*run)(const void *settings, const invocation *call, scarp_error *error);
+} command;
 
 /// Runs a command line and returns the exit status.
 int commands_run(int argc, char **argv);

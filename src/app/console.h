@@ -1,0 +1,25 @@
+// Notes and a progress bar on standard error.
+#pragma once
+
+#include <SDL_atomic.h>
+#include <scarp/dataset.h>
+
+/// Starts as zeros.
+typedef struct console {
+    SDL_SpinLock lock;
+    char task[64];
+    double started_ms, drawn_ms;
+    bool shown; ///< The task has been on screen.
+    bool bar_open;
+} console;
+
+/// A terminal gets a bar, and a log gets one line a task; quick tasks show nothing. Progress
+/// returns false once `interrupt_requested`.
+scarp_reporter console_reporter(console *terminal);
+
+/// Takes an unfinished bar away.
+void console_finish(console *terminal);
+
+/// Sends a formatted note to a reporter.
+__attribute__((format(printf, 2, 3))) void report_note(const scarp_reporter *reporter,
+                                                       const char *format, ...);

@@ -1,0 +1,71 @@
+#include "app/drawing.h"
+
+#include "app/reading.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+
+static bool read_size(const char *text, void *field) {
+    scarp_view *view = field;
+    int64_t width_px = 0;
+    int64_t height_px = 0;
+    bool read = read_dimensions(text, 16384, &width_px, &height_px);
+    view->width_px = (int)width_px;
+    view->height_px = (int)height_px;
+    return read;
+}
+
+static bool read_time(const char *text, void *field) {
+    double parts[2] = {0};
+    if (options_split_numbers(text, ':', parts, 2) == 0 || signbit(parts[0]) || parts[1] < 0 ||
+        parts[1] >= 60) {
+        return false;
+    }
+    double time_h = parts[0] + parts[1] / 60;
+    *(double *)field = time_h == 0 ? 24 : time_h; // To the renderer, 0 means its default.
+    return time_h <= 24;
+}
+
+static bool read_seed(const char *text, void *field) {
+    char *end = NULL;
+    errno = 0;
+    *(uint64_t *)field = strtoull(text, &end, 10);
+    return isdigit((unsigned char)text[0]) && !*end && errno == 0;
+}
+
+static bool read_wind(const char *text, void *field) {
+    double m_s[2];
+    if (options_split_numbers(text, ',', m_s, 2) != 2) {
+        return false;
+    }
+    *(scarp_vec2 *)field = (scarp_vec2){m_s[0], m_s[1]};
+    return hypot(m_s[0], m_s[1]) <= 150;
+}
+
+#define FIELD(name) .offset = offsetof(drawing_options, name)
+
+const option_row DRAWING_OPTIONS[] = {
+    {"size", "WxH", "Of the picture, in pixels", OPTION_CUSTOM, FIELD(view), .preset = "1280x720",
+     .parse = read_size, .expected = "WxH, each from 1 to 16384"},
+    {"fov", "DEG", "Vertical field of view", OPTION_NUMBER, FIELD(view.camera.fov_deg),
+     .preset = "60", .min = 1, .max = 150},
+    {"pixel-error", "PX", "How far the drawn surface may be from the data, on screen",
+     OPTION_NUMBER, FIELD(view.error_px), .preset = "1", .min = 0.05, .max = 1000},
+    {"detail", "AMOUNT", "Relief invented below the data's resolution; 0 for none", OPTION_NUMBER,
+     FIELD(detail), .preset = "1", .max = 4},
+    {"seed", "N", "Of the procedural world and of invented detail", OPTION_CUSTOM, FIELD(seed),
+     .preset = "0", .parse = read_seed, .expected = "a whole number, 0 or more"},
+    {"shading", "full|plain|levels|wireframe", "The landscape, one lit colour, or a debug view",
+     OPTION_CHOICE, FIELD(look.shading), .preset = "full"},
+    {"time", "HH:MM", "Local solar time", OPTION_CUSTOM, FIELD(look.time_h), .parse = read_time,
+     .expected = "a time from 00:00 to 24:00"},
+    {"wind", "X,Z", "A steady wind, in m/s toward the east and the south", OPTION_CUSTOM,
+     FIELD(look.wind_m_s), .parse = read_wind, .expected = "X,Z, at most 150 m/s in all"},
+    {"exaggeration", "FACTOR", "Stretches the terrain upward", OPTION_NUMBER,
+     FIELD(view.exaggeration), .preset = "1", .min = 0.01, .max = 100},
+    {"upload", "direct|orphan|ring|full", "How texels reach the textures", OPTION_CHOICE,
+     FIELD(upload_method), .min = SCARP_UPLOAD_DIRECT},
+    {0},
+};

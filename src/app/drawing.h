@@ -1,0 +1,17 @@
+// The options that say how to draw a terrain, which `view`, `render` and `bench fly` share.
+#pragma once
+
+#include "app/options.h"
+
+#include <scarp/renderer.h>
+
+typedef struct drawing_options {
+    /// All but where the camera stands and looks, which is up to the command.
+    scarp_view view;
+    scarp_look look;
+    double detail;
+    uint64_t seed;
+    scarp_upload_method upload_method;
+} drawing_options;
+
+extern const option_row DRAWING_OPTIONS[];

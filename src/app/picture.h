@@ -1,0 +1,12 @@
+// Writes pictures and depth maps to files.
+#pragma once
+
+#include <scarp/base.h>
+
+/// `rgb` has its top row first.
+bool picture_write_png(const char *path, const uint8_t *rgb, int width_px, int height_px,
+                       scarp_error *error);
+
+/// Writes a one-channel PFM. `values` has its bottom row first, as the format does.
+bool picture_write_pfm(const char *path, const float *values, int width_px, int height_px,
+                       scarp_error *error);

@@ -1,0 +1,80 @@
+#include "app/reading.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool read_dimensions(const char *text, double most, int64_t *width, int64_t *height) {
+    double sides[2];
+    if (options_split_numbers(text, strchr(text, 'X') ? 'X' : 'x', sides, 2) != 2) {
+        return false;
+    }
+    for (int i = 0; i < 2; i++) {
+        if (sides[i] < 1 || sides[i] > most || sides[i] != floor(sides[i])) {
+            return false;
+        }
+    }
+    *width = (int64_t)sides[0];
+    *height = (int64_t)sides[1];
+    return true;
+}
+
+static bool read_spacing(const char *text, void *field) {
+    double metres[2];
+    int count = options_split_numbers(text, ',', metres, 2);
+    if (count == 0) {
+        return false;
+    }
+    scarp_vec2 spacing_m = {metres[0], metres[count - 1]};
+    *(scarp_vec2 *)field = spacing_m;
+    return fmin(spacing_m.x, spacing_m.z) >= 1e-6 && fmax(spacing_m.x, spacing_m.z) <= 1e6;
+}
+
+static bool read_scale(const char *text, void *field) {
+    return options_split_numbers(text, ',', field, 1) == 1 && *(double *)field != 0;
+}
+
+static bool read_nodata(const char *text, void *field) {
+    scarp_dataset_desc *desc = field;
+    char *end = NULL;
+    desc->nodata = strtod(text, &end);
+    desc->has_nodata = true;
+    return end != text && !*end;
+}
+
+static bool read_raw_size(const char *text, void *field) {
+    scarp_dataset_desc *desc = field;
+    return read_dimensions(text, 1e15, &desc->raw_cols, &desc->raw_rows);
+}
+
+#define FIELD(name) .offset = offsetof(reading_options, name)
+
+const option_row READING_OPTIONS[] = {
+    {"spacing", "X[,Z]", "Metres between samples", OPTION_CUSTOM, FIELD(dataset.spacing_m),
+     .parse = read_spacing, .expected = "X or X,Z in metres, from 0.000001 to 1000000"},
+    {"height-scale", "METRES", "Metres per stored unit", OPTION_CUSTOM, FIELD(dataset.height_scale),
+     .parse = read_scale, .expected = "a number other than 0"},
+    {"height-offset", "METRES", "Added to every height", OPTION_NUMBER,
+     FIELD(dataset.height_offset_m)},
+    {"nodata", "VALUE", "The stored value that marks a missing sample", OPTION_CUSTOM,
+     FIELD(dataset), .parse = read_nodata, .expected = "a number"},
+    {"raw-size", "WxH", "Columns and rows of a raw file", OPTION_CUSTOM, FIELD(dataset),
+     .parse = read_raw_size, .expected = "WxH, such as 1025x513"},
+    {"big-endian", NULL, "A raw file has its high byte first", OPTION_FLAG,
+     FIELD(dataset.big_endian)},
+    {"flip-rows", NULL, "The file has its south row first", OPTION_FLAG, FIELD(dataset.flip_rows)},
+    {"encoding", "terrain-rgb|terrarium", "How a colour picture holds heights", OPTION_CHOICE,
+     FIELD(dataset.encoding), .min = SCARP_ENCODING_TERRAIN_RGB},
+    {"imagery", "FILE", "A photo or map to drape over the terrain", OPTION_TEXT,
+     FIELD(dataset.imagery_path)},
+    {0},
+};
+
+scarp_dataset_desc reading_desc(const reading_options *options, const invocation *call,
+                                int path_count) {
+    scarp_dataset_desc desc = options->dataset;
+    desc.paths = call->operands;
+    desc.path_count = path_count;
+    desc.reporter = call->reporter;
+    return desc;
+}

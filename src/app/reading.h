@@ -1,0 +1,17 @@
+// The options that say how to read a terrain, which most commands share.
+#pragma once
+
+#include "app/commands.h"
+
+typedef struct reading_options {
+    scarp_dataset_desc dataset;
+} reading_options;
+
+extern const option_row READING_OPTIONS[];
+
+/// The options with the call's reporter, and its first `path_count` operands as the paths.
+scarp_dataset_desc reading_desc(const reading_options *options, const invocation *call,
+                                int path_count);
+
+/// Reads "WxH" as two whole numbers from 1 to `most`.
+bool read_dimensions(const char *text, double most, int64_t *width, int64_t *height);

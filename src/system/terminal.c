@@ -1,0 +1,35 @@
+#define _XOPEN_SOURCE 700
+#include "system/terminal.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+// A signal handler has no other way to speak than through a global.
+static atomic_bool interrupted;
+
+static void note_interrupt(int signal_number) {
+    (void)signal_number;
+    atomic_store(&interrupted, true);
+}
+
+bool terminal_shows_errors(void) {
+    return isatty(STDERR_FILENO);
+}
+
+void interrupt_catch(void) {
+    struct sigaction action = {.sa_flags = SA_RESTART};
+    action.sa_handler = note_interrupt;
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    // Under nohup the hang-up is ignored, and must stay so.
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) {
+        sigaction(SIGHUP, &action, NULL);
+    }
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupt_requested(void) {
+    return atomic_load(&interrupted);
+}

@@ -1,0 +1,60 @@
+#include "support/gl.h"
+
+static context shared_context;
+static target shared_target;
+static int error_count;
+
+static void GLAD_API_PTR on_message(GLenum source, GLenum type, GLuint id, GLenum severity,
+                                    GLsizei length, const GLchar *message, const void *user) {
+    (void)source, (void)id, (void)severity, (void)length, (void)user;
+    if (type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR ||
+        type == GL_DEBUG_TYPE_DEPRECATED_BEHAVIOR) {
+        print_error("GL: %s\n", message);
+        error_count++;
+    }
+}
+
+int gl_tests_open(void **state) {
+    (void)state;
+    scarp_error error;
+    if (!context_open(&shared_context, &(context_desc){.debug = true}, &error)) {
+        print_error("%s\n", error.message);
+        return -1;
+    }
+    if (GLAD_GL_KHR_debug) {
+        glEnable(GL_DEBUG_OUTPUT);
+        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        glDebugMessageCallback(on_message, NULL);
+    }
+    return 0;
+}
+
+int gl_tests_close(void **state) {
+    (void)state;
+    target_destroy(&shared_target);
+    context_close(&shared_context);
+    return 0;
+}
+
+int gl_test_take_errors(void) {
+    GLenum code = glGetError();
+    if (code != GL_NO_ERROR && error_count == 0) {
+        print_error("GL: error 0x%x\n", code);
+        error_count++;
+    }
+    int count = error_count;
+    error_count = 0;
+    return count;
+}
+
+int gl_test_check(void **state) {
+    (void)state;
+    return gl_test_take_errors() == 0 ? 0 : -1;
+}
+
+void gl_test_target(int width_px, int height_px) {
+    scarp_error error;
+    if (!target_use(&shared_target, width_px, height_px, &error)) {
+        fail_msg("%s", error.message);
+    }
+}

@@ -1,0 +1,24 @@
+// A GL context for tests. Run them with `run_gl_tests`:
+//
+//     const struct CMUnitTest tests[] = {gl_test(a_sentence_about_behaviour)};
+//     return run_gl_tests(tests);
+//
+// With no context every test fails, and so does one during which the driver reports an error.
+#pragma once
+
+#include "app/context.h"
+#include "app/target.h"
+#include "support/test.h"
+
+#define gl_test(test) cmocka_unit_test_teardown(test, gl_test_check)
+#define run_gl_tests(tests) cmocka_run_group_tests(tests, gl_tests_open, gl_tests_close)
+
+int gl_tests_open(void **state);
+int gl_tests_close(void **state);
+int gl_test_check(void **state);
+
+/// Binds a framebuffer of this size, with depth, which lasts until the next call.
+void gl_test_target(int width_px, int height_px);
+
+/// How many errors the driver has reported since the last call, for tests that provoke them.
+int gl_test_take_errors(void);
