@@ -1,0 +1,76 @@
+#define _POSIX_C_SOURCE 200809L
+#define _FILE_OFFSET_BITS 64
+#include "system/input_file.h"
+
+#include "fail.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+scarp_status input_file_open(input_file *file, const char *path, scarp_error *error) {
+    *file = (input_file){0};
+    if (strlen(path) >= PATH_LIMIT) {
+        return fail(error, SCARP_BAD_ARGUMENT, "%.60s...: a path may have at most %d bytes", path,
+                    PATH_LIMIT - 1);
+    }
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return fail(error, SCARP_IO_FAILED, "%.400s: cannot open: %s", path, strerror(errno));
+    }
+    struct stat facts = {0};
+    if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+        close(descriptor);
+        return fail(error, SCARP_IO_FAILED, "%.400s: %s", path,
+                    S_ISDIR(facts.st_mode) ? "is a folder, not a file" : "is not a regular file");
+    }
+    *file = (input_file){strdup(path), descriptor, facts.st_size};
+    if (!file->path) {
+        close(descriptor);
+        return fail(error, SCARP_NO_MEMORY, "%s: out of memory", path);
+    }
+    return SCARP_OK;
+}
+
+void input_file_close(input_file *file) {
+    if (file->path) {
+        close(file->descriptor);
+        free(file->path);
+    }
+    *file = (input_file){0};
+}
+
+scarp_status input_file_read(const input_file *file, int64_t offset, void *bytes, size_t count,
+                             scarp_error *error) {
+    for (size_t done = 0; done < count;) {
+        ssize_t got =
+            pread(file->descriptor, (char *)bytes + done, count - done, offset + (int64_t)done);
+        if (got > 0) {
+            done += (size_t)got;
+        } else if (got == 0) {
+            return fail(error, SCARP_BAD_INPUT, "%s: the file is cut short", file->path);
+        } else if (errno != EINTR) {
+            return fail(error, SCARP_IO_FAILED, "%s: cannot read: %s", file->path, strerror(errno));
+        }
+    }
+    return SCARP_OK;
+}
+
+scarp_status input_file_load(const input_file *file, uint8_t **bytes, scarp_error *error) {
+    size_t size = (size_t)file->size_bytes;
+    *bytes = malloc(size + 1);
+    if (!*bytes) {
+        return fail(error, SCARP_NO_MEMORY, "%s: out of memory", file->path);
+    }
+    (*bytes)[size] = 0;
+    scarp_status status = input_file_read(file, 0, *bytes, size, error);
+    if (status != SCARP_OK) {
+        free(*bytes);
+        *bytes = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,24 @@
+// Reads files by position. Nothing is mapped, so a file that shrinks gives an error, not a signal.
+#pragma once
+
+#include <scarp/base.h>
+
+enum { PATH_LIMIT = 4096 }; ///< Bytes of a path, with its terminator.
+
+/// All zeros is a closed file.
+typedef struct input_file {
+    char *path;
+    int descriptor;
+    int64_t size_bytes;
+} input_file;
+
+/// Opens a regular file. Every error's message starts with the path.
+scarp_status input_file_open(input_file *file, const char *path, scarp_error *error);
+void input_file_close(input_file *file);
+
+/// Reads exactly `count` bytes, or fails. Safe from several threads at once.
+scarp_status input_file_read(const input_file *file, int64_t offset, void *bytes, size_t count,
+                             scarp_error *error);
+
+/// Reads the whole file into memory that the caller frees. A zero byte follows the content.
+scarp_status input_file_load(const input_file *file, uint8_t **bytes, scarp_error *error);
