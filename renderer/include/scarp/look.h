@@ -57,7 +57,7 @@ typedef struct scarp_look {
     scarp_vec2 wind_m_s; ///< Where the air is going.
 
     /// The terrain's lowest and highest ground, which place the snow line and a map's colours.
-    /// Default: what the source's `range` says, or else 0 to 3000.
+    /// Default: from a coarse level of the source.
     double low_m, high_m;
     double contour_m;   ///< The height between contour lines. Default: to suit the range.
     double sea_level_m; ///< Ground at or below this is under water.

@@ -1,0 +1,121 @@
+// The light that falls on everything in the scene, the air in front of it, and the tone curve.
+//
+// Positions are metres from the eye. Light is linear and already exposed, so that a surface shows as
+//
+//     scarp_display(scarp_through(air, albedo * (scarp_daylight(...) + scarp_firelight(...))))
+//
+// Only scarp_display needs to run for each pixel: the rest may run in the vertex shader.
+
+layout(std140) uniform scarp_scene {
+    vec4 scarp_key;         // xyz: toward the sun, or the moon at night; w: the eye's height
+    vec4 scarp_key_low;     // rgb: its light on the lowest ground; w: that ground's height
+    vec4 scarp_key_high;    // rgb: on the highest; w: 1 / the height between them
+    vec4 scarp_ambient[3];  // red, green and blue from sky and ground, each a plane over the normal
+    vec4 scarp_gas;         // rgb: extinction per metre on the lowest ground; w: 1 / scale height
+    vec4 scarp_dust;        // x: the same for dust; y: 1 / its scale height; zw: the sun's bearing
+    vec4 scarp_dark;        // x: how far sight has gone over to night vision
+    vec4 scarp_shelters[2]; // xy: the eye in a shelter map; zw: map widths per metre
+    vec4 scarp_fires[4];    // xyz: the flame's middle; w: its radius squared
+    vec4 scarp_fire_lights[4]; // rgb: its light at one metre
+};
+
+uniform sampler2D scarp_haze_table;
+uniform sampler2D scarp_near_shelter;
+uniform sampler2D scarp_far_shelter;
+
+const vec3 SCARP_LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
+
+// Where a unit direction lies in the sky and haze tables, which are finest near the horizon.
+vec2 scarp_sky_place(vec3 direction) {
+    float facing = dot(direction.xz, scarp_dust.zw) *
+                   inversesqrt(max(dot(direction.xz, direction.xz), 1e-12));
+    vec2 place = sqrt(abs(vec2(0.5 - 0.5 * facing, direction.y)));
+    return vec2(place.x, 0.5 + (direction.y < 0.0 ? -0.5 : 0.5) * place.y);
+}
+
+struct scarp_air {
+    vec3 glow;    // the light that the air adds
+    vec3 clarity; // the share of the surface's light that gets through
+};
+
+// The mean density of an exponential layer between two heights, given in scale heights.
+vec2 scarp_mean_density(vec2 from, vec2 to) {
+    vec2 rise = max(abs(to - from), 1e-3);
+    return exp(-max(min(from, to), 0.0)) * (1.0 - exp(-rise)) / rise;
+}
+
+scarp_air scarp_air_before(vec3 position_m) {
+    float distance_m = max(length(position_m), 1e-3);
+    vec2 per_m = vec2(scarp_gas.w, scarp_dust.y);
+    float eye_m = scarp_key.w - scarp_key_low.w;
+    vec2 density = scarp_mean_density(eye_m * per_m, (eye_m + position_m.y) * per_m);
+    vec3 clarity = exp(-distance_m * (scarp_gas.rgb * density.x + scarp_dust.x * density.y));
+    vec3 haze = textureLod(scarp_haze_table, scarp_sky_place(position_m / distance_m), 0.0).rgb;
+    return scarp_air(haze * (1.0 - clarity), clarity);
+}
+
+vec3 scarp_through(scarp_air air, vec3 light) {
+    return light * air.clarity + air.glow;
+}
+
+// How much of the sun's disc shows from `above_m` over the top of a shadow that is cast from
+// `caster_m` away. `blur_m` is the least height over which the edge fades.
+float scarp_penumbra(float above_m, float caster_m, float blur_m) {
+    return smoothstep(-1.0, 1.0, above_m / (blur_m + 0.012 * caster_m));
+}
+
+// How much of the sun (x) and of the sky (y) the terrain leaves to a point, each from 0 to 1.
+vec2 scarp_shelter(vec3 position_m) {
+    vec2 near = position_m.xz * scarp_shelters[0].zw;
+    vec2 far = position_m.xz * scarp_shelters[1].zw;
+    float outside = smoothstep(0.35, 0.45, max(abs(near.x), abs(near.y)));
+    vec3 found = mix(textureLod(scarp_near_shelter, scarp_shelters[0].xy + near, 0.0).xyz,
+                     textureLod(scarp_far_shelter, scarp_shelters[1].xy + far, 0.0).xyz, outside);
+    float sun = scarp_penumbra(position_m.y + scarp_key.w - found.x, found.y, 0.3);
+    return mix(vec2(sun, found.z), vec2(1.0), smoothstep(0.4, 0.48, max(abs(far.x), abs(far.y))));
+}
+
+// The sun's or moon's light on a surface that faces it. Peaks keep the sun after it has set below.
+vec3 scarp_key_light(vec3 position_m) {
+    float rise = (position_m.y + scarp_key.w - scarp_key_low.w) * scarp_key_high.w;
+    return mix(scarp_key_low.rgb, scarp_key_high.rgb, clamp(rise, 0.0, 1.0));
+}
+
+vec3 scarp_sky_light(vec3 normal) {
+    vec4 plane = vec4(normal, 1.0);
+    return vec3(dot(scarp_ambient[0], plane), dot(scarp_ambient[1], plane),
+                dot(scarp_ambient[2], plane));
+}
+
+vec3 scarp_daylight(vec3 position_m, vec3 normal, vec2 shelter) {
+    return scarp_key_light(position_m) * (max(dot(normal, scarp_key.xyz), 0.0) * shelter.x) +
+           scarp_sky_light(normal) * shelter.y;
+}
+
+// The light of one fire, which falls off with the square of the distance outside the flame.
+vec3 scarp_light_of_fire(int index, vec3 position_m, vec3 normal) {
+    vec3 toward = scarp_fires[index].xyz - position_m;
+    float nearness = inversesqrt(dot(toward, toward) + scarp_fires[index].w);
+    // A flame is tall and the ground throws light back, so some reaches past the terminator.
+    float facing = max(0.85 * dot(normal, toward) * nearness + 0.15, 0.0);
+    return scarp_fire_lights[index].rgb * (facing * nearness * nearness);
+}
+
+vec3 scarp_firelight(vec3 position_m, vec3 normal) {
+    return scarp_light_of_fire(0, position_m, normal) + scarp_light_of_fire(1, position_m, normal) +
+           scarp_light_of_fire(2, position_m, normal) + scarp_light_of_fire(3, position_m, normal);
+}
+
+// From exposed linear light to sRGB. The curve is Hejl and Burgess-Dawson's fit to film, which
+// takes in the encoding.
+vec3 scarp_display(vec3 light) {
+    float grey = dot(light, SCARP_LUMINANCE);
+    float rods = scarp_dark.x * clamp(1.0 - 12.0 * grey, 0.0, 1.0);
+    light = max(mix(light, grey * vec3(0.72, 0.98, 1.65), rods), 0.0);
+    return light * (6.2 * light + 0.42) / (light * (6.2 * light + 1.7) + 0.06);
+}
+
+// Add this to a smooth gradient, with gl_FragCoord.xy, to hide its steps.
+float scarp_dither(vec2 pixel) {
+    return (fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5) / 255.0;
+}
