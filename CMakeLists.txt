@@ -1,10 +1,17 @@
 cmake_minimum_required(VERSION 3.21)
 project(scarp VERSION 0.1.0 DESCRIPTION "A GPU terrain clipmap renderer" LANGUAGES C)
 
-option(SCARP_BUILD_TESTS "Build the tests" OFF)
+# Inside another project, only the library is built.
+option(SCARP_BUILD_PROGRAM "Build the scarp program" ${PROJECT_IS_TOP_LEVEL})
+option(SCARP_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(SCARP_BUILD_TESTS "Build the tests and the examples" OFF)
 option(SCARP_WITH_GDAL "Read GIS formats through GDAL, if it is found" ON)
 option(SCARP_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(SCARP_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release or RelWithDebInfo" FORCE)
+endif()
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -12,12 +19,12 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# The results are cached, so their prefix keeps them apart from those of an enclosing project.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
-pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(SCARP_SDL2 REQUIRED IMPORTED_TARGET sdl2)
+pkg_check_modules(SCARP_CGLM REQUIRED IMPORTED_TARGET cglm)
+pkg_check_modules(SCARP_STB REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(SCARP_ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 # What all of the project's own code is compiled with. Fused multiply-add is off so that a vector
 # kernel and its scalar twin, and two machines, compute the same terrain.
@@ -26,8 +33,9 @@ target_include_directories(scarp_internal INTERFACE renderer renderer/include)
 target_include_directories(scarp_internal SYSTEM INTERFACE
   "${PROJECT_BINARY_DIR}/generated/glad/include")
 target_compile_definitions(scarp_internal INTERFACE SCARP_VERSION="${PROJECT_VERSION}")
-target_compile_options(scarp_internal INTERFACE -ffp-contract=off -fno-math-errno)
-target_link_libraries(scarp_internal INTERFACE PkgConfig::SDL2 PkgConfig::CGLM m)
+target_compile_options(scarp_internal INTERFACE -ffp-contract=off -fno-math-errno
+  $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+target_link_libraries(scarp_internal INTERFACE PkgConfig::SCARP_SDL2 PkgConfig::SCARP_CGLM m)
 
 add_library(scarp_strict INTERFACE)
 target_compile_options(scarp_strict INTERFACE
@@ -50,19 +58,40 @@ scarp_add_part(scarp_renderer OBJECT renderer)
 
 scarp_add_part(scarp_world OBJECT src/terrain src/motion src/system)
 target_include_directories(scarp_world PUBLIC src src/include)
-target_link_libraries(scarp_world PUBLIC PkgConfig::STB PkgConfig::ZSTD ${CMAKE_DL_LIBS})
+target_link_libraries(scarp_world PUBLIC
+  PkgConfig::SCARP_STB PkgConfig::SCARP_ZSTD ${CMAKE_DL_LIBS})
 include(cmake/gdal.cmake)
 
-# The whole library with its internals visible, for the program and the tests.
-add_library(scarp_static STATIC $<TARGET_OBJECTS:scarp_generated>)
-target_link_libraries(scarp_static PUBLIC scarp_renderer scarp_world)
+# What users link. Until 1.0 a minor version may change the size of a struct, so the soname has it.
+add_library(scarp_shared SHARED $<TARGET_OBJECTS:scarp_generated>)
+add_library(scarp::scarp ALIAS scarp_shared)
+target_link_libraries(scarp_shared PRIVATE scarp_renderer scarp_world)
+target_include_directories(scarp_shared INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/renderer/include>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>")
+set_target_properties(scarp_shared PROPERTIES OUTPUT_NAME scarp EXPORT_NAME scarp
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-scarp_add_part(scarp_app STATIC src/app)
-target_link_libraries(scarp_app PUBLIC scarp_static PkgConfig::CJSON)
+if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
+  # The whole library with its internals visible, for the program and the tests.
+  add_library(scarp_static STATIC $<TARGET_OBJECTS:scarp_generated>)
+  target_link_libraries(scarp_static PUBLIC scarp_renderer scarp_world)
 
-add_executable(scarp_program src/main.c)
-target_link_libraries(scarp_program PRIVATE scarp_app scarp_strict)
-set_target_properties(scarp_program PROPERTIES OUTPUT_NAME scarp)
+  pkg_check_modules(SCARP_CJSON REQUIRED IMPORTED_TARGET libcjson)
+  scarp_add_part(scarp_app STATIC src/app)
+  target_link_libraries(scarp_app PUBLIC scarp_static PkgConfig::SCARP_CJSON)
+
+  add_executable(scarp_program src/main.c)
+  target_link_libraries(scarp_program PRIVATE scarp_app scarp_strict)
+  set_target_properties(scarp_program PROPERTIES OUTPUT_NAME scarp)
+endif()
+
+if(SCARP_INSTALL)
+  include(cmake/install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/package.cmake)
+  endif()
+endif()
 
 if(SCARP_BUILD_TESTS)
   enable_testing()

@@ -30,6 +30,16 @@ test: configure ## Build and run the tests; they need no display
 	@$(call build,release)
 	@ctest --preset release --parallel $(JOBS)
 
+install: configure ## Install under PREFIX
+	@$(call build,release) --target scarp_installed
+	@cmake --install build --prefix "$(PREFIX)"
+	@if [ -z "$(DESTDIR)" ] && [ -w /etc/ld.so.cache ]; then PATH="$$PATH:/sbin" ldconfig; fi
+
+deb: configure ## Make build/scarp_VERSION_ARCH.deb
+	@$(packages) package
+	@$(call build,release) --target scarp_installed
+	@cd build && cpack
+
 format: ## Format the C code
 	@$(packages) lint
 	@.ci/format --fix

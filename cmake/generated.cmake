@@ -1,10 +1,19 @@
 # The sources that are made at build time: the GL loader and the embedded shaders.
 set(generated_dir "${PROJECT_BINARY_DIR}/generated")
 
-find_program(GLAD_PROGRAM glad REQUIRED)
+# glad 1 has the same name, but other options and other output. Only glad 2 knows --merge.
+find_program(SCARP_GLAD glad REQUIRED)
+if(NOT SCARP_GLAD_CHECKED STREQUAL SCARP_GLAD)
+  execute_process(COMMAND "${SCARP_GLAD}" --help OUTPUT_VARIABLE glad_help ERROR_QUIET)
+  if(NOT glad_help MATCHES "--merge")
+    message(FATAL_ERROR "${SCARP_GLAD} is not a working glad 2. Install one, for example with "
+                        "`pipx install glad2`, and give its path as SCARP_GLAD.")
+  endif()
+  set(SCARP_GLAD_CHECKED "${SCARP_GLAD}" CACHE INTERNAL "")
+endif()
 add_custom_command(
   OUTPUT "${generated_dir}/glad/src/gl.c" "${generated_dir}/glad/include/glad/gl.h"
-  COMMAND "${GLAD_PROGRAM}" --quiet --reproducible --api gl:core=4.1
+  COMMAND "${SCARP_GLAD}" --quiet --reproducible --api gl:core=4.1
           --extensions GL_ARB_buffer_storage,GL_ARB_clip_control,GL_KHR_debug
           --out-path "${generated_dir}/glad" c
   COMMENT "Generating the GL loader"

@@ -1,0 +1,31 @@
+# What `cmake --install` lays out. No installed file names the prefix, so the tree can be moved.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(data_dir "${CMAKE_INSTALL_DATADIR}/scarp")
+set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/scarp")
+
+# Builds what is installed, and no test.
+add_custom_target(scarp_installed)
+add_dependencies(scarp_installed scarp_shared)
+
+install(TARGETS scarp_shared EXPORT scarp INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY renderer/include/ src/include/ TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+# The library's own dependencies are private, so the exported target is the whole package.
+install(EXPORT scarp NAMESPACE scarp:: FILE scarpConfig.cmake DESTINATION "${config_dir}")
+write_basic_package_version_file("${generated_dir}/scarpConfigVersion.cmake"
+  COMPATIBILITY SameMinorVersion)
+install(FILES "${generated_dir}/scarpConfigVersion.cmake" DESTINATION "${config_dir}")
+
+file(RELATIVE_PATH libdir_to_includedir
+  "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/scarp.pc.in "${generated_dir}/scarp.pc" @ONLY)
+install(FILES "${generated_dir}/scarp.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(TARGET scarp_program)
+  add_dependencies(scarp_installed scarp_program)
+  install(TARGETS scarp_program)
+  install(DIRECTORY data/ DESTINATION "${data_dir}/data")
+endif()
