@@ -1,5 +1,5 @@
 /// A terrain: a file, the procedural world or your own source, with invented detail and edits on
-/// top. It needs no GL.
+/// top. It needs no GL, and every call but `destroy` is safe from any thread, several at a time.
 #ifndef SCARP_TERRAIN_H
 #define SCARP_TERRAIN_H
 
@@ -27,5 +27,67 @@ SCARP_API double scarp_terrain_height_m(scarp_terrain *terrain, scarp_vec2 at_m)
 
 /// The unit normal of that surface; straight up where there is none.
 SCARP_API scarp_vec3 scarp_terrain_normal(scarp_terrain *terrain, scarp_vec2 at_m);
+
+/// That surface's angle from level; NaN where there is none.
+SCARP_API double scarp_terrain_slope_deg(scarp_terrain *terrain, scarp_vec2 at_m);
+
+/// Writes the texels of `box` on `level` of the terrain's source, north row first, with NaN outside
+/// its extent: a height field for a physics engine.
+SCARP_API scarp_status scarp_terrain_read(scarp_terrain *terrain, int level, scarp_box box,
+                                          float *heights_m, scarp_error *error);
+
+typedef struct scarp_hit {
+    scarp_vec3 at_m, normal;
+    double distance_m;
+} scarp_hit;
+
+/// Finds where a ray is first on or under the finest surface, within `reach_m`, which is capped at
+/// 1,000 km. `direction` may have any length, and `hit` may be NULL.
+SCARP_API bool scarp_terrain_cast_ray(scarp_terrain *terrain, scarp_vec3 from_m,
+                                      scarp_vec3 direction, double reach_m, scarp_hit *hit);
+
+/// Whether the line between two points clears the ground. Either may lie on the surface.
+SCARP_API bool scarp_terrain_line_of_sight(scarp_terrain *terrain, scarp_vec3 from_m,
+                                           scarp_vec3 to_m);
+
+typedef enum scarp_brush_kind {
+    SCARP_BRUSH_RAISE,
+    SCARP_BRUSH_LOWER,
+    SCARP_BRUSH_SMOOTH,
+    SCARP_BRUSH_FLATTEN,
+} scarp_brush_kind;
+
+/// One dab of a round brush. It has its full effect out to half its radius, and none at the rim.
+typedef struct scarp_brush {
+    scarp_brush_kind kind;
+    scarp_vec2 centre_m;
+    double radius_m; ///< Required; at most 100 km.
+    /// Raise and lower: metres. Smooth and flatten: the share of the way, up to 1. Default 1.
+    double strength;
+    double target_m; ///< The height that flattening moves toward.
+} scarp_brush;
+
+/// Applies a dab, as part of the open stroke. A dab that fails changes nothing.
+SCARP_API scarp_status scarp_terrain_edit(scarp_terrain *terrain, const scarp_brush *brush,
+                                          scarp_error *error);
+
+/// Closes the open stroke, so that its dabs are undone as one.
+SCARP_API void scarp_terrain_end_stroke(scarp_terrain *terrain);
+
+/// Each closes the open stroke first, and returns false if there is nothing to undo or redo.
+SCARP_API bool scarp_terrain_undo(scarp_terrain *terrain);
+SCARP_API bool scarp_terrain_redo(scarp_terrain *terrain);
+
+/// Whether there are edits since the last save or load.
+SCARP_API bool scarp_terrain_has_unsaved_edits(scarp_terrain *terrain);
+
+/// Writes all edits to `path`. On failure, an earlier file there is left as it was.
+SCARP_API scarp_status scarp_terrain_save_edits(scarp_terrain *terrain, const char *path,
+                                                scarp_error *error);
+
+/// Replaces all edits, and the undo history, with those in `path`. On failure nothing changes.
+/// A file that was made for another grid or another procedural world is refused.
+SCARP_API scarp_status scarp_terrain_load_edits(scarp_terrain *terrain, const char *path,
+                                                scarp_error *error);
 
 #endif

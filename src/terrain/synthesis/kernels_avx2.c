@@ -1,0 +1,18 @@
+#include "simd.h"
+#include "terrain/synthesis/kernels.h"
+
+#include <stddef.h>
+
+#if HAVE_AVX2_KERNELS
+#define LANES 8
+#include "terrain/synthesis/land_kernel.h"
+#endif
+
+const synthesis_kernels *synthesis_avx2(void) {
+#if HAVE_AVX2_KERNELS
+    static const synthesis_kernels kernels = {shape_land};
+    return cpu_has_avx2() ? &kernels : NULL;
+#else
+    return NULL;
+#endif
+}
