@@ -8,6 +8,12 @@ target_link_libraries(scarp_test_support PUBLIC scarp_app PkgConfig::CMOCKA)
 target_compile_definitions(scarp_test_support PUBLIC
   SCARP_PROGRAM="$<TARGET_FILE:scarp_program>" SCARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+add_library(scarp_sanitizers OBJECT sanitizers.c)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
+  target_sources(scarp_strict INTERFACE "$<${is_program}:$<TARGET_OBJECTS:scarp_sanitizers>>")
+endif()
+
 set(baseline_gl
   "MESA_GL_VERSION_OVERRIDE=4.1"
   "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control")

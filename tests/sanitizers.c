@@ -1,0 +1,39 @@
+// Linked into every program of a sanitized build, so that it needs no environment to run right.
+#include <dlfcn.h>
+
+const char *__asan_default_options(void);
+const char *__ubsan_default_options(void);
+const char *__lsan_default_options(void);
+const char *__lsan_default_suppressions(void);
+const char *__tsan_default_options(void);
+
+// A finding gets its own exit status, or it would pass for a refusal of bad input.
+const char *__asan_default_options(void) {
+    return "exitcode=99:allocator_may_return_null=1";
+}
+
+const char *__ubsan_default_options(void) {
+    return "exitcode=99:print_stacktrace=1";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+
+const char *__lsan_default_suppressions(void) {
+    return "leak:_dri.so\n"
+           "leak:libgallium\n"
+           "leak:libEGL_mesa\n"
+           "leak:libLLVM\n";
+}
+
+// Mesa's threads synchronise in ways that the sanitizer cannot see.
+const char *__tsan_default_options(void) {
+    return "exitcode=99:ignore_noninstrumented_modules=1:allocator_may_return_null=1";
+}
+
+// Keeps drivers loaded. Once unloaded, what they hold would look leaked, and from nowhere.
+int dlclose(void *handle) {
+    (void)handle;
+    return 0;
+}
