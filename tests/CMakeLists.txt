@@ -9,6 +9,7 @@ target_compile_definitions(scarp_test_support PUBLIC
   SCARP_PROGRAM="$<TARGET_FILE:scarp_program>" SCARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_library(scarp_sanitizers OBJECT sanitizers.c)
+set_target_properties(scarp_sanitizers PROPERTIES C_VISIBILITY_PRESET default)
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
   target_sources(scarp_strict INTERFACE "$<${is_program}:$<TARGET_OBJECTS:scarp_sanitizers>>")
