@@ -33,6 +33,12 @@ static void explain_missing_context(SDL_Window *window, scarp_error *error) {
     SDL_GL_DeleteContext(old);
 }
 
+/// Left to search for a display that is not there, SDL lets Wayland print errors of its own.
+static bool may_have_display(void) {
+    return strcmp(SDL_GetPlatform(), "Linux") != 0 || SDL_getenv("DISPLAY") ||
+           SDL_getenv("WAYLAND_DISPLAY") || SDL_getenv("SDL_VIDEODRIVER");
+}
+
 static bool has_display(void) {
     const char *driver = SDL_GetCurrentVideoDriver();
     return strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0;
@@ -58,12 +64,12 @@ static bool open_on(const char *driver, context *opened, const context_desc *des
     SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
-    opened->window =
-        desc->title
-            ? SDL_CreateWindow(desc->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                               desc->width_px, desc->height_px,
-                               SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI)
-            : SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
+    opened->window = desc->title
+                         ? SDL_CreateWindow(desc->title, SDL_WINDOWPOS_CENTERED,
+                                            SDL_WINDOWPOS_CENTERED, desc->width_px, desc->height_px,
+                                            SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN |
+                                                SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI)
+                         : SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
     if (!opened->window) {
         fail(error, SCARP_UNSUPPORTED, "cannot start OpenGL; is a driver installed? %s",
              SDL_GetError());
@@ -83,10 +89,11 @@ bool context_open(context *opened, const context_desc *desc, scarp_error *error)
     *opened = (context){0};
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     if (desc->title) {
-        return open_on(NULL, opened, desc, error);
+        return open_on(may_have_display() ? NULL : "offscreen", opened, desc, error);
     }
     // SDL's offscreen driver needs EGL. Where there is none, as on macOS, a hidden window serves.
-    return open_on("offscreen", opened, desc, error) || open_on(NULL, opened, desc, NULL);
+    return open_on("offscreen", opened, desc, error) ||
+           (may_have_display() && open_on(NULL, opened, desc, NULL));
 }
 
 void context_close(context *opened) {

@@ -6,7 +6,7 @@
 #include <scarp/base.h>
 
 typedef struct context_desc {
-    const char *title;       ///< Of the window. NULL for a context that needs no display.
+    const char *title;       ///< Of a window, which starts hidden. NULL if there is no display.
     int width_px, height_px; ///< Of the window.
     bool debug;              ///< Asks for a debug context.
 } context_desc;

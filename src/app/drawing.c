@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool read_size(const char *text, void *field) {
     scarp_view *view = field;
@@ -44,6 +45,12 @@ static bool read_wind(const char *text, void *field) {
     return hypot(m_s[0], m_s[1]) <= 150;
 }
 
+static bool read_sea_level(const char *text, void *field) {
+    scarp_look *look = field;
+    look->no_sea = strcmp(text, "none") == 0;
+    return look->no_sea || options_split_numbers(text, ',', &look->sea_level_m, 1) == 1;
+}
+
 #define FIELD(name) .offset = offsetof(drawing_options, name)
 
 const option_row DRAWING_OPTIONS[] = {
@@ -61,6 +68,20 @@ const option_row DRAWING_OPTIONS[] = {
      OPTION_CHOICE, FIELD(look.shading), .preset = "full"},
     {"time", "HH:MM", "Local solar time", OPTION_CUSTOM, FIELD(look.time_h), .parse = read_time,
      .expected = "a time from 00:00 to 24:00"},
+    {"quality", "low|medium|high", "What full shading may cost", OPTION_CHOICE, FIELD(look.quality),
+     .min = SCARP_QUALITY_LOW},
+    {"ground", "auto|alpine|desert|temperate", "What the ground is made of", OPTION_CHOICE,
+     FIELD(look.ground), .preset = "auto"},
+    {"map", "none|height|hillshade|slope|contours", "A map style in place of the landscape",
+     OPTION_CHOICE, FIELD(look.map), .preset = "none"},
+    {"contour", "METRES", "The height between contour lines", OPTION_NUMBER, FIELD(look.contour_m),
+     .min = 0.01, .max = 10000},
+    {"sea-level", "METRES", "Ground at or below this is under water; 'none' for no water",
+     OPTION_CUSTOM, FIELD(look), .parse = read_sea_level,
+     .expected = "a height in metres, or none"},
+    {"no-clouds", NULL, "Leaves the sky clear", OPTION_FLAG, FIELD(look.no_clouds)},
+    {"no-scatter", NULL, "Leaves out the scattered plants and stones", OPTION_FLAG,
+     FIELD(look.no_scatter)},
     {"wind", "X,Z", "A steady wind, in m/s toward the east and the south", OPTION_CUSTOM,
      FIELD(look.wind_m_s), .parse = read_wind, .expected = "X,Z, at most 150 m/s in all"},
     {"exaggeration", "FACTOR", "Stretches the terrain upward", OPTION_NUMBER,

@@ -7,6 +7,10 @@
 bool picture_write_png(const char *path, const uint8_t *rgb, int width_px, int height_px,
                        scarp_error *error);
 
+/// Writes the bound framebuffer as a PNG that is `shrink` times smaller each way.
+bool picture_save_frame(const char *path, int width_px, int height_px, int shrink,
+                        scarp_error *error);
+
 /// Writes a one-channel PFM. `values` has its bottom row first, as the format does.
 bool picture_write_pfm(const char *path, const float *values, int width_px, int height_px,
                        scarp_error *error);

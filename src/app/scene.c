@@ -1,0 +1,109 @@
+#include "app/scene.h"
+
+#include "app/picture.h"
+#include "fail.h"
+
+#include <SDL_thread.h>
+#include <stdlib.h>
+
+typedef struct terrain_job {
+    scene *world;
+    const scene_options *options;
+    const invocation *call;
+    scarp_error error;
+} terrain_job;
+
+static int open_terrain(void *user) {
+    terrain_job *job = user;
+    scene *world = job->world;
+    const drawing_options *drawing = &job->options->drawing;
+    scarp_terrain_desc terrain = {.seed = drawing->seed, .detail = drawing->detail};
+    if (job->call->operand_count > 0) {
+        scarp_dataset_desc dataset =
+            reading_desc(&job->options->reading, job->call, job->call->operand_count);
+        world->dataset = scarp_dataset_open(&dataset, &job->error);
+        if (!world->dataset) {
+            return 1;
+        }
+        scarp_dataset_info info = scarp_dataset_describe(world->dataset);
+        world->look.low_m = info.min_m;
+        world->look.high_m = info.max_m;
+        terrain.base = scarp_dataset_heights(world->dataset);
+    }
+    world->terrain = scarp_terrain_create(&terrain, &job->error);
+    return 0;
+}
+
+static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_error *error) {
+    scene *world = job->world;
+    context_desc window = {title, world->view.width_px, world->view.height_px, false};
+    SDL_Thread *opener = SDL_CreateThread(open_terrain, "open terrain", job);
+    if (!opener) {
+        open_terrain(job);
+    }
+    bool has_gl = context_open(&world->gl, &window, error);
+    SDL_WaitThread(opener, NULL);
+    if (!world->terrain) {
+        fail(error, job->error.status, "%s", job->error.message);
+    }
+    return has_gl && world->terrain;
+}
+
+bool scene_open(scene *opened, const scene_options *options, const invocation *call,
+                const char *title, scarp_error *error) {
+    *opened = (scene){.view = options->drawing.view, .look = options->drawing.look};
+    if (call->operand_count == 0 && options->reading.dataset.imagery_path) {
+        fail(error, SCARP_BAD_ARGUMENT, "--imagery needs a TERRAIN to lie on");
+        return false;
+    }
+    terrain_job job = {opened, options, call, {0}};
+    if (open_terrain_and_context(&job, title, error)) {
+        opened->renderer = scarp_renderer_create(
+            &(scarp_renderer_desc){
+                .get_proc = SDL_GL_GetProcAddress,
+                .heights = scarp_terrain_source(opened->terrain),
+                .imagery = opened->dataset ? scarp_dataset_imagery(opened->dataset) : NULL,
+                .upload_method = options->drawing.upload_method,
+            },
+            error);
+    }
+    if (!opened->renderer) {
+        scene_close(opened);
+    }
+    return opened->renderer;
+}
+
+void scene_close(scene *opened) {
+    target_destroy(&opened->frame);
+    scarp_renderer_destroy(opened->renderer);
+    context_close(&opened->gl);
+    scarp_terrain_destroy(opened->terrain);
+    scarp_dataset_close(opened->dataset);
+    *opened = (scene){0};
+}
+
+bool scene_draw(scene *world, bool wait, scarp_error *error) {
+    scarp_status status =
+        wait ? scarp_renderer_load(world->renderer, &world->view, &world->look, error)
+             : scarp_renderer_update(world->renderer, &world->view, &world->look, error);
+    if (status != SCARP_OK ||
+        !target_use(&world->frame, world->view.width_px, world->view.height_px, error)) {
+        return false;
+    }
+    scarp_renderer_draw(world->renderer);
+    return true;
+}
+
+bool scene_write_depth(scene *world, const char *path, scarp_error *error) {
+    const target *frame = &world->frame;
+    float *depth_m = calloc((size_t)frame->width_px * (size_t)frame->height_px, sizeof *depth_m);
+    if (!depth_m) {
+        fail(error, SCARP_NO_MEMORY, "%s: out of memory", path);
+        return false;
+    }
+    glBindFramebuffer(GL_FRAMEBUFFER, frame->framebuffer);
+    scarp_renderer_read_depth(world->renderer, depth_m);
+    bool written = picture_write_pfm(path, depth_m, frame->width_px, frame->height_px, error);
+    free(depth_m);
+    return written;
+}

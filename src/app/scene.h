@@ -1,0 +1,43 @@
+// What every drawing command needs: a terrain, a GL context, and a renderer that joins them.
+#pragma once
+
+#include "app/context.h"
+#include "app/drawing.h"
+#include "app/reading.h"
+#include "app/target.h"
+
+#include <scarp/terrain.h>
+
+typedef struct scene_options {
+    reading_options reading;
+    drawing_options drawing;
+} scene_options;
+
+/// The option groups of a command whose settings hold a `scene_options scene`.
+// clang-format off
+#define SCENE_GROUPS(settings) \
+    {"Reading", READING_OPTIONS, offsetof(settings, scene.reading)}, \
+    {"Drawing", DRAWING_OPTIONS, offsetof(settings, scene.drawing)}
+// clang-format on
+
+typedef struct scene {
+    scarp_dataset *dataset; ///< NULL for the procedural world.
+    scarp_terrain *terrain;
+    context gl;
+    scarp_renderer *renderer;
+    target frame;
+    scarp_view view; ///< The view and the look start from the options; change them freely.
+    scarp_look look;
+} scene;
+
+/// Opens the call's operands while GL starts. `title` is for a window, which starts hidden; with
+/// NULL no display is needed. On failure nothing is left open.
+bool scene_open(scene *opened, const scene_options *options, const invocation *call,
+                const char *title, scarp_error *error);
+void scene_close(scene *opened);
+
+/// Draws the view into `frame`, and leaves that bound. With `wait` the view is fully loaded first.
+bool scene_draw(scene *world, bool wait, scarp_error *error);
+
+/// Writes the depth of the last frame as a PFM.
+bool scene_write_depth(scene *world, const char *path, scarp_error *error);

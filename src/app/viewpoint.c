@@ -1,0 +1,197 @@
+#include "app/viewpoint.h"
+
+#include "app/survey.h"
+#include "fail.h"
+#include "motion/angles.h"
+
+#include <stdlib.h>
+
+enum { DIRECTIONS = 16, SPOTS_ACROSS = 24, FINALISTS = 4, NUDGES_ACROSS = 5 };
+
+static const double EYE_M = 1.7;
+
+typedef struct scout {
+    const scene *world;
+    survey land;
+    double cell_m, span_m;
+} scout;
+
+typedef struct spot {
+    scarp_vec2 at_m;
+    double yaw_deg, score;
+} spot;
+
+static bool is_dry(const scout *from, double height_m) {
+    const scarp_look *look = &from->world->look;
+    return look->no_sea ? !isnan(height_m) : height_m > look->sea_level_m;
+}
+
+/// Adds up the angle that ground takes on screen along a ray, counting far ground for more. With
+/// `exact`, near ground is the true surface, which may hide what the survey promises.
+static double ray_score(const scout *from, scarp_vec3 eye_m, double yaw_deg, bool exact) {
+    scarp_vec3 ahead = axes_of(yaw_deg, 0).ahead;
+    double highest = -0.5; // As a slope; lower ground is off the screen.
+    double score = 0;
+    double far_m = from->span_m / 4;
+    double near_m = exact ? fmin(2, from->cell_m) : from->cell_m;
+    while (near_m < 2 * far_m) {
+        scarp_vec2 at_m = {eye_m.x + ahead.x * near_m, eye_m.z + ahead.z * near_m};
+        bool close = exact && near_m < 2 * from->cell_m;
+        double height_m = close ? scarp_terrain_height_m(from->world->terrain, at_m)
+                                : survey_height_m(&from->land, at_m);
+        double slope = fmin((height_m - eye_m.y) / near_m, 0.25);
+        if (!isnan(height_m) && slope > highest) {
+            score += (slope - highest) * sqrt(fmin(near_m / far_m, 1));
+            highest = slope;
+        }
+        near_m *= close ? 2 : 1.2;
+    }
+    return score;
+}
+
+static spot best_direction(const scout *from, scarp_vec2 at_m, double ground_m, bool exact) {
+    double rays[DIRECTIONS];
+    for (int i = 0; i < DIRECTIONS; i++) {
+        rays[i] = ray_score(from, (scarp_vec3){at_m.x, ground_m + EYE_M, at_m.z},
+                            360.0 * i / DIRECTIONS, exact);
+    }
+    spot best = {at_m, 0, 0};
+    for (int i = 0; i < DIRECTIONS; i++) {
+        double yaw_deg = 360.0 * i / DIRECTIONS;
+        double score =
+            rays[(i + DIRECTIONS - 1) % DIRECTIONS] + rays[i] + rays[(i + 1) % DIRECTIONS];
+        // Looking into the afternoon sun flattens the land to a silhouette.
+        score *= 1 - 0.3 * fmax(0, cos((yaw_deg - 250) * RADIANS_PER_DEGREE));
+        best = score > best.score ? (spot){at_m, yaw_deg, score} : best;
+    }
+    return best;
+}
+
+static void keep_if_finalist(spot finalists[FINALISTS], spot candidate) {
+    for (int i = 0; i < FINALISTS; i++) {
+        if (candidate.score > finalists[i].score) {
+            spot beaten = finalists[i];
+            finalists[i] = candidate;
+            candidate = beaten;
+        }
+    }
+}
+
+static void find_finalists(const scout *from, spot finalists[FINALISTS]) {
+    scarp_area area_m = from->land.area_m;
+    for (int row = 0; row < SPOTS_ACROSS; row++) {
+        for (int col = 0; col < SPOTS_ACROSS; col++) {
+            scarp_vec2 at_m = {
+                area_m.min.x + (area_m.max.x - area_m.min.x) * (col + 2.5) / (SPOTS_ACROSS + 4),
+                area_m.min.z + (area_m.max.z - area_m.min.z) * (row + 2.5) / (SPOTS_ACROSS + 4)};
+            double ground_m = survey_height_m(&from->land, at_m);
+            if (is_dry(from, ground_m)) {
+                keep_if_finalist(finalists, best_direction(from, at_m, ground_m, false));
+            }
+        }
+    }
+}
+
+/// Tries the true ground around a spot, for a place to stand whose view nothing near blocks.
+static spot find_footing(const scout *from, spot near) {
+    scarp_terrain *terrain = from->world->terrain;
+    spot best = {near.at_m, near.yaw_deg, -1};
+    for (int i = 0; i < NUDGES_ACROSS * NUDGES_ACROSS; i++) {
+        int col = i % NUDGES_ACROSS - NUDGES_ACROSS / 2;
+        int row = i / NUDGES_ACROSS - NUDGES_ACROSS / 2;
+        spot tried = {{near.at_m.x + col * from->cell_m / 2, near.at_m.z + row * from->cell_m / 2},
+                      near.yaw_deg,
+                      0};
+        double ground_m = scarp_terrain_height_m(terrain, tried.at_m);
+        if (!is_dry(from, ground_m)) {
+            continue;
+        }
+        scarp_vec3 eye_m = {tried.at_m.x, ground_m + EYE_M, tried.at_m.z};
+        for (int side = -1; side <= 1; side++) {
+            tried.score += ray_score(from, eye_m, near.yaw_deg + side * 25, true);
+        }
+        bool level = scarp_terrain_normal(terrain, tried.at_m).y > cos(28 * RADIANS_PER_DEGREE);
+        tried.score *= level ? 1 : 0.01;
+        best = tried.score > best.score ? tried : best;
+    }
+    return best;
+}
+
+static spot find_spot(const scout *from) {
+    scarp_area area_m = from->land.area_m;
+    spot best = {{(area_m.min.x + area_m.max.x) / 2, (area_m.min.z + area_m.max.z) / 2}, 0, -1};
+    spot finalists[FINALISTS] = {best, best, best, best};
+    find_finalists(from, finalists);
+    for (int i = 0; i < FINALISTS; i++) {
+        spot footing = find_footing(from, finalists[i]);
+        best = footing.score > best.score ? footing : best;
+    }
+    return best;
+}
+
+bool viewpoint_on_foot(const scene *world, const scarp_vec2 *at_m, scarp_camera *camera,
+                       scarp_error *error) {
+    scout *from = malloc(sizeof *from);
+    if (!from) {
+        fail(error, SCARP_NO_MEMORY, "out of memory");
+        return false;
+    }
+    from->world = world;
+    survey_take(&from->land, scarp_terrain_source(world->terrain), at_m ? *at_m : (scarp_vec2){0});
+    from->cell_m = fmax(from->land.spacing_m.x, from->land.spacing_m.z);
+    from->span_m = fmax(from->land.area_m.max.x - from->land.area_m.min.x,
+                        from->land.area_m.max.z - from->land.area_m.min.z);
+    spot best =
+        at_m ? best_direction(from, *at_m, scarp_terrain_height_m(world->terrain, *at_m), true)
+             : find_spot(from);
+    free(from);
+    double ground_m = scarp_terrain_height_m(world->terrain, best.at_m);
+    camera->eye_m = (scarp_vec3){
+        best.at_m.x, (isnan(ground_m) ? world->look.high_m : ground_m) + EYE_M, best.at_m.z};
+    camera->yaw_deg = best.yaw_deg;
+    camera->pitch_deg = -7;
+    return true;
+}
+
+/// Backs away from the middle of the terrain's box until all eight corners are on screen.
+static void frame_whole(const scene *world, scarp_camera *camera) {
+    const scarp_view *view = &world->view;
+    scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
+    double relief_m = (world->look.high_m - world->look.low_m) * view->exaggeration;
+    bool is_map = world->look.map != SCARP_MAP_NONE;
+    camera->yaw_deg = !is_map && size_m.z > 1.5 * size_m.x ? 90 : 0;
+    camera->pitch_deg = is_map ? -90 : -38;
+    frame_axes axes = axes_of(camera->yaw_deg, camera->pitch_deg);
+    double tan_y = 0.97 * tan(camera->fov_deg / 2 * RADIANS_PER_DEGREE);
+    double tan_x = tan_y * view->width_px / view->height_px;
+    // How far back the eye must be for the top, the bottom, and the sides of the screen.
+    double top_m = 0;
+    double bottom_m = 0;
+    double sides_m = 0;
+    for (int i = 0; i < 8; i++) {
+        scarp_vec3 corner_m = {size_m.x * (i & 1 ? 0.5 : -0.5), relief_m * (i & 2 ? 0.5 : -0.5),
+                               size_m.z * (i & 4 ? 0.5 : -0.5)};
+        double depth_m = vec3_dot(corner_m, axes.ahead);
+        top_m = fmax(top_m, vec3_dot(corner_m, axes.up) / tan_y - depth_m);
+        bottom_m = fmax(bottom_m, -vec3_dot(corner_m, axes.up) / tan_y - depth_m);
+        sides_m = fmax(sides_m, fabs(vec3_dot(corner_m, axes.right)) / tan_x - depth_m);
+    }
+    scarp_vec3 eye_m = {size_m.x / 2, world->look.low_m * view->exaggeration + relief_m / 2,
+                        size_m.z / 2};
+    eye_m = vec3_step(eye_m, axes.up, (top_m - bottom_m) / 2 * tan_y);
+    eye_m = vec3_step(eye_m, axes.ahead, -fmax((top_m + bottom_m) / 2, sides_m));
+    camera->eye_m = (scarp_vec3){eye_m.x, eye_m.y / view->exaggeration, eye_m.z};
+}
+
+bool viewpoint_overview(const scene *world, scarp_camera *camera, scarp_error *error) {
+    if (world->dataset) {
+        frame_whole(world, camera);
+        return true;
+    }
+    if (!viewpoint_on_foot(world, NULL, camera, error)) {
+        return false;
+    }
+    camera->eye_m.y += 250;
+    camera->pitch_deg = -10;
+    return true;
+}

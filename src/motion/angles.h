@@ -1,0 +1,40 @@
+// Degrees, and directions from yaw and pitch.
+#pragma once
+
+#include <math.h>
+#include <scarp/base.h>
+
+#define RADIANS_PER_DEGREE 0.017453292519943295
+
+/// The axes of something that has a yaw and a pitch.
+typedef struct frame_axes {
+    scarp_vec3 right, up, ahead;
+} frame_axes;
+
+static inline frame_axes axes_of(double yaw_deg, double pitch_deg) {
+    double east = sin(yaw_deg * RADIANS_PER_DEGREE);
+    double north = cos(yaw_deg * RADIANS_PER_DEGREE);
+    double rise = sin(pitch_deg * RADIANS_PER_DEGREE);
+    double level = cos(pitch_deg * RADIANS_PER_DEGREE);
+    return (frame_axes){.right = {north, 0, east},
+                        .up = {-east * rise, level, north * rise},
+                        .ahead = {east * level, rise, -north * level}};
+}
+
+/// From 0 up to 360.
+static inline double wrap_deg(double angle_deg) {
+    return fmod(fmod(angle_deg, 360) + 360, 360);
+}
+
+/// `from + by * times`.
+static inline scarp_vec3 vec3_step(scarp_vec3 from, scarp_vec3 by, double times) {
+    return (scarp_vec3){from.x + by.x * times, from.y + by.y * times, from.z + by.z * times};
+}
+
+static inline double vec3_dot(scarp_vec3 a, scarp_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline double clamp(double value, double low, double high) {
+    return fmin(fmax(value, low), high);
+}
