@@ -56,6 +56,14 @@ size_t texel_format_bytes(texel_format format) {
     return gl_formats[format].bytes;
 }
 
+void wrap_texture_read(const wrap_texture *texture, void *texels) {
+    gl_format format = gl_formats[texture->format];
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glGetTexImage(GL_TEXTURE_2D, 0, format.channels, format.type, texels);
+    glPixelStorei(GL_PACK_ALIGNMENT, 4);
+}
+
 static size_t aligned(size_t bytes) {
     return (bytes + STAGING_ALIGNMENT - 1) / STAGING_ALIGNMENT * STAGING_ALIGNMENT;
 }

@@ -15,6 +15,9 @@ typedef struct wrap_texture {
     texel_format format;
 } wrap_texture;
 
+/// Copies a whole texture to `texels`, tightly packed. It waits for the driver.
+void wrap_texture_read(const wrap_texture *texture, void *texels);
+
 typedef struct uploader uploader;
 
 /// `frame_bytes` is what a usual frame uploads at most; more still works, but may wait.

@@ -8,8 +8,13 @@
 #include <string.h>
 
 // clang-format off
+extern const command BENCH_STREAM_COMMAND;
+extern const command BENCH_COMPARE_COMMAND;
+
 /// In the order of the help.
 static const command *const COMMANDS[] = {
+    &BENCH_STREAM_COMMAND,
+    &BENCH_COMPARE_COMMAND,
     NULL,
 };
 // clang-format on

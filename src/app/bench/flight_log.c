@@ -1,0 +1,217 @@
+#include "app/bench/flight_log.h"
+
+#include "app/bench/timing.h"
+#include "fail.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/// A hitch takes more than this many times the median frame.
+#define HITCH_FACTOR 2.0
+
+typedef enum measure {
+    FRAME_MS,
+    CPU_MS,
+    STREAM_MS,
+    BAKE_MS,
+    PLAN_MS,
+    DRAW_MS,
+    FINISH_MS,
+    UPLOADED_BYTES,
+    TRIANGLES,
+    DRAW_CALLS,
+    MEASURE_COUNT,
+} measure;
+
+static const struct {
+    const char *key, *label;
+} MEASURES[MEASURE_COUNT] = {
+    {"frame_ms", "frame, ms"},   {"cpu_ms", "CPU of all threads, ms"},
+    {"stream_ms", "stream, ms"}, {"bake_ms", "bake, ms"},
+    {"plan_ms", "plan, ms"},     {"draw_ms", "draw, ms"},
+    {"finish_ms", "finish, ms"}, {"uploaded_bytes", "bytes uploaded"},
+    {"triangles", "triangles"},  {"draw_calls", "draw calls"},
+};
+
+static double value_of(const frame_record *frame, measure which) {
+    const scarp_stats *stats = &frame->stats;
+    const double values[MEASURE_COUNT] = {
+        frame->frame_ms,  frame->cpu_ms,    stats->stream_ms, stats->bake_ms,
+        stats->plan_ms,   stats->draw_ms,   frame->finish_ms, (double)stats->uploaded_bytes,
+        stats->triangles, stats->draw_calls};
+    return values[which];
+}
+
+static int count_hitches(const flight_log *log, double median_ms) {
+    int hitches = 0;
+    for (int i = 1; i < log->frame_count; i++) {
+        hitches += log->frames[i].frame_ms > HITCH_FACTOR * median_ms;
+    }
+    return hitches;
+}
+
+/// A wait lasts from the start of a frame that lacks detail to the end of the next that has it all.
+static void add_sharpness(const flight_log *log, cJSON *report, double *waits_ms) {
+    int waits = 0;
+    int sharp_frames = 0;
+    const frame_record *blurred = NULL;
+    for (int i = 1; i < log->frame_count; i++) {
+        const frame_record *frame = &log->frames[i];
+        bool sharp = frame->stats.loaded;
+        sharp_frames += sharp;
+        blurred = blurred || sharp ? blurred : frame;
+        if (blurred && (sharp || i == log->frame_count - 1)) {
+            waits_ms[waits++] = frame->start_ms + frame->frame_ms - blurred->start_ms +
+                                (sharp ? 0 : log->last_load_ms);
+            blurred = NULL;
+        }
+    }
+    summary wait_ms = summarise(waits_ms, waits);
+    cJSON *sharp = cJSON_AddObjectToObject(report, "sharp");
+    cJSON_AddNumberToObject(sharp, "frames", sharp_frames);
+    cJSON_AddNumberToObject(sharp, "waits", waits);
+    cJSON_AddNumberToObject(sharp, "mean_wait_ms", timing_rounded(wait_ms.of[STAT_MEAN]));
+    cJSON_AddNumberToObject(sharp, "max_wait_ms", timing_rounded(wait_ms.of[STAT_MAX]));
+}
+
+static void add_stills(const flight_log *log, cJSON *report, double *scratch) {
+    timing cpu_ms = timing_of_series(log->still_cpu_ms, log->still_count, scratch);
+    cJSON *still = cJSON_AddObjectToObject(report, "still");
+    cJSON_AddNumberToObject(still, "views", log->still_count);
+    timing_to_json(still, "cpu_ms", &cpu_ms);
+    cJSON_AddNumberToObject(
+        still, "flying_over_still",
+        timing_rounded(report_number(report, "cpu_ms.mean") / cpu_ms.value.of[STAT_MEAN]));
+}
+
+static void add_verdict(cJSON *report) {
+    char verdict[200];
+    double hitches = report_number(report, "hitches");
+    snprintf(
+        verdict, sizeof verdict,
+        "%.1f ms a frame and %.1f ms at p99, with %.0f hitch%s; %.0f of %.0f frames were sharp.",
+        report_number(report, "frame_ms.p50"), report_number(report, "frame_ms.p99"), hitches,
+        hitches == 1 ? "" : "es", report_number(report, "sharp.frames"),
+        report_number(report, "timed_frames"));
+    cJSON_AddStringToObject(report, "verdict", verdict);
+}
+
+bool flight_log_summarise(const flight_log *log, cJSON *report, scarp_error *error) {
+    double *samples = calloc(2 * (size_t)log->frame_count, sizeof *samples);
+    if (!samples) {
+        fail(error, SCARP_NO_MEMORY, "out of memory for the report");
+        return false;
+    }
+    double *scratch = samples + log->frame_count;
+    cJSON_AddNumberToObject(report, "first_frame_ms", timing_rounded(log->first_frame_ms));
+    cJSON_AddNumberToObject(report, "peak_rss_mib", timing_rounded(log->peak_mib));
+    cJSON_AddNumberToObject(report, "timed_frames", log->frame_count - 1);
+    for (measure which = 0; which < MEASURE_COUNT; which++) {
+        for (int i = 1; i < log->frame_count; i++) {
+            samples[i - 1] = value_of(&log->frames[i], which);
+        }
+        timing series = timing_of_series(samples, log->frame_count - 1, scratch);
+        timing_to_json(report, MEASURES[which].key, &series);
+    }
+    cJSON_AddNumberToObject(report, "hitches",
+                            count_hitches(log, report_number(report, "frame_ms.p50")));
+    add_sharpness(log, report, scratch);
+    if (log->still_count > 0) {
+        add_stills(log, report, scratch);
+    }
+    add_verdict(report);
+    free(samples);
+    return true;
+}
+
+cJSON *flight_log_frames(const flight_log *log) {
+    cJSON *frames = cJSON_CreateArray();
+    for (int i = 0; i < log->frame_count; i++) {
+        const frame_record *frame = &log->frames[i];
+        cJSON *row = cJSON_CreateObject();
+        cJSON_AddNumberToObject(row, "frame", i);
+        cJSON_AddNumberToObject(row, "t", frame->path_s);
+        cJSON_AddNumberToObject(row, "start_ms", timing_rounded(frame->start_ms));
+        for (measure which = 0; which < MEASURE_COUNT; which++) {
+            cJSON_AddNumberToObject(row, MEASURES[which].key,
+                                    timing_rounded(value_of(frame, which)));
+        }
+        cJSON_AddBoolToObject(row, "sharp", frame->stats.loaded);
+        cJSON_AddItemToArray(frames, row);
+    }
+    return frames;
+}
+
+void flight_print_table(const cJSON *report) {
+    report_print_machine(report);
+    printf("%s over %s, at %.0fx%.0f.\n\n%-24s", report_text(report, "settings.path"),
+           report_text(report, "settings.terrain"), report_number(report, "settings.width_px"),
+           report_number(report, "settings.height_px"), "");
+    for (statistic column = 0; column < STAT_COUNT; column++) {
+        printf("%11s", statistic_name(column));
+    }
+    for (measure which = 0; which < MEASURE_COUNT; which++) {
+        printf("\n%-24s", MEASURES[which].label);
+        const cJSON *series = report_find(report, MEASURES[which].key);
+        for (statistic column = 0; column < STAT_COUNT; column++) {
+            printf("%11.*f", which <= FINISH_MS ? 2 : 0,
+                   report_number(series, statistic_name(column)));
+        }
+    }
+    printf("\n\n%-24s%.0f ms from the start of the process\n", "first frame",
+           report_number(report, "first_frame_ms"));
+    printf("%-24s%.0f MiB\n", "peak memory", report_number(report, "peak_rss_mib"));
+    printf("%-24s%.0f, of %.0f ms on average and %.0f ms at most\n", "waits to become sharp",
+           report_number(report, "sharp.waits"), report_number(report, "sharp.mean_wait_ms"),
+           report_number(report, "sharp.max_wait_ms"));
+    if (report_find(report, "still")) {
+        printf("%-24s%.3f (%.2f ms of CPU in %.0f still views)\n", "flying over still",
+               report_number(report, "still.flying_over_still"),
+               report_number(report, "still.cpu_ms.mean"), report_number(report, "still.views"));
+    }
+    printf("\n%s\n", report_text(report, "verdict"));
+}
+
+/// Times are whole microseconds, so that rounding cannot make slices overlap.
+static void trace_slice(FILE *out, const char *name, double start_ms, double end_ms) {
+    fprintf(out, ",\n{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"%s\",\"ts\":%.0f,\"dur\":%.0f}",
+            name, floor(start_ms * 1e3), floor(end_ms * 1e3) - floor(start_ms * 1e3));
+}
+
+static void trace_counter(FILE *out, const char *name, double at_ms, double value) {
+    fprintf(out,
+            ",\n{\"ph\":\"C\",\"pid\":1,\"name\":\"%s\",\"ts\":%.0f,\"args\":{\"value\":%.10g}}",
+            name, floor(at_ms * 1e3), value);
+}
+
+/// The renderer gives each stage's length, not its start, so they are laid end to end.
+static void trace_frame(FILE *out, const frame_record *frame, const char *name) {
+    static const char *const stages[] = {"stream", "bake", "plan", "draw"};
+    double end_ms = frame->start_ms + frame->frame_ms;
+    double finish_start_ms = end_ms - frame->finish_ms;
+    trace_slice(out, name, frame->start_ms, end_ms);
+    double at_ms = frame->start_ms;
+    for (measure which = STREAM_MS; which <= DRAW_MS; which++) {
+        double next_ms = fmin(at_ms + value_of(frame, which), finish_start_ms);
+        trace_slice(out, stages[which - STREAM_MS], at_ms, next_ms);
+        at_ms = next_ms;
+    }
+    trace_slice(out, "finish", finish_start_ms, end_ms);
+    trace_counter(out, "cpu_ms", frame->start_ms, frame->cpu_ms);
+    trace_counter(out, "sharp", frame->start_ms, frame->stats.loaded);
+    for (measure which = UPLOADED_BYTES; which < MEASURE_COUNT; which++) {
+        trace_counter(out, MEASURES[which].key, frame->start_ms, value_of(frame, which));
+    }
+}
+
+void flight_log_write_trace(const flight_log *log, FILE *out) {
+    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n"
+          "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"scarp\"}},\n"
+          "{\"ph\":\"M\",\"pid\":1,\"tid\":1,\"name\":\"thread_name\",\"args\":{\"name\":"
+          "\"frames\"}}",
+          out);
+    for (int i = 0; i < log->frame_count; i++) {
+        trace_frame(out, &log->frames[i], i == 0 ? "first frame" : "frame");
+    }
+    fputs("\n]}\n", out);
+}

@@ -1,0 +1,35 @@
+// What `bench fly` records, and the reports that are made of it.
+#pragma once
+
+#include "app/bench/report.h"
+
+#include <scarp/renderer.h>
+
+typedef struct frame_record {
+    double path_s;   ///< The row's time.
+    double start_ms; ///< Since the first frame began.
+    double frame_ms; ///< Wall time through glFinish.
+    double cpu_ms;   ///< Of all threads, since the frame before ended.
+    double finish_ms;
+    scarp_stats stats;
+} frame_record;
+
+typedef struct flight_log {
+    frame_record *frames; ///< The first, which waits until it is loaded, counts in no statistic.
+    int frame_count;
+    double first_frame_ms, peak_mib;
+    double last_load_ms; ///< What the last view still needed to become sharp.
+    double *still_cpu_ms;
+    int still_count;
+} flight_log;
+
+/// Adds the flight's figures to a report. Fails only for lack of memory.
+bool flight_log_summarise(const flight_log *log, cJSON *report, scarp_error *error);
+
+/// An array with an object for each frame.
+cJSON *flight_log_frames(const flight_log *log);
+
+void flight_print_table(const cJSON *report);
+
+/// Writes the frames in the Trace Event format, which Perfetto opens.
+void flight_log_write_trace(const flight_log *log, FILE *out);

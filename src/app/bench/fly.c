@@ -1,0 +1,257 @@
+// `scarp bench fly`: what frames cost along a path, drawn just as the viewer draws them.
+#include "app/bench/flight.h"
+#include "app/bench/flight_log.h"
+#include "app/bench/stream_sweep.h"
+#include "app/path.h"
+#include "app/scene.h"
+#include "clock.h"
+#include "fail.h"
+#include "system/host.h"
+#include "system/usage.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct fly_settings {
+    scene_options scene;
+    report_options report;
+    const char *path, *depth_path, *trace_path;
+    flight_kind flight;
+    int frames, still_every;
+    bool real_time;
+} fly_settings;
+
+typedef struct trip {
+    const fly_settings *settings;
+    const invocation *call;
+    scene world;
+    table path;
+    flight_log log;
+} trip;
+
+static void show_progress(const trip *t, const char *task, int done, int count) {
+    t->call->reporter.progress(t->call->reporter.user, task, (double)done / count);
+}
+
+/// Fills in all of `frame` but its CPU time. Its start is by `clock_ms`.
+static bool draw_row(trip *t, int row, bool wait, frame_record *frame, scarp_error *error) {
+    frame->start_ms = clock_ms();
+    frame->path_s = path_place_camera(&t->path, (size_t)row, &t->world.view.camera);
+    t->world.look.clock_s = frame->path_s;
+    if (!scene_draw(&t->world, wait, error)) {
+        return false;
+    }
+    double submitted_ms = clock_ms();
+    glFinish();
+    double end_ms = clock_ms();
+    frame->finish_ms = end_ms - submitted_ms;
+    frame->frame_ms = end_ms - frame->start_ms;
+    frame->stats = scarp_renderer_stats(t->world.renderer);
+    return true;
+}
+
+/// Sleeps until a row is due, counting from the end of the first frame.
+static void keep_pace(const trip *t, int row, double zero_ms) {
+    const frame_record *first = t->log.frames;
+    double due_ms = (table_row(&t->path, (size_t)row)[PATH_T] - first->path_s) * 1e3;
+    double early_ms = zero_ms + first->frame_ms + due_ms - clock_ms();
+    SDL_Delay((Uint32)fmin(fmax(early_ms, 0), UINT32_MAX));
+}
+
+/// Each frame's CPU time starts where the last one's ended, so no worker's time goes uncounted.
+static bool fly(trip *t, scarp_error *error) {
+    flight_log *log = &t->log;
+    double zero_ms = clock_ms();
+    double cpu_ms = usage_cpu_ms();
+    for (int row = 0; row < log->frame_count; row++) {
+        frame_record *frame = &log->frames[row];
+        if (row > 0 && t->settings->real_time) {
+            keep_pace(t, row, zero_ms);
+        }
+        if (!draw_row(t, row, row == 0, frame, error)) {
+            return false;
+        }
+        frame->start_ms -= zero_ms;
+        frame->cpu_ms = usage_cpu_ms() - cpu_ms;
+        cpu_ms += frame->cpu_ms;
+        if (row == 0) {
+            log->first_frame_ms = host_process_age_ms();
+        }
+        show_progress(t, "flying", row + 1, log->frame_count);
+    }
+    return true;
+}
+
+/// Takes what must come straight from the flight, then lets the last view finish loading.
+static bool land(trip *t, scarp_error *error) {
+    flight_log *log = &t->log;
+    if (t->settings->depth_path && !scene_write_depth(&t->world, t->settings->depth_path, error)) {
+        return false;
+    }
+    log->peak_mib = usage_peak_mib();
+    frame_record loaded = {0};
+    bool done = log->frames[log->frame_count - 1].stats.loaded ||
+                draw_row(t, log->frame_count - 1, true, &loaded, error);
+    log->last_load_ms = loaded.frame_ms;
+    return done;
+}
+
+static bool workers_are_idle(void) {
+    enum { NAP_MS = 5 };
+    double cpu_ms = usage_cpu_ms();
+    SDL_Delay(NAP_MS);
+    return usage_cpu_ms() - cpu_ms < 0.1 * NAP_MS;
+}
+
+/// Work left in the background would count against the still view and flatter the flight, so it
+/// ends first. The untimed frame just before the timed one warms the caches, as flying does.
+static bool time_still(trip *t, int row, double *cpu_ms, scarp_error *error) {
+    enum { MAX_SETTLING_FRAMES = 100 };
+    frame_record frame;
+    bool done = draw_row(t, row, true, &frame, error);
+    for (int i = 0; i < MAX_SETTLING_FRAMES && done; i++) {
+        bool idle = workers_are_idle();
+        done = draw_row(t, row, false, &frame, error);
+        if (done && idle && frame.stats.uploaded_bytes == 0) {
+            break;
+        }
+    }
+    double start_ms = usage_cpu_ms();
+    done = done && draw_row(t, row, false, &frame, error);
+    *cpu_ms = usage_cpu_ms() - start_ms;
+    return done;
+}
+
+/// Each view is from the middle of the stretch that it stands for.
+static bool time_stills(trip *t, scarp_error *error) {
+    flight_log *log = &t->log;
+    int every = SDL_min(t->settings->still_every, log->frame_count);
+    for (int row = every / 2; every > 0 && row < log->frame_count; row += every) {
+        if (!time_still(t, row, &log->still_cpu_ms[log->still_count++], error)) {
+            return false;
+        }
+        show_progress(t, "redrawing still views", SDL_min(row + every, log->frame_count),
+                      log->frame_count);
+    }
+    return true;
+}
+
+static void add_settings(cJSON *report, const trip *t) {
+    const fly_settings *settings = t->settings;
+    const drawing_options *drawing = &settings->scene.drawing;
+    char seed[24];
+    snprintf(seed, sizeof seed, "%llu", (unsigned long long)drawing->seed);
+    cJSON *used = cJSON_AddObjectToObject(report, "settings");
+    cJSON_AddStringToObject(used, "terrain",
+                            t->call->operand_count ? t->call->operands[0] : "the procedural world");
+    cJSON_AddStringToObject(used, "path",
+                            settings->path ? settings->path : flight_name(settings->flight));
+    cJSON_AddNumberToObject(used, "frames", t->log.frame_count);
+    cJSON_AddBoolToObject(used, "real_time", settings->real_time);
+    cJSON_AddNumberToObject(used, "width_px", drawing->view.width_px);
+    cJSON_AddNumberToObject(used, "height_px", drawing->view.height_px);
+    cJSON_AddNumberToObject(used, "fov_deg", drawing->view.camera.fov_deg);
+    cJSON_AddNumberToObject(used, "pixel_error_px", drawing->view.error_px);
+    cJSON_AddNumberToObject(used, "detail", drawing->detail);
+    cJSON_AddStringToObject(used, "seed", seed);
+    cJSON_AddBoolToObject(used, "full_shading", drawing->look.shading == SCARP_SHADING_FULL);
+    cJSON_AddStringToObject(used, "upload",
+                            drawing->upload_method ? sweep_method_name(drawing->upload_method)
+                                                   : "default");
+}
+
+static bool save_trace(const flight_log *log, const char *path, scarp_error *error) {
+    FILE *file = fopen(path, "w");
+    if (file) {
+        flight_log_write_trace(log, file);
+    }
+    return report_close(file, path, error);
+}
+
+static bool publish(const trip *t, scarp_error *error) {
+    const fly_settings *settings = t->settings;
+    cJSON *report = report_begin("fly", true);
+    add_settings(report, t);
+    cJSON *frames =
+        settings->report.csv_path || settings->report.html_path ? flight_log_frames(&t->log) : NULL;
+    bool done = flight_log_summarise(&t->log, report, error) &&
+                report_publish(&settings->report, report, frames, flight_print_table, error) &&
+                (!settings->trace_path || save_trace(&t->log, settings->trace_path, error));
+    cJSON_Delete(frames);
+    cJSON_Delete(report);
+    return done;
+}
+
+static bool read_path(trip *t, scarp_error *error) {
+    const char *path = t->settings->path;
+    if (!table_read(&t->path, path, PATH_COLUMNS, error)) {
+        return false;
+    }
+    if (t->path.row_count < 2) {
+        fail(error, SCARP_BAD_INPUT,
+             "%s: a flight needs two rows or more, as the first is not timed", path);
+        return false;
+    }
+    return true;
+}
+
+static bool start_log(flight_log *log, size_t frames, scarp_error *error) {
+    *log = (flight_log){.frames = calloc(frames, sizeof *log->frames),
+                        .still_cpu_ms = calloc(frames, sizeof *log->still_cpu_ms),
+                        .frame_count = (int)frames};
+    if (!log->frames || !log->still_cpu_ms) {
+        fail(error, SCARP_NO_MEMORY, "out of memory for the times of %zu frames", frames);
+        return false;
+    }
+    return true;
+}
+
+static bool run(const void *options, const invocation *call, scarp_error *error) {
+    const fly_settings *settings = options;
+    trip t = {.settings = settings, .call = call};
+    bool done = (!settings->path || read_path(&t, error)) &&
+                scene_open(&t.world, &settings->scene, call, NULL, error);
+    if (done) {
+        done = (settings->path ||
+                flight_make(&t.path, settings->flight, settings->frames, t.world.terrain, error)) &&
+               start_log(&t.log, t.path.row_count, error) && fly(&t, error) && land(&t, error) &&
+               time_stills(&t, error) && publish(&t, error);
+        scene_close(&t.world);
+    }
+    free(t.log.frames);
+    free(t.log.still_cpu_ms);
+    table_free(&t.path);
+    return done;
+}
+
+#define FIELD(name) .offset = offsetof(fly_settings, name)
+
+static const option_row OPTIONS[] = {
+    {"flight", FLIGHT_NAMES, "A built-in path", OPTION_CHOICE, FIELD(flight), .preset = "low"},
+    {"frames", "N", "Of a built-in path", OPTION_INTEGER, FIELD(frames), .preset = "600", .min = 2,
+     .max = TABLE_MAX_ROWS},
+    {"path", "PATH.csv", "Draws each row of t,x,y,z,yaw,pitch instead", OPTION_TEXT, FIELD(path)},
+    {"real-time", NULL, "Draws no frame before its time, as a display would", OPTION_FLAG,
+     FIELD(real_time)},
+    {"still", "N", "Then redraws every Nth view fully loaded, to show what moving costs",
+     OPTION_INTEGER, FIELD(still_every), .min = 1, .max = TABLE_MAX_ROWS},
+    {"depth", "OUT.pfm", "Writes the depth of the last frame, as it was drawn in flight",
+     OPTION_TEXT, FIELD(depth_path)},
+    {"perfetto", "OUT.json", "Writes a trace of the frames", OPTION_TEXT, FIELD(trace_path)},
+    {0},
+};
+
+const command BENCH_FLY_COMMAND = {
+    .name = "bench fly",
+    .operands = "[TERRAIN]",
+    .summary = "Measures frames along a camera path",
+    .details =
+        "Only the first frame waits until it is loaded, and it counts toward start-up alone.",
+    .example = "scarp bench fly canyon.scarp --flight cruise --still 20 --html flight.html",
+    .max_operands = ANY_OPERANDS,
+    .settings_bytes = sizeof(fly_settings),
+    .groups = {{"Options", OPTIONS, 0},
+               {"Output", REPORT_OPTIONS, offsetof(fly_settings, report)},
+               SCENE_GROUPS(fly_settings)},
+    .run = run,
+};

@@ -1,0 +1,142 @@
+#include "app/bench/report.h"
+
+#include "fail.h"
+#include "system/host.h"
+
+#include <SDL_cpuinfo.h>
+#include <errno.h>
+#include <glad/gl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __clang__
+#define COMPILER "clang " __clang_version__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+#ifdef __OPTIMIZE__
+#define OPTIMISATION "optimised"
+#else
+#define OPTIMISATION "not optimised"
+#endif
+
+#define FIELD(name) .offset = offsetof(report_options, name)
+
+const option_row REPORT_OPTIONS[] = {
+    {"json", NULL, "Prints JSON in place of the table", OPTION_FLAG, FIELD(json)},
+    {"csv", "OUT.csv", "Also writes a line for each result, or each frame of a flight", OPTION_TEXT,
+     FIELD(csv_path)},
+    {"html", "OUT.html", "Also writes a page with plots", OPTION_TEXT, FIELD(html_path)},
+    {0},
+};
+
+static void *allocate_or_end(size_t bytes) {
+    void *memory = malloc(bytes);
+    if (!memory) {
+        fputs("scarp: out of memory for the report\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+static void add_gl_string(cJSON *machine, const char *key, GLenum name) {
+    const char *text = (const char *)glGetString(name);
+    cJSON_AddStringToObject(machine, key, text ? text : "unknown");
+}
+
+cJSON *report_begin(const char *benchmark, bool with_gl) {
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = allocate_or_end, .free_fn = free});
+    cJSON *report = cJSON_CreateObject();
+    cJSON_AddStringToObject(report, "benchmark", benchmark);
+    cJSON_AddNumberToObject(report, "version", REPORT_VERSION);
+
+    cJSON *machine = cJSON_AddObjectToObject(report, "machine");
+    if (with_gl) {
+        add_gl_string(machine, "gl_renderer", GL_RENDERER);
+        add_gl_string(machine, "gl_vendor", GL_VENDOR);
+        add_gl_string(machine, "gl_driver", GL_VERSION);
+    }
+    char name[256];
+    host_cpu_name(name, sizeof name);
+    cJSON_AddStringToObject(machine, "cpu", name);
+    cJSON_AddNumberToObject(machine, "cpu_threads", SDL_GetCPUCount());
+    host_system_name(name, sizeof name);
+    cJSON_AddStringToObject(machine, "system", name);
+    cJSON_AddStringToObject(machine, "build",
+                            "scarp " SCARP_VERSION ", " COMPILER ", " OPTIMISATION);
+    return report;
+}
+
+const cJSON *report_find(const cJSON *object, const char *path) {
+    while (object && *path) {
+        char key[64];
+        size_t length = strcspn(path, ".");
+        snprintf(key, sizeof key, "%.*s", (int)length, path);
+        object = cJSON_GetObjectItemCaseSensitive(object, key);
+        path += length + (path[length] == '.');
+    }
+    return object;
+}
+
+double report_number(const cJSON *object, const char *path) {
+    return cJSON_GetNumberValue(report_find(object, path));
+}
+
+const char *report_text(const cJSON *object, const char *path) {
+    const char *text = cJSON_GetStringValue(report_find(object, path));
+    return text ? text : "";
+}
+
+void report_print_machine(const cJSON *report) {
+    const cJSON *machine = report_find(report, "machine");
+    if (report_find(machine, "gl_renderer")) {
+        printf("%s; OpenGL %s\n", report_text(machine, "gl_renderer"),
+               report_text(machine, "gl_driver"));
+    }
+    printf("%s, %.0f threads; %s; %s\n", report_text(machine, "cpu"),
+           report_number(machine, "cpu_threads"), report_text(machine, "system"),
+           report_text(machine, "build"));
+}
+
+bool report_close(FILE *file, const char *path, scarp_error *error) {
+    bool written = file && !ferror(file);
+    if ((file && fclose(file) != 0) || !written) {
+        fail(error, SCARP_IO_FAILED, "%s: cannot write: %s", path, strerror(errno));
+        return false;
+    }
+    return true;
+}
+
+static bool save_csv(const char *path, const cJSON *report, const cJSON *rows, scarp_error *error) {
+    FILE *file = fopen(path, "w");
+    if (file) {
+        report_write_csv(file, report, rows);
+    }
+    return report_close(file, path, error);
+}
+
+static bool save_html(const char *path, cJSON *report, cJSON *frames, scarp_error *error) {
+    FILE *file = fopen(path, "w");
+    if (file) {
+        cJSON_AddItemReferenceToObject(report, "frames", frames);
+        report_write_html(file, report);
+        cJSON_DeleteItemFromObjectCaseSensitive(report, "frames");
+    }
+    return report_close(file, path, error);
+}
+
+bool report_publish(const report_options *options, cJSON *report, cJSON *frames,
+                    void (*print_table)(const cJSON *report), scarp_error *error) {
+    if (options->json) {
+        char *text = cJSON_Print(report);
+        puts(text);
+        cJSON_free(text);
+    } else {
+        print_table(report);
+    }
+    const cJSON *rows = frames ? frames : report_find(report, "results");
+    bool csv_saved = !options->csv_path || save_csv(options->csv_path, report, rows, error);
+    bool html_saved = !options->html_path || save_html(options->html_path, report, frames, error);
+    return csv_saved && html_saved;
+}

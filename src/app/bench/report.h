@@ -1,0 +1,49 @@
+// What the benchmarks report. A report is one JSON object, and every other form is made from it.
+#pragma once
+
+#include "app/options.h"
+
+#include <cJSON.h>
+
+/// Raised when a field goes or changes its meaning, not when one is added.
+enum { REPORT_VERSION = 1 };
+
+typedef struct report_options {
+    bool json;
+    const char *csv_path, *html_path;
+} report_options;
+
+extern const option_row REPORT_OPTIONS[];
+
+/// Starts a report with the version, the CPU, the build and, `with_gl`, the current context's
+/// driver. From here on, cJSON running out of memory ends the program with a message, so that no
+/// report is ever silently incomplete.
+cJSON *report_begin(const char *benchmark, bool with_gl);
+
+/// Prints the report as JSON or through `print_table`, then writes the files that were asked for.
+/// The CSV has a line for each of `results`. Per-frame `frames`, if not NULL, take their place
+/// there and join the HTML, but are left out of the JSON.
+bool report_publish(const report_options *options, cJSON *report, cJSON *frames,
+                    void (*print_table)(const cJSON *report), scarp_error *error);
+
+/// Prints the lines that say where a report was measured.
+void report_print_machine(const cJSON *report);
+
+/// Follows a path such as "upload_us.p50". Gives NULL if there is nothing there.
+const cJSON *report_find(const cJSON *object, const char *path);
+
+/// NaN if there is no such number.
+double report_number(const cJSON *object, const char *path);
+
+/// "" if there is no such string.
+const char *report_text(const cJSON *object, const char *path);
+
+/// Writes `rows` as CSV. Nested fields become columns with joined names, and each line ends with
+/// the report's `machine`.
+void report_write_csv(FILE *out, const cJSON *report, const cJSON *rows);
+
+/// Writes a page that needs no other file.
+void report_write_html(FILE *out, const cJSON *report);
+
+/// Closes `file`, which is NULL if it could not be opened, and reports any failure so far.
+bool report_close(FILE *file, const char *path, scarp_error *error);

@@ -1,0 +1,15 @@
+// Facts about the computer and this process, for benchmark reports.
+#pragma once
+
+#include <stddef.h>
+
+/// The time since the system started this process, loading of libraries included. Linux counts the
+/// start in ticks, so there it is up to 10 ms too long. Where the system cannot say, it is the CPU
+/// time used so far.
+double host_process_age_ms(void);
+
+/// The processor's model, or else its architecture.
+void host_cpu_name(char *name, size_t capacity);
+
+/// The kernel's name and the architecture.
+void host_system_name(char *name, size_t capacity);
