@@ -2,6 +2,7 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_SOURCE_GENERATOR "")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/package_layout.cmake")
 set(CPACK_PACKAGE_CONTACT "The Scarp authors" CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION
   "Draws elevation files of any size through clipmaps, and lets you walk on them.
