@@ -25,6 +25,7 @@ pkg_check_modules(SCARP_SDL2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(SCARP_CGLM REQUIRED IMPORTED_TARGET cglm)
 pkg_check_modules(SCARP_STB REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(SCARP_ZSTD REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(SCARP_ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 # What all of the project's own code is compiled with. Fused multiply-add is off so that a vector
 # kernel and its scalar twin, and two machines, compute the same terrain.
@@ -59,7 +60,9 @@ scarp_add_part(scarp_renderer OBJECT renderer)
 scarp_add_part(scarp_world OBJECT src/terrain src/motion src/system)
 target_include_directories(scarp_world PUBLIC src src/include)
 target_link_libraries(scarp_world PUBLIC
-  PkgConfig::SCARP_STB PkgConfig::SCARP_ZSTD ${CMAKE_DL_LIBS})
+  PkgConfig::SCARP_STB PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB ${CMAKE_DL_LIBS})
+# Honours `omp simd` on loops, and needs no OpenMP library.
+target_compile_options(scarp_world PRIVATE -fopenmp-simd)
 include(cmake/gdal.cmake)
 
 # What users link. Until 1.0 a minor version may change the size of a struct, so the soname has it.

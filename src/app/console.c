@@ -4,7 +4,6 @@
 #include "system/terminal.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -69,15 +68,4 @@ scarp_reporter console_reporter(console *terminal) {
 
 void console_finish(console *terminal) {
     erase_bar(terminal);
-}
-
-void report_note(const scarp_reporter *reporter, const char *format, ...) {
-    if (reporter->note) {
-        char line[600];
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(line, sizeof line, format, arguments);
-        va_end(arguments);
-        reporter->note(reporter->user, line);
-    }
 }

@@ -1,6 +1,8 @@
 // Notes and a progress bar on standard error.
 #pragma once
 
+#include "terrain/report.h"
+
 #include <SDL_atomic.h>
 #include <scarp/dataset.h>
 
@@ -19,7 +21,3 @@ scarp_reporter console_reporter(console *terminal);
 
 /// Takes an unfinished bar away.
 void console_finish(console *terminal);
-
-/// Sends a formatted note to a reporter.
-__attribute__((format(printf, 2, 3))) void report_note(const scarp_reporter *reporter,
-                                                       const char *format, ...);

@@ -1,0 +1,45 @@
+// Names, folders and the user's cache.
+#pragma once
+
+#include "system/atomic_file.h"
+
+/// What changes when a file is rewritten. All zeros if there is no such file.
+typedef struct file_stamp {
+    int64_t size_bytes, changed_s, changed_ns, identity;
+} file_stamp;
+
+file_stamp path_stamp(const char *path);
+bool path_is_folder(const char *path);
+
+/// Whether both exist and are one file.
+bool path_is_same(const char *a, const char *b);
+
+/// Follows links and makes the path absolute. False if there is no such file.
+bool path_resolve(const char *path, char absolute[PATH_LIMIT]);
+
+/// Whether the name ends in one of the space-separated `extensions`, in any letter case.
+bool path_has_extension(const char *path, const char *extensions);
+
+/// Finds the file whose name is that of `path` with `extension` in place of its own, or after it.
+bool path_find_sidecar(const char *path, const char *extension, char sidecar[PATH_LIMIT]);
+
+/// Starts as zeros.
+typedef struct path_list {
+    char **paths;
+    int count, capacity;
+} path_list;
+
+bool path_list_add(path_list *list, const char *path);
+void path_list_free(path_list *list);
+
+/// Adds the files in and under `folder` that have one of `extensions`, in the order of their
+/// names. Hidden files are left out.
+scarp_status path_list_add_folder(path_list *list, const char *folder, const char *extensions,
+                                  scarp_error *error);
+
+/// The path of `name` in Scarp's part of the user's cache, which is made if it can be.
+/// An empty name gives the folder itself, and makes nothing.
+bool cache_path(const char *name, char path[PATH_LIMIT]);
+
+/// Starts a draft that is never meant to be kept: in the cache, or else the temporary folder.
+scarp_status scratch_file_begin(atomic_file *file, scarp_error *error);

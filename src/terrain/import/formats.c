@@ -1,0 +1,115 @@
+// Tells a file's format, and applies the caller's reading options to what the file says.
+#include "terrain/import/formats.h"
+
+#include "box.h"
+#include "fail.h"
+#include "system/folders.h"
+
+#include <string.h>
+
+enum { HEAD_BYTES = 4096 };
+
+static format_opener *choose_format(const raster_request *request, const uint8_t *head) {
+    const char *path = request->file.path;
+    char header[PATH_LIMIT];
+    if (memcmp(head, "\x89PNG\r\n\x1a\n", 8) == 0) {
+        return picture_open;
+    }
+    if (memcmp(head, "II*", 4) == 0 || memcmp(head, "MM\0*", 4) == 0) {
+        return gdal_open;
+    }
+    if (request->use != RASTER_IMAGERY && request->desc->raw_cols > 0) {
+        return raw_open;
+    }
+    if (path_has_extension(path, RAW_EXTENSIONS)) {
+        return path_find_sidecar(path, "hdr", header) ? gdal_open : raw_open;
+    }
+    if (memcmp(head, "\xff\xd8\xff", 3) == 0) {
+        return picture_open;
+    }
+    return gdal_open;
+}
+
+/// Makes columns run east and rows run south.
+static void turn_north_up(raster *grid) {
+    double *t = grid->place.transform;
+    for (int i = 0; i < 6; i++) {
+        grid->place.known &= fabs(t[i]) < 1e12;
+    }
+    grid->place.known &= t[1] * t[5] != t[2] * t[4];
+    if (grid->place.known && t[1] < 0) {
+        grid->flip_cols = true;
+        t[0] += t[1] * (double)grid->cols;
+        t[3] += t[4] * (double)grid->cols;
+        t[1] = -t[1];
+        t[4] = -t[4];
+    }
+    if (grid->place.known && t[5] > 0) {
+        grid->flip_rows = true;
+        t[0] += t[2] * (double)grid->rows;
+        t[3] += t[5] * (double)grid->rows;
+        t[2] = -t[2];
+        t[5] = -t[5];
+    }
+}
+
+static scarp_status apply_options(raster *grid, const scarp_dataset_desc *desc,
+                                  scarp_error *error) {
+    if (desc->encoding != SCARP_ENCODING_GREY) {
+        if (!grid->colour) {
+            return fail(error, SCARP_BAD_INPUT,
+                        "%s: --encoding needs a picture with 8 bits each of red, green and blue",
+                        grid->path);
+        }
+        bool terrarium = desc->encoding == SCARP_ENCODING_TERRARIUM;
+        grid->encoding = desc->encoding;
+        grid->scale = terrarium ? 1.0 / 256 : 0.1;
+        grid->offset_m = terrarium ? -32768 : -10000;
+        grid->unit = UNIT_STATED;
+    }
+    if (desc->height_scale != 0) {
+        // A heightmap stays one: its extremes are never taken for no-data.
+        grid->converted |= grid->unit == UNIT_ARBITRARY;
+        grid->scale = desc->height_scale;
+        grid->unit = UNIT_STATED;
+    }
+    if (!(fabs(grid->scale) < 1e12 && grid->scale != 0 && fabs(grid->offset_m) < 1e12)) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "%s: a scale of %g and an offset of %g give no heights; give --height-scale",
+                    grid->path, grid->scale, grid->offset_m);
+    }
+    if (desc->has_nodata) {
+        grid->has_nodata = true;
+        grid->nodata = fabs(desc->nodata) < 1e38 ? (float)desc->nodata : NAN;
+    }
+    grid->flip_rows |= desc->flip_rows;
+    return SCARP_OK;
+}
+
+static scarp_status open_by_content(raster *grid, raster_request *request, scarp_error *error) {
+    uint8_t head[HEAD_BYTES + 1] = {0};
+    size_t count = (size_t)min_i64(HEAD_BYTES, request->file.size_bytes);
+    if (count == 0) {
+        return fail(error, SCARP_BAD_INPUT, "%s: the file is empty", grid->path);
+    }
+    scarp_status status = input_file_read(&request->file, 0, head, count, error);
+    return status == SCARP_OK ? choose_format(request, head)(grid, request, error) : status;
+}
+
+scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_desc *desc,
+                         raster_use use, scarp_error *error) {
+    raster_request request = {.desc = desc, .use = use};
+    scarp_status status = raster_begin(grid, path, &desc->reporter, error);
+    if (status == SCARP_OK) {
+        status = input_file_open(&request.file, path, error);
+    }
+    if (status == SCARP_OK) {
+        status = open_by_content(grid, &request, error);
+    }
+    input_file_close(&request.file);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    turn_north_up(grid);
+    return use == RASTER_IMAGERY ? SCARP_OK : apply_options(grid, desc, error);
+}
