@@ -5,12 +5,13 @@
 
 #if HAVE_AVX2_KERNELS
 #define LANES 8
+#include "terrain/synthesis/detail_kernel.h"
 #include "terrain/synthesis/land_kernel.h"
 #endif
 
 const synthesis_kernels *synthesis_avx2(void) {
 #if HAVE_AVX2_KERNELS
-    static const synthesis_kernels kernels = {shape_land};
+    static const synthesis_kernels kernels = {shape_land, double_grid, roughen_grid};
     return cpu_has_avx2() ? &kernels : NULL;
 #else
     return NULL;

@@ -5,6 +5,9 @@
 
 #include <scarp/source.h>
 
+/// Goes up whenever a seed gives other heights, since saved edits would no longer fit them.
+enum { LAND_VERSION = 1 };
+
 typedef struct land {
     const synthesis_kernels *kernels;
     land_patterns patterns;

@@ -1,0 +1,25 @@
+// Remembers where a source changed, for any number of readers that each keep their own revision.
+#pragma once
+
+#include <SDL_mutex.h>
+#include <scarp/source.h>
+#include <stdatomic.h>
+
+enum { CHANGES_KEPT = 256 };
+
+typedef struct change_log {
+    SDL_mutex *lock;
+    _Atomic uint64_t revision;
+    scarp_area recent_m[CHANGES_KEPT]; ///< What followed revision r is at r modulo their count.
+    scarp_area ever_m;                 ///< For a reader that is further behind.
+    uint64_t followed_revision;
+} change_log;
+
+/// Call it after the change is made.
+void change_log_add(change_log *log, scarp_area area_m);
+
+/// Adds what `source` has changed since the last call.
+void change_log_follow(change_log *log, const scarp_source *source);
+
+/// As `scarp_source.changed`.
+bool change_log_read(change_log *log, uint64_t *revision, scarp_area *area_m);

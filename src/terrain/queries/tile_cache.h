@@ -1,0 +1,46 @@
+// Small tiles of a source, on any level, kept for queries. Safe from any thread.
+#pragma once
+
+#include <SDL_mutex.h>
+#include <scarp/source.h>
+
+enum {
+    QUERY_TILE_CELLS = 16,
+    QUERY_TILE_SIZE = QUERY_TILE_CELLS + 1, ///< Neighbours share their edge texels.
+    QUERY_TILE_SETS = 1024,
+    QUERY_TILE_WAYS = 4,
+};
+
+typedef struct query_key {
+    int level;
+    int64_t x, z; ///< In tiles.
+} query_key;
+
+typedef struct query_tile {
+    scarp_range range; ///< Infinite where the source cannot say, and on the finest level.
+    /// NaN outside the extent. Above the finest level, all are NaN if the range is infinite.
+    float heights_m[QUERY_TILE_SIZE * QUERY_TILE_SIZE];
+} query_tile;
+
+typedef struct query_slot {
+    query_key key;
+    uint64_t last_use; ///< 0 for an empty slot.
+} query_slot;
+
+/// All zeros but for `lock` and `source` is empty.
+typedef struct tile_cache {
+    SDL_mutex *lock;
+    const scarp_source *source; ///< Has `changed`.
+    uint64_t revision, use_count;
+    query_slot slots[QUERY_TILE_SETS * QUERY_TILE_WAYS];
+    query_tile tiles[QUERY_TILE_SETS * QUERY_TILE_WAYS];
+} tile_cache;
+
+/// Copies a tile out. The source is read, if it must be, without holding up other threads.
+void tile_cache_read(tile_cache *cache, query_key key, query_tile *tile);
+
+/// The tile that holds a cell.
+query_key query_key_of(int level, scarp_texel cell);
+
+/// The north-west corner of a cell, in the tile that holds it.
+const float *query_tile_corner(const query_tile *tile, scarp_texel cell);
