@@ -1,0 +1,26 @@
+// How distance maps to the depth buffer. Nearer is always greater, and the sky is 0.
+//
+// With clip control, one reversed floating-point range reaches from the near plane to infinity.
+// Without it, GL squeezes depth through [-1, 1], which leaves about 24 bits; so the view is cut in
+// two slices with equal ratios of far to near, and each gets half of the buffer's range.
+#pragma once
+
+#include "lens.h"
+
+typedef struct depth_slice {
+    float near_m, far_m;
+    float low, high; ///< Its part of the depth buffer's range.
+} depth_slice;
+
+typedef struct depth_slices {
+    depth_slice slices[2]; ///< Nearest first.
+    int count;
+} depth_slices;
+
+depth_slices depth_slices_make(double farthest_m);
+
+/// Sets up the depth test for a slice, and gives the matrix from eye-relative true metres.
+void depth_use(const depth_slices *all, int slice, const lens *view, mat4 matrix);
+
+/// Reads the bound framebuffer's depth as metres along the view axis; 0 for the sky.
+void depth_read_m(const depth_slices *all, const lens *view, float *depth_m);

@@ -1,0 +1,19 @@
+// The GL state that the renderer counts on, whatever the caller left behind.
+#pragma once
+
+#include <glad/gl.h>
+#include <scarp/base.h>
+
+/// Loads GL's functions, and checks that the current context is new enough.
+scarp_status state_load_gl(void *(*get_proc)(const char *name), scarp_error *error);
+
+/// Turns off all that could change a pass's result, and unbinds sampler objects and pixel buffers.
+void state_reset(void);
+
+/// Where the caller draws.
+typedef struct state_target {
+    GLint framebuffer, viewport[4];
+} state_target;
+
+state_target state_save_target(void);
+void state_restore_target(const state_target *saved);

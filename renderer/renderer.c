@@ -1,0 +1,220 @@
+// The public renderer: stream, bake, plan, draw.
+#include "clock.h"
+#include "fail.h"
+#include "gl/mesh.h"
+#include "gl/plain.h"
+#include "gl/state.h"
+#include "residency.h"
+
+#include <stdlib.h>
+
+struct scarp_renderer {
+    residency resident;
+    normals lighting;
+    planner *maker;
+    mesh_buffers buffers;
+    GLuint no_arrays; ///< For passes that need no vertices.
+    plain plain_pass;
+    frame now; ///< Has no mesh until an update has succeeded.
+    scarp_stats stats;
+};
+
+static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *desc,
+                         scarp_error *error) {
+    scarp_status status = residency_init(&renderer->resident, desc, error);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    renderer->maker = planner_create();
+    if (!renderer->maker) {
+        return fail(error, SCARP_NO_MEMORY, "not enough memory for the planner");
+    }
+    renderer->buffers = mesh_buffers_make();
+    glGenVertexArrays(1, &renderer->no_arrays);
+    renderer->now = (frame){.heights = &renderer->resident.heights,
+                            .imagery = desc->imagery ? &renderer->resident.imagery : NULL,
+                            .normals = &renderer->lighting.levels,
+                            .mesh_arrays = renderer->buffers.arrays};
+    return normals_init(&renderer->lighting, error);
+}
+
+scarp_renderer *scarp_renderer_create(const scarp_renderer_desc *desc, scarp_error *error) {
+    if (!desc || !desc->get_proc) {
+        fail(error, SCARP_BAD_ARGUMENT, "scarp_renderer_desc.get_proc is NULL");
+        return NULL;
+    }
+    if (state_load_gl(desc->get_proc, error) != SCARP_OK) {
+        return NULL;
+    }
+    scarp_renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) {
+        fail(error, SCARP_NO_MEMORY, "not enough memory for a renderer");
+    } else if (init(renderer, desc, error) != SCARP_OK) {
+        scarp_renderer_destroy(renderer);
+        renderer = NULL;
+    }
+    return renderer;
+}
+
+void scarp_renderer_destroy(scarp_renderer *renderer) {
+    if (renderer) {
+        plain_free(&renderer->plain_pass);
+        normals_free(&renderer->lighting);
+        glDeleteVertexArrays(1, &renderer->no_arrays);
+        mesh_buffers_free(&renderer->buffers);
+        planner_destroy(renderer->maker);
+        residency_free(&renderer->resident);
+        free(renderer);
+    }
+}
+
+/// Returns the time since `*start_ms`, and starts the next lap.
+static double lap_ms(double *start_ms) {
+    double before_ms = *start_ms;
+    *start_ms = clock_ms();
+    return *start_ms - before_ms;
+}
+
+static bool is_full(const scarp_look *look) {
+    return look->shading == SCARP_SHADING_FULL;
+}
+
+static scarp_status stream(scarp_renderer *renderer, bool wait, scarp_error *error) {
+    residency *resident = &renderer->resident;
+    frame *now = &renderer->now;
+    scarp_status status = residency_update(
+        resident, &(residency_request){&now->view, is_full(&now->look), wait}, error);
+    renderer->stats.loaded = resident->loaded;
+    renderer->stats.uploaded_texels = (int64_t)(resident->filled_bytes / TEXEL_BYTES);
+    renderer->stats.uploaded_bytes = (int64_t)resident->sent_bytes;
+    return status;
+}
+
+static scarp_status plan_mesh(scarp_renderer *renderer, scarp_error *error) {
+    frame *now = &renderer->now;
+    now->mesh = planner_plan(
+        renderer->maker,
+        &(plan_input){.view = &now->view,
+                      .heights = &now->heights->map,
+                      .reliefs = now->heights->reliefs,
+                      .imagery = now->imagery && is_full(&now->look) ? &now->imagery->map : NULL});
+    if (!now->mesh) {
+        return fail(error, SCARP_NO_MEMORY, "not enough memory for the mesh; raise error_px");
+    }
+    mesh_buffers_fill(&renderer->buffers, now->mesh);
+    return SCARP_OK;
+}
+
+static double farthest_m(const frame *now) {
+    const plan *mesh = now->mesh;
+    scarp_vec3 eye_m = now->view.eye_m;
+    double shift_m = hypot(hypot(eye_m.x - mesh->eye_m.x, eye_m.z - mesh->eye_m.z),
+                           (eye_m.y - mesh->eye_m.y) * now->view.exaggeration);
+    return shift_m + (mesh->batch_count ? mesh->batches[mesh->batch_count - 1].far_m : 0);
+}
+
+static scarp_status update(scarp_renderer *renderer, const scarp_view *view, const scarp_look *look,
+                           bool wait, scarp_error *error) {
+    if (!renderer || !view) {
+        return fail(error, SCARP_BAD_ARGUMENT, "the renderer or the view is NULL");
+    }
+    frame *now = &renderer->now;
+    scarp_status status = lens_make(&now->view, view, error);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    now->look = look ? *look : (scarp_look){0};
+    scarp_stats *stats = &renderer->stats;
+    *stats = (scarp_stats){.loaded = stats->loaded};
+    bool frozen = view->frozen && now->mesh;
+    double start_ms = clock_ms();
+    state_target target = state_save_target();
+    state_reset();
+
+    if (frozen) {
+        residency_pause(&renderer->resident);
+    } else {
+        status = stream(renderer, wait, error);
+    }
+    stats->stream_ms = lap_ms(&start_ms);
+
+    glBindVertexArray(renderer->no_arrays);
+    normals_update(&renderer->lighting, now->heights, now->view.exaggeration);
+    state_restore_target(&target);
+    stats->bake_ms = lap_ms(&start_ms);
+
+    if (status == SCARP_OK && !frozen) {
+        status = plan_mesh(renderer, error);
+    }
+    stats->plan_ms = lap_ms(&start_ms);
+
+    if (status == SCARP_OK) {
+        status = plain_prepare(&renderer->plain_pass, error);
+    }
+    if (status != SCARP_OK) {
+        now->mesh = NULL;
+        return status;
+    }
+    now->depth = depth_slices_make(farthest_m(now));
+    stats->triangles = (int)now->mesh->triangle_count;
+    return SCARP_OK;
+}
+
+scarp_status scarp_renderer_update(scarp_renderer *renderer, const scarp_view *view,
+                                   const scarp_look *look, scarp_error *error) {
+    return update(renderer, view, look, false, error);
+}
+
+scarp_status scarp_renderer_load(scarp_renderer *renderer, const scarp_view *view,
+                                 const scarp_look *look, scarp_error *error) {
+    return update(renderer, view, look, true, error);
+}
+
+void scarp_renderer_draw(scarp_renderer *renderer) {
+    if (!renderer || !renderer->now.mesh) {
+        return;
+    }
+    double start_ms = clock_ms();
+    state_reset();
+    renderer->stats.draw_calls = plain_draw(&renderer->plain_pass, &renderer->now);
+    glBindVertexArray(0);
+    glActiveTexture(GL_TEXTURE0);
+    renderer->stats.draw_ms = lap_ms(&start_ms);
+}
+
+int scarp_renderer_slice_count(const scarp_renderer *renderer) {
+    return renderer && renderer->now.mesh ? renderer->now.depth.count : 0;
+}
+
+void scarp_renderer_use_slice(scarp_renderer *renderer, int slice, float matrix[16]) {
+    mat4 to_clip = GLM_MAT4_ZERO_INIT;
+    if (slice >= 0 && slice < scarp_renderer_slice_count(renderer)) {
+        depth_use(&renderer->now.depth, slice, &renderer->now.view, to_clip);
+    }
+    memcpy(matrix, to_clip, sizeof to_clip);
+}
+
+void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m) {
+    if (renderer && renderer->now.mesh && depth_m) {
+        depth_read_m(&renderer->now.depth, &renderer->now.view, depth_m);
+    }
+}
+
+scarp_stats scarp_renderer_stats(const scarp_renderer *renderer) {
+    return renderer ? renderer->stats : (scarp_stats){0};
+}
+
+bool scarp_renderer_level(const scarp_renderer *renderer, int index, scarp_level_info *info) {
+    if (!renderer || index < 0 || index >= renderer->resident.heights.map.level_count) {
+        return false;
+    }
+    const layer *heights = &renderer->resident.heights;
+    const level *lv = &heights->map.levels[index];
+    *info = (scarp_level_info){.level = lv->number,
+                               .active = lv->active,
+                               .texture = heights->textures[index].name,
+                               .bounds = lv->bounds,
+                               .valid = lv->valid,
+                               .strips = lv->arrived};
+    return true;
+}

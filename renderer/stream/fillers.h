@@ -1,0 +1,35 @@
+// The worker threads that call a source, and the fixed pool of buffers that they fill.
+#pragma once
+
+#include <scarp/bounds.h>
+#include <scarp/source.h>
+
+/// Heights and imagery both have texels of this size.
+enum { TEXEL_BYTES = 4 };
+
+/// A part of a strip: its wrapped regions, whose texels follow each other in `texels`.
+typedef struct piece {
+    int level;
+    scarp_regions wrapped;
+    const unsigned char *texels;
+} piece;
+
+typedef struct fillers fillers;
+
+/// No piece may have more than `piece_texels`.
+fillers *fillers_create(const scarp_source *source, int thread_count, int64_t piece_texels,
+                        scarp_error *error);
+void fillers_destroy(fillers *pool);
+
+/// Queues a piece, or returns false if every buffer is in use. Coarse levels are filled first.
+bool fillers_submit(fillers *pool, int level, scarp_regions wrapped);
+
+/// Passes a hint to the source once a thread is idle. A newer hint replaces one that still waits.
+void fillers_prefetch(fillers *pool, int level, scarp_box box);
+
+/// The coarsest filled piece, or NULL. It stays the caller's until it is released.
+const piece *fillers_peek(fillers *pool);
+void fillers_release(fillers *pool, const piece *done);
+
+/// Waits until a piece is filled. Returns at once if none was submitted.
+void fillers_wait(fillers *pool);

@@ -1,0 +1,79 @@
+// One clipmap level: a window onto a source, and the transfer that brings it up to date.
+//
+// A transfer starts with a move of the bounds. Its strips, and any edited box, are handed out in
+// pieces; when the last piece has arrived, the whole window is valid again. Meanwhile `valid` is
+// only what the move left untouched, so a reader never sees a stale texel.
+#pragma once
+
+#include <scarp/bounds.h>
+#include <scarp/source.h>
+
+/// Two strips and an edited box.
+enum { TRANSFER_BOXES = 3 };
+
+/// This share of a window's size, at each edge, is not used for shading, so that the picture does
+/// not change as the window steps or lags a little behind the eye.
+#define LEVEL_SLACK 0.03
+
+typedef struct transfer {
+    scarp_strips strips;
+    scarp_box boxes[TRANSFER_BOXES]; ///< What is to be filled, within the extent.
+    int box_count;
+    int next_box; ///< With `next`, where the next piece starts.
+    scarp_texel next;
+    int pieces_out; ///< Handed out and not yet arrived.
+    bool abandoned;
+} transfer;
+
+typedef struct level {
+    int number;
+    scarp_vec2 spacing_m, origin_m;
+    scarp_box extent;
+
+    bool active;         ///< The view needs it, so it follows the eye.
+    scarp_bounds bounds; ///< Its size is 0 until the level is first needed.
+    scarp_box valid;     ///< The texels that hold the source's data.
+    scarp_box edited;    ///< Changed in the source, and not yet part of a transfer.
+    transfer pending;
+
+    scarp_strips arrived;            ///< The strips of a transfer that ended in this update.
+    scarp_box fresh[TRANSFER_BOXES]; ///< All that became valid or changed in this update.
+    int fresh_count;
+} level;
+
+level level_make(const scarp_source *source, int number);
+
+/// The size that the level takes when windows have `size_texels`: less if its extent is small.
+int level_fitted_size(const level *lv, int size_texels);
+
+/// The extent, rounded up to the blocks that the mesh's errors are kept for.
+scarp_box level_padded_extent(const level *lv);
+
+/// Half the side of the largest such block, in a level of this size.
+static inline int64_t level_block_texels(int size_texels) {
+    return size_texels / 8;
+}
+
+/// Empties the level and gives it a new size. No transfer may be running.
+void level_resize(level *lv, int size_texels);
+
+/// The texel nearest to a point, which may be outside the extent.
+scarp_texel level_texel_at(const level *lv, scarp_vec2 at_m);
+
+/// The ground between the first and the last texel of `box`.
+scarp_area level_area_m(const level *lv, scarp_box box);
+
+static inline bool level_is_busy(const level *lv) {
+    return lv->pending.next_box < lv->pending.box_count || lv->pending.pieces_out > 0;
+}
+
+/// Starts a transfer toward the eye, if one is needed and none is running. Returns whether it did.
+bool level_follow(level *lv, scarp_vec2 eye_m);
+
+/// The next piece of the transfer, of at most `most_texels`; empty if all are handed out.
+scarp_box level_next_piece(const level *lv, int64_t most_texels);
+void level_hand_out(level *lv, scarp_box piece_box);
+void level_piece_arrived(level *lv);
+
+/// Notes that the source has changed in an area.
+void level_mark_edited(level *lv, scarp_area area_m);

@@ -1,0 +1,76 @@
+#include "support/shot.h"
+
+#include "support/gl.h"
+
+#include <SDL.h>
+#include <math.h>
+
+#define RADIANS_PER_DEG 0.017453292519943295
+
+typedef struct axes {
+    scarp_vec3 right, up, ahead;
+} axes;
+
+static axes axes_of(const scarp_camera *camera) {
+    double yaw = camera->yaw_deg * RADIANS_PER_DEG;
+    double pitch = camera->pitch_deg * RADIANS_PER_DEG;
+    return (axes){{cos(yaw), 0, sin(yaw)},
+                  {-sin(yaw) * sin(pitch), cos(pitch), cos(yaw) * sin(pitch)},
+                  {sin(yaw) * cos(pitch), sin(pitch), -cos(yaw) * cos(pitch)}};
+}
+
+static double dot(scarp_vec3 a, scarp_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+scarp_renderer *shot_renderer(const scarp_source *heights, int size_texels) {
+    scarp_error error = {0};
+    scarp_renderer *renderer = scarp_renderer_create(
+        &(scarp_renderer_desc){
+            .get_proc = SDL_GL_GetProcAddress, .heights = heights, .size_texels = size_texels},
+        &error);
+    if (!renderer) {
+        fail_msg("%s", error.message);
+    }
+    gl_test_target(SHOT_WIDTH_PX, SHOT_HEIGHT_PX);
+    return renderer;
+}
+
+void shot_take(shot *taken, scarp_renderer *renderer, scarp_view view) {
+    view.width_px = SHOT_WIDTH_PX;
+    view.height_px = SHOT_HEIGHT_PX;
+    scarp_error error = {0};
+    if (scarp_renderer_load(renderer, &view, &(scarp_look){.shading = SCARP_SHADING_PLAIN},
+                            &error) != SCARP_OK) {
+        fail_msg("%s", error.message);
+    }
+    scarp_renderer_draw(renderer);
+    taken->camera = view.camera;
+    shot_read(taken, renderer);
+}
+
+void shot_read(shot *taken, scarp_renderer *renderer) {
+    scarp_renderer_read_depth(renderer, taken->depth_m);
+    glReadPixels(0, 0, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, GL_RGBA, GL_UNSIGNED_BYTE, taken->colours);
+}
+
+scarp_vec3 shot_point_m(const shot *taken, int pixel, double depth_m) {
+    axes view = axes_of(&taken->camera);
+    int row = pixel / SHOT_WIDTH_PX;
+    double a = (pixel % SHOT_WIDTH_PX + 0.5 - 0.5 * SHOT_WIDTH_PX) / SHOT_FOCAL_PX;
+    double b = (row + 0.5 - 0.5 * SHOT_HEIGHT_PX) / SHOT_FOCAL_PX;
+    scarp_vec3 eye = taken->camera.eye_m;
+    return (scarp_vec3){eye.x + depth_m * (view.ahead.x + a * view.right.x + b * view.up.x),
+                        eye.y + depth_m * (view.ahead.y + b * view.up.y),
+                        eye.z + depth_m * (view.ahead.z + a * view.right.z + b * view.up.z)};
+}
+
+scarp_vec3 shot_project(const shot *taken, scarp_vec3 at_m) {
+    axes view = axes_of(&taken->camera);
+    scarp_vec3 eye = taken->camera.eye_m;
+    scarp_vec3 from_eye = {at_m.x - eye.x, at_m.y - eye.y, at_m.z - eye.z};
+    double depth_m = dot(from_eye, view.ahead);
+    return (scarp_vec3){0.5 * SHOT_WIDTH_PX + SHOT_FOCAL_PX * dot(from_eye, view.right) / depth_m,
+                        0.5 * SHOT_HEIGHT_PX + SHOT_FOCAL_PX * dot(from_eye, view.up) / depth_m,
+                        depth_m};
+}
