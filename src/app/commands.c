@@ -8,11 +8,15 @@
 #include <string.h>
 
 // clang-format off
+extern const command RENDER_COMMAND;
+extern const command BENCH_FLY_COMMAND;
 extern const command BENCH_STREAM_COMMAND;
 extern const command BENCH_COMPARE_COMMAND;
 
 /// In the order of the help.
 static const command *const COMMANDS[] = {
+    &RENDER_COMMAND,
+    &BENCH_FLY_COMMAND,
     &BENCH_STREAM_COMMAND,
     &BENCH_COMPARE_COMMAND,
     NULL,
