@@ -86,9 +86,9 @@ static void write_verdict(const cJSON *first, char *text, size_t capacity) {
     } else if (second && !is_clearly_faster(best, second, "upload_us")) {
         snprintf(caveat, sizeof caveat, "; %s is within the noise", report_text(second, "method"));
     }
-    snprintf(text, capacity, "%s %s %.1f us a frame%s%s (%s).", report_text(best, "method"),
-             second ? "uploads fastest, in" : "uploads in", mean_us(best, "upload_us"), gain,
-             caveat, name);
+    snprintf(text, capacity, "%s: %s, at %.1f us a frame%s%s (%s).",
+             second ? "Fastest upload" : "Upload", report_text(best, "method"),
+             mean_us(best, "upload_us"), gain, caveat, name);
 }
 
 void stream_add_verdict(cJSON *report) {

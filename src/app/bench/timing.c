@@ -40,7 +40,7 @@ summary summarise(double *samples, int count) {
 /// How many values to leave out at each end for a 99% confidence interval of their median. The
 /// number below the median is binomial, so this holds whatever their distribution.
 static int outer_ranks(int count) {
-    return (int)fmax((count - 2.576 * sqrt(count)) / 2, 0);
+    return (int)fmax((count - 1 - 2.576 * sqrt(count)) / 2, 0);
 }
 
 timing timing_of_repeats(const summary *repeats, int count) {

@@ -12,7 +12,7 @@ typedef struct summary {
     double of[STAT_COUNT];
 } summary;
 
-/// A summary with each statistic's spread: from the lowest to the highest of up to ten tries, and
+/// A summary with each statistic's spread: from the lowest to the highest of up to 11 tries, and
 /// of more a 99% confidence interval for their median.
 typedef struct timing {
     summary value, low, high;

@@ -1,0 +1,191 @@
+#include "app/bench/compare.h"
+#include "app/bench/stream.h"
+#include "support/gl.h"
+#include "support/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SAMPLE SCARP_SOURCE_DIR "/tests/fuzz/seeds/bench_report/stream.json"
+
+static cJSON *measure(const stream_settings *settings) {
+    static sweep plan;
+    scarp_error error;
+    assert_true(sweep_plan(&plan, &settings->sweep, &error));
+    cJSON *report = stream_measure(&plan, settings, &(scarp_reporter){0}, &error);
+    if (!report) {
+        fail_msg("%s", error.message);
+    }
+    return report;
+}
+
+static stream_settings small_case(double size_texels, stream_motion motion) {
+    return (stream_settings){
+        .sweep.axes = {[AXIS_SIZE] = {1, {size_texels}}, [AXIS_MOTION] = {1, {motion}}},
+        .frames = 4,
+        .repeats = 1};
+}
+
+static const cJSON *first_result(const cJSON *report) {
+    return report_find(report, "results")->child;
+}
+
+static void every_method_format_and_motion_leaves_no_wrong_texel(void **state) {
+    (void)state;
+    stream_settings settings = {.sweep.axes = {[AXIS_SIZE] = {1, {37}},
+                                               [AXIS_FORMAT] = {4, {0, 1, 2, 3}},
+                                               [AXIS_MULTIPLE] = {1, {3}},
+                                               [AXIS_LEVELS] = {1, {3}},
+                                               [AXIS_SPEED] = {1, {7}},
+                                               [AXIS_MOTION] = {6, {0, 1, 2, 3, 4, 5}}},
+                                .frames = 4,
+                                .repeats = 1,
+                                .overlap = OVERLAP_ON};
+    cJSON *report = measure(&settings);
+    int methods = GLAD_GL_ARB_buffer_storage ? 4 : 3;
+    assert_true(stream_check(report, NULL));
+    assert_int_equal(cJSON_GetArraySize(report_find(report, "results")), methods * 4 * 6);
+    assert_int_equal(cJSON_GetArraySize(report_find(report, "unsupported")), 4 - methods);
+    assert_string_equal(report_text(report_find(report, "unsupported")->child, "method"),
+                        methods == 3 ? "ring" : "");
+    cJSON_Delete(report);
+}
+
+static void the_bytes_sent_are_exactly_the_new_area(void **state) {
+    (void)state;
+    const double texels[MOTION_COUNT] = {[MOTION_X] = 4 * 64,
+                                         [MOTION_Z] = 4 * 64,
+                                         [MOTION_DIAGONAL] = 64 * 64 - 60 * 60,
+                                         [MOTION_JITTER] = 0,
+                                         [MOTION_TELEPORT] = 64 * 64};
+    for (stream_motion motion = 0; motion < MOTION_COUNT; motion++) {
+        stream_settings settings = small_case(64, motion);
+        cJSON *report = measure(&settings);
+        for (const cJSON *result = first_result(report); result && motion != MOTION_CIRCLE;
+             result = result->next) {
+            bool full = strcmp(report_text(result, "method"), "full") == 0;
+            assert_near(report_number(result, "bytes_per_frame"),
+                        4 * (full ? 64 * 64 : texels[motion]), 0);
+        }
+        cJSON_Delete(report);
+    }
+}
+
+static PFNGLTEXSUBIMAGE2DPROC real_sub_image;
+
+/// Spoils the first texel of the texture after every upload.
+static void GLAD_API_PTR faulty_sub_image(GLenum kind, GLint level, GLint x, GLint z, GLsizei width,
+                                          GLsizei height, GLenum channels, GLenum type,
+                                          const void *texels) {
+    real_sub_image(kind, level, x, z, width, height, channels, type, texels);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    real_sub_image(kind, level, 0, 0, 1, 1, channels, type, &(float){-1});
+}
+
+static void one_wrong_texel_fails_the_run(void **state) {
+    (void)state;
+    stream_settings settings = small_case(64, MOTION_DIAGONAL);
+    real_sub_image = glad_glTexSubImage2D;
+    glad_glTexSubImage2D = faulty_sub_image;
+    cJSON *report = measure(&settings);
+    glad_glTexSubImage2D = real_sub_image;
+
+    scarp_error error;
+    assert_false(stream_check(report, &error));
+    assert_contains(error.message, "wrong texels");
+    assert_contains(report_text(report, "verdict"), "FAILED");
+    for (const cJSON *result = first_result(report); result; result = result->next) {
+        assert_near(report_number(result, "wrong_texels"), 2, 0); // Once in each read-back.
+    }
+    cJSON_Delete(report);
+}
+
+static void a_seed_gives_the_calls_and_bytes_of_the_stored_report_by_every_method(void **state) {
+    (void)state;
+    cJSON *stored = compare_load(SAMPLE, NULL);
+    assert_non_null(stored);
+    for (const cJSON *old = first_result(stored); old; old = old->next) {
+        bool circle = strcmp(report_text(old, "motion"), "circle") == 0;
+        for (int seed = 0; seed < 2; seed++) {
+            stream_settings settings = small_case(64, circle ? MOTION_CIRCLE : MOTION_TELEPORT);
+            settings.seed = seed;
+            cJSON *report = measure(&settings);
+            for (const cJSON *result = first_result(report); result; result = result->next) {
+                assert_true((strcmp(report_text(result, "digest"), report_text(old, "digest")) ==
+                             0) == (seed == 0));
+            }
+            cJSON_Delete(report);
+        }
+    }
+    cJSON_Delete(stored);
+}
+
+static void the_default_sweep_varies_one_axis_at_a_time_from_1024_r32f_at_speed_4(void **state) {
+    (void)state;
+    static sweep plan;
+    assert_true(sweep_plan(&plan, &(sweep_options){0}, NULL));
+    stream_case base = plan.cases[0];
+    assert_true(base.size_texels == 1024 && base.format == TEXEL_R32F && base.speed_texels == 4);
+    unsigned motions = 0;
+    for (const stream_case *c = plan.cases; c < plan.cases + plan.count; c++) {
+        int changes = (c->size_texels != base.size_texels) + (c->format != base.format) +
+                      (c->levels != base.levels) + (c->multiple_texels != base.multiple_texels) +
+                      (c->motion != base.motion || c->speed_texels != base.speed_texels);
+        assert_int_equal(changes, c >= plan.cases + 4);
+        motions |= 1U << c->motion;
+    }
+    assert_int_equal(motions, (1U << MOTION_COUNT) - 1);
+}
+
+static void the_command_writes_a_table_json_csv_and_html(void **state) {
+    assert_int_equal(scratch_enter(state), 0);
+    const char *quick = "bench stream --size 32 --method full,direct --frames 2 --repeats 2";
+    run_result table = run_scarp("%s --csv out.csv --html out.html", quick);
+    assert_status(table, 0);
+    assert_contains(table.out, "32 r32f, 1 level, multiple 4, diagonal, speed 4\n  full ");
+    const char *names[] = {"out.csv", "out.html"};
+    for (int i = 0; i < 2; i++) {
+        char *text = read_bytes(names[i], NULL);
+        assert_contains(text, (const char *)glGetString(GL_RENDERER));
+        free(text);
+    }
+
+    run_result json = run_scarp("%s --json --csv missing/out.csv", quick);
+    assert_status(json, 1);
+    assert_contains(json.err, "missing/out.csv: cannot write");
+    cJSON *report = cJSON_Parse(json.out);
+    assert_true(report_number(first_result(report), "upload_us.p99") >=
+                report_number(first_result(report), "upload_us.p50"));
+    cJSON_Delete(report);
+    assert_int_equal(scratch_leave(state), 0);
+}
+
+static void a_bad_sweep_is_wrong_usage(void **state) {
+    assert_int_equal(scratch_enter(state), 0);
+    const char *cases[][2] = {
+        {"--motion x,sideways", "--motion needs some of"},
+        {"--format r32f,", "--format"},
+        {"--speed 1.5", "--speed needs whole numbers"},
+        {"--size 16384 --levels 16", "over the limit"},
+        {"--size 8,9,10,11,12,13 --speed 1,2,3,4,5,6 --levels 1,2,3,4,5,6 --multiple 1,2,3,4,5,6",
+         "combinations"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        run_result result = run_scarp("bench stream %s", cases[i][0]);
+        assert_status(result, 2);
+        assert_contains(result.err, cases[i][1]);
+    }
+    assert_int_equal(scratch_leave(state), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        gl_test(every_method_format_and_motion_leaves_no_wrong_texel),
+        gl_test(the_bytes_sent_are_exactly_the_new_area),
+        gl_test(one_wrong_texel_fails_the_run),
+        gl_test(a_seed_gives_the_calls_and_bytes_of_the_stored_report_by_every_method),
+        gl_test(the_default_sweep_varies_one_axis_at_a_time_from_1024_r32f_at_speed_4),
+        gl_test(the_command_writes_a_table_json_csv_and_html),
+        gl_test(a_bad_sweep_is_wrong_usage),
+    };
+    return run_gl_tests(tests);
+}
