@@ -1,0 +1,18 @@
+# Every folder here is also a project of its own. In this tree they get the strict warnings.
+file(GLOB example_projects CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(file IN LISTS example_projects)
+  get_filename_component(folder "${file}" DIRECTORY)
+  add_subdirectory("${folder}")
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    target_link_libraries(${target} PRIVATE scarp_strict)
+  endforeach()
+endforeach()
+
+# The sample terrain is a GeoTIFF.
+if(gdal_library)
+  add_test(NAME example_minimal COMMAND minimal "${PROJECT_SOURCE_DIR}/data/jacksboro.tif" 2)
+  set_tests_properties(example_minimal PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen
+    PASS_REGULAR_EXPRESSION "had [1-9][0-9][0-9][0-9]+ triangles"
+    FAIL_REGULAR_EXPRESSION "Sanitizer")
+endif()
