@@ -72,6 +72,8 @@ target_link_libraries(scarp_shared PRIVATE scarp_renderer scarp_world)
 target_include_directories(scarp_shared INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/renderer/include>"
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>")
+target_link_options(scarp_shared PRIVATE
+  "$<$<PLATFORM_ID:Linux>:LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map>")
 set_target_properties(scarp_shared PROPERTIES OUTPUT_NAME scarp EXPORT_NAME scarp
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 

@@ -19,6 +19,9 @@ set(baseline_gl
   "MESA_GL_VERSION_OVERRIDE=4.1"
   "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control")
 
+# ThreadSanitizer runs these, which drive the library's own threads, and any test that starts one.
+set(threaded_tests test_streaming)
+
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.c)
 foreach(file IN LISTS test_files)
   get_filename_component(name "${file}" NAME_WE)
@@ -30,6 +33,10 @@ foreach(file IN LISTS test_files)
     add_test(NAME ${name}_baseline COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS gl)
     set_tests_properties(${name}_baseline PROPERTIES LABELS baseline ENVIRONMENT "${baseline_gl}")
+  endif()
+  file(STRINGS "${file}" starts_thread REGEX SDL_CreateThread)
+  if(starts_thread OR name IN_LIST threaded_tests)
+    set_property(TEST ${name} APPEND PROPERTY LABELS threads)
   endif()
 endforeach()
 
