@@ -11,6 +11,7 @@
 extern const command RENDER_COMMAND;
 extern const command BENCH_FLY_COMMAND;
 extern const command BENCH_STREAM_COMMAND;
+extern const command BENCH_KERNELS_COMMAND;
 extern const command BENCH_COMPARE_COMMAND;
 
 /// In the order of the help.
@@ -18,6 +19,7 @@ static const command *const COMMANDS[] = {
     &RENDER_COMMAND,
     &BENCH_FLY_COMMAND,
     &BENCH_STREAM_COMMAND,
+    &BENCH_KERNELS_COMMAND,
     &BENCH_COMPARE_COMMAND,
     NULL,
 };

@@ -139,7 +139,7 @@ static void a_wrong_texel_is_a_regression_however_fast(void **state) {
 
 static void stored_reports_still_compare(void **state) {
     (void)state;
-    const char *kinds[] = {"stream"};
+    const char *kinds[] = {"stream", "fly", "kernels"};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         run_result result =
             run_scarp("bench compare '%s/%s.json' '%s/%s.json' --fail-on-regression", SAMPLES,
@@ -166,6 +166,14 @@ static void a_file_that_is_no_report_is_refused_by_name(void **state) {
         assert_status(result, 1);
         assert_contains(result.err, cases[i][1]);
     }
+}
+
+static void each_kernel_agrees_with_its_twin(void **state) {
+    (void)state;
+    run_result result = run_scarp("bench kernels --repeats 1");
+    assert_status(result, 0);
+    assert_contains(result.out, "cell by cell");
+    assert_contains(result.out, "and agree with them");
 }
 
 static void print_nothing(const cJSON *report) {
@@ -267,6 +275,7 @@ int main(void) {
         cmocka_unit_test(a_wrong_texel_is_a_regression_however_fast),
         cmocka_unit_test(stored_reports_still_compare),
         cmocka_unit_test(a_file_that_is_no_report_is_refused_by_name),
+        cmocka_unit_test(each_kernel_agrees_with_its_twin),
         cmocka_unit_test(names_stay_text_in_csv_and_html),
         cmocka_unit_test(a_flight_counts_hitches_and_waits_and_leaves_the_first_frame_out),
         cmocka_unit_test(the_stages_in_a_trace_fill_their_frame_and_never_overlap),

@@ -169,7 +169,7 @@ void flight_print_table(const cJSON *report) {
                report_number(report, "still.flying_over_still"),
                report_number(report, "still.cpu_ms.mean"), report_number(report, "still.views"));
     }
-    printf("\n%s\n", report_text(report, "verdict"));
+    report_print_verdict(report);
 }
 
 /// Times are whole microseconds, so that rounding cannot make slices overlap.

@@ -65,7 +65,22 @@ cJSON *report_begin(const char *benchmark, bool with_gl) {
     cJSON_AddStringToObject(machine, "system", name);
     cJSON_AddStringToObject(machine, "build",
                             "scarp " SCARP_VERSION ", " COMPILER ", " OPTIMISATION);
+    cJSON_AddArrayToObject(report, "unsupported");
     return report;
+}
+
+void report_add_unsupported(cJSON *report, const char *name, const char *reason) {
+    cJSON *list = cJSON_GetObjectItemCaseSensitive(report, "unsupported");
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddStringToObject(entry, "name", name);
+    cJSON_AddStringToObject(entry, "reason", reason);
+    for (const cJSON *known = list->child; known; known = known->next) {
+        if (cJSON_Compare(known, entry, true)) {
+            cJSON_Delete(entry);
+            return;
+        }
+    }
+    cJSON_AddItemToArray(list, entry);
 }
 
 const cJSON *report_find(const cJSON *object, const char *path) {
@@ -97,6 +112,14 @@ void report_print_machine(const cJSON *report) {
     printf("%s, %.0f threads; %s; %s\n", report_text(machine, "cpu"),
            report_number(machine, "cpu_threads"), report_text(machine, "system"),
            report_text(machine, "build"));
+}
+
+void report_print_verdict(const cJSON *report) {
+    putchar('\n');
+    for (const cJSON *lack = report_find(report, "unsupported")->child; lack; lack = lack->next) {
+        printf("Not measured: %s (%s).\n", report_text(lack, "name"), report_text(lack, "reason"));
+    }
+    puts(report_text(report, "verdict"));
 }
 
 bool report_close(FILE *file, const char *path, scarp_error *error) {

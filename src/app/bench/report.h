@@ -20,6 +20,9 @@ extern const option_row REPORT_OPTIONS[];
 /// report is ever silently incomplete.
 cJSON *report_begin(const char *benchmark, bool with_gl);
 
+/// Lists something under `unsupported`, unless it is there already for the same reason.
+void report_add_unsupported(cJSON *report, const char *name, const char *reason);
+
 /// Prints the report as JSON or through `print_table`, then writes the files that were asked for.
 /// The CSV has a line for each of `results`. Per-frame `frames`, if not NULL, take their place
 /// there and join the HTML, but are left out of the JSON.
@@ -28,6 +31,9 @@ bool report_publish(const report_options *options, cJSON *report, cJSON *frames,
 
 /// Prints the lines that say where a report was measured.
 void report_print_machine(const cJSON *report);
+
+/// Prints what was not measured, and the `verdict`.
+void report_print_verdict(const cJSON *report);
 
 /// Follows a path such as "upload_us.p50". Gives NULL if there is nothing there.
 const cJSON *report_find(const cJSON *object, const char *path);

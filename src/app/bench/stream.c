@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char TASK[] = "Measuring uploads";
+static const char TASK[] = "measuring uploads";
 
 /// A sweep under way.
 typedef struct campaign {
@@ -16,26 +16,11 @@ typedef struct campaign {
     const stream_settings *settings;
     stream_repeat *repeats; ///< Those of a case are together.
     bool lacking[SWEEP_MAX_CASES];
-    cJSON *unsupported;
+    cJSON *report;
 } campaign;
 
 static stream_repeat *repeats_of(const campaign *all, int index) {
     return all->repeats + (size_t)index * (size_t)all->settings->repeats;
-}
-
-static void note_unsupported(campaign *all, int index, const char *reason) {
-    all->lacking[index] = true;
-    const char *method = sweep_method_name(all->plan->cases[index].method);
-    for (const cJSON *known = all->unsupported->child; known; known = known->next) {
-        if (strcmp(report_text(known, "reason"), reason) == 0 &&
-            strcmp(report_text(known, "method"), method) == 0) {
-            return;
-        }
-    }
-    cJSON *entry = cJSON_CreateObject();
-    cJSON_AddStringToObject(entry, "method", method);
-    cJSON_AddStringToObject(entry, "reason", reason);
-    cJSON_AddItemToArray(all->unsupported, entry);
 }
 
 static void shuffle(int *order, int count, uint64_t seed) {
@@ -62,7 +47,9 @@ static bool run_round(campaign *all, stream_rig *rig, int round, const scarp_rep
                                   : stream_rig_run(rig, &all->plan->cases[index],
                                                    repeats_of(all, index) + round, error);
         if (status == SCARP_UNSUPPORTED) {
-            note_unsupported(all, index, error->message);
+            all->lacking[index] = true;
+            report_add_unsupported(all->report, sweep_method_name(all->plan->cases[index].method),
+                                   error->message);
         } else if (status != SCARP_OK) {
             return false;
         }
@@ -157,7 +144,7 @@ cJSON *stream_measure(const sweep *plan, const stream_settings *settings,
         .plan = plan,
         .settings = settings,
         .repeats = calloc((size_t)plan->count * (size_t)settings->repeats, sizeof *all.repeats),
-        .unsupported = cJSON_AddArrayToObject(report, "unsupported")};
+        .report = report};
     bool done = run_campaign(&all, reporter, error);
     for (int i = 0; i < plan->count && done; i++) {
         if (!all.lacking[i]) {

@@ -137,10 +137,5 @@ void stream_print_table(const cJSON *report) {
             print_result(result, full);
         }
     }
-    putchar('\n');
-    for (const cJSON *lack = report_find(report, "unsupported")->child; lack; lack = lack->next) {
-        printf("Not measured with %s: %s.\n", report_text(lack, "method"),
-               report_text(lack, "reason"));
-    }
-    puts(report_text(report, "verdict"));
+    report_print_verdict(report);
 }

@@ -46,7 +46,7 @@ static void every_method_format_and_motion_leaves_no_wrong_texel(void **state) {
     assert_true(stream_check(report, NULL));
     assert_int_equal(cJSON_GetArraySize(report_find(report, "results")), methods * 4 * 6);
     assert_int_equal(cJSON_GetArraySize(report_find(report, "unsupported")), 4 - methods);
-    assert_string_equal(report_text(report_find(report, "unsupported")->child, "method"),
+    assert_string_equal(report_text(report_find(report, "unsupported")->child, "name"),
                         methods == 3 ? "ring" : "");
     cJSON_Delete(report);
 }

@@ -99,13 +99,12 @@ function streamRows(group) {
   }));
 }
 
-function streamPage({ results, unsupported }) {
+function streamPage({ results }) {
   const groups = distinct(results.map(caseName)).map((name) => results.filter((r) => caseName(r) === name));
   const base = groups.find(([r]) => r.new_bytes_per_frame > 0) ?? groups[0];
   const best = fastest(base);
   const full = base.find((r) => r.method === "full");
   return [
-    unsupported.map(({ method, reason }) => html("p", { class: "bad" }, `Not measured with ${method}: ${reason}.`)),
     tiles([
       [`${figure(best.upload_us.mean)} µs`, `to upload a frame with ${best.method}`],
       full && [`${figure(full.upload_us.mean / best.upload_us.mean)}×`, "as fast as the whole texture"],
@@ -132,7 +131,7 @@ function flightPage(report) {
     tiles([
       [`${figure(report.frame_ms.p50)} ms`, "median frame"],
       [`${figure(report.first_frame_ms)} ms`, "to the first full frame"],
-      [`${figure(report.sharp.max_wait_ms)} ms`, "longest wait to become sharp"],
+      [`${figure(report.sharp.max_wait_ms)} ms`, "longest wait to be sharp"],
       [`${figure(report.peak_rss_mib)} MiB`, "peak memory"],
       report.still && [`${figure(report.still.flying_over_still)}×`, "CPU time, flying over still"],
     ]),
@@ -181,6 +180,7 @@ fill(document.body, {}, [
   html("p", { class: "command" }, `scarp bench ${report.benchmark}`),
   html("h1", {}, title),
   html("p", { class: report.verdict.startsWith("FAILED") ? "verdict bad" : "verdict" }, report.verdict.replace(" us ", " µs ")),
+  report.unsupported.map(({ name, reason }) => html("p", { class: "bad" }, `Not measured: ${name} (${reason}).`)),
   page(report),
   section("Where and how", "Figures hold for this machine and these settings only.",
     html("div", { class: "plots" }, facts(report.machine), facts(report.settings))),

@@ -1,0 +1,70 @@
+#include "app/bench/kernels.h"
+
+#include "clock.h"
+#include "motion/angles.h"
+#include "terrain/queries/ray.h"
+#include "terrain/synthesis/detail.h"
+#include "terrain/synthesis/land.h"
+
+enum { SIDE = 512, SEED = 1 };
+
+static const scarp_box SQUARE = {{0, 0}, {SIDE, SIDE}};
+
+static const synthesis_kernels *synthesis(bool fast) {
+    return fast ? synthesis_avx2() : synthesis_scalar();
+}
+
+static void time_fill(const scarp_source *source, int level, kernel_trial *trial) {
+    double start_ms = clock_ms();
+    source->fill(source->user, level, SQUARE, trial->values);
+    trial->elapsed_ms = clock_ms() - start_ms;
+    trial->items = trial->value_count = SIDE * SIDE;
+}
+
+static bool make_land(bool fast, kernel_trial *trial) {
+    land world = land_make(SEED, synthesis(fast));
+    scarp_source source = land_source(&world);
+    time_fill(&source, 0, trial);
+    return true;
+}
+
+/// The few texels of land under the square are a small part of the time.
+static bool invent_detail(bool fast, kernel_trial *trial) {
+    land world = land_make(SEED, synthesis(fast));
+    scarp_source base = land_source(&world);
+    detail invented = detail_make(&base, SEED, 1, synthesis(fast));
+    scarp_source source = detail_source(&invented);
+    time_fill(&source, source.finest_level, trial);
+    return true;
+}
+
+/// A fan of shallow rays over a new terrain, so that neither twin finds any ground cached.
+static bool cast_rays(bool fast, kernel_trial *trial) {
+    enum { RAYS = 12, REACH_M = 10000, ABOVE_M = 50 };
+    scarp_terrain *terrain =
+        scarp_terrain_create(&(scarp_terrain_desc){.seed = SEED, .detail = 1}, NULL);
+    if (!terrain) {
+        return false;
+    }
+    scarp_vec3 from_m = {0, scarp_terrain_height_m(terrain, (scarp_vec2){0, 0}) + ABOVE_M, 0};
+    double start_ms = clock_ms();
+    for (int i = 0; i < RAYS; i++) {
+        scarp_vec3 direction = axes_of(10 + 360.0 * i / RAYS, -1).ahead;
+        scarp_hit hit;
+        bool found = (fast ? scarp_terrain_cast_ray
+                           : cast_ray_cell_by_cell)(terrain, from_m, direction, REACH_M, &hit);
+        trial->values[i] = found ? (float)hit.distance_m : REACH_M;
+    }
+    trial->elapsed_ms = clock_ms() - start_ms;
+    trial->items = trial->value_count = RAYS;
+    scarp_terrain_destroy(terrain);
+    return true;
+}
+
+const kernel KERNELS[] = {
+    {"procedural land", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = make_land},
+    {"invented detail", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = invent_detail},
+    {"ray cast", "ray", "cell by cell", "skipping", .tolerance = 0.01F, .run = cast_rays},
+};
+
+const int KERNEL_COUNT = sizeof KERNELS / sizeof *KERNELS;

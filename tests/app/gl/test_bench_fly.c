@@ -1,0 +1,137 @@
+#include "app/bench/flight.h"
+#include "app/bench/report.h"
+#include "app/path.h"
+#include "support/run.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIDE = 65, GROUND_M = 100 };
+
+#define QUICK "flat.r32 --spacing 30 --size 32x24 --detail 0 --shading plain"
+
+static void write_flat_ground(void) {
+    static float heights_m[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        heights_m[i] = GROUND_M;
+    }
+    write_bytes("flat.r32", heights_m, sizeof heights_m);
+}
+
+static int count_lines(const char *path) {
+    char *text = read_bytes(path, NULL);
+    int lines = 0;
+    for (const char *at = text; (at = strchr(at, '\n')); at++) {
+        lines++;
+    }
+    free(text);
+    return lines;
+}
+
+static void a_path_gives_a_frame_for_each_row_and_the_depth_of_the_last(void **state) {
+    (void)state;
+    write_flat_ground();
+    write_text(
+        "path.csv",
+        "t,x,y,z,yaw,pitch\n0,960,400,960,0,-90\n0.1,970,380,960,0,-90\n0.2,980,350,960,0,-90\n");
+    run_result result =
+        run_scarp("bench fly " QUICK " --path path.csv --json --depth last.pfm --csv frames.csv "
+                                     "--perfetto trace.json --still 2 --real-time");
+    assert_status(result, 0);
+    cJSON *report = cJSON_Parse(result.out);
+    const char *positive[] = {"first_frame_ms", "frame_ms.p50",   "cpu_ms.p99",
+                              "peak_rss_mib",   "triangles.mean", "still.flying_over_still"};
+    for (size_t i = 0; i < sizeof positive / sizeof *positive; i++) {
+        assert_true(report_number(report, positive[i]) > 0);
+    }
+    assert_near(report_number(report, "timed_frames"), 2, 0);
+    assert_int_equal(count_lines("frames.csv"), 1 + 3);
+    assert_true(count_lines("trace.json") > 3);
+    cJSON_Delete(report);
+
+    size_t size = 0;
+    char *pfm = read_bytes("last.pfm", &size);
+    float depth_m = 0;
+    memcpy(&depth_m, pfm + size - sizeof depth_m, sizeof depth_m);
+    assert_near(depth_m, 350 - GROUND_M, 0.1);
+    free(pfm);
+}
+
+static void a_built_in_flight_prints_a_table(void **state) {
+    (void)state;
+    write_flat_ground();
+    run_result result = run_scarp("bench fly " QUICK " --flight orbit --frames 4");
+    assert_status(result, 0);
+    assert_contains(result.out, "orbit over flat.r32, at 32x24");
+    assert_contains(result.out, "of 3 frames were sharp");
+}
+
+static void a_path_of_one_row_is_refused(void **state) {
+    (void)state;
+    write_text("path.csv", "t,x,y,z,yaw,pitch\n0,0,0,0,0,0\n");
+    run_result result = run_scarp("bench fly --path path.csv");
+    assert_status(result, 1);
+    assert_contains(result.err, "path.csv: a flight needs two rows");
+}
+
+/// A plane that rises 1 m in 10 toward the east.
+static void fill_ramp(void *user, int level, scarp_box box, void *texels) {
+    (void)user;
+    float *height_m = texels;
+    for (int64_t z = box.min.z; z < box.max.z; z++) {
+        for (int64_t x = box.min.x; x < box.max.x; x++) {
+            *height_m++ = (float)ldexp((double)x, level);
+        }
+    }
+}
+
+static table flight_over_ramp(flight_kind kind, int64_t side) {
+    scarp_source ramp = {.fill = fill_ramp, .spacing_m = {10, 10}, .cols = side, .rows = side};
+    scarp_terrain *terrain = scarp_terrain_create(&(scarp_terrain_desc){.base = &ramp}, NULL);
+    table path;
+    assert_true(flight_make(&path, kind, 600, terrain, NULL));
+    scarp_terrain_destroy(terrain);
+    return path;
+}
+
+static void the_cruise_is_diagonal_at_1000_m_s_and_500_m_above_the_ground(void **state) {
+    (void)state;
+    table path = flight_over_ramp(FLIGHT_CRUISE, 0);
+    for (size_t i = 1; i < path.row_count; i++) {
+        const double *row = table_row(&path, i);
+        const double *last = table_row(&path, i - 1);
+        double step_s = row[PATH_T] - last[PATH_T];
+        assert_near(step_s, 1 / 60.0, 1e-9);
+        assert_near((row[PATH_X] - last[PATH_X]) / step_s, 707.107, 1e-3);
+        assert_near((row[PATH_Z] - last[PATH_Z]) / step_s, 707.107, 1e-3);
+        assert_near(row[PATH_Y], row[PATH_X] / 10 + 500, 1e-3);
+    }
+    table_free(&path);
+}
+
+static void every_flight_stays_finite_and_above_a_small_terrain(void **state) {
+    (void)state;
+    for (flight_kind kind = 0; kind <= FLIGHT_CRUISE; kind++) {
+        table path = flight_over_ramp(kind, 11);
+        for (size_t i = 0; i < path.row_count; i++) {
+            const double *row = table_row(&path, i);
+            bool over = fabs(row[PATH_X] - 50) <= 50 && fabs(row[PATH_Z] - 50) <= 50;
+            assert_true(isfinite(row[PATH_Y] + row[PATH_YAW]));
+            assert_true(over ? row[PATH_Y] > row[PATH_X] / 10 + 1
+                             : kind == FLIGHT_LOW || kind == FLIGHT_CRUISE);
+        }
+        table_free(&path);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_path_gives_a_frame_for_each_row_and_the_depth_of_the_last),
+        cmocka_unit_test(a_built_in_flight_prints_a_table),
+        cmocka_unit_test(a_path_of_one_row_is_refused),
+        cmocka_unit_test(the_cruise_is_diagonal_at_1000_m_s_and_500_m_above_the_ground),
+        cmocka_unit_test(every_flight_stays_finite_and_above_a_small_terrain),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
