@@ -5,6 +5,7 @@
 #include <scarp/base.h>
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
+#define GRAVITY_M_S2 9.81
 
 /// The axes of something that has a yaw and a pitch.
 typedef struct frame_axes {

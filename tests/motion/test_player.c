@@ -1,0 +1,178 @@
+#include "support/test.h"
+
+#include <math.h>
+#include <scarp/motion.h>
+
+static const double DT_S = 1.0 / 120;
+static const double DEGREES = 57.29577951308232;
+
+/// 200 m square: level up to x = 100, and rising eastward by `*user` a metre from there.
+static void fill_ramp(void *user, int level, scarp_box box, void *texels) {
+    float *height_m = texels;
+    for (int64_t z = box.min.z; z < box.max.z; z++) {
+        for (int64_t x = box.min.x; x < box.max.x; x++) {
+            *height_m++ = (float)(fmax(ldexp((double)x, level) - 100, 0) * *(const double *)user);
+        }
+    }
+}
+
+static scarp_terrain *make_ramp(double *slope) {
+    scarp_source source = {.fill = fill_ramp, .user = slope, .cols = 201, .rows = 201};
+    return scarp_terrain_create(&(scarp_terrain_desc){.base = &source}, NULL);
+}
+
+static void hold(scarp_player *player, scarp_controls controls, scarp_terrain *terrain,
+                 double seconds) {
+    for (long i = 0; i < lround(seconds / DT_S); i++) {
+        scarp_player_step(player, &controls, terrain, DT_S);
+    }
+}
+
+static double speed_m_s(const scarp_player *player) {
+    return hypot(player->velocity_m_s.x, player->velocity_m_s.z);
+}
+
+static void linear_braking_keeps_the_heading_and_stops_on_tick_8(void **state) {
+    (void)state;
+    scarp_terrain *flat = make_ramp(&(double){0});
+    scarp_player player = scarp_player_make(flat, (scarp_vec2){50, 50});
+    player.braking = SCARP_BRAKING_LINEAR;
+    player.deceleration_m_s2 = 1 / DT_S;
+    player.velocity_m_s = (scarp_vec3){4, 0, 6};
+    for (int tick = 0; tick < 8; tick++) {
+        assert_near(speed_m_s(&player), 7.211 - tick, 1e-3);
+        assert_near(atan2(player.velocity_m_s.x, player.velocity_m_s.z) * DEGREES, 33.69, 1e-3);
+        hold(&player, (scarp_controls){0}, flat, DT_S);
+    }
+    assert_near(speed_m_s(&player), 0, 0);
+    scarp_terrain_destroy(flat);
+}
+
+static void exponential_braking_keeps_the_inertia_each_60th_of_a_second(void **state) {
+    (void)state;
+    scarp_terrain *flat = make_ramp(&(double){0});
+    const double rows[][2] = {{0.9, 2.657205}, {0.5, 0.078125}, {1, 5}, {0, 0}};
+    for (int i = 0; i < 4; i++) {
+        scarp_player player = scarp_player_make(flat, (scarp_vec2){50, 50});
+        player.inertia = rows[i][0];
+        player.velocity_m_s = (scarp_vec3){3, 0, -4};
+        hold(&player, (scarp_controls){0}, flat, 0.1);
+        assert_near(player.velocity_m_s.x, 0.6 * rows[i][1], 1e-9);
+        assert_near(player.velocity_m_s.z, -0.8 * rows[i][1], 1e-9);
+        hold(&player, (scarp_controls){0}, flat, 2);
+        assert_near(speed_m_s(&player), rows[i][0] < 1 ? 0 : 5, 0);
+    }
+    scarp_terrain_destroy(flat);
+}
+
+static void a_diagonal_is_no_faster_and_running_is(void **state) {
+    (void)state;
+    scarp_terrain *flat = make_ramp(&(double){0});
+    scarp_player player = scarp_player_make(flat, (scarp_vec2){50, 50});
+    hold(&player, (scarp_controls){.forward = 1, .strafe = 1, .yaw_deg = 45, .pitch_deg = 80}, flat,
+         1);
+    assert_near(player.velocity_m_s.x, 2.5, 1e-9);
+    assert_near(player.velocity_m_s.z, 0, 1e-9);
+    hold(&player, (scarp_controls){.forward = 1, .run = true}, flat, 1);
+    assert_near(player.velocity_m_s.z, -7, 1e-9);
+    scarp_terrain_destroy(flat);
+}
+
+static void a_jump_reaches_its_height_and_lands_when_gravity_says(void **state) {
+    (void)state;
+    scarp_terrain *flat = make_ramp(&(double){0});
+    scarp_player player = scarp_player_make(flat, (scarp_vec2){50, 50});
+    hold(&player, (scarp_controls){.jump = true}, flat, DT_S);
+    double peak_m = 0;
+    int ticks = 1;
+    for (; !player.on_ground && ticks < 500; ticks++) {
+        hold(&player, (scarp_controls){0}, flat, DT_S);
+        peak_m = fmax(peak_m, player.feet_m.y);
+    }
+    assert_near(peak_m, 0.9, 1e-3);
+    assert_near(ticks * DT_S, 0.857, DT_S);
+    assert_near(player.feet_m.y, 0, 0);
+    scarp_terrain_destroy(flat);
+}
+
+static void the_feet_stay_on_a_walkable_slope_both_ways(void **state) {
+    (void)state;
+    scarp_terrain *hill = make_ramp(&(double){0.75});
+    scarp_player player = scarp_player_make(hill, (scarp_vec2){95, 50});
+    for (int tick = 0; tick < 900; tick++) {
+        hold(&player, (scarp_controls){.forward = tick < 480 ? 1 : -1, .yaw_deg = 90, .run = true},
+             hill, DT_S);
+        assert_near(player.feet_m.y, fmax(player.feet_m.x - 100, 0) * 0.75, 1e-5);
+        assert_true(tick != 479 || player.feet_m.x > 120);
+    }
+    scarp_terrain_destroy(hill);
+}
+
+static void a_steep_slope_is_slid_down_and_cannot_be_climbed_even_by_jumping(void **state) {
+    (void)state;
+    scarp_terrain *cliff = make_ramp(&(double){1.5});
+    scarp_player player = scarp_player_make(cliff, (scarp_vec2){120, 50});
+    hold(&player, (scarp_controls){0}, cliff, 12);
+    assert_true(player.feet_m.x < 100.5);
+    assert_near(speed_m_s(&player), 0, 0);
+    for (int second = 0; second < 10; second++) {
+        hold(&player, (scarp_controls){.forward = 1, .yaw_deg = 70, .run = true, .jump = true},
+             cliff, 1);
+        assert_true(player.feet_m.y < 2);
+    }
+    scarp_terrain_destroy(cliff);
+}
+
+static void on_foot_the_player_follows_the_edge_of_the_data(void **state) {
+    (void)state;
+    scarp_terrain *flat = make_ramp(&(double){0});
+    scarp_player player = scarp_player_make(flat, (scarp_vec2){1, 50});
+    hold(&player, (scarp_controls){.forward = 1, .yaw_deg = 315}, flat, 5);
+    assert_near(player.feet_m.x, 0.02, 0.02);
+    assert_true(player.feet_m.z < 45);
+    scarp_terrain_destroy(flat);
+}
+
+static void flight_is_faster_higher_up_and_never_goes_under_ground(void **state) {
+    (void)state;
+    scarp_terrain *hill = make_ramp(&(double){2});
+    scarp_player low = scarp_player_make(hill, (scarp_vec2){90, 50});
+    scarp_player high = low;
+    high.feet_m.y = 5000;
+    scarp_controls east = {.forward = 1, .yaw_deg = 90, .fly = true};
+    hold(&low, east, hill, 2);
+    hold(&high, east, hill, 2);
+    assert_true(speed_m_s(&high) > 100 * speed_m_s(&low));
+    assert_near(high.feet_m.y, 5000, 0);
+    assert_true(low.feet_m.x > 105);
+    assert_near(low.feet_m.y, (low.feet_m.x - 100) * 2, 1e-4);
+    scarp_terrain_destroy(hill);
+}
+
+static void numbers_that_are_not_finite_change_nothing(void **state) {
+    (void)state;
+    scarp_terrain *flat = make_ramp(&(double){0});
+    scarp_player player = scarp_player_make(flat, (scarp_vec2){NAN, 3});
+    hold(&player, (scarp_controls){.forward = NAN}, flat, 1);
+    hold(&player, (scarp_controls){.forward = 1, .yaw_deg = INFINITY}, flat, 1);
+    scarp_player_step(&player, &(scarp_controls){.forward = -1}, flat, NAN);
+    player.walk_m_s = NAN;
+    hold(&player, (scarp_controls){.forward = -1}, flat, 1);
+    assert_near(hypot(player.feet_m.x, player.feet_m.z), 0, 0);
+    scarp_terrain_destroy(flat);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(linear_braking_keeps_the_heading_and_stops_on_tick_8),
+        cmocka_unit_test(exponential_braking_keeps_the_inertia_each_60th_of_a_second),
+        cmocka_unit_test(a_diagonal_is_no_faster_and_running_is),
+        cmocka_unit_test(a_jump_reaches_its_height_and_lands_when_gravity_says),
+        cmocka_unit_test(the_feet_stay_on_a_walkable_slope_both_ways),
+        cmocka_unit_test(a_steep_slope_is_slid_down_and_cannot_be_climbed_even_by_jumping),
+        cmocka_unit_test(on_foot_the_player_follows_the_edge_of_the_data),
+        cmocka_unit_test(flight_is_faster_higher_up_and_never_goes_under_ground),
+        cmocka_unit_test(numbers_that_are_not_finite_change_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
