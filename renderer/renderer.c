@@ -4,6 +4,7 @@
 #include "gl/mesh.h"
 #include "gl/plain.h"
 #include "gl/state.h"
+#include "look/look.h"
 #include "residency.h"
 
 #include <stdlib.h>
@@ -15,7 +16,8 @@ struct scarp_renderer {
     mesh_buffers buffers;
     GLuint no_arrays; ///< For passes that need no vertices.
     plain plain_pass;
-    frame now; ///< Has no mesh until an update has succeeded.
+    full_look *full; ///< NULL until the shading has been full.
+    frame now;       ///< Has no mesh until an update has succeeded.
     scarp_stats stats;
 };
 
@@ -58,6 +60,7 @@ scarp_renderer *scarp_renderer_create(const scarp_renderer_desc *desc, scarp_err
 
 void scarp_renderer_destroy(scarp_renderer *renderer) {
     if (renderer) {
+        look_destroy(renderer->full);
         plain_free(&renderer->plain_pass);
         normals_free(&renderer->lighting);
         glDeleteVertexArrays(1, &renderer->no_arrays);
@@ -105,6 +108,22 @@ static scarp_status plan_mesh(scarp_renderer *renderer, scarp_error *error) {
     return SCARP_OK;
 }
 
+static scarp_status prepare_shading(scarp_renderer *renderer, bool wait, scarp_error *error) {
+    const frame *now = &renderer->now;
+    if (is_full(&now->look) && !renderer->full) {
+        renderer->full = look_create(&now->heights->map.source);
+        if (!renderer->full) {
+            return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
+        }
+    }
+    scarp_status status = renderer->full ? look_update(renderer->full, now, wait, error) : SCARP_OK;
+    if (is_full(&now->look)) {
+        renderer->stats.loaded = renderer->stats.loaded && !look_is_behind(renderer->full);
+        return status;
+    }
+    return plain_prepare(&renderer->plain_pass, error);
+}
+
 static double farthest_m(const frame *now) {
     const plan *mesh = now->mesh;
     scarp_vec3 eye_m = now->view.eye_m;
@@ -139,7 +158,11 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
     stats->stream_ms = lap_ms(&start_ms);
 
     glBindVertexArray(renderer->no_arrays);
-    normals_update(&renderer->lighting, now->heights, now->view.exaggeration);
+    if (is_full(&now->look)) {
+        normals_forget(&renderer->lighting);
+    } else {
+        normals_update(&renderer->lighting, now->heights, now->view.exaggeration);
+    }
     state_restore_target(&target);
     stats->bake_ms = lap_ms(&start_ms);
 
@@ -149,7 +172,9 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
     stats->plan_ms = lap_ms(&start_ms);
 
     if (status == SCARP_OK) {
-        status = plain_prepare(&renderer->plain_pass, error);
+        status = prepare_shading(renderer, wait, error);
+        state_restore_target(&target);
+        stats->bake_ms += lap_ms(&start_ms);
     }
     if (status != SCARP_OK) {
         now->mesh = NULL;
@@ -176,7 +201,9 @@ void scarp_renderer_draw(scarp_renderer *renderer) {
     }
     double start_ms = clock_ms();
     state_reset();
-    renderer->stats.draw_calls = plain_draw(&renderer->plain_pass, &renderer->now);
+    renderer->stats.draw_calls = is_full(&renderer->now.look)
+                                     ? look_draw(renderer->full, &renderer->now)
+                                     : plain_draw(&renderer->plain_pass, &renderer->now);
     glBindVertexArray(0);
     glActiveTexture(GL_TEXTURE0);
     renderer->stats.draw_ms = lap_ms(&start_ms);

@@ -58,10 +58,10 @@ vec3 scarp_through(scarp_air air, vec3 light) {
     return light * air.clarity + air.glow;
 }
 
-// How much of the sun's disc shows from `above_m` over the top of a shadow that is cast from
-// `caster_m` away. `blur_m` is the least height over which the edge fades.
-float scarp_penumbra(float above_m, float caster_m, float blur_m) {
-    return smoothstep(-1.0, 1.0, above_m / (blur_m + 0.012 * caster_m));
+// How much of the sun shows at a height, given the tops of the full (x) and the partial (y) shadow.
+float scarp_penumbra(vec2 tops_m, float height_m, float blur_m) {
+    float shown = (height_m - tops_m.x + blur_m) / (max(tops_m.y - tops_m.x, 0.0) + 2.0 * blur_m);
+    return smoothstep(0.0, 1.0, shown);
 }
 
 // How much of the sun (x) and of the sky (y) the terrain leaves to a point, each from 0 to 1.
@@ -71,7 +71,7 @@ vec2 scarp_shelter(vec3 position_m) {
     float outside = smoothstep(0.35, 0.45, max(abs(near.x), abs(near.y)));
     vec3 found = mix(textureLod(scarp_near_shelter, scarp_shelters[0].xy + near, 0.0).xyz,
                      textureLod(scarp_far_shelter, scarp_shelters[1].xy + far, 0.0).xyz, outside);
-    float sun = scarp_penumbra(position_m.y + scarp_key.w - found.x, found.y, 0.3);
+    float sun = scarp_penumbra(found.xy, position_m.y + scarp_key.w, 0.3);
     return mix(vec2(sun, found.z), vec2(1.0), smoothstep(0.4, 0.48, max(abs(far.x), abs(far.y))));
 }
 

@@ -7,7 +7,14 @@ mesh_uniforms mesh_uniforms_find(GLuint program) {
                            glGetUniformLocation(program, "u_drawn_m")};
 }
 
-static void clip_to_edges(bool enabled) {
+void frame_set_uniforms(const frame *now, mesh_uniforms uniforms, mat4 to_clip) {
+    scarp_area drawn_m = now->mesh->drawn_m;
+    glUniformMatrix4fv(uniforms.to_clip, 1, GL_FALSE, to_clip[0]);
+    glUniform4f(uniforms.drawn_m, (float)drawn_m.min.x, (float)drawn_m.min.z, (float)drawn_m.max.x,
+                (float)drawn_m.max.z);
+}
+
+void frame_clip_to_edges(bool enabled) {
     for (GLenum edge = 0; edge < DRAWN_EDGES; edge++) {
         (enabled ? glEnable : glDisable)(GL_CLIP_DISTANCE0 + edge);
     }
@@ -31,7 +38,7 @@ int frame_draw_mesh(const frame *now, batch_setup *set_up, void *user) {
     int calls = 0;
     glBindVertexArray(now->mesh_arrays);
     glEnable(GL_CULL_FACE);
-    clip_to_edges(true);
+    frame_clip_to_edges(true);
     for (int slice = 0; slice < now->depth.count; slice++) {
         mat4 to_clip;
         depth_use(&now->depth, slice, &now->view, to_clip);
@@ -41,16 +48,13 @@ int frame_draw_mesh(const frame *now, batch_setup *set_up, void *user) {
             if (!shifted && !may_reach(part, i == 0, &now->depth.slices[slice], &now->view)) {
                 continue;
             }
-            mesh_uniforms uniforms = set_up(user, now, part);
-            glUniformMatrix4fv(uniforms.to_clip, 1, GL_FALSE, to_clip[0]);
-            glUniform4f(uniforms.drawn_m, (float)mesh->drawn_m.min.x, (float)mesh->drawn_m.min.z,
-                        (float)mesh->drawn_m.max.x, (float)mesh->drawn_m.max.z);
+            frame_set_uniforms(now, set_up(user, now, part), to_clip);
             glDrawElements(GL_TRIANGLES, (GLsizei)(3 * part->triangle_count), GL_UNSIGNED_INT,
                            (const void *)(part->first_triangle * sizeof mesh->triangles[0]));
             calls++;
         }
     }
-    clip_to_edges(false);
+    frame_clip_to_edges(false);
     glDisable(GL_CULL_FACE);
     return calls;
 }

@@ -22,6 +22,10 @@ typedef struct mesh_uniforms {
 } mesh_uniforms;
 
 mesh_uniforms mesh_uniforms_find(GLuint program);
+void frame_set_uniforms(const frame *now, mesh_uniforms uniforms, mat4 to_clip);
+
+/// Turns the clip distances of shaders/mesh.glsl on or off.
+void frame_clip_to_edges(bool enabled);
 
 /// Puts a program in use, binds the textures for a batch, and returns the program's uniforms.
 typedef mesh_uniforms batch_setup(void *user, const frame *now, const batch *part);

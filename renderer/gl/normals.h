@@ -15,3 +15,8 @@ void normals_free(normals *self);
 
 /// Bakes what is fresh in `heights`, or everything if the exaggeration has changed.
 void normals_update(normals *self, const layer *heights, float exaggeration);
+
+/// Call instead of an update when they are not needed. The next update then bakes everything.
+static inline void normals_forget(normals *self) {
+    self->exaggeration = 0;
+}

@@ -1,0 +1,44 @@
+// How air scatters light, after Hillaire, "A Scalable and Production Ready Sky and Atmosphere
+// Rendering Technique" (2020). Light is given as a share of the sun's above the air. Calls no GL.
+#pragma once
+
+#include <scarp/base.h>
+
+/// Red, green, blue and a spare lane.
+typedef float rgb __attribute__((vector_size(16)));
+
+#define PI 3.14159265358979323846
+
+/// Extinction at the bottom of the air, and the rise over which it falls by a factor of e.
+#define GAS_PER_M ((rgb){6.0e-6F, 12.8e-6F, 30.5e-6F, 1e-6F})
+#define GAS_SCALE_M 8000.0F
+#define DUST_PER_M 1.1e-5F
+#define DUST_SCALE_M 1300.0F
+
+enum { AIR_HEIGHTS = 16, AIR_ANGLES = 96 };
+
+/// Tables by height and by the sine of the sun's elevation.
+typedef struct atmosphere {
+    rgb sunlight[AIR_HEIGHTS][AIR_ANGLES];
+    rgb rescattered[AIR_HEIGHTS][AIR_ANGLES]; ///< What has bounced twice or more.
+} atmosphere;
+
+void atmosphere_fill(atmosphere *air);
+
+/// The direct light that is left at a height.
+rgb atmosphere_sunlight(const atmosphere *air, double height_m, double sun_sine);
+
+/// What a ray meets on its way to space or to the ground.
+typedef struct sight {
+    rgb glow, clarity;
+} sight;
+
+/// `toward` and `sun` are unit vectors.
+sight atmosphere_look(const atmosphere *air, double height_m, scarp_vec3 toward, scarp_vec3 sun);
+
+/// How far below the level the planet's horizon lies.
+double atmosphere_dip_rad(double height_m);
+
+static inline float rgb_luminance(rgb light) {
+    return 0.2126F * light[0] + 0.7152F * light[1] + 0.0722F * light[2];
+}

@@ -1,0 +1,12 @@
+// Making the look's textures, and painting into them with the current program.
+#pragma once
+
+#include <glad/gl.h>
+#include <scarp/base.h>
+
+/// A filtered texture with no content yet, left bound to the active unit.
+GLuint canvas_texture(GLenum format, int width, int height, GLenum wrap);
+
+/// Attaches textures to the bound framebuffer. `second` may be 0.
+void canvas_aim(GLuint first, GLuint second);
+void canvas_paint(int x, int y, int width, int height);

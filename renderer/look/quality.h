@@ -1,0 +1,24 @@
+// What each quality preset pays for.
+#pragma once
+
+#include <scarp/look.h>
+
+typedef struct quality {
+    int shadow_steps; ///< Each level's share of the march toward the sun; more is sharper.
+    bool grain_near, grain_far, cliffs, fringe, clouds;
+    bool fine; ///< More detail in clouds, and more taps of imagery.
+} quality;
+
+static inline quality quality_of(scarp_quality preset) {
+    if (preset == SCARP_QUALITY_LOW) {
+        return (quality){.shadow_steps = 12};
+    }
+    bool high = preset == SCARP_QUALITY_HIGH;
+    return (quality){.shadow_steps = high ? 48 : 20,
+                     .grain_near = true,
+                     .grain_far = high,
+                     .cliffs = true,
+                     .fringe = true,
+                     .clouds = true,
+                     .fine = high};
+}

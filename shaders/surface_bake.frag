@@ -1,0 +1,54 @@
+// Bakes the two layers that the terrain's pixels read.
+
+#include "ground.glsl"
+#include "lighting.glsl"
+#include "random.glsl"
+
+uniform vec2 u_corner_m;      // within the period of the noise
+uniform ivec2 u_corner_texel; // the low bits
+
+layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the grain
+layout(location = 1) out vec4 o_light;  // the normal's x and z, and the share of sun and of sky
+
+void main() {
+    vec2 place = layer_place();
+    vec4 shelter = shelter_at(place);
+    float height_m = height_at(place, u_heights_m.x);
+    vec4 around_m = vec4(height_at(place + vec2(1, 0), height_m),
+                         height_at(place + vec2(0, 1), height_m),
+                         height_at(place - vec2(1, 0), height_m),
+                         height_at(place - vec2(0, 1), height_m));
+    vec2 rise = (around_m.xy - around_m.zw) / (2.0 * u_texel_m);
+    vec2 world_m = u_corner_m + place * u_texel_m;
+
+    site at;
+    at.height_m = height_m;
+    at.texel_m = u_texel_m.x;
+    // Coarse texels smooth slopes away; without this, far cliffs would turn to grass.
+    at.slope = length(rise) * (1.0 + 0.14 * max(log2(at.texel_m / 30.0), 0.0));
+    at.shade = clamp(rise.y, -0.7, 0.7);
+    at.hollow = shelter.w;
+    at.crease = clamp((dot(around_m, vec4(0.25)) - height_m) / at.texel_m, -0.4, 0.4);
+    at.wide = noise4(world_m / 16384.0, at.texel_m / 16384.0);
+    at.middle = noise4(turned(world_m) / 8192.0, at.texel_m * 5.0 / 8192.0);
+    at.fine = noise4(world_m / 64.0, at.texel_m / 64.0);
+    at.speck = random4((u_corner_texel + ivec2(place)) & 65535, 0) - 0.5;
+
+    ground made = dry_ground(at);
+    // Many files hold no sea bed, only a flat at sea level, which stands for deep water.
+    float depth_m = u_heights_m.z - height_m;
+    bool is_flat = all(lessThan(abs(around_m - height_m), vec4(1e-4)));
+    depth_m += depth_m < 0.01 ? (is_flat ? 40.0 : 0.1 * at.texel_m) : 0.0;
+    if (height_m <= u_heights_m.z) {
+        made = ground(water_colour(depth_m), SMOOTH, 0.0);
+        rise = vec2(0.0);
+    }
+    o_ground = vec4(sqrt(max(made.albedo, 0.0)), made.grain);
+
+    rise = rise * u_exaggeration + made.bumps * at.speck.zw / (1.0 + 3.0 * dot(rise, rise));
+    vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));
+    vec2 tops_m = max(shelter.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
+    float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));
+    float sun = scarp_penumbra(tops_m, max(height_m, u_heights_m.z) + blur_m, blur_m);
+    o_light = vec4(0.5 + 0.5 * normal.xz, sun, shelter.z * (1.0 - 0.8 * max(at.crease, 0.0)));
+}

@@ -1,0 +1,43 @@
+// The tiling textures of the clouds and of the waves.
+
+#include "random.glsl"
+
+uniform int u_kind; // 0: clouds; 1: waves
+
+in vec2 v_screen;
+out vec4 o_tile;
+
+float cumulus(vec2 place, float blur) {
+    vec4 broad = noise4(place, max(blur, 1.0 / 100.0));
+    vec4 fine = noise4(turned(place), 5.0 * blur);
+    return 0.62 * broad.x + 0.5 * fine.x;
+}
+
+// Red: cumulus. Green and blue: its rise toward the east and the south. Alpha: cirrus.
+vec4 clouds(vec2 place) {
+    const vec2 step = vec2(1.0 / 400.0, 0.0);
+    vec2 rise = vec2(cumulus(place + step, step.x) - cumulus(place - step, step.x),
+                     cumulus(place + step.yx, step.x) - cumulus(place - step.yx, step.x));
+    vec2 swirl = 0.07 * noise4(place, 1.0 / 32.0).zw;
+    float wisps = noise4((place + swirl) * vec2(1.0, 4.0), 1.0 / 512.0).y;
+    float veil = noise4(place, 1.0 / 32.0).y;
+    return 0.5 + vec4(1.4 * cumulus(place, 1.0 / 1024.0), 2.2 * rise, 0.7 * wisps + veil);
+}
+
+// Red and green: the slope of a sea whose waves run mostly along x. Blue: its height.
+vec4 waves(vec2 place) {
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < 64; i++) {
+        vec4 dice = random4(ivec2(i, 0), 4);
+        float bearing = 2.6 * (dice.x - 0.5) * (0.4 + 0.6 * dice.w);
+        vec2 count = round(4.0 * exp2(4.2 * dice.y) * vec2(cos(bearing), sin(bearing)));
+        float phase = 6.2831853 * (dot(count, place) + dice.z);
+        sum += vec3(normalize(count) * cos(phase), 8.0 * sin(phase) / length(count));
+    }
+    return vec4(0.5 + 0.028 * sum, 1.0);
+}
+
+void main() {
+    vec2 place = 0.5 + 0.5 * v_screen;
+    o_tile = u_kind == 0 ? clouds(place) : waves(place);
+}
