@@ -21,6 +21,7 @@ set(baseline_gl
 
 # ThreadSanitizer runs these, which drive the library's own threads, and any test that starts one.
 set(threaded_tests test_streaming)
+add_custom_target(scarp_threaded_tests)
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.c)
 foreach(file IN LISTS test_files)
@@ -37,6 +38,7 @@ foreach(file IN LISTS test_files)
   file(STRINGS "${file}" starts_thread REGEX SDL_CreateThread)
   if(starts_thread OR name IN_LIST threaded_tests)
     set_property(TEST ${name} APPEND PROPERTY LABELS threads)
+    add_dependencies(scarp_threaded_tests ${name})
   endif()
 endforeach()
 
