@@ -29,13 +29,13 @@ typedef struct option_row {
     const char *value; ///< How the help shows the value; NULL for a flag.
     const char *help;
     option_type type;
+    char letter; ///< The short form, if any.
+    bool required;
     size_t offset;      ///< Of the field, in the table's struct.
     const char *preset; ///< The default, as it would be typed. Without one the field is zero.
     double min, max;    ///< The range of each number, unless both are 0.
     bool (*parse)(const char *text, void *field);
     const char *expected; ///< What `parse` takes, for the error message.
-    char letter;          ///< The short form, if any.
-    bool required;
 } option_row;
 
 /// A table, and where its struct lies in a command's settings. A list ends with zeros.

@@ -1,25 +1,15 @@
 #include "app/picture.h"
 
+#include "app/output.h"
 #include "app/target.h"
 #include "fail.h"
 
 #include <SDL_endian.h>
-#include <errno.h>
 #include <stb_image_resize.h>
 #include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/// Closes `file`, which is NULL if it could not be opened, and reports any failure so far.
-static bool finish(FILE *file, const char *path, scarp_error *error) {
-    bool written = file && !ferror(file);
-    if ((file && fclose(file) != 0) || !written) {
-        fail(error, SCARP_IO_FAILED, "%s: cannot write: %s", path, strerror(errno));
-        return false;
-    }
-    return true;
-}
 
 static void append(void *file, void *bytes, int count) {
     fwrite(bytes, 1, (size_t)count, file);
@@ -33,7 +23,7 @@ bool picture_write_png(const char *path, const uint8_t *rgb, int width_px, int h
         fail(error, SCARP_NO_MEMORY, "%s: out of memory", path);
         return false;
     }
-    return finish(file, path, error);
+    return output_close(file, path, error);
 }
 
 /// Frees `rgb`, and returns it averaged in linear light; NULL if there is no memory.
@@ -74,5 +64,5 @@ bool picture_write_pfm(const char *path, const float *values, int width_px, int 
                 SDL_BYTEORDER == SDL_LIL_ENDIAN ? "-1.0" : "1.0");
         fwrite(values, sizeof *values, (size_t)width_px * (size_t)height_px, file);
     }
-    return finish(file, path, error);
+    return output_close(file, path, error);
 }

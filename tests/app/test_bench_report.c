@@ -242,7 +242,7 @@ static void the_stages_in_a_trace_fill_their_frame_and_never_overlap(void **stat
     flight_log log = made_up_flight(frames);
     FILE *file = fopen("trace.json", "w");
     flight_log_write_trace(&log, file);
-    assert_true(report_close(file, "trace.json", NULL));
+    assert_int_equal(fclose(file), 0);
     char *text = read_bytes("trace.json", NULL);
     cJSON *trace = cJSON_Parse(text);
     int frame_count = 0;

@@ -2,6 +2,7 @@
 #include "app/bench/flight.h"
 #include "app/bench/flight_log.h"
 #include "app/bench/stream_sweep.h"
+#include "app/output.h"
 #include "app/path.h"
 #include "app/scene.h"
 #include "clock.h"
@@ -165,7 +166,7 @@ static bool save_trace(const flight_log *log, const char *path, scarp_error *err
     if (file) {
         flight_log_write_trace(log, file);
     }
-    return report_close(file, path, error);
+    return output_close(file, path, error);
 }
 
 static bool publish(const trip *t, scarp_error *error) {

@@ -1,10 +1,9 @@
 #include "app/bench/report.h"
 
-#include "fail.h"
+#include "app/output.h"
 #include "system/host.h"
 
 #include <SDL_cpuinfo.h>
-#include <errno.h>
 #include <glad/gl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -122,21 +121,12 @@ void report_print_verdict(const cJSON *report) {
     puts(report_text(report, "verdict"));
 }
 
-bool report_close(FILE *file, const char *path, scarp_error *error) {
-    bool written = file && !ferror(file);
-    if ((file && fclose(file) != 0) || !written) {
-        fail(error, SCARP_IO_FAILED, "%s: cannot write: %s", path, strerror(errno));
-        return false;
-    }
-    return true;
-}
-
 static bool save_csv(const char *path, const cJSON *report, const cJSON *rows, scarp_error *error) {
     FILE *file = fopen(path, "w");
     if (file) {
         report_write_csv(file, report, rows);
     }
-    return report_close(file, path, error);
+    return output_close(file, path, error);
 }
 
 static bool save_html(const char *path, cJSON *report, cJSON *frames, scarp_error *error) {
@@ -146,7 +136,7 @@ static bool save_html(const char *path, cJSON *report, cJSON *frames, scarp_erro
         report_write_html(file, report);
         cJSON_DeleteItemFromObjectCaseSensitive(report, "frames");
     }
-    return report_close(file, path, error);
+    return output_close(file, path, error);
 }
 
 bool report_publish(const report_options *options, cJSON *report, cJSON *frames,

@@ -50,6 +50,3 @@ void report_write_csv(FILE *out, const cJSON *report, const cJSON *rows);
 
 /// Writes a page that needs no other file.
 void report_write_html(FILE *out, const cJSON *report);
-
-/// Closes `file`, which is NULL if it could not be opened, and reports any failure so far.
-bool report_close(FILE *file, const char *path, scarp_error *error);

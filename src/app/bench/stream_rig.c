@@ -274,8 +274,9 @@ static scarp_status start_run(run *r, scarp_error *error) {
         }
     }
     // The row beyond the windows holds what a read-back is compared with.
-    r->texels = malloc(window_bytes(r) * (size_t)config->levels +
-                       window_bytes(r) / (size_t)config->size_texels);
+    size_t side = (size_t)config->size_texels;
+    r->texels =
+        calloc((side * (size_t)config->levels + 1) * side, texel_format_bytes(config->format));
     if (!r->texels) {
         return fail(error, SCARP_NO_MEMORY, "out of memory for %d levels of %d texels a side",
                     config->levels, config->size_texels);

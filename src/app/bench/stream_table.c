@@ -29,7 +29,7 @@ static const cJSON *next_case(const cJSON *first) {
 }
 
 static const cJSON *full_of(const cJSON *first) {
-    for (const cJSON *result = first, *end = next_case(first); result != end;
+    for (const cJSON *result = first, *end = next_case(first); result && result != end;
          result = result->next) {
         if (strcmp(report_text(result, "method"), "full") == 0) {
             return result;
@@ -57,7 +57,7 @@ static bool is_clearly_faster(const cJSON *result, const cJSON *other, const cha
 /// The case's fastest result by one clock, leaving out `except`.
 static const cJSON *fastest(const cJSON *first, const char *name, const cJSON *except) {
     const cJSON *best = NULL;
-    for (const cJSON *result = first, *end = next_case(first); result != end;
+    for (const cJSON *result = first, *end = next_case(first); result && result != end;
          result = result->next) {
         if (result != except && (!best || mean_us(result, name) < mean_us(best, name))) {
             best = result;

@@ -45,4 +45,4 @@ double timing_spread(const timing *times, statistic which);
 const char *statistic_name(statistic which);
 
 /// Keeps three decimals; more would be noise.
-double timing_rounded(double value);
+double timing_rounded(double time);
