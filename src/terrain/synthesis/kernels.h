@@ -12,24 +12,36 @@ typedef struct lattice {
     uint32_t shift_u, shift_v, salt;
     float per_size, cell_m;
     float unit_cosine, unit_sine;
-    float cosine_per_m, sine_per_m;
 } lattice;
 
 /// The next lattice of `seed`, with cells close to `cell_m`, for places that count `unit_m` each.
 lattice lattice_make(uint64_t *seed, double cell_m, double unit_m);
 
 enum {
-    MAX_LANES = 8,    ///< Kernels round a count up to this, so their arrays need the room.
-    LAND_BATCH = 256, ///< The most places in one call.
+    MAX_LANES = 8, ///< Kernels round a count up to this, so their arrays need the room.
+    LAND_BATCH = 128,
     LAND_UNITS_PER_M = 8,
+    WARP_OCTAVES = 2,
     GULLY_OCTAVES = 6,
 };
 
+enum { LAND_CONTINENT, LAND_HIGHLAND, LAND_RANGES, LAND_SUMMITS, LAND_FIELDS };
+
 /// The random patterns of one world.
 typedef struct land_patterns {
-    lattice warp, continent, coast, belt, valley, bend, crest;
+    lattice warps[WARP_OCTAVES];
+    lattice fields[LAND_FIELDS];
     lattice gullies[GULLY_OCTAVES];
 } land_patterns;
+
+/// Places in a world, and what is there.
+typedef struct land_batch {
+    int count;
+    uint32_t x[LAND_BATCH], z[LAND_BATCH];
+    float heights_m[LAND_BATCH];
+    float
+        vigour[LAND_BATCH]; ///< Up to 1, in the highest ranges. All relief is in proportion to it.
+} land_batch;
 
 /// Interpolates a grid to twice its resolution.
 typedef struct doubling {
@@ -54,10 +66,8 @@ typedef struct roughening {
 } roughening;
 
 typedef struct synthesis_kernels {
-    /// The world's heights at `count` places, without what texels of `spacing_m` would alias.
-    /// `ruggedness` gets how much the ground there can differ between levels, from 0 to 1.
-    void (*land)(const land_patterns *patterns, float spacing_m, const uint32_t *x,
-                 const uint32_t *z, int count, float *heights_m, float *ruggedness);
+    /// Leaves out what texels of `texel_m` would alias.
+    void (*shape_land)(const land_patterns *patterns, float texel_m, land_batch *batch);
     void (*double_grid)(const doubling *job);
     void (*roughen_grid)(const roughening *job);
 } synthesis_kernels;

@@ -5,8 +5,10 @@
 
 #include <scarp/source.h>
 
-/// Goes up whenever a seed gives other heights, since saved edits would no longer fit them.
-enum { LAND_VERSION = 1 };
+enum {
+    LAND_VERSION = 1, ///< Goes up if a seed's heights change, as saved edits would no longer fit.
+    LAND_SPACING_M = 16,
+};
 
 typedef struct land {
     const synthesis_kernels *kernels;
@@ -14,6 +16,7 @@ typedef struct land {
     uint32_t origin_x, origin_z; ///< The place in the patterns where x and z are 0.
 } land;
 
+/// The origin is on gentle ground, with a view to the north.
 land land_make(uint64_t seed, const synthesis_kernels *kernels);
 
 /// `world` must outlive the source.

@@ -28,7 +28,5 @@ lattice lattice_make(uint64_t *seed, double cell_m, double unit_m) {
     grid.cell_m = (float)(ldexp(unit_m, grid.bits) / length);
     grid.unit_cosine = (float)(grid.cosine / length);
     grid.unit_sine = (float)(grid.sine / length);
-    grid.cosine_per_m = grid.unit_cosine / grid.cell_m;
-    grid.sine_per_m = grid.unit_sine / grid.cell_m;
     return grid;
 }

@@ -18,7 +18,7 @@ typedef struct lattice_cell {
 
 /// Only the upper half of the result is well mixed.
 LANE_INLINE uints scramble(uints bits) {
-    return (bits ^ (bits >> 15)) * 0x2c1b3c6dU;
+    return bits * bits;
 }
 
 LANE_INLINE lattice_cell find_cell(const lattice *grid, uints x, uints z) {
@@ -41,15 +41,19 @@ LANE_INLINE floats ease(floats t) {
     return t * t * (3.0F - 2.0F * t);
 }
 
-/// From -1 to 1.
-LANE_INLINE floats signed_share(uints bits) {
-    return from_signed(bits) * 0x1p-31F;
+/// Cheap noise from -1 to 1. A `skip` of 0 and of 8 bits gives two that are unrelated.
+LANE_INLINE floats value_noise(lattice_cell cell, int skip) {
+    floats north = mix(from_signed(cell.north_west << skip), from_signed(cell.north_east << skip),
+                       ease(cell.u));
+    floats south = mix(from_signed(cell.south_west << skip), from_signed(cell.south_east << skip),
+                       ease(cell.u));
+    return mix(north, south, ease(cell.v)) * 0x1p-31F;
 }
 
-/// A random plane through a corner, at (u, v) from it.
+/// A random plane through a corner, at (u, v) from it, times 2^31.
 LANE_INLINE sloped corner_plane(uints bits, floats u, floats v) {
-    floats du = signed_share(bits);
-    floats dv = signed_share(bits << 8);
+    floats du = from_signed(bits);
+    floats dv = from_signed(bits << 8);
     return (sloped){du * u + dv * v, du, dv};
 }
 
@@ -73,8 +77,9 @@ LANE_INLINE sloped noise(const lattice *grid, uints x, uints z) {
         mix(north_east.value - north_west.value, south_east.value - south_west.value, ease(v));
     floats du = both.dx + eastward * (6.0F * u * (1.0F - u));
     floats dv = both.dz + (south.value - north.value) * (6.0F * v * (1.0F - v));
-    return (sloped){both.value, du * grid->cosine_per_m - dv * grid->sine_per_m,
-                    du * grid->sine_per_m + dv * grid->cosine_per_m};
+    float cosine = grid->unit_cosine / grid->cell_m * 0x1p-31F;
+    float sine = grid->unit_sine / grid->cell_m * 0x1p-31F;
+    return (sloped){both.value * 0x1p-31F, du * cosine - dv * sine, du * sine + dv * cosine};
 }
 
 /// The two phases of a wave. They are at most 1, and both fade where neighbouring cells disagree,
@@ -83,21 +88,21 @@ typedef struct phasor {
     floats cosine, sine;
 } phasor;
 
-/// Two parabolas that pass for a quarter of a sine. A whole turn is 2^32.
-LANE_INLINE floats quarter_sine(uints angle) {
-    floats half_turns = signed_share(angle);
-    return half_turns * (1.0F - magnitude(half_turns));
+/// Two parabolas that pass for 2^60 times a sine. A whole turn is 2^32.
+LANE_INLINE floats rough_sine(uints angle) {
+    floats from_zero = from_signed(angle);
+    return from_zero * (0x1p31F - magnitude(from_zero));
 }
 
 LANE_INLINE floats blend_corners(lattice_cell cell, uint32_t lead) {
-    floats north = mix(quarter_sine(cell.north_west + lead), quarter_sine(cell.north_east + lead),
-                       ease(cell.u));
-    floats south = mix(quarter_sine(cell.south_west + lead), quarter_sine(cell.south_east + lead),
-                       ease(cell.u));
-    return 4.0F * mix(north, south, ease(cell.v));
+    floats north =
+        mix(rough_sine(cell.north_west + lead), rough_sine(cell.north_east + lead), ease(cell.u));
+    floats south =
+        mix(rough_sine(cell.south_west + lead), rough_sine(cell.south_east + lead), ease(cell.u));
+    return 0x1p-60F * mix(north, south, ease(cell.v));
 }
 
-/// A wave of one turn a cell that advances along the unit vector (`across_x`, `across_z`). Each
+/// A wave of one turn a cell that advances along (`across_x`, `across_z`), of length 1. Each
 /// corner starts it at a phase of its own, so it can bend with the ground without piling up.
 LANE_INLINE phasor wave(const lattice *grid, uints x, uints z, floats across_x, floats across_z) {
     lattice_cell cell = find_cell(grid, x, z);
