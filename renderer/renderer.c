@@ -3,6 +3,7 @@
 #include "fail.h"
 #include "gl/mesh.h"
 #include "gl/plain.h"
+#include "gl/program.h"
 #include "gl/state.h"
 #include "look/look.h"
 #include "residency.h"
@@ -219,6 +220,21 @@ void scarp_renderer_use_slice(scarp_renderer *renderer, int slice, float matrix[
         depth_use(&renderer->now.depth, slice, &renderer->now.view, to_clip);
     }
     memcpy(matrix, to_clip, sizeof to_clip);
+}
+
+const char *scarp_lighting_glsl(void) {
+    return shader_text("lighting.glsl");
+}
+
+bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program) {
+    if (!renderer || !renderer->now.mesh || !is_full(&renderer->now.look) || !program) {
+        return false;
+    }
+    glUseProgram(program);
+    look_attach(program);
+    look_bind(renderer->full);
+    glActiveTexture(GL_TEXTURE0);
+    return true;
 }
 
 void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m) {

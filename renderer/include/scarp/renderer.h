@@ -75,6 +75,15 @@ SCARP_API int scarp_renderer_slice_count(const scarp_renderer *renderer);
 /// relative to the eye to clip space.
 SCARP_API void scarp_renderer_use_slice(scarp_renderer *renderer, int slice, float matrix[16]);
 
+/// GLSL 4.10 that gives your own meshes the terrain's sun, shadow, firelight, haze and tone curve.
+/// Put it after the `#version` line. The text says how to use it, and is never freed.
+SCARP_API const char *scarp_lighting_glsl(void);
+
+/// Puts a linked `program` in use, and binds what that GLSL reads: uniform buffer binding 0 and
+/// texture units 13 to 15. Returns false, and does nothing, unless the last update was in full
+/// shading.
+SCARP_API bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program);
+
 /// Reads the bound framebuffer's depth as metres along the view axis, 0 for sky, bottom row first.
 SCARP_API void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m);
 
