@@ -35,6 +35,7 @@ void look_destroy(full_look *self) {
         coats_free(&self->baked_coats);
         scene_light_free(&self->light);
         fringe_free(&self->outline);
+        fires_free(&self->burning);
         glDeleteFramebuffers(1, &self->framebuffer);
         glDeleteVertexArrays(1, &self->no_arrays);
         glDeleteVertexArrays(1, &self->fringe_arrays);
@@ -82,6 +83,7 @@ scarp_status look_update(full_look *self, const frame *now, bool wait, scarp_err
     }
     scene_light_publish(&self->light, now, &self->baked_coats);
     bool ready = sky_prepare(self, now, error) &&
+                 fires_prepare(&self->burning, &self->programs, now, error) &&
                  (!has_ground(self) ||
                   (surface_prepare(self, now, error) && water_prepare(self, now, error)));
     return ready ? SCARP_OK : error->status;
@@ -98,7 +100,9 @@ int look_draw(full_look *self, const frame *now) {
     if (!has_ground(self)) {
         return sky_draw(self, now);
     }
-    int calls = surface_draw(self, now);
+    bind_texture(UNIT_NOISE, self->patterns.noise);
+    int calls = fires_draw_fuel(&self->burning, &self->programs, now);
+    calls += surface_draw(self, now);
     calls += sky_draw(self, now);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
@@ -106,6 +110,7 @@ int look_draw(full_look *self, const frame *now) {
     calls += water_draw(self, now);
     calls += surface_draw_fringe(self, now);
     glDisable(GL_BLEND);
+    calls += fires_draw_flames(&self->burning, &self->programs, now);
     mat4 unused;
     depth_use(&now->depth, now->depth.count - 1, &now->view, unused);
     return calls;

@@ -9,6 +9,7 @@
 #include "look/quality.h"
 #include "look/scene_light.h"
 #include "look/tiles.h"
+#include "things/fires.h"
 
 struct full_look {
     survey terrain;
@@ -20,6 +21,7 @@ struct full_look {
     coats baked_coats;
     scene_light light;
     fringe outline;
+    fires burning;
     int64_t budget_texels;
     bool has_fringe;
     GLuint framebuffer, no_arrays, fringe_arrays, fringe_buffer;

@@ -16,6 +16,9 @@ static const program_desc sources[] = {
     [SHADER_MAP] = {.vertex = "surface.vert", .fragment = "map.frag"},
     [SHADER_WATER] = {.vertex = "water.vert", .fragment = "water.frag"},
     [SHADER_SKY] = {.vertex = "sky.vert", .fragment = "sky.frag"},
+    [SHADER_FUEL] = {.vertex = "fuel.vert", .fragment = "fuel.frag"},
+    [SHADER_GLOW] = {.vertex = "glow.vert", .fragment = "glow.frag"},
+    [SHADER_FLAME] = {.vertex = "flame.vert", .fragment = "flame.frag"},
 };
 
 static const char *const feature_names[] = {"BLEND",   "GRAIN",  "CLIFFS", "FIRE",

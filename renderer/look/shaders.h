@@ -40,6 +40,9 @@ typedef enum shader_kind {
     SHADER_MAP,
     SHADER_WATER,
     SHADER_SKY,
+    SHADER_FUEL,
+    SHADER_GLOW,
+    SHADER_FLAME,
 } shader_kind;
 
 /// Each becomes a #define of its name without `WITH_`.

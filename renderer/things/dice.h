@@ -1,0 +1,27 @@
+// Repeatable random numbers: the same seed always throws the same.
+#pragma once
+
+#include <stdint.h>
+
+typedef struct dice {
+    uint64_t state;
+} dice;
+
+/// The mixing is that of SplitMix64.
+static inline uint64_t dice_bits(dice *own) {
+    uint64_t bits = own->state += UINT64_C(0x9e3779b97f4a7c15);
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+/// Dice that are unrelated to `own`, and to those of any other `key`.
+static inline dice dice_fork(dice own, int64_t key) {
+    own.state ^= (uint64_t)key;
+    return (dice){dice_bits(&own)};
+}
+
+/// From `low` up to `high`. Call it once in a statement: C does not order a call's arguments.
+static inline float dice_throw(dice *own, float low, float high) {
+    return low + (high - low) * (float)(dice_bits(own) >> 40) * 0x1p-24F;
+}
