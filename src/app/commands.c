@@ -8,6 +8,7 @@
 #include <string.h>
 
 // clang-format off
+extern const command VIEW_COMMAND;
 extern const command RENDER_COMMAND;
 extern const command BENCH_FLY_COMMAND;
 extern const command BENCH_STREAM_COMMAND;
@@ -16,6 +17,7 @@ extern const command BENCH_COMPARE_COMMAND;
 
 /// In the order of the help.
 static const command *const COMMANDS[] = {
+    &VIEW_COMMAND,
     &RENDER_COMMAND,
     &BENCH_FLY_COMMAND,
     &BENCH_STREAM_COMMAND,
@@ -24,9 +26,6 @@ static const command *const COMMANDS[] = {
     NULL,
 };
 // clang-format on
-
-/// What a command line that names no command does.
-static const char DEFAULT_COMMAND[] = "view";
 
 static bool is_first_word(const char *name, const char *word) {
     size_t length = strcspn(name, " ");
@@ -51,7 +50,7 @@ static void print_overview(void) {
            "Draws terrain of any size. TERRAIN is an elevation file, a folder of tiles or a pack;\n"
            "without one it is an endless procedural world. Without a command, it is '%s'.\n\n"
            "Commands:\n",
-           DEFAULT_COMMAND);
+           VIEW_COMMAND.name);
     for (const command *const *each = COMMANDS; *each; each++) {
         printf("  %-16s%s\n", (*each)->name, (*each)->summary);
     }
@@ -145,11 +144,7 @@ static bool dispatch(int argc, char **argv, const command **chosen, scarp_error 
         return false;
     }
     if (!*chosen) {
-        *chosen = find_command(1, (const char *[]){DEFAULT_COMMAND}, &(int){0});
-    }
-    if (!*chosen) {
-        fail(error, SCARP_BAD_ARGUMENT, "a command is missing");
-        return false;
+        *chosen = &VIEW_COMMAND;
     }
     return run_command(*chosen, argc - used, argv + used, error);
 }

@@ -11,6 +11,7 @@ typedef struct drawing_options {
     scarp_look look;
     double detail;
     uint64_t seed;
+    const char *edits_path;
     scarp_upload_method upload_method;
 } drawing_options;
 

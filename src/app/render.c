@@ -93,7 +93,9 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
     const render_settings *settings = options;
     table path = {0};
     scene world;
+    const char *outputs[] = {settings->output, settings->depth};
     bool done = check_settings(settings, error) &&
+                scene_spare_inputs(&settings->scene, call, settings->path, outputs, 2, error) &&
                 (!settings->path || table_read(&path, settings->path, PATH_COLUMNS, error)) &&
                 scene_open(&world, &settings->scene, call, NULL, error);
     if (done) {

@@ -2,6 +2,7 @@
 
 #include "app/picture.h"
 #include "fail.h"
+#include "system/folders.h"
 
 #include <SDL_thread.h>
 #include <stdlib.h>
@@ -31,6 +32,11 @@ static int open_terrain(void *user) {
         terrain.base = scarp_dataset_heights(world->dataset);
     }
     world->terrain = scarp_terrain_create(&terrain, &job->error);
+    if (world->terrain && drawing->edits_path &&
+        scarp_terrain_load_edits(world->terrain, drawing->edits_path, &job->error) != SCARP_OK) {
+        scarp_terrain_destroy(world->terrain);
+        world->terrain = NULL;
+    }
     return 0;
 }
 
@@ -47,6 +53,24 @@ static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_
         fail(error, job->error.status, "%s", job->error.message);
     }
     return has_gl && world->terrain;
+}
+
+bool scene_spare_inputs(const scene_options *options, const invocation *call,
+                        const char *other_input, const char *const *outputs, int output_count,
+                        scarp_error *error) {
+    const char *others[] = {options->reading.dataset.imagery_path, options->drawing.edits_path,
+                            other_input};
+    for (int in = 0; in < 3 + call->operand_count; in++) {
+        const char *input = in < 3 ? others[in] : call->operands[in - 3];
+        for (int out = 0; input && out < output_count; out++) {
+            if (outputs[out] && path_is_same(input, outputs[out])) {
+                fail(error, SCARP_BAD_ARGUMENT, "%s is an input; write to another file",
+                     outputs[out]);
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 bool scene_open(scene *opened, const scene_options *options, const invocation *call,

@@ -8,8 +8,6 @@
 
 enum { DIRECTIONS = 16, SPOTS_ACROSS = 24, FINALISTS = 4, NUDGES_ACROSS = 5 };
 
-static const double EYE_M = 1.7;
-
 typedef struct scout {
     const scene *world;
     survey land;
@@ -52,7 +50,7 @@ static double ray_score(const scout *from, scarp_vec3 eye_m, double yaw_deg, boo
 static spot best_direction(const scout *from, scarp_vec2 at_m, double ground_m, bool exact) {
     double rays[DIRECTIONS];
     for (int i = 0; i < DIRECTIONS; i++) {
-        rays[i] = ray_score(from, (scarp_vec3){at_m.x, ground_m + EYE_M, at_m.z},
+        rays[i] = ray_score(from, (scarp_vec3){at_m.x, ground_m + EYE_HEIGHT_M, at_m.z},
                             360.0 * i / DIRECTIONS, exact);
     }
     spot best = {at_m, 0, 0};
@@ -106,7 +104,7 @@ static spot find_footing(const scout *from, spot near) {
         if (!is_dry(from, ground_m)) {
             continue;
         }
-        scarp_vec3 eye_m = {tried.at_m.x, ground_m + EYE_M, tried.at_m.z};
+        scarp_vec3 eye_m = {tried.at_m.x, ground_m + EYE_HEIGHT_M, tried.at_m.z};
         for (int side = -1; side <= 1; side++) {
             tried.score += ray_score(from, eye_m, near.yaw_deg + side * 25, true);
         }
@@ -131,6 +129,14 @@ static spot find_spot(const scout *from) {
 
 bool viewpoint_on_foot(const scene *world, const scarp_vec2 *at_m, scarp_camera *camera,
                        scarp_error *error) {
+    if (!world->dataset && !at_m) {
+        // The procedural world is made to have a view from its origin.
+        camera->eye_m = (scarp_vec3){
+            0, scarp_terrain_height_m(world->terrain, (scarp_vec2){0}) + EYE_HEIGHT_M, 0};
+        camera->yaw_deg = 0;
+        camera->pitch_deg = 3;
+        return true;
+    }
     scout *from = malloc(sizeof *from);
     if (!from) {
         fail(error, SCARP_NO_MEMORY, "out of memory");
@@ -147,7 +153,7 @@ bool viewpoint_on_foot(const scene *world, const scarp_vec2 *at_m, scarp_camera 
     free(from);
     double ground_m = scarp_terrain_height_m(world->terrain, best.at_m);
     camera->eye_m = (scarp_vec3){
-        best.at_m.x, (isnan(ground_m) ? world->look.high_m : ground_m) + EYE_M, best.at_m.z};
+        best.at_m.x, (isnan(ground_m) ? world->look.high_m : ground_m) + EYE_HEIGHT_M, best.at_m.z};
     camera->yaw_deg = best.yaw_deg;
     camera->pitch_deg = -7;
     return true;
@@ -192,6 +198,6 @@ bool viewpoint_overview(const scene *world, scarp_camera *camera, scarp_error *e
         return false;
     }
     camera->eye_m.y += 250;
-    camera->pitch_deg = -10;
+    camera->pitch_deg = 0;
     return true;
 }

@@ -3,6 +3,8 @@
 
 #include "app/scene.h"
 
+#define EYE_HEIGHT_M 1.7
+
 /// Puts the camera at eye height on walkable ground, facing a wide and deep view. If `at_m` is
 /// given, only the direction is chosen. Returns false if there is no memory.
 bool viewpoint_on_foot(const scene *world, const scarp_vec2 *at_m, scarp_camera *camera,

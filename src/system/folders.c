@@ -30,6 +30,11 @@ file_stamp path_stamp(const char *path) {
     return (file_stamp){facts.st_size, changed.tv_sec, changed.tv_nsec, (int64_t)facts.st_ino};
 }
 
+bool path_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
 bool path_is_folder(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);

@@ -9,6 +9,7 @@ typedef struct file_stamp {
 } file_stamp;
 
 file_stamp path_stamp(const char *path);
+bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 
 /// Whether both exist and are one file.

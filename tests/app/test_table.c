@@ -35,8 +35,7 @@ static void every_usual_spelling_reads_like_the_clean_file(void **state) {
         "My walk, day 1\n\n T , X \n\n0.5, -1234\n,\n# a pause\n1.125, +7e0\n\n",
         "sep=;\nt;x\n0,5;-1234\n1,125;7\n",
         "t;x\n0,5;-1.234\n1,125;7\n",
-        "t\tx\n0,5\t\xe2\x88\x92"
-        "1 234\n1,125\t7\n",
+        "t\tx\n0,5\t\u22121 234\n1,125\t7\n",
         "\"t\",\"x\"\n\"0,5\",\"-1234\"\n\"1,125\",\"7\"\n",
         "t,x\n0.5,\"-1,234\"\n1.125,7\n",
         "note,x,fly,t,\n\"a, b\",-1234,TRUE,0.5,\nc,7,,1.125,,\n",

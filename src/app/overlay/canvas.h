@@ -1,0 +1,58 @@
+// Draws flat shapes and text over the bound framebuffer, in pixels from the top left.
+#pragma once
+
+#include "app/overlay/font.h"
+
+#include <glad/gl.h>
+#include <scarp/base.h>
+
+/// 0xRRGGBBAA, in sRGB.
+typedef uint32_t colour;
+
+#define INK 0xf4f1eaffU
+#define FAINT_INK 0xb9c0c8ffU
+#define ACCENT 0xffb454ffU
+#define PANEL 0x10151cb0U
+
+typedef struct rect {
+    float x, y, width, height;
+} rect;
+
+/// One instance for shaders/overlay.vert.
+typedef struct canvas_shape {
+    float corners[4];
+    float texture[4];
+    float kind, size_px;
+    uint8_t rgba[4];
+} canvas_shape;
+
+enum { CANVAS_BATCH = 2048 };
+
+typedef struct canvas {
+    float width_px, height_px;
+    float scale; ///< Pixels for each unit of layout.
+    font letters;
+    GLuint program, vertex_array, buffer, atlas;
+    int shape_count;
+    canvas_shape shapes[CANVAS_BATCH];
+} canvas;
+
+bool canvas_create(canvas *made, scarp_error *error);
+void canvas_destroy(canvas *made);
+
+/// `scale` is from 1 to 4.
+void canvas_begin(canvas *on, int width_px, int height_px, float scale);
+void canvas_end(canvas *on);
+
+void canvas_box(canvas *on, rect box, float corner_px, colour fill);
+void canvas_line(canvas *on, float x0, float y0, float x1, float y1, float width_px, colour fill);
+
+/// Draws an RGBA texture, up to `right` and `bottom` as shares of it.
+void canvas_picture(canvas *on, rect box, GLuint texture, float right, float bottom);
+
+/// Draws a texture of heights as shaded relief.
+void canvas_relief(canvas *on, rect box, GLuint texture, float metres_per_texel);
+
+/// Draws one line, centred on `y`. `align` is the share of its width that lies left of `x`.
+void canvas_text(canvas *on, float x, float y, float align, colour fill, const char *text);
+float canvas_text_width_px(const canvas *on, const char *text);

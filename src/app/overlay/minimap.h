@@ -1,0 +1,43 @@
+// A shaded map of the whole terrain, or of the land around the eye in an endless world.
+#pragma once
+
+#include "app/overlay/canvas.h"
+#include "app/scene.h"
+#include "app/survey.h"
+
+#include <SDL_thread.h>
+#include <stdatomic.h>
+
+typedef enum minimap_size { MINIMAP_SMALL, MINIMAP_LARGE, MINIMAP_OFF } minimap_size;
+
+/// What the painting thread works on, so that no frame waits for the source.
+typedef struct minimap_job {
+    const scarp_source *source;
+    scarp_vec2 centre_m;
+    scarp_look look;
+    survey land;
+    uint8_t rgba[SURVEY_SIDE * SURVEY_SIDE][4];
+    atomic_bool done;
+} minimap_job;
+
+/// Starts as zeros.
+typedef struct minimap {
+    minimap_size size;
+    GLuint texture;
+    scarp_area area_m;   ///< What the texture shows.
+    float right, bottom; ///< The share of the texture that `area_m` takes.
+    rect box;            ///< Where it was last drawn; zeros if it was not.
+    SDL_Thread *painter;
+    minimap_job job;
+} minimap;
+
+/// The colour at `share` of the way from a legend's low end to its high one.
+colour legend_colour(const scarp_legend *legend, double share);
+
+void minimap_destroy(minimap *map);
+
+/// With `may_wait`, a map that is out of date is painted before it is drawn.
+void minimap_draw(minimap *map, canvas *on, const scene *world, bool may_wait);
+
+/// Whether a pixel is on the map, and if so the ground that it shows.
+bool minimap_place_at(const minimap *map, float x_px, float y_px, scarp_vec2 *at_m);

@@ -1,0 +1,282 @@
+#include "app/overlay/overlay.h"
+
+#include "app/overlay/levels.h"
+#include "app/view/keys.h"
+#include "motion/angles.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+/// In units of layout, which the canvas's scale turns into pixels.
+static const float MARGIN = 12;
+static const float PADDING = 10;
+static const float LINE = 18;
+static const float CORNER = 5;
+
+bool overlay_create(overlay *made, scarp_error *error) {
+    return canvas_create(&made->surface, error);
+}
+
+void overlay_destroy(overlay *made) {
+    minimap_destroy(&made->map);
+    canvas_destroy(&made->surface);
+}
+
+void overlay_count_frame(overlay *hud, double frame_s) {
+    hud->message_left_s -= fmin(frame_s, 0.25);
+    hud->gathered.seconds += frame_s;
+    hud->gathered.frames += frame_s > 0;
+    if (hud->gathered.seconds > 0.4 || (hud->frame_ms == 0 && frame_s > 0)) {
+        hud->frame_ms = 1e3 * hud->gathered.seconds / hud->gathered.frames;
+        hud->bytes_per_frame = hud->gathered.bytes / hud->gathered.frames;
+        SDL_zero(hud->gathered);
+    }
+}
+
+void overlay_say(overlay *hud, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(hud->message, sizeof hud->message, format, arguments);
+    va_end(arguments);
+    hud->message[0] = (char)SDL_toupper(hud->message[0]);
+    hud->message_left_s = 2 + 0.05 * (double)strlen(hud->message);
+}
+
+typedef struct readout {
+    int count;
+    const char *labels[10];
+    char values[10][80];
+} readout;
+
+__attribute__((format(printf, 3, 4))) static void add_line(readout *to, const char *label,
+                                                           const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    to->labels[to->count] = label;
+    vsnprintf(to->values[to->count++], sizeof to->values[0], format, arguments);
+    va_end(arguments);
+}
+
+static void gather_figures(const overlay *hud, const overlay_facts *facts, readout *lines) {
+    const scene *world = facts->world;
+    scarp_stats stats = scarp_renderer_stats(world->renderer);
+    scarp_vec3 feet_m = facts->feet_m;
+    double ground_m = scarp_terrain_height_m(world->terrain, (scarp_vec2){feet_m.x, feet_m.z});
+    long minutes = lround(60 * (world->look.time_h > 0 ? world->look.time_h : DEFAULT_TIME_H));
+    add_line(lines, "Position", "%.1f, %.1f", feet_m.x, feet_m.z);
+    if (facts->flying && !isnan(ground_m)) {
+        add_line(lines, "Height", "%.0f m, %.0f above ground", feet_m.y, feet_m.y - ground_m);
+    } else {
+        add_line(lines, "Height", "%.1f m", feet_m.y);
+    }
+    add_line(lines, facts->flying ? "Flying" : "On foot", "%.1f m/s", facts->speed_m_s);
+    add_line(lines, "Time", "%02ld:%02ld", minutes / 60 % 24, minutes % 60);
+    add_line(lines, "Frame", "%.1f ms at %dx%d", hud->frame_ms, world->view.width_px,
+             world->view.height_px);
+    add_line(lines, "Triangles", "%d%s", stats.triangles,
+             world->view.frozen ? ", frozen"
+             : stats.loaded     ? ""
+                                : ", loading");
+    add_line(lines, "Uploaded", "%.1f KiB a frame", hud->bytes_per_frame / 1024);
+    if (facts->brush) {
+        static const char *const KINDS[] = {"raise", "lower", "smooth", "flatten"};
+        add_line(lines, "Brush", "%s, radius %.5g m", KINDS[facts->brush->kind],
+                 round(10 * facts->brush->radius_m) / 10);
+    }
+}
+
+static void draw_figures(overlay *hud, const overlay_facts *facts) {
+    canvas *on = &hud->surface;
+    float unit = on->scale;
+    readout lines = {0};
+    gather_figures(hud, facts, &lines);
+    float label_px = canvas_text_width_px(on, "Triangles") + 14 * unit;
+    float value_px = canvas_text_width_px(on, "000.0 ms at 0000x0000");
+    for (int i = 0; i < lines.count; i++) {
+        value_px = fmaxf(value_px, canvas_text_width_px(on, lines.values[i]));
+    }
+    canvas_box(on,
+               (rect){MARGIN * unit, MARGIN * unit, label_px + value_px + 2 * PADDING * unit,
+                      (LINE * (float)lines.count + PADDING) * unit},
+               CORNER * unit, PANEL);
+    float x = (MARGIN + PADDING) * unit;
+    for (int i = 0; i < lines.count; i++) {
+        float y = (MARGIN + PADDING / 2 + LINE * ((float)i + 0.5F)) * unit;
+        canvas_text(on, x, y, 0, FAINT_INK, lines.labels[i]);
+        canvas_text(on, x + label_px, y, 0, INK, lines.values[i]);
+    }
+}
+
+static void draw_compass(canvas *on, double yaw_deg) {
+    static const char *const POINTS[] = {"N", "NE", "E", "SE", "S", "SW", "W", "NW"};
+    const float half_deg = 62;
+    float unit = on->scale;
+    float px_per_deg = 2 * unit;
+    float middle = on->width_px / 2;
+    float half_px = half_deg * px_per_deg + PADDING * unit;
+    canvas_box(on, (rect){middle - half_px, MARGIN * unit, 2 * half_px, 40 * unit}, CORNER * unit,
+               PANEL);
+    for (int bearing = 0; bearing < 360; bearing += 15) {
+        float off_deg = (float)wrap_deg(bearing - yaw_deg + 180) - 180;
+        float x = middle + off_deg * px_per_deg;
+        float y = (MARGIN + 12) * unit;
+        colour opacity = (colour)clamp(20 * (half_deg - fabsf(off_deg)), 0, 255);
+        colour fill = ((bearing == 0 ? ACCENT : INK) & ~0xffU) | opacity;
+        if (opacity > 0 && bearing % 45 == 0) {
+            canvas_text(on, x + unit, y, 0.5F, fill, POINTS[bearing / 45]);
+        } else if (opacity > 0) {
+            canvas_line(on, x, y - 2 * unit, x, y + 2 * unit, unit, fill);
+        }
+    }
+    char heading[16];
+    snprintf(heading, sizeof heading, "%03ld" DEGREE_SIGN, lround(wrap_deg(yaw_deg)) % 360);
+    canvas_text(on, middle + 3 * unit, (MARGIN + 30) * unit, 0.5F, ACCENT, heading);
+}
+
+static void draw_legend(canvas *on, const scarp_look *look) {
+    enum { STEPS = 100 };
+    scarp_legend legend = scarp_look_legend(look);
+    bool has_colours = legend.high > legend.low;
+    float unit = on->scale;
+    float height = (has_colours ? 34.0F : 0) + (legend.contour_m > 0 ? LINE : 0);
+    if (height == 0) {
+        return;
+    }
+    float x = (MARGIN + PADDING) * unit;
+    float y = on->height_px - (MARGIN + 32 + PADDING + height) * unit;
+    canvas_box(on,
+               (rect){MARGIN * unit, y - PADDING * unit, (2 * STEPS + 2 * PADDING) * unit,
+                      (height + 1.5F * PADDING) * unit},
+               CORNER * unit, PANEL);
+    char text[60];
+    for (int step = 0; has_colours && step < STEPS; step++) {
+        canvas_box(on, (rect){x + (float)step * 2 * unit, y, ceilf(2 * unit), 14 * unit}, 0,
+                   legend_colour(&legend, (step + 0.5) / STEPS));
+    }
+    for (int mark = 0; has_colours && mark <= 2; mark++) {
+        snprintf(text, sizeof text, look->map == SCARP_MAP_SLOPE ? "%.0f" DEGREE_SIGN : "%.0f m",
+                 legend.low + (legend.high - legend.low) * mark / 2);
+        canvas_text(on, x + (float)mark * STEPS * unit, y + 26 * unit, (float)mark / 2, INK, text);
+    }
+    if (legend.contour_m > 0) {
+        snprintf(text, sizeof text, "Contours every %g m", legend.contour_m);
+        canvas_text(on, x, y + (height - LINE / 2) * unit, 0, INK, text);
+    }
+}
+
+/// Finds where a point of the ground is on screen. False if it is behind the eye, or missing.
+static bool project_ground(const overlay_facts *facts, scarp_vec2 at_m, float pixel[2]) {
+    const scarp_view *view = facts->view;
+    frame_axes axes = axes_of(view->camera.yaw_deg, view->camera.pitch_deg);
+    scarp_vec3 ground_m = {at_m.x, scarp_terrain_height_m(facts->world->terrain, at_m), at_m.z};
+    scarp_vec3 off_m = vec3_step(ground_m, view->camera.eye_m, -1);
+    off_m.y *= view->exaggeration;
+    double depth_m = vec3_dot(off_m, axes.ahead);
+    double px_per_m =
+        view->height_px / 2.0 / tan(view->camera.fov_deg / 2 * RADIANS_PER_DEGREE) / depth_m;
+    pixel[0] = (float)(view->width_px / 2.0 + vec3_dot(off_m, axes.right) * px_per_m);
+    pixel[1] = (float)(view->height_px / 2.0 - vec3_dot(off_m, axes.up) * px_per_m);
+    return depth_m > 0.1 && fabsf(pixel[0]) + fabsf(pixel[1]) < 1e5F;
+}
+
+static void draw_brush(canvas *on, const overlay_facts *facts) {
+    enum { PIECES = 40 };
+    const scarp_brush *brush = facts->brush;
+    float x = on->width_px / 2;
+    float y = on->height_px / 2;
+    canvas_line(on, x, y, x, y, 7 * on->scale, PANEL);
+    canvas_line(on, x, y, x, y, 4 * on->scale, INK);
+    float last[2] = {0};
+    bool has_last = false;
+    for (int i = 0; facts->brush_aimed && i <= PIECES; i++) {
+        scarp_vec3 out = axes_of(360.0 * i / PIECES, 0).ahead;
+        float next[2];
+        bool seen = project_ground(facts,
+                                   (scarp_vec2){brush->centre_m.x + out.x * brush->radius_m,
+                                                brush->centre_m.z + out.z * brush->radius_m},
+                                   next);
+        if (seen && has_last) {
+            canvas_line(on, last[0], last[1], next[0], next[1], 2 * on->scale, ACCENT);
+        }
+        memcpy(last, next, sizeof last);
+        has_last = seen;
+    }
+}
+
+static void draw_keys(canvas *on) {
+    const float column = 310;
+    const int rows = 17;
+    float unit = on->scale;
+    rect panel = {0, 0, (2 * column + 2 * PADDING) * unit,
+                  ((float)rows * LINE + 5 * PADDING) * unit};
+    panel.x = (on->width_px - panel.width) / 2;
+    panel.y = (on->height_px - panel.height) / 2;
+    canvas_box(on, panel, CORNER * unit, PANEL | 0xe8);
+    key_help help;
+    float y = 0;
+    for (int line = 0; keys_describe(line, &help); line++) {
+        float x = panel.x + (2 * PADDING + (line >= rows ? column : 0)) * unit;
+        y = line % rows == 0 ? panel.y + 2 * PADDING * unit
+                             : y + (LINE + (help.keys[0] ? 0 : PADDING)) * unit;
+        canvas_text(on, x, y, 0, help.keys[0] ? INK : ACCENT, help.keys[0] ? help.keys : help.text);
+        canvas_text(on, x + 108 * unit, y, 0, FAINT_INK, help.keys[0] ? help.text : "");
+    }
+}
+
+static void draw_label(canvas *on, float x, float y, float align, colour fill, const char *text) {
+    float width_px = canvas_text_width_px(on, text) + 2 * PADDING * on->scale;
+    x = fmaxf(x - align * width_px, 0);
+    canvas_box(on, (rect){x, y - 12 * on->scale, width_px, 24 * on->scale}, CORNER * on->scale,
+               PANEL);
+    canvas_text(on, x + PADDING * on->scale, y, 0, fill, text);
+}
+
+static void draw_instruments(overlay *hud, const overlay_facts *facts) {
+    canvas *on = &hud->surface;
+    const scene *world = facts->world;
+    float unit = on->scale;
+    draw_figures(hud, facts);
+    if (on->width_px >= 860 * unit) {
+        draw_compass(on, facts->view->camera.yaw_deg);
+    }
+    if (hud->map.size != MINIMAP_OFF) {
+        minimap_draw(&hud->map, on, world, facts->may_wait);
+    }
+    if (hud->shows_levels) {
+        return; // They take the bottom of the screen.
+    }
+    if (world->look.map != SCARP_MAP_NONE && world->look.shading == SCARP_SHADING_FULL) {
+        draw_legend(on, &world->look);
+    }
+    draw_label(on, MARGIN * unit, on->height_px - (MARGIN + 12) * unit, 0, FAINT_INK,
+               facts->mouse_free ? "Click to look around, or click the map to go there"
+                                 : "H lists the keys");
+}
+
+void overlay_draw(overlay *hud, const overlay_facts *facts) {
+    canvas *on = &hud->surface;
+    const scarp_view *view = facts->view;
+    hud->gathered.bytes += (double)scarp_renderer_stats(facts->world->renderer).uploaded_bytes;
+    hud->map.box = (rect){0};
+    // Some desktops give a dense display's pixels as points, so a tall window also scales up.
+    double scale =
+        fmax(facts->pixels_per_point, fmin(view->height_px / 900.0, view->width_px / 1200.0));
+    canvas_begin(on, view->width_px, view->height_px, (float)clamp(round(4 * scale) / 4, 1, 4));
+    if (facts->brush) {
+        draw_brush(on, facts);
+    }
+    if (!hud->hidden && on->width_px >= 480 * on->scale && on->height_px >= 270 * on->scale) {
+        draw_instruments(hud, facts);
+    }
+    if (hud->shows_levels) {
+        levels_draw(on, facts->world->renderer);
+    }
+    if (hud->shows_keys) {
+        draw_keys(on);
+    }
+    if (hud->message_left_s > 0) {
+        draw_label(on, on->width_px / 2, on->height_px - (MARGIN + 44) * on->scale, 0.5F, INK,
+                   hud->message);
+    }
+    canvas_end(on);
+}

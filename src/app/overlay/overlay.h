@@ -1,0 +1,47 @@
+// What the viewer shows over the scene: figures, a compass, a minimap, keys and messages.
+#pragma once
+
+#include "app/overlay/minimap.h"
+
+enum { OVERLAY_MESSAGE_BYTES = 600 };
+
+/// The look's time when none is given.
+#define DEFAULT_TIME_H 16.0
+
+/// Starts as zeros.
+typedef struct overlay {
+    bool hidden, shows_keys, shows_levels;
+    minimap map;
+    canvas surface;
+    char message[OVERLAY_MESSAGE_BYTES];
+    double message_left_s;
+    /// Figures are averaged for a moment, so that they can be read.
+    struct {
+        int frames;
+        double seconds, bytes;
+    } gathered;
+    double frame_ms, bytes_per_frame;
+} overlay;
+
+typedef struct overlay_facts {
+    const scene *world;     ///< As it was drawn.
+    const scarp_view *view; ///< At the window's size.
+    scarp_vec3 feet_m;
+    double speed_m_s;
+    bool flying, mouse_free;
+    const scarp_brush *brush; ///< NULL unless one is in hand.
+    bool brush_aimed;
+    float pixels_per_point;
+    bool may_wait;
+} overlay_facts;
+
+bool overlay_create(overlay *made, scarp_error *error);
+void overlay_destroy(overlay *made);
+
+/// Tells the overlay how long the last frame took.
+void overlay_count_frame(overlay *hud, double frame_s);
+
+/// Shows a line for a few seconds, even while the rest is hidden.
+__attribute__((format(printf, 2, 3))) void overlay_say(overlay *hud, const char *format, ...);
+
+void overlay_draw(overlay *hud, const overlay_facts *facts);

@@ -1,0 +1,28 @@
+// The brush that reshapes the ground under the crosshair, and the keeping of what it made.
+#pragma once
+
+#include "app/scene.h"
+
+typedef struct editor {
+    scarp_terrain *terrain;
+    char path[FILENAME_MAX]; ///< Where edits are saved; empty until one is chosen.
+    bool active;
+    scarp_brush brush;
+    bool aimed; ///< The crosshair is on the ground, at `brush.centre_m`.
+    bool stroking;
+    double unsaved_s; ///< How long there have been unsaved edits.
+} editor;
+
+/// `path` may be NULL.
+editor editor_make(scarp_terrain *terrain, const char *path);
+
+/// Aims the brush along the camera, and applies it for `dt_s` while it is `pressed`.
+bool editor_update(editor *tool, const scarp_view *view, bool pressed, double dt_s,
+                   scarp_error *error);
+
+/// Whether enough unsaved work has built up to save it without being asked.
+bool editor_is_due_to_save(const editor *tool);
+
+/// Saves to `path`. If there is none, or it cannot be written, a new file in the working folder or
+/// else in the user's data folder becomes `path`, and `reporter` hears why.
+bool editor_save(editor *tool, const scarp_reporter *reporter, scarp_error *error);
