@@ -1,7 +1,6 @@
 // Detail for each pixel, at any distance, from textures that grain_pack.frag lays out.
 
 uniform sampler2D u_tones, u_slopes, u_cliffs;
-uniform vec3 u_eye_whole_m, u_eye_rest_m; // their sum is the eye, less a multiple of every period
 
 struct grain_size {
     float per_m; // texture widths; a power of two
@@ -27,9 +26,9 @@ vec2 grain_read(sampler2D pattern, grain_size size, vec2 place) {
 // never stretched.
 vec2 cliff_grain(vec3 position_m, vec3 normal, float pixel_m) {
     grain_size size = grain_for(pixel_m);
-    vec3 rest_m = position_m + u_eye_rest_m;
+    vec3 rest_m = position_m + v_eye_rest_m.xyz;
     bool faces_x = abs(normal.x) > abs(normal.z);
     return grain_read(u_cliffs, size,
-                      faces_x ? grain_place(size, u_eye_whole_m.zy, rest_m.zy)
-                              : grain_place(size, u_eye_whole_m.xy, rest_m.xy));
+                      faces_x ? grain_place(size, v_eye_whole_m.zy, rest_m.zy)
+                              : grain_place(size, v_eye_whole_m.xy, rest_m.xy));
 }

@@ -15,8 +15,7 @@ layout(std140) uniform scarp_scene {
     vec4 scarp_dust;        // x: the same for dust; y: 1 / its scale height; zw: the sun's bearing
     vec4 scarp_dark;        // x: how far sight has gone over to night vision
     vec4 scarp_shelters[2]; // xy: the eye in a shelter map; zw: map widths per metre
-    vec4 scarp_fires[4];    // xyz: the flame's middle; w: its radius squared
-    vec4 scarp_fire_lights[4]; // rgb: its light at one metre
+    vec4 scarp_fires[4];    // xyz: the flame's middle; w: its light at one metre
 };
 
 uniform sampler2D scarp_haze_table;
@@ -24,13 +23,20 @@ uniform sampler2D scarp_near_shelter;
 uniform sampler2D scarp_far_shelter;
 
 const vec3 SCARP_LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
+const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.47, 0.15);
 
 // Where a unit direction lies in the sky and haze tables, which are finest near the horizon.
-vec2 scarp_sky_place(vec3 direction) {
-    float facing = dot(direction.xz, scarp_dust.zw) *
+vec2 scarp_sky_place(vec3 direction, vec2 sun_bearing) {
+    float facing = dot(direction.xz, sun_bearing) *
                    inversesqrt(max(dot(direction.xz, direction.xz), 1e-12));
     vec2 place = sqrt(abs(vec2(0.5 - 0.5 * facing, direction.y)));
     return vec2(place.x, 0.5 + (direction.y < 0.0 ? -0.5 : 0.5) * place.y);
+}
+
+vec3 scarp_sky_light(vec3 normal) {
+    vec4 plane = vec4(normal, 1.0);
+    return vec3(dot(scarp_ambient[0], plane), dot(scarp_ambient[1], plane),
+                dot(scarp_ambient[2], plane));
 }
 
 struct scarp_air {
@@ -44,13 +50,30 @@ vec2 scarp_mean_density(vec2 from, vec2 to) {
     return exp(-max(min(from, to), 0.0)) * (1.0 - exp(-rise)) / rise;
 }
 
+// How much of the air on the way to a point is out of the terrain's shadow.
+float scarp_lit_air(vec3 position_m) {
+    vec2 far = position_m.xz * scarp_shelters[1].zw;
+    float reach = min(0.42 / max(max(abs(far.x), abs(far.y)), 1e-6), 1.0);
+    float blur_m = 20.0 + 0.04 * reach * length(position_m);
+    float shaded = 0.0;
+    for (float along = 0.2; along < 1.0; along += 0.3) {
+        vec2 place = scarp_shelters[1].xy + far * (along * reach);
+        float top_m = textureLod(scarp_far_shelter, place, 0.0).x;
+        shaded += smoothstep(-blur_m, blur_m, top_m - scarp_key.w - position_m.y * along * reach);
+    }
+    return 1.0 - shaded * reach / 3.0;
+}
+
 scarp_air scarp_air_before(vec3 position_m) {
     float distance_m = max(length(position_m), 1e-3);
     vec2 per_m = vec2(scarp_gas.w, scarp_dust.y);
     float eye_m = scarp_key.w - scarp_key_low.w;
     vec2 density = scarp_mean_density(eye_m * per_m, (eye_m + position_m.y) * per_m);
     vec3 clarity = exp(-distance_m * (scarp_gas.rgb * density.x + scarp_dust.x * density.y));
-    vec3 haze = textureLod(scarp_haze_table, scarp_sky_place(position_m / distance_m), 0.0).rgb;
+    vec2 place = scarp_sky_place(position_m / distance_m, scarp_dust.zw);
+    vec3 haze = textureLod(scarp_haze_table, place, 0.0).rgb;
+    // Air in shadow still has the sky's light.
+    haze = mix(min(haze, scarp_sky_light(vec3(0.0, 0.5, 0.0))), haze, scarp_lit_air(position_m));
     return scarp_air(haze * (1.0 - clarity), clarity);
 }
 
@@ -81,38 +104,45 @@ vec3 scarp_key_light(vec3 position_m) {
     return mix(scarp_key_low.rgb, scarp_key_high.rgb, clamp(rise, 0.0, 1.0));
 }
 
-vec3 scarp_sky_light(vec3 normal) {
-    vec4 plane = vec4(normal, 1.0);
-    return vec3(dot(scarp_ambient[0], plane), dot(scarp_ambient[1], plane),
-                dot(scarp_ambient[2], plane));
+// The share of the key's light that comes back from the slopes which hide the sky.
+vec3 scarp_bounce(float open_sky, float key_sine) {
+    return vec3(0.2, 0.16, 0.12) * ((1.0 - open_sky) * key_sine);
 }
 
 vec3 scarp_daylight(vec3 position_m, vec3 normal, vec2 shelter) {
-    return scarp_key_light(position_m) * (max(dot(normal, scarp_key.xyz), 0.0) * shelter.x) +
+    float direct = max(dot(normal, scarp_key.xyz), 0.0) * shelter.x;
+    return scarp_key_light(position_m) * (direct + scarp_bounce(shelter.y, scarp_key.y)) +
            scarp_sky_light(normal) * shelter.y;
 }
 
 // The light of one fire, which falls off with the square of the distance outside the flame.
-vec3 scarp_light_of_fire(int index, vec3 position_m, vec3 normal) {
-    vec3 toward = scarp_fires[index].xyz - position_m;
-    float nearness = inversesqrt(dot(toward, toward) + scarp_fires[index].w);
+float scarp_light_of_fire(vec4 fire, vec3 position_m, vec3 normal) {
+    vec3 toward = fire.xyz - position_m;
+    float nearness = inversesqrt(dot(toward, toward) + 0.15);
     // A flame is tall and the ground throws light back, so some reaches past the terminator.
     float facing = max(0.85 * dot(normal, toward) * nearness + 0.15, 0.0);
-    return scarp_fire_lights[index].rgb * (facing * nearness * nearness);
+    return fire.w * facing * nearness * nearness;
 }
 
 vec3 scarp_firelight(vec3 position_m, vec3 normal) {
-    return scarp_light_of_fire(0, position_m, normal) + scarp_light_of_fire(1, position_m, normal) +
-           scarp_light_of_fire(2, position_m, normal) + scarp_light_of_fire(3, position_m, normal);
+    return SCARP_FIRE_COLOUR * (scarp_light_of_fire(scarp_fires[0], position_m, normal) +
+                                scarp_light_of_fire(scarp_fires[1], position_m, normal) +
+                                scarp_light_of_fire(scarp_fires[2], position_m, normal) +
+                                scarp_light_of_fire(scarp_fires[3], position_m, normal));
 }
 
-// From exposed linear light to sRGB. The curve is Hejl and Burgess-Dawson's fit to film, which
-// takes in the encoding.
-vec3 scarp_display(vec3 light) {
+// The curve is after Hejl and Burgess-Dawson's fit to film, which takes in the sRGB encoding.
+// In the dark, what is dim loses its colour and turns blue, as it does to the eye.
+vec3 scarp_tone(vec3 light, float dark) {
     float grey = dot(light, SCARP_LUMINANCE);
-    float rods = scarp_dark.x * clamp(1.0 - 12.0 * grey, 0.0, 1.0);
-    light = max(mix(light, grey * vec3(0.72, 0.98, 1.65), rods), 0.0);
-    return light * (6.2 * light + 0.42) / (light * (6.2 * light + 1.7) + 0.06);
+    float rods = dark * clamp(1.0 - 8.0 * grey, 0.0, 1.0);
+    light = max(mix(light, grey * vec3(0.62, 1.0, 1.9), rods), 0.0);
+    return light * (6.5 * light + 0.42) / (light * (6.2 * light + 1.6) + 0.06);
+}
+
+// From exposed linear light to sRGB.
+vec3 scarp_display(vec3 light) {
+    return scarp_tone(light, scarp_dark.x);
 }
 
 // Add this to a smooth gradient, with gl_FragCoord.xy, to hide its steps.

@@ -1,7 +1,7 @@
 // The map styles: a legend's colours under a cartographer's light from the north-west.
 
-#include "lighting.glsl"
-#include "rings.glsl"
+#define RELAYED in
+#include "rings_relay.glsl"
 
 uniform sampler2D u_heights, u_next_heights, u_light, u_next_light;
 uniform vec3 u_colours[8];
@@ -9,8 +9,8 @@ uniform vec3 u_scale;   // the place in the legend: x per metre, y per radian of
 uniform float u_relief; // the strength of the hillshade
 uniform float u_per_contour; // lines per metre, or 0
 uniform float u_sea_m;
+uniform float u_exaggeration;
 
-in vec4 v_position;
 out vec4 o_colour;
 
 vec3 legend_colour(float place) {
@@ -30,10 +30,9 @@ float contour(float value, float width_px) {
 }
 
 void main() {
-    float distance_m = shown_distance_m(v_position.xyz);
-    float height_m = ring_read(u_heights, u_next_heights, v_position.xz, distance_m).x;
+    float height_m = ring_read(u_heights, u_next_heights, vec2(0.0)).x;
     height_m = isnan(height_m) ? v_position.y + scarp_key.w : height_m;
-    vec4 light = ring_read(u_light, u_next_light, v_position.xz, distance_m);
+    vec4 light = ring_read(u_light, u_next_light, vec2(0.0));
     vec3 normal = unpack_normal(light.xy);
     float slope = atan(length(normal.xz), normal.y * u_exaggeration);
 

@@ -2,23 +2,18 @@
 // than their texels, and the light.
 // variant: BLEND GRAIN CLIFFS FIRE IMAGERY FINE
 
+#define RELAYED in
+#include "rings_relay.glsl"
+#include "surface_relay.glsl"
+
 #include "grain.glsl"
-#include "lighting.glsl"
-#include "rings.glsl"
 
 uniform sampler2D u_ground, u_next_ground, u_light, u_next_light, u_image, u_next_image;
-uniform float u_pixel;        // the angle of a pixel, in radians
-uniform vec2 u_grain_fade;    // the grain's share, as a line over distance
-uniform float u_finest_m;     // the texel of the finest level that is drawn
-uniform float u_image_texel_m; // and of the finest level of the imagery
 
-in vec4 v_position;
-in vec3 v_glow, v_clarity;
 out vec4 o_colour;
 
 // Several taps along a pixel's footprint keep a photo from shimmering where it is seen at a slant.
-vec4 image_read(sampler2D image, int which) {
-    vec2 place = ring_place(which, v_position.xz);
+vec4 image_read(sampler2D image, vec2 place) {
     vec2 along = dFdy(place);
 #ifdef FINE
     return 0.25 * (textureLod(image, place - 0.45 * along, 0.0) +
@@ -32,40 +27,40 @@ vec4 image_read(sampler2D image, int which) {
 }
 
 // Where the imagery's texels have grown into a blur, the made-up ground shows, in its colours.
-vec3 draped(vec3 albedo, float distance_m) {
-    vec4 image = image_read(u_image, IMAGE);
+vec3 draped(vec3 albedo) {
+    vec4 image = image_read(u_image, v_image_places.xy);
 #ifdef BLEND
-    image = mix(image, image_read(u_next_image, NEXT_IMAGE), next_share(u_blends.zw, distance_m));
+    image = mix(image, image_read(u_next_image, v_image_places.zw), clamp(v_shares.y, 0.0, 1.0));
 #endif
     vec3 photo = 0.7 * image.rgb * image.rgb;
-    float blur = 1.0 - smoothstep(0.01, 0.12, distance_m * u_pixel / u_image_texel_m);
+    float blur = 1.0 - smoothstep(0.01, 0.12, v_shares.z);
     float match = dot(photo, SCARP_LUMINANCE) / max(dot(albedo, SCARP_LUMINANCE), 0.01);
     return mix(albedo, mix(photo, albedo * sqrt(match), 0.6 * blur), smoothstep(0.7, 1.0, image.a));
 }
 
 void main() {
     vec3 position_m = v_position.xyz;
-    float distance_m = shown_distance_m(position_m);
-    float pixel_m = distance_m * u_pixel;
-    vec4 light = ring_read(u_light, u_next_light, position_m.xz, distance_m);
+    float distance_m = length(position_m);
+    float pixel_m = distance_m * v_eye_whole_m.w;
+    vec4 light = ring_read(u_light, u_next_light, vec2(0.0));
     vec3 normal = unpack_normal(light.xy);
-    vec2 stray_m = vec2(0.0);
+    vec2 stray = vec2(0.0);
 
 #ifdef GRAIN
     float facing = max(-dot(normal, position_m) / distance_m, 0.03);
     grain_size size = grain_for(1.15 * pixel_m * inversesqrt(facing));
-    vec2 place = grain_place(size, u_eye_whole_m.xz, position_m.xz + u_eye_rest_m.xz);
-    float shown = next_share(u_grain_fade, distance_m);
+    vec2 place = grain_place(size, v_eye_whole_m.xz, position_m.xz + v_eye_rest_m.xz);
+    float shown = clamp(v_shares.x, 0.0, 1.0);
     vec2 tones = grain_read(u_tones, size, place) * shown;
     vec2 slope = grain_read(u_slopes, size, place) * shown;
     // Straying frays the edges between kinds of ground, which would show the texels' grid.
-    stray_m = tones * min(2.5 * u_finest_m, 40.0 * pixel_m);
+    stray = tones * min(0.0025, 10.0 * pixel_m * v_eye_rest_m.w);
 #endif
 
-    vec4 ground = ring_read(u_ground, u_next_ground, position_m.xz + stray_m, distance_m);
+    vec4 ground = ring_read(u_ground, u_next_ground, stray);
     vec3 albedo = ground.rgb * ground.rgb;
 #ifdef IMAGERY
-    albedo = draped(albedo, distance_m);
+    albedo = draped(albedo);
 #endif
     float cliff = clamp(3.0 * ground.a - 2.0, 0.0, 1.0) * clamp(7.0 - 7.5 * normal.y, 0.0, 1.0);
 
@@ -86,10 +81,5 @@ void main() {
     normal = normalize(normal);
 #endif
 
-    vec3 falling = scarp_daylight(position_m, normal, light.zw);
-#ifdef FIRE
-    falling += scarp_firelight(position_m, normal);
-#endif
-    vec3 seen = scarp_through(scarp_air(v_glow, v_clarity), albedo * falling);
-    o_colour = vec4(scarp_display(seen) + scarp_dither(gl_FragCoord.xy), v_position.w);
+    o_colour = vec4(through_air(albedo * falling_light(normal, light.zw)), v_position.w);
 }

@@ -1,17 +1,22 @@
-// The terrain's mesh, or the fringe along its ridges, with the air in front of each vertex.
+// The terrain's mesh, or the fringe along its ridges.
 
-#include "lighting.glsl"
 #include "mesh.glsl"
+#include "rings.glsl"
+#include "surface_relay.glsl"
+
+uniform vec3 u_eye_whole_m, u_eye_rest_m;
+uniform vec2 u_grain_fade;     // the grain's share, as a line over distance
+uniform float u_image_texel_m; // of the finest level of the imagery
 
 layout(location = 1) in float a_fade; // 1 on the fringe's outer side, else 0
 
-out vec4 v_position; // metres from the eye, and the share of a pixel that is covered
-out vec3 v_glow, v_clarity;
-
 void main() {
     mesh_place();
-    scarp_air air = scarp_air_before(a_position_m);
-    v_position = vec4(a_position_m, 1.0 - a_fade);
-    v_glow = air.glow;
-    v_clarity = air.clarity;
+    relay_rings(a_position_m, 1.0 - a_fade);
+    float distance_m = shown_distance_m(a_position_m);
+    v_image_places = ring_places(2, a_position_m);
+    v_shares = vec3(u_grain_fade.x, u_blends.z, u_pixel / u_image_texel_m) * distance_m +
+               vec3(u_grain_fade.y, u_blends.w, 0.0);
+    v_eye_whole_m = vec4(u_eye_whole_m, u_pixel);
+    v_eye_rest_m = vec4(u_eye_rest_m, u_places[0].x);
 }

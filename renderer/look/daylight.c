@@ -49,7 +49,7 @@ static sight look_by_both(const atmosphere *air, double height_m, scarp_vec3 tow
     sight seen = atmosphere_look(air, height_m, toward, sun);
     if (sun.y < LAST_SUN_SINE) {
         // Dimmer than it should be beside the lit ground, so that the stars show.
-        seen.glow += 0.5F * MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, sun.y) *
+        seen.glow += 0.6F * MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, sun.y) *
                      atmosphere_look(air, height_m, toward, opposite(sun)).glow;
     }
     return seen;
@@ -74,7 +74,7 @@ static void gather_ambient(time_of_day *day, const atmosphere *air, double heigh
         rgb share = look_by_both(air, height_m, toward, day->sun).glow * day->exposure /
                     (float)(AMBIENT_RINGS * AMBIENT_BEARINGS);
         // Sunlit slopes and clouds fill shadows too, with light that is less blue.
-        share = share * 0.9F + 0.45F * rgb_luminance(share);
+        share = share * 1.15F + 0.5F * rgb_luminance(share);
         plane[0] += share * (float)toward.x;
         plane[1] += share * (float)toward.y;
         plane[2] += share * (float)toward.z;
@@ -99,9 +99,9 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
     // Meter for slopes as well as level ground, and let dusk and night look darker than day.
     rgb metered = daylight_key(&day, air, height_m) * (float)(0.3 + 0.7 * fmax(day.key.y, 0)) +
                   day.ambient[1] + day.ambient[3];
-    float mood = (1 - 0.5F * ramp(0.3, 0, day.sun.y)) * (1 - 0.55F * ramp(0.03, -0.08, day.sun.y)) *
-                 (1 - 0.55F * day.night);
-    float gain = 1.05F * mood / rgb_luminance(metered);
+    float mood = (1 - 0.35F * ramp(0.3, 0, day.sun.y)) *
+                 (1 - 0.55F * ramp(0.03, -0.08, day.sun.y)) * (1 - 0.3F * day.night);
+    float gain = 1.25F * mood / rgb_luminance(metered);
     day.exposure *= gain;
     day.ground *= gain;
     for (int i = 0; i < 4; i++) {
@@ -142,6 +142,11 @@ void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye
                 // Past the terrain's edge lies a plain, seen through extra air to keep it vague.
                 glow = haze + (day->ground - haze) *
                                   clarity_to_ground(height_m + 2000, 0.5 * place * -place);
+            }
+            // Peaks are seen through low air, not through all that lies behind them.
+            if (row > SKY_ROWS / 2) {
+                rgb level_haze = tables->haze[SKY_ROWS / 2][column];
+                haze = level_haze + (haze - level_haze) * ramp(0, 0.7, place * place);
             }
             tables->sky[row][column] = glow;
             tables->haze[row][column] = haze;

@@ -5,7 +5,6 @@
 /// A flame's light at one metre, for each square metre of its outline. Set by eye, for the night's
 /// exposure.
 #define FIRE_LIGHT_PER_M2 240.0
-#define FIRE_COLOUR ((rgb){1.0F, 0.47F, 0.15F, 0})
 #define FAINTEST_LIGHT 0.003
 
 /// Objects get shadows from a level with texels of about this size, and from a much coarser one.
@@ -63,9 +62,11 @@ static void put_daylight(scene_light *light, scarp_vec3 eye_m) {
     for (int i = 0; i < 12; i++) {
         block->ambient[i / 4][i % 4] = day->ambient[i % 4][i / 4];
     }
-    put(block->gas, GAS_PER_M, 1 / GAS_SCALE_M);
+    // The air is thinned for the terrain, and more so from high up, where the land is the subject.
+    float thinning = (float)(0.22 + 0.6 / (1 + light->table_height_m / 9000));
+    put(block->gas, GAS_PER_M * thinning, 1 / GAS_SCALE_M);
     double bearing = atan2(day->sun.z, day->sun.x);
-    put(block->dust, as_lanes(DUST_PER_M, 1 / DUST_SCALE_M, cos(bearing)), sin(bearing));
+    put(block->dust, as_lanes(DUST_PER_M * thinning, 1 / DUST_SCALE_M, cos(bearing)), sin(bearing));
     block->dark[0] = 0.7F * day->night;
 }
 
@@ -111,29 +112,33 @@ static void put_fires(scene_light *light, const frame *now) {
         for (; place > 0 && rank > seen[place - 1]; place--) {
             seen[place] = seen[place - 1];
             memcpy(block->fires[place], block->fires[place - 1], sizeof block->fires[0]);
-            memcpy(block->fire_lights[place], block->fire_lights[place - 1],
-                   sizeof block->fires[0]);
+            light->fire_reaches_m[place] = light->fire_reaches_m[place - 1];
         }
         seen[place] = rank;
-        put(block->fires[place], as_lanes(at_m.x, at_m.y, at_m.z), 0.1 + half_m * half_m);
-        put(block->fire_lights[place], FIRE_COLOUR * (float)power, 0);
-        light->fire_reach_m =
-            fmaxf(light->fire_reach_m, (float)(distance_m + sqrt(power / FAINTEST_LIGHT)));
+        put(block->fires[place], as_lanes(at_m.x, at_m.y, at_m.z), power);
+        light->fire_reaches_m[place] = (float)(distance_m + sqrt(power / FAINTEST_LIGHT));
     }
 }
 
 void scene_light_publish(scene_light *light, const frame *now, const coats *baked_coats) {
     light->block = (scene_block){0};
-    light->fire_reach_m = 0;
+    memset(light->fire_reaches_m, 0, sizeof light->fire_reaches_m);
     light->shelters[0] = light->shelters[1] = 0;
-    for (int i = 0; i < LIT_FIRES; i++) {
-        light->block.fires[i][3] = 1;
-    }
     put_daylight(light, now->view.eye_m);
     put_shelters(light, now, baked_coats);
     put_fires(light, now);
     glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof light->block, &light->block, GL_STREAM_DRAW);
+}
+
+unsigned scene_light_fire_features(const scene_light *light, double near_m) {
+    unsigned features = 0;
+    for (int i = 0; i < LIT_FIRES; i++) {
+        if (near_m < light->fire_reaches_m[i]) {
+            features |= i == 0 ? WITH_FIRE : WITH_FIRE | WITH_FIRES;
+        }
+    }
+    return features;
 }
 
 void scene_light_bind(const scene_light *light) {

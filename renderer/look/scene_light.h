@@ -13,7 +13,7 @@ typedef struct scene_block {
     float ambient[3][4];
     float gas[4], dust[4], dark[4];
     float shelters[2][4];
-    float fires[LIT_FIRES][4], fire_lights[LIT_FIRES][4];
+    float fires[LIT_FIRES][4];
 } scene_block;
 
 typedef struct scene_light {
@@ -23,7 +23,7 @@ typedef struct scene_light {
     double table_height_m;   ///< Of the eye for which the tables were filled.
     sky_tables tables;
     scene_block block;
-    float fire_reach_m; ///< No fire's light shows further from the eye.
+    float fire_reaches_m[LIT_FIRES]; ///< How far from the eye the light of each still shows.
     GLuint buffer, sky_table, haze_table, shelters[2];
 } scene_light;
 
@@ -32,5 +32,9 @@ void scene_light_follow_sun(scene_light *light, const frame *now, const biome *l
 
 /// Fills the block, once the coats are baked.
 void scene_light_publish(scene_light *light, const frame *now, const coats *baked_coats);
+
+/// What a program needs in order to light ground that is at least this far from the eye.
+unsigned scene_light_fire_features(const scene_light *light, double near_m);
+
 void scene_light_bind(const scene_light *light);
 void scene_light_free(scene_light *light);

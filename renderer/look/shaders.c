@@ -21,8 +21,8 @@ static const program_desc sources[] = {
     [SHADER_FLAME] = {.vertex = "flame.vert", .fragment = "flame.frag"},
 };
 
-static const char *const feature_names[] = {"BLEND",   "GRAIN",  "CLIFFS", "FIRE",
-                                            "IMAGERY", "CLOUDS", "NIGHT",  "FINE"};
+static const char *const feature_names[] = {"BLEND",  "GRAIN", "CLIFFS", "FIRE", "IMAGERY",
+                                            "CLOUDS", "NIGHT", "FINE",   "FIRES"};
 
 typedef struct sampler {
     const char *name;

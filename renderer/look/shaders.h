@@ -55,6 +55,7 @@ enum {
     WITH_CLOUDS = 1 << 5,
     WITH_NIGHT = 1 << 6,
     WITH_FINE = 1 << 7,
+    WITH_FIRES = 1 << 8,
 };
 
 enum { MAX_UNIFORMS = 28, MAX_SHADERS = 192 };

@@ -24,8 +24,8 @@ bool sky_prepare(full_look *self, const frame *now, scarp_error *error) {
            shaders_use(&self->programs, SHADER_SKY, features_of(self, now), error);
 }
 
-static void set_colour(shaders *programs, const char *name, rgb colour) {
-    set_vec3(programs, name, colour[0], colour[1], colour[2]);
+static void set_colour(shaders *programs, const char *name, rgb colour, double last) {
+    set_vec4(programs, name, colour[0], colour[1], colour[2], last);
 }
 
 static void set_clouds(full_look *self, const frame *now) {
@@ -36,16 +36,16 @@ static void set_clouds(full_look *self, const frame *now) {
              fmod(eye_m.z / CLOUD_TILE_M, 1), (gap_m + 1500) / CLOUD_TILE_M, fmin(gap_m / 1200, 1));
     const scene_light *light = &self->light;
     set_colour(&self->programs, "u_cloud_light",
-               daylight_key(&light->day, &light->air, light->relief_m + 2 * CLOUDS_OVER_PEAKS_M));
+               daylight_key(&light->day, &light->air, light->relief_m + 2 * CLOUDS_OVER_PEAKS_M),
+               light->day.night * light->day.night);
 }
 
 static void set_heavens(full_look *self, const frame *now) {
     shaders *programs = &self->programs;
     const scene_light *light = &self->light;
     set_colour(programs, "u_disc",
-               daylight_key(&light->day, &light->air, light->table_height_m + 300));
-    set_float(programs, "u_pixel", 1 / now->view.focal_px);
-    set_float(programs, "u_starlight", light->day.night * light->day.night);
+               daylight_key(&light->day, &light->air, light->table_height_m + 300),
+               1 / now->view.focal_px);
     float to_stars[3][3];
     daylight_star_frame(&light->day, to_stars);
     glUniformMatrix3fv(uniform(programs, "u_heavens"), 1, GL_TRUE, to_stars[0]);

@@ -69,7 +69,7 @@ static unsigned features_of(const full_look *self, const frame *now, const batch
     // A batch can come nearer than its nearest vertex.
     float near_m = part == now->mesh->batches ? 0 : 0.95F * part->near_m;
     features |= draped ? WITH_IMAGERY : 0;
-    features |= near_m < self->light.fire_reach_m ? WITH_FIRE : 0;
+    features |= scene_light_fire_features(&self->light, near_m);
     if (!is_fringe) {
         features |= draped && self->pays_for.fine ? WITH_FINE : 0;
         features |= self->pays_for.cliffs ? WITH_CLIFFS : 0;
@@ -118,8 +118,6 @@ static void set_landscape(full_look *self, const frame *now) {
     set_vec3(programs, "u_eye_whole_m", fmod(eye_m.x - rest_m.x, GRAIN_PERIOD_M),
              fmod(eye_m.y - rest_m.y, GRAIN_PERIOD_M), fmod(eye_m.z - rest_m.z, GRAIN_PERIOD_M));
     set_vec2(programs, "u_grain_fade", -2 / fmaxf(grain_end_m(self, now), 1e-3F), 2);
-    set_float(programs, "u_finest_m",
-              now->heights->map.levels[self->baked_coats.finest].spacing_m.x);
     if (now->imagery) {
         set_float(programs, "u_image_texel_m", now->imagery->map.levels[0].spacing_m.x);
     }

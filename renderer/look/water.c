@@ -3,7 +3,7 @@
 
 enum { RING_VERTICES = 2 * 49 };
 
-/// As in water.frag, with the speed of the longest waves of each tile.
+/// As in water.vert, with the speed of the longest waves of each tile.
 #define SHORT_TILE_M 19.0
 #define LONG_TILE_M 230.0
 #define SHORT_SPEED_M_S 1.3
@@ -17,7 +17,7 @@ static bool has_water(const full_look *self, const frame *now) {
 }
 
 static unsigned features_of(const full_look *self, bool blends, double near_m) {
-    return (blends ? WITH_BLEND : 0U) | (near_m < self->light.fire_reach_m ? WITH_FIRE : 0U);
+    return (blends ? WITH_BLEND : 0U) | scene_light_fire_features(&self->light, near_m);
 }
 
 static void set_waves(shaders *programs, const frame *now) {
@@ -27,18 +27,18 @@ static void set_waves(shaders *programs, const frame *now) {
     // wind would otherwise sweep the sea past the eye.
     double bearing = speed_m_s > 0.1 ? round(atan2(wind.z, wind.x) * 8 / PI) * PI / 8 : 0.4;
     scarp_vec2 along = {cos(bearing), sin(bearing)};
+    double clock_s = sane(now->look.clock_s);
     // Cox and Munk found that the variance of the sea's slopes grows in line with the wind.
-    set_vec3(programs, "u_wind", along.x, along.z, 4.2 * sqrt(0.004 + 0.003 * fmin(speed_m_s, 20)));
+    set_vec4(programs, "u_wind", along.x, along.z, 4.2 * sqrt(0.004 + 0.003 * fmin(speed_m_s, 20)),
+             fmod(1.3 * clock_s, 2 * PI));
     scarp_vec3 eye_m = now->view.eye_m;
     double downwind_m = eye_m.x * along.x + eye_m.z * along.z;
     double across_m = eye_m.z * along.x - eye_m.x * along.z;
-    double clock_s = sane(now->look.clock_s);
     set_vec4(programs, "u_wave_places",
              fmod((downwind_m - SHORT_SPEED_M_S * clock_s) / SHORT_TILE_M, 1),
              fmod(across_m / SHORT_TILE_M, 1),
              fmod((downwind_m - LONG_SPEED_M_S * clock_s) / LONG_TILE_M, 1),
              fmod(across_m / LONG_TILE_M, 1));
-    set_float(programs, "u_surge", fmod(1.3 * clock_s, 2 * PI));
 }
 
 typedef struct stage {
