@@ -2,12 +2,17 @@
 
 #include <stdlib.h>
 
-/// A diamond starts to split when its error is this many times `error_px`. Its error is that of
-/// its worst point, which few of its pixels come near.
-#define ERROR_ALLOWANCE 1.0F
+/// A diamond starts to split when its error is this many times `error_px`. The figure is set so
+/// that 99% of the pixels are within `error_px` on rough real and made-up ground.
+#define ERROR_ALLOWANCE 1.1F
 
 /// It is fully split when its error has grown by this share more.
-#define MORPH_RANGE 0.25F
+#define MORPH_RANGE 0.2F
+
+/// A large diamond has more pixels to get wrong for the same price, so its error counts for more:
+/// double at a radius of this many times `error_px`, and no more than MOST_SIZE_BIAS.
+#define SIZE_BIAS_RADIUS 16.0F
+#define MOST_SIZE_BIAS 2.5F
 
 /// No hypotenuse is longer than this share of its distance, however flat the ground. That keeps a
 /// triangle within two levels, and the mesh exact under the eye.
@@ -17,6 +22,8 @@
 /// moves.
 #define LEAST_LEAN 0.3F
 
+#define TINY_M 1e-6F
+
 static inline float smaller(float a, float b) {
     return a < b ? a : b;
 }
@@ -25,95 +32,186 @@ static inline float larger(float a, float b) {
     return a > b ? a : b;
 }
 
-static inline void locate(const diamonds *set, int32_t x, int32_t z, float y_m, vec3 at_m) {
-    at_m[0] = (float)((x - set->ground->eye.x) * set->ground->unit_m.x);
-    at_m[1] = y_m;
-    at_m[2] = (float)((z - set->ground->eye.z) * set->ground->unit_m.z);
+/// The four children of a diamond, side by side so that they are weighed in one go.
+typedef struct brood {
+    int32_t x[4], z[4];
+    int32_t half;
+    float y_m[4], error_m[4], presence[4];
+} brood;
+
+static inline float east_m(const diamonds *set, int32_t x) {
+    return ((float)(x - set->eye_x) - set->eye_rest[0]) * set->unit_m[0];
 }
 
-static inline float distance_of(const diamonds *set, const vec3 at_m) {
-    float y_m = at_m[1] * set->exaggeration;
-    return sqrtf(at_m[0] * at_m[0] + y_m * y_m + at_m[2] * at_m[2]);
+static inline float south_m(const diamonds *set, int32_t z) {
+    return ((float)(z - set->eye_z) - set->eye_rest[1]) * set->unit_m[1];
 }
 
-/// How far a diamond is split, before its parents have their say. `radius_m` is half its
-/// hypotenuse.
-static inline float own_weight(const diamonds *set, const vec3 at_m, float radius_m,
-                               float error_m) {
-    float distance_m = distance_of(set, at_m);
-    float depth_m =
-        at_m[0] * set->depth_row[0] + at_m[1] * set->depth_row[1] + at_m[2] * set->depth_row[2];
-    depth_m = larger(depth_m, distance_m * set->edge_cosine);
+/// How far each child is split by its own error and size. It has no branch, so that the compiler
+/// makes it one pass of vector code. `radius_m` is half a hypotenuse.
+static inline void weigh(const diamonds *set, const brood *four, float radius_m,
+                         float weights[restrict 4]) {
+    float no_data_y_m = set->no_data_y_m;
+    float bias_m = radius_m * set->bias_per_rad;
+    for (int i = 0; i < 4; i++) {
+        float x_m = east_m(set, four->x[i]);
+        float z_m = south_m(set, four->z[i]);
+        float y_m = (isnan(four->y_m[i]) ? no_data_y_m : four->y_m[i]) * set->exaggeration;
+        float forward_m = x_m * set->heading[0] + z_m * set->heading[1];
+        float sideways_m = (z_m * set->heading[0] - x_m * set->heading[1]) * set->sin_pitch;
+        float distance_m = sqrtf(x_m * x_m + y_m * y_m + z_m * z_m) + TINY_M;
+        float depth_m = larger(forward_m * set->cos_pitch + y_m * set->sin_pitch,
+                               distance_m * set->edge_cosine);
 
-    // An upright step of one metre is `lean / depth` radians long on screen.
-    float forward_m = at_m[0] * set->heading[0] + at_m[2] * set->heading[1];
-    float sideways_m = (at_m[2] * set->heading[0] - at_m[0] * set->heading[1]) * set->sin_pitch;
-    float lean_m =
-        larger(sqrtf(forward_m * forward_m + sideways_m * sideways_m), LEAST_LEAN * depth_m);
-    float nearest_m = larger(depth_m - 0.5F * radius_m, 1e-6F);
-    float by_error = error_m * set->weight_per_rad * lean_m / (larger(depth_m, 1e-6F) * nearest_m);
-    float by_size = radius_m * (2 / WIDEST_RAD) / larger(distance_m - radius_m, 1e-6F);
-    return smaller((larger(by_error, by_size) - 1) * (1 / MORPH_RANGE), 1);
+        // An upright step of one metre is `lean / depth^2` radians long on screen.
+        float lean_m =
+            larger(sqrtf(forward_m * forward_m + sideways_m * sideways_m), LEAST_LEAN * depth_m);
+        float per_depth = 1 / depth_m;
+        float bias = smaller(1 + bias_m * per_depth, MOST_SIZE_BIAS);
+        float by_error = four->error_m[i] * set->weight_per_rad * bias * lean_m * per_depth /
+                         larger(depth_m - 0.5F * radius_m, TINY_M);
+        float by_size = radius_m * (2 / WIDEST_RAD) / larger(distance_m - radius_m, TINY_M);
+        float weight = (larger(by_error, by_size) - 1) * (1 / MORPH_RANGE);
+        weights[i] = smaller(weight, four->presence[i]);
+    }
 }
 
-static inline diamond_id add(diamonds *set, int32_t x, int32_t z, const vec3 at_m) {
-    diamond *made = &set->all[set->count];
-    *made = (diamond){.at_m = {at_m[0], at_m[1], at_m[2]},
-                      .distance_m = distance_of(set, at_m),
-                      .seen = horizon_project(set->sky, at_m),
-                      .x = x,
-                      .z = z};
-    return set->count++;
+/// The walk mostly waits for memory, so it asks early for the rows that it will read next.
+static inline void prefetch_grandchildren(const surface_level *lv, const diamond *parent,
+                                          const brood *four) {
+    bool square = four->x[0] != parent->x && four->z[0] != parent->z;
+    int32_t half = square ? four->half : four->half / 2;
+    if (half >> lv->shift) {
+        for (int32_t row = square ? -2 : -3; row <= 3; row += 2) {
+            __builtin_prefetch(surface_cell(lv, parent->x, parent->z + row * half, half));
+        }
+    }
+}
+
+/// Reads the children from one level. Returns false if that cannot answer for them alone.
+static inline bool read_plainly(const surface *ground, diamond *parent, brood *four) {
+    const surface_level *lv = &ground->levels[parent->level];
+    if (four->half > lv->block || !surface_level_rules(lv, parent->x, parent->z, 2 * four->half)) {
+        return false;
+    }
+    prefetch_grandchildren(lv, parent, four);
+    bool near = true;
+    for (int i = 0; i < 4; i++) {
+        const relief_cell *cell = surface_cell(lv, four->x[i], four->z[i], four->half);
+        four->y_m[i] = (float)(cell->height_m - ground->eye_y_m);
+        four->error_m[i] = short_float_value(cell->error_m);
+        four->presence[i] = 1;
+        parent->child_thickness_m[i] = short_float_value(cell->thickness_m);
+        near &= !(fabsf(four->y_m[i]) > SURFACE_FADE_START * lv->reach_m);
+    }
+    return near;
+}
+
+static void read_blended(const surface *ground, diamond *parent, brood *four) {
+    for (int i = 0; i < 4; i++) {
+        surface_sample sample =
+            surface_blend(ground, four->x[i], four->z[i], four->half, parent->level);
+        four->y_m[i] = sample.y_m;
+        four->error_m[i] = sample.error_m;
+        four->presence[i] = sample.presence;
+        parent->child_thickness_m[i] = sample.thickness_m;
+    }
+}
+
+/// Finds out which of a diamond's children want to split.
+static void open_diamond(diamonds *set, diamond *parent) {
+    // The children's hypotenuses are the diamond's sides: `across` is one of them, turned any way.
+    const diamond *end = &set->all[parent->ends[0]];
+    const diamond *apex = &set->all[parent->parents[0]];
+    int32_t across_x = abs(end->x - apex->x);
+    int32_t across_z = abs(end->z - apex->z);
+    brood four;
+    four.half = (across_x | across_z) >> 1;
+    for (int i = 0; i < 4; i++) {
+        int32_t to_apex = i & 2 ? -1 : 1;
+        int32_t to_end = i & 1 ? -1 : 1;
+        four.x[i] =
+            parent->x + ((to_apex * (apex->x - parent->x) + to_end * (end->x - parent->x)) >> 1);
+        four.z[i] =
+            parent->z + ((to_apex * (apex->z - parent->z) + to_end * (end->z - parent->z)) >> 1);
+    }
+    parent->level = (uint8_t)surface_level_near(set->ground, parent->x, parent->z, 2 * four.half,
+                                                parent->level);
+    if (four.half >> parent->level == 0) {
+        memset(parent->child_weights, 0, sizeof parent->child_weights);
+    } else {
+        if (!read_plainly(set->ground, parent, &four)) {
+            read_blended(set->ground, parent, &four);
+        }
+        float unit_m = larger(set->unit_m[0], set->unit_m[1]);
+        weigh(set, &four, (float)four.half * unit_m * (across_x && across_z ? GLM_SQRT2f : 1),
+              parent->child_weights);
+        memcpy(parent->child_y_m, four.y_m, sizeof four.y_m);
+    }
+    for (int i = 0; i < 4; i++) {
+        diamond_id verdict = parent->child_weights[i] > 0 ? DIAMOND_WANTED : DIAMOND_UNSPLIT;
+        parent->children[i] =
+            parent->children[i] == DIAMOND_UNKNOWN ? verdict : parent->children[i];
+    }
+}
+
+static inline diamond *add(diamonds *set, int32_t x, int32_t z, float y_m) {
+    diamond *made = &set->all[set->count++];
+    vec3 at_m = {east_m(set, x), y_m, south_m(set, z)};
+    float shown_y_m = y_m * set->exaggeration;
+    glm_vec3_copy(at_m, made->at_m);
+    made->distance_m = sqrtf(at_m[0] * at_m[0] + shown_y_m * shown_y_m + at_m[2] * at_m[2]);
+    made->seen = horizon_project(set->sky, at_m);
+    made->x = x;
+    made->z = z;
+    made->vertex = 0;
+    return made;
 }
 
 diamond_id diamonds_decide(diamonds *set, diamond_id parent_id, int slot) {
     diamond *parent = &set->all[parent_id];
+    if (parent->children[slot] == DIAMOND_UNKNOWN) {
+        open_diamond(set, parent);
+        if (parent->children[slot] == DIAMOND_UNSPLIT) {
+            return DIAMOND_UNSPLIT;
+        }
+    }
+    // The other parent is the grandparent's child on the neighbouring side that shares end j.
     int i = slot >> 1;
     int j = slot & 1;
     diamond_id grandparent = parent->parents[i];
-    const diamond *a = &set->all[grandparent];
-    const diamond *b = &set->all[parent->ends[j]];
-    parent->children[slot] = DIAMOND_UNSPLIT;
-    int32_t half = (abs(a->x - b->x) | abs(a->z - b->z)) >> 1;
-    if (half == 0) {
-        return DIAMOND_UNSPLIT;
-    }
-    int32_t x = (a->x + b->x) >> 1;
-    int32_t z = (a->z + b->z) >> 1;
-    surface_sample sample = surface_at(set->ground, x, z, half, parent->level);
-    vec3 at_m;
-    locate(set, x, z, isnan(sample.y_m) ? smaller(set->ground->high_m, 0) : sample.y_m, at_m);
-    float radius_m = (float)half * set->unit_m * (a->x != b->x && a->z != b->z ? GLM_SQRT2f : 1);
-    float weight = smaller(own_weight(set, at_m, radius_m, sample.error_m), sample.presence);
-    if (!(weight > 0)) {
-        return DIAMOND_UNSPLIT;
-    }
-
-    // The other parent is the grandparent's child on the neighbouring side that shares end j.
     diamond_id other_id = diamonds_child(set, grandparent, parent->slots[i] ^ (j + 1));
     if (other_id == DIAMOND_UNSPLIT || set->count == set->capacity) {
-        return DIAMOND_UNSPLIT;
+        return parent->children[slot] = DIAMOND_UNSPLIT;
     }
     diamond *other = &set->all[other_id];
-    weight = smaller(weight, smaller(parent->weight, other->weight));
-    float middle_m = 0.5F * (a->at_m[1] + b->at_m[1]);
-    at_m[1] = isnan(middle_m) ? sample.y_m : sample.y_m + (1 - weight) * (middle_m - sample.y_m);
-
-    diamond_id id = add(set, x, z, at_m);
-    diamond *made = &set->all[id];
     int other_slot = 2 * (other->parents[0] != grandparent) + j;
+    if (other->children[other_slot] == DIAMOND_UNSPLIT) { // They can differ by rounding.
+        return parent->children[slot] = DIAMOND_UNSPLIT;
+    }
+    const diamond *a = &set->all[grandparent];
+    const diamond *b = &set->all[parent->ends[j]];
+    float weight = smaller(parent->child_weights[slot], smaller(parent->weight, other->weight));
+    float y_m = parent->child_y_m[slot];
+    float middle_m = 0.5F * (a->at_m[1] + b->at_m[1]);
+    y_m = isnan(middle_m) ? y_m : y_m + (1 - weight) * (middle_m - y_m);
+
+    diamond_id id = set->count;
+    diamond *made = add(set, (a->x + b->x) >> 1, (a->z + b->z) >> 1, y_m);
     made->weight = weight;
-    made->thickness_m = sample.thickness_m;
-    made->level = (uint8_t)sample.level;
+    made->thickness_m = parent->child_thickness_m[slot];
+    made->level = parent->level < other->level ? parent->level : other->level;
     made->ends[0] = grandparent;
     made->ends[1] = parent->ends[j];
     made->parents[0] = parent_id;
     made->parents[1] = other_id;
     made->slots[0] = (uint8_t)slot;
     made->slots[1] = (uint8_t)other_slot;
+    made->children[0] = made->children[1] = DIAMOND_UNKNOWN;
     if (other_id == DIAMOND_OUTSIDE) {
         made->children[2] = made->children[3] = DIAMOND_OUTSIDE;
     } else {
+        made->children[2] = made->children[3] = DIAMOND_UNKNOWN;
         other->children[other_slot] = id;
     }
     return parent->children[slot] = id;
@@ -121,10 +219,10 @@ diamond_id diamonds_decide(diamonds *set, diamond_id parent_id, int slot) {
 
 static diamond_id add_fixed(diamonds *set, int32_t x, int32_t z, diamond_id children) {
     const surface *ground = set->ground;
-    vec3 at_m;
-    locate(set, x, z, surface_blend(ground, x, z, ground->side, 0).y_m, at_m);
-    diamond_id id = add(set, x, z, at_m);
-    diamond *made = &set->all[id];
+    diamond_id id = set->count;
+    diamond *made = add(set, x, z, surface_blend(ground, x, z, ground->side, 0).y_m);
+    made->level = 0;
+    made->slots[0] = made->slots[1] = 0;
     made->weight = 1;
     made->thickness_m = INFINITY;
     for (int slot = 0; slot < 4; slot++) {
@@ -135,21 +233,26 @@ static diamond_id add_fixed(diamonds *set, int32_t x, int32_t z, diamond_id chil
 
 diamond_id diamonds_start(diamonds *set, const surface *ground, const horizon *sky,
                           const lens *view) {
-    vec3 rows[3];
-    lens_rows(view, rows);
+    int32_t eye_x = (int32_t)fmin(fmax(ground->eye.x, 0), ground->side);
+    int32_t eye_z = (int32_t)fmin(fmax(ground->eye.z, 0), ground->side);
     *set = (diamonds){
         .all = set->all,
         .count = FIRST_DIAMOND,
         .capacity = set->capacity,
         .ground = ground,
         .sky = sky,
-        .depth_row = {rows[2][0], rows[2][1], rows[2][2]},
+        .eye_x = eye_x,
+        .eye_z = eye_z,
+        .eye_rest = {(float)(ground->eye.x - eye_x), (float)(ground->eye.z - eye_z)},
+        .no_data_y_m = smaller(ground->high_m, 0),
+        .cos_pitch = view->ahead[0] * view->heading[0] + view->ahead[2] * view->heading[1],
         .heading = {view->heading[0], view->heading[1]},
         .sin_pitch = view->ahead[1],
         .exaggeration = view->exaggeration,
         .edge_cosine = 1 / hypotf(1, hypotf(view->tan_half_x, view->tan_half_y)),
+        .bias_per_rad = view->focal_px / (view->error_px * SIZE_BIAS_RADIUS),
         .weight_per_rad = view->focal_px * view->exaggeration / (view->error_px * ERROR_ALLOWANCE),
-        .unit_m = (float)fmax(ground->unit_m.x, ground->unit_m.z),
+        .unit_m = {(float)ground->unit_m.x, (float)ground->unit_m.z},
     };
     set->all[DIAMOND_OUTSIDE] = (diamond){.weight = 1};
     int32_t side = ground->side;

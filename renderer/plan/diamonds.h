@@ -11,7 +11,7 @@
 
 /// An index into `diamonds.all`, or one of these.
 typedef uint32_t diamond_id;
-enum { DIAMOND_UNKNOWN, DIAMOND_UNSPLIT, DIAMOND_OUTSIDE, FIRST_DIAMOND };
+enum { DIAMOND_UNKNOWN, DIAMOND_WANTED, DIAMOND_UNSPLIT, DIAMOND_OUTSIDE, FIRST_DIAMOND };
 
 /// A split diamond, which is also a vertex of the mesh. Its corners are its two parents and the two
 /// ends of its hypotenuse. The child in slot `2 * i + j` has the hypotenuse from `parents[i]` to
@@ -26,7 +26,10 @@ typedef struct diamond {
     float weight;
     uint32_t vertex;  ///< Its place among the plan's vertices plus one, or 0.
     uint8_t slots[2]; ///< Which child it is of each parent.
-    uint8_t level;
+    uint8_t level;    ///< No finer level has any of it.
+
+    // What its children are before their parents have their say; known once it is opened.
+    float child_weights[4], child_y_m[4], child_thickness_m[4];
 } diamond;
 
 typedef struct diamonds {
@@ -35,12 +38,14 @@ typedef struct diamonds {
 
     const surface *ground;
     const horizon *sky;
-    vec3 depth_row;
+    int32_t eye_x, eye_z; ///< The eye on the lattice, in a whole part and the rest.
+    vec2 eye_rest, unit_m;
+    float no_data_y_m; ///< Where ground with no data is taken to be.
     vec2 heading;
-    float sin_pitch, exaggeration;
+    float sin_pitch, cos_pitch, exaggeration;
     float edge_cosine;    ///< Depth over distance, in the view's corners.
     float weight_per_rad; ///< Turns an error, as an angle, into a share of what is allowed.
-    float unit_m;
+    float bias_per_rad;
 } diamonds;
 
 /// Forgets all diamonds, and returns the one that covers the starting square. Its `parents[0]`,
@@ -48,10 +53,10 @@ typedef struct diamonds {
 diamond_id diamonds_start(diamonds *set, const surface *ground, const horizon *sky,
                           const lens *view);
 
-/// Works out a child that is still unknown.
+/// Works out a child that is unknown or only wanted.
 diamond_id diamonds_decide(diamonds *set, diamond_id parent, int slot);
 
 static inline diamond_id diamonds_child(diamonds *set, diamond_id parent, int slot) {
     diamond_id child = set->all[parent].children[slot];
-    return child == DIAMOND_UNKNOWN ? diamonds_decide(set, parent, slot) : child;
+    return child <= DIAMOND_WANTED ? diamonds_decide(set, parent, slot) : child;
 }

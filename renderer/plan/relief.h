@@ -19,10 +19,18 @@ typedef struct relief_cell {
     short_float thickness_m; ///< No finer triangle is further from the two than this.
 } relief_cell;
 
-/// Wraps like the level's texture.
-typedef struct relief {
+enum { MAX_TIERS = 10 };
+
+/// Every 2^t-th texel, wrapping like the level's texture. Tier t rates the diamonds that reach 2^t
+/// texels from their centre, so those that the mesh reads together lie close in memory.
+typedef struct relief_tier {
     relief_cell *cells;
     int64_t mask, pitch;
+} relief_tier;
+
+typedef struct relief {
+    relief_tier tiers[MAX_TIERS];
+    int tier_count;
     float min_m, max_m; ///< Of every height that was ever written.
 } relief;
 
@@ -33,8 +41,13 @@ void relief_free(relief *ground);
 /// Stores a region of `lv`, and brings up to date every diamond that it touches.
 void relief_write(relief *ground, const level *lv, scarp_region region, const float *heights_m);
 
+static inline relief_cell *tier_at(const relief_tier *tier, int64_t x, int64_t z) {
+    return &tier->cells[(z & tier->mask) * tier->pitch + (x & tier->mask)];
+}
+
+/// For the height of a texel.
 static inline relief_cell *relief_at(const relief *ground, int64_t x, int64_t z) {
-    return &ground->cells[(z & ground->mask) * ground->pitch + (x & ground->mask)];
+    return tier_at(&ground->tiers[0], x, z);
 }
 
 static inline float short_float_value(short_float value) {

@@ -8,29 +8,13 @@ enum {
     FADES_PER_WINDOW = 32,
 };
 
-/// How steep the ground may be between two texels of a source that cannot say.
-#define CAUTIOUS_SLOPE 4
-
 static int32_t lattice_of(const surface_level *lv, int64_t texels_from_origin) {
     int64_t most = OPEN_SIDE >> lv->shift;
     return (int32_t)(clamp_i64(texels_from_origin, -most / 2, most) * (INT64_C(1) << lv->shift));
 }
 
-static float unseen_m(const clipmap *map, const level *lv) {
-    const level *finer = lv - 1;
-    scarp_box box = {{floor_div(finer->valid.min.x, 2), floor_div(finer->valid.min.z, 2)},
-                     {floor_div(finer->valid.max.x, 2) + 1, floor_div(finer->valid.max.z, 2) + 1}};
-    scarp_range range;
-    if (map->source.range &&
-        map->source.range(map->source.user, lv->number, box_intersect(box, lv->extent), &range) &&
-        range.error_m >= 0) {
-        return range.error_m;
-    }
-    return CAUTIOUS_SLOPE * (float)fmax(lv->spacing_m.x, lv->spacing_m.z);
-}
-
 static surface_level place(const level *lv, const relief *ground, int shift, scarp_texel origin) {
-    surface_level placed = {.ground = *ground, .shift = shift, .origin = origin};
+    surface_level placed = {.ground = ground, .shift = shift, .origin = origin};
     scarp_box valid = lv->valid;
     scarp_box extent = lv->extent;
     scarp_box padded = level_padded_extent(lv);
@@ -96,7 +80,7 @@ void surface_init(surface *ground, const clipmap *map, const relief *reliefs, co
         int64_t scale = INT64_C(1) << (ground->count - 1 - i);
         surface_level *placed = &ground->levels[i];
         *placed = place(lv, heights, i, (scarp_texel){square.min.x * scale, square.min.z * scale});
-        placed->unseen_m = i > 0 ? unseen_m(map, lv) : 0;
+        placed->unseen_m = lv->error_m;
         placed->reach_m = (float)(fmax(lv->spacing_m.x, lv->spacing_m.z) * lv->bounds.size_texels /
                                   2 / view->exaggeration);
         if (i == ground->count - 1 || box_equals(lv->valid, lv->extent)) {
@@ -126,11 +110,11 @@ static surface_sample read_level(const surface *ground, int32_t x, int32_t z, in
     int64_t held_row =
         clamp_i64(row, lv->min_z >> lv->shift, min_i64(lv->max_z >> lv->shift, lv->last_z));
     float height_m =
-        relief_at(&lv->ground, lv->origin.x + held_col, lv->origin.z + held_row)->height_m;
-    surface_sample own = {(float)(height_m - ground->eye_y_m), INFINITY, INFINITY, 1, index};
+        relief_at(lv->ground, lv->origin.x + held_col, lv->origin.z + held_row)->height_m;
+    surface_sample own = {(float)(height_m - ground->eye_y_m), INFINITY, INFINITY, 1};
     if (half <= lv->block && col <= lv->padded_x && row <= lv->padded_z &&
         surface_room(lv, x, z) >= 0) {
-        const relief_cell *cell = relief_at(&lv->ground, lv->origin.x + col, lv->origin.z + row);
+        const relief_cell *cell = surface_cell(lv, x, z, half);
         own.error_m = short_float_value(cell->error_m);
         own.thickness_m = short_float_value(cell->thickness_m);
     }
@@ -145,7 +129,7 @@ static float mix(float a, float b, float share_of_b) {
 surface_sample surface_blend(const surface *ground, int32_t x, int32_t z, int32_t half, int index) {
     const surface_level *lv = &ground->levels[index];
     if (half >> lv->shift == 0) {
-        return (surface_sample){.level = index};
+        return (surface_sample){0};
     }
     if (index == ground->count - 1) {
         return read_level(ground, x, z, half, index);
@@ -169,13 +153,12 @@ surface_sample surface_blend(const surface *ground, int32_t x, int32_t z, int32_
     surface_sample coarse = surface_blend(ground, x, z, half, index + 1);
     if (coarse.presence == 0) {
         own.presence = error_share;
-        own.level = index;
         return own;
     }
     float thickness_m = coarse.thickness_m + (room > -half ? 2 * lv[1].unseen_m : 0);
-    return (surface_sample){
-        mix(coarse.y_m, own.y_m, height_share), mix(coarse.error_m, own.error_m, error_share),
-        thickness_m, fmaxf(coarse.presence, error_share), room > -half ? index : coarse.level};
+    return (surface_sample){mix(coarse.y_m, own.y_m, height_share),
+                            mix(coarse.error_m, own.error_m, error_share), thickness_m,
+                            fmaxf(coarse.presence, error_share)};
 }
 
 bool surface_is_below_eye(const surface *ground) {

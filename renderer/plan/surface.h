@@ -9,7 +9,7 @@
 #include "plan/rings.h"
 
 typedef struct surface_level {
-    relief ground;
+    const relief *ground;
     int shift;                          ///< A texel is `1 << shift` lattice units.
     scarp_texel origin;                 ///< The texel at the lattice's origin.
     int32_t min_x, min_z, max_x, max_z; ///< Valid, in lattice units; far away on an open side.
@@ -37,14 +37,14 @@ typedef struct surface_sample {
     float y_m; ///< Of its centre, relative to the eye. NaN where there is no data.
     float error_m, thickness_m;
     float presence; ///< Falls to 0 where its centre belongs to a level that is fading out.
-    int level;      ///< A good guess for the diamonds nearby.
 } surface_sample;
 
 /// `reliefs` has one entry for each of the map's levels. `drawable` must not be empty.
 void surface_init(surface *ground, const clipmap *map, const relief *reliefs, const rings *drawable,
                   const lens *view);
 
-/// The general case of `surface_at`.
+/// Samples the diamond that is centred on (x, z) and reaches `half` to each side, from the level at
+/// `index` and those above it.
 surface_sample surface_blend(const surface *ground, int32_t x, int32_t z, int32_t half, int index);
 
 /// Whether the eye is over the ground, and not under it or beside it.
@@ -59,24 +59,28 @@ static inline int32_t surface_room(const surface_level *lv, int32_t x, int32_t z
     return room_x < room_z ? room_x : room_z;
 }
 
-/// Samples the diamond that is centred on (x, z) and reaches `half` to each side.
-static inline surface_sample surface_at(const surface *ground, int32_t x, int32_t z, int32_t half,
-                                        int guess) {
+/// The finest level that has any of the ground within `reach` of (x, z). `guess` is no finer.
+static inline int surface_level_near(const surface *ground, int32_t x, int32_t z, int32_t reach,
+                                     int guess) {
     int index = guess;
-    while (index > 0 && surface_room(&ground->levels[index - 1], x, z) > -half) {
-        index--;
+    while (index < ground->count - 1 && surface_room(&ground->levels[index], x, z) <= -reach) {
+        index++;
     }
-    const surface_level *lv = &ground->levels[index];
-    int32_t col = x >> lv->shift;
-    int32_t row = z >> lv->shift;
-    if (surface_room(lv, x, z) - half >= lv->fade && half <= lv->block && half >> lv->shift &&
-        col <= lv->last_x && row <= lv->last_z) {
-        const relief_cell *cell = relief_at(&lv->ground, lv->origin.x + col, lv->origin.z + row);
-        float y_m = (float)(cell->height_m - ground->eye_y_m);
-        if (!(fabsf(y_m) > SURFACE_FADE_START * lv->reach_m)) {
-            return (surface_sample){y_m, short_float_value(cell->error_m),
-                                    short_float_value(cell->thickness_m), 1, index};
-        }
-    }
-    return surface_blend(ground, x, z, half, index);
+    return index;
+}
+
+/// Whether one level alone answers for all within `reach` of (x, z), as long as the eye is near.
+static inline bool surface_level_rules(const surface_level *lv, int32_t x, int32_t z,
+                                       int32_t reach) {
+    return surface_room(lv, x, z) - reach >= lv->fade && x >= reach && z >= reach &&
+           (x + reach) >> lv->shift <= lv->last_x && (z + reach) >> lv->shift <= lv->last_z;
+}
+
+/// The cell of a diamond that reaches `half` from its centre, which is from one texel to a block.
+static inline const relief_cell *surface_cell(const surface_level *lv, int32_t x, int32_t z,
+                                              int32_t half) {
+    int bits = __builtin_ctz((unsigned)half);
+    int tier = bits - lv->shift;
+    return tier_at(&lv->ground->tiers[tier], (lv->origin.x >> tier) + (x >> bits),
+                   (lv->origin.z >> tier) + (z >> bits));
 }

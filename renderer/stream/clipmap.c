@@ -126,8 +126,8 @@ size_t clipmap_collect(clipmap *map, size_t budget_bytes) {
             texels += bytes;
             sent_bytes += bytes;
         }
+        level_piece_arrived(lv, filled->error_m);
         fillers_release(map->fillers, filled);
-        level_piece_arrived(lv);
     }
 }
 

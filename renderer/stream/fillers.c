@@ -10,6 +10,9 @@
 
 enum { SLOT_COUNT = 48, MAX_THREADS = 16, HINT_COUNT = 32 };
 
+/// How steep the ground may be between two texels of a source that cannot say.
+#define CAUTIOUS_SLOPE 4
+
 typedef enum slot_state { SLOT_FREE, SLOT_QUEUED, SLOT_FILLING, SLOT_FILLED } slot_state;
 
 typedef struct hint {
@@ -45,8 +48,23 @@ static int coarsest(const fillers *pool, slot_state state) {
     return best;
 }
 
+/// Asked here and not by the frame, since a source may have to read a disk to answer.
+static float error_of(const scarp_source *source, int level, scarp_box box) {
+    if (level == source->finest_level) {
+        return 0;
+    }
+    scarp_box with_cells = box_intersect(box_grow(box, 1), scarp_source_extent(source, level));
+    scarp_range range;
+    if (source->range && source->range(source->user, level, with_cells, &range) &&
+        range.error_m >= 0) {
+        return range.error_m;
+    }
+    scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
+    return CAUTIOUS_SLOPE * (float)fmax(spacing_m.x, spacing_m.z);
+}
+
 static void fill_slot(fillers *pool, int slot) {
-    const piece *job = &pool->pieces[slot];
+    piece *job = &pool->pieces[slot];
     pool->states[slot] = SLOT_FILLING;
     SDL_UnlockMutex(pool->lock);
     unsigned char *texels = pool->buffers + (size_t)slot * pool->piece_bytes;
@@ -54,6 +72,7 @@ static void fill_slot(fillers *pool, int slot) {
         scarp_box box = job->wrapped.regions[i].world;
         pool->source.fill(pool->source.user, job->level, box, texels);
         texels += box_area(box) * TEXEL_BYTES;
+        job->error_m = fmaxf(job->error_m, error_of(&pool->source, job->level, box));
     }
     SDL_LockMutex(pool->lock);
     pool->states[slot] = SLOT_FILLED;
@@ -141,7 +160,7 @@ bool fillers_submit(fillers *pool, int level, scarp_regions wrapped) {
     }
     if (slot < SLOT_COUNT) {
         pool->pieces[slot] =
-            (piece){level, wrapped, pool->buffers + (size_t)slot * pool->piece_bytes};
+            (piece){level, wrapped, pool->buffers + (size_t)slot * pool->piece_bytes, 0};
         pool->states[slot] = SLOT_QUEUED;
         SDL_CondSignal(pool->work_waits);
     }

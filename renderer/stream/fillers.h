@@ -12,6 +12,7 @@ typedef struct piece {
     int level;
     scarp_regions wrapped;
     const unsigned char *texels;
+    float error_m; ///< How far finer levels of heights may be from it.
 } piece;
 
 typedef struct fillers fillers;

@@ -113,6 +113,7 @@ bool level_follow(level *lv, scarp_vec2 eye_m) {
     }
     lv->bounds = moved;
     lv->valid = box_intersect(lv->valid, window);
+    lv->error_m = box_is_empty(lv->valid) ? 0 : lv->error_m;
     lv->pending = (transfer){.strips = strips};
     for (int i = 0; i < strips.count; i++) {
         add_box(&lv->pending, box_intersect(strips.boxes[i], lv->extent));
@@ -148,7 +149,8 @@ void level_hand_out(level *lv, scarp_box piece_box) {
     }
 }
 
-void level_piece_arrived(level *lv) {
+void level_piece_arrived(level *lv, float error_m) {
+    lv->error_m = fmaxf(lv->error_m, error_m);
     lv->pending.pieces_out--;
     if (!level_is_busy(lv)) {
         finish_transfer(lv);

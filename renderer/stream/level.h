@@ -34,6 +34,7 @@ typedef struct level {
     scarp_bounds bounds; ///< Its size is 0 until the level is first needed.
     scarp_box valid;     ///< The texels that hold the source's data.
     scarp_box edited;    ///< Changed in the source, and not yet part of a transfer.
+    float error_m;       ///< The most that finer levels add to any texel since the last jump.
     transfer pending;
 
     scarp_strips arrived;            ///< The strips of a transfer that ended in this update.
@@ -73,7 +74,7 @@ bool level_follow(level *lv, scarp_vec2 eye_m);
 /// The next piece of the transfer, of at most `most_texels`; empty if all are handed out.
 scarp_box level_next_piece(const level *lv, int64_t most_texels);
 void level_hand_out(level *lv, scarp_box piece_box);
-void level_piece_arrived(level *lv);
+void level_piece_arrived(level *lv, float error_m);
 
 /// Notes that the source has changed in an area.
 void level_mark_edited(level *lv, scarp_area area_m);

@@ -34,7 +34,7 @@ typedef struct scarp_source {
 
     int finest_level; ///< 0, or down to -20 for a source that invents detail.
 
-    /// Optional. Answers quickly, without reading the box, or returns false if it cannot say.
+    /// Optional. Answers without reading the whole box, or returns false if it cannot say.
     bool (*range)(void *user, int level, scarp_box box, scarp_range *range);
 
     /// Optional. A hint that `box` will soon be filled. It may block on a disk.

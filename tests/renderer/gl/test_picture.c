@@ -46,7 +46,7 @@ static void assert_true_to(const shot *taken, const hills *ground, double allowe
     int beyond = 0;
     for (int pixel = 0; pixel < SHOT_PIXELS; pixel += 11) {
         double error_px = pixel_error_px(taken, ground, pixel);
-        assert_false(error_px > 16);
+        assert_true(isnan(error_px) || error_px <= 16);
         counted += !isnan(error_px);
         beyond += error_px > allowed_px;
     }
