@@ -151,14 +151,18 @@ function flightPage(report) {
 }
 
 function kernelPage({ results }) {
-  const series = ["plain", "fast"].map((name, i) =>
-    ({ name, paint: colour(1 - i), points: results.map((r) => point(r[`${name}_ns`], "p50")) }));
+  const speed = ({ value, low, high }, plain) => ({ value: plain / value, low: plain / high, high: plain / low });
+  const series = ["plain", "fast"].map((name, i) => ({
+    name,
+    paint: colour(1 - i),
+    points: results.map((r) => speed(point(r[`${name}_ns`], "p50"), r.plain_ns.p50)),
+  }));
   return [
     tiles(results.map((r) => [`${figure(r.speed_up)}×`, r.kernel])),
     section("Each kernel beside its twin", "A dot is the median of the repeats, and its bar is their spread.",
       html("div", { class: "bar" }, legend(series)),
       html("div", { class: "plots wide" }, dotPlot({
-        title: "Nanoseconds for each item, log scale", labels: results.map((r) => r.kernel), series, unit: "ns", width: 1090,
+        title: "Speed against the plain twin, log scale", labels: results.map((r) => r.kernel), series, unit: "×", width: 1090,
       }))),
     section("Every result", "Times are nanoseconds for each item.",
       table(["kernel", "item", "plain", "ns", "fast", "ns", "speed-up", "agree"], results.map((r) => ({
