@@ -62,8 +62,7 @@ target_include_directories(scarp_world PUBLIC src src/include)
 target_link_libraries(scarp_world PUBLIC
   PkgConfig::SCARP_STB PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB ${CMAKE_DL_LIBS})
 # Honours `omp simd` on loops, and needs no OpenMP library.
-target_compile_options(scarp_world PRIVATE -fopenmp-simd
-  $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>) # Sanitized loops cannot be vectorised.
+target_compile_options(scarp_world PRIVATE -fopenmp-simd)
 include(cmake/gdal.cmake)
 
 # What users link. Until 1.0 a minor version may change the size of a struct, so the soname has it.

@@ -210,7 +210,10 @@ static bool start_log(flight_log *log, size_t frames, scarp_error *error) {
 static bool run(const void *options, const invocation *call, scarp_error *error) {
     const fly_settings *settings = options;
     trip t = {.settings = settings, .call = call};
-    bool done = (!settings->path || read_path(&t, error)) &&
+    const char *outputs[] = {settings->depth_path, settings->trace_path, settings->report.csv_path,
+                             settings->report.html_path};
+    bool done = scene_spare_inputs(&settings->scene, call, settings->path, outputs, 4, error) &&
+                (!settings->path || read_path(&t, error)) &&
                 scene_open(&t.world, &settings->scene, call, NULL, error);
     if (done) {
         done = (settings->path ||

@@ -75,6 +75,14 @@ static void a_path_of_one_row_is_refused(void **state) {
     assert_contains(result.err, "path.csv: a flight needs two rows");
 }
 
+static void the_frames_are_not_written_over_the_path(void **state) {
+    (void)state;
+    write_text("path.csv", "t,x,y,z,yaw,pitch\n0,0,0,0,0,0\n1,0,0,0,0,0\n");
+    run_result result = run_scarp("bench fly --path path.csv --csv ./path.csv");
+    assert_status(result, 2);
+    assert_contains(result.err, "path.csv is an input");
+}
+
 /// A plane that rises 1 m in 10 toward the east.
 static void fill_ramp(void *user, int level, scarp_box box, void *texels) {
     (void)user;
@@ -130,6 +138,7 @@ int main(void) {
         cmocka_unit_test(a_path_gives_a_frame_for_each_row_and_the_depth_of_the_last),
         cmocka_unit_test(a_built_in_flight_prints_a_table),
         cmocka_unit_test(a_path_of_one_row_is_refused),
+        cmocka_unit_test(the_frames_are_not_written_over_the_path),
         cmocka_unit_test(the_cruise_is_diagonal_at_1000_m_s_and_500_m_above_the_ground),
         cmocka_unit_test(every_flight_stays_finite_and_above_a_small_terrain),
     };
