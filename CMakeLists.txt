@@ -85,6 +85,7 @@ if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
   pkg_check_modules(SCARP_CJSON REQUIRED IMPORTED_TARGET libcjson)
   scarp_add_part(scarp_app STATIC src/app)
   target_link_libraries(scarp_app PUBLIC scarp_static PkgConfig::SCARP_CJSON)
+  target_compile_options(scarp_app PRIVATE -fopenmp-simd)
   include(cmake/report_page.cmake)
 
   add_executable(scarp_program src/main.c)

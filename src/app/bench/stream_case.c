@@ -56,12 +56,14 @@ static uint32_t texel_bits(uint32_t row_key, uint32_t x) {
 static void fill_row_32(uint32_t *row, uint32_t width, uint32_t key, bool is_float) {
     uint32_t kept = is_float ? 0x007fffffU : UINT32_MAX;
     uint32_t set = is_float ? 0x3f800000U : 0;
+#pragma omp simd
     for (uint32_t x = 0; x < width; x++) {
         row[x] = (texel_bits(key, x) & kept) | set;
     }
 }
 
 static void fill_row_16(uint16_t *row, uint32_t width, uint32_t key) {
+#pragma omp simd
     for (uint32_t x = 0; x < width; x++) {
         row[x] = (uint16_t)texel_bits(key, x);
     }

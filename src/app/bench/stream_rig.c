@@ -211,12 +211,14 @@ static int64_t count_differences(const unsigned char *a, const unsigned char *b,
 }
 
 static uint64_t digest_bytes(uint64_t digest, const unsigned char *bytes, size_t count) {
-    for (size_t at = 0; at < count; at += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + at, count - at < sizeof word ? 1 : sizeof word);
+    uint64_t word = 0;
+    for (; count >= sizeof word; count -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
         digest = (digest << 7 | digest >> 57) + word;
     }
-    return stream_hash(digest);
+    word = 0;
+    memcpy(&word, bytes, count);
+    return stream_hash(digest + word);
 }
 
 /// Reads a level back, and finds each texel by `t mod size`, not by the wrapping under test.
