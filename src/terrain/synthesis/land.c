@@ -44,9 +44,9 @@ static void fill(void *user, int level, scarp_box box, void *texels) {
 enum { LOWEST_M = -2000, HIGHEST_M = 6000 };
 
 /// How far a finer level can be from each level's triangles, where the vigour is 1. The gullies
-/// steer one another, so no useful bound can be derived. These are measured: half as much again as
+/// steer one another, so no useful bound can be derived. These are at least half as much again as
 /// the most found at 20 million places a level.
-static const float ERRORS_M[] = {0, 130, 260, 450, 700, 1000, 1700, 2900, 4500};
+static const float ERRORS_M[] = {0, 150, 230, 400, 700, 1100, 1650, 2950, 4500};
 
 static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     const int measured = sizeof ERRORS_M / sizeof *ERRORS_M;
