@@ -83,6 +83,10 @@ static inline scarp_box box_enclose(scarp_box a, scarp_box b) {
                        {max_i64(a.max.x, b.max.x), max_i64(a.max.z, b.max.z)}};
 }
 
+static inline scarp_box box_shift(scarp_box box, scarp_texel by) {
+    return (scarp_box){{box.min.x + by.x, box.min.z + by.z}, {box.max.x + by.x, box.max.z + by.z}};
+}
+
 static inline scarp_box box_grow(scarp_box box, int64_t texels) {
     return (scarp_box){{box.min.x - texels, box.min.z - texels},
                        {box.max.x + texels, box.max.z + texels}};

@@ -10,6 +10,10 @@
 // clang-format off
 extern const command VIEW_COMMAND;
 extern const command RENDER_COMMAND;
+extern const command INFO_COMMAND;
+extern const command SAMPLE_COMMAND;
+extern const command PACK_COMMAND;
+extern const command EXPORT_COMMAND;
 extern const command BENCH_FLY_COMMAND;
 extern const command BENCH_STREAM_COMMAND;
 extern const command BENCH_KERNELS_COMMAND;
@@ -19,6 +23,10 @@ extern const command BENCH_COMPARE_COMMAND;
 static const command *const COMMANDS[] = {
     &VIEW_COMMAND,
     &RENDER_COMMAND,
+    &INFO_COMMAND,
+    &SAMPLE_COMMAND,
+    &PACK_COMMAND,
+    &EXPORT_COMMAND,
     &BENCH_FLY_COMMAND,
     &BENCH_STREAM_COMMAND,
     &BENCH_KERNELS_COMMAND,

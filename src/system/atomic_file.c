@@ -3,6 +3,7 @@
 #include "system/atomic_file.h"
 
 #include "fail.h"
+#include "system/folders.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +12,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define NAMELESS_PATH "/proc/self/fd/%d"
 
 static scarp_status cannot_write(const char *path, scarp_error *error) {
     return fail(error, errno == ENOMEM ? SCARP_NO_MEMORY : SCARP_IO_FAILED,
@@ -28,7 +31,7 @@ static bool name_draft(atomic_file *file) {
     char name[PATH_LIMIT + 64];
     char nameless[64];
     folder_of(file->target, folder);
-    snprintf(nameless, sizeof nameless, "/proc/self/fd/%d", file->draft.descriptor);
+    snprintf(nameless, sizeof nameless, NAMELESS_PATH, file->draft.descriptor);
     for (int attempt = 0; attempt < 1000; attempt++) {
         snprintf(name, sizeof name, "%s.scarp-%ld-%d.part", folder, (long)getpid(), attempt);
         bool made = false;
@@ -102,6 +105,11 @@ scarp_status atomic_file_append(atomic_file *file, const void *bytes, size_t cou
     int64_t offset = file->draft.size_bytes;
     file->draft.size_bytes += (int64_t)count;
     return atomic_file_write_at(file, offset, bytes, count, error);
+}
+
+bool atomic_file_draft_path(const atomic_file *file, char path[PATH_LIMIT]) {
+    snprintf(path, PATH_LIMIT, NAMELESS_PATH, file->draft.descriptor);
+    return !file->draft_name || path_resolve(file->draft_name, path);
 }
 
 static bool publish(atomic_file *file) {

@@ -22,6 +22,9 @@ scarp_status atomic_file_append(atomic_file *file, const void *bytes, size_t cou
 scarp_status atomic_file_write_at(const atomic_file *file, int64_t offset, const void *bytes,
                                   size_t count, scarp_error *error);
 
+/// An absolute path to the draft, for a library that writes by name.
+bool atomic_file_draft_path(const atomic_file *file, char path[PATH_LIMIT]);
+
 /// If `status` is `SCARP_OK`, syncs the draft to disk and gives it the final name; otherwise drops
 /// it. Closes the file either way, and returns `status` or its own failure.
 scarp_status atomic_file_end(atomic_file *file, scarp_status status, scarp_error *error);

@@ -151,7 +151,7 @@ scarp_status path_list_add_folder(path_list *list, const char *folder, const cha
     return status;
 }
 
-bool cache_path(const char *name, char path[PATH_LIMIT]) {
+bool cache_path(const char *name, bool to_write, char path[PATH_LIMIT]) {
     const char *cache = getenv("XDG_CACHE_HOME");
     bool given = cache && cache[0] == '/';
     const char *root = given ? cache : getenv("HOME");
@@ -160,7 +160,7 @@ bool cache_path(const char *name, char path[PATH_LIMIT]) {
             PATH_LIMIT) {
         return false;
     }
-    for (char *slash = strchr(path + 1, '/'); name[0] && slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(path + 1, '/'); to_write && slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
         mkdir(path, 0700);
         *slash = '/';
@@ -170,7 +170,7 @@ bool cache_path(const char *name, char path[PATH_LIMIT]) {
 
 scarp_status scratch_file_begin(atomic_file *file, scarp_error *error) {
     char path[PATH_LIMIT];
-    if (cache_path("scratch", path) && atomic_file_begin(file, path, NULL) == SCARP_OK) {
+    if (cache_path("scratch", true, path) && atomic_file_begin(file, path, NULL) == SCARP_OK) {
         return SCARP_OK;
     }
     const char *folder = getenv("TMPDIR");

@@ -38,9 +38,8 @@ void path_list_free(path_list *list);
 scarp_status path_list_add_folder(path_list *list, const char *folder, const char *extensions,
                                   scarp_error *error);
 
-/// The path of `name` in Scarp's part of the user's cache, which is made if it can be.
-/// An empty name gives the folder itself, and makes nothing.
-bool cache_path(const char *name, char path[PATH_LIMIT]);
+/// The path of `name` in Scarp's part of the user's cache. Its folder is made only `to_write`.
+bool cache_path(const char *name, bool to_write, char path[PATH_LIMIT]);
 
 /// Starts a draft that is never meant to be kept: in the cache, or else the temporary folder.
 scarp_status scratch_file_begin(atomic_file *file, scarp_error *error);

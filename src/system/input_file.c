@@ -36,6 +36,16 @@ scarp_status input_file_open(input_file *file, const char *path, scarp_error *er
     return SCARP_OK;
 }
 
+scarp_status input_file_share(input_file *copy, const input_file *file, scarp_error *error) {
+    *copy = (input_file){strdup(file->path), -1, file->size_bytes};
+    if (!copy->path || (copy->descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0)) < 0) {
+        int cause = errno;
+        input_file_close(copy);
+        return fail(error, SCARP_IO_FAILED, "%s: cannot open: %s", file->path, strerror(cause));
+    }
+    return SCARP_OK;
+}
+
 void input_file_close(input_file *file) {
     if (file->path) {
         close(file->descriptor);

@@ -16,6 +16,9 @@ typedef struct input_file {
 scarp_status input_file_open(input_file *file, const char *path, scarp_error *error);
 void input_file_close(input_file *file);
 
+/// Opens the same file again, even if it has no name.
+scarp_status input_file_share(input_file *copy, const input_file *file, scarp_error *error);
+
 /// Reads exactly `count` bytes, or fails. Safe from several threads at once.
 scarp_status input_file_read(const input_file *file, int64_t offset, void *bytes, size_t count,
                              scarp_error *error);

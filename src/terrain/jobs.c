@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /// Bounds the memory that scratch takes on a large machine.
-enum { THREAD_LIMIT = 32 };
+enum { THREAD_LIMIT = 16 };
 
 typedef struct job_queue {
     const jobs_desc *desc;

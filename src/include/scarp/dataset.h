@@ -42,7 +42,8 @@ typedef struct scarp_dataset_info {
     int64_t nodata_count;
 } scarp_dataset_info;
 
-/// Returns NULL on failure.
+/// Returns NULL on failure. Data too large for memory is first packed into the user's cache, and is
+/// found there the next time. The reporter's `user` must outlive the dataset.
 SCARP_API scarp_dataset *scarp_dataset_open(const scarp_dataset_desc *desc, scarp_error *error);
 SCARP_API void scarp_dataset_close(scarp_dataset *dataset);
 
@@ -53,5 +54,44 @@ SCARP_API const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset
 
 /// The imagery, or NULL if there is none.
 SCARP_API const scarp_source *scarp_dataset_imagery(const scarp_dataset *dataset);
+
+/// The data itself at a point: a sample's own height on a sample, and that of the triangles between
+/// them. NaN in a void and off the terrain. Fails only where a pack is damaged.
+SCARP_API scarp_status scarp_dataset_sample(const scarp_dataset *dataset, scarp_vec2 at_m,
+                                            double *height_m, scarp_error *error);
+
+/// A place on the data's own datum. North and east are positive.
+typedef struct scarp_degrees {
+    double latitude_deg, longitude_deg;
+} scarp_degrees;
+
+/// Both return false if the data is not georeferenced, or the point is further off the terrain than
+/// the terrain is wide. They take about a microsecond.
+SCARP_API bool scarp_dataset_to_degrees(const scarp_dataset *dataset, scarp_vec2 at_m,
+                                        scarp_degrees *place);
+SCARP_API bool scarp_dataset_from_degrees(const scarp_dataset *dataset, scarp_degrees place,
+                                          scarp_vec2 *at_m);
+
+/// A file appears whole or not at all, and never replaces the terrain that it is made from.
+typedef struct scarp_save_desc {
+    const char *path;
+    double max_error_m; ///< How far a pack's heights may be from the data. Default: not at all.
+    /// Optional. Level 0 of this is written instead of the dataset's own heights: give the
+    /// `scarp_terrain_source` of a terrain on this dataset to bake its edits.
+    const scarp_source *heights;
+    scarp_reporter reporter;
+} scarp_save_desc;
+
+/// Writes a pack, with the imagery.
+SCARP_API scarp_status scarp_dataset_pack(const scarp_dataset *dataset, const scarp_save_desc *desc,
+                                          scarp_error *error);
+
+/// The same straight from files, which are not held in memory or in the cache on the way.
+SCARP_API scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_desc *desc,
+                                        scarp_error *error);
+
+/// Writes the heights in the format of the path's extension: .r32, .r16, .png or .tif.
+SCARP_API scarp_status scarp_dataset_export(const scarp_dataset *dataset,
+                                            const scarp_save_desc *desc, scarp_error *error);
 
 #endif

@@ -20,8 +20,8 @@ typedef struct loading {
 static scarp_status read_band(void *user, int64_t band, void *scratch, scarp_error *error) {
     const loading *load = user;
     const void_grid *samples = &load->grid->samples;
-    scarp_box box = {{0, band * BAND_ROWS},
-                     {samples->cols, min_i64((band + 1) * BAND_ROWS, samples->rows)}};
+    scarp_box box =
+        raster_piece(samples->cols, samples->rows, (scarp_texel){samples->cols, BAND_ROWS}, band);
     float *heights_m = samples->heights_m + box.min.z * samples->cols;
     scarp_status status = raster_read_heights(load->from, box, heights_m, samples->cols, error);
     if (status == SCARP_OK) {
@@ -79,19 +79,7 @@ void height_grid_free(height_grid *grid) {
 
 static void fill(void *user, int level, scarp_box box, void *texels) {
     const void_grid *samples = &((const height_grid *)user)->samples;
-    int64_t step = INT64_C(1) << level;
-    bool copies = level == 0 && box.min.x >= 0 && box.max.x <= samples->cols;
-    float *out = texels;
-    for (int64_t z = box.min.z; z < box.max.z && !box_is_empty(box); z++, out += box_width(box)) {
-        const float *row =
-            samples->heights_m + clamp_i64(z * step, 0, samples->rows - 1) * samples->cols;
-        if (copies) {
-            memcpy(out, row + box.min.x, (size_t)box_width(box) * sizeof *out);
-        }
-        for (int64_t x = box.min.x; !copies && x < box.max.x; x++) {
-            out[x - box.min.x] = row[clamp_i64(x * step, 0, samples->cols - 1)];
-        }
-    }
+    texels_pick(samples->heights_m, samples->cols, samples->rows, level, box, texels);
 }
 
 static scarp_status keep_ranges(void *user, tile_key key, const pyramid_tile *tile,

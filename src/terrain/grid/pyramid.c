@@ -71,6 +71,23 @@ scarp_texel z_order(scarp_texel count, int64_t index) {
     return at;
 }
 
+void texels_pick(const void *grid, int64_t cols, int64_t rows, int level, scarp_box box,
+                 void *texels) {
+    int64_t step = INT64_C(1) << level;
+    bool straight = level == 0 && box.min.x >= 0 && box.max.x <= cols;
+    uint8_t *out = texels;
+    for (int64_t z = box.min.z; z < box.max.z && !box_is_empty(box);
+         z++, out += 4 * box_width(box)) {
+        const uint8_t *row = (const uint8_t *)grid + 4 * cols * clamp_i64(z * step, 0, rows - 1);
+        if (straight) {
+            memcpy(out, row + 4 * box.min.x, 4 * (size_t)box_width(box));
+        }
+        for (int64_t x = box.min.x; !straight && x < box.max.x; x++) {
+            memcpy(out + 4 * (x - box.min.x), row + 4 * clamp_i64(x * step, 0, cols - 1), 4);
+        }
+    }
+}
+
 void tile_load(void *tile, const void *texels, ptrdiff_t stride, int64_t cols, int64_t rows) {
     for (int64_t z = 0; z < TILE_SIDE; z++) {
         uint8_t *row = (uint8_t *)tile + z * 4 * TILE_SIDE;

@@ -51,6 +51,10 @@ typedef struct pyramid_tile {
     tile_ranges ranges;
 } pyramid_tile;
 
+/// Writes `box` of `level` of a grid of 4-byte texels, with no padding.
+void texels_pick(const void *grid, int64_t cols, int64_t rows, int level, scarp_box box,
+                 void *texels);
+
 /// Copies up to a tile of 4-byte texels, repeating the last column and row to fill it.
 void tile_load(void *tile, const void *texels, ptrdiff_t stride, int64_t cols, int64_t rows);
 

@@ -7,6 +7,10 @@ scarp_vec2 chart_node_share(int node) {
     return (scarp_vec2){(node % CHART_SIDE) / (CHART_SIDE - 1.0), row / (CHART_SIDE - 1.0)};
 }
 
+bool chart_reaches(scarp_vec2 share) {
+    return fabs(share.x - 0.5) <= 1.5 && fabs(share.z - 0.5) <= 1.5;
+}
+
 static void lagrange_weights(double share, double weights[CHART_SIDE]) {
     for (int i = 0; i < CHART_SIDE; i++) {
         double above = 1;
@@ -38,7 +42,7 @@ scarp_vec2 chart_at(const chart *map, scarp_vec2 share) {
 bool chart_find(const chart *map, scarp_vec2 value, scarp_vec2 *share) {
     const double nudge = 1e-4;
     scarp_vec2 at = {0.5, 0.5};
-    for (int round = 0; round < 30 && fabs(at.x - 0.5) < 1.5 && fabs(at.z - 0.5) < 1.5; round++) {
+    for (int round = 0; round < 30 && chart_reaches(at); round++) {
         scarp_vec2 here = chart_at(map, at);
         scarp_vec2 east = chart_at(map, (scarp_vec2){at.x + nudge, at.z});
         scarp_vec2 south = chart_at(map, (scarp_vec2){at.x, at.z + nudge});

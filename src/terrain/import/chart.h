@@ -14,6 +14,9 @@ typedef struct chart {
 /// The place whose value belongs in `nodes[node]`.
 scarp_vec2 chart_node_share(int node);
 
+/// Whether a place is near enough to the terrain for a chart to say anything of it.
+bool chart_reaches(scarp_vec2 share);
+
 scarp_vec2 chart_at(const chart *map, scarp_vec2 share);
 
 /// Finds the place that has `value`. False if it is not on or near the terrain.

@@ -8,16 +8,6 @@
 
 static const double DEGREES_PER_RADIAN = 57.29577951308232;
 
-/// Reads text as a system and as nothing else: GDAL's general parser would follow addresses.
-static OGRSpatialReferenceH parse(const gdal_library *gdal, const char *wkt) {
-    OGRSpatialReferenceH system = gdal->OSRNewSpatialReference(NULL);
-    if (system && gdal->OSRImportFromESRI(system, (char *[]){(char *)wkt, NULL}) != OGRERR_NONE) {
-        gdal->OSRRelease(system);
-        return NULL;
-    }
-    return system;
-}
-
 static void release(const gdal_library *gdal, OGRSpatialReferenceH system) {
     if (system) {
         gdal->OSRRelease(system);
@@ -30,7 +20,7 @@ static void ask_gdal(const char *wkt, crs_facts *facts) {
         return;
     }
     gdal_enter(&gdal);
-    OGRSpatialReferenceH system = parse(&gdal, wkt);
+    OGRSpatialReferenceH system = gdal_parse_system(&gdal, wkt);
     if (system) {
         bool angles = gdal.OSRIsGeographic(system);
         facts->kind = angles ? CRS_ANGLES : CRS_LENGTHS;
@@ -52,8 +42,8 @@ static bool gdal_finds_same(const char *a, const char *b) {
         return false;
     }
     gdal_enter(&gdal);
-    OGRSpatialReferenceH first = parse(&gdal, a);
-    OGRSpatialReferenceH second = parse(&gdal, b);
+    OGRSpatialReferenceH first = gdal_parse_system(&gdal, a);
+    OGRSpatialReferenceH second = gdal_parse_system(&gdal, b);
     bool same = first && second && gdal.OSRIsSame(first, second);
     release(&gdal, first);
     release(&gdal, second);
@@ -67,10 +57,10 @@ bool crs_convert(const char *from, const char *to, scarp_vec2 *points, int count
         return false;
     }
     gdal_enter(&gdal);
-    OGRSpatialReferenceH source = parse(&gdal, from);
+    OGRSpatialReferenceH source = gdal_parse_system(&gdal, from);
     OGRSpatialReferenceH target = NULL;
     if (source) {
-        target = to ? parse(&gdal, to) : gdal.OSRCloneGeogCS(source);
+        target = to ? gdal_parse_system(&gdal, to) : gdal.OSRCloneGeogCS(source);
     }
     OGRCoordinateTransformationH conversion = NULL;
     if (target) {

@@ -4,21 +4,88 @@
 #include "box.h"
 #include "fail.h"
 #include "system/folders.h"
+#include "terrain/pack/format.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { HEAD_BYTES = 4096 };
 
-static format_opener *choose_format(const raster_request *request, const uint8_t *head) {
+static scarp_status refuse_sidecar(raster *grid, raster_request *request, scarp_error *error) {
+    (void)request;
+    return fail(error, SCARP_BAD_INPUT,
+                "%s: this only describes a grid; open the data file of the same name", grid->path);
+}
+
+static scarp_status refuse_web_page(raster *grid, raster_request *request, scarp_error *error) {
+    (void)request;
+    return fail(error, SCARP_BAD_INPUT,
+                "%s: a web page or XML, not a grid; if it is a download, that went wrong, and if "
+                "it is a VRT, open its tiles",
+                grid->path);
+}
+
+/// Gives the start of a text file in lower case, with UTF-16's zeros dropped. False if it is
+/// binary.
+static bool as_text(const uint8_t *head, size_t count, char *text) {
+    bool wide = memcmp(head, "\xff\xfe", 2) == 0 || memcmp(head, "\xfe\xff", 2) == 0;
+    for (size_t i = 0; i < count; i++) {
+        if (head[i]) {
+            *text++ = (char)(head[i] >= 'A' && head[i] <= 'Z' ? head[i] - 'A' + 'a' : head[i]);
+        } else if (!wide) {
+            return false;
+        }
+    }
+    *text = 0;
+    return true;
+}
+
+/// Whether the last whole line has about as many numbers as a point does.
+static bool ends_with_a_point(const char *text) {
+    int numbers = 0;
+    int on_last_line = 0;
+    for (const char *at = text; *at; at++) {
+        numbers += isdigit((unsigned char)at[0]) && !isdigit((unsigned char)at[1]) && at[1] != '.';
+        if ((*at == '\n' || *at == '\r') && numbers > 0) {
+            on_last_line = numbers;
+            numbers = 0;
+        }
+    }
+    return on_last_line >= 3 && on_last_line <= 9;
+}
+
+static format_opener *choose_text_format(const char *path, const char *text) {
+    if (path_has_extension(path, "hdr prj tfw pgw jgw wld")) {
+        return refuse_sidecar;
+    }
+    if (text[strspn(text, "\xef\xbb\xbf \t\r\n")] == '<') {
+        return refuse_web_page;
+    }
+    if (strstr(text, "ncols") && strstr(text, "nrows")) {
+        return esri_ascii_open;
+    }
+    bool gdal_text = strncmp(text, "dsaa", 4) == 0 || path_has_extension(path, "dem");
+    return !gdal_text && (path_has_extension(path, "xyz csv") || ends_with_a_point(text))
+               ? xyz_open
+               : gdal_open;
+}
+
+static format_opener *choose_format(const raster_request *request, const uint8_t *head,
+                                    size_t count) {
     const char *path = request->file.path;
+    bool heights = request->use != RASTER_IMAGERY;
     char header[PATH_LIMIT];
-    if (memcmp(head, "\x89PNG\r\n\x1a\n", 8) == 0) {
+    char text[HEAD_BYTES + 1];
+    if (memcmp(head, PNG_MAGIC, 8) == 0) {
         return picture_open;
     }
     if (memcmp(head, "II*", 4) == 0 || memcmp(head, "MM\0*", 4) == 0) {
         return gdal_open;
     }
-    if (request->use != RASTER_IMAGERY && request->desc->raw_cols > 0) {
+    if (memcmp(head, PACK_MAGIC, PACK_MAGIC_BYTES) == 0 || path_has_extension(path, "scarp")) {
+        return pack_open;
+    }
+    if (heights && request->desc->raw_cols > 0) {
         return raw_open;
     }
     if (path_has_extension(path, RAW_EXTENSIONS)) {
@@ -27,7 +94,7 @@ static format_opener *choose_format(const raster_request *request, const uint8_t
     if (memcmp(head, "\xff\xd8\xff", 3) == 0) {
         return picture_open;
     }
-    return gdal_open;
+    return heights && as_text(head, count, text) ? choose_text_format(path, text) : gdal_open;
 }
 
 /// Makes columns run east and rows run south.
@@ -69,7 +136,7 @@ static scarp_status apply_options(raster *grid, const scarp_dataset_desc *desc,
     }
     if (desc->height_scale != 0) {
         // A heightmap stays one: its extremes are never taken for no-data.
-        grid->converted |= grid->unit == UNIT_ARBITRARY;
+        grid->trusted |= grid->unit == UNIT_ARBITRARY;
         grid->scale = desc->height_scale;
         grid->unit = UNIT_STATED;
     }
@@ -93,7 +160,7 @@ static scarp_status open_by_content(raster *grid, raster_request *request, scarp
         return fail(error, SCARP_BAD_INPUT, "%s: the file is empty", grid->path);
     }
     scarp_status status = input_file_read(&request->file, 0, head, count, error);
-    return status == SCARP_OK ? choose_format(request, head)(grid, request, error) : status;
+    return status == SCARP_OK ? choose_format(request, head, count)(grid, request, error) : status;
 }
 
 scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_desc *desc,

@@ -51,6 +51,15 @@ void gdal_leave(const gdal_library *gdal) {
     gdal->CPLPopErrorHandler();
 }
 
+OGRSpatialReferenceH gdal_parse_system(const gdal_library *gdal, const char *wkt) {
+    OGRSpatialReferenceH system = gdal->OSRNewSpatialReference(NULL);
+    if (system && gdal->OSRImportFromESRI(system, (char *[]){(char *)wkt, NULL}) != OGRERR_NONE) {
+        gdal->OSRRelease(system);
+        return NULL;
+    }
+    return system;
+}
+
 scarp_status gdal_fail(const gdal_library *gdal, scarp_status status, const char *path,
                        const char *what, scarp_error *error) {
     // GDAL starts with the path and the band, and ends with the cause.

@@ -19,7 +19,7 @@
     F(GDALGetRasterCount) F(GDALGetRasterDataType) F(GDALGetRasterNoDataValue) \
     F(GDALGetRasterOffset) F(GDALGetRasterScale) F(GDALGetRasterUnitType) F(GDALGetRasterXSize) \
     F(GDALGetRasterYSize) F(GDALOpenEx) F(GDALRasterIOEx) F(GDALSetCacheMax64) \
-    F(GDALSetGeoTransform) F(GDALSetProjection) F(GDALSetRasterNoDataValue) \
+    F(GDALSetGeoTransform) F(GDALSetSpatialRef) F(GDALSetRasterNoDataValue) \
     F(GDALSetRasterUnitType) F(OCTDestroyCoordinateTransformation) \
     F(OCTNewCoordinateTransformation) F(OCTTransform) F(OSRCloneGeogCS) F(OSRGetAngularUnits) \
     F(OSRGetLinearUnits) F(OSRGetSemiMajor) F(OSRGetSemiMinor) F(OSRImportFromESRI) \
@@ -47,3 +47,7 @@ void gdal_leave(const gdal_library *gdal);
 /// Fails with "PATH: WHAT (GDAL's last error)".
 scarp_status gdal_fail(const gdal_library *gdal, scarp_status status, const char *path,
                        const char *what, scarp_error *error);
+
+/// Reads text as a coordinate system and as nothing else, where GDAL's general parser would follow
+/// an address. Returns NULL if it is not one.
+OGRSpatialReferenceH gdal_parse_system(const gdal_library *gdal, const char *wkt);

@@ -96,10 +96,10 @@ static bool find_degrees(const raster *grid, const crs_facts *system, scarp_vec2
     return true;
 }
 
-static void measure_place(raster *grid, const scarp_reporter *reporter, ground *measured) {
+static void measure_place(raster *grid, const scarp_reporter *reporter, terrain_facts *measured) {
     crs_facts system = settle_system(grid, reporter);
     scarp_vec2 cell = cell_size(&grid->place);
-    measured->spacing_m = (scarp_vec2){cell.x * system.unit, cell.z * system.unit};
+    measured->info.spacing_m = (scarp_vec2){cell.x * system.unit, cell.z * system.unit};
     if (system.kind == CRS_LENGTHS && system.unit != 1 && grid->unit == UNIT_UNSTATED) {
         report_note(&grid->reporter,
                     "%s: taking heights to be in its map's unit of %.4f m; --height-scale "
@@ -120,23 +120,32 @@ static void measure_place(raster *grid, const scarp_reporter *reporter, ground *
     // Around a pole, longitude is no polynomial.
     measured->on_earth =
         distance_m(&system, chart_at(&measured->degrees, TRIAL_SHARE), points[TRIAL]) < true_m.z;
-    double stretch = fmax(fabs(true_m.x / measured->spacing_m.x - 1),
-                          fabs(true_m.z / measured->spacing_m.z - 1));
+    double stretch = fmax(fabs(true_m.x / measured->info.spacing_m.x - 1),
+                          fabs(true_m.z / measured->info.spacing_m.z - 1));
     if (system.kind == CRS_ANGLES) {
-        measured->spacing_m = true_m;
+        measured->info.spacing_m = true_m;
     } else if (stretch > TRUE_SCALE_TOLERANCE && fabs(points[WEST].z) < 89) {
         report_note(reporter,
                     "%s: its projection stretches the ground, so a cell of %g m is %g x %g m; "
                     "--spacing overrides this",
-                    grid->path, measured->spacing_m.x, true_m.x, true_m.z);
-        measured->spacing_m = true_m;
+                    grid->path, measured->info.spacing_m.x, true_m.x, true_m.z);
+        measured->info.spacing_m = true_m;
     }
 }
 
-scarp_status ground_measure(raster *grid, const scarp_dataset_desc *desc, ground *measured,
+scarp_vec2 ground_given_spacing(const scarp_dataset_desc *desc, scarp_vec2 otherwise_m) {
+    scarp_vec2 given_m = desc->spacing_m;
+    if (given_m.x > 0 || given_m.z > 0) {
+        return (scarp_vec2){given_m.x > 0 ? given_m.x : given_m.z,
+                            given_m.z > 0 ? given_m.z : given_m.x};
+    }
+    return otherwise_m;
+}
+
+scarp_status ground_measure(raster *grid, const scarp_dataset_desc *desc, terrain_facts *measured,
                             scarp_error *error) {
-    *measured = (ground){0};
-    bool given = desc->spacing_m.x > 0 || desc->spacing_m.z > 0;
+    scarp_vec2 given_m = ground_given_spacing(desc, grid->spacing_m);
+    bool given = given_m.x > 0;
     if (grid->place.known) {
         measure_place(grid, given ? &(scarp_reporter){0} : &grid->reporter, measured);
         const double *t = grid->place.transform;
@@ -146,11 +155,9 @@ scarp_status ground_measure(raster *grid, const scarp_dataset_desc *desc, ground
         }
     }
     if (given) {
-        scarp_vec2 wanted_m = desc->spacing_m;
-        measured->spacing_m = (scarp_vec2){wanted_m.x > 0 ? wanted_m.x : wanted_m.z,
-                                           wanted_m.z > 0 ? wanted_m.z : wanted_m.x};
+        measured->info.spacing_m = given_m;
     }
-    scarp_vec2 *spacing_m = &measured->spacing_m;
+    scarp_vec2 *spacing_m = &measured->info.spacing_m;
     if ((given || grid->place.known) && !(spacing_m->x >= 1e-6 && spacing_m->x <= 1e6 &&
                                           spacing_m->z >= 1e-6 && spacing_m->z <= 1e6)) {
         return fail(error, SCARP_BAD_INPUT,

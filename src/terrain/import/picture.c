@@ -11,11 +11,8 @@
 #include <string.h>
 #include <zlib.h>
 
-enum {
-    PIXEL_LIMIT = 16385 * 16385,
-    /// Deflate shrinks by at most 1032, and a PNG may have eight pixels to the byte.
-    PIXELS_PER_BYTE_LIMIT = 8 * 1032,
-};
+/// Deflate shrinks by at most 1032, and a PNG may have eight pixels to the byte.
+enum { PIXELS_PER_BYTE_LIMIT = 8 * 1032 };
 
 typedef struct picture {
     void *pixels;
@@ -110,7 +107,7 @@ static scarp_status measure(raster *grid, const uint8_t *bytes, int size, pictur
     bool readable = stbi_info_from_memory(bytes, size, &cols, &rows, &image->channels);
     double width = png && size > 24 ? big_endian_32(bytes + 16) : (double)cols;
     double height = png && size > 24 ? big_endian_32(bytes + 20) : (double)rows;
-    if (width * height > PIXEL_LIMIT) {
+    if (width * height > PICTURE_PIXEL_LIMIT) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: %.0f x %.0f pixels is past the limit of 16385 x 16385 for PNG and JPEG; "
                     "use GeoTIFF or tiles",
@@ -169,6 +166,9 @@ scarp_status picture_open(raster *grid, raster_request *request, scarp_error *er
     scarp_status status = input_file_load(&request->file, &bytes, error);
     if (status == SCARP_OK) {
         status = decode(grid, bytes, (int)request->file.size_bytes, request->use, error);
+    }
+    if (status == SCARP_OK) {
+        status = sidecar_read_world(grid, bytes[0] == 0x89 ? "pgw" : "jgw", error);
     }
     free(bytes);
     return status;

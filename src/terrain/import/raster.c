@@ -10,6 +10,9 @@
 /// No height is this far from zero: such a value marks no data, whatever the file says.
 static const float ABSURD = 1e15F;
 
+/// How far the channels of a grey picture may differ: paint programs dither each on its own.
+enum { DITHER = 3 };
+
 static char *copy_text(const char *text) {
     size_t bytes = strlen(text) + 1;
     char *copy = malloc(bytes);
@@ -85,7 +88,7 @@ static bool decode_colours(scarp_encoding encoding, float *row, int64_t count) {
             row[x] = NAN;
         } else if (encoding != SCARP_ENCODING_GREY) {
             row[x] = (float)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
-        } else if (rgba[0] == rgba[1] && rgba[1] == rgba[2]) {
+        } else if (abs(rgba[0] - rgba[1]) <= DITHER && abs(rgba[0] - rgba[2]) <= DITHER) {
             row[x] = rgba[0];
         } else {
             return false;
@@ -118,16 +121,16 @@ static bool needs_a_closer_look(const float *row, int64_t count, float low, floa
 
 static void mark_nodata(raster *grid, float *row, int64_t count) {
     // In scaled data and in heightmaps, the ends of the stored range are heights like any other.
-    bool guess = !grid->has_nodata && !grid->converted && grid->unit != UNIT_ARBITRARY &&
+    bool guess = !grid->has_nodata && !grid->trusted && grid->unit != UNIT_ARBITRARY &&
                  (grid->scale == 1 || !grid->whole_numbers);
     float nodata = grid->has_nodata ? grid->nodata : NAN;
     if (!needs_a_closer_look(row, count, guess ? -9999 : -ABSURD, guess ? 32767 : ABSURD, nodata)) {
         return;
     }
+    atomic_bool *noted = &(grid->parent ? grid->parent : grid)->fill_value_noted;
     for (int64_t x = 0; x < count; x++) {
         bool guessed = guess && is_usual_fill(row[x]);
-        if (guessed && !atomic_load(&grid->fill_value_noted) &&
-            !atomic_exchange(&grid->fill_value_noted, true)) {
+        if (guessed && !atomic_load(noted) && !atomic_exchange(noted, true)) {
             report_note(&grid->reporter, "%s: taking %.0f to mean no data; --nodata overrides this",
                         grid->path, row[x]);
         }
@@ -169,10 +172,24 @@ ladder raster_ladder(const raster *grid) {
                     stored.base_m * grid->scale + grid->offset_m};
 }
 
+scarp_box raster_piece(int64_t cols, int64_t rows, scarp_texel size, int64_t index) {
+    int64_t across = ceil_div(cols, size.x);
+    scarp_texel min = {index % across * size.x, index / across * size.z};
+    return (scarp_box){min, {min_i64(min.x + size.x, cols), min_i64(min.z + size.z, rows)}};
+}
+
 scarp_vec2 georef_locate(const georef *place, double col, double row) {
     const double *t = place->transform;
     return (scarp_vec2){t[0] + (col + 0.5) * t[1] + (row + 0.5) * t[2],
                         t[3] + (col + 0.5) * t[4] + (row + 0.5) * t[5]};
+}
+
+scarp_vec2 georef_find(const georef *place, scarp_vec2 coordinates) {
+    const double *t = place->transform;
+    scarp_vec2 offset = {coordinates.x - t[0], coordinates.z - t[3]};
+    double area = t[1] * t[5] - t[2] * t[4];
+    return (scarp_vec2){(offset.x * t[5] - offset.z * t[2]) / area - 0.5,
+                        (offset.z * t[1] - offset.x * t[4]) / area - 0.5};
 }
 
 bool georef_copy(georef *to, const georef *from) {

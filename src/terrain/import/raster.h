@@ -26,6 +26,12 @@ typedef struct ladder {
     double step_m, base_m;
 } ladder;
 
+/// Where imagery lies on the heights, in the heights' columns and rows.
+typedef struct imagery_frame {
+    int64_t cols, rows;
+    scarp_vec2 origin_samples, step_samples;
+} imagery_frame;
+
 typedef enum height_unit {
     UNIT_UNSTATED,  ///< A real length, metres unless the coordinate system suggests otherwise.
     UNIT_STATED,    ///< The file or the caller said.
@@ -49,17 +55,20 @@ struct raster {
     bool colour;
     bool by_rows;       ///< A narrow box costs as much as its whole rows.
     bool whole_numbers; ///< The stored type has no fractions.
-    bool converted;     ///< The reader has dealt with no-data, encoding and row order itself.
+    bool trusted;       ///< No value is to be taken for an untagged fill value.
     bool flip_rows, flip_cols;
     scarp_encoding encoding;
     height_unit unit;
     double scale, offset_m; ///< Metres are `stored * scale + offset_m`.
-    ladder inner;           ///< What a converted reader's values are known to lie on.
+    ladder inner;           ///< What stored values that have fractions are known to lie on.
     bool has_nodata;
     float nodata;
     georef place;
+    scarp_vec2 spacing_m; ///< If the file states it outright; else zeros.
+    imagery_frame frame;  ///< Of this imagery, or of the imagery that comes with these heights.
 
     scarp_reporter reporter;
+    raster *parent; ///< The mosaic that this is a tile of, which keeps the next for all.
     atomic_bool fill_value_noted;
 };
 
@@ -98,8 +107,14 @@ scarp_status raster_read_texels(const raster *grid, scarp_box box, void *texels,
 
 ladder raster_ladder(const raster *grid);
 
+/// The `index`-th box of `size` that a grid is cut into, by rows.
+scarp_box raster_piece(int64_t cols, int64_t rows, scarp_texel size, int64_t index);
+
 /// The coordinates of a sample.
 scarp_vec2 georef_locate(const georef *place, double col, double row);
+
+/// The column and row that have some coordinates.
+scarp_vec2 georef_find(const georef *place, scarp_vec2 coordinates);
 
 /// Makes `to` a copy with its own text.
 bool georef_copy(georef *to, const georef *from);

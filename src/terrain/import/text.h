@@ -1,0 +1,62 @@
+// Reads lines of numbers as people and spreadsheets write them: with any line ends, a byte-order
+// mark, quotes, and spaces, tabs, commas or semicolons between numbers that may have decimal
+// commas.
+#pragma once
+
+#include "system/input_file.h"
+
+#include <scarp/dataset.h>
+
+enum { TEXT_BUFFER_BYTES = 1 << 16, TEXT_FIELD_LIMIT = 64 };
+
+typedef struct text_field {
+    char text[TEXT_FIELD_LIMIT]; ///< Cut to fit, which no number needs.
+} text_field;
+
+typedef struct text_reader {
+    const input_file *file;
+    int64_t offset; ///< Of what follows the buffer.
+    int unit_bytes; ///< 2 for UTF-16.
+    bool big_endian;
+    char buffer[TEXT_BUFFER_BYTES];
+    size_t at, end;
+    int64_t line;
+    bool line_ended;     ///< The line has no more fields.
+    bool comma_divides;  ///< Rather than marking decimals.
+    bool decimal_commas; ///< A number has shown that commas mark decimals, and not thousands.
+    /// The first line with a number such as 1,234 or 1.234, and that number.
+    int64_t doubtful_line[2];
+    text_field doubtful[2];
+    scarp_error failure; ///< Of reading the file.
+} text_reader;
+
+void text_begin(text_reader *text, const input_file *file);
+
+/// Moves to the next line that has a field and is no comment. False at the end.
+bool text_next_line(text_reader *text);
+
+/// If the line starts with `word`, in any letter case, moves to the field after it.
+bool text_take_word(text_reader *text, const char *word);
+
+/// Decides from the current line what commas mean.
+void text_learn_commas(text_reader *text);
+
+/// False at the end of the line. A field is empty between two commas or semicolons.
+bool text_next_field(text_reader *text, text_field *field);
+
+/// Reads a number, or NaN for "nan", "NA" and "null". False for anything else.
+bool text_number(text_reader *text, const text_field *field, double *value);
+
+/// Fails with "PATH: line N: ...", unless reading itself has failed.
+__attribute__((format(printf, 3, 4))) scarp_status
+text_fail(const text_reader *text, scarp_error *error, const char *format, ...);
+
+/// Fails if reading did, or if the numbers could have been meant in two ways.
+scarp_status text_finish(text_reader *text, scarp_error *error);
+
+/// Reports how much of the file has been read.
+scarp_status text_progress(const text_reader *text, const scarp_reporter *reporter,
+                           scarp_error *error);
+
+/// Rounds to a float, with NaN for what no float can hold.
+float text_height(double value);

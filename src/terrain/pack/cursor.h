@@ -1,0 +1,49 @@
+// Moves little-endian fields between values and bytes. One function that lists a record's fields
+// both writes and reads it.
+#pragma once
+
+#include <SDL_endian.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct byte_cursor {
+    uint8_t *at;
+    size_t left;
+    bool writing;
+    bool failed; ///< Stays set once something did not fit or was wrong.
+} byte_cursor;
+
+static inline byte_cursor cursor_to_write(uint8_t *bytes, size_t size) {
+    return (byte_cursor){.at = bytes, .left = size, .writing = true};
+}
+
+static inline byte_cursor cursor_to_read(const uint8_t *bytes, size_t size) {
+    return (byte_cursor){.at = (uint8_t *)bytes, .left = size};
+}
+
+/// Steps over `count` bytes and returns them, or NULL if there are too few.
+static inline uint8_t *cursor_take(byte_cursor *cursor, size_t count) {
+    cursor->failed |= count > cursor->left;
+    if (cursor->failed) {
+        return NULL;
+    }
+    cursor->at += count;
+    cursor->left -= count;
+    return cursor->at - count;
+}
+
+static inline void cursor_scalar(byte_cursor *cursor, void *value, size_t size) {
+    uint8_t *stored = cursor_take(cursor, size);
+    for (size_t i = 0; stored && i < size; i++) {
+        uint8_t *held = (uint8_t *)value + (SDL_BYTEORDER == SDL_BIG_ENDIAN ? size - 1 - i : i);
+        if (cursor->writing) {
+            stored[i] = *held;
+        } else {
+            *held = stored[i];
+        }
+    }
+}
+
+/// Moves an integer or a floating-point number, at the size of its type.
+#define CURSOR_FIELD(cursor, field) cursor_scalar((cursor), &(field), sizeof(field))
