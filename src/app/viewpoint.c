@@ -6,7 +6,10 @@
 
 #include <stdlib.h>
 
-enum { DIRECTIONS = 16, SPOTS_ACROSS = 24, FINALISTS = 4, NUDGES_ACROSS = 5 };
+enum { DIRECTIONS = 16, SPOTS_ACROSS = 24, FINALISTS = 8, NUDGES_ACROSS = 5 };
+
+/// About where the sun is at the default time.
+static const double SUN_YAW_DEG = 250;
 
 typedef struct scout {
     const scene *world;
@@ -47,6 +50,24 @@ static double ray_score(const scout *from, scarp_vec3 eye_m, double yaw_deg, boo
     return score;
 }
 
+/// Whether higher ground stands between a spot and the afternoon sun.
+static bool is_shaded(const scout *from, scarp_vec3 eye_m) {
+    return !scarp_terrain_line_of_sight(
+        from->world->terrain, eye_m,
+        vec3_step(eye_m, axes_of(SUN_YAW_DEG, 15).ahead, 8 * from->cell_m));
+}
+
+/// Whether the first steps lead over ground that can be walked.
+static bool is_safe(const scout *from, scarp_vec3 eye_m, double yaw_deg) {
+    for (int step = 0; step < 3; step++) {
+        scarp_vec3 at_m = vec3_step(eye_m, axes_of(yaw_deg, 0).ahead, step * fmin(4, from->cell_m));
+        if (!(scarp_terrain_slope_deg(from->world->terrain, (scarp_vec2){at_m.x, at_m.z}) < 30)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static spot best_direction(const scout *from, scarp_vec2 at_m, double ground_m, bool exact) {
     double rays[DIRECTIONS];
     for (int i = 0; i < DIRECTIONS; i++) {
@@ -59,7 +80,7 @@ static spot best_direction(const scout *from, scarp_vec2 at_m, double ground_m, 
         double score =
             rays[(i + DIRECTIONS - 1) % DIRECTIONS] + rays[i] + rays[(i + 1) % DIRECTIONS];
         // Looking into the afternoon sun flattens the land to a silhouette.
-        score *= 1 - 0.3 * fmax(0, cos((yaw_deg - 250) * RADIANS_PER_DEGREE));
+        score *= 1 - 0.3 * fmax(0, cos((yaw_deg - SUN_YAW_DEG) * RADIANS_PER_DEGREE));
         best = score > best.score ? (spot){at_m, yaw_deg, score} : best;
     }
     return best;
@@ -108,8 +129,8 @@ static spot find_footing(const scout *from, spot near) {
         for (int side = -1; side <= 1; side++) {
             tried.score += ray_score(from, eye_m, near.yaw_deg + side * 25, true);
         }
-        bool level = scarp_terrain_normal(terrain, tried.at_m).y > cos(28 * RADIANS_PER_DEGREE);
-        tried.score *= level ? 1 : 0.01;
+        tried.score *= is_safe(from, eye_m, near.yaw_deg) ? 1 : 0.01;
+        tried.score *= tried.score > best.score && is_shaded(from, eye_m) ? 0.5 : 1;
         best = tried.score > best.score ? tried : best;
     }
     return best;
@@ -118,7 +139,10 @@ static spot find_footing(const scout *from, spot near) {
 static spot find_spot(const scout *from) {
     scarp_area area_m = from->land.area_m;
     spot best = {{(area_m.min.x + area_m.max.x) / 2, (area_m.min.z + area_m.max.z) / 2}, 0, -1};
-    spot finalists[FINALISTS] = {best, best, best, best};
+    spot finalists[FINALISTS];
+    for (int i = 0; i < FINALISTS; i++) {
+        finalists[i] = best;
+    }
     find_finalists(from, finalists);
     for (int i = 0; i < FINALISTS; i++) {
         spot footing = find_footing(from, finalists[i]);

@@ -1,7 +1,7 @@
 #include "app/overlay/overlay.h"
 
+#include "app/overlay/key_list.h"
 #include "app/overlay/levels.h"
-#include "app/view/keys.h"
 #include "motion/angles.h"
 
 #include <stdarg.h>
@@ -203,26 +203,6 @@ static void draw_brush(canvas *on, const overlay_facts *facts) {
     }
 }
 
-static void draw_keys(canvas *on) {
-    const float column = 310;
-    const int rows = 17;
-    float unit = on->scale;
-    rect panel = {0, 0, (2 * column + 2 * PADDING) * unit,
-                  ((float)rows * LINE + 5 * PADDING) * unit};
-    panel.x = (on->width_px - panel.width) / 2;
-    panel.y = (on->height_px - panel.height) / 2;
-    canvas_box(on, panel, CORNER * unit, PANEL | 0xe8);
-    key_help help;
-    float y = 0;
-    for (int line = 0; keys_describe(line, &help); line++) {
-        float x = panel.x + (2 * PADDING + (line >= rows ? column : 0)) * unit;
-        y = line % rows == 0 ? panel.y + 2 * PADDING * unit
-                             : y + (LINE + (help.keys[0] ? 0 : PADDING)) * unit;
-        canvas_text(on, x, y, 0, help.keys[0] ? INK : ACCENT, help.keys[0] ? help.keys : help.text);
-        canvas_text(on, x + 108 * unit, y, 0, FAINT_INK, help.keys[0] ? help.text : "");
-    }
-}
-
 static void draw_label(canvas *on, float x, float y, float align, colour fill, const char *text) {
     float width_px = canvas_text_width_px(on, text) + 2 * PADDING * on->scale;
     x = fmaxf(x - align * width_px, 0);
@@ -272,7 +252,7 @@ void overlay_draw(overlay *hud, const overlay_facts *facts) {
         levels_draw(on, facts->world->renderer);
     }
     if (hud->shows_keys) {
-        draw_keys(on);
+        key_list_draw(on);
     }
     if (hud->message_left_s > 0) {
         draw_label(on, on->width_px / 2, on->height_px - (MARGIN + 44) * on->scale, 0.5F, INK,

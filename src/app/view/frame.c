@@ -74,6 +74,7 @@ static void use_brush(viewer *app, double dt_s) {
     if (!editor_update(&app->tool, &app->view, pressed, dt_s, &error)) {
         overlay_say(&app->hud, "%s", error.message);
     }
+    app->may_drop_edits &= !app->tool.stroking;
     if (editor_is_due_to_save(&app->tool)) {
         viewer_save_edits(app);
     }

@@ -65,9 +65,11 @@ static void on_key(viewer *app, const SDL_KeyboardEvent *key) {
     SDL_Scancode code = key->keysym.scancode;
     if (key->type == SDL_KEYUP) {
         from->down[code] = false;
+    } else if (key->repeat || (key->keysym.mod & KMOD_LALT)) {
+        return; // With Alt, a key is meant for the desktop.
     } else if (key->keysym.mod & (KMOD_CTRL | KMOD_GUI)) {
         keys_press_shortcut(app, key->keysym.sym, key->keysym.mod & KMOD_SHIFT);
-    } else if (!key->repeat) {
+    } else {
         from->down[code] = from->tapped[code] = true;
         keys_press(app, code);
     }

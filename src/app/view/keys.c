@@ -171,7 +171,7 @@ static const struct binding {
 } BINDINGS[] = {
     {.text = "Move"},
     {"Walk", .keys = {KEY(W), KEY(A), KEY(S), KEY(D)}},
-    {"Look", .label = "Mouse, arrows"},
+    {"Look", .label = "Mouse  Arrows"},
     {"Run, or fly faster", .label = "Shift"},
     {"Jump, or rise", .keys = {KEY(SPACE)}},
     {"Sink", .keys = {KEY(C)}},
@@ -191,7 +191,8 @@ static const struct binding {
     {.text = "Edit"},
     {"Brush; click to apply", .keys = {KEY(B)}, {next_brush}},
     {"Brush size", .label = "Wheel"},
-    {"Undo, redo, save", .label = "Ctrl+Z  Y  S"},
+    {"Undo, redo", .label = "Ctrl+Z  Ctrl+Y"},
+    {"Save", .label = "Ctrl+S"},
     {.text = "Debug"},
     {"Plain, levels, wireframe", .keys = {KEY(V)}, {next_shading}},
     {"Freeze culling", .keys = {KEY(X)}, {toggle_freeze}},

@@ -13,7 +13,7 @@ void keys_press(struct viewer *app, SDL_Scancode key);
 void keys_press_shortcut(struct viewer *app, SDL_Keycode letter, bool shift);
 
 typedef struct key_help {
-    char keys[48]; ///< As the user's layout names them. Empty for a heading.
+    char keys[48]; ///< As the layout names them, two spaces apart. Empty for a heading.
     const char *text;
 } key_help;
 

@@ -4,6 +4,7 @@
 #include "motion/angles.h"
 
 static const double ARM_M = 0.95;
+static const double NEAREST_M = 0.25;
 static const double HANDLE_M = 0.5;
 /// Where the flame's foot is on screen, from -1 to 1: the flame can lean any way and stay in view.
 static const double TORCH_RIGHT = 0.46;
@@ -62,9 +63,10 @@ static bool is_clear(const walker *hero, scarp_vec3 foot_m) {
 static scarp_vec3 reach_out(const walker *hero, scarp_vec3 eye_m, scarp_vec3 arm_m) {
     double clear = 1;
     if (!is_clear(hero, vec3_step(eye_m, arm_m, clear))) {
-        clear = 0.3;
+        double nearest = NEAREST_M / sqrt(vec3_dot(arm_m, arm_m));
+        clear = nearest;
         for (int halving = 1; halving <= 10; halving++) {
-            double tried = clear + ldexp(0.7, -halving);
+            double tried = clear + ldexp(1 - nearest, -halving);
             clear = is_clear(hero, vec3_step(eye_m, arm_m, tried)) ? tried : clear;
         }
     }

@@ -1,0 +1,306 @@
+// Drives the viewer's frame loop with SDL events, as a user's hands would.
+#define _POSIX_C_SOURCE 200809L
+#include "app/view/viewer.h"
+#include "support/gl.h"
+#include "support/run.h"
+
+#include <SDL.h>
+#include <signal.h>
+#include <sys/resource.h>
+
+enum { SIDE = 65, FPS = 10 };
+
+static view_settings settings;
+static char notes[4096];
+
+static void keep_note(void *user, const char *line) {
+    (void)user;
+    SDL_strlcat(notes, line, sizeof notes);
+}
+
+/// A plateau 64 m square and 100 m high, with a start in its middle.
+static int set_up(void **state) {
+    (void)state;
+    float heights_m[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        heights_m[i] = 100;
+    }
+    write_bytes("flat.r32", heights_m, sizeof heights_m);
+    settings = (view_settings){.start = {2, {32, 32}}, .fps = FPS, .headless = true};
+    settings.scene.reading.dataset.spacing_m = (scarp_vec2){1, 1};
+    settings.scene.drawing = (drawing_options){.view = {.camera.fov_deg = 60,
+                                                        .width_px = 32,
+                                                        .height_px = 18,
+                                                        .error_px = 2,
+                                                        .exaggeration = 1},
+                                               .look.shading = SCARP_SHADING_PLAIN};
+    notes[0] = '\0';
+    return 0;
+}
+
+static void run_frames(viewer *app, int count) {
+    for (int i = 0; i < count && !app->quitting; i++) {
+        scarp_error error;
+        if (!viewer_frame(app, &error)) {
+            fail_msg("%s", error.message);
+        }
+    }
+    assert_int_equal(gl_test_take_errors(), 0);
+}
+
+static viewer *try_to_open(scarp_error *error) {
+    return viewer_open(&settings,
+                       &(invocation){(const char *[]){"flat.r32"}, 1, {.note = keep_note}}, error);
+}
+
+static viewer *open_viewer(void) {
+    scarp_error error;
+    viewer *app = try_to_open(&error);
+    if (!app) {
+        fail_msg("%s", error.message);
+    }
+    app->hands.mouse_captured = true;
+    if (!settings.replay) {
+        app->hands.next.controls.yaw_deg = 0;
+    }
+    run_frames(app, 1);
+    return app;
+}
+
+static void key(SDL_Scancode code, bool down) {
+    SDL_PushEvent(
+        &(SDL_Event){.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .keysym.scancode = code}});
+}
+
+static void tap(SDL_Scancode code) {
+    key(code, true);
+    key(code, false);
+}
+
+static void shortcut(SDL_Keycode letter) {
+    SDL_PushEvent(
+        &(SDL_Event){.key = {.type = SDL_KEYDOWN, .keysym = {.sym = letter, .mod = KMOD_LCTRL}}});
+}
+
+static void move_mouse(int right_px, int down_px) {
+    SDL_PushEvent(
+        &(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .xrel = right_px, .yrel = down_px}});
+}
+
+static void click(int x_px, int y_px) {
+    SDL_MouseButtonEvent button = {
+        .type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT, .x = x_px, .y = y_px};
+    SDL_PushEvent(&(SDL_Event){.button = button});
+    button.type = SDL_MOUSEBUTTONUP;
+    SDL_PushEvent(&(SDL_Event){.button = button});
+}
+
+/// Raises the ground ahead by one dab, and returns where.
+static scarp_vec2 dab(viewer *app) {
+    move_mouse(0, 100);
+    tap(SDL_SCANCODE_B);
+    click(0, 0);
+    run_frames(app, 1);
+    return app->tool.brush.centre_m;
+}
+
+static void the_mouse_steers_and_a_tap_between_frames_still_jumps(void **state) {
+    (void)state;
+    viewer *app = open_viewer();
+    move_mouse(900, 0);
+    key(SDL_SCANCODE_W, true);
+    run_frames(app, FPS);
+    assert_near(app->hero.player.velocity_m_s.x, 2.5, 1e-9);
+    assert_near(app->view.camera.eye_m.y, 101.7, 1e-9);
+    tap(SDL_SCANCODE_SPACE);
+    tap(SDL_SCANCODE_ESCAPE);
+    move_mouse(500, 0);
+    run_frames(app, 4);
+    assert_near(app->view.camera.eye_m.y, 102.6, 0.01);
+    assert_near(app->view.camera.yaw_deg, 90, 1e-9);
+    assert_true(viewer_close(app, NULL));
+}
+
+static void a_gamepad_walks_and_turns_and_may_be_unplugged(void **state) {
+    (void)state;
+    viewer *app = open_viewer();
+    SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+    assert_int_equal(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+    int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                          SDL_CONTROLLER_BUTTON_MAX, 0);
+    SDL_Joystick *pad = SDL_JoystickOpen(index);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, -32768);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, -32768);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, 3000); // Within the dead zone.
+    run_frames(app, 5);
+    assert_near(app->hero.player.velocity_m_s.z, -2.5, 1e-9);
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, 32767);
+    run_frames(app, 5);
+    assert_near(app->view.camera.yaw_deg, 55, 1e-6);
+    SDL_JoystickClose(pad);
+    SDL_JoystickDetachVirtual(index);
+    run_frames(app, FPS + 2);
+    assert_near(app->hero.player.velocity_m_s.z, 0, 0);
+    assert_true(viewer_close(app, NULL));
+}
+
+static void a_recording_replays_to_the_same_place_at_another_frame_rate(void **state) {
+    (void)state;
+    settings.record = "walk.csv";
+    settings.braking = 1 + SCARP_BRAKING_LINEAR;
+    viewer *app = open_viewer();
+    const SDL_Scancode keys[] = {SDL_SCANCODE_W, SDL_SCANCODE_D,    SDL_SCANCODE_SPACE,
+                                 SDL_SCANCODE_F, SDL_SCANCODE_LEFT, SDL_SCANCODE_LSHIFT};
+    uint64_t seed = 5;
+    for (int frame = 0; frame < 50; frame++) {
+        key(keys[random_int(&seed, 0, 5)], random_int(&seed, 0, 1));
+        move_mouse((int)random_int(&seed, -300, 300), (int)random_int(&seed, -30, 30));
+        app->hands.next.places = frame == 20;
+        app->hands.next.place_m = (scarp_vec3){100 / 3.0, NAN, 20};
+        run_frames(app, 1);
+    }
+    app->hands.next.controls.fly = true;
+    key(SDL_SCANCODE_SPACE, true);
+    run_frames(app, 5);
+    scarp_vec3 recorded_m = app->hero.player.feet_m;
+    assert_true(viewer_close(app, NULL));
+
+    settings = (view_settings){settings.scene, .replay = "walk.csv", .fps = 3.7, .headless = true};
+    app = open_viewer();
+    run_frames(app, 100);
+    assert_true(app->quitting);
+    assert_true(recorded_m.y > 101);
+    assert_memory_equal(&app->hero.player.feet_m, &recorded_m, sizeof recorded_m);
+    assert_true(viewer_close(app, NULL));
+}
+
+// The sample walks east from (20, 20) for a second, is put at (30, 5), and rises for half a second.
+static void a_stored_version_1_recording_still_plays_and_is_traced(void **state) {
+    (void)state;
+    settings.start.count = 0;
+    settings.replay = SCARP_SOURCE_DIR "/tests/app/samples/recording_v1.csv";
+    settings.trace = "trace.csv";
+    viewer *app = open_viewer();
+    run_frames(app, 100);
+    assert_true(viewer_close(app, NULL));
+    const table_column columns[] = {{"t", .max = 9},
+                                    {"x", .max = 64},
+                                    {"y", .max = 999},
+                                    {"ground_y", .max = 999},
+                                    {"flame_heading_deg", .max = 360},
+                                    {0}};
+    table trace;
+    assert_true(table_read(&trace, "trace.csv", columns, NULL));
+    assert_int_equal(trace.row_count, 3 * FPS + 1);
+    assert_near(table_row(&trace, 9)[4], 270, 0.01);
+    // 2.5 m, less 0.174 m in gaining speed at 18 m/s^2, and 0.313 m in losing it at 10 m/s^2.
+    assert_near(table_row(&trace, 19)[1], 22.639, 0.005);
+    assert_near(table_row(&trace, 30)[1], 30, 1e-6);
+    assert_true(table_row(&trace, 30)[2] > table_row(&trace, 30)[3] + 3);
+    table_free(&trace);
+}
+
+static void a_newer_recording_and_a_start_off_the_terrain_are_refused(void **state) {
+    (void)state;
+    scarp_error error;
+    settings.start.values[0] = 65;
+    assert_null(try_to_open(&error));
+    assert_contains(error.message, "spans 0,0 to 64,64");
+    write_text("new.csv", "t,forward,strafe,yaw,pitch,run,jump,version\n0,0,0,0,0,0,0,2\n");
+    settings.replay = "new.csv";
+    assert_null(try_to_open(&error));
+    assert_contains(error.message, "version 2");
+}
+
+static void edits_undo_and_are_saved_on_quitting_and_come_back(void **state) {
+    (void)state;
+    settings.scene.drawing.edits_path = "mine.edits";
+    viewer *app = open_viewer();
+    scarp_vec2 at_m = dab(app);
+    double raised_m = scarp_terrain_height_m(app->world.terrain, at_m);
+    assert_true(raised_m > 100.02);
+    shortcut(SDLK_z);
+    run_frames(app, 1);
+    assert_near(scarp_terrain_height_m(app->world.terrain, at_m), 100, 0);
+    shortcut(SDLK_y);
+    SDL_PushEvent(&(SDL_Event){.type = SDL_QUIT});
+    run_frames(app, 1);
+    assert_true(app->quitting);
+    assert_true(viewer_close(app, NULL));
+    app = open_viewer();
+    assert_near(scarp_terrain_height_m(app->world.terrain, at_m), raised_m, 0);
+    assert_true(viewer_close(app, NULL));
+}
+
+static void edits_with_no_usable_file_go_to_a_new_one_that_is_named(void **state) {
+    (void)state;
+    write_text("scarp-001.edits", "someone else's");
+    settings.scene.drawing.edits_path = "no folder/mine.edits";
+    viewer *app = open_viewer();
+    dab(app);
+    assert_true(viewer_close(app, NULL));
+    assert_contains(notes, "--edits scarp-002.edits");
+    free(read_bytes("scarp-002.edits", NULL));
+}
+
+static void on_a_full_disk_quitting_takes_asking_twice_and_fails(void **state) {
+    (void)state;
+    setenv("XDG_DATA_HOME", getenv("XDG_CACHE_HOME"), 1);
+    viewer *app = open_viewer();
+    dab(app);
+    struct rlimit before;
+    getrlimit(RLIMIT_FSIZE, &before);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, before.rlim_max});
+    viewer_ask_to_quit(app);
+    bool quit_at_once = app->quitting;
+    viewer_ask_to_quit(app);
+    bool quit_at_last = app->quitting;
+    scarp_error error;
+    bool closed = viewer_close(app, &error);
+    setrlimit(RLIMIT_FSIZE, &before);
+    assert_true(!quit_at_once && quit_at_last && !closed);
+    assert_contains(error.message, "the edits could not be saved");
+}
+
+static void every_panel_draws_and_a_click_on_the_minimap_goes_there(void **state) {
+    (void)state;
+    settings.scene.drawing.view.width_px = 864;
+    settings.scene.drawing.view.height_px = 270;
+    viewer *app = open_viewer();
+    const SDL_Scancode keys[] = {SDL_SCANCODE_TAB,    SDL_SCANCODE_L, SDL_SCANCODE_B,
+                                 SDL_SCANCODE_ESCAPE, SDL_SCANCODE_H, SDL_SCANCODE_V,
+                                 SDL_SCANCODE_X};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        tap(keys[i]);
+    }
+    run_frames(app, 1);
+    uint8_t panel[4];
+    glReadPixels(16, 270 - 20, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, panel);
+    assert_true(panel[0] < 100 && panel[2] < 100); // Darker than any sky.
+    rect map = app->hud.map.box;
+    click((int)(map.x + map.width / 4), (int)(map.y + map.height * 3 / 4));
+    tap(SDL_SCANCODE_F12);
+    run_frames(app, 1);
+    assert_near(app->hero.player.feet_m.x, 16, 1);
+    assert_near(app->hero.player.feet_m.z, 48, 1);
+    free(read_bytes("scarp-001.png", NULL));
+    assert_true(viewer_close(app, NULL));
+}
+
+#define viewer_test(test) cmocka_unit_test_setup(test, set_up)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        viewer_test(the_mouse_steers_and_a_tap_between_frames_still_jumps),
+        viewer_test(a_gamepad_walks_and_turns_and_may_be_unplugged),
+        viewer_test(a_recording_replays_to_the_same_place_at_another_frame_rate),
+        viewer_test(a_stored_version_1_recording_still_plays_and_is_traced),
+        viewer_test(a_newer_recording_and_a_start_off_the_terrain_are_refused),
+        viewer_test(edits_undo_and_are_saved_on_quitting_and_come_back),
+        viewer_test(edits_with_no_usable_file_go_to_a_new_one_that_is_named),
+        viewer_test(on_a_full_disk_quitting_takes_asking_twice_and_fails),
+        viewer_test(every_panel_draws_and_a_click_on_the_minimap_goes_there),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
