@@ -2,11 +2,15 @@
 
 #include "clock.h"
 #include "motion/angles.h"
+#include "terrain/pack/tile_codec.h"
 #include "terrain/queries/ray.h"
 #include "terrain/synthesis/detail.h"
 #include "terrain/synthesis/land.h"
 
-enum { SIDE = 512, SEED = 1 };
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIDE = 256, SEED = 1 };
 
 static const scarp_box SQUARE = {{0, 0}, {SIDE, SIDE}};
 
@@ -38,9 +42,49 @@ static bool invent_detail(bool fast, kernel_trial *trial) {
     return true;
 }
 
+typedef struct codec_memory {
+    tile_coder coder;
+    decoded_tile tile;
+    uint8_t bytes[TILE_BYTES_LIMIT];
+} codec_memory;
+
+/// Encodes a tile of land in whole metres, as most elevation data is. Returns its size, or 0.
+static size_t encode_land(codec_memory *memory, float *heights_m) {
+    land world = land_make(SEED, synthesis(true));
+    land_source(&world).fill(&world, 1, (scarp_box){.max = {TILE_SIDE, TILE_SIDE}}, heights_m);
+    for (int i = 0; i < TILE_SAMPLES; i++) {
+        heights_m[i] = floorf(heights_m[i]);
+    }
+    height_tile tile = {.heights_m = heights_m, .likely.step_m = 1};
+    return tile_encode_heights(&memory->coder, &tile, memory->bytes);
+}
+
+/// The whole decoder is timed, with zstd, which both twins share.
+static bool decode_tiles(bool fast, kernel_trial *trial) {
+    enum { TILES = 200 };
+    codec_memory *memory = calloc(1, sizeof *memory);
+    if (!memory) {
+        return false;
+    }
+    memory->coder.kernels = fast ? refine_fastest() : &REFINE_SCALAR;
+    size_t size = encode_land(memory, trial->values);
+    bool done = size > 0;
+    double start_ms = clock_ms();
+    for (int i = 0; i < TILES && done; i++) {
+        done = tile_decode_heights(&memory->coder, memory->bytes, size, NULL, &memory->tile);
+    }
+    trial->elapsed_ms = clock_ms() - start_ms;
+    trial->items = (double)TILES * TILE_SAMPLES;
+    trial->value_count = TILE_SAMPLES;
+    memcpy(trial->values, memory->tile.heights_m, sizeof memory->tile.heights_m);
+    tile_coder_release(&memory->coder);
+    free(memory);
+    return done;
+}
+
 /// A fan of shallow rays over a new terrain, so that neither twin finds any ground cached.
 static bool cast_rays(bool fast, kernel_trial *trial) {
-    enum { RAYS = 12, REACH_M = 10000, ABOVE_M = 50 };
+    enum { RAYS = 6, REACH_M = 10000, ABOVE_M = 50 };
     scarp_terrain *terrain =
         scarp_terrain_create(&(scarp_terrain_desc){.seed = SEED, .detail = 1}, NULL);
     if (!terrain) {
@@ -64,6 +108,7 @@ static bool cast_rays(bool fast, kernel_trial *trial) {
 const kernel KERNELS[] = {
     {"procedural land", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = make_land},
     {"invented detail", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = invent_detail},
+    {"pack decoding", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = decode_tiles},
     {"ray cast", "ray", "cell by cell", "skipping", .tolerance = 0.01F, .run = cast_rays},
 };
 

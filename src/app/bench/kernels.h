@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-enum { KERNEL_MAX_VALUES = 512 * 512 };
+enum { KERNEL_MAX_VALUES = 256 * 256 };
 
 /// One run of one twin.
 typedef struct kernel_trial {
