@@ -1,34 +1,29 @@
-// Detail for each pixel, at any distance, from textures that grain_pack.frag lays out.
+// Detail for each pixel, at any distance, from a texture that grain_pack.frag lays out.
 
-uniform sampler2D u_tones, u_slopes, u_cliffs;
+uniform sampler2DArray u_grain;
 
-struct grain_size {
-    float per_m; // texture widths; a power of two
+const float TURF_LAYER = 0.0, STONES_LAYER = 1.0, CLIFF_LAYER = 2.0, SLOPE_LAYER = 3.0;
+
+struct grain_place {
+    vec2 at;
     float coarse; // the share of the larger pattern
 };
 
-grain_size grain_for(float pixel_m) {
+// Finds a point in the size of pattern whose texels are between a half and one `pixel_m` wide.
+grain_place grain_find(vec2 whole_m, vec2 rest_m, float pixel_m) {
     int bits = floatBitsToInt(clamp(pixel_m, 0.002, 1000.0));
-    float texel_m = intBitsToFloat(bits & 0x7f800000);
-    return grain_size(1.0 / (1024.0 * texel_m), float(bits & 0x007fffff) / 8388608.0);
+    float per_m = intBitsToFloat(0x7f000000 - (bits & 0x7f800000)) / 1024.0;
+    return grain_place(fract(whole_m * per_m) + rest_m * per_m, float(bits & 0x007fffff) / 8388608.0);
 }
 
-vec2 grain_place(grain_size size, vec2 whole_m, vec2 rest_m) {
-    return fract(whole_m * size.per_m) + rest_m * size.per_m;
+// Two values from -0.5 to 0.5.
+vec2 grain_read(grain_place place, float layer) {
+    vec4 both = textureLod(u_grain, vec3(place.at, layer), 0.0);
+    return mix(both.xy, both.zw, place.coarse) - 0.5;
 }
 
-vec2 grain_read(sampler2D pattern, grain_size size, vec2 place) {
-    vec4 both = textureLod(pattern, place, 0.0);
-    return mix(both.xy, both.zw, size.coarse) - 0.5;
-}
-
-// A cliff's brightness and upward tilt, seen from whichever side it faces more, so that it is
-// never stretched.
-vec2 cliff_grain(vec3 position_m, vec3 normal, float pixel_m) {
-    grain_size size = grain_for(pixel_m);
-    vec3 rest_m = position_m + v_eye_rest_m.xyz;
-    bool faces_x = abs(normal.x) > abs(normal.z);
-    return grain_read(u_cliffs, size,
-                      faces_x ? grain_place(size, v_eye_whole_m.zy, rest_m.zy)
-                              : grain_place(size, v_eye_whole_m.xy, rest_m.xy));
+// A cliff is seen from whichever side it faces more, so that its pattern is never stretched.
+vec2 grain_plane(vec3 position, vec3 normal, bool is_cliff) {
+    return is_cliff ? vec2(abs(normal.x) > abs(normal.z) ? position.z : position.x, position.y)
+                    : position.xz;
 }

@@ -1,8 +1,11 @@
 // Packs two values of a grain pattern at two sizes: red and green at half the size of blue and
 // alpha. One fetch can then fade from any power of two to the next, at any distance.
+// Kinds 0 to 2 are turf, stones and cliff: their brightness, and how far they face the light.
+// Kind 3 is the slope of the stones, in x and z.
 
 uniform sampler2D u_pattern;
-uniform int u_kind; // 0: brightness of turf and stones; 1: slope of stones; 2: cliff, and its slope
+uniform int u_kind;
+uniform vec2 u_toward; // the light's bearing
 
 in vec2 v_screen;
 out vec4 o_grain;
@@ -11,9 +14,11 @@ vec2 values(vec2 place) {
     vec4 here = texture(u_pattern, place);
     vec4 east = textureOffset(u_pattern, place, ivec2(1, 0)) - here;
     vec4 south = textureOffset(u_pattern, place, ivec2(0, 1)) - here;
-    return u_kind == 0   ? here.xy
-           : u_kind == 1 ? 7.0 * vec2(east.z, south.z)
-                         : vec2(here.w, 2.5 * south.w);
+    vec4 facing = -u_toward.x * east - u_toward.y * south;
+    return u_kind == 0   ? vec2(here.x, 0.45 * facing.x)
+           : u_kind == 1 ? vec2(here.y, 7.0 * facing.z)
+           : u_kind == 2 ? vec2(0.7 * here.w, -2.5 * south.w)
+                         : 7.0 * vec2(east.z, south.z);
 }
 
 void main() {

@@ -30,9 +30,9 @@ float contour(float value, float width_px) {
 }
 
 void main() {
-    float height_m = ring_read(u_heights, u_next_heights, vec2(0.0)).x;
+    float height_m = ring_read(u_heights, u_next_heights).x;
     height_m = isnan(height_m) ? v_position.y + scarp_key.w : height_m;
-    vec4 light = ring_read(u_light, u_next_light, vec2(0.0));
+    vec4 light = ring_read(u_light, u_next_light);
     vec3 normal = unpack_normal(light.xy);
     float slope = atan(length(normal.xz), normal.y * u_exaggeration);
 

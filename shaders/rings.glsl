@@ -26,5 +26,6 @@ void relay_rings(vec3 position_m, float covered) {
     v_clarity = air.clarity;
     v_key = scarp_key_light(position_m);
     v_fire = scarp_fires[0];
-    RELAY_LIGHT();
+    v_toward_key = vec4(scarp_key.xyz, scarp_dark.x);
+    v_ambient = scarp_ambient;
 }

@@ -1,6 +1,10 @@
-// What the terrain's and the sea's vertex shaders hand on.
+// What the terrain's and the sea's vertex shaders hand on. Define RELAYED as `out` or `in` first.
+//
+// Constants go this way too, here and in the other *_relay.glsl files: in llvmpipe's fragment
+// shaders each number read from a uniform costs about 25 instructions, and from a flat input one.
 
-#include "relay.glsl"
+#include "dither.glsl"
+#include "lighting.glsl"
 
 RELAYED vec4 v_position; // metres from the eye, and the share of a pixel that is covered
 RELAYED vec4 v_places;   // in the textures of the ring's level (xy) and of the next (zw)
@@ -8,12 +12,14 @@ RELAYED vec4 v_glow;     // w: the next level's share, before clamping
 RELAYED vec3 v_clarity;
 RELAYED vec3 v_key;
 flat RELAYED vec4 v_fire; // the brightest
+flat RELAYED vec4 v_toward_key; // w: scarp_dark.x
+flat RELAYED vec4 v_ambient[3];
 
 // A layer from the level that suits the distance, which gives way to the next under BLEND.
-vec4 ring_read(sampler2D own, sampler2D next, vec2 stray) {
-    vec4 found = textureLod(own, v_places.xy + stray, 0.0);
+vec4 ring_read(sampler2D own, sampler2D next) {
+    vec4 found = textureLod(own, v_places.xy, 0.0);
 #ifdef BLEND
-    found = mix(found, textureLod(next, v_places.zw + 0.5 * stray, 0.0), clamp(v_glow.w, 0.0, 1.0));
+    found = mix(found, textureLod(next, v_places.zw, 0.0), clamp(v_glow.w, 0.0, 1.0));
 #endif
     return found;
 }
@@ -23,11 +29,12 @@ vec3 unpack_normal(vec2 packed_xz) {
     return vec3(level.x, sqrt(max(1.0 - dot(level, level), 0.002)), level.y);
 }
 
-// All the light that falls on this pixel's surface.
-vec3 falling_light(vec3 normal, vec2 shelter) {
-    vec3 light = v_key * (max(dot(normal, v_toward_key.xyz), 0.0) * shelter.x) +
-                 relayed_sky_light(normal) * shelter.y +
-                 v_key * scarp_bounce(shelter.y, v_toward_key.y);
+// All the light that falls on this pixel's surface. `relief` turns it toward the key.
+vec3 falling_light(vec3 normal, float relief, vec2 shelter) {
+    vec4 plane = vec4(normal, 1.0);
+    vec3 sky = vec3(dot(v_ambient[0], plane), dot(v_ambient[1], plane), dot(v_ambient[2], plane));
+    float direct = max(dot(normal, v_toward_key.xyz) + relief, 0.0) * shelter.x;
+    vec3 light = v_key * (direct + scarp_bounce(shelter.y, v_toward_key.y)) + sky * shelter.y;
 #if defined(FIRES)
     light += scarp_firelight(v_position.xyz, normal);
 #elif defined(FIRE)
@@ -37,5 +44,5 @@ vec3 falling_light(vec3 normal, vec2 shelter) {
 }
 
 vec3 through_air(vec3 light) {
-    return relayed_display(light * v_clarity + v_glow.rgb, v_position.x + v_position.z);
+    return scarp_tone(light * v_clarity + v_glow.rgb, v_toward_key.w) + dither(v_position.x);
 }

@@ -1,6 +1,6 @@
 // The terrain in full shading. Most of the work is in its baked layers; this adds what is finer
 // than their texels, and the light.
-// variant: BLEND GRAIN CLIFFS FIRE IMAGERY FINE
+// variant: BLEND GRAIN FIRE FIRES IMAGERY FINE
 
 #define RELAYED in
 #include "rings_relay.glsl"
@@ -30,56 +30,50 @@ vec4 image_read(sampler2D image, vec2 place) {
 vec3 draped(vec3 albedo) {
     vec4 image = image_read(u_image, v_image_places.xy);
 #ifdef BLEND
-    image = mix(image, image_read(u_next_image, v_image_places.zw), clamp(v_shares.y, 0.0, 1.0));
+    image = mix(image, image_read(u_next_image, v_image_places.zw), clamp(v_image.x, 0.0, 1.0));
 #endif
     vec3 photo = 0.7 * image.rgb * image.rgb;
-    float blur = 1.0 - smoothstep(0.01, 0.12, v_shares.z);
+    float blur = 1.0 - smoothstep(0.01, 0.12, v_image.y);
     float match = dot(photo, SCARP_LUMINANCE) / max(dot(albedo, SCARP_LUMINANCE), 0.01);
     return mix(albedo, mix(photo, albedo * sqrt(match), 0.6 * blur), smoothstep(0.7, 1.0, image.a));
 }
 
-void main() {
-    vec3 position_m = v_position.xyz;
-    float distance_m = length(position_m);
+// Marks the albedo with the grain of its `kind` of ground, and returns the relief.
+float add_grain(float kind, inout vec3 albedo, inout vec3 normal) {
+    float distance_m = length(v_position.xyz);
     float pixel_m = distance_m * v_eye_whole_m.w;
-    vec4 light = ring_read(u_light, u_next_light, vec2(0.0));
-    vec3 normal = unpack_normal(light.xy);
-    vec2 stray = vec2(0.0);
-
-#ifdef GRAIN
-    float facing = max(-dot(normal, position_m) / distance_m, 0.03);
-    grain_size size = grain_for(1.15 * pixel_m * inversesqrt(facing));
-    vec2 place = grain_place(size, v_eye_whole_m.xz, position_m.xz + v_eye_rest_m.xz);
-    float shown = clamp(v_shares.x, 0.0, 1.0);
-    vec2 tones = grain_read(u_tones, size, place) * shown;
-    vec2 slope = grain_read(u_slopes, size, place) * shown;
-    // Straying frays the edges between kinds of ground, which would show the texels' grid.
-    stray = tones * min(0.0025, 10.0 * pixel_m * v_eye_rest_m.w);
+    // Between the pixel's width and its length on the ground, so as neither to blur nor to flicker.
+    float facing = max(-dot(normal, v_position.xyz), 0.03 * distance_m);
+    float footprint_m = 1.1 * pixel_m * sqrt(distance_m / facing);
+    bool is_cliff = normal.y < 0.55 + 0.36 * kind;
+    grain_place place = grain_find(grain_plane(v_eye_whole_m.xyz, normal, is_cliff),
+                                   grain_plane(v_position.xyz + v_eye_rest_m, normal, is_cliff),
+                                   footprint_m);
+    bool is_stony = kind > 0.5;
+    vec2 grain = grain_read(place, is_cliff ? CLIFF_LAYER : is_stony ? STONES_LAYER : TURF_LAYER);
+    // From afar the grain stands for rocks and bushes, which differ less than pebbles and leaves.
+    float strength = min(0.1 + 3.0 * kind, 1.0) * (is_cliff ? 1.0 : 0.5 + 0.5 / (1.0 + 8.0 * pixel_m));
+    albedo *= 1.0 + strength * grain.x * (is_stony ? vec3(2.1) : vec3(2.4, 2.0, 1.5));
+#ifdef FIRE
+    // The relief is baked for the sun. A fire needs a true normal.
+    vec2 slope = is_cliff ? vec2(0.0) : grain_read(place, SLOPE_LAYER);
+    normal = normalize(normal - vec3(slope.x, 0.0, slope.y) * strength * (is_stony ? 2.2 : 0.8));
 #endif
+    return grain.y * (0.1 + strength) * (1.7 - v_toward_key.y);
+}
 
-    vec4 ground = ring_read(u_ground, u_next_ground, stray);
+void main() {
+    vec4 light = ring_read(u_light, u_next_light);
+    vec4 ground = ring_read(u_ground, u_next_ground);
+    vec3 normal = unpack_normal(light.xy);
     vec3 albedo = ground.rgb * ground.rgb;
+    float relief = 0.0;
 #ifdef IMAGERY
     albedo = draped(albedo);
+    ground.a *= 0.1 + 0.9 / (1.0 + 8.0 * v_image.y);
 #endif
-    float cliff = clamp(3.0 * ground.a - 2.0, 0.0, 1.0) * clamp(7.0 - 7.5 * normal.y, 0.0, 1.0);
-
 #ifdef GRAIN
-    float rough = min(0.12 + 3.0 * ground.a, 1.0) * (1.0 - cliff);
-    float stony = clamp(3.0 * ground.a - 1.0, 0.0, 1.0);
-    // Stones larger than a few metres would look painted on.
-    float pebbled = stony / (1.0 + 6.0 * pixel_m);
-    albedo *= 1.0 + rough * mix(tones.x * vec3(2.3, 1.9, 1.5), vec3(2.2 * tones.y), pebbled);
-    normal.xz -= slope * (rough * (0.55 + 1.9 * pebbled));
+    relief = add_grain(ground.a, albedo, normal);
 #endif
-#ifdef CLIFFS
-    vec2 relief = cliff_grain(position_m, normal, 1.25 * pixel_m) * cliff;
-    albedo *= 1.0 + 1.5 * relief.x;
-    normal.y -= 2.2 * relief.y;
-#endif
-#if defined(GRAIN) || defined(CLIFFS)
-    normal = normalize(normal);
-#endif
-
-    o_colour = vec4(through_air(albedo * falling_light(normal, light.zw)), v_position.w);
+    o_colour = vec4(through_air(albedo * falling_light(normal, relief, light.zw)), v_position.w);
 }

@@ -5,7 +5,6 @@
 #include "surface_relay.glsl"
 
 uniform vec3 u_eye_whole_m, u_eye_rest_m;
-uniform vec2 u_grain_fade;     // the grain's share, as a line over distance
 uniform float u_image_texel_m; // of the finest level of the imagery
 
 layout(location = 1) in float a_fade; // 1 on the fringe's outer side, else 0
@@ -15,8 +14,7 @@ void main() {
     relay_rings(a_position_m, 1.0 - a_fade);
     float distance_m = shown_distance_m(a_position_m);
     v_image_places = ring_places(2, a_position_m);
-    v_shares = vec3(u_grain_fade.x, u_blends.z, u_pixel / u_image_texel_m) * distance_m +
-               vec3(u_grain_fade.y, u_blends.w, 0.0);
+    v_image = vec2(u_blends.z * distance_m + u_blends.w, distance_m * u_pixel / u_image_texel_m);
     v_eye_whole_m = vec4(u_eye_whole_m, u_pixel);
-    v_eye_rest_m = vec4(u_eye_rest_m, u_places[0].x);
+    v_eye_rest_m = u_eye_rest_m;
 }

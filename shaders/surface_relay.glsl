@@ -1,8 +1,8 @@
 // What only the terrain's vertex shader hands on.
 
 RELAYED vec4 v_image_places; // like v_places
-RELAYED vec3 v_shares; // of the grain, of the next level of imagery, and a pixel in imagery texels
+RELAYED vec2 v_image; // the next level's share, and a pixel in imagery texels
 
 // The sum of the two xyz is the eye, less a multiple of the grain's every period.
 flat RELAYED vec4 v_eye_whole_m; // w: the angle of a pixel
-flat RELAYED vec4 v_eye_rest_m;  // w: the width of the ring's level, in textures per metre
+flat RELAYED vec3 v_eye_rest_m;

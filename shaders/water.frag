@@ -30,9 +30,9 @@ float glitter(vec3 normal, vec3 to_eye, vec3 to_light, float rough) {
 void main() {
     float distance_m = length(v_position.xyz);
     vec3 to_eye = -v_position.xyz / distance_m;
-    float depth_m = v_sea.x - ring_read(u_heights, u_next_heights, vec2(0.0)).x;
-    vec3 body = ring_read(u_ground, u_next_ground, vec2(0.0)).rgb;
-    vec2 shelter = ring_read(u_light, u_next_light, vec2(0.0)).zw;
+    float depth_m = v_sea.x - ring_read(u_heights, u_next_heights).x;
+    vec3 body = ring_read(u_ground, u_next_ground).rgb;
+    vec2 shelter = ring_read(u_light, u_next_light).zw;
     vec3 wave = waves();
     float shore_m = fwidth(depth_m);
     float cover = clamp(1.0 + depth_m / (shore_m + 1e-3), 0.0, 1.0);
@@ -49,7 +49,7 @@ void main() {
     float near = 1.0 / (1.0 + distance_m * v_sea.y);
     float crest = sin(v_wind.w + 9.0 * depth_m + 7.0 * wave.z) + 9.0 * wave.x + 5.0 * wave.y;
     float foam = smoothstep(0.5, 1.5, crest + 1.0 - 4.5 * depth_m) * near * float(shore_m > 0.0);
-    vec3 falling = falling_light(vec3(0.0, 1.0, 0.0), shelter);
+    vec3 falling = falling_light(vec3(0.0, 1.0, 0.0), 0.0, shelter);
     float rough = v_wind.z * v_wind.z * mix(0.12, 0.008, near);
     vec3 shine = v_key * shelter.x * glitter(normal, to_eye, v_toward_key.xyz, rough);
 #ifdef FIRE

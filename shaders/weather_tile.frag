@@ -1,4 +1,4 @@
-// The tiling textures of the clouds and of the waves.
+// The tiling textures of the waves, and of the weather from which the clouds are baked.
 
 #include "random.glsl"
 
@@ -9,8 +9,8 @@ out vec4 o_tile;
 
 float cumulus(vec2 place, float blur) {
     vec4 broad = noise4(place, max(blur, 1.0 / 100.0));
-    vec4 fine = noise4(turned(place), 5.0 * blur);
-    return 0.62 * broad.x + 0.5 * fine.x;
+    vec4 fine = noise4(turned(place), max(5.0 * blur, 1.0 / 80.0));
+    return 0.62 * broad.x + 0.62 * fine.x;
 }
 
 // Red: cumulus. Green and blue: its rise toward the east and the south. Alpha: cirrus.

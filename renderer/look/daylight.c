@@ -96,11 +96,16 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
 
     double height_m = fmin(0.4 * relief_m, 2000) + 200;
     gather_ambient(&day, air, height_m);
-    // Meter for slopes as well as level ground, and let dusk and night look darker than day.
+    // Meter for slopes and the sunset's glare as well as level ground, and let dusk and night look
+    // darker than day.
     rgb metered = daylight_key(&day, air, height_m) * (float)(0.3 + 0.7 * fmax(day.key.y, 0)) +
                   day.ambient[1] + day.ambient[3];
-    float mood = (1 - 0.35F * ramp(0.3, 0, day.sun.y)) *
-                 (1 - 0.55F * ramp(0.03, -0.08, day.sun.y)) * (1 - 0.3F * day.night);
+    double level = hypot(day.sun.x, day.sun.z) / 0.99;
+    scarp_vec3 glare = {day.sun.x / level, 0.14, day.sun.z / level};
+    metered += 0.45F * ramp(0.15, 0, day.sun.y) * day.exposure *
+               look_by_both(air, height_m, glare, day.sun).glow;
+    float mood = (1 - 0.35F * ramp(0.3, 0, day.sun.y)) * (1 - 0.4F * ramp(0.03, -0.08, day.sun.y)) *
+                 (1 - 0.5F * day.night);
     float gain = 1.25F * mood / rgb_luminance(metered);
     day.exposure *= gain;
     day.ground *= gain;

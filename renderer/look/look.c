@@ -55,8 +55,12 @@ static bool bake(full_look *self, const frame *now, bool wait, scarp_error *erro
                        .how = {self->land, self->light.day.key, now->view.exaggeration,
                                self->pays_for.shadow_steps},
                        .budget_texels = wait ? INT64_MAX : self->budget_texels};
-    bool baked_all = tiles_paint(&self->patterns, &self->programs, &self->noise,
-                                 self->land.ground == SCARP_GROUND_DESERT, error) &&
+    tiles_wanted wanted = {.noise = &self->noise,
+                           .key = self->light.day.key,
+                           .grain = self->pays_for.grain && !is_map(&now->look),
+                           .bedded = self->land.ground == SCARP_GROUND_DESERT,
+                           .cloud_rows = sky_has_clouds(self, now) ? self->pays_for.cloud_rows : 0};
+    bool baked_all = tiles_paint(&self->patterns, &self->programs, &wanted, error) &&
                      coats_bake(&self->baked_coats, &self->programs, &work, error);
     canvas_aim(0, 0);
     return baked_all;

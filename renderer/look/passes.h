@@ -53,5 +53,6 @@ int surface_draw_fringe(full_look *self, const frame *now);
 bool water_prepare(full_look *self, const frame *now, scarp_error *error);
 int water_draw(full_look *self, const frame *now);
 
+bool sky_has_clouds(const full_look *self, const frame *now);
 bool sky_prepare(full_look *self, const frame *now, scarp_error *error);
 int sky_draw(full_look *self, const frame *now);

@@ -5,22 +5,28 @@
 
 typedef struct quality {
     int shadow_steps; ///< Each level's share of the march toward the sun; more is sharper.
+    int cloud_rows;   ///< Of their panorama; 0 for a clear sky.
     int flame_steps;  ///< Along each ray through a flame.
-    bool grain_near, grain_far, cliffs, fringe, clouds;
-    bool fine; ///< More detail in clouds, and more taps of imagery.
+    bool grain, fringe;
+    bool fine; ///< More taps of imagery, and hills mirrored in the sea.
 } quality;
 
 static inline quality quality_of(scarp_quality preset) {
-    if (preset == SCARP_QUALITY_LOW) {
+    switch (preset) {
+    case SCARP_QUALITY_LOW:
         return (quality){.shadow_steps = 12, .flame_steps = 8};
+    case SCARP_QUALITY_HIGH:
+        return (quality){.shadow_steps = 48,
+                         .flame_steps = 32,
+                         .cloud_rows = 1024,
+                         .grain = true,
+                         .fringe = true,
+                         .fine = true};
+    default:
+        return (quality){.shadow_steps = 20,
+                         .flame_steps = 12,
+                         .cloud_rows = 512,
+                         .grain = true,
+                         .fringe = true};
     }
-    bool high = preset == SCARP_QUALITY_HIGH;
-    return (quality){.shadow_steps = high ? 48 : 20,
-                     .flame_steps = high ? 32 : 12,
-                     .grain_near = true,
-                     .grain_far = high,
-                     .cliffs = true,
-                     .fringe = true,
-                     .clouds = true,
-                     .fine = high};
 }

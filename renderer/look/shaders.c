@@ -10,6 +10,7 @@ static const program_desc sources[] = {
     [SHADER_GRAIN_PATTERN] = {.vertex = "fullscreen.vert", .fragment = "grain_pattern.frag"},
     [SHADER_GRAIN_PACK] = {.vertex = "fullscreen.vert", .fragment = "grain_pack.frag"},
     [SHADER_WEATHER_TILE] = {.vertex = "fullscreen.vert", .fragment = "weather_tile.frag"},
+    [SHADER_CLOUDS] = {.vertex = "fullscreen.vert", .fragment = "clouds.frag"},
     [SHADER_SHELTER] = {.vertex = "fullscreen.vert", .fragment = "shelter.frag"},
     [SHADER_SURFACE_BAKE] = {.vertex = "fullscreen.vert", .fragment = "surface_bake.frag"},
     [SHADER_SURFACE] = {.vertex = "surface.vert", .fragment = "surface.frag"},
@@ -21,8 +22,8 @@ static const program_desc sources[] = {
     [SHADER_FLAME] = {.vertex = "flame.vert", .fragment = "flame.frag"},
 };
 
-static const char *const feature_names[] = {"BLEND",  "GRAIN", "CLIFFS", "FIRE", "IMAGERY",
-                                            "CLOUDS", "NIGHT", "FINE",   "FIRES"};
+static const char *const feature_names[] = {"BLEND",  "GRAIN", "DISC", "FIRE", "IMAGERY",
+                                            "CLOUDS", "NIGHT", "FINE", "FIRES"};
 
 typedef struct sampler {
     const char *name;
@@ -41,9 +42,8 @@ static const sampler own_samplers[] = {
     {"u_shelter", UNIT_SHELTER},
     {"u_noise", UNIT_NOISE},
     {"u_pattern", UNIT_PATTERN},
-    {"u_tones", UNIT_TONES},
-    {"u_slopes", UNIT_SLOPES},
-    {"u_cliffs", UNIT_CLIFFS},
+    {"u_grain", UNIT_GRAIN},
+
     {"u_weather", UNIT_WEATHER},
     {"u_sky_table", UNIT_SKY},
     {0},

@@ -48,16 +48,6 @@ void surface_bind_rings(full_look *self, const frame *now, const batch *part) {
     set_float(&self->programs, "u_pixel", 1 / now->view.focal_px);
 }
 
-// Where the grain has faded out: before the finest level's texels are as small as pixels.
-static float grain_end_m(const full_look *self, const frame *now) {
-    if (self->pays_for.grain_far) {
-        return INFINITY;
-    }
-    const level *finest = &now->heights->map.levels[self->baked_coats.finest];
-    double texels = fmin(0.7 * now->view.focal_px, 0.37 * finest->bounds.size_texels);
-    return self->pays_for.grain_near ? (float)(texels * finest->bounds.metres_per_texel) : 0;
-}
-
 static unsigned features_of(const full_look *self, const frame *now, const batch *part,
                             bool is_fringe) {
     bool draped = has_imagery(now, part);
@@ -72,9 +62,7 @@ static unsigned features_of(const full_look *self, const frame *now, const batch
     features |= scene_light_fire_features(&self->light, near_m);
     if (!is_fringe) {
         features |= draped && self->pays_for.fine ? WITH_FINE : 0;
-        features |= self->pays_for.cliffs ? WITH_CLIFFS : 0;
-        bool is_far_blend = drawable(self, part->heights).blends && !self->pays_for.grain_far;
-        features |= near_m < grain_end_m(self, now) && !is_far_blend ? WITH_GRAIN : 0;
+        features |= self->pays_for.grain ? WITH_GRAIN : 0;
     }
     return features;
 }
@@ -117,7 +105,6 @@ static void set_landscape(full_look *self, const frame *now) {
     set_vec3(programs, "u_eye_rest_m", rest_m.x, rest_m.y, rest_m.z);
     set_vec3(programs, "u_eye_whole_m", fmod(eye_m.x - rest_m.x, GRAIN_PERIOD_M),
              fmod(eye_m.y - rest_m.y, GRAIN_PERIOD_M), fmod(eye_m.z - rest_m.z, GRAIN_PERIOD_M));
-    set_vec2(programs, "u_grain_fade", -2 / fmaxf(grain_end_m(self, now), 1e-3F), 2);
     if (now->imagery) {
         set_float(programs, "u_image_texel_m", now->imagery->map.levels[0].spacing_m.x);
     }
@@ -169,9 +156,8 @@ bool surface_prepare(full_look *self, const frame *now, scarp_error *error) {
 }
 
 int surface_draw(full_look *self, const frame *now) {
-    bind_texture(UNIT_TONES, self->patterns.tones);
-    bind_texture(UNIT_SLOPES, self->patterns.slopes);
-    bind_texture(UNIT_CLIFFS, self->patterns.cliffs);
+    glActiveTexture(GL_TEXTURE0 + UNIT_GRAIN);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, self->patterns.grain);
     glVertexAttrib1f(1, 0);
     return frame_draw_mesh(now, set_up_mesh, self);
 }

@@ -1,18 +1,26 @@
-// The textures that repeat across the world. All are generated.
+// The textures that do not depend on the terrain. All are generated.
 #pragma once
 
 #include "look/noise.h"
 #include "look/shaders.h"
 
-enum { GRAIN_TEXELS = 1024 };
-
 typedef struct tiles {
-    GLuint noise, clouds, waves;
-    GLuint tones, slopes, cliffs; ///< The grain, as grain_pack.frag lays it out.
-    bool bedded;                  ///< The cliffs are of layered rock.
+    GLuint noise, waves;
+    GLuint clouds; ///< See clouds.frag.
+    int cloud_rows;
+    GLuint pattern, grain; ///< See grain_pattern.frag, and grain_pack.frag for the array.
+    bool bedded;
+    double bearing_rad; ///< Of the light for which the grain was packed.
 } tiles;
 
-/// Paints what is missing or out of date. Paints through the bound framebuffer.
-bool tiles_paint(tiles *set, shaders *programs, const noise_table *noise, bool bedded,
-                 scarp_error *error);
+typedef struct tiles_wanted {
+    const noise_table *noise;
+    scarp_vec3 key; ///< Toward the light.
+    bool grain;
+    bool bedded; ///< The cliffs are of layered rock.
+    int cloud_rows;
+} tiles_wanted;
+
+/// Paints what is missing or out of date, through the bound framebuffer.
+bool tiles_paint(tiles *set, shaders *programs, const tiles_wanted *wanted, scarp_error *error);
 void tiles_free(tiles *set);

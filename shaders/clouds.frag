@@ -1,0 +1,75 @@
+// Bakes a panorama of the clouds, by marching through a layer of cumulus under a veil of cirrus.
+// Across, it turns away from the sun's bearing; upward, it goes by the root of the elevation's sine.
+// Red: how bright the cloud is under a high sun. Green: under a low one. Both are multiplied by
+// blue, the share of the sky that it hides.
+
+#include "random.glsl"
+
+uniform sampler2D u_weather;
+
+in vec2 v_screen;
+out vec4 o_clouds;
+
+const float TILE_KM = 70.0, BASE_KM = 2.0, DEPTH_KM = 1.3, CIRRUS_KM = 8.0, PLANET_KM = 2500.0;
+const int STEPS = 28;
+
+// How far a ray goes to reach a height over a curved world.
+float reach_km(float rise, float height_km) {
+    float ahead_km = PLANET_KM * rise;
+    return sqrt(ahead_km * ahead_km + 2.0 * PLANET_KM * height_km) - ahead_km;
+}
+
+// A cheap likeness of a sine, with a period of 1.
+vec3 wave(vec3 phase) {
+    vec3 part = 2.0 * fract(phase) - 1.0;
+    return 4.0 * part * (1.0 - abs(part));
+}
+
+// Round heads with sharp creases between them, from about -0.5 to 0.5.
+float billows(vec3 place) {
+    const mat3 TURN = mat3(0.0, 1.84, 1.38, -1.84, 0.83, -1.1, -1.38, -1.1, 1.47);
+    float sum = 0.0;
+    float weight = 0.7;
+    for (int i = 0; i < 3; i++) {
+        place = TURN * place;
+        vec3 waves = wave(place);
+        sum += weight * (abs(dot(waves, wave(place.yzx + 0.25))) - 0.7);
+        place += 0.08 * waves;
+        weight *= 0.55;
+    }
+    return sum;
+}
+
+vec3 cumulus(vec3 direction) {
+    float near_km = reach_km(direction.y, BASE_KM);
+    float step_km = (reach_km(direction.y, BASE_KM + DEPTH_KM) - near_km) / float(STEPS);
+    float jitter = random4(ivec2(gl_FragCoord.xy), 0).x * 0.35;
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < STEPS && sum.z < 0.99; i++) {
+        float height = (float(i) + jitter) / float(STEPS);
+        vec3 place_km = direction * (near_km + height * float(STEPS) * step_km);
+        vec3 field = textureLod(u_weather, place_km.xz / TILE_KM, 0.0).xyz - 0.5;
+        float heads = billows(place_km * 0.3);
+        float core = field.x - 0.085 - 0.2 * height * height - 0.5 * max(0.1 - height, 0.0);
+        float inside = core + heads * (0.022 + 0.06 * min(height, 0.5));
+        float hides = 1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.12) * 420.0);
+        // The sun lies toward x. Thick cloud that way, or above, casts shade.
+        float high = 0.3 + 1.3 * height - 2.2 * core - 1.3 * field.y + 0.35 * heads;
+        float low = 0.45 + 0.2 * height - 2.0 * core - 3.0 * field.y + 0.4 * heads;
+        sum += (1.0 - sum.z) * hides * vec3(clamp(vec2(high, low), 0.03, 1.0), 1.0);
+    }
+    return sum * exp2(-near_km / 45.0) * smoothstep(0.0, 0.04, direction.y);
+}
+
+void main() {
+    vec2 place = 0.5 + 0.5 * v_screen;
+    float rise = place.y * place.y;
+    float turn = 6.2831853 * place.x;
+    vec3 direction = vec3(vec2(cos(turn), sin(turn)) * sqrt(1.0 - rise * rise), rise).xzy;
+    vec3 clouds = cumulus(direction);
+
+    vec2 veil_km = direction.xz * reach_km(rise, CIRRUS_KM);
+    float veil = max(textureLod(u_weather, turned(veil_km) / (14.0 * TILE_KM), 0.0).w - 0.5, 0.0);
+    veil = min(2.2 * veil * veil, 0.4) * smoothstep(0.02, 0.25, rise);
+    o_clouds = vec4(clouds + (1.0 - clouds.z) * veil * vec3(0.75, 0.9, 1.0), 1.0);
+}
