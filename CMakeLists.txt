@@ -62,7 +62,8 @@ target_include_directories(scarp_world PUBLIC src src/include)
 target_link_libraries(scarp_world PUBLIC
   PkgConfig::SCARP_STB PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB ${CMAKE_DL_LIBS})
 # Honours `omp simd` on loops, and needs no OpenMP library.
-target_compile_options(scarp_world PRIVATE -fopenmp-simd)
+target_compile_options(scarp_world PUBLIC -fopenmp-simd
+  $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>) # Sanitized loops cannot be vectorised.
 include(cmake/gdal.cmake)
 
 # What users link. Until 1.0 a minor version may change the size of a struct, so the soname has it.
@@ -85,7 +86,6 @@ if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
   pkg_check_modules(SCARP_CJSON REQUIRED IMPORTED_TARGET libcjson)
   scarp_add_part(scarp_app STATIC src/app)
   target_link_libraries(scarp_app PUBLIC scarp_static PkgConfig::SCARP_CJSON)
-  target_compile_options(scarp_app PRIVATE -fopenmp-simd)
   include(cmake/report_page.cmake)
 
   add_executable(scarp_program src/main.c)
