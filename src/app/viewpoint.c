@@ -183,34 +183,50 @@ bool viewpoint_on_foot(const scene *world, const scarp_vec2 *at_m, scarp_camera 
     return true;
 }
 
-/// Backs away from the middle of the terrain's box until all eight corners are on screen.
+/// Finds where an eye must be, from the middle of a box, to see all eight corners with as much room
+/// above them as below. Centring and backing away each disturb the other, so they take turns.
+static scarp_vec3 eye_to_see_box(scarp_vec3 size_m, frame_axes axes, double tan_x, double tan_y) {
+    double up_m = 0;
+    double back_m = 0;
+    scarp_vec3 corners_m[8];
+    for (int i = 0; i < 8; i++) {
+        corners_m[i] =
+            (scarp_vec3){size_m.x * (i & 1 ? 0.5 : -0.5), size_m.y * (i & 2 ? 0.5 : -0.5),
+                         size_m.z * (i & 4 ? 0.5 : -0.5)};
+    }
+    for (int round = 0; round < 24; round++) {
+        double highest = -INFINITY;
+        double lowest = INFINITY;
+        for (int i = 0; round > 0 && i < 8; i++) {
+            double slope = (vec3_dot(corners_m[i], axes.up) - up_m) /
+                           (vec3_dot(corners_m[i], axes.ahead) + back_m);
+            highest = fmax(highest, slope);
+            lowest = fmin(lowest, slope);
+        }
+        up_m += round > 0 ? 0.2 * (highest + lowest) * back_m : 0;
+        back_m = 0;
+        for (int i = 0; i < 8; i++) {
+            double least_m = fmax(fabs(vec3_dot(corners_m[i], axes.up) - up_m) / tan_y,
+                                  fabs(vec3_dot(corners_m[i], axes.right)) / tan_x);
+            back_m = fmax(back_m, least_m - vec3_dot(corners_m[i], axes.ahead));
+        }
+    }
+    return vec3_step(vec3_step((scarp_vec3){0}, axes.up, up_m), axes.ahead, -back_m);
+}
+
 static void frame_whole(const scene *world, scarp_camera *camera) {
     const scarp_view *view = &world->view;
-    scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
-    double relief_m = (world->look.high_m - world->look.low_m) * view->exaggeration;
-    bool is_map = world->look.map != SCARP_MAP_NONE;
+    const scarp_look *look = &world->look;
+    scarp_vec2 ground_m = source_area_m(scarp_terrain_source(world->terrain)).max;
+    scarp_vec3 size_m = {ground_m.x, (look->high_m - look->low_m) * view->exaggeration, ground_m.z};
+    bool is_map = look->map != SCARP_MAP_NONE;
     camera->yaw_deg = !is_map && size_m.z > 1.5 * size_m.x ? 90 : 0;
-    camera->pitch_deg = is_map ? -90 : -38;
-    frame_axes axes = axes_of(camera->yaw_deg, camera->pitch_deg);
-    double tan_y = 0.97 * tan(camera->fov_deg / 2 * RADIANS_PER_DEGREE);
-    double tan_x = tan_y * view->width_px / view->height_px;
-    // How far back the eye must be for the top, the bottom, and the sides of the screen.
-    double top_m = 0;
-    double bottom_m = 0;
-    double sides_m = 0;
-    for (int i = 0; i < 8; i++) {
-        scarp_vec3 corner_m = {size_m.x * (i & 1 ? 0.5 : -0.5), relief_m * (i & 2 ? 0.5 : -0.5),
-                               size_m.z * (i & 4 ? 0.5 : -0.5)};
-        double depth_m = vec3_dot(corner_m, axes.ahead);
-        top_m = fmax(top_m, vec3_dot(corner_m, axes.up) / tan_y - depth_m);
-        bottom_m = fmax(bottom_m, -vec3_dot(corner_m, axes.up) / tan_y - depth_m);
-        sides_m = fmax(sides_m, fabs(vec3_dot(corner_m, axes.right)) / tan_x - depth_m);
-    }
-    scarp_vec3 eye_m = {size_m.x / 2, world->look.low_m * view->exaggeration + relief_m / 2,
-                        size_m.z / 2};
-    eye_m = vec3_step(eye_m, axes.up, (top_m - bottom_m) / 2 * tan_y);
-    eye_m = vec3_step(eye_m, axes.ahead, -fmax((top_m + bottom_m) / 2, sides_m));
-    camera->eye_m = (scarp_vec3){eye_m.x, eye_m.y / view->exaggeration, eye_m.z};
+    camera->pitch_deg = is_map ? -90 : -45;
+    double tan_y = 0.95 * tan(camera->fov_deg / 2 * RADIANS_PER_DEGREE);
+    scarp_vec3 eye_m = eye_to_see_box(size_m, axes_of(camera->yaw_deg, camera->pitch_deg),
+                                      tan_y * view->width_px / view->height_px, tan_y);
+    camera->eye_m = vec3_step(eye_m, size_m, 0.5);
+    camera->eye_m.y = look->low_m + camera->eye_m.y / view->exaggeration;
 }
 
 bool viewpoint_overview(const scene *world, scarp_camera *camera, scarp_error *error) {

@@ -64,6 +64,13 @@ static void gather_figures(const overlay *hud, const overlay_facts *facts, reado
     double ground_m = scarp_terrain_height_m(world->terrain, (scarp_vec2){feet_m.x, feet_m.z});
     long minutes = lround(60 * (world->look.time_h > 0 ? world->look.time_h : DEFAULT_TIME_H));
     add_line(lines, "Position", "%.1f, %.1f", feet_m.x, feet_m.z);
+    scarp_degrees place;
+    if (world->dataset &&
+        scarp_dataset_to_degrees(world->dataset, (scarp_vec2){feet_m.x, feet_m.z}, &place)) {
+        add_line(lines, "Lat, lon", "%.5f" DEGREE_SIGN " %c, %.5f" DEGREE_SIGN " %c",
+                 fabs(place.latitude_deg), place.latitude_deg < 0 ? 'S' : 'N',
+                 fabs(place.longitude_deg), place.longitude_deg < 0 ? 'W' : 'E');
+    }
     if (facts->flying && !isnan(ground_m)) {
         add_line(lines, "Height", "%.0f m, %.0f above ground", feet_m.y, feet_m.y - ground_m);
     } else {

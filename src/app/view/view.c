@@ -60,6 +60,8 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
 static const option_row OPTIONS[] = {
     {"start", "X,Z", "Starts this many metres east and south of the north-west corner",
      OPTION_NUMBERS, FIELD(start), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
+    {"lat-lon", "LAT,LON", "Starts there, in degrees north and east", OPTION_NUMBERS,
+     FIELD(start_degrees), .min = -360, .max = 360},
     {"camera", "X,Y,Z,YAW,PITCH", "Starts with the eye there, flying if that is off the ground",
      OPTION_NUMBERS, FIELD(camera), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
     {"braking", "exponential|linear", "How the player stops (default exponential)", OPTION_CHOICE,

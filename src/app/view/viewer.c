@@ -50,11 +50,34 @@ void viewer_ask_to_quit(viewer *app) {
     }
 }
 
+static bool find_degrees(const scene *world, const double given[2], scarp_vec2 *at_m,
+                         scarp_error *error) {
+    scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
+    scarp_degrees middle;
+    if (!world->dataset || !scarp_dataset_to_degrees(
+                               world->dataset, (scarp_vec2){size_m.x / 2, size_m.z / 2}, &middle)) {
+        fail(error, SCARP_BAD_INPUT,
+             "the terrain is not georeferenced; give --start X,Z in metres");
+        return false;
+    }
+    if (!scarp_dataset_from_degrees(world->dataset, (scarp_degrees){given[0], given[1]}, at_m) ||
+        isnan(scarp_terrain_height_m(world->terrain, *at_m))) {
+        fail(error, SCARP_BAD_INPUT,
+             "there is no data at latitude %g, longitude %g; the terrain's middle is at %.5f,%.5f",
+             given[0], given[1], middle.latitude_deg, middle.longitude_deg);
+        return false;
+    }
+    return true;
+}
+
 /// Finds the place that --start or --lat-lon names.
 static bool find_given_start(const viewer *app, scarp_vec2 *at_m, scarp_error *error) {
     const view_settings *settings = app->settings;
     const scene *world = &app->world;
     *at_m = (scarp_vec2){settings->start.values[0], settings->start.values[1]};
+    if (settings->start_degrees.count) {
+        return find_degrees(world, settings->start_degrees.values, at_m, error);
+    }
     if (isnan(scarp_terrain_height_m(world->terrain, *at_m))) {
         scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
         fail(error, SCARP_BAD_INPUT,

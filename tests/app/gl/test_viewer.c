@@ -206,6 +206,9 @@ static void a_newer_recording_and_a_start_off_the_terrain_are_refused(void **sta
     settings.start.values[0] = 65;
     assert_null(try_to_open(&error));
     assert_contains(error.message, "spans 0,0 to 64,64");
+    settings.start_degrees.count = 2;
+    assert_null(try_to_open(&error));
+    assert_contains(error.message, "not georeferenced");
     write_text("new.csv", "t,forward,strafe,yaw,pitch,run,jump,version\n0,0,0,0,0,0,0,2\n");
     settings.replay = "new.csv";
     assert_null(try_to_open(&error));
