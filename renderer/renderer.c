@@ -1,4 +1,4 @@
-// The public renderer: stream, bake, plan, draw.
+// The public renderer: stream, plan, bake, draw.
 #include "clock.h"
 #include "fail.h"
 #include "gl/mesh.h"
@@ -12,7 +12,6 @@
 
 struct scarp_renderer {
     residency resident;
-    normals lighting;
     planner *maker;
     mesh_buffers buffers;
     GLuint no_arrays; ///< For passes that need no vertices.
@@ -36,9 +35,8 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     glGenVertexArrays(1, &renderer->no_arrays);
     renderer->now = (frame){.heights = &renderer->resident.heights,
                             .imagery = desc->imagery ? &renderer->resident.imagery : NULL,
-                            .normals = &renderer->lighting.levels,
                             .mesh_arrays = renderer->buffers.arrays};
-    return normals_init(&renderer->lighting, error);
+    return SCARP_OK;
 }
 
 scarp_renderer *scarp_renderer_create(const scarp_renderer_desc *desc, scarp_error *error) {
@@ -63,7 +61,6 @@ void scarp_renderer_destroy(scarp_renderer *renderer) {
     if (renderer) {
         look_destroy(renderer->full);
         plain_free(&renderer->plain_pass);
-        normals_free(&renderer->lighting);
         glDeleteVertexArrays(1, &renderer->no_arrays);
         mesh_buffers_free(&renderer->buffers);
         planner_destroy(renderer->maker);
@@ -109,7 +106,7 @@ static scarp_status plan_mesh(scarp_renderer *renderer, scarp_error *error) {
     return SCARP_OK;
 }
 
-static scarp_status prepare_shading(scarp_renderer *renderer, bool wait, scarp_error *error) {
+static scarp_status bake(scarp_renderer *renderer, bool wait, scarp_error *error) {
     const frame *now = &renderer->now;
     if (is_full(&now->look) && !renderer->full) {
         renderer->full = look_create(&now->heights->map.source);
@@ -117,12 +114,17 @@ static scarp_status prepare_shading(scarp_renderer *renderer, bool wait, scarp_e
             return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
         }
     }
+    state_target target = state_save_target();
+    glBindVertexArray(renderer->no_arrays);
     scarp_status status = renderer->full ? look_update(renderer->full, now, wait, error) : SCARP_OK;
     if (is_full(&now->look)) {
+        plain_rest(&renderer->plain_pass);
         renderer->stats.loaded = renderer->stats.loaded && !look_is_behind(renderer->full);
-        return status;
+    } else {
+        status = plain_update(&renderer->plain_pass, now, error);
     }
-    return plain_prepare(&renderer->plain_pass, error);
+    state_restore_target(&target);
+    return status;
 }
 
 static double farthest_m(const frame *now) {
@@ -148,7 +150,6 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
     *stats = (scarp_stats){.loaded = stats->loaded};
     bool frozen = view->frozen && now->mesh;
     double start_ms = clock_ms();
-    state_target target = state_save_target();
     state_reset();
 
     if (frozen) {
@@ -158,26 +159,18 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
     }
     stats->stream_ms = lap_ms(&start_ms);
 
-    glBindVertexArray(renderer->no_arrays);
-    if (is_full(&now->look)) {
-        normals_forget(&renderer->lighting);
-    } else {
-        normals_update(&renderer->lighting, now->heights, now->view.exaggeration);
-    }
-    state_restore_target(&target);
-    stats->bake_ms = lap_ms(&start_ms);
-
     if (status == SCARP_OK && !frozen) {
         status = plan_mesh(renderer, error);
     }
     stats->plan_ms = lap_ms(&start_ms);
 
     if (status == SCARP_OK) {
-        status = prepare_shading(renderer, wait, error);
-        state_restore_target(&target);
-        stats->bake_ms += lap_ms(&start_ms);
+        status = bake(renderer, wait, error);
     }
+    stats->bake_ms = lap_ms(&start_ms);
+
     if (status != SCARP_OK) {
+        plain_rest(&renderer->plain_pass);
         now->mesh = NULL;
         return status;
     }

@@ -1,31 +1,33 @@
-// One colour, lit per pixel by one sun.
-#include "normal.glsl"
+// One colour, lit per pixel by one sun. The cosine to the sun is linear in the normal, so blending
+// the baked cosines of a cell's corners is the same as blending their normals.
 
-const vec3 TO_SUN = vec3(-0.53, 0.66, -0.53); // north-west, as on a map
-const float AMBIENT = 0.22;
+uniform sampler2D u_sunlight;
 
-uniform sampler2D u_normals;
-uniform vec3 u_colour;
-
-in vec2 v_uv;
+in vec2 v_texel;
+flat in vec2 v_per_texel;
+flat in vec3 v_colour;
 
 #ifdef BLEND
-uniform sampler2D u_next_normals;
-uniform vec3 u_next_colour;
+uniform sampler2D u_next_sunlight;
 
 in vec3 v_next;
 #endif
 
 out vec4 o_colour;
 
+float facing(sampler2D sunlight, vec2 texel, float per_texel) {
+    vec2 cell = floor(texel);
+    vec2 far = texel - cell;
+    vec2 near = 1.0 - far;
+    vec4 weights = vec4(near.x, far.x, near.x, far.x) * vec4(near.yy, far.yy);
+    return dot(texture(sunlight, (cell + 0.5) * per_texel), weights);
+}
+
 void main() {
-    vec2 stored = texture(u_normals, v_uv).rg;
-    vec3 colour = u_colour;
+    float light = facing(u_sunlight, v_texel, v_per_texel.x);
 #ifdef BLEND
-    float share = clamp(v_next.z, 0.0, 1.0);
-    stored = mix(stored, texture(u_next_normals, v_next.xy).rg, share);
-    colour = mix(colour, u_next_colour, share);
+    light = mix(light, facing(u_next_sunlight, v_next.xy, v_per_texel.y), clamp(v_next.z, 0.0, 1.0));
 #endif
-    float light = AMBIENT + (1.0 - AMBIENT) * max(dot(normal_decode(stored), TO_SUN), 0.0);
-    o_colour = vec4(colour * light, 1.0);
+    // The light wraps past the terminator, so that slopes facing away still show their shape.
+    o_colour = vec4(v_colour * (light * light + 0.1), 1.0);
 }

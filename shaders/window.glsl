@@ -17,3 +17,7 @@ vec4 window_fetch(sampler2D level, ivec4 window, ivec2 texel) {
 bool is_no_data(float height_m) {
     return (floatBitsToUint(height_m) & 0x7f800000u) == 0x7f800000u;
 }
+
+bvec4 are_no_data(vec4 heights_m) {
+    return equal(floatBitsToUint(heights_m) & 0x7f800000u, uvec4(0x7f800000u));
+}

@@ -5,7 +5,7 @@
 void baked_free(baked *derived) {
     glDeleteFramebuffers(MAX_LEVELS, derived->framebuffers);
     glDeleteTextures(MAX_LEVELS, derived->textures);
-    *derived = (baked){.format = derived->format};
+    *derived = (baked){.format = derived->format, .unfiltered = derived->unfiltered};
 }
 
 static void allocate(baked *derived, int index, int size_texels) {
@@ -18,7 +18,9 @@ static void allocate(baked *derived, int index, int size_texels) {
     glBindTexture(GL_TEXTURE_2D, derived->textures[index]);
     glTexImage2D(GL_TEXTURE_2D, 0, (GLint)derived->format, size_texels, size_texels, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    GLint filter = derived->unfiltered ? GL_NEAREST : GL_LINEAR;
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
     glBindTexture(GL_TEXTURE_2D, (GLuint)bound);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, derived->framebuffers[index]);

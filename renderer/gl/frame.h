@@ -1,8 +1,8 @@
 // All that a pass needs to draw the terrain, and the loop over its batches that the passes share.
 #pragma once
 
+#include "gl/bake.h"
 #include "gl/depth.h"
-#include "gl/normals.h"
 #include "plan/plan.h"
 
 typedef struct frame {
@@ -11,9 +11,8 @@ typedef struct frame {
     depth_slices depth;
     const layer *heights;
     const layer *imagery; ///< NULL if there is none.
-    const baked *normals;
-    const plan *mesh;   ///< Its eye differs from the view's while the view is frozen.
-    GLuint mesh_arrays; ///< Attribute 0 is a vertex of `mesh`. See shaders/mesh.glsl.
+    const plan *mesh;     ///< Its eye differs from the view's while the view is frozen.
+    GLuint mesh_arrays;   ///< Attribute 0 is a vertex of `mesh`. See shaders/mesh.glsl.
 } frame;
 
 /// The uniforms of shaders/mesh.glsl in one program.

@@ -11,7 +11,7 @@ static const vec3 LEVEL_COLOURS[] = {{1.0F, 0.45F, 0.4F}, {1.0F, 0.8F, 0.35F},
                                      {0.5F, 0.55F, 1.0F}, {0.9F, 0.55F, 0.95F}};
 enum { LEVEL_COLOUR_COUNT = sizeof LEVEL_COLOURS / sizeof LEVEL_COLOURS[0] };
 
-scarp_status plain_prepare(plain *pass, scarp_error *error) {
+static scarp_status compile(plain *pass, scarp_error *error) {
     for (int blends = 0; blends < 2; blends++) {
         if (pass->programs[blends].name) {
             continue;
@@ -26,25 +26,46 @@ scarp_status plain_prepare(plain *pass, scarp_error *error) {
             .mesh = mesh_uniforms_find(name),
             .mappings = {glGetUniformLocation(name, "u_mapping"),
                          glGetUniformLocation(name, "u_next_mapping")},
-            .colours = {glGetUniformLocation(name, "u_colour"),
-                        glGetUniformLocation(name, "u_next_colour")},
+            .sizes = glGetUniformLocation(name, "u_sizes"),
+            .colour = glGetUniformLocation(name, "u_colour"),
             .blend = glGetUniformLocation(name, "u_blend"),
         };
-        glProgramUniform1i(name, glGetUniformLocation(name, "u_next_normals"), 1);
+        glProgramUniform1i(name, glGetUniformLocation(name, "u_next_sunlight"), 1);
     }
-    return SCARP_OK;
+    return pass->light.program ? SCARP_OK : sunlight_init(&pass->light, error);
+}
+
+scarp_status plain_update(plain *pass, const frame *now, scarp_error *error) {
+    scarp_status status = compile(pass, error);
+    if (status == SCARP_OK) {
+        sunlight_update(&pass->light, now->heights, now->view.exaggeration);
+    }
+    return status;
+}
+
+void plain_rest(plain *pass) {
+    pass->light.exaggeration = 0;
 }
 
 void plain_free(plain *pass) {
+    sunlight_free(&pass->light);
     glDeleteProgram(pass->programs[0].name);
     glDeleteProgram(pass->programs[1].name);
 }
 
-static const float *colour_of(const plain *pass, const frame *now, const level *lv) {
+static void set_colour(const plain *pass, const frame *now, const batch *part, GLint location) {
+    vec3 colour;
+    memcpy(colour, pass->as_lines ? LINES : GROUND, sizeof colour);
     if (now->look.shading == SCARP_SHADING_LEVELS) {
-        return LEVEL_COLOURS[floor_mod(lv->number, LEVEL_COLOUR_COUNT)];
+        int number = now->heights->map.levels[part->heights.ring.index].number;
+        const float *own = LEVEL_COLOURS[floor_mod(number, LEVEL_COLOUR_COUNT)];
+        const float *next =
+            LEVEL_COLOURS[floor_mod(number + part->heights.blends, LEVEL_COLOUR_COUNT)];
+        for (int i = 0; i < 3; i++) {
+            colour[i] = 0.5F * (own[i] + next[i]);
+        }
     }
-    return pass->as_lines ? LINES : GROUND;
+    glUniform3fv(location, 1, colour);
 }
 
 static mesh_uniforms set_up(void *user, const frame *now, const batch *part) {
@@ -52,15 +73,18 @@ static mesh_uniforms set_up(void *user, const frame *now, const batch *part) {
     const plain_program *program = &pass->programs[part->heights.blends];
     ring own = part->heights.ring;
     glUseProgram(program->name);
+    set_colour(pass, now, part, program->colour);
+    float sizes[] = {1, 1};
     for (int i = 0; i <= part->heights.blends; i++) {
         const level *lv = &now->heights->map.levels[own.index + i];
         float mapping[4];
         level_mapping(lv, now->mesh->eye_m, mapping);
         glUniform4fv(program->mappings[i], 1, mapping);
-        glUniform3fv(program->colours[i], 1, colour_of(pass, now, lv));
+        sizes[i] = (float)lv->bounds.size_texels;
         glActiveTexture(GL_TEXTURE0 + (GLenum)i);
-        glBindTexture(GL_TEXTURE_2D, now->normals->textures[own.index + i]);
+        glBindTexture(GL_TEXTURE_2D, pass->light.levels.textures[own.index + i]);
     }
+    glUniform2fv(program->sizes, 1, sizes);
     if (part->heights.blends) {
         glUniform3f(program->blend, own.blend_m, 1 / fmaxf(own.end_m - own.blend_m, 1e-6F),
                     now->view.exaggeration);

@@ -76,25 +76,18 @@ static inline void weigh(const diamonds *set, const brood *four, float radius_m,
     }
 }
 
-/// The walk mostly waits for memory, so it asks early for the rows that it will read next.
-static inline void prefetch_grandchildren(const surface_level *lv, const diamond *parent,
-                                          const brood *four) {
-    bool square = four->x[0] != parent->x && four->z[0] != parent->z;
-    int32_t half = square ? four->half : four->half / 2;
-    if (half >> lv->shift) {
-        for (int32_t row = square ? -2 : -3; row <= 3; row += 2) {
-            __builtin_prefetch(surface_cell(lv, parent->x, parent->z + row * half, half));
-        }
-    }
-}
-
 /// Reads the children from one level. Returns false if that cannot answer for them alone.
 static inline bool read_plainly(const surface *ground, diamond *parent, brood *four) {
     const surface_level *lv = &ground->levels[parent->level];
     if (four->half > lv->block || !surface_level_rules(lv, parent->x, parent->z, 2 * four->half)) {
         return false;
     }
-    prefetch_grandchildren(lv, parent, four);
+    // The walk mostly waits for memory, so it asks early for the rows of the grandchildren.
+    bool square = four->x[0] != parent->x && four->z[0] != parent->z;
+    int32_t next_half = square ? four->half : four->half / 2;
+    for (int32_t row = square ? -2 : -3; row <= 3 && next_half >> lv->shift; row += 2) {
+        __builtin_prefetch(surface_cell(lv, parent->x, parent->z + row * next_half, next_half));
+    }
     bool near = true;
     for (int i = 0; i < 4; i++) {
         const relief_cell *cell = surface_cell(lv, four->x[i], four->z[i], four->half);

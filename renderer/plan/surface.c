@@ -13,21 +13,22 @@ static int32_t lattice_of(const surface_level *lv, int64_t texels_from_origin) {
     return (int32_t)(clamp_i64(texels_from_origin, -most / 2, most) * (INT64_C(1) << lv->shift));
 }
 
-static surface_level place(const level *lv, const relief *ground, int shift, scarp_texel origin) {
+/// `used` is the part of the valid texels in which the level counts.
+static surface_level place(const level *lv, const relief *ground, int shift, scarp_texel origin,
+                           scarp_box used) {
     surface_level placed = {.ground = ground, .shift = shift, .origin = origin};
-    scarp_box valid = lv->valid;
     scarp_box extent = lv->extent;
     scarp_box padded = level_padded_extent(lv);
-    // Next to the extent's far edges, the errors in the padding must be in the window too.
+    // Where the level reaches the extent's edge, with the errors in the padding, it does not fade.
     scarp_box window = scarp_bounds_window(&lv->bounds);
-    bool open_x = valid.max.x == extent.max.x && window.max.x >= padded.max.x;
-    bool open_z = valid.max.z == extent.max.z && window.max.z >= padded.max.z;
-    placed.min_x =
-        lattice_of(&placed, valid.min.x == extent.min.x ? -TEXEL_LIMIT : valid.min.x - origin.x);
-    placed.min_z =
-        lattice_of(&placed, valid.min.z == extent.min.z ? -TEXEL_LIMIT : valid.min.z - origin.z);
-    placed.max_x = lattice_of(&placed, open_x ? TEXEL_LIMIT : valid.max.x - 1 - origin.x);
-    placed.max_z = lattice_of(&placed, open_z ? TEXEL_LIMIT : valid.max.z - 1 - origin.z);
+    bool east = lv->valid.max.x == extent.max.x && window.max.x >= padded.max.x;
+    bool south = lv->valid.max.z == extent.max.z && window.max.z >= padded.max.z;
+    bool west = lv->valid.min.x == extent.min.x;
+    bool north = lv->valid.min.z == extent.min.z;
+    placed.min_x = lattice_of(&placed, west ? -TEXEL_LIMIT : used.min.x - origin.x);
+    placed.min_z = lattice_of(&placed, north ? -TEXEL_LIMIT : used.min.z - origin.z);
+    placed.max_x = lattice_of(&placed, east ? TEXEL_LIMIT : used.max.x - 1 - origin.x);
+    placed.max_z = lattice_of(&placed, south ? TEXEL_LIMIT : used.max.z - 1 - origin.z);
     placed.last_x = (int32_t)min_i64(extent.max.x - 1 - origin.x, INT32_MAX);
     placed.last_z = (int32_t)min_i64(extent.max.z - 1 - origin.z, INT32_MAX);
     placed.padded_x = (int32_t)min_i64(padded.max.x - 1 - origin.x, INT32_MAX);
@@ -79,7 +80,9 @@ void surface_init(surface *ground, const clipmap *map, const relief *reliefs, co
         const relief *heights = &reliefs[finest + i];
         int64_t scale = INT64_C(1) << (ground->count - 1 - i);
         surface_level *placed = &ground->levels[i];
-        *placed = place(lv, heights, i, (scarp_texel){square.min.x * scale, square.min.z * scale});
+        scarp_box steady = level_steady_box(lv, (scarp_vec2){view->eye_m.x, view->eye_m.z});
+        *placed = place(lv, heights, i, (scarp_texel){square.min.x * scale, square.min.z * scale},
+                        finest + i == top ? lv->valid : steady);
         placed->unseen_m = lv->error_m;
         placed->reach_m = (float)(fmax(lv->spacing_m.x, lv->spacing_m.z) * lv->bounds.size_texels /
                                   2 / view->exaggeration);
@@ -104,20 +107,25 @@ static surface_sample read_level(const surface *ground, int32_t x, int32_t z, in
     const surface_level *lv = &ground->levels[index];
     int32_t col = x >> lv->shift;
     int32_t row = z >> lv->shift;
-    // The coarsest level also answers for the corners of the square, beyond its window.
+    surface_sample own = {NAN, INFINITY, INFINITY, 1};
+    if (half <= lv->block && col <= lv->padded_x && row <= lv->padded_z &&
+        surface_room(lv, x, z) >= 0) {
+        const relief_cell *cell = surface_cell(lv, x, z, half);
+        own = (surface_sample){(float)(cell->height_m - ground->eye_y_m),
+                               short_float_value(cell->error_m),
+                               short_float_value(cell->thickness_m), 1};
+        if (col <= lv->last_x && row <= lv->last_z) {
+            return own;
+        }
+    }
+    // Beyond the extent, or the coarsest level's window, the ground repeats its edge.
     int64_t held_col =
         clamp_i64(col, lv->min_x >> lv->shift, min_i64(lv->max_x >> lv->shift, lv->last_x));
     int64_t held_row =
         clamp_i64(row, lv->min_z >> lv->shift, min_i64(lv->max_z >> lv->shift, lv->last_z));
-    float height_m =
-        relief_at(lv->ground, lv->origin.x + held_col, lv->origin.z + held_row)->height_m;
-    surface_sample own = {(float)(height_m - ground->eye_y_m), INFINITY, INFINITY, 1};
-    if (half <= lv->block && col <= lv->padded_x && row <= lv->padded_z &&
-        surface_room(lv, x, z) >= 0) {
-        const relief_cell *cell = surface_cell(lv, x, z, half);
-        own.error_m = short_float_value(cell->error_m);
-        own.thickness_m = short_float_value(cell->thickness_m);
-    }
+    const relief_cell *held =
+        relief_at(lv->ground, lv->origin.x + held_col, lv->origin.z + held_row);
+    own.y_m = (float)(held->height_m - ground->eye_y_m);
     return own;
 }
 
@@ -178,8 +186,9 @@ bool surface_is_below_eye(const surface *ground) {
     }
     int32_t texel = 1 << index;
     for (int corner = 0; corner < 4; corner++) {
-        if (read_level(ground, x + corner % 2 * texel, z + corner / 2 * texel, texel, index).y_m <
-            0) {
+        int32_t corner_x = x + corner % 2 * texel;
+        int32_t corner_z = z + corner / 2 * texel;
+        if (read_level(ground, corner_x, corner_z, texel, index).y_m < 0) {
             return true;
         }
     }

@@ -4,6 +4,7 @@
 
 enum {
     MIN_SIZE_TEXELS = 16,
+    STEPS_PER_WINDOW = 64,    ///< Columns 16 texels wide upload at half the cost of those 4 wide.
     PIECE_WIDTH_TEXELS = 256, ///< Sources work in tiles, so squarish pieces suit them best.
     EDIT_SPREAD_TEXELS = 2,   ///< How much further an edit may reach in a filtered level.
 };
@@ -40,6 +41,7 @@ scarp_box level_padded_extent(const level *lv) {
 void level_resize(level *lv, int size_texels) {
     scarp_bounds_desc desc = scarp_bounds_defaults();
     desc.size_texels = size_texels;
+    desc.multiple_texels = (int32_t)max_i64(desc.multiple_texels, size_texels / STEPS_PER_WINDOW);
     desc.centre = (scarp_texel){size_texels / 2, size_texels / 2};
     desc.metres_per_texel = fmin(lv->spacing_m.x, lv->spacing_m.z);
     lv->bounds = scarp_bounds_make(&desc);
@@ -68,6 +70,20 @@ static int64_t wanted_centre(const scarp_bounds *bounds, int64_t eye, int64_t mi
                      max - half + bounds->multiple_texels);
 }
 
+static scarp_texel centre_for(const level *lv, scarp_vec2 eye_m) {
+    scarp_texel eye = level_texel_at(lv, eye_m);
+    scarp_box whole = level_padded_extent(lv);
+    return (scarp_texel){wanted_centre(&lv->bounds, eye.x, whole.min.x, whole.max.x),
+                         wanted_centre(&lv->bounds, eye.z, whole.min.z, whole.max.z)};
+}
+
+scarp_box level_steady_box(const level *lv, scarp_vec2 eye_m) {
+    scarp_texel centre = centre_for(lv, eye_m);
+    int64_t reach = lv->bounds.size_texels / 2 - lv->bounds.multiple_texels;
+    scarp_box steady = box_intersect(box_grow((scarp_box){centre, centre}, reach), lv->valid);
+    return box_is_empty(steady) ? lv->valid : steady;
+}
+
 static void add_box(transfer *pending, scarp_box box) {
     if (!box_is_empty(box)) {
         pending->boxes[pending->box_count++] = box;
@@ -93,12 +109,8 @@ static void finish_transfer(level *lv) {
 }
 
 bool level_follow(level *lv, scarp_vec2 eye_m) {
-    scarp_texel eye = level_texel_at(lv, eye_m);
-    scarp_box whole = level_padded_extent(lv);
     scarp_bounds moved = lv->bounds;
-    scarp_strips strips = scarp_bounds_move(
-        &moved, (scarp_texel){wanted_centre(&moved, eye.x, whole.min.x, whole.max.x),
-                              wanted_centre(&moved, eye.z, whole.min.z, whole.max.z)});
+    scarp_strips strips = scarp_bounds_move(&moved, centre_for(lv, eye_m));
     if (level_is_busy(lv)) {
         if (box_is_empty(strips.untouched)) { // The eye has jumped away from what is on its way.
             lv->pending.abandoned = true;

@@ -64,6 +64,10 @@ scarp_texel level_texel_at(const level *lv, scarp_vec2 at_m);
 /// The ground between the first and the last texel of `box`.
 scarp_area level_area_m(const level *lv, scarp_box box);
 
+/// The valid texels that the window has wherever its margin leaves it. This box glides with the
+/// eye, while the window moves in steps.
+scarp_box level_steady_box(const level *lv, scarp_vec2 eye_m);
+
 static inline bool level_is_busy(const level *lv) {
     return lv->pending.next_box < lv->pending.box_count || lv->pending.pieces_out > 0;
 }

@@ -159,6 +159,28 @@ static void ground_with_no_data_is_left_out_without_walls(void **state) {
     scarp_renderer_destroy(renderer);
 }
 
+static void fill_spike(void *user, int level, scarp_box box, void *texels) {
+    (void)user;
+    float *heights_m = texels;
+    for (int64_t z = box.min.z; z < box.max.z; z++) {
+        for (int64_t x = box.min.x; x < box.max.x; x++) {
+            *heights_m++ = level == 0 && x == 299 && z == 101 ? 400 : 0;
+        }
+    }
+}
+
+static void one_spike_near_the_edge_is_drawn_and_refines_little_else(void **state) {
+    (void)state;
+    scarp_source source = {.fill = fill_spike, .spacing_m = {30, 30}, .cols = 301, .rows = 201};
+    scarp_renderer *renderer = shot_renderer(&source, 0);
+    shot_take(&first, renderer,
+              (scarp_view){.camera = {{299 * 30 - 1500, 100, 101 * 30}, 90}, .error_px = 2});
+    scarp_vec3 waist = shot_project(&first, (scarp_vec3){299 * 30, 200, 101 * 30});
+    assert_near(first.depth_m[(int)waist.y * SHOT_WIDTH_PX + (int)waist.x], 1500, 30);
+    assert_in_range(scarp_renderer_stats(renderer).triangles, 1, 1000);
+    scarp_renderer_destroy(renderer);
+}
+
 static void a_frozen_view_keeps_its_mesh(void **state) {
     (void)state;
     hills ground = {.spacing_m = 30, .height_m = 500};
@@ -217,6 +239,7 @@ int main(void) {
         gl_test(the_picture_is_the_same_ten_thousand_kilometres_away),
         gl_test(a_plane_is_lit_evenly_across_levels_and_wraps),
         gl_test(ground_with_no_data_is_left_out_without_walls),
+        gl_test(one_spike_near_the_edge_is_drawn_and_refines_little_else),
         gl_test(a_frozen_view_keeps_its_mesh),
         gl_test(bad_arguments_are_refused_by_name),
     };

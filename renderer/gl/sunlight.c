@@ -1,12 +1,12 @@
-#include "gl/normals.h"
+#include "gl/sunlight.h"
 
 #include "box.h"
 #include "gl/program.h"
 
-scarp_status normals_init(normals *self, scarp_error *error) {
-    *self = (normals){.levels.format = GL_RG8};
+scarp_status sunlight_init(sunlight *self, scarp_error *error) {
+    *self = (sunlight){.levels = {.format = GL_RGBA8, .unfiltered = true}};
     self->program = program_create(
-        &(program_desc){.vertex = "fullscreen.vert", .fragment = "bake_normals.frag"}, error);
+        &(program_desc){.vertex = "bake_sunlight.vert", .fragment = "bake_sunlight.frag"}, error);
     if (!self->program) {
         return SCARP_UNSUPPORTED;
     }
@@ -15,12 +15,12 @@ scarp_status normals_init(normals *self, scarp_error *error) {
     return SCARP_OK;
 }
 
-void normals_free(normals *self) {
+void sunlight_free(sunlight *self) {
     baked_free(&self->levels);
     glDeleteProgram(self->program);
 }
 
-void normals_update(normals *self, const layer *heights, float exaggeration) {
+void sunlight_update(sunlight *self, const layer *heights, float exaggeration) {
     bool all = exaggeration != self->exaggeration;
     self->exaggeration = exaggeration;
     for (int i = 0; i < heights->map.level_count; i++) {
@@ -37,8 +37,8 @@ void normals_update(normals *self, const layer *heights, float exaggeration) {
         glUniform2f(self->texels_per_m, exaggeration / (float)lv->spacing_m.x,
                     exaggeration / (float)lv->spacing_m.z);
         for (int box = 0; box < count; box++) {
-            // The texels beside a box have a new neighbour.
-            bake_box(&self->levels, heights, i, box_grow(boxes[box], 1));
+            // The cells beside a box have corners with a new neighbour.
+            bake_box(&self->levels, heights, i, box_grow(boxes[box], 2));
         }
     }
 }
