@@ -154,8 +154,8 @@ static void ranges_enclose_every_finer_level(void **state) {
 static void the_default_world_is_the_same_on_every_machine(void **state) {
     (void)state;
     scarp_terrain *terrain = world_of(0);
-    assert_near(scarp_terrain_height_m(terrain, (scarp_vec2){0, 0}), 92.2158813F, 0);
-    assert_near(scarp_terrain_height_m(terrain, (scarp_vec2){-1234.25, -7654.5}), 2743.01636F, 0);
+    assert_near(scarp_terrain_height_m(terrain, (scarp_vec2){0, 0}), 96.1706467F, 0);
+    assert_near(scarp_terrain_height_m(terrain, (scarp_vec2){-1234.25, -11654.5}), 1928.40625F, 0);
     scarp_terrain_destroy(terrain);
 }
 

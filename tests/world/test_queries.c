@@ -86,7 +86,8 @@ static int check_rays(scarp_terrain *terrain, scarp_area within_m, double reach_
         for (int step = 0; step < 50 && hit.distance_m > 0; step++) {
             double t = hit.distance_m / length * step / 50;
             scarp_vec2 under_m = {from_m.x + way.x * t, from_m.z + way.z * t};
-            assert_false(scarp_terrain_height_m(terrain, under_m) > from_m.y + way.y * t + 1e-6);
+            double depth_m = scarp_terrain_height_m(terrain, under_m) - (from_m.y + way.y * t);
+            assert_true(isnan(depth_m) || depth_m < 1e-6);
         }
         if (found && !isnan(scarp_terrain_height_m(terrain, at_m))) {
             assert_true(scarp_terrain_height_m(terrain, (scarp_vec2){hit.at_m.x + way.x * 1e-6,

@@ -150,8 +150,7 @@ detail detail_make(const scarp_source *base, uint64_t seed, double amount,
         double texel_m = ldexp(spacing_m, level);
         rules->grid = lattice_make(&seed, 6.5, 1);
         rules->bend_m = (float)(texel_m * (0.15 + ldexp(1.5, level - base->finest_level)));
-        rules->relief_m =
-            (float)(texel_m * amount * (0.5 + ldexp(1.0, level - base->finest_level)));
+        rules->relief_m = (float)(texel_m * amount * 1.6);
         invented.levels[-level - 1].error_m = rules->error_m + rules->bend_m + rules->relief_m;
     }
     return invented;

@@ -47,6 +47,13 @@ LANE_KERNEL void double_grid(const doubling *job) {
     }
 }
 
+/// From 0 on level ground, through hummocks on soil, to 1 on a wall. Rock starts at about 30
+/// degrees. It needs more as it steepens, as what is added upward then runs along the face.
+LANE_INLINE floats relief_share(floats slope) {
+    floats rock = ease(clamp(slope * 2.0F - 0.9F, 0, 1));
+    return clamp(slope * 0.4F, 0, 0.07F) + rock * clamp(slope * 0.42F, 0, 0.93F);
+}
+
 LANE_KERNEL void roughen_grid(const roughening *shared) {
     const roughening job = *shared;
     for (int row = 0; row < job.rows; row++) {
@@ -56,12 +63,10 @@ LANE_KERNEL void roughen_grid(const roughening *shared) {
             floats dx = (load(smooth + 1) - load(smooth - 1)) * job.per_two_x_m;
             floats dz = (load(smooth + job.stride) - load(smooth - job.stride)) * job.per_two_z_m;
             floats slope = root(dx * dx + dz * dz);
-            floats share =
-                clamp(slope * 0.8F, 0, 0.12F) + 0.88F * ease(clamp(slope * 1.25F - 0.5F, 0, 1));
             floats bump = noise(&job.grid, lane_numbers() + (job.x + (uint32_t)i), z).value;
-            bump = clamp(0.55F - 3.0F * magnitude(bump), -1, 1);
+            bump = clamp(0.55F - 3.0F * magnitude(bump), -1, 1); // Folded into sharp edges.
             store(job.rough + (ptrdiff_t)row * job.cols + i,
-                  load(smooth) + bump * share * job.relief_m);
+                  load(smooth) + bump * relief_share(slope) * job.relief_m);
         }
     }
 }

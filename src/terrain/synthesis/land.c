@@ -46,7 +46,7 @@ enum { LOWEST_M = -2000, HIGHEST_M = 6000 };
 /// How far a finer level can be from each level's triangles, where the vigour is 1. The gullies
 /// steer one another, so no useful bound can be derived. These are at least half as much again as
 /// the most found at 20 million places a level.
-static const float ERRORS_M[] = {0, 150, 230, 400, 700, 1100, 1650, 2950, 4500};
+static const float ERRORS_M[] = {0, 150, 250, 460, 700, 1000, 1600, 2750, 4200};
 
 static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     const int measured = sizeof ERRORS_M / sizeof *ERRORS_M;
@@ -89,7 +89,7 @@ land land_make(uint64_t seed, const synthesis_kernels *kernels) {
     static const double gullies_m[GULLY_OCTAVES] = {3300, 1580, 760, 365, 175, 84};
     const double unit_m = 1.0 / LAND_UNITS_PER_M;
     land world = {.kernels = kernels};
-    seed ^= 11; // Gives the default seed a first view that was picked by eye.
+    seed ^= 13; // Gives the default seed a first view that was picked by eye.
     for (int i = 0; i < LAND_FIELDS; i++) {
         world.patterns.fields[i] = lattice_make(&seed, fields_m[i], unit_m);
     }

@@ -86,7 +86,7 @@ LANE_INLINE floats raise_ranges(const sloped *fields, const float *shares, hills
 
     sloped side = sum(fields[LAND_RANGES], scaled(summits, 0.2F, 0));
     sloped from_crest = folded(side, 0.007F);
-    sloped tent = scaled(from_crest, -1.3F, 0.5F);
+    sloped tent = scaled(from_crest, -1.2F, 0.5F);
     tent = sum(tent, folded(tent, 0.05F));
     sloped range = product(product(tent, scaled(tent, 0.75F, 0.25F)), scaled(summits, 0.7F, 0.8F));
     range = faded(range, 0.3F, shares[LAND_RANGES]);
@@ -109,21 +109,21 @@ LANE_INLINE floats raise_ranges(const sloped *fields, const float *shares, hills
 }
 
 /// Adds an octave of gullies and spurs. They tilt the slope, so the next octave branches off them.
-LANE_INLINE void cut_gullies(phasor phase, float rounding, float spacing_m, hillside *hill) {
+LANE_INLINE void cut_gullies(phasor phase, float rounding, float scale_m, hillside *hill) {
     // Dividing by |cos| + |sin| turns the wave into a triangle: straight flanks between creases.
     floats off_crease = root(phase.sine * phase.sine + rounding * rounding);
     floats per_size = 1.0F / (magnitude(phase.cosine) + off_crease + 0.5F);
     hill->profile = mix(hill->profile, phase.cosine * per_size * (1.5F + rounding), hill->open);
-    hill->height_m += hill->profile * hill->depth * spacing_m;
+    hill->height_m += hill->profile * hill->depth * scale_m;
 
     floats flank = clamp(phase.sine * per_size * (1 / (0.28F + 3 * rounding)), -1, 1);
     floats steepness = flank * hill->depth * hill->open * 3.5F;
     hill->dx -= hill->across_x * steepness;
     hill->dz -= hill->across_z * steepness;
     hill->open =
-        lesser(hill->open * 1.8F + 0.15F, splat(1)) * ease(magnitude(flank)) * hill->off_crest;
+        lesser(hill->open * 2.0F + 0.2F, splat(1)) * ease(magnitude(flank)) * hill->off_crest;
     hill->off_crest = splat(1);
-    hill->depth *= 0.83F + 0.13F * hill->profile; // Stream beds silt up, and crests stay rough.
+    hill->depth *= 0.92F + 0.15F * hill->profile; // Stream beds silt up, and crests stay rough.
 }
 
 // The steps below each run over the whole batch. Short loops let the processor overlap places.
@@ -164,7 +164,7 @@ LANE_KERNEL void erode_batch(const land_patterns *patterns, float texel_m, hills
             return;
         }
         for (int i = 0; i < count && octave > 0; i++) {
-            aim_gullies(&hills[i], hills[i].dx, hills[i].dz, hills[i].depth * 2.2F);
+            aim_gullies(&hills[i], hills[i].dx, hills[i].dz, hills[i].depth * 2.0F);
         }
         phasor phases[LAND_BATCH / LANES];
         for (int i = 0; i < count; i++) {
@@ -172,8 +172,9 @@ LANE_KERNEL void erode_batch(const land_patterns *patterns, float texel_m, hills
         }
         // Creases are rounded over about a texel of level 0, which would else string them as beads.
         float rounding = 0.02F + 40 / grid.cell_m;
+        float scale_m = grid.cell_m * share * (octave == 0 ? 0.72F : 1);
         for (int i = 0; i < count; i++) {
-            cut_gullies(phases[i], rounding, grid.cell_m * share, &hills[i]);
+            cut_gullies(phases[i], rounding, scale_m, &hills[i]);
         }
     }
 }

@@ -44,20 +44,30 @@ static float sample_distance_m(int sample) {
     return step * (20 + step * step);
 }
 
-/// Rewards the angles that water and far, high ground take up, and punishes a blocked view.
-static float judge_ray(const float *heights_m, float eye_m) {
-    float score = 0;
+/// The angles that things take up in a view, summed over its rays.
+typedef struct sights {
+    float water;
+    float peaks;    ///< Far ground, counted by its height.
+    float blocking; ///< Near ground above the eye.
+} sights;
+
+static void look_along(const float *heights_m, float eye_m, sights *seen) {
     float horizon = -0.35F;
     for (int i = 0; i < RAY_SAMPLES; i++) {
         float distance_m = sample_distance_m(i);
         float rise = (fmaxf(heights_m[i], 0) - eye_m) / distance_m;
-        if (rise > horizon) {
-            float worth = distance_m > 3000 ? heights_m[i] / 750 : rise > 0 ? -2.0F : 0;
-            score += (rise - horizon) * (heights_m[i] < 0 ? 4 : worth);
-            horizon = rise;
+        if (rise <= horizon) {
+            continue;
         }
+        if (heights_m[i] < 0) {
+            seen->water += rise - horizon;
+        } else if (distance_m > 3000) {
+            seen->peaks += (rise - horizon) * heights_m[i] / 750;
+        } else if (rise > 0) {
+            seen->blocking += rise - horizon;
+        }
+        horizon = rise;
     }
-    return score;
 }
 
 static float judge_spot(const land *world, land_batch *batch, spot at) {
@@ -80,10 +90,11 @@ static float judge_spot(const land *world, land_batch *batch, spot at) {
     for (int i = 1; i <= 4; i++) {
         score -= 10 * fmaxf(fabsf(here_m[i] - here_m[0]) / LAND_SPACING_M - 0.16F, 0);
     }
+    sights seen = {0};
     for (ptrdiff_t ray = 0; ray < RAYS; ray++) {
-        score += judge_ray(batch->heights_m + ray * RAY_SAMPLES, fmaxf(here_m[0], 0) + 1.7F);
+        look_along(batch->heights_m + ray * RAY_SAMPLES, fmaxf(here_m[0], 0) + 1.7F, &seen);
     }
-    return score;
+    return score + seen.peaks * (0.12F + 2 * sqrtf(seen.water)) - 2 * seen.blocking;
 }
 
 /// Keeps the `count` best spots, best first.
