@@ -8,8 +8,9 @@ const char *__lsan_default_suppressions(void);
 const char *__tsan_default_options(void);
 
 // A finding gets its own exit status, or it would pass for a refusal of bad input.
+// Clang 14's leak check can crash on the thread-local storage of a loaded library, if it tracks it.
 const char *__asan_default_options(void) {
-    return "exitcode=99:allocator_may_return_null=1";
+    return "exitcode=99:allocator_may_return_null=1:intercept_tls_get_addr=0";
 }
 
 const char *__ubsan_default_options(void) {
