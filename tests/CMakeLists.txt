@@ -20,7 +20,7 @@ set(baseline_gl
   "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control")
 
 # ThreadSanitizer runs these, which drive the library's own threads, and any test that starts one.
-set(threaded_tests test_streaming)
+set(threaded_tests test_streaming test_edit_streaming)
 add_custom_target(scarp_threaded_tests)
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.c)
@@ -41,6 +41,9 @@ foreach(file IN LISTS test_files)
     add_dependencies(scarp_threaded_tests ${name})
   endif()
 endforeach()
+
+# Lets this test make allocations fail.
+target_link_options(test_edit_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 # Fuzz targets link only under the fuzz preset, but every build compiles them, so they cannot rot.
 file(GLOB fuzz_files CONFIGURE_DEPENDS fuzz/fuzz_*.c)

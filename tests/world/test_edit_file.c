@@ -128,6 +128,37 @@ static void edits_of_another_terrain_are_refused(void **state) {
     scarp_terrain_destroy(other);
 }
 
+static void pack_and_export_bake_edits_and_leave_the_source_alone(void **state) {
+    (void)state;
+    scarp_dataset *dataset = hills_dataset(&(hills){10, 65, 65, .height_m = 900});
+    char *before = read_bytes("hills.r32", NULL);
+    scarp_terrain *terrain = terrain_on(scarp_dataset_heights(dataset), 1);
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_RAISE, {300, 200}, 12, .strength = 5});
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_LOWER, {400, 200}, 3000, .strength = 2});
+    assert_int_equal(scarp_terrain_save_edits(terrain, "hills.edits", NULL), SCARP_OK);
+    scarp_terrain_destroy(terrain);
+    scarp_dataset_close(dataset);
+
+    const char *commands[] = {"export hills.r32 --spacing 10 --edits hills.edits -o direct.r32",
+                              "pack hills.r32 --spacing 10 --edits hills.edits -o baked.scarp",
+                              "export baked.scarp -o packed.r32"};
+    const char *outputs[] = {"hills.r32", "direct.r32", "packed.r32"};
+    for (int i = 0; i < 3; i++) {
+        run_result result = run_scarp("%s", commands[i]);
+        assert_status(result, 0);
+        char *after = read_bytes(outputs[i], NULL);
+        for (int at = 0; at < 65 * 65; at++) {
+            double change_m = i == 0 ? 0 : at == 20 * 65 + 30 ? 3 : -2;
+            int apart = abs(at % 65 - 30) + abs(at / 65 - 20);
+            if (apart != 1) { // Those four are on the small dab's rim.
+                assert_near(((float *)after)[at] - ((float *)before)[at], change_m, 1e-3);
+            }
+        }
+        free(after);
+    }
+    free(before);
+}
+
 static void a_full_disk_leaves_the_earlier_file_and_the_edits_unsaved(void **state) {
     (void)state;
     scarp_terrain *terrain = flat_terrain();
@@ -199,6 +230,7 @@ int main(void) {
         cmocka_unit_test(a_file_of_version_1_is_read_and_written_as_documented),
         cmocka_unit_test(every_truncation_and_every_flipped_byte_is_refused_and_changes_nothing),
         cmocka_unit_test(edits_of_another_terrain_are_refused),
+        cmocka_unit_test(pack_and_export_bake_edits_and_leave_the_source_alone),
         cmocka_unit_test(a_full_disk_leaves_the_earlier_file_and_the_edits_unsaved),
         cmocka_unit_test(a_kill_while_saving_leaves_a_whole_file_with_all_that_was_saved),
     };
