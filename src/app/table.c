@@ -115,8 +115,10 @@ static bool next_line(reader *from) {
 /// Moves to the next line that holds something.
 static bool next_row(reader *from) {
     while (next_line(from)) {
-        char first = from->line[strspn(from->line, " \t,;|\"")];
-        if (!ends_line(first) && first != '#') {
+        const char *first = from->line + strspn(from->line, " \t,;|\"`");
+        // A spreadsheet's #DIV/0!, #N/A or ### is a bad cell, not a comment.
+        bool is_comment = first[0] == '#' && first[1] != '#' && !isupper((unsigned char)first[1]);
+        if (!ends_line(*first) && !is_comment) {
             return true;
         }
     }

@@ -70,6 +70,7 @@ static void an_error_names_the_line_and_the_cause(void **state) {
         {"t,x\n", "no rows"},
         {"t,x\r\n0,1\r\n\r\n1,abc\r\n", "line 4: x 'abc' is not a number"},
         {"t,x\n0,nan\n", "line 2: x 'nan' is not a number"},
+        {"t,x\n#DIV/0!,1\n1,1\n", "line 2: t '#DIV/0!' is not a number"},
         {"t,x\n0,1e999\n", "is not a number"},
         {"t,x\n0,1.2.3\n", "is not a number"},
         {"t,x\n0\n", "line 2: x is missing"},

@@ -240,15 +240,25 @@ static void draw_instruments(overlay *hud, const overlay_facts *facts) {
                                  : "H lists the keys");
 }
 
+static void begin(canvas *on, const scarp_view *view, float pixels_per_point) {
+    // Some desktops give a dense display's pixels as points, so a large window also scales up.
+    double scale = fmax(pixels_per_point, fmin(view->height_px / 900.0, view->width_px / 1200.0));
+    canvas_begin(on, view->width_px, view->height_px, (float)clamp(round(4 * scale) / 4, 1, 4));
+}
+
+void overlay_draw_curtain(overlay *hud, const scarp_view *view, float pixels_per_point) {
+    canvas *on = &hud->surface;
+    begin(on, view, pixels_per_point);
+    canvas_box(on, (rect){0, 0, on->width_px, on->height_px}, 0, PANEL | 0xff);
+    canvas_text(on, on->width_px / 2, on->height_px / 2, 0.5F, FAINT_INK, "Loading the view...");
+    canvas_end(on);
+}
+
 void overlay_draw(overlay *hud, const overlay_facts *facts) {
     canvas *on = &hud->surface;
-    const scarp_view *view = facts->view;
     hud->gathered.bytes += (double)scarp_renderer_stats(facts->world->renderer).uploaded_bytes;
     hud->map.box = (rect){0};
-    // Some desktops give a dense display's pixels as points, so a tall window also scales up.
-    double scale =
-        fmax(facts->pixels_per_point, fmin(view->height_px / 900.0, view->width_px / 1200.0));
-    canvas_begin(on, view->width_px, view->height_px, (float)clamp(round(4 * scale) / 4, 1, 4));
+    begin(on, facts->view, facts->pixels_per_point);
     if (facts->brush) {
         draw_brush(on, facts);
     }

@@ -44,4 +44,7 @@ void overlay_count_frame(overlay *hud, double frame_s);
 /// Shows a line for a few seconds, even while the rest is hidden.
 __attribute__((format(printf, 2, 3))) void overlay_say(overlay *hud, const char *format, ...);
 
+/// Covers the screen while the first frame is being made.
+void overlay_draw_curtain(overlay *hud, const scarp_view *view, float pixels_per_point);
+
 void overlay_draw(overlay *hud, const overlay_facts *facts);

@@ -147,6 +147,11 @@ static bool draw(viewer *app, scarp_error *error) {
     char name[FILENAME_MAX];
     const char *screenshot = screenshot_path(app, name);
     bool headless = app->settings->headless;
+    if (!headless && app->frames == 1) {
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        overlay_draw_curtain(&app->hud, &app->view, app->pixels_per_point);
+        SDL_GL_SwapWindow(app->world.gl.window);
+    }
     if (!draw_scene(app, headless || screenshot, error)) {
         return false;
     }

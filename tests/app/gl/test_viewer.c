@@ -291,6 +291,23 @@ static void every_panel_draws_and_a_click_on_the_minimap_goes_there(void **state
     assert_true(viewer_close(app, NULL));
 }
 
+#ifdef SCARP_GDAL_LIBRARY
+// gdalinfo puts the middle of the file's 403 by 344 samples at this latitude and longitude.
+static void a_start_in_degrees_lands_on_the_sample_that_gdal_names(void **state) {
+    (void)state;
+    settings.start_degrees = (option_numbers){2, {36.5895833, -84.2458333}};
+    settings.scene.reading = (reading_options){0};
+    const char *path = SCARP_SOURCE_DIR "/data/jacksboro.tif";
+    viewer *app =
+        viewer_open(&settings, &(invocation){.operands = &path, .operand_count = 1}, NULL);
+    assert_non_null(app);
+    scarp_vec2 spacing_m = scarp_dataset_describe(app->world.dataset).spacing_m;
+    assert_near(app->hero.player.feet_m.x / spacing_m.x, 201, 0.001);
+    assert_near(app->hero.player.feet_m.z / spacing_m.z, 171.5, 0.001);
+    assert_true(viewer_close(app, NULL));
+}
+#endif
+
 #define viewer_test(test) cmocka_unit_test_setup(test, set_up)
 
 int main(void) {
@@ -300,6 +317,9 @@ int main(void) {
         viewer_test(a_recording_replays_to_the_same_place_at_another_frame_rate),
         viewer_test(a_stored_version_1_recording_still_plays_and_is_traced),
         viewer_test(a_newer_recording_and_a_start_off_the_terrain_are_refused),
+#ifdef SCARP_GDAL_LIBRARY
+        viewer_test(a_start_in_degrees_lands_on_the_sample_that_gdal_names),
+#endif
         viewer_test(edits_undo_and_are_saved_on_quitting_and_come_back),
         viewer_test(edits_with_no_usable_file_go_to_a_new_one_that_is_named),
         viewer_test(on_a_full_disk_quitting_takes_asking_twice_and_fails),
