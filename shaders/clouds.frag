@@ -11,7 +11,7 @@ in vec2 v_screen;
 out vec4 o_clouds;
 
 const float TILE_KM = 70.0, BASE_KM = 2.0, DEPTH_KM = 1.3, CIRRUS_KM = 8.0, PLANET_KM = 2500.0;
-const int STEPS = 28;
+const int STEPS = 32;
 
 // How far a ray goes to reach a height over a curved world.
 float reach_km(float rise, float height_km) {
@@ -43,16 +43,16 @@ float billows(vec3 place) {
 vec3 cumulus(vec3 direction) {
     float near_km = reach_km(direction.y, BASE_KM);
     float step_km = (reach_km(direction.y, BASE_KM + DEPTH_KM) - near_km) / float(STEPS);
-    float jitter = random4(ivec2(gl_FragCoord.xy), 0).x * 0.35;
+    float jitter = fract(dot(gl_FragCoord.xy, vec2(0.5, 0.2517)));
     vec3 sum = vec3(0.0);
     for (int i = 0; i < STEPS && sum.z < 0.99; i++) {
         float height = (float(i) + jitter) / float(STEPS);
         vec3 place_km = direction * (near_km + height * float(STEPS) * step_km);
         vec3 field = textureLod(u_weather, place_km.xz / TILE_KM, 0.0).xyz - 0.5;
         float heads = billows(place_km * 0.3);
-        float core = field.x - 0.085 - 0.2 * height * height - 0.5 * max(0.1 - height, 0.0);
+        float core = field.x - 0.1 - 0.0017 * min(near_km, 40.0) - 0.2 * height * height - 0.5 * max(0.1 - height, 0.0);
         float inside = core + heads * (0.022 + 0.06 * min(height, 0.5));
-        float hides = 1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.12) * 420.0);
+        float hides = 1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.12) * 340.0);
         // The sun lies toward x. Thick cloud that way, or above, casts shade.
         float high = 0.3 + 1.3 * height - 2.2 * core - 1.3 * field.y + 0.35 * heads;
         float low = 0.45 + 0.2 * height - 2.0 * core - 3.0 * field.y + 0.4 * heads;

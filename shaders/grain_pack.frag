@@ -17,7 +17,7 @@ vec2 values(vec2 place) {
     vec4 facing = -u_toward.x * east - u_toward.y * south;
     return u_kind == 0   ? vec2(here.x, 0.45 * facing.x)
            : u_kind == 1 ? vec2(here.y, 7.0 * facing.z)
-           : u_kind == 2 ? vec2(0.7 * here.w, -2.5 * south.w)
+           : u_kind == 2 ? vec2(0.7 * here.w + 0.15 * here.x, 0.9 * here.w + 0.6 * facing.w)
                          : 7.0 * vec2(east.z, south.z);
 }
 

@@ -1,6 +1,6 @@
 // The patterns from which the ground's grain is packed. They tile, and each holds the same shapes
 // at several sizes, so that it still matches itself when it is shown twice as large.
-// Red: turf's brightness. Green: stony ground's. Blue: its height. Alpha: a cliff's relief.
+// Red: turf's brightness. Green: stony ground's. Blue: its height. Alpha: how far a cliff faces up.
 
 #include "random.glsl"
 
@@ -15,13 +15,13 @@ struct cell {
     float border; // how much further the second nearest is
 };
 
-cell nearest_cell(vec2 place, ivec2 count, int seed) {
-    place *= vec2(count);
+// Every size of shape repeats after 16 cells.
+cell nearest_cell(vec2 place, int seed) {
     cell best = cell(vec4(0.0), vec2(9.0), 0.0);
     float second = 9.0;
     for (int i = 0; i < 9; i++) {
         ivec2 corner = ivec2(floor(place)) + ivec2(i % 3, i / 3) - 1;
-        vec4 dice = random4(corner & (count - 1), seed);
+        vec4 dice = random4(corner & 15, seed);
         vec2 offset = place - vec2(corner) - dice.xy;
         second = min(second, max(length(offset), length(best.offset)));
         if (length(offset) < length(best.offset)) {
@@ -33,48 +33,46 @@ cell nearest_cell(vec2 place, ivec2 count, int seed) {
 }
 
 // Lays a scatter of stones over `ground`, which is a brightness and a height.
-vec2 lay_stones(vec2 ground, vec2 place, int count, float roughness) {
-    cell stone = nearest_cell(place, ivec2(count), 1);
-    float radius = 0.62 * stone.dice.z * stone.dice.z * stone.dice.z;
-    float inside = min(radius - length(stone.offset), 0.5 * stone.border - 0.02);
-    float height = 9.0 / float(count) * sqrt(max(inside * radius, 0.0));
-    float tone = 0.5 * stone.dice.w - 0.08 + 0.3 * roughness;
-    float edge = float(count) / 512.0;
-    float shade = 0.16 * smoothstep(-0.3 * radius - 1e-3, 0.0, inside) * min(radius * 5.0, 1.0);
+vec2 lay_stones(vec2 ground, vec2 place, float count, float roughness) {
+    place *= count;
+    cell stone = nearest_cell(place + 0.9 * noise4(place / 8.0, 1.0 / 64.0).xy, 1);
+    float radius = 0.55 * stone.dice.z * stone.dice.z * stone.dice.z;
+    float inside = min(radius - length(stone.offset), 0.5 * stone.border - 0.03);
+    float height = 13.0 / count * sqrt(max(inside * radius, 0.0));
+    float tone = 0.55 * stone.dice.w - 0.15 + 0.25 * roughness;
+    float edge = count / 700.0;
+    float shade = 0.2 * smoothstep(-0.45 * radius - 1e-3, 0.0, inside) * min(radius * 5.0, 1.0);
     float covered = smoothstep(-edge, edge, inside) * min(radius / edge, 1.0);
     return vec2(mix(ground.x - shade, tone, covered), ground.y + height);
 }
 
-float cliff(vec2 place, vec4 warp) {
-    float relief = 0.0;
-    float weight = 0.2;
-    for (int count = 8; count <= 128; count *= 2) {
-        vec2 bent = place + (warp.xy * 0.9) / float(count);
-        cell block = nearest_cell(bent, ivec2(count, count / 2), 2);
-        float facet = block.dice.z - 0.5 + dot(block.offset, block.dice.xw - 0.5);
-        vec2 along = vec2(place.x * float(count / 8), place.y * float(count) * 2.0);
-        along.y += 0.5 * noise4(vec2(along.x, along.y / 16.0), 1.0 / 128.0).x;
-        float layer = mix(random4(ivec2(0, int(floor(along.y)) & (2 * count - 1)), 3).x,
-                          random4(ivec2(0, int(floor(along.y) + 1.0) & (2 * count - 1)), 3).x,
-                          smoothstep(0.2, 0.8, fract(along.y)));
-        relief += weight * mix(facet, 0.45 * facet + 1.2 * (layer - 0.5), u_bedding);
-        weight *= 0.85;
-    }
-    return relief;
+// Blocks whose tops catch the light, with cracks between some. Layered rock has flatter blocks,
+// which share ledges.
+float blocks(vec2 place) {
+    vec4 warp = noise4(place / 16.0, 1.0 / 128.0);
+    vec2 bent = (place + warp.xy * vec2(0.9, 0.9 - 0.5 * u_bedding)) * vec2(1.0, 1.0 + u_bedding);
+    cell block = nearest_cell(bent, 2);
+    float crack = (1.0 - smoothstep(0.02, 0.1, block.border)) * smoothstep(-0.08, 0.1, warp.z);
+    float facet = block.dice.z - 0.5 + 0.9 * block.offset.y * block.dice.w - 1.2 * crack + 0.07;
+    vec2 bed = random4(ivec2(0, int(floor(bent.y)) & 15), 3).xy;
+    float ledge = (fract(bent.y) - 0.5) * bed.x * bed.x * 2.0 + 0.7 * (bed.y - 0.5);
+    return mix(facet, 0.65 * facet + ledge * (0.8 + 3.0 * warp.w), u_bedding) + 0.4 * warp.w;
 }
 
 void main() {
     vec2 place = 0.5 + 0.5 * v_screen;
     vec4 broad = noise4(place * 2.0, 1.0 / 256.0);
     vec4 fine = noise4(turned(place), 1.0 / 128.0);
-    vec4 finest = noise4(turned(place) * 3.0, 1.0 / 32.0);
+    vec4 finest = noise4(turned(place) * 4.0, 1.0 / 32.0);
     float speck = random4(ivec2(gl_FragCoord.xy), 0).x - 0.5;
-    float turf = 0.4 * broad.x + 0.55 * fine.x + 0.8 * finest.x + 0.25 * speck;
+    float turf = 0.25 * broad.x + 0.45 * fine.x + 1.2 * finest.x + 0.36 * speck;
 
-    vec2 stony = vec2(0.25 * broad.y + 0.25 * fine.y + 0.13 * speck,
-                      0.2 * broad.z + 0.08 * fine.z + 0.012 * speck);
-    for (int count = 128; count >= 16; count /= 2) {
-        stony = lay_stones(stony, place + 0.55 * fine.zw / float(count), count, finest.y + speck);
+    vec2 stony = vec2(0.2 * broad.y + 0.25 * fine.y + 0.2 * speck,
+                      0.1 * broad.z + 0.06 * fine.z + 0.016 * speck);
+    float cliff = 0.16 * speck;
+    for (float count = 128.0; count >= 16.0; count /= 2.0) {
+        stony = lay_stones(stony, place, count, finest.y + speck);
+        cliff += 1.1 * inversesqrt(count) * blocks(place * count);
     }
-    o_pattern = vec4(turf, stony, cliff(place, broad) + 0.15 * fine.w);
+    o_pattern = vec4(turf, stony, cliff);
 }

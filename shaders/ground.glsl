@@ -14,7 +14,8 @@ struct site {
     float hollow;  // over hundreds of metres
     float crease;  // over one texel
     float texel_m;
-    vec4 wide, middle, fine; // noise with features of up to 2 km, 200 m and 8 m
+    vec4 wide, middle, fine; // noise with features of up to 16 km, 250 m and 13 m
+    vec2 beds;               // noise by height
     vec4 speck;              // noise with features of a texel or two
 };
 
@@ -37,28 +38,29 @@ float edge(float value, float softness) {
 }
 
 vec3 bedrock(site at) {
-    vec3 grey = mix(vec3(0.125, 0.122, 0.125), vec3(0.235, 0.195, 0.16),
+    vec3 grey = mix(vec3(0.085, 0.088, 0.09), vec3(0.17, 0.152, 0.125),
                     edge(at.wide.z + 0.6 * at.middle.z, 0.25));
     float bed = (at.height_m - u_heights_m.x) / (u_heights_m.y - u_heights_m.x) + 0.03 * at.wide.z;
-    vec3 red = mix(vec3(0.15, 0.11, 0.10), vec3(0.27, 0.205, 0.13), edge(bed - 0.17, 0.04));
-    red = mix(red, vec3(0.36, 0.155, 0.085), edge(bed - 0.33, 0.04));
-    red = mix(red, vec3(0.29, 0.105, 0.06), edge(bed - 0.48, 0.03));
-    red = mix(red, vec3(0.46, 0.335, 0.21), edge(bed - 0.6, 0.025));
-    red = mix(red, vec3(0.36, 0.25, 0.16), edge(bed - 0.68, 0.03));
-    return mix(grey, red, u_desert);
+    vec3 red = mix(vec3(0.12, 0.085, 0.07), vec3(0.225, 0.15, 0.09), edge(bed - 0.17, 0.04));
+    red = mix(red, vec3(0.29, 0.135, 0.07), edge(bed - 0.33, 0.04));
+    red = mix(red, vec3(0.24, 0.095, 0.052), edge(bed - 0.48, 0.03));
+    red = mix(red, vec3(0.35, 0.235, 0.135), edge(bed - 0.6, 0.025));
+    red = mix(red, vec3(0.27, 0.185, 0.115), edge(bed - 0.68, 0.03));
+    red *= 1.0 + at.beds.y * vec3(1.5, 2.1, 2.4);
+    return mix(grey * (1.0 + 0.9 * at.beds.y), red, u_desert);
 }
 
 ground meadow(site at, vec3 soil) {
-    float dry = u_dryness - 0.9 * at.hollow - 0.3 * at.shade + 0.8 * at.wide.y + 0.7 * at.middle.y +
+    float dry = u_dryness - (0.9 - 0.35 * u_desert) * at.hollow - 0.3 * at.shade + 0.8 * at.wide.y + 0.7 * at.middle.y +
                 0.55 * at.fine.y + 0.4 * smoothstep(-300.0, 600.0, at.height_m - u_forest.y);
-    vec3 grass = mix(vec3(0.058, 0.098, 0.024), vec3(0.135, 0.14, 0.042), edge(dry - 0.15, 0.35));
-    grass = mix(grass, vec3(0.22, 0.18, 0.085), edge(dry - 0.7, 0.3));
-    float bare = dry + 0.5 * at.slope + 0.9 * at.fine.z + 0.3 * at.speck.z - 1.0;
+    vec3 grass = mix(vec3(0.06, 0.095, 0.027), vec3(0.135, 0.14, 0.042), edge(dry - 0.15, 0.35));
+    grass = mix(grass, vec3(0.19, 0.15, 0.075), edge(dry - 0.7, 0.3));
+    float bare = dry + 0.5 * at.slope + 0.9 * at.fine.z + 0.3 * at.speck.z - 1.0 + 0.2 * u_desert;
     return overlay(ground(grass, TURF, 0.12), ground(soil, STONES, 0.2), edge(bare, 0.22));
 }
 
 float forest_share(site at) {
-    float thriving = 0.6 * at.wide.x + 0.4 * at.middle.x + u_forest.z -
+    float thriving = at.wide.x * (0.4 / 0.7) + 0.4 * at.middle.x + u_forest.z -
                      0.4 * (smoothstep(0.6, 1.1, at.slope) +
                             smoothstep(-200.0, 400.0, at.height_m - u_forest.y) +
                             smoothstep(-200.0, 400.0, u_forest.x - at.height_m));
@@ -73,7 +75,7 @@ ground forest(site at) {
     crowns = mix(crowns, vec3(0.06, 0.068, 0.034), u_desert);
     float afar = smoothstep(0.3, 2.5, at.texel_m);
     float crown_sized = afar / (1.0 + at.texel_m / 40.0);
-    vec3 litter = mix(vec3(0.045, 0.07, 0.022), vec3(0.09, 0.07, 0.036), edge(at.fine.z, 0.2));
+    vec3 litter = mix(vec3(0.045, 0.07, 0.022), vec3(0.075, 0.072, 0.032), edge(at.fine.z, 0.2));
     return ground(mix(litter, crowns * (1.0 + 2.2 * crown_sized * at.speck.y), afar), TURF,
                   0.15 + 1.8 * crown_sized);
 }
@@ -81,22 +83,27 @@ ground forest(site at) {
 float snow_share(site at) {
     float above_m = at.height_m - u_heights_m.w + 900.0 * at.hollow + 260.0 * at.shade +
                     300.0 * at.wide.w + 260.0 * at.middle.w + 90.0 * at.fine.w;
-    float holds = 0.62 + 0.33 * smoothstep(0.0, 1200.0, above_m) + 1.1 * at.hollow + 0.5 * at.crease +
-                  0.3 * at.middle.y + 0.2 * at.fine.y;
+    float holds = 0.8 + 0.3 * smoothstep(0.0, 900.0, above_m) + 1.1 * at.hollow + 0.5 * at.crease +
+                  0.5 * at.middle.y + 0.3 * at.fine.y + 0.6 * at.beds.x + 0.08 * at.speck.y;
     return edge(above_m, 14.0 + 0.3 * at.texel_m) * edge(holds - at.slope, 0.045);
 }
 
 ground dry_ground(site at) {
     vec3 rock = bedrock(at);
-    vec3 soil = mix(vec3(0.17, 0.125, 0.08), 0.55 * rock + vec3(0.13, 0.095, 0.055), u_desert);
+    vec3 soil = mix(vec3(0.14, 0.108, 0.07), 0.65 * rock + vec3(0.075, 0.052, 0.03), u_desert);
     ground made = meadow(at, soil);
 
     float barren = smoothstep(-500.0, 0.0, at.height_m - u_heights_m.w);
-    float steep = at.slope + 0.35 * at.middle.z + 0.3 * at.fine.z + 0.2 * u_desert;
-    vec3 scree = mix(rock, vec3(0.25, 0.215, 0.175), 0.45 - 0.2 * u_desert);
+    float steep = at.slope + 0.35 * at.middle.z + 0.3 * at.fine.z + u_desert * (0.2 + at.beds.x * at.slope * 2.5);
+    vec3 scree = mix(rock, vec3(0.2, 0.185, 0.16), 0.5 - 0.2 * u_desert);
     made = overlay(made, ground(scree, STONES, 0.3), edge(steep + 0.7 * barren - 0.72, 0.1));
     float outcrop = steep + 0.2 * barren - 0.7 * at.hollow - 0.6 * at.crease;
     made = overlay(made, ground(rock * (1.0 - 0.9 * at.crease), ROCK, 0.4), edge(outcrop - 0.86, 0.08));
+
+    // Dry country is dotted with bushes.
+    float bushes = edge(at.speck.x + at.middle.w + 0.5 * at.hollow - 0.3 * at.slope - 0.3, 0.1);
+    made.albedo = mix(made.albedo, vec3(0.055, 0.06, 0.033),
+                      bushes * u_desert * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
 
     float shore_m = at.height_m - u_heights_m.z + 3.0 * at.middle.y + at.fine.y;
     made = overlay(made, forest(at), forest_share(at) * smoothstep(1.5, 4.0, shore_m));
@@ -104,11 +111,11 @@ ground dry_ground(site at) {
     made = overlay(made, ground(vec3(0.4, 0.335, 0.225), 0.1, 0.03), beach);
     made.albedo *= 1.0 + 0.35 * at.middle.z + 0.4 * at.fine.w + 0.2 * at.speck.w / (1.0 + 3.0 * at.slope);
     made.albedo *= 0.6 + 0.4 * smoothstep(0.05, 0.4, at.height_m - u_heights_m.z);
-    return overlay(made, ground(vec3(0.8, 0.82, 0.86), SMOOTH, 0.04), snow_share(at));
+    return overlay(made, ground(vec3(0.76, 0.78, 0.82), SMOOTH, 0.04), snow_share(at));
 }
 
 // The colour of water, seen from above: its bed, fading into the deep.
 vec3 water_colour(float depth_m) {
     vec3 clear = exp(-depth_m * vec3(0.75, 0.24, 0.21));
-    return mix(vec3(0.004, 0.018, 0.036), vec3(0.25, 0.215, 0.145), clear);
+    return mix(vec3(0.005, 0.019, 0.028), vec3(0.25, 0.215, 0.145), clear);
 }

@@ -137,7 +137,7 @@ vec3 scarp_tone(vec3 light, float dark) {
     float grey = dot(light, SCARP_LUMINANCE);
     float rods = dark * clamp(1.0 - 8.0 * grey, 0.0, 1.0);
     light = max(mix(light, grey * vec3(0.62, 1.0, 1.9), rods), 0.0);
-    return light * (6.5 * light + 0.42) / (light * (6.2 * light + 1.6) + 0.06);
+    return light * (6.5 * light + 0.47) / (light * (6.2 * light + 1.6) + 0.06);
 }
 
 // From exposed linear light to sRGB.

@@ -7,7 +7,7 @@
 #define RELAYED in
 #include "sky_relay.glsl"
 
-uniform sampler2D u_weather;
+uniform sampler2D u_panorama;
 
 out vec4 o_colour;
 
@@ -66,7 +66,7 @@ void main() {
     colour = mix(colour, with_sun(colour, toward), smoothstep(-0.004, 0.004, v_rise));
 #endif
 #ifdef CLOUDS
-    vec3 cloud = textureLod(u_weather, v_cloud_place, 0.0).rgb * v_cloud_mix;
+    vec3 cloud = textureLod(u_panorama, v_cloud_place, 0.0).rgb * v_cloud_mix;
     colour = mix(colour, v_cloud_shade, cloud.z) + (v_cloud_lit - v_cloud_shade) * (cloud.x + cloud.y);
 #endif
     o_colour = vec4(colour + dither(v_cloud_place.x + v_cloud_place.y + 2.0), 1.0);

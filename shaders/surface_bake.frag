@@ -29,9 +29,12 @@ void main() {
     at.shade = clamp(rise.y, -0.7, 0.7);
     at.hollow = shelter.w;
     at.crease = clamp((dot(around_m, vec4(0.25)) - height_m) / at.texel_m, -0.4, 0.4);
-    at.wide = noise4(world_m / 16384.0, at.texel_m / 16384.0);
-    at.middle = noise4(turned(world_m) / 8192.0, at.texel_m * 5.0 / 8192.0);
-    at.fine = noise4(world_m / 64.0, at.texel_m / 64.0);
+    at.wide = 0.7 * (noise4(world_m / 131072.0, at.texel_m / 131072.0) +
+                     noise4(turned(world_m) / 65536.0, at.texel_m * 5.0 / 65536.0));
+    at.middle = noise4(world_m / 2048.0, at.texel_m / 2048.0);
+    at.beds = noise4(vec2(height_m + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
+                     at.texel_m * (0.15 + 0.6 * at.slope) / 1500.0).xy;
+    at.fine = noise4(turned(world_m) / 512.0, at.texel_m * 5.0 / 512.0);
     at.speck = random4((u_corner_texel + ivec2(place)) & 65535, 0) - 0.5;
 
     ground made = dry_ground(at);
@@ -45,6 +48,11 @@ void main() {
     }
     o_ground = vec4(sqrt(max(made.albedo, 0.0)), made.grain);
 
+    // Bare ground is rugged at sizes that the data, and even invented relief, leave smooth.
+    rise += (0.15 + made.grain * made.grain) * min(3.0 * made.grain, 1.0) *
+            (0.8 * at.middle.yw + 0.9 * at.fine.xz) * min(0.3 + at.slope, 1.0);
+    // Layered rock weathers into steps.
+    rise *= 1.0 + 3.0 * at.beds.x * u_desert * smoothstep(0.15, 0.5, at.slope);
     rise = rise * u_exaggeration + made.bumps * at.speck.zw / (1.0 + 3.0 * dot(rise, rise));
     vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));
     vec2 tops_m = max(shelter.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));

@@ -29,8 +29,8 @@ vec4 waves(vec2 place) {
     vec3 sum = vec3(0.0);
     for (int i = 0; i < 64; i++) {
         vec4 dice = random4(ivec2(i, 0), 4);
-        float bearing = 2.6 * (dice.x - 0.5) * (0.4 + 0.6 * dice.w);
-        vec2 count = round(4.0 * exp2(4.2 * dice.y) * vec2(cos(bearing), sin(bearing)));
+        float bearing = 3.4 * (dice.x - 0.5);
+        vec2 count = round(5.0 * exp2(3.6 * dice.y) * vec2(cos(bearing), sin(bearing)));
         float phase = 6.2831853 * (dot(count, place) + dice.z);
         sum += vec3(normalize(count) * cos(phase), 8.0 * sin(phase) / length(count));
     }

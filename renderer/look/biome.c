@@ -70,7 +70,7 @@ biome biome_choose(const scarp_look *look, const survey *terrain) {
     land.forest_from_m = shore_m - 1e4;
     if (land.ground == SCARP_GROUND_ALPINE) {
         land.snow_line_m = shore_m + fmin(0.6 * relief_m, 0.2 * relief_m + 1050);
-        land.forest_to_m = shore_m + 0.68 * (land.snow_line_m - shore_m);
+        land.forest_to_m = shore_m + 0.78 * (land.snow_line_m - shore_m);
         land.forest_bias = 0.06;
         land.dryness = 0.25;
     } else if (land.ground == SCARP_GROUND_DESERT) {
@@ -95,8 +95,9 @@ static double ramp(double from, double to, double value) {
 cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope) {
     double x = place_m.x;
     double z = place_m.z;
-    double patches = 0.6 * noise_at(noise, x / 16384, z / 16384, 0) +
-                     0.4 * noise_at(noise, (3 * x + 4 * z) / 8192, (3 * z - 4 * x) / 8192, 0);
+    double patches = 0.4 * noise_at(noise, x / 131072, z / 131072, 0) +
+                     0.4 * noise_at(noise, (3 * x + 4 * z) / 65536, (3 * z - 4 * x) / 65536, 0) +
+                     0.4 * noise_at(noise, x / 2048, z / 2048, 0);
     double thriving = patches + land->forest_bias - 0.4 * ramp(0.6, 1.1, slope) -
                       0.4 * ramp(-200, 400, place_m.y - land->forest_to_m) -
                       0.4 * ramp(-200, 400, land->forest_from_m - place_m.y);

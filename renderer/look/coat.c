@@ -6,7 +6,7 @@
 #include <string.h>
 
 /// Every scale at which the shaders read the noise repeats within this.
-#define NOISE_PERIOD_M 16384.0
+#define NOISE_PERIOD_M 131072.0
 
 /// Half the angle of a shadow's soft edge: about twice the real sun's, as haze widens it.
 #define PENUMBRA_RAD 0.01

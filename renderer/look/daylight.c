@@ -59,7 +59,12 @@ rgb daylight_key(const time_of_day *day, const atmosphere *air, double height_m)
     float strength = day->sun.y > LAST_SUN_SINE
                          ? ramp(LAST_SUN_SINE, 0.7 * LAST_SUN_SINE, day->sun.y)
                          : MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, day->sun.y);
-    return atmosphere_sunlight(air, height_m, day->key.y) * day->exposure * (strength / (float)PI);
+    // The air of the model is cleaner than most, so a low sun is warmed further.
+    rgb warmth =
+        1 + (rgb){0.14F, -0.02F, -0.2F, 0} *
+                (day->sun.y > LAST_SUN_SINE ? 0.2F + 0.8F * ramp(0.65, 0.1, day->sun.y) : 0);
+    return atmosphere_sunlight(air, height_m, day->key.y) * warmth * day->exposure *
+           (strength / (float)PI);
 }
 
 // Fits a plane over the normal to the light from the sky, and from level ground that it lights.
@@ -73,8 +78,10 @@ static void gather_ambient(time_of_day *day, const atmosphere *air, double heigh
         scarp_vec3 toward = {level * cos(bearing), sine, level * sin(bearing)};
         rgb share = look_by_both(air, height_m, toward, day->sun).glow * day->exposure /
                     (float)(AMBIENT_RINGS * AMBIENT_BEARINGS);
-        // Sunlit slopes and clouds fill shadows too, with light that is less blue.
-        share = share * 1.15F + 0.5F * rgb_luminance(share);
+        // Sunlit slopes and clouds fill shadows too, with light that is less blue. Under a low
+        // sun most of the land is in shadow, and the eye adapts to it.
+        share = (share * 1.15F + 0.5F * rgb_luminance(share)) *
+                (1 + 0.9F * ramp(0.55, 0.05, fabs(day->sun.y)));
         plane[0] += share * (float)toward.x;
         plane[1] += share * (float)toward.y;
         plane[2] += share * (float)toward.z;
@@ -98,15 +105,15 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
     gather_ambient(&day, air, height_m);
     // Meter for slopes and the sunset's glare as well as level ground, and let dusk and night look
     // darker than day.
-    rgb metered = daylight_key(&day, air, height_m) * (float)(0.3 + 0.7 * fmax(day.key.y, 0)) +
+    rgb metered = daylight_key(&day, air, height_m) * (float)(0.5 + 0.5 * fmax(day.key.y, 0)) +
                   day.ambient[1] + day.ambient[3];
     double level = hypot(day.sun.x, day.sun.z) / 0.99;
     scarp_vec3 glare = {day.sun.x / level, 0.14, day.sun.z / level};
     metered += 0.45F * ramp(0.15, 0, day.sun.y) * day.exposure *
                look_by_both(air, height_m, glare, day.sun).glow;
-    float mood = (1 - 0.35F * ramp(0.3, 0, day.sun.y)) * (1 - 0.4F * ramp(0.03, -0.08, day.sun.y)) *
-                 (1 - 0.5F * day.night);
-    float gain = 1.25F * mood / rgb_luminance(metered);
+    float mood = (1 - 0.15F * ramp(0.3, 0, day.sun.y)) * (1 - 0.4F * ramp(0.03, -0.08, day.sun.y)) *
+                 (1 - 0.55F * day.night);
+    float gain = 1.15F * mood / rgb_luminance(metered);
     day.exposure *= gain;
     day.ground *= gain;
     for (int i = 0; i < 4; i++) {
@@ -146,7 +153,7 @@ void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye
             if (place < 0) {
                 // Past the terrain's edge lies a plain, seen through extra air to keep it vague.
                 glow = haze + (day->ground - haze) *
-                                  clarity_to_ground(height_m + 2000, 0.5 * place * -place);
+                                  clarity_to_ground(height_m + 400, 0.5 * place * -place);
             }
             // Peaks are seen through low air, not through all that lies behind them.
             if (row > SKY_ROWS / 2) {

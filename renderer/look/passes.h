@@ -54,5 +54,6 @@ bool water_prepare(full_look *self, const frame *now, scarp_error *error);
 int water_draw(full_look *self, const frame *now);
 
 bool sky_has_clouds(const full_look *self, const frame *now);
+void sky_bind_clouds(full_look *self, const frame *now);
 bool sky_prepare(full_look *self, const frame *now, scarp_error *error);
 int sky_draw(full_look *self, const frame *now);

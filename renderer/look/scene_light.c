@@ -84,6 +84,7 @@ static void put_shelters(scene_light *light, const frame *now, const coats *all)
         put(light->block.shelters[i], as_lanes(mapping[2] + shift, mapping[3] + shift, mapping[0]),
             mapping[1]);
         light->shelters[i] = all->levels[index].shelter;
+        light->far_level = index;
         index =
             index + FAR_SHELTER_LEVELS < all->coarsest ? index + FAR_SHELTER_LEVELS : all->coarsest;
     }

@@ -17,6 +17,7 @@ typedef enum unit {
     UNIT_GRAIN,
     UNIT_WEATHER,
     UNIT_SKY,
+    UNIT_PANORAMA,
     UNIT_HAZE = 13,
     UNIT_NEAR_SHELTER,
     UNIT_FAR_SHELTER,
@@ -57,7 +58,7 @@ enum {
     WITH_FIRES = 1 << 8,
 };
 
-enum { MAX_UNIFORMS = 28, MAX_SHADERS = 192 };
+enum { MAX_UNIFORMS = 24, MAX_SHADERS = 192 };
 
 typedef struct shader {
     shader_kind kind;

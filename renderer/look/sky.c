@@ -36,6 +36,14 @@ static void set_colour(shaders *programs, const char *name, rgb colour, double l
     set_vec4(programs, name, colour[0], colour[1], colour[2], last);
 }
 
+void sky_bind_clouds(full_look *self, const frame *now) {
+    // Their light is baked in for one bearing, so they only drift to and fro.
+    double drift = 0.05 * sin(sane(now->look.clock_s) / 200);
+    double low_share = fmin(fmax(1.1 - 2.2 * self->light.day.key.y, 0), 1);
+    set_vec3(&self->programs, "u_clouds", cloud_opacity(self, now), drift, low_share);
+    bind_texture(UNIT_PANORAMA, self->patterns.clouds);
+}
+
 static void draw_dome(full_look *self, const frame *now, unsigned features, mat4 to_clip) {
     shaders *programs = &self->programs;
     const scene_light *light = &self->light;
@@ -49,10 +57,7 @@ static void draw_dome(full_look *self, const frame *now, unsigned features, mat4
                1 / now->view.focal_px);
     set_colour(programs, "u_cloud_light", daylight_key(day, &light->air, 3200),
                day->night * day->night);
-    // Their light is baked in for one bearing, so they only drift to and fro.
-    double drift = 0.05 * sin(sane(now->look.clock_s) / 200);
-    double low_share = fmin(fmax(1.1 - 2.2 * day->key.y, 0), 1);
-    set_vec3(programs, "u_clouds", cloud_opacity(self, now), drift, low_share);
+    sky_bind_clouds(self, now);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, BAND_VERTICES, BANDS);
 }
 
@@ -85,7 +90,6 @@ int sky_draw(full_look *self, const frame *now) {
     depth_use(&now->depth, 0, &now->view, to_clip);
     glm_scale(to_clip, (vec3){1, 1 / now->view.exaggeration, 1});
     bind_texture(UNIT_NOISE, self->patterns.noise);
-    bind_texture(UNIT_WEATHER, self->patterns.clouds);
     glDepthRange(0, 0);
     glDepthFunc(GL_GEQUAL);
     glDepthMask(GL_FALSE);

@@ -6,7 +6,7 @@
 
 enum { WEATHER_TEXELS = 512, WAVE_TEXELS = 256, GRAIN_TEXELS = 1024 };
 enum { WEATHER_KIND, WAVES_KIND };
-enum { LAYERS_THAT_FOLLOW_THE_SUN = 2, GRAIN_LAYERS = 4 };
+enum { LAYERS_THAT_FOLLOW_THE_SUN = 3, GRAIN_LAYERS = 4 };
 
 /// How far the light may turn before the grain is packed again.
 #define GRAIN_TURN_RAD 0.25
@@ -85,7 +85,7 @@ static bool paint_grain(tiles *set, shaders *programs, const tiles_wanted *wante
         return false;
     }
     set->bedded = wanted->bedded;
-    set_float(programs, "u_bedding", set->bedded ? 1 : 0.12);
+    set_float(programs, "u_bedding", set->bedded ? 0.85 : 0);
     glDeleteTextures(1, &set->pattern);
     set->pattern = paint(UNIT_PATTERN, GL_RGBA32F, GRAIN_TEXELS / 2, GRAIN_TEXELS / 2);
     return pack_grain(set, programs, GRAIN_LAYERS, bearing_rad, error);

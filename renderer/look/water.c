@@ -1,11 +1,9 @@
-// Draws the sea over the terrain, as one ring for each stage of the levels.
+// Draws the sea over the terrain, as one ring for each level.
 #include "look/passes.h"
 
-enum { RING_VERTICES = 2 * 49 };
-
 /// As in water.vert, with the speed of the longest waves of each tile.
-#define SHORT_TILE_M 19.0
-#define LONG_TILE_M 230.0
+#define SHORT_TILE_M 17.0
+#define LONG_TILE_M 140.0
 #define SHORT_SPEED_M_S 1.3
 #define LONG_SPEED_M_S 4.5
 
@@ -16,8 +14,9 @@ static bool has_water(const full_look *self, const frame *now) {
            !is_seen_from_elsewhere(now);
 }
 
-static unsigned features_of(const full_look *self, bool blends, double near_m) {
-    return (blends ? WITH_BLEND : 0U) | scene_light_fire_features(&self->light, near_m);
+static unsigned features_of(const full_look *self, const frame *now, double near_m) {
+    return (sky_has_clouds(self, now) ? WITH_CLOUDS : 0U) |
+           scene_light_fire_features(&self->light, near_m);
 }
 
 static void set_waves(shaders *programs, const frame *now) {
@@ -29,7 +28,7 @@ static void set_waves(shaders *programs, const frame *now) {
     scarp_vec2 along = {cos(bearing), sin(bearing)};
     double clock_s = sane(now->look.clock_s);
     // Cox and Munk found that the variance of the sea's slopes grows in line with the wind.
-    set_vec4(programs, "u_wind", along.x, along.z, 4.2 * sqrt(0.004 + 0.003 * fmin(speed_m_s, 20)),
+    set_vec4(programs, "u_wind", along.x, along.z, 3.4 * sqrt(0.003 + 0.003 * fmin(speed_m_s, 20)),
              fmod(1.3 * clock_s, 2 * PI));
     scarp_vec3 eye_m = now->view.eye_m;
     double downwind_m = eye_m.x * along.x + eye_m.z * along.z;
@@ -41,13 +40,16 @@ static void set_waves(shaders *programs, const frame *now) {
              fmod(across_m / LONG_TILE_M, 1));
 }
 
-typedef struct stage {
-    batch part;
+typedef struct sea_ring {
+    int level_index;
     double inner_m, outer_m; ///< Level distances.
-} stage;
+} sea_ring;
 
-// Lists the stages that reach the sea, nearest first, and returns their number.
-static int list_stages(const full_look *self, const frame *now, stage stages[2 * MAX_LEVELS]) {
+// Lists the rings that reach the sea, nearest first, and returns their number.
+static int list_rings(const full_look *self, const frame *now, sea_ring found[MAX_LEVELS]) {
+    if (!has_water(self, now)) {
+        return 0;
+    }
     rings all = rings_make(&now->heights->map, &now->view);
     scarp_area drawn_m = now->mesh->drawn_m;
     double farthest_m =
@@ -55,13 +57,11 @@ static int list_stages(const full_look *self, const frame *now, stage stages[2 *
     double below_m = (now->view.eye_m.y - self->land.sea_level_m) * now->view.exaggeration;
     int count = 0;
     double inner_m = 0;
-    for (int i = 0; i < 2 * all.count - 1; i++) {
-        ring own = all.rings[i / 2];
-        double end_m = i % 2 ? own.end_m : own.blend_m;
+    for (int i = 0; i < all.count; i++) {
+        double end_m = all.rings[i].end_m;
         double outer_m = fmin(sqrt(fmax(end_m * end_m - below_m * below_m, 0)), farthest_m);
         if (outer_m > inner_m) {
-            stages[count++] =
-                (stage){{.heights = {own, i % 2}, .imagery.ring.index = -1}, inner_m, outer_m};
+            found[count++] = (sea_ring){all.rings[i].index, inner_m, outer_m};
             inner_m = outer_m;
         }
     }
@@ -69,42 +69,80 @@ static int list_stages(const full_look *self, const frame *now, stage stages[2 *
 }
 
 bool water_prepare(full_look *self, const frame *now, scarp_error *error) {
-    stage stages[2 * MAX_LEVELS];
-    int count = has_water(self, now) ? list_stages(self, now, stages) : 0;
+    sea_ring found[MAX_LEVELS];
+    int count = list_rings(self, now, found);
     for (int i = 0; i < count; i++) {
-        unsigned features = features_of(self, stages[i].part.heights.blends, stages[i].inner_m);
-        if (!shaders_use(&self->programs, SHADER_WATER, features, error)) {
+        if (!shaders_use(&self->programs, SHADER_WATER, features_of(self, now, found[i].inner_m),
+                         error)) {
             return false;
         }
     }
     return true;
 }
 
-int water_draw(full_look *self, const frame *now) {
-    stage stages[2 * MAX_LEVELS];
-    int count = has_water(self, now) ? list_stages(self, now, stages) : 0;
+// Sets the segments of a ring that may be in view, and returns their number.
+static int set_sector(shaders *programs, const lens *view, int segments) {
+    // The cone around the view's corners, seen from above.
+    double cone_sine = sin(atan(hypot((double)view->tan_half_x, view->tan_half_y)));
+    double flatness = hypot((double)view->ahead[0], view->ahead[2]);
+    double half_rad = cone_sine < flatness ? asin(cone_sine / flatness) : PI;
+    double per_rad = segments / (2 * PI);
+    double bearing_rad = atan2((double)view->ahead[2], view->ahead[0]);
+    set_vec2(programs, "u_sector", floor((bearing_rad - half_rad) * per_rad), segments);
+    return (int)fmin(2 * half_rad * per_rad + 2, segments);
+}
+
+static void set_hills(full_look *self, const frame *now) {
+    int index = self->light.far_level;
+    const level *lv = &now->heights->map.levels[index];
+    bind_texture(UNIT_NEXT_HEIGHTS, now->heights->textures[index].name);
+    bind_texture(UNIT_NEXT_GROUND, self->baked_coats.levels[index].ground);
+    bind_texture(UNIT_NEXT_LIGHT, self->baked_coats.levels[index].light);
+    scarp_vec3 eye_m = now->view.eye_m;
+    float mapping[4];
+    level_mapping(lv, eye_m, mapping);
+    glUniform4fv(uniform(&self->programs, "u_hills_place"), 1, mapping);
+    scarp_area held_m = level_area_m(lv, lv->valid);
+    set_vec4(&self->programs, "u_hills_m", held_m.min.x - eye_m.x, held_m.min.z - eye_m.z,
+             held_m.max.x - eye_m.x, held_m.max.z - eye_m.z);
+    glUniform1i(uniform(&self->programs, "u_steps"), self->pays_for.mirror_steps);
+}
+
+static void draw_ring(full_look *self, const frame *now, sea_ring own, mat4 to_clip) {
     shaders *programs = &self->programs;
+    shaders_use(programs, SHADER_WATER, features_of(self, now, own.inner_m), NULL);
+    surface_bind_rings(self, now,
+                       &(batch){.heights.ring.index = own.level_index, .imagery.ring.index = -1});
+    frame_set_uniforms(
+        now, (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")},
+        to_clip);
+    set_hills(self, now);
+    sky_bind_clouds(self, now);
+    set_waves(programs, now);
+    double sea_m = self->land.sea_level_m;
+    set_vec3(programs, "u_sea", sea_m, sea_m - now->view.eye_m.y,
+             1.2 * now->view.error_px / (now->view.focal_px * now->view.exaggeration));
+    int fineness = self->pays_for.fine ? 3 : 1;
+    int bands = fineness * (own.inner_m == 0 ? 14 : 4);
+    set_vec3(programs, "u_ring", own.inner_m, own.outer_m, bands);
+    int segments = set_sector(programs, &now->view, 256 * fineness);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (segments + 1), bands);
+}
+
+int water_draw(full_look *self, const frame *now) {
+    sea_ring found[MAX_LEVELS];
+    int count = list_rings(self, now, found);
+    int calls = 0;
     bind_texture(UNIT_WEATHER, self->patterns.waves);
     glBindVertexArray(self->no_arrays);
+    frame_clip_to_edges(true);
     for (int slice = 0; slice < now->depth.count; slice++) {
         mat4 to_clip;
         depth_use(&now->depth, slice, &now->view, to_clip);
-        for (const stage *each = stages; each < stages + count; each++) {
-            shaders_use(programs, SHADER_WATER,
-                        features_of(self, each->part.heights.blends, each->inner_m), NULL);
-            surface_bind_rings(self, now, &each->part);
-            frame_set_uniforms(
-                now,
-                (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")},
-                to_clip);
-            int bands = each->inner_m == 0 ? 16 : each->outer_m > 1.3 * each->inner_m ? 3 : 1;
-            set_vec3(programs, "u_ring", each->inner_m, each->outer_m, bands);
-            set_vec2(programs, "u_sea", self->land.sea_level_m - now->view.eye_m.y,
-                     1.2 * now->view.error_px / (now->view.focal_px * now->view.exaggeration));
-            set_float(programs, "u_sea_m", self->land.sea_level_m);
-            set_waves(programs, now);
-            glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, RING_VERTICES, bands);
+        for (int i = 0; i < count; i++, calls++) {
+            draw_ring(self, now, found[i], to_clip);
         }
     }
-    return count * now->depth.count;
+    frame_clip_to_edges(false);
+    return calls;
 }
