@@ -11,7 +11,7 @@ packages = scripts/install-packages
 configure = cmake --preset $(1) $(CMAKE_FLAGS) >/dev/null
 build = cmake --build --preset $(1) --parallel $(JOBS)
 
-.PHONY: all run test install deb format lint sanitize tsan fuzz clean help configure
+.PHONY: all run test install deb format lint sanitize tsan fuzz soak clean help configure
 .NOTPARALLEL:
 
 all: configure ## Build build/scarp
@@ -58,6 +58,11 @@ fuzz: ## Run each fuzzer for FUZZ_SECONDS; ARGS=NAME picks one
 	@$(packages) build sanitize
 	@$(call configure,fuzz)
 	@scripts/fuzz $(FUZZ_SECONDS) $(ARGS)
+
+soak: configure ## Fly, edit and resize at random for 100,000 frames
+	@$(packages) test
+	@$(call build,release) --target test_soak
+	@build/tests/test_soak 100000
 
 clean: ## Delete build/
 	rm -rf build

@@ -20,14 +20,21 @@ set(baseline_gl
   "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control")
 
 # ThreadSanitizer runs these, which drive the library's own threads, and any test that starts one.
-set(threaded_tests test_streaming test_edit_streaming)
+set(threaded_tests test_edit_streaming test_soak test_streaming)
 add_custom_target(scarp_threaded_tests)
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.c)
 foreach(file IN LISTS test_files)
   get_filename_component(name "${file}" NAME_WE)
+  file(STRINGS "${file}" wraps_allocations REGEX support/allocations.h)
+  if(wraps_allocations AND APPLE) # Its linker cannot wrap a function.
+    continue()
+  endif()
   add_executable(${name} "${file}")
   target_link_libraries(${name} PRIVATE scarp_test_support scarp_strict)
+  if(wraps_allocations)
+    target_link_options(${name} PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+  endif()
   add_dependencies(${name} scarp_program)
   add_test(NAME ${name} COMMAND ${name})
   if(file MATCHES "/gl/[^/]+$")
@@ -41,9 +48,6 @@ foreach(file IN LISTS test_files)
     add_dependencies(scarp_threaded_tests ${name})
   endif()
 endforeach()
-
-# Lets this test make allocations fail.
-target_link_options(test_edit_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 # Fuzz targets link only under the fuzz preset, but every build compiles them, so they cannot rot.
 file(GLOB fuzz_files CONFIGURE_DEPENDS fuzz/fuzz_*.c)

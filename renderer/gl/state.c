@@ -16,6 +16,9 @@ static GLADapiproc find_function(void *user, const char *name) {
 
 scarp_status state_load_gl(void *(*get_proc)(const char *name), scarp_error *error) {
     int version = gladLoadGLUserPtr(find_function, (void *)&get_proc);
+    if (version == 0 && glGetString && glGetString(GL_VERSION)) {
+        return fail(error, SCARP_NO_MEMORY, "not enough memory to load OpenGL");
+    }
     if (version == 0) {
         return fail(error, SCARP_UNSUPPORTED, "no OpenGL context is current on this thread");
     }

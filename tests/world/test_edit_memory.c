@@ -1,32 +1,6 @@
-// The linker sends the library's allocations through the wrappers here; see tests/CMakeLists.txt.
+#include "support/allocations.h"
 #include "support/grounds.h"
 #include "support/run.h"
-
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size);
-void *__wrap_malloc(size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-void *__wrap_realloc(void *block, size_t size);
-
-/// How many allocations succeed before one fails. Negative: all do.
-static int allocations_left = -1;
-
-static bool may_allocate(void) {
-    return allocations_left < 0 || allocations_left-- > 0;
-}
-
-void *__wrap_malloc(size_t size) {
-    return may_allocate() ? __real_malloc(size) : NULL;
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-    return may_allocate() ? __real_calloc(count, size) : NULL;
-}
-
-void *__wrap_realloc(void *block, size_t size) {
-    return may_allocate() ? __real_realloc(block, size) : NULL;
-}
 
 static scarp_status flatten(scarp_terrain *terrain) {
     return scarp_terrain_edit(
@@ -55,10 +29,9 @@ static void fail_each_allocation(scarp_status (*change)(scarp_terrain *)) {
         must_edit(terrain, (scarp_brush){.radius_m = 4, .strength = 1});
         scarp_terrain_undo(terrain);
 
-        allocations_left = failures;
+        allocations_restart(failures + 1);
         scarp_status status = change(terrain);
-        failed = allocations_left < 0;
-        allocations_left = -1;
+        failed = allocations_finish() > failures;
 
         assert_int_equal(status, failed ? SCARP_NO_MEMORY : SCARP_OK);
         assert_near(height_m(terrain), failed ? 3 : 7, 0);

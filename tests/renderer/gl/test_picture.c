@@ -12,7 +12,8 @@ static shot second;
 static scarp_view standing(const hills *ground, double x_m, double z_m, double above_m,
                            double yaw_deg, double pitch_deg) {
     return (scarp_view){
-        .camera = {{x_m, hills_surface_m(ground, x_m, z_m) + above_m, z_m}, yaw_deg, pitch_deg}};
+        .camera = {
+            {x_m, hills_surface_m(ground, x_m, z_m) + above_m, z_m}, yaw_deg, pitch_deg, 0, 0}};
 }
 
 /// How far on screen a point is from the ground straight above or below it; NaN beside the ground.
@@ -129,8 +130,9 @@ static void a_plane_is_lit_evenly_across_levels_and_wraps(void **state) {
     scarp_source source = {.fill = fill_slope, .spacing_m = {20, 30}};
     scarp_renderer *renderer = shot_renderer(&source, 64);
     for (int step = 0; step < 12; step++) {
-        shot_take(&first, renderer,
-                  (scarp_view){.camera = {{100.0 * step, 300, 130.0 * step}, 30.0 * step, -25}});
+        shot_take(
+            &first, renderer,
+            (scarp_view){.camera = {{100.0 * step, 300, 130.0 * step}, 30.0 * step, -25, 0, 0}});
         assert_true(first.depth_m[0] > 0);
         for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
             if (first.depth_m[pixel] > 0) {
@@ -147,7 +149,7 @@ static void ground_with_no_data_is_left_out_without_walls(void **state) {
         .spacing_m = 30, .height_m = 300, .cols = 301, .rows = 203, .missing = {{0, 0}, {133, 77}}};
     scarp_source source = hills_source(&ground);
     scarp_renderer *renderer = shot_renderer(&source, 0);
-    shot_take(&first, renderer, (scarp_view){.camera = {{4500, 7000, 3000}, 0, -90}});
+    shot_take(&first, renderer, (scarp_view){.camera = {{4500, 7000, 3000}, 0, -90, 0, 0}});
     for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
         double depth_m = first.depth_m[pixel];
         scarp_vec3 at_m = shot_point_m(&first, pixel, depth_m > 0 ? depth_m : 7000);
@@ -173,8 +175,9 @@ static void one_spike_near_the_edge_is_drawn_and_refines_little_else(void **stat
     (void)state;
     scarp_source source = {.fill = fill_spike, .spacing_m = {30, 30}, .cols = 301, .rows = 201};
     scarp_renderer *renderer = shot_renderer(&source, 0);
-    shot_take(&first, renderer,
-              (scarp_view){.camera = {{299 * 30 - 1500, 100, 101 * 30}, 90}, .error_px = 2});
+    shot_take(
+        &first, renderer,
+        (scarp_view){.camera = {{299 * 30 - 1500, 100, 101 * 30}, 90, 0, 0, 0}, .error_px = 2});
     scarp_vec3 waist = shot_project(&first, (scarp_vec3){299 * 30, 200, 101 * 30});
     assert_near(first.depth_m[(int)waist.y * SHOT_WIDTH_PX + (int)waist.x], 1500, 30);
     assert_in_range(scarp_renderer_stats(renderer).triangles, 1, 1000);

@@ -1,0 +1,124 @@
+#include "gl/state.h"
+#include "support/allocations.h"
+#include "support/gl.h"
+#include "support/run.h"
+
+#include <SDL.h>
+#include <math.h>
+#include <scarp/renderer.h>
+#include <scarp/terrain.h>
+
+enum { SIDE = 33, WIDTH_PX = 32, HEIGHT_PX = 18 };
+
+static const scarp_look PLAIN = {.shading = SCARP_SHADING_PLAIN};
+
+static scarp_renderer *renderer_for(const scarp_terrain *terrain, scarp_error *error) {
+    return scarp_renderer_create(&(scarp_renderer_desc){.get_proc = SDL_GL_GetProcAddress,
+                                                        .heights = scarp_terrain_source(terrain),
+                                                        .size_texels = 64},
+                                 error);
+}
+
+/// Runs `job` with one allocation failing, each in turn from `first`, until none does. It may cope
+/// with a failure; if it gives up, it must say why.
+static void fail_each_allocation(bool (*job)(scarp_error *error), long first) {
+    int refusals = 0;
+    for (long which = first;; which++) {
+        scarp_error error = {0};
+        allocations_restart(which);
+        bool done = job(&error);
+        if (allocations_finish() < which) {
+            assert_true(done);
+            assert_true(refusals > 0);
+            return;
+        }
+        if (!done && error.status != SCARP_NO_MEMORY) {
+            fail_msg("allocation %ld: status %d: %s", which, error.status, error.message);
+        }
+        refusals += !done;
+    }
+}
+
+static scarp_dataset *open_file(const char *path, scarp_error *error) {
+    return scarp_dataset_open(&(scarp_dataset_desc){.paths = &path, .path_count = 1}, error);
+}
+
+static bool pack_and_export(scarp_error *error) {
+    scarp_dataset *raw = open_file("ramp.r32", error);
+    bool done =
+        raw && scarp_dataset_pack(raw, &(scarp_save_desc){.path = "ramp.scarp"}, error) == SCARP_OK;
+    scarp_dataset_close(raw);
+    scarp_dataset *packed = done ? open_file("ramp.scarp", error) : NULL;
+    done = packed &&
+           scarp_dataset_export(packed, &(scarp_save_desc){.path = "back.r32"}, error) == SCARP_OK;
+    scarp_dataset_close(packed);
+    return done;
+}
+
+static void packing_survives_any_failed_allocation(void **state) {
+    scratch_enter(state);
+    float heights_m[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        heights_m[i] = i == SIDE * SIDE / 2 ? NAN : (float)(i % 41);
+    }
+    write_bytes("ramp.r32", heights_m, sizeof heights_m);
+    fail_each_allocation(pack_and_export, 1);
+    scratch_leave(state);
+}
+
+static scarp_terrain *world;
+
+static bool draw_once(scarp_error *error) {
+    scarp_renderer *renderer = renderer_for(world, error);
+    scarp_view view = {.camera.eye_m.y = 40000, .width_px = WIDTH_PX, .height_px = HEIGHT_PX};
+    bool done = renderer && scarp_renderer_load(renderer, &view, &PLAIN, error) == SCARP_OK;
+    scarp_renderer_draw(renderer);
+    scarp_renderer_destroy(renderer);
+    return done;
+}
+
+static void drawing_survives_any_failed_allocation(void **state) {
+    (void)state;
+    gl_test_target(WIDTH_PX, HEIGHT_PX);
+    world = scarp_terrain_create(&(scarp_terrain_desc){0}, NULL);
+    // The first few are glad's, for the names of the extensions, and it does not check them.
+    allocations_restart(0);
+    state_load_gl(SDL_GL_GetProcAddress, NULL);
+    fail_each_allocation(draw_once, allocations_finish() + 1);
+    scarp_terrain_destroy(world);
+}
+
+static void a_steady_frame_allocates_nothing(void **state) {
+    (void)state;
+    scarp_terrain *terrain = scarp_terrain_create(&(scarp_terrain_desc){.detail = 1}, NULL);
+    scarp_renderer *renderer = renderer_for(terrain, NULL);
+    gl_test_target(WIDTH_PX, HEIGHT_PX);
+    int64_t uploaded = 0;
+    for (int frame = -10; frame < 60; frame++) {
+        if (frame == 0) {
+            allocations_restart(0);
+            uploaded = 0;
+        }
+        scarp_vec2 at_m = {0.5 * frame, 0.3 * frame};
+        scarp_view view = {
+            .camera.eye_m = {at_m.x, scarp_terrain_height_m(terrain, at_m) + 2, at_m.z},
+            .width_px = WIDTH_PX,
+            .height_px = HEIGHT_PX};
+        assert_int_equal(scarp_renderer_load(renderer, &view, &PLAIN, NULL), SCARP_OK);
+        scarp_renderer_draw(renderer);
+        uploaded += scarp_renderer_stats(renderer).uploaded_texels;
+    }
+    assert_int_equal(allocations_finish(), 0);
+    assert_true(uploaded > 0);
+    scarp_renderer_destroy(renderer);
+    scarp_terrain_destroy(terrain);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        gl_test(packing_survives_any_failed_allocation),
+        gl_test(drawing_survives_any_failed_allocation),
+        gl_test(a_steady_frame_allocates_nothing),
+    };
+    return run_gl_tests(tests);
+}
