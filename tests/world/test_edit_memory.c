@@ -52,7 +52,7 @@ static void a_dab_or_a_load_that_runs_out_of_memory_changes_nothing(void **state
 static void a_terrain_that_cannot_be_allocated_is_an_error(void **state) {
     (void)state;
     scarp_error error;
-    allocations_left = 0;
+    allocations_restart(1);
     assert_null(scarp_terrain_create(NULL, &error));
     assert_int_equal(error.status, SCARP_NO_MEMORY);
 }
@@ -61,13 +61,12 @@ static void fills_queries_and_undo_allocate_nothing(void **state) {
     (void)state;
     scarp_terrain *terrain = terrain_on(NULL, 1);
     must_edit(terrain, (scarp_brush){.radius_m = 40});
-    allocations_left = 1;
+    allocations_restart(0);
     assert_true(scarp_terrain_cast_ray(terrain, (scarp_vec3){0, 500, 0}, (scarp_vec3){1, -1, 0},
                                        1e4, NULL));
     assert_true(scarp_terrain_undo(terrain) && scarp_terrain_redo(terrain));
     assert_true(scarp_terrain_height_m(terrain, (scarp_vec2){1, 2}) > 0);
-    assert_int_equal(allocations_left, 1);
-    allocations_left = -1;
+    assert_int_equal(allocations_finish(), 0);
     scarp_terrain_destroy(terrain);
 }
 
