@@ -6,6 +6,7 @@
 
 uniform vec2 u_corner_m;      // within the period of the noise
 uniform ivec2 u_corner_texel; // the low bits
+uniform vec4 u_glade_m;       // its least and greatest x and z, from the corner
 
 layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the grain
 layout(location = 1) out vec4 o_light;  // the normal's x and z, and the share of sun and of sky
@@ -31,6 +32,8 @@ void main() {
     at.crease = clamp((dot(around_m, vec4(0.25)) - height_m) / at.texel_m, -0.4, 0.4);
     at.wide = 0.7 * (noise4(world_m / 131072.0, at.texel_m / 131072.0) +
                      noise4(turned(world_m) / 65536.0, at.texel_m * 5.0 / 65536.0));
+    vec2 off_glade_m = max(u_glade_m.xy - place * u_texel_m, place * u_texel_m - u_glade_m.zw);
+    at.wide.x -= 0.98 * (1.0 - smoothstep(0.0, 60.0, length(max(off_glade_m, 0.0))));
     at.middle = noise4(world_m / 2048.0, at.texel_m / 2048.0);
     at.beds = noise4(vec2(height_m + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
                      at.texel_m * (0.15 + 0.6 * at.slope) / 1500.0).xy;
@@ -58,5 +61,10 @@ void main() {
     vec2 tops_m = max(shelter.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
     float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));
     float sun = scarp_penumbra(tops_m, max(height_m, u_heights_m.z) + blur_m, blur_m);
-    o_light = vec4(0.5 + 0.5 * normal.xz, sun, shelter.z * (1.0 - 0.8 * max(at.crease, 0.0)));
+    float sky = shelter.z * (1.0 - 0.8 * max(at.crease, 0.0));
+    // Near enough to see a forest's floor, it is dappled with the shade of the crowns.
+    float canopy = forest_share(at) * smoothstep(1.5, 4.0, height_m - u_heights_m.z) *
+                   (1.0 - smoothstep(0.7, 3.0, at.texel_m)) * (1.0 - u_desert);
+    sun *= 1.0 - 0.92 * canopy * edge(at.fine.x + 0.05 + 0.08 * at.speck.y, 0.07);
+    o_light = vec4(0.5 + 0.5 * normal.xz, sun, sky * (1.0 - 0.2 * canopy));
 }

@@ -60,6 +60,10 @@ biome biome_choose(const scarp_look *look, const survey *terrain) {
     biome land = {.ground = look->ground,
                   .low_m = has_range ? look->low_m : terrain->low_m,
                   .high_m = has_range ? look->high_m : fmax(terrain->high_m, terrain->low_m + 1)};
+    scarp_area glade_m = look->glade_m;
+    bool has_glade = glade_m.min.x < glade_m.max.x && glade_m.min.z < glade_m.max.z &&
+                     hypot(glade_m.max.x - glade_m.min.x, glade_m.max.z - glade_m.min.z) < 1e13;
+    land.glade_m = has_glade ? glade_m : (scarp_area){{1e15, 1e15}, {1e15, 1e15}};
     bool has_sea = !look->no_sea && isfinite(look->sea_level_m);
     land.sea_level_m = has_sea ? look->sea_level_m : land.low_m - 1e5;
     if (land.ground < SCARP_GROUND_ALPINE || land.ground > SCARP_GROUND_TEMPERATE) {
@@ -87,6 +91,13 @@ biome biome_choose(const scarp_look *look, const survey *terrain) {
     return land;
 }
 
+bool biome_equals(const biome *a, const biome *b) {
+    return a->ground == b->ground && a->low_m == b->low_m && a->high_m == b->high_m &&
+           a->sea_level_m == b->sea_level_m && a->glade_m.min.x == b->glade_m.min.x &&
+           a->glade_m.min.z == b->glade_m.min.z && a->glade_m.max.x == b->glade_m.max.x &&
+           a->glade_m.max.z == b->glade_m.max.z;
+}
+
 static double ramp(double from, double to, double value) {
     double t = fmin(fmax((value - from) / (to - from), 0), 1);
     return t * t * (3 - 2 * t);
@@ -98,11 +109,14 @@ cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_
     double patches = 0.4 * noise_at(noise, x / 131072, z / 131072, 0) +
                      0.4 * noise_at(noise, (3 * x + 4 * z) / 65536, (3 * z - 4 * x) / 65536, 0) +
                      0.4 * noise_at(noise, x / 2048, z / 2048, 0);
-    double thriving = patches + land->forest_bias - 0.4 * ramp(0.6, 1.1, slope) -
+    double east_m = fmax(fmax(land->glade_m.min.x - x, x - land->glade_m.max.x), 0);
+    double south_m = fmax(fmax(land->glade_m.min.z - z, z - land->glade_m.max.z), 0);
+    double glade = 1 - ramp(0, 60, sqrt(east_m * east_m + south_m * south_m));
+    double thriving = patches - 0.56 * glade + land->forest_bias - 0.4 * ramp(0.6, 1.1, slope) -
                       0.4 * ramp(-200, 400, place_m.y - land->forest_to_m) -
                       0.4 * ramp(-200, 400, land->forest_from_m - place_m.y);
     double dry_land = ramp(1.5, 4, place_m.y - land->sea_level_m);
-    cover found = {.snow = ramp(-150, 50, place_m.y - land->snow_line_m)};
+    cover found = {.glade = glade, .snow = ramp(-150, 50, place_m.y - land->snow_line_m)};
     found.rock = ramp(0.7, 1.0, slope + 0.7 * ramp(-500, 0, place_m.y - land->snow_line_m));
     found.forest = ramp(-0.02, 0.02, thriving) * dry_land * (1 - found.snow);
     found.grass = (1 - found.rock) * (1 - found.snow) * dry_land * (1 - land->dryness);

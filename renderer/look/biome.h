@@ -22,13 +22,18 @@ typedef struct biome {
     double forest_from_m, forest_to_m;
     double forest_bias; ///< 0 puts trees on half of the ground that suits them.
     double dryness;     ///< 0 for lush grass, 1 for bare earth.
+    scarp_area glade_m; ///< Far from any eye if there is none.
 } biome;
 
 biome biome_choose(const scarp_look *look, const survey *terrain);
 
+/// Whether two that were chosen for one terrain are the same.
+bool biome_equals(const biome *a, const biome *b);
+
 /// Shares of the ground, each from 0 to 1.
 typedef struct cover {
     double forest, grass, rock, snow;
+    double glade;
 } cover;
 
 /// The broad pattern that ground.frag paints, so that plants can stand where it shows them.

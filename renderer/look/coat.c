@@ -107,12 +107,16 @@ static void bake_surface(shaders *programs, const recipe *how, const coat_source
     bind_texture(UNIT_SHELTER, own->target->shelter);
     scarp_vec2 texel_m = own->heights->spacing_m;
     set_light(programs, how, texel_m);
-    set_vec2(programs, "u_corner_m", fmod((double)box.min.x * texel_m.x, NOISE_PERIOD_M),
-             fmod((double)box.min.z * texel_m.z, NOISE_PERIOD_M));
+    scarp_vec2 corner_m = {(double)box.min.x * texel_m.x, (double)box.min.z * texel_m.z};
+    set_vec2(programs, "u_corner_m", fmod(corner_m.x, NOISE_PERIOD_M),
+             fmod(corner_m.z, NOISE_PERIOD_M));
     glUniform2i(uniform(programs, "u_corner_texel"), (GLint)floor_mod(box.min.x, 65536),
                 (GLint)floor_mod(box.min.z, 65536));
     const biome *land = &how->land;
     set_vec3(programs, "u_forest", land->forest_from_m, land->forest_to_m, land->forest_bias);
+    scarp_area glade_m = land->glade_m;
+    set_vec4(programs, "u_glade_m", glade_m.min.x - corner_m.x, glade_m.min.z - corner_m.z,
+             glade_m.max.x - corner_m.x, glade_m.max.z - corner_m.z);
     set_float(programs, "u_dryness", land->dryness);
     set_float(programs, "u_desert", land->ground == SCARP_GROUND_DESERT);
     canvas_aim(own->target->ground, own->target->light);

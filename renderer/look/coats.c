@@ -138,9 +138,7 @@ static bool is_same_recipe(const recipe *a, const recipe *b) {
     // The sun moves by a twentieth of a degree in twelve seconds.
     double turn = fabs(a->key.x - b->key.x) + fabs(a->key.y - b->key.y) + fabs(a->key.z - b->key.z);
     return turn < 1e-3 && a->exaggeration == b->exaggeration &&
-           a->shadow_steps == b->shadow_steps && a->land.ground == b->land.ground &&
-           a->land.low_m == b->land.low_m && a->land.high_m == b->land.high_m &&
-           a->land.sea_level_m == b->land.sea_level_m;
+           a->shadow_steps == b->shadow_steps && biome_equals(&a->land, &b->land);
 }
 
 bool coats_bake(coats *all, shaders *programs, const coats_work *work, scarp_error *error) {

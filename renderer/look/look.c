@@ -36,6 +36,7 @@ void look_destroy(full_look *self) {
         scene_light_free(&self->light);
         fringe_free(&self->outline);
         fires_free(&self->burning);
+        scatter_destroy(self->things);
         glDeleteFramebuffers(1, &self->framebuffer);
         glDeleteVertexArrays(1, &self->no_arrays);
         glDeleteVertexArrays(1, &self->fringe_arrays);
@@ -73,6 +74,7 @@ static bool has_ground(const full_look *self) {
 scarp_status look_update(full_look *self, const frame *now, bool wait, scarp_error *error) {
     coats_note(&self->baked_coats, &now->heights->map);
     if (now->look.shading != SCARP_SHADING_FULL) {
+        scatter_update(&self->things, self, now, wait, error);
         return SCARP_OK;
     }
     scarp_error own_error = {0};
@@ -88,13 +90,14 @@ scarp_status look_update(full_look *self, const frame *now, bool wait, scarp_err
     scene_light_publish(&self->light, now, &self->baked_coats);
     bool ready = sky_prepare(self, now, error) &&
                  fires_prepare(&self->burning, &self->programs, now, error) &&
+                 scatter_update(&self->things, self, now, wait, error) &&
                  (!has_ground(self) ||
                   (surface_prepare(self, now, error) && water_prepare(self, now, error)));
     return ready ? SCARP_OK : error->status;
 }
 
 bool look_is_behind(const full_look *self) {
-    return self->baked_coats.behind;
+    return self->baked_coats.behind || scatter_is_behind(self->things);
 }
 
 int look_draw(full_look *self, const frame *now) {
@@ -106,6 +109,7 @@ int look_draw(full_look *self, const frame *now) {
     }
     bind_texture(UNIT_NOISE, self->patterns.noise);
     int calls = fires_draw_fuel(&self->burning, &self->programs, now);
+    calls += scatter_draw(self->things, self, now);
     calls += surface_draw(self, now);
     calls += sky_draw(self, now);
     glEnable(GL_BLEND);

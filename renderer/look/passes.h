@@ -10,6 +10,7 @@
 #include "look/scene_light.h"
 #include "look/tiles.h"
 #include "things/fires.h"
+#include "things/scatter.h"
 
 struct full_look {
     survey terrain;
@@ -22,6 +23,7 @@ struct full_look {
     scene_light light;
     fringe outline;
     fires burning;
+    scatter *things;
     int64_t budget_texels;
     bool has_fringe;
     GLuint framebuffer, no_arrays, fringe_arrays, fringe_buffer;

@@ -20,6 +20,7 @@ static const program_desc sources[] = {
     [SHADER_FUEL] = {.vertex = "fuel.vert", .fragment = "fuel.frag"},
     [SHADER_GLOW] = {.vertex = "glow.vert", .fragment = "glow.frag"},
     [SHADER_FLAME] = {.vertex = "flame.vert", .fragment = "flame.frag"},
+    [SHADER_SCATTER] = {.vertex = "scatter.vert", .fragment = "scatter.frag"},
 };
 
 static const char *const feature_names[] = {"BLEND",  "GRAIN", "DISC", "FIRE", "IMAGERY",
@@ -31,15 +32,16 @@ typedef struct sampler {
 } sampler;
 
 static const sampler own_samplers[] = {
-    {"u_heights", UNIT_HEIGHTS},   {"u_next_heights", UNIT_NEXT_HEIGHTS},
-    {"u_ground", UNIT_GROUND},     {"u_next_ground", UNIT_NEXT_GROUND},
-    {"u_light", UNIT_LIGHT},       {"u_next_light", UNIT_NEXT_LIGHT},
-    {"u_image", UNIT_IMAGE},       {"u_next_image", UNIT_NEXT_IMAGE},
-    {"u_shelter", UNIT_SHELTER},   {"u_noise", UNIT_NOISE},
-    {"u_pattern", UNIT_PATTERN},   {"u_grain", UNIT_GRAIN},
+    {"u_heights", UNIT_HEIGHTS},     {"u_next_heights", UNIT_NEXT_HEIGHTS},
+    {"u_ground", UNIT_GROUND},       {"u_next_ground", UNIT_NEXT_GROUND},
+    {"u_light", UNIT_LIGHT},         {"u_next_light", UNIT_NEXT_LIGHT},
+    {"u_image", UNIT_IMAGE},         {"u_next_image", UNIT_NEXT_IMAGE},
+    {"u_shelter", UNIT_SHELTER},     {"u_noise", UNIT_NOISE},
+    {"u_pattern", UNIT_PATTERN},     {"u_grain", UNIT_GRAIN},
+    {"u_instances", UNIT_INSTANCES},
 
-    {"u_weather", UNIT_WEATHER},   {"u_sky_table", UNIT_SKY},
-    {"u_panorama", UNIT_PANORAMA}, {0},
+    {"u_weather", UNIT_WEATHER},     {"u_sky_table", UNIT_SKY},
+    {"u_panorama", UNIT_PANORAMA},   {0},
 };
 
 static const sampler shared_samplers[] = {

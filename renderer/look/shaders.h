@@ -25,6 +25,7 @@ typedef enum unit {
     UNIT_NEXT_HEIGHTS = UNIT_NEXT_IMAGE,
     UNIT_SHELTER = UNIT_NEXT_LIGHT,
     UNIT_PATTERN = UNIT_NEXT_LIGHT,
+    UNIT_INSTANCES = UNIT_WEATHER,
 } unit;
 
 enum { SCENE_BLOCK_BINDING = 0 };
@@ -43,6 +44,7 @@ typedef enum shader_kind {
     SHADER_FUEL,
     SHADER_GLOW,
     SHADER_FLAME,
+    SHADER_SCATTER,
 } shader_kind;
 
 /// Each becomes a #define of its name without `WITH_`.

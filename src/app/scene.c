@@ -30,6 +30,9 @@ static int open_terrain(void *user) {
         world->look.low_m = info.min_m;
         world->look.high_m = info.max_m;
         terrain.base = scarp_dataset_heights(world->dataset);
+    } else {
+        // The endless world has its view north from the origin.
+        world->look.glade_m = (scarp_area){{-25, -170}, {25, 0}};
     }
     world->terrain = scarp_terrain_create(&terrain, &job->error);
     if (world->terrain && drawing->edits_path &&

@@ -151,7 +151,14 @@ static spot find_spot(const scout *from) {
     return best;
 }
 
-bool viewpoint_on_foot(const scene *world, const scarp_vec2 *at_m, scarp_camera *camera,
+/// Trees would hide the view that a spot was chosen for.
+static scarp_area glade_before(spot start) {
+    scarp_vec3 ahead = axes_of(start.yaw_deg, 0).ahead;
+    scarp_vec2 middle_m = {start.at_m.x + 45 * ahead.x, start.at_m.z + 45 * ahead.z};
+    return (scarp_area){{middle_m.x - 50, middle_m.z - 50}, {middle_m.x + 50, middle_m.z + 50}};
+}
+
+bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camera,
                        scarp_error *error) {
     if (!world->dataset && !at_m) {
         // The procedural world is made to have a view from its origin.
@@ -175,6 +182,9 @@ bool viewpoint_on_foot(const scene *world, const scarp_vec2 *at_m, scarp_camera 
         at_m ? best_direction(from, *at_m, scarp_terrain_height_m(world->terrain, *at_m), true)
              : find_spot(from);
     free(from);
+    if (!at_m) {
+        world->look.glade_m = glade_before(best);
+    }
     double ground_m = scarp_terrain_height_m(world->terrain, best.at_m);
     camera->eye_m = (scarp_vec3){
         best.at_m.x, (isnan(ground_m) ? world->look.high_m : ground_m) + EYE_HEIGHT_M, best.at_m.z};
@@ -229,7 +239,7 @@ static void frame_whole(const scene *world, scarp_camera *camera) {
     camera->eye_m.y = look->low_m + camera->eye_m.y / view->exaggeration;
 }
 
-bool viewpoint_overview(const scene *world, scarp_camera *camera, scarp_error *error) {
+bool viewpoint_overview(scene *world, scarp_camera *camera, scarp_error *error) {
     if (world->dataset) {
         frame_whole(world, camera);
         return true;

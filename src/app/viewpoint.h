@@ -7,8 +7,8 @@
 
 /// Puts the camera at eye height on walkable ground, facing a wide and deep view. If `at_m` is
 /// given, only the direction is chosen. Returns false if there is no memory.
-bool viewpoint_on_foot(const scene *world, const scarp_vec2 *at_m, scarp_camera *camera,
+bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camera,
                        scarp_error *error);
 
 /// Frames the whole terrain, from above for a map. The endless world gets a view from the air.
-bool viewpoint_overview(const scene *world, scarp_camera *camera, scarp_error *error);
+bool viewpoint_overview(scene *world, scarp_camera *camera, scarp_error *error);

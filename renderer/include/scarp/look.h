@@ -63,7 +63,8 @@ typedef struct scarp_look {
     double sea_level_m; ///< Ground at or below this is under water.
     bool no_sea;
     bool no_clouds;
-    bool no_scatter; ///< Leaves out the scattered plants and stones.
+    bool no_scatter;    ///< Leaves out the scattered plants and stones.
+    scarp_area glade_m; ///< Ground that is kept clear of trees, as for a view or a village.
 
     const scarp_fire *fires; ///< The four brightest, as seen from the eye, light the ground.
     int fire_count;

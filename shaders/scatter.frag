@@ -1,0 +1,16 @@
+// Leaves overlap many times, so all but the texture is done for each vertex.
+
+uniform sampler2D u_pattern; // see renderer/things/atlas.h
+
+in vec2 v_uv;
+in vec3 v_gain;
+flat in vec3 v_black;
+out vec4 o_colour;
+
+void main() {
+    vec4 texel = texture(u_pattern, v_uv);
+    if (texel.a < 0.42) {
+        discard;
+    }
+    o_colour = vec4(v_black + v_gain * texel.rgb * (1.0 / texel.a), 1.0);
+}
