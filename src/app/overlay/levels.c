@@ -30,7 +30,7 @@ static void draw_level(canvas *on, rect tile, const scarp_level_info *level) {
                        .texture;
     mark(on, tile, size, (scarp_box){{at.min.x, 0}, {at.min.x, size}}, 1, 0xffffff90U);
     mark(on, tile, size, (scarp_box){{0, at.min.z}, {size, at.min.z}}, 1, 0xffffff90U);
-    for (int strip = 0; strip < level->strips.count; strip++) {
+    for (int strip = 0; strip < 2 && strip < level->strips.count; strip++) {
         scarp_regions wrapped = scarp_bounds_wrap(bounds, level->strips.boxes[strip]);
         for (int i = 0; i < wrapped.count; i++) {
             mark(on, tile, size, wrapped.regions[i].texture, 2 * on->scale,

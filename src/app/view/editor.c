@@ -5,6 +5,7 @@
 #include "motion/angles.h"
 
 #include <SDL_filesystem.h>
+#include <string.h>
 
 static const double REACH_M = 50000;
 static const double AUTOSAVE_S = 60;
@@ -14,6 +15,7 @@ editor editor_make(scarp_terrain *terrain, const char *path) {
     scarp_vec2 spacing_m = scarp_source_spacing_m(scarp_terrain_source(terrain), 0);
     tool.brush.radius_m = clamp(2 * fmax(spacing_m.x, spacing_m.z), 2, 10000);
     snprintf(tool.path, sizeof tool.path, "%s", path ? path : "");
+    tool.stamp = path_stamp(tool.path);
     return tool;
 }
 
@@ -47,25 +49,38 @@ bool editor_is_due_to_save(const editor *tool) {
     return !tool->stroking && tool->unsaved_s > AUTOSAVE_S;
 }
 
-static bool save_in(editor *tool, const char *folder, scarp_error *error) {
-    char path[FILENAME_MAX];
-    unused_name(folder, "edits", path);
+static bool save_as(editor *tool, const char path[FILENAME_MAX], scarp_error *error) {
     if (scarp_terrain_save_edits(tool->terrain, path, error) != SCARP_OK) {
         return false;
     }
-    snprintf(tool->path, sizeof tool->path, "%s", path);
+    memmove(tool->path, path, strlen(path) + 1);
+    tool->stamp = path_stamp(path);
+    return true;
+}
+
+static bool save_in(editor *tool, const char *folder, scarp_error *error) {
+    char path[FILENAME_MAX];
+    unused_name(folder, "edits", path);
+    return save_as(tool, path, error);
+}
+
+static bool save_in_place(editor *tool, const scarp_reporter *reporter) {
+    file_stamp now = path_stamp(tool->path);
+    scarp_error error;
+    if (now.size_bytes > 0 && memcmp(&now, &tool->stamp, sizeof now) != 0) {
+        report_note(reporter, "%s was changed by another program, so it is left alone", tool->path);
+        return false;
+    }
+    if (!save_as(tool, tool->path, &error)) {
+        report_note(reporter, "%s", error.message);
+        return false;
+    }
     return true;
 }
 
 bool editor_save(editor *tool, const scarp_reporter *reporter, scarp_error *error) {
     tool->unsaved_s = 0;
-    if (tool->path[0]) {
-        if (scarp_terrain_save_edits(tool->terrain, tool->path, error) == SCARP_OK) {
-            return true;
-        }
-        report_note(reporter, "%s", error->message);
-    }
-    if (save_in(tool, "", error)) {
+    if ((tool->path[0] && save_in_place(tool, reporter)) || save_in(tool, "", error)) {
         return true;
     }
     char *folder = SDL_GetPrefPath(NULL, "scarp");

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "app/scene.h"
+#include "system/folders.h"
 
 typedef struct editor {
     scarp_terrain *terrain;
     char path[FILENAME_MAX]; ///< Where edits are saved; empty until one is chosen.
+    file_stamp stamp;        ///< Of that file, when this editor last read or wrote it.
     bool active;
     scarp_brush brush;
     bool aimed; ///< The crosshair is on the ground, at `brush.centre_m`.
@@ -23,6 +25,6 @@ bool editor_update(editor *tool, const scarp_view *view, bool pressed, double dt
 /// Whether enough unsaved work has built up to save it without being asked.
 bool editor_is_due_to_save(const editor *tool);
 
-/// Saves to `path`. If there is none, or it cannot be written, a new file in the working folder or
-/// else in the user's data folder becomes `path`, and `reporter` hears why.
+/// Saves to `path`. If there is none, it cannot be written, or another program has written it, a
+/// new file in the working folder or else in the user's data folder becomes `path`.
 bool editor_save(editor *tool, const scarp_reporter *reporter, scarp_error *error);

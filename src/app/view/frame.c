@@ -24,7 +24,9 @@ static double advance_clock(viewer *app) {
     const view_settings *settings = app->settings;
     double fps = settings->headless && settings->fps == 0 ? HEADLESS_FPS : settings->fps;
     double frame_s = app->frames ? (clock_ms() - app->began_ms) / 1e3 : 0;
-    if (!settings->headless && app->frames) {
+    if (SDL_GetWindowFlags(app->world.gl.window) & SDL_WINDOW_MINIMIZED) {
+        SDL_Delay(100); // Vsync does not hold back a window that is out of sight.
+    } else if (!settings->headless && app->frames) {
         adapt(app, frame_s);
         SDL_Delay(fps > 0 ? (Uint32)fmax(1e3 * (1 / fps - frame_s), 0) : 0);
     }

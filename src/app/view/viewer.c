@@ -165,8 +165,8 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
     app->look = app->world.look;
     app->tool = editor_make(app->world.terrain, settings->scene.drawing.edits_path);
     if (!place_walker(app, error) || !overlay_create(&app->hud, error) ||
-        (settings->record && !recorder_open(&app->recording, settings->record, error)) ||
-        (settings->trace && !log_open(&app->trace, settings->trace, error))) {
+        (settings->trace && !log_open(&app->trace, settings->trace, error)) ||
+        (settings->record && !recorder_open(&app->recording, settings->record, error))) {
         return false;
     }
     app->hud.hidden = settings->no_overlay || app->look.shading == SCARP_SHADING_PLAIN;

@@ -246,9 +246,22 @@ static void edits_with_no_usable_file_go_to_a_new_one_that_is_named(void **state
     free(read_bytes("scarp-002.edits", NULL));
 }
 
+static void edits_that_another_viewer_saved_meanwhile_are_not_overwritten(void **state) {
+    (void)state;
+    settings.scene.drawing.edits_path = "shared.edits";
+    viewer *app = open_viewer();
+    dab(app);
+    write_text("shared.edits", "theirs");
+    assert_true(viewer_close(app, NULL));
+    assert_contains(notes, "--edits scarp-");
+    char *kept = read_bytes("shared.edits", NULL);
+    assert_string_equal(kept, "theirs");
+    free(kept);
+}
+
 static void on_a_full_disk_quitting_takes_asking_twice_and_fails(void **state) {
     (void)state;
-    setenv("XDG_DATA_HOME", getenv("XDG_CACHE_HOME"), 1);
+    setenv("XDG_DATA_HOME", ".", 1);
     viewer *app = open_viewer();
     dab(app);
     struct rlimit before;
@@ -322,6 +335,7 @@ int main(void) {
 #endif
         viewer_test(edits_undo_and_are_saved_on_quitting_and_come_back),
         viewer_test(edits_with_no_usable_file_go_to_a_new_one_that_is_named),
+        viewer_test(edits_that_another_viewer_saved_meanwhile_are_not_overwritten),
         viewer_test(on_a_full_disk_quitting_takes_asking_twice_and_fails),
         viewer_test(every_panel_draws_and_a_click_on_the_minimap_goes_there),
     };
