@@ -64,7 +64,7 @@ bool dab_levels_ground(const dab *plan) {
 
 /// Replaces each valid height of a line with the mean of the valid ones within `reach`.
 static void blur_line(float *line_m, ptrdiff_t stride, int64_t count, int reach) {
-    float original_m[3 * RADIUS_LIMIT_TEXELS];
+    float original_m[3 * RADIUS_LIMIT_TEXELS] = {0}; // A view is under 2.6 radii wide.
     double sum_m = 0;
     int valid = 0;
     for (int64_t i = -reach; i < count; i++) {

@@ -61,7 +61,7 @@ static bool apply(scarp_terrain *terrain, const dab *plan) {
     if (!dab_levels_ground(plan)) {
         return change_tiles(terrain, plan, NULL);
     }
-    size_t texels = (size_t)box_area(plan->view);
+    size_t texels = (size_t)(box_width(plan->view) * box_height(plan->view));
     float *heights_m = malloc(2 * texels * sizeof *heights_m);
     if (!heights_m) {
         return false;
