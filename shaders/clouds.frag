@@ -10,8 +10,8 @@ uniform sampler2D u_weather;
 in vec2 v_screen;
 out vec4 o_clouds;
 
-const float TILE_KM = 70.0, BASE_KM = 2.0, DEPTH_KM = 1.3, CIRRUS_KM = 8.0, PLANET_KM = 2500.0;
-const int STEPS = 32;
+const float TILE_KM = 85.0, BASE_KM = 2.0, DEPTH_KM = 1.3, CIRRUS_KM = 8.0, PLANET_KM = 2500.0;
+const int MOST_STEPS = 64;
 
 // How far a ray goes to reach a height over a curved world.
 float reach_km(float rise, float height_km) {
@@ -42,19 +42,24 @@ float billows(vec3 place) {
 
 vec3 cumulus(vec3 direction) {
     float near_km = reach_km(direction.y, BASE_KM);
-    float step_km = (reach_km(direction.y, BASE_KM + DEPTH_KM) - near_km) / float(STEPS);
-    float jitter = fract(dot(gl_FragCoord.xy, vec2(0.5, 0.2517)));
+    float far_km = reach_km(direction.y, BASE_KM + DEPTH_KM);
+    float thinning = 0.0017 * min(near_km, 40.0);
+    float along_km = near_km;
     vec3 sum = vec3(0.0);
-    for (int i = 0; i < STEPS && sum.z < 0.99; i++) {
-        float height = (float(i) + jitter) / float(STEPS);
-        vec3 place_km = direction * (near_km + height * float(STEPS) * step_km);
+    for (int i = 0; i < MOST_STEPS && along_km < far_km && sum.z < 0.99; i++) {
+        float height = (along_km - near_km) / (far_km - near_km);
+        vec3 place_km = direction * along_km;
         vec3 field = textureLod(u_weather, place_km.xz / TILE_KM, 0.0).xyz - 0.5;
         float heads = billows(place_km * 0.3);
-        float core = field.x - 0.1 - 0.0017 * min(near_km, 40.0) - 0.2 * height * height - 0.5 * max(0.1 - height, 0.0);
-        float inside = core + heads * (0.022 + 0.06 * min(height, 0.5));
-        float hides = 1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.12) * 340.0);
+        float core = field.x - 0.07 - thinning - height * (0.07 + 0.2 * height) -
+                     0.7 * max(0.07 - height, 0.0);
+        float inside = core + heads * (0.025 + 0.07 * min(height, 0.5));
+        // Long steps through clear air, and short ones near a cloud.
+        float step_km = max(0.015 + 0.007 * along_km, -2.0 * (inside + 0.015));
+        along_km += step_km;
+        float hides = 1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.1) * 520.0);
         // The sun lies toward x. Thick cloud that way, or above, casts shade.
-        float high = 0.3 + 1.3 * height - 2.2 * core - 1.3 * field.y + 0.35 * heads;
+        float high = 0.27 + 1.7 * height - 2.2 * core - 1.3 * field.y + 0.45 * heads;
         float low = 0.45 + 0.2 * height - 2.0 * core - 3.0 * field.y + 0.4 * heads;
         sum += (1.0 - sum.z) * hides * vec3(clamp(vec2(high, low), 0.03, 1.0), 1.0);
     }

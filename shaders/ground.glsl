@@ -70,14 +70,14 @@ float forest_share(site at) {
 
 // From afar a forest is its crowns, and from within, its floor.
 ground forest(site at) {
-    vec3 crowns = mix(vec3(0.016, 0.034, 0.017), vec3(0.042, 0.062, 0.02),
+    vec3 crowns = mix(vec3(0.021, 0.04, 0.02), vec3(0.05, 0.07, 0.024),
                       edge(at.middle.w + at.wide.w + at.fine.w, 0.4));
     crowns = mix(crowns, vec3(0.06, 0.068, 0.034), u_desert);
     float afar = smoothstep(0.3, 2.5, at.texel_m);
-    float crown_sized = afar / (1.0 + at.texel_m / 40.0);
+    float crown_sized = afar / (1.0 + at.texel_m / 14.0);
     vec3 litter = mix(vec3(0.045, 0.07, 0.022), vec3(0.075, 0.072, 0.032), edge(at.fine.z, 0.2));
-    return ground(mix(litter, crowns * (1.0 + 2.2 * crown_sized * at.speck.y), afar), TURF,
-                  0.15 + 1.8 * crown_sized);
+    return ground(mix(litter, crowns * (1.0 + 2.4 * crown_sized * at.speck.y), afar), TURF,
+                  0.1 + 2.0 * crown_sized);
 }
 
 float snow_share(site at) {
@@ -105,7 +105,9 @@ ground dry_ground(site at) {
     made.albedo = mix(made.albedo, vec3(0.055, 0.06, 0.033),
                       bushes * u_desert * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
 
-    float shore_m = at.height_m - u_heights_m.z + 3.0 * at.middle.y + at.fine.y;
+    // A low coast would have a beach that is far too wide, if it went by height alone.
+    float shore_m = (at.height_m - u_heights_m.z) * (1.0 + 0.12 / (at.slope + 0.01)) +
+                    3.0 * at.middle.y + at.fine.y;
     made = overlay(made, forest(at), forest_share(at) * smoothstep(1.5, 4.0, shore_m));
     float beach = edge(1.6 - shore_m, 0.5) * edge(0.45 - at.slope, 0.15) / (1.0 + at.texel_m / 30.0);
     made = overlay(made, ground(vec3(0.4, 0.335, 0.225), 0.1, 0.03), beach);

@@ -49,7 +49,7 @@ float add_grain(float kind, inout vec3 albedo, inout vec3 normal) {
     grain_place place = grain_find(grain_plane(v_eye_whole_m.xyz, normal, is_cliff),
                                    grain_plane(v_position.xyz + v_eye_rest_m, normal, is_cliff),
                                    footprint_m);
-    bool is_stony = kind > 0.5;
+    bool is_stony = kind > 0.5 + 2.0 * footprint_m; // or they would be as large as houses
     vec2 grain = grain_read(place, is_cliff ? CLIFF_LAYER : is_stony ? STONES_LAYER : TURF_LAYER);
     // From afar the grain stands for rocks and bushes, which differ less than pebbles and leaves.
     float strength = min(0.1 + 3.0 * kind, 1.0) * (0.6 + 0.4 / (1.0 + 8.0 * pixel_m));

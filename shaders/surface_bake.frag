@@ -7,9 +7,18 @@
 uniform vec2 u_corner_m;      // within the period of the noise
 uniform ivec2 u_corner_texel; // the low bits
 uniform vec4 u_glade_m;       // its least and greatest x and z, from the corner
+uniform float u_embellish;    // 0 keeps the normals true to the heights
 
 layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the grain
 layout(location = 1) out vec4 o_light;  // the normal's x and z, and the share of sun and of sky
+
+// Slopes that are only shaded, at sizes which the data and even invented relief leave smooth.
+vec2 embellishment(site at, ground made, vec2 rise) {
+    vec2 crags = (0.8 * at.middle.yw + 0.9 * at.fine.xz) * min(0.3 + at.slope, 1.0) *
+                 (0.15 + made.grain * made.grain) * min(3.0 * made.grain, 1.0);
+    vec2 ledges = rise * (3.0 * at.beds.x * u_desert * smoothstep(0.15, 0.5, at.slope));
+    return crags + ledges + made.bumps * at.speck.zw / (1.0 + 3.0 * dot(rise, rise));
+}
 
 void main() {
     vec2 place = layer_place();
@@ -49,14 +58,9 @@ void main() {
         made = ground(water_colour(depth_m), SMOOTH, 0.0);
         rise = vec2(0.0);
     }
-    o_ground = vec4(sqrt(max(made.albedo, 0.0)), made.grain);
+    o_ground = vec4(sqrt(max(made.albedo, 0.0)), made.grain * (1.0 + 0.12 * at.speck.x));
 
-    // Bare ground is rugged at sizes that the data, and even invented relief, leave smooth.
-    rise += (0.15 + made.grain * made.grain) * min(3.0 * made.grain, 1.0) *
-            (0.8 * at.middle.yw + 0.9 * at.fine.xz) * min(0.3 + at.slope, 1.0);
-    // Layered rock weathers into steps.
-    rise *= 1.0 + 3.0 * at.beds.x * u_desert * smoothstep(0.15, 0.5, at.slope);
-    rise = rise * u_exaggeration + made.bumps * at.speck.zw / (1.0 + 3.0 * dot(rise, rise));
+    rise = rise * u_exaggeration + u_embellish * embellishment(at, made, rise);
     vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));
     vec2 tops_m = max(shelter.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
     float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));

@@ -117,6 +117,7 @@ static void bake_surface(shaders *programs, const recipe *how, const coat_source
     scarp_area glade_m = land->glade_m;
     set_vec4(programs, "u_glade_m", glade_m.min.x - corner_m.x, glade_m.min.z - corner_m.z,
              glade_m.max.x - corner_m.x, glade_m.max.z - corner_m.z);
+    set_float(programs, "u_embellish", how->embellished);
     set_float(programs, "u_dryness", land->dryness);
     set_float(programs, "u_desert", land->ground == SCARP_GROUND_DESERT);
     canvas_aim(own->target->ground, own->target->light);

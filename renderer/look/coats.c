@@ -137,7 +137,7 @@ static bool sweep(baker *job) {
 static bool is_same_recipe(const recipe *a, const recipe *b) {
     // The sun moves by a twentieth of a degree in twelve seconds.
     double turn = fabs(a->key.x - b->key.x) + fabs(a->key.y - b->key.y) + fabs(a->key.z - b->key.z);
-    return turn < 1e-3 && a->exaggeration == b->exaggeration &&
+    return turn < 1e-3 && a->exaggeration == b->exaggeration && a->embellished == b->embellished &&
            a->shadow_steps == b->shadow_steps && biome_equals(&a->land, &b->land);
 }
 

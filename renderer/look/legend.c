@@ -16,9 +16,9 @@ static const uint8_t paper_colours[SCARP_LEGEND_COLOURS][3] = {
     {204, 224, 188}, {218, 231, 198}, {232, 237, 208}, {242, 239, 216},
     {244, 235, 212}, {242, 230, 212}, {244, 238, 230}, {252, 252, 252}};
 
-// The round step (1, 2 or 5 times a power of ten) that gives at most 50 lines.
+// The round step (1, 2 or 5 times a power of ten) that gives at most 40 lines.
 static double round_step_m(double range_m) {
-    double least_m = range_m / 50;
+    double least_m = range_m / 40;
     double power_m = pow(10, floor(log10(least_m)));
     double ratio = least_m / power_m;
     return power_m * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);

@@ -54,7 +54,7 @@ static bool bake(full_look *self, const frame *now, bool wait, scarp_error *erro
     glBindBufferBase(GL_UNIFORM_BUFFER, SCENE_BLOCK_BINDING, self->light.buffer);
     coats_work work = {.heights = now->heights,
                        .how = {self->land, self->light.day.key, now->view.exaggeration,
-                               self->pays_for.shadow_steps},
+                               self->pays_for.shadow_steps, !is_map(&now->look) && !now->imagery},
                        .budget_texels = wait ? INT64_MAX : self->budget_texels};
     tiles_wanted wanted = {.noise = &self->noise,
                            .key = self->light.day.key,
