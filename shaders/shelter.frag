@@ -6,6 +6,7 @@
 #include "layer.glsl"
 
 uniform int u_steps;
+uniform float u_stretch; // lengthens the later steps, where there is no level above to take over
 
 out vec4 o_shelter;
 
@@ -20,7 +21,7 @@ vec2 shadow_tops_m(vec2 place) {
     vec2 tops_m = shelter_at(there).xy - handover * u_drop_m;
     tops_m = held(SHELTER, there) == there && has_above() ? tops_m : vec2(NOTHING_M);
     for (int i = 2; i <= u_steps; i++) {
-        tops_m = max(tops_m, tops_from(place, float(i)));
+        tops_m = max(tops_m, tops_from(place, float(i) * (1.0 + u_stretch * float(i * i))));
     }
     return tops_m;
 }

@@ -32,6 +32,8 @@ vec3 draped(vec3 albedo) {
 #ifdef BLEND
     image = mix(image, image_read(u_next_image, v_image_places.zw), clamp(v_image.x, 0.0, 1.0));
 #endif
+    // The imagery may end before the terrain does, and its texture would repeat.
+    image.a *= float(all(greaterThanEqual(v_inside_image_m, vec4(0.0))));
     vec3 photo = 0.7 * image.rgb * image.rgb;
     float blur = 1.0 - smoothstep(0.01, 0.12, v_image.y);
     float match = dot(photo, SCARP_LUMINANCE) / max(dot(albedo, SCARP_LUMINANCE), 0.01);

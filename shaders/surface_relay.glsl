@@ -1,6 +1,7 @@
 // What only the terrain's vertex shader hands on.
 
 RELAYED vec4 v_image_places; // like v_places
+RELAYED vec4 v_inside_image_m; // how far within each of the imagery's edges
 RELAYED vec2 v_image; // the next level's share, and a pixel in imagery texels
 
 // The sum of the two xyz is the eye, less a multiple of the grain's every period.

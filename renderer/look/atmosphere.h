@@ -12,7 +12,7 @@ typedef float rgb __attribute__((vector_size(16)));
 /// Extinction at the bottom of the air, and the rise over which it falls by a factor of e.
 #define GAS_PER_M ((rgb){6.0e-6F, 12.8e-6F, 30.5e-6F, 1e-6F})
 #define GAS_SCALE_M 8000.0F
-#define DUST_PER_M 1.1e-5F
+#define DUST_PER_M 1.4e-5F
 #define DUST_SCALE_M 1300.0F
 
 enum { AIR_HEIGHTS = 16, AIR_ANGLES = 96 };

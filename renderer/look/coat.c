@@ -80,6 +80,22 @@ static void set_light(shaders *programs, const recipe *how, scarp_vec2 texel_m) 
              land->snow_line_m);
 }
 
+static void set_march(shaders *programs, const recipe *how, const coat_source *own,
+                      const coat_source *above) {
+    int64_t steps = how->shadow_steps;
+    double stretch = 0;
+    if (!above) {
+        // The coarsest level has to look across all of itself.
+        steps *= 4;
+        double longer = 0.5 * own->target->size_texels / (double)steps;
+        stretch = fmax(longer - 1, 0) / (double)(steps * steps);
+    } else if (!box_equals(above->heights->valid, above->heights->extent)) {
+        steps = min_i64(steps, above->target->size_texels / 5);
+    }
+    glUniform1i(uniform(programs, "u_steps"), (GLint)steps);
+    set_float(programs, "u_stretch", stretch);
+}
+
 // The heights come from the level above, whose window reaches well past this level's edges.
 static void bake_shelter(shaders *programs, const recipe *how, const coat_source *own,
                          const coat_source *above, scarp_box box) {
@@ -93,7 +109,7 @@ static void bake_shelter(shaders *programs, const recipe *how, const coat_source
     bind_texture(UNIT_SHELTER, above ? above->target->shelter : own->height_texture);
     scarp_vec2 texel_m = own->heights->spacing_m;
     set_light(programs, how, (scarp_vec2){2 * texel_m.x, 2 * texel_m.z});
-    glUniform1i(uniform(programs, "u_steps"), how->shadow_steps);
+    set_march(programs, how, own, above);
     canvas_aim(own->target->shelter, 0);
     paint(programs, halved(box), own->target->size_texels / 2, windows);
 }

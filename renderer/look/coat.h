@@ -21,7 +21,8 @@ typedef struct recipe {
     scarp_vec3 key; ///< Toward the light that casts shadows.
     double exaggeration;
     int shadow_steps;
-    bool embellished; ///< Adds crags and treetops to the normals, which a map or a photo must not have.
+    bool embellished; ///< Adds crags and treetops to the normals, which a map or a photo must not
+                      ///< have.
 } recipe;
 
 typedef struct coat_source {

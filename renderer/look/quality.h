@@ -17,7 +17,7 @@ static inline quality quality_of(scarp_quality preset) {
     switch (preset) {
     case SCARP_QUALITY_LOW:
         return (quality){
-            .shadow_steps = 12, .flame_steps = 8, .scatter_reach = 0.4F, .mirror_steps = 8};
+            .shadow_steps = 14, .flame_steps = 8, .scatter_reach = 0.4F, .mirror_steps = 8};
     case SCARP_QUALITY_HIGH:
         return (quality){.shadow_steps = 48,
                          .flame_steps = 32,
@@ -28,7 +28,7 @@ static inline quality quality_of(scarp_quality preset) {
                          .fringe = true,
                          .fine = true};
     default:
-        return (quality){.shadow_steps = 20,
+        return (quality){.shadow_steps = 24,
                          .flame_steps = 12,
                          .scatter_reach = 1,
                          .mirror_steps = 28,

@@ -101,6 +101,12 @@ static inline void set_vec4(shaders *set, const char *name, double x, double y, 
     glUniform4f(uniform(set, name), (float)x, (float)y, (float)z, (float)w);
 }
 
+/// Sets a vec4 to an area's least and greatest corner, relative to the eye.
+static inline void set_area(shaders *set, const char *name, scarp_area area_m, scarp_vec3 eye_m) {
+    set_vec4(set, name, area_m.min.x - eye_m.x, area_m.min.z - eye_m.z, area_m.max.x - eye_m.x,
+             area_m.max.z - eye_m.z);
+}
+
 static inline void bind_texture(unit slot, GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + (GLenum)slot);
     glBindTexture(GL_TEXTURE_2D, texture);

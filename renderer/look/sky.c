@@ -55,7 +55,9 @@ static void draw_dome(full_look *self, const frame *now, unsigned features, mat4
     glUniformMatrix3fv(uniform(programs, "u_heavens"), 1, GL_TRUE, to_stars[0]);
     set_colour(programs, "u_disc", daylight_key(day, &light->air, light->table_height_m + 300),
                1 / now->view.focal_px);
-    set_colour(programs, "u_cloud_light", daylight_key(day, &light->air, 3200),
+    // Taken low while the sun is up, for its colour, and higher as it sets, for the afterglow.
+    double cloud_height_m = 500 + 6000 * fmin(fmax(0.5 - 12 * day->sun.y, 0), 1);
+    set_colour(programs, "u_cloud_light", daylight_key(day, &light->air, cloud_height_m),
                day->night * day->night);
     sky_bind_clouds(self, now);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, BAND_VERTICES, BANDS);

@@ -48,29 +48,24 @@ void surface_bind_rings(full_look *self, const frame *now, const batch *part) {
     set_float(&self->programs, "u_pixel", 1 / now->view.focal_px);
 }
 
-static unsigned features_of(const full_look *self, const frame *now, const batch *part,
-                            bool is_fringe) {
+static unsigned features_of(const full_look *self, const frame *now, const batch *part) {
     bool draped = has_imagery(now, part);
     bool blends = drawable(self, part->heights).blends || (draped && part->imagery.blends);
-    unsigned features = blends && !is_fringe ? WITH_BLEND : 0;
+    unsigned features = blends ? WITH_BLEND : 0;
     if (is_map(&now->look)) {
         return features;
     }
+    features |= self->pays_for.grain ? WITH_GRAIN : 0;
+    features |= draped ? WITH_IMAGERY : 0;
+    features |= draped && self->pays_for.fine ? WITH_FINE : 0;
     // A batch can come nearer than its nearest vertex.
     float near_m = part == now->mesh->batches ? 0 : 0.95F * part->near_m;
-    features |= draped ? WITH_IMAGERY : 0;
-    features |= scene_light_fire_features(&self->light, near_m);
-    if (!is_fringe) {
-        features |= draped && self->pays_for.fine ? WITH_FINE : 0;
-        features |= self->pays_for.grain ? WITH_GRAIN : 0;
-    }
-    return features;
+    return features | scene_light_fire_features(&self->light, near_m);
 }
 
-static bool use_program(full_look *self, const frame *now, const batch *part, bool is_fringe,
-                        scarp_error *error) {
+static bool use_program(full_look *self, const frame *now, const batch *part, scarp_error *error) {
     return shaders_use(&self->programs, is_map(&now->look) ? SHADER_MAP : SHADER_SURFACE,
-                       features_of(self, now, part, is_fringe), error);
+                       features_of(self, now, part), error);
 }
 
 static void set_map(full_look *self, const frame *now) {
@@ -106,20 +101,19 @@ static void set_landscape(full_look *self, const frame *now) {
     set_vec3(programs, "u_eye_whole_m", fmod(eye_m.x - rest_m.x, GRAIN_PERIOD_M),
              fmod(eye_m.y - rest_m.y, GRAIN_PERIOD_M), fmod(eye_m.z - rest_m.z, GRAIN_PERIOD_M));
     if (now->imagery) {
-        set_float(programs, "u_image_texel_m", now->imagery->map.levels[0].spacing_m.x);
+        const level *finest = &now->imagery->map.levels[0];
+        set_float(programs, "u_image_texel_m", finest->spacing_m.x);
+        set_area(programs, "u_image_m", level_area_m(finest, finest->extent), eye_m);
     }
 }
 
-static mesh_uniforms set_up(full_look *self, const frame *now, const batch *part, bool is_fringe) {
-    use_program(self, now, part, is_fringe, NULL);
+static mesh_uniforms set_up(void *user, const frame *now, const batch *part) {
+    full_look *self = user;
+    use_program(self, now, part, NULL);
     surface_bind_rings(self, now, part);
     (is_map(&now->look) ? set_map : set_landscape)(self, now);
     return (mesh_uniforms){uniform(&self->programs, "u_to_clip"),
                            uniform(&self->programs, "u_drawn_m")};
-}
-
-static mesh_uniforms set_up_mesh(void *user, const frame *now, const batch *part) {
-    return set_up(user, now, part, false);
 }
 
 static bool prepare_fringe(full_look *self, const frame *now, scarp_error *error) {
@@ -147,8 +141,7 @@ static bool prepare_fringe(full_look *self, const frame *now, scarp_error *error
 bool surface_prepare(full_look *self, const frame *now, scarp_error *error) {
     self->has_fringe = self->pays_for.fringe && !is_seen_from_elsewhere(now);
     for (int i = 0; i < now->mesh->batch_count; i++) {
-        if (!use_program(self, now, &now->mesh->batches[i], false, error) ||
-            !use_program(self, now, &now->mesh->batches[i], self->has_fringe, error)) {
+        if (!use_program(self, now, &now->mesh->batches[i], error)) {
             return false;
         }
     }
@@ -159,7 +152,7 @@ int surface_draw(full_look *self, const frame *now) {
     glActiveTexture(GL_TEXTURE0 + UNIT_GRAIN);
     glBindTexture(GL_TEXTURE_2D_ARRAY, self->patterns.grain);
     glVertexAttrib1f(1, 0);
-    return frame_draw_mesh(now, set_up_mesh, self);
+    return frame_draw_mesh(now, set_up, self);
 }
 
 int surface_draw_fringe(full_look *self, const frame *now) {
@@ -179,7 +172,7 @@ int surface_draw_fringe(full_look *self, const frame *now) {
         glDepthMask(GL_FALSE);
         for (int i = mesh->batch_count - 1; i >= 0; i--) {
             if (first[i + 1] > first[i]) {
-                frame_set_uniforms(now, set_up(self, now, &mesh->batches[i], true), to_clip);
+                frame_set_uniforms(now, set_up(self, now, &mesh->batches[i]), to_clip);
                 glDrawArrays(GL_TRIANGLES, (GLint)first[i], (GLsizei)(first[i + 1] - first[i]));
                 calls++;
             }

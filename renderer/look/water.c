@@ -102,9 +102,7 @@ static void set_hills(full_look *self, const frame *now) {
     float mapping[4];
     level_mapping(lv, eye_m, mapping);
     glUniform4fv(uniform(&self->programs, "u_hills_place"), 1, mapping);
-    scarp_area held_m = level_area_m(lv, lv->valid);
-    set_vec4(&self->programs, "u_hills_m", held_m.min.x - eye_m.x, held_m.min.z - eye_m.z,
-             held_m.max.x - eye_m.x, held_m.max.z - eye_m.z);
+    set_area(&self->programs, "u_hills_m", level_area_m(lv, lv->valid), eye_m);
     glUniform1i(uniform(&self->programs, "u_steps"), self->pays_for.mirror_steps);
 }
 

@@ -37,11 +37,15 @@ scarp_renderer *shot_renderer(const scarp_source *heights, int size_texels) {
 }
 
 void shot_take(shot *taken, scarp_renderer *renderer, scarp_view view) {
+    shot_take_with(taken, renderer, view, &(scarp_look){.shading = SCARP_SHADING_PLAIN});
+}
+
+void shot_take_with(shot *taken, scarp_renderer *renderer, scarp_view view,
+                    const scarp_look *look) {
     view.width_px = SHOT_WIDTH_PX;
     view.height_px = SHOT_HEIGHT_PX;
     scarp_error error = {0};
-    if (scarp_renderer_load(renderer, &view, &(scarp_look){.shading = SCARP_SHADING_PLAIN},
-                            &error) != SCARP_OK) {
+    if (scarp_renderer_load(renderer, &view, look, &error) != SCARP_OK) {
         fail_msg("%s", error.message);
     }
     scarp_renderer_draw(renderer);

@@ -1,4 +1,4 @@
-// Takes plain pictures with a renderer, and finds where their pixels are in the world.
+// Takes pictures with a renderer, and finds where their pixels are in the world.
 #pragma once
 
 #include <scarp/renderer.h>
@@ -20,6 +20,9 @@ scarp_renderer *shot_renderer(const scarp_source *heights, int size_texels);
 
 /// Loads and draws a view, whose size may be left out.
 void shot_take(shot *taken, scarp_renderer *renderer, scarp_view view);
+
+/// The same, with any shading.
+void shot_take_with(shot *taken, scarp_renderer *renderer, scarp_view view, const scarp_look *look);
 
 /// Reads the bound framebuffer again.
 void shot_read(shot *taken, scarp_renderer *renderer);

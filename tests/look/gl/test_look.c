@@ -1,0 +1,309 @@
+#include "support/gl.h"
+#include "support/hills.h"
+#include "support/shot.h"
+
+#include <SDL.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define RADIANS_PER_DEG 0.017453292519943295
+#define PLAIN_M 100.0
+#define TOP_RADIUS_M 150.0
+
+static const scarp_vec2 PEAK_M = {10070, 10130};
+static const scarp_look BARE = {.quality = SCARP_QUALITY_LOW,
+                                .ground = SCARP_GROUND_DESERT,
+                                .low_m = 0,
+                                .high_m = 2000,
+                                .no_scatter = true};
+
+static shot first;
+static shot second;
+
+/// A flat-topped cone with sides of 45 degrees, alone on a plain. Its height may be changed.
+static void fill_peak(void *user, int level, scarp_box box, void *texels) {
+    float *height_m = texels;
+    for (int64_t z = box.min.z; z < box.max.z; z++) {
+        for (int64_t x = box.min.x; x < box.max.x; x++) {
+            double out_m = hypot(ldexp(10.0 * (double)x, level) - PEAK_M.x,
+                                 ldexp(10.0 * (double)z, level) - PEAK_M.z);
+            *height_m++ =
+                (float)(PLAIN_M + fmax(*(double *)user - fmax(out_m - TOP_RADIUS_M, 0), 0));
+        }
+    }
+}
+
+static bool peak_changed(void *user, uint64_t *revision, scarp_area *area_m) {
+    uint64_t before = *revision;
+    *revision = (uint64_t) * (double *)user;
+    *area_m = (scarp_area){{PEAK_M.x - 1200, PEAK_M.z - 1200}, {PEAK_M.x + 1200, PEAK_M.z + 1200}};
+    return *revision != before;
+}
+
+static scarp_source peak_source(double *height_m) {
+    return (scarp_source){.fill = fill_peak,
+                          .changed = peak_changed,
+                          .user = height_m,
+                          .spacing_m = {10, 10},
+                          .cols = 2049,
+                          .rows = 2049};
+}
+
+static scarp_view looking_down(double x_m, double y_m, double z_m) {
+    return (scarp_view){.camera = {{x_m, y_m, z_m}, 0, -90},
+                        .width_px = SHOT_WIDTH_PX,
+                        .height_px = SHOT_HEIGHT_PX};
+}
+
+static const uint8_t *colour_at(const shot *taken, scarp_vec3 at_m) {
+    scarp_vec3 on_screen = shot_project(taken, at_m);
+    assert_in_range((int)on_screen.x, 0, SHOT_WIDTH_PX - 1);
+    assert_in_range((int)on_screen.y, 0, SHOT_HEIGHT_PX - 1);
+    return taken->colours[(int)on_screen.y * SHOT_WIDTH_PX + (int)on_screen.x];
+}
+
+static double mean_difference(const shot *a, const shot *b) {
+    double sum = 0;
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        sum += abs(a->colours[pixel][0] - b->colours[pixel][0]);
+    }
+    return sum / SHOT_PIXELS;
+}
+
+static scarp_vec3 on_the_plain(double bearing_rad, double out_m) {
+    return (scarp_vec3){PEAK_M.x + out_m * sin(bearing_rad), PLAIN_M,
+                        PEAK_M.z - out_m * cos(bearing_rad)};
+}
+
+static void a_peaks_shadow_has_the_length_that_the_suns_angle_gives(void **state) {
+    (void)state;
+    // For 40 degrees north and a declination of 6: the hour, the sun's elevation and its azimuth.
+    const double suns[][3] = {{17, 15.33, 264.9}, {8, 26.64, 105.5}};
+    double height_m = 0;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 512);
+    for (int i = 0; i < 4; i++) {
+        scarp_look look = BARE;
+        look.quality = SCARP_QUALITY_MEDIUM;
+        look.no_clouds = true;
+        look.time_h = suns[i / 2][0];
+        double length_m = 1000 / tan(suns[i / 2][1] * RADIANS_PER_DEG) + TOP_RADIUS_M;
+        double away_rad = (suns[i / 2][2] + 180) * RADIANS_PER_DEG;
+        // From low down the peak is outside the level that shades the tip, and several above it.
+        scarp_vec3 tip_m = on_the_plain(away_rad, length_m);
+        scarp_view view = looking_down(tip_m.x, i % 2 ? 500 : 2500, tip_m.z);
+        height_m = 0;
+        shot_take_with(&first, renderer, view, &look);
+        height_m = 1000;
+        shot_take_with(&second, renderer, view, &look);
+        for (int side = -1; side <= 1; side += 2) {
+            scarp_vec3 at_m = on_the_plain(away_rad, length_m * (1 + 0.05 * side));
+            double kept = (double)colour_at(&second, at_m)[0] / colour_at(&first, at_m)[0];
+            assert_near(kept, side < 0 ? 0.5 : 1, side < 0 ? 0.3 : 0.06);
+        }
+    }
+    scarp_renderer_destroy(renderer);
+}
+
+static void firelight_falls_off_with_the_square_of_the_distance(void **state) {
+    (void)state;
+    double height_m = 0;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 64);
+    scarp_fire fire = {{5000, PLAIN_M + 3, 5000}, 0.1F, 0.3F, .brightness = 4};
+    scarp_look look = BARE;
+    look.time_h = 24;
+    look.fires = &fire;
+    look.fire_count = 1;
+    scarp_view view = looking_down(5000, PLAIN_M + 30, 5000);
+    shot_take_with(&first, renderer, view, &look);
+    int before = 256;
+    for (int out_m = 2; out_m <= 16; out_m *= 2) {
+        int red = colour_at(&first, (scarp_vec3){5000 + out_m, PLAIN_M, 5000})[0];
+        assert_in_range(red, 1, before - 8);
+        before = red;
+    }
+    // Twice as far from one spot, along the same line, and four times as bright.
+    scarp_vec3 spot_m = {5004, PLAIN_M, 5000};
+    fire.foot_m = (scarp_vec3){4996, PLAIN_M + 6.15, 5000};
+    fire.brightness *= 4;
+    shot_take_with(&second, renderer, view, &look);
+    assert_near(colour_at(&second, spot_m)[0], colour_at(&first, spot_m)[0], 3);
+    assert_true(colour_at(&first, spot_m)[0] > 1.5 * colour_at(&first, spot_m)[2]);
+    scarp_renderer_destroy(renderer);
+}
+
+static void no_seam_shows_between_levels(void **state) {
+    (void)state;
+    // Small levels put several hand-overs where large ones have none.
+    hills ground = {.spacing_m = 4, .height_m = 150, .filtered = true};
+    scarp_source source = hills_source(&ground);
+    scarp_view view = looking_down(300, hills_surface_m(&ground, 300, 500) + 150, 500);
+    view.camera.pitch_deg = -35;
+    for (int i = 0; i < 2; i++) {
+        scarp_renderer *renderer = shot_renderer(&source, i ? 256 : 128);
+        scarp_look look = BARE;
+        look.no_sea = true;
+        look.time_h = 10;
+        shot_take_with(i ? &second : &first, renderer, view, &look);
+        scarp_renderer_destroy(renderer);
+    }
+    enum { BANDS = 24 };
+    double sums[BANDS][2] = {{0}};
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        scarp_vec3 at_m = shot_point_m(&first, pixel, first.depth_m[pixel]);
+        double distance_m = hypot(hypot(at_m.x - 300, at_m.z - 500), at_m.y - view.camera.eye_m.y);
+        int band = (int)(12 * log2(fmax(distance_m, 180) / 180));
+        if (band < BANDS) {
+            sums[band][0] += first.colours[pixel][0];
+            sums[band][1] += second.colours[pixel][0];
+        }
+    }
+    for (int band = 1; band < BANDS; band++) {
+        assert_near(sums[band][0] / sums[band][1], sums[band - 1][0] / sums[band - 1][1], 0.02);
+    }
+}
+
+static void a_flight_through_the_day_ends_on_the_picture_of_a_fresh_start(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 30, .height_m = 2500, .cols = 900, .rows = 700};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = shot_renderer(&source, 128);
+    scarp_look look = BARE;
+    scarp_view view = looking_down(0, 0, 0);
+    // The sun moves during the first steps, and the later ones only bring in strips.
+    for (int step = 0; step < 30 || !scarp_renderer_stats(renderer).loaded; step++) {
+        double along = fmin(step, 29);
+        scarp_vec2 at_m = {15000 - 170 * along, 9000 + 110 * along};
+        view.camera = (scarp_camera){
+            {at_m.x, hills_surface_m(&ground, at_m.x, at_m.z) + 900, at_m.z}, 240, -35, 0, 0};
+        look.time_h = 15 + 0.5 * fmin(step, 4);
+        assert_int_equal(scarp_renderer_update(renderer, &view, &look, NULL), SCARP_OK);
+        assert_true(step < 10000);
+        SDL_Delay(2);
+    }
+    scarp_renderer_draw(renderer);
+    shot_read(&first, renderer);
+    scarp_renderer_destroy(renderer);
+    renderer = shot_renderer(&source, 128);
+    shot_take_with(&second, renderer, view, &look);
+    assert_near(mean_difference(&first, &second), 0, 1);
+    scarp_renderer_destroy(renderer);
+}
+
+static void maps_show_the_colours_of_their_legends(void **state) {
+    (void)state;
+    double height_m = 700;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 256);
+    scarp_look look = {.map = SCARP_MAP_HEIGHT, .low_m = PLAIN_M, .high_m = PLAIN_M + height_m};
+    scarp_view view = looking_down(PEAK_M.x, 2500, PEAK_M.z);
+    shot_take_with(&first, renderer, view, &look);
+    scarp_legend heights = scarp_look_legend(&look);
+    look.map = SCARP_MAP_SLOPE;
+    shot_take_with(&second, renderer, view, &look);
+    scarp_legend slopes = scarp_look_legend(&look);
+    // The hillshade leaves a slope that faces across its light nearly as it is.
+    const uint8_t *side = colour_at(&second, (scarp_vec3){PEAK_M.x - 400, 550, PEAK_M.z});
+    for (int i = 0; i < 3; i++) {
+        assert_near(colour_at(&first, on_the_plain(1.5, 2000))[i], heights.colours[0][i], 3);
+        assert_near(colour_at(&first, (scarp_vec3){PEAK_M.x, 800, PEAK_M.z})[i],
+                    heights.colours[SCARP_LEGEND_COLOURS - 1][i], 3);
+        assert_near(side[i], 0.5 * (slopes.colours[4][i] + slopes.colours[5][i]), 8);
+    }
+    scarp_renderer_destroy(renderer);
+}
+
+static void the_sea_lies_at_its_level_and_ends_at_the_shore(void **state) {
+    (void)state;
+    double height_m = 1000;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 256);
+    scarp_look look = BARE;
+    look.sea_level_m = 400;
+    shot_take_with(&first, renderer, looking_down(PEAK_M.x, 2400, PEAK_M.z), &look);
+    // The cone meets this sea 850 m from its axis.
+    const uint8_t *land = colour_at(&first, (scarp_vec3){PEAK_M.x - 800, 450, PEAK_M.z});
+    const uint8_t *sea = colour_at(&first, (scarp_vec3){PEAK_M.x - 900, 400, PEAK_M.z});
+    assert_true(land[0] > land[2] && sea[2] > sea[0]);
+    assert_near(first.depth_m[SHOT_PIXELS / 2 + 40], 2000, 25);
+    scarp_renderer_destroy(renderer);
+}
+
+/// Red in the west and green in the east, on a grid of its own.
+static void fill_flag(void *user, int level, scarp_box box, void *texels) {
+    (void)user;
+    uint8_t(*texel)[4] = texels;
+    for (int64_t z = box.min.z; z < box.max.z; z++) {
+        for (int64_t x = box.min.x; x < box.max.x; x++) {
+            bool is_west = ldexp((double)x, level) < 100;
+            memcpy(texel++, (uint8_t[]){is_west ? 200 : 0, is_west ? 0 : 200, 0, 255}, 4);
+        }
+    }
+}
+
+static void imagery_lies_where_its_own_grid_puts_it(void **state) {
+    (void)state;
+    double height_m = 0;
+    scarp_source heights = peak_source(&height_m);
+    scarp_source flag = {
+        .fill = fill_flag, .spacing_m = {3, 3}, .origin_m = {4700, 4700}, .cols = 200, .rows = 200};
+    scarp_renderer *renderer = scarp_renderer_create(
+        &(scarp_renderer_desc){SDL_GL_GetProcAddress, &heights, &flag, .size_texels = 256}, NULL);
+    assert_non_null(renderer);
+    shot_take_with(&first, renderer, looking_down(5000, 700, 5000), &BARE);
+    const uint8_t *west = colour_at(&first, (scarp_vec3){4985, PLAIN_M, 5000});
+    const uint8_t *east = colour_at(&first, (scarp_vec3){5015, PLAIN_M, 5000});
+    assert_true(west[0] > 3 * west[1] && east[1] > 3 * east[0]);
+    // Past its edges lies the made-up ground, which has blue in it.
+    assert_true(colour_at(&first, (scarp_vec3){4600, PLAIN_M, 5000})[2] > west[2] + 25);
+    assert_true(colour_at(&first, (scarp_vec3){5400, PLAIN_M, 5000})[2] > east[2] + 25);
+    scarp_renderer_destroy(renderer);
+}
+
+static void ridges_are_anti_aliased_whatever_else_the_look_holds(void **state) {
+    (void)state;
+    double height_m = 1000;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 128);
+    scarp_fire fire = {{NAN, 0, 0}, INFINITY, -1, NAN, NAN, NAN, NAN};
+    scarp_look look = {.time_h = 7,
+                       .ground = (scarp_ground)77,
+                       .map = (scarp_map)77,
+                       .clock_s = NAN,
+                       .wind_m_s = {INFINITY, NAN},
+                       .low_m = INFINITY,
+                       .sea_level_m = NAN,
+                       .no_clouds = true,
+                       .no_scatter = true,
+                       .fires = &fire,
+                       .fire_count = 1};
+    scarp_view view = {.camera = {{PEAK_M.x - 2200, 200, PEAK_M.z}, 90, 10}};
+    shot_take_with(&first, renderer, view, &look);
+    int mixed = 0;
+    for (int column = 115; column < 145; column++) {
+        int pixel = column;
+        while (first.depth_m[pixel] > 0) {
+            pixel += SHOT_WIDTH_PX;
+        }
+        int blue = first.colours[pixel][2];
+        mixed += blue > first.colours[pixel - SHOT_WIDTH_PX][2] + 10 &&
+                 blue < first.colours[pixel + 2 * SHOT_WIDTH_PX][2] - 10;
+    }
+    assert_in_range(mixed, 18, 30);
+    scarp_renderer_destroy(renderer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        gl_test(a_peaks_shadow_has_the_length_that_the_suns_angle_gives),
+        gl_test(firelight_falls_off_with_the_square_of_the_distance),
+        gl_test(no_seam_shows_between_levels),
+        gl_test(a_flight_through_the_day_ends_on_the_picture_of_a_fresh_start),
+        gl_test(maps_show_the_colours_of_their_legends),
+        gl_test(the_sea_lies_at_its_level_and_ends_at_the_shore),
+        gl_test(imagery_lies_where_its_own_grid_puts_it),
+        gl_test(ridges_are_anti_aliased_whatever_else_the_look_holds),
+    };
+    return run_gl_tests(tests);
+}
