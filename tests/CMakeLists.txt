@@ -13,6 +13,8 @@ set_target_properties(scarp_sanitizers PROPERTIES C_VISIBILITY_PRESET default)
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   set(is_program "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>")
   target_sources(scarp_strict INTERFACE "$<${is_program}:$<TARGET_OBJECTS:scarp_sanitizers>>")
+  # GDAL throws C++ exceptions, and ASan looks for their runtime only at start-up.
+  target_link_options(scarp_strict INTERFACE "LINKER:--push-state,--no-as-needed,-lstdc++,--pop-state")
 endif()
 
 set(baseline_gl
