@@ -8,6 +8,7 @@
 #include "look/look.h"
 #include "residency.h"
 
+#include <SDL_cpuinfo.h>
 #include <stdlib.h>
 
 struct scarp_renderer {
@@ -27,7 +28,7 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     if (status != SCARP_OK) {
         return status;
     }
-    renderer->maker = planner_create();
+    renderer->maker = planner_create(SDL_GetCPUCount());
     if (!renderer->maker) {
         return fail(error, SCARP_NO_MEMORY, "not enough memory for the planner");
     }

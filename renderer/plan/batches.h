@@ -4,7 +4,7 @@
 #include "plan/plan.h"
 
 typedef struct batcher {
-    rings heights, imagery;
+    const rings *heights, *imagery;
     uint32_t (*found)[3]; ///< In the order found.
     uint8_t *found_in;    ///< The batch of each.
     uint32_t count;
@@ -17,13 +17,15 @@ typedef struct batcher {
 } batcher;
 
 /// Starts a frame. The caller owns `found` and `found_in`, and keeps them large enough.
-void batcher_start(batcher *sorter, const plan_input *input);
+void batcher_start(batcher *sorter, const rings *heights, const rings *imagery);
 
 /// Makes the batch for these distances the current one.
 void batcher_switch(batcher *sorter, float near_m, float far_m);
 
-/// Writes the triangles to `sorted`, batch by batch, and the batches to the plan.
-void batcher_finish(const batcher *sorter, uint32_t (*sorted)[3], plan *out);
+/// Writes the triangles of several batchers to `sorted`, batch by batch, and the batches to the
+/// plan.
+void batchers_join(const batcher *const *sorters, const uint32_t *first_vertices, int count,
+                   uint32_t (*sorted)[3], plan *out);
 
 static inline void batcher_add(batcher *sorter, const uint32_t vertices[3], float near_m,
                                float far_m) {

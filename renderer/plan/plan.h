@@ -5,7 +5,7 @@
 #include "plan/relief.h"
 #include "plan/rings.h"
 
-enum { MAX_BATCHES = 256 };
+enum { MAX_BATCHES = 256, MAX_BANDS = 6 };
 
 /// Which levels of a layer shade a batch: one alone, or blended by distance with the next coarser.
 typedef struct shade {
@@ -42,7 +42,8 @@ typedef struct plan_input {
 /// Owns a plan's memory, which only grows when a frame needs more than any before.
 typedef struct planner planner;
 
-planner *planner_create(void);
+/// The screen is planned in up to `band_count` upright bands, each on a thread of its own.
+planner *planner_create(int band_count);
 void planner_destroy(planner *maker);
 
 /// The plan lasts until the next call. Returns NULL if memory runs out.

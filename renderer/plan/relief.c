@@ -1,6 +1,7 @@
 #include "plan/relief.h"
 
 #include "box.h"
+#include "plan/rating.h"
 
 #include <stdlib.h>
 
@@ -10,8 +11,9 @@ enum { ROW_PADDING_CELLS = 8 };
 /// A height beyond this is taken as no data, which keeps all arithmetic on heights finite.
 #define MAX_HEIGHT_M 1e9F
 
-/// The error is at least this share of the thickness, which bounds how wrong any one pixel can be.
-#define LEAST_ERROR_PER_THICKNESS 0.15F
+/// A square diamond's hypotenuse runs toward the centre of the square twice its size: from the
+/// north-west, unless this bit of `x ^ z` is set.
+enum { SQUARE_FLIP = 2 };
 
 /// A diamond's hypotenuse, from its centre to one end, in cells of its tier.
 typedef scarp_texel diamond_shape;
@@ -30,7 +32,7 @@ typedef struct tier_job {
 
 bool relief_allocate(relief *ground, int size_texels) {
     relief_free(ground);
-    *ground = (relief){.min_m = INFINITY, .max_m = -INFINITY};
+    *ground = (relief){.rate_row = fastest_row_rater(), .min_m = INFINITY, .max_m = -INFINITY};
     for (int t = 0; INT64_C(1) << t <= level_block_texels(size_texels); t++) {
         int64_t size = size_texels >> t;
         int64_t pitch = size + ROW_PADDING_CELLS;
@@ -49,63 +51,21 @@ void relief_free(relief *ground) {
     }
 }
 
-static inline short_float rounded_up(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return (short_float)((bits + 0xffff) >> 16);
-}
-
-static inline short_float larger(short_float a, short_float b) {
-    return a > b ? a : b;
-}
-
-/// What a diamond takes from its children.
-typedef struct inheritance {
-    float error_sum; ///< Of fourth powers.
-    short_float thickness_m;
-} inheritance;
-
-static inline float fourth_power(float value) {
-    return value * value * (value * value);
-}
-
-static inline void inherit(inheritance *from, const relief_cell *child) {
-    from->error_sum += fourth_power(short_float_value(child->error_m));
-    from->thickness_m = larger(from->thickness_m, child->thickness_m);
-}
-
-/// Sets a diamond from the heights on its hypotenuse and from its children. Its error is a mean of
-/// fourth powers, which follows a high percentile: a cliff counts, but one spike does not refine
-/// all that is around it.
-static inline void rate(relief_cell *cell, float end_m, float centre_m, float other_end_m,
-                        inheritance from, float border_error_m) {
-    float off_m = fabsf(centre_m - 0.5F * (end_m + other_end_m));
-    float thickness_m = off_m + short_float_value(from.thickness_m);
-    float least_m = LEAST_ERROR_PER_THICKNESS * thickness_m;
-    if (!(thickness_m < INFINITY)) {
-        bool empty = isnan(end_m) && isnan(centre_m) && isnan(other_end_m) && from.thickness_m == 0;
-        off_m = isnan(off_m) ? 0 : off_m;
-        least_m = empty ? 0 : border_error_m;
-        thickness_m = empty ? 0 : INFINITY;
-    }
-    float error_m = sqrtf(sqrtf(fourth_power(off_m) + 0.25F * from.error_sum));
-    cell->error_m = rounded_up(error_m > least_m ? error_m : least_m);
-    cell->thickness_m = rounded_up(thickness_m);
-}
-
-/// The hypotenuse of a square diamond runs toward the centre of the square twice its size.
-static inline int64_t end_z_of(diamond_shape shape, int64_t x, int64_t z) {
-    return shape.x && ((x ^ z) & 2) ? -shape.z : shape.z;
-}
-
 static inline bool is_square(diamond_shape shape) {
     return shape.x && shape.z;
+}
+
+/// Where a child is from its parent: in the same tier for a square, and else in the finer one.
+static scarp_texel child_offset(diamond_shape shape, int child) {
+    int64_t x = child % 2 * 2 - 1;
+    int64_t z = child / 2 * 2 - 1;
+    return is_square(shape) ? (scarp_texel){(x + z) / 2, (x - z) / 2} : (scarp_texel){x, z};
 }
 
 /// For a diamond whose ends or children may lie beyond the window or the extent.
 static void rate_near_edge(const tier_job *job, diamond_shape shape, int64_t x, int64_t z) {
     int64_t scale = INT64_C(1) << job->number;
-    int64_t end_z = end_z_of(shape, x, z);
+    int64_t end_z = is_square(shape) && ((x ^ z) & SQUARE_FLIP) ? -1 : shape.z;
     float heights_m[3];
     bool whole = true;
     for (int64_t i = -1; i <= 1; i++) {
@@ -118,53 +78,43 @@ static void rate_near_edge(const tier_job *job, diamond_shape shape, int64_t x, 
     if (!whole) { // It is rated again when the window has moved over its ends.
         heights_m[0] = heights_m[2] = heights_m[1];
     }
-    inheritance from = {0};
-    for (int child = 0; child < 4; child++) {
-        int64_t dx = child % 2 * 2 - 1;
-        int64_t dz = child / 2 * 2 - 1;
+    const relief_cell *children[4] = {0};
+    for (int i = 0; i < 4; i++) {
+        scarp_texel by = child_offset(shape, i);
         if (is_square(shape)) {
-            scarp_texel at = {x + (dx + dz) / 2, z + (dx - dz) / 2};
-            if (box_holds(job->held, at.x, at.z)) {
-                inherit(&from, tier_at(&job->own, at.x, at.z));
-            }
-        } else if (job->finer.cells && box_holds(job->held_texels, (2 * x + dx) * (scale / 2),
-                                                 (2 * z + dz) * (scale / 2))) {
-            inherit(&from, tier_at(&job->finer, 2 * x + dx, 2 * z + dz));
+            bool held = box_holds(job->held, x + by.x, z + by.z);
+            children[i] = held ? tier_at(&job->own, x + by.x, z + by.z) : NULL;
+        } else if (job->finer.cells && box_holds(job->held_texels, (2 * x + by.x) * (scale / 2),
+                                                 (2 * z + by.z) * (scale / 2))) {
+            children[i] = tier_at(&job->finer, 2 * x + by.x, 2 * z + by.z);
         }
     }
-    rate(tier_at(&job->own, x, z), heights_m[0], heights_m[1], heights_m[2], from,
-         job->border_error_m);
+    rate_diamond(tier_at(&job->own, x, z), heights_m, children, job->border_error_m);
 }
 
 /// Rates every other cell of row `z`, from `x` up to `end_x`, whose neighbours are all at hand.
 static void rate_inside(const tier_job *job, diamond_shape shape, int64_t x, int64_t end_x,
                         int64_t z) {
-    int64_t mask = job->own.mask;
-    float border_m = job->border_error_m;
-    relief_cell *row = tier_at(&job->own, 0, z);
-    const relief_cell *north = tier_at(&job->own, 0, z - shape.z);
-    const relief_cell *south = tier_at(&job->own, 0, z + shape.z);
-    for (; is_square(shape) && x < end_x; x += 2) {
-        inheritance from = {0};
-        inherit(&from, &north[x & mask]);
-        inherit(&from, &row[(x - 1) & mask]);
-        inherit(&from, &row[(x + 1) & mask]);
-        inherit(&from, &south[x & mask]);
-        int64_t lean = end_z_of(shape, x, z);
-        rate(&row[x & mask], north[(x - lean) & mask].height_m, row[x & mask].height_m,
-             south[(x + lean) & mask].height_m, from, border_m);
+    bool square = is_square(shape);
+    const relief_tier *below = square ? &job->own : &job->finer;
+    diamond_row row = {.cells = tier_at(&job->own, 0, z),
+                       .x = (int32_t)(x & job->own.mask),
+                       .end_x = (int32_t)((x & job->own.mask) + (end_x - x)),
+                       .mask = (int32_t)job->own.mask,
+                       .north = tier_at(&job->own, 0, z - shape.z),
+                       .south = tier_at(&job->own, 0, z + shape.z),
+                       .lean = (int32_t)shape.x,
+                       .z = (int32_t)(z & job->own.mask),
+                       .flip = square ? SQUARE_FLIP : 0,
+                       .child_shift = !square,
+                       .child_mask = (int32_t)below->mask,
+                       .border_error_m = job->border_error_m};
+    for (int i = 0; i < 4 && below->cells; i++) {
+        scarp_texel by = child_offset(shape, i);
+        row.children[i] = tier_at(below, 0, (square ? z : 2 * z) + by.z);
+        row.child_offsets[i] = (int32_t)by.x;
     }
-    for (; x < end_x; x += 2) {
-        inheritance from = {0};
-        if (job->finer.cells) {
-            inherit(&from, tier_at(&job->finer, 2 * x - 1, 2 * z - 1));
-            inherit(&from, tier_at(&job->finer, 2 * x + 1, 2 * z - 1));
-            inherit(&from, tier_at(&job->finer, 2 * x - 1, 2 * z + 1));
-            inherit(&from, tier_at(&job->finer, 2 * x + 1, 2 * z + 1));
-        }
-        rate(&row[x & mask], north[(x - shape.x) & mask].height_m, row[x & mask].height_m,
-             south[(x + shape.x) & mask].height_m, from, border_m);
-    }
+    job->ground->rate_row(&row);
 }
 
 /// The first coordinate from `min` on that is odd or even, as asked.

@@ -28,7 +28,10 @@ typedef struct relief_tier {
     int64_t mask, pitch;
 } relief_tier;
 
+struct diamond_row;
+
 typedef struct relief {
+    void (*rate_row)(const struct diamond_row *row); ///< See rating.h.
     relief_tier tiers[MAX_TIERS];
     int tier_count;
     float min_m, max_m; ///< Of every height that was ever written.

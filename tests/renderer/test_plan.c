@@ -1,4 +1,6 @@
+#include "box.h"
 #include "plan/plan.h"
+#include "plan/rating.h"
 #include "stream/demand.h"
 #include "support/hills.h"
 #include "support/test.h"
@@ -37,7 +39,7 @@ static rig *rig_create(hills *ground) {
     scarp_source source = hills_source(ground);
     clipmap_sink sink = {allocate, write_region, own};
     assert_int_equal(clipmap_init(&own->map, &source, sink, 1, 4096, NULL), SCARP_OK);
-    own->maker = planner_create();
+    own->maker = planner_create(1);
     return own;
 }
 
@@ -167,11 +169,11 @@ static float cast(const plan *mesh, vec3 from_m, vec3 direction) {
     return nearest;
 }
 
-static void culling_drops_much_and_nothing_that_shows(void **state) {
+static void culling_and_bands_drop_much_and_nothing_that_shows(void **state) {
     (void)state;
     hills ground = {.spacing_m = 30, .height_m = 2500, .filtered = true};
     rig *own = rig_create(&ground);
-    planner *second = planner_create();
+    planner *second = planner_create(5);
     uint64_t seed = 4;
     uint32_t kept = 0;
     uint32_t all = 0;
@@ -230,10 +232,49 @@ static void the_surface_moves_by_a_small_part_of_its_error_from_frame_to_frame(v
     rig_destroy(own);
 }
 
+/// Compares the diamonds that no texel outside the window can have touched.
+static void assert_same_ratings(const relief *a, const relief *b, scarp_box window) {
+    for (int t = 0; t < a->tier_count; t++) {
+        int64_t half = INT64_C(1) << t;
+        scarp_box inner = box_grow(window, -3 * half);
+        for (int64_t z = ceil_div(inner.min.z, half); z * half < inner.max.z; z++) {
+            for (int64_t x = ceil_div(inner.min.x, half); x * half < inner.max.x; x++) {
+                if ((x | z) & 1) {
+                    assert_memory_equal(tier_at(&a->tiers[t], x, z), tier_at(&b->tiers[t], x, z),
+                                        sizeof(relief_cell));
+                }
+            }
+        }
+    }
+}
+
+static void errors_kept_strip_by_strip_equal_the_scalar_twins_for_the_whole_window(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 30, .height_m = 2500, .missing = {{-70, 30}, {-41, 44}}};
+    rig *own = rig_create(&ground);
+    for (int step = 0; step < 20; step++) {
+        rig_move(own, (scarp_camera){.eye_m = {-77.0 * step, 0, 55.0 * step}}, 1, 0);
+    }
+    const level *lv = &own->map.levels[0];
+    relief whole = {0};
+    assert_true(relief_allocate(&whole, lv->bounds.size_texels));
+    whole.rate_row = rate_row_scalar;
+    static float heights_m[128 * 128];
+    scarp_regions wrapped = scarp_bounds_wrap(&lv->bounds, lv->valid);
+    for (int i = 0; i < wrapped.count; i++) {
+        own->map.source.fill(&ground, 0, wrapped.regions[i].world, heights_m);
+        relief_write(&whole, lv, wrapped.regions[i], heights_m);
+    }
+    assert_same_ratings(&own->reliefs[0], &whole, lv->valid);
+    relief_free(&whole);
+    rig_destroy(own);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(errors_kept_strip_by_strip_equal_the_scalar_twins_for_the_whole_window),
         cmocka_unit_test(the_mesh_has_no_crack_even_while_levels_are_half_loaded),
-        cmocka_unit_test(culling_drops_much_and_nothing_that_shows),
+        cmocka_unit_test(culling_and_bands_drop_much_and_nothing_that_shows),
         cmocka_unit_test(the_surface_moves_by_a_small_part_of_its_error_from_frame_to_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

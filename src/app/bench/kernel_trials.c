@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "motion/angles.h"
+#include "plan/rating.h"
 #include "terrain/pack/tile_codec.h"
 #include "terrain/queries/ray.h"
 #include "terrain/synthesis/detail.h"
@@ -18,9 +19,9 @@ static const synthesis_kernels *synthesis(bool fast) {
     return fast ? synthesis_avx2() : synthesis_scalar();
 }
 
-static void time_fill(const scarp_source *source, int level, kernel_trial *trial) {
+static void time_fill(const scarp_source *source, int number, kernel_trial *trial) {
     double start_ms = clock_ms();
-    source->fill(source->user, level, SQUARE, trial->values);
+    source->fill(source->user, number, SQUARE, trial->values);
     trial->elapsed_ms = clock_ms() - start_ms;
     trial->items = trial->value_count = SIDE * SIDE;
 }
@@ -40,6 +41,30 @@ static bool invent_detail(bool fast, kernel_trial *trial) {
     scarp_source source = detail_source(&invented);
     time_fill(&source, source.finest_level, trial);
     return true;
+}
+
+static bool rate_errors(bool fast, kernel_trial *trial) {
+    land world = land_make(SEED, synthesis(true));
+    scarp_source source = land_source(&world);
+    source.fill(source.user, 0, SQUARE, trial->values);
+    level lv = level_make(&source, 0);
+    level_resize(&lv, SIDE);
+    relief ground = {0};
+    bool ready = relief_allocate(&ground, SIDE);
+    if (ready) {
+        ground.rate_row = fast ? fastest_row_rater() : rate_row_scalar;
+        scarp_region whole = {SQUARE, SQUARE};
+        relief_write(&ground, &lv, whole, trial->values); // Touches the memory.
+        double start_ms = clock_ms();
+        relief_write(&ground, &lv, whole, trial->values);
+        trial->elapsed_ms = clock_ms() - start_ms;
+        trial->items = trial->value_count = SIDE * SIDE;
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            trial->values[i] = short_float_value(relief_at(&ground, i % SIDE, i / SIDE)->error_m);
+        }
+    }
+    relief_free(&ground);
+    return ready;
 }
 
 typedef struct codec_memory {
@@ -109,6 +134,7 @@ const kernel KERNELS[] = {
     {"procedural land", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = make_land},
     {"invented detail", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = invent_detail},
     {"pack decoding", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = decode_tiles},
+    {"error metric", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = rate_errors},
     {"ray cast", "ray", "cell by cell", "skipping", .tolerance = 0.01F, .run = cast_rays},
 };
 
