@@ -12,7 +12,7 @@ static bool read_size(const char *text, void *field) {
     scarp_view *view = field;
     int64_t width_px = 0;
     int64_t height_px = 0;
-    bool read = read_dimensions(text, 16384, &width_px, &height_px);
+    bool read = read_dimensions(text, MAX_SIDE_PX, &width_px, &height_px);
     view->width_px = (int)width_px;
     view->height_px = (int)height_px;
     return read;
@@ -48,7 +48,8 @@ static bool read_wind(const char *text, void *field) {
 static bool read_sea_level(const char *text, void *field) {
     scarp_look *look = field;
     look->no_sea = strcmp(text, "none") == 0;
-    return look->no_sea || options_split_numbers(text, ',', &look->sea_level_m, 1) == 1;
+    return look->no_sea || (options_split_numbers(text, ',', &look->sea_level_m, 1) == 1 &&
+                            fabs(look->sea_level_m) <= 1e6);
 }
 
 #define FIELD(name) .offset = offsetof(drawing_options, name)

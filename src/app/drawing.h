@@ -5,6 +5,8 @@
 
 #include <scarp/renderer.h>
 
+enum { MAX_SIDE_PX = 16384 };
+
 typedef struct drawing_options {
     /// All but where the camera stands and looks, which is up to the command.
     scarp_view view;

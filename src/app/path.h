@@ -5,8 +5,8 @@
 
 #include <scarp/renderer.h>
 
-/// How far from the origin a camera may be; doubles are still good to a millimetre there.
-#define MAX_COORDINATE_M 1e12
+/// How far from the origin a camera may be put: well inside what the renderer takes.
+#define MAX_COORDINATE_M 1e11
 
 enum { PATH_T, PATH_X, PATH_Y, PATH_Z, PATH_YAW, PATH_PITCH };
 

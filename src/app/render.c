@@ -75,11 +75,15 @@ static bool place_camera(scene *world, const render_settings *settings, scarp_er
 }
 
 static bool check_settings(const render_settings *settings, scarp_error *error) {
+    const scarp_view *view = &settings->scene.drawing.view;
     const char *extension = strrchr(settings->output, '.');
     if ((settings->camera.count > 0) + (settings->path != NULL) + settings->on_foot > 1) {
         fail(error, SCARP_BAD_ARGUMENT, "give only one of --camera, --on-foot and --path");
     } else if (fabs(settings->camera.values[4]) > 90) {
         fail(error, SCARP_BAD_ARGUMENT, "--camera needs a pitch from -90 to 90");
+    } else if (settings->supersample * SDL_max(view->width_px, view->height_px) > MAX_SIDE_PX) {
+        fail(error, SCARP_BAD_ARGUMENT, "--size times --supersample must be at most %d a side",
+             MAX_SIDE_PX);
     } else if (extension && !strchr(extension, '/') && SDL_strcasecmp(extension, ".png") != 0) {
         fail(error, SCARP_BAD_ARGUMENT, "%s: pictures are PNG, so the name must end in .png",
              settings->output);

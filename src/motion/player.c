@@ -22,20 +22,23 @@ scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
                           .walk_m_s = 2.5,
                           .run_m_s = 7,
                           .jump_m = 0.9,
-                          .max_slope_deg = 45};
+                          .max_slope_deg = 45,
+                          .floor_m = -INFINITY};
 }
 
-static double height_under(scarp_terrain *terrain, scarp_vec3 at_m) {
-    return scarp_terrain_height_m(terrain, (scarp_vec2){at_m.x, at_m.z});
+static double height_under(const scarp_player *player, scarp_terrain *terrain, scarp_vec3 at_m) {
+    double ground_m = scarp_terrain_height_m(terrain, (scarp_vec2){at_m.x, at_m.z});
+    return ground_m < player->floor_m ? player->floor_m : ground_m;
 }
 
 /// Points uphill, and is as long as the slope's tangent.
-static scarp_vec2 gradient_under(scarp_terrain *terrain, scarp_vec3 at_m) {
+static scarp_vec2 gradient_under(const scarp_player *player, scarp_terrain *terrain,
+                                 scarp_vec3 at_m) {
     double rise[2];
     for (int axis = 0; axis < 2; axis++) {
         scarp_vec3 stance_m = {axis ? 0 : STANCE_M, 0, axis ? STANCE_M : 0};
-        double rise_m = height_under(terrain, vec3_step(at_m, stance_m, 0.5)) -
-                        height_under(terrain, vec3_step(at_m, stance_m, -0.5));
+        double rise_m = height_under(player, terrain, vec3_step(at_m, stance_m, 0.5)) -
+                        height_under(player, terrain, vec3_step(at_m, stance_m, -0.5));
         rise[axis] = isnan(rise_m) ? 0 : rise_m / STANCE_M;
     }
     return (scarp_vec2){rise[0], rise[1]};
@@ -85,7 +88,7 @@ static void push(scarp_player *player, const scarp_controls *controls, scarp_ter
                  double dt_s) {
     scarp_vec3 *velocity = &player->velocity_m_s;
     scarp_vec2 gradient =
-        player->on_ground ? gradient_under(terrain, player->feet_m) : (scarp_vec2){0};
+        player->on_ground ? gradient_under(player, terrain, player->feet_m) : (scarp_vec2){0};
     bool sliding = is_too_steep(player, gradient);
     bool has_grip = player->on_ground && !sliding;
     scarp_vec3 wish = wish_of(controls);
@@ -109,8 +112,8 @@ static void block(scarp_player *player, scarp_terrain *terrain, double dt_s) {
     scarp_vec3 *velocity = &player->velocity_m_s;
     scarp_vec3 feet_m = player->feet_m;
     scarp_vec3 next_m = vec3_step(feet_m, *velocity, dt_s);
-    if (height_under(terrain, next_m) > feet_m.y) {
-        scarp_vec2 gradient = gradient_under(terrain, next_m);
+    if (height_under(player, terrain, next_m) > feet_m.y) {
+        scarp_vec2 gradient = gradient_under(player, terrain, next_m);
         scarp_vec3 uphill = {gradient.x, 0, gradient.z};
         double climb = vec3_dot(*velocity, uphill);
         if (climb > 0 && is_too_steep(player, gradient)) {
@@ -118,9 +121,10 @@ static void block(scarp_player *player, scarp_terrain *terrain, double dt_s) {
             next_m = vec3_step(feet_m, *velocity, dt_s);
         }
     }
-    if (isnan(height_under(terrain, next_m)) && !isnan(height_under(terrain, feet_m))) {
-        bool along_x = !isnan(height_under(terrain, (scarp_vec3){next_m.x, 0, feet_m.z}));
-        bool along_z = !isnan(height_under(terrain, (scarp_vec3){feet_m.x, 0, next_m.z}));
+    if (isnan(height_under(player, terrain, next_m)) &&
+        !isnan(height_under(player, terrain, feet_m))) {
+        bool along_x = !isnan(height_under(player, terrain, (scarp_vec3){next_m.x, 0, feet_m.z}));
+        bool along_z = !isnan(height_under(player, terrain, (scarp_vec3){feet_m.x, 0, next_m.z}));
         velocity->x = along_x ? velocity->x : 0;
         velocity->z = along_z && !along_x ? velocity->z : 0;
     }
@@ -134,7 +138,7 @@ static void walk(scarp_player *player, const scarp_controls *controls, scarp_ter
     scarp_vec3 *feet_m = &player->feet_m;
     feet_m->x += velocity->x * dt_s;
     feet_m->z += velocity->z * dt_s;
-    double ground_m = height_under(terrain, *feet_m);
+    double ground_m = height_under(player, terrain, *feet_m);
     if (isnan(ground_m)) {
         // Only flight leads here. There is nothing to land on, so the player hovers.
         velocity->y = 0;
@@ -164,7 +168,7 @@ static void fly(scarp_player *player, const scarp_controls *controls, scarp_terr
     const double response_s = 0.2;
     scarp_vec3 *velocity = &player->velocity_m_s;
     // Speed in step with height makes the ground pass at the same rate on screen at any height.
-    double ground_m = height_under(terrain, player->feet_m);
+    double ground_m = height_under(player, terrain, player->feet_m);
     double height_m = fabs(player->feet_m.y - (isnan(ground_m) ? 0 : ground_m));
     double pace_m_s = (12 + 0.8 * fmin(height_m, 1e5)) * (controls->run ? 4 : 1);
     scarp_vec3 wish = wish_of(controls);
@@ -175,7 +179,7 @@ static void fly(scarp_player *player, const scarp_controls *controls, scarp_terr
     }
     player->feet_m = vec3_step(player->feet_m, *velocity, dt_s);
     double free_m = player->feet_m.y;
-    player->feet_m.y = fmax(fmin(free_m, ceiling_m), height_under(terrain, player->feet_m));
+    player->feet_m.y = fmax(fmin(free_m, ceiling_m), height_under(player, terrain, player->feet_m));
     velocity->y = player->feet_m.y > free_m ? fmax(velocity->y, 0) : velocity->y;
     player->on_ground = false;
 }

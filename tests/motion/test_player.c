@@ -149,6 +149,19 @@ static void flight_is_faster_higher_up_and_never_goes_under_ground(void **state)
     scarp_terrain_destroy(hill);
 }
 
+static void a_floor_carries_a_swimmer_to_the_shore(void **state) {
+    (void)state;
+    scarp_terrain *beach = make_ramp(&(double){0.5});
+    scarp_player player = scarp_player_make(beach, (scarp_vec2){100, 50});
+    player.floor_m = 3;
+    for (int second = 0; second < 5; second++) {
+        hold(&player, (scarp_controls){.forward = 1, .yaw_deg = 90}, beach, 1);
+        assert_near(player.feet_m.y, second < 2 ? 3 : (player.feet_m.x - 100) / 2, 1e-5);
+    }
+    assert_true(player.feet_m.y > 6);
+    scarp_terrain_destroy(beach);
+}
+
 static void numbers_that_are_not_finite_change_nothing(void **state) {
     (void)state;
     scarp_terrain *flat = make_ramp(&(double){0});
@@ -172,6 +185,7 @@ int main(void) {
         cmocka_unit_test(a_steep_slope_is_slid_down_and_cannot_be_climbed_even_by_jumping),
         cmocka_unit_test(on_foot_the_player_follows_the_edge_of_the_data),
         cmocka_unit_test(flight_is_faster_higher_up_and_never_goes_under_ground),
+        cmocka_unit_test(a_floor_carries_a_swimmer_to_the_shore),
         cmocka_unit_test(numbers_that_are_not_finite_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,8 +13,11 @@ static const double HEADLESS_FPS = 60;
 static void adapt(viewer *app, double frame_s) {
     int before = app->pace.step;
     if (!app->settings->no_adapt && governor_watch(&app->pace, frame_s)) {
-        viewer_say(app, "frames are %s, so it now draws at %.0f%% resolution%s",
-                   app->pace.step > before ? "slow" : "fast", 100 * governor_scale(&app->pace),
+        scarp_view view = app->view;
+        scarp_look look = app->look;
+        governor_apply(&app->pace, &view, &look);
+        viewer_say(app, "frames are %s, so it now draws %dx%d pixels%s",
+                   app->pace.step > before ? "slow" : "fast", view.width_px, view.height_px,
                    app->pace.step >= GOVERNOR_SOFTWARE_STEP ? " with less detail" : "");
     }
 }
@@ -45,6 +48,8 @@ static double advance_clock(viewer *app) {
 static void run_ticks(viewer *app) {
     while (walker_is_behind(&app->hero, app->time_s)) {
         orders given = input_take_orders(&app->hands);
+        given.swims = app->look.shading == SCARP_SHADING_FULL && !app->look.no_sea;
+        given.water_m = app->look.sea_level_m;
         if (app->settings->replay) {
             given = replay_orders(&app->playback, walker_time_s(&app->hero));
             app->hands.next.controls = given.controls;

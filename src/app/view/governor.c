@@ -11,6 +11,7 @@ static const struct {
 
 enum { LAST_STEP = sizeof STEPS / sizeof *STEPS - 1, FEWEST_FRAMES = 4 };
 
+static const double FEWEST_ROWS = 270;
 static const double SLOW_S = 1.0 / 24;
 static const double FAST_S = 1.0 / 55; // A 60 Hz display holds frames to just under this.
 static const double VERDICT_S = 0.7;
@@ -43,8 +44,9 @@ double governor_scale(const governor *pace) {
 }
 
 void governor_apply(const governor *pace, scarp_view *view, scarp_look *look) {
-    view->width_px = (int)ceil(view->width_px * governor_scale(pace));
-    view->height_px = (int)ceil(view->height_px * governor_scale(pace));
+    double scale = fmin(fmax(governor_scale(pace), FEWEST_ROWS / view->height_px), 1);
+    view->width_px = (int)ceil(view->width_px * scale);
+    view->height_px = (int)lround(view->height_px * scale);
     view->error_px *= STEPS[pace->step].error_factor;
     if (STEPS[pace->step].low_quality && look->quality == SCARP_QUALITY_DEFAULT) {
         look->quality = SCARP_QUALITY_LOW;

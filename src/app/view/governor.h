@@ -18,7 +18,7 @@ enum { GOVERNOR_SOFTWARE_STEP = 2 };
 /// Takes in one frame's time. Returns true if the step has changed.
 bool governor_watch(governor *pace, double frame_s);
 
-/// The share of the window's width and height that is drawn.
+/// The share of the window's width and height that is drawn, unless the window is small.
 double governor_scale(const governor *pace);
 
 /// Lowers a view and a look to the current step. A quality that was asked for is kept.

@@ -114,6 +114,7 @@ static void next_brush(viewer *app) {
 }
 
 static void next_shading(viewer *app) {
+    app->pace = (governor){0}; // What one shading costs says nothing of the next.
     app->look.shading = (scarp_shading)CYCLE(app, "Shading", app->look.shading, "full", "plain",
                                              "a colour for each level", "wireframe");
 }

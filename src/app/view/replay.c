@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { REPLAY_VERSION = 1 };
-enum { TIME, FORWARD, STRAFE, YAW, PITCH, RUN, JUMP, RISE, FLY, X, Y, Z, LINEAR, VERSION };
+enum { TIME, FORWARD, STRAFE, YAW, PITCH, RUN, JUMP, RISE, FLY, WATER, X, Y, Z, LINEAR, VERSION };
 
 const table_column REPLAY_COLUMNS[] = {
     [TIME] = {"t", .max = 1e6, .rising = true},
@@ -18,6 +18,7 @@ const table_column REPLAY_COLUMNS[] = {
     [JUMP] = {"jump", .max = 1},
     [RISE] = {"rise", .min = -1, .max = 1, .optional = true},
     [FLY] = {"fly", .max = 1, .optional = true},
+    [WATER] = {"water_y", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M, .optional = true},
     [X] = {"x", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M, .optional = true},
     [Y] = {"y", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M, .optional = true},
     [Z] = {"z", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M, .optional = true},
@@ -75,6 +76,8 @@ static orders orders_of(const double *cells) {
                                  .run = cells[RUN] > 0,
                                  .jump = cells[JUMP] > 0,
                                  .fly = cells[FLY] > 0},
+                    .swims = !isnan(cells[WATER]),
+                    .water_m = cells[WATER],
                     .places = !isnan(cells[X]),
                     .place_m = {cells[X], cells[Y], cells[Z]}};
 }
@@ -89,14 +92,16 @@ orders replay_start(const replay *from, scarp_braking *braking) {
 
 orders replay_orders(replay *from, double time_s) {
     time_s += 1e-6; // Times are written to the microsecond.
-    orders now = {0};
+    orders placed = {0};
     while (from->row + 1 < from->rows.row_count &&
            table_row(&from->rows, from->row + 1)[TIME] <= time_s) {
         orders passed = orders_of(table_row(&from->rows, ++from->row));
-        now = passed.places ? passed : now;
+        placed = passed.places ? passed : placed;
     }
     const double *cells = table_row(&from->rows, from->row);
-    now.controls = orders_of(cells).controls;
+    orders now = orders_of(cells);
+    now.places = placed.places;
+    now.place_m = placed.place_m;
     if (cells[TIME] > time_s) {
         // The first row has yet to begin.
         now.controls = (scarp_controls){
@@ -122,6 +127,10 @@ static void write_row(recorder *into, const walker *hero, const orders *given) {
     log_print(log, "%.6f,%.13g,%.13g,%.13g,%.13g,%d,%d,%.13g,%d,", walker_time_s(hero),
               now->forward, now->strafe, now->yaw_deg, now->pitch_deg, now->run, now->jump,
               now->rise, now->fly);
+    if (given->swims) {
+        log_print(log, "%.17g", given->water_m);
+    }
+    log_print(log, ",");
     scarp_vec3 place_m = given->places ? given->place_m : hero->player.feet_m;
     if (!given->places && into->has_rows) {
         log_print(log, ",,");
@@ -135,7 +144,8 @@ static void write_row(recorder *into, const walker *hero, const orders *given) {
     } else {
         log_print(log, ",%d,%d\n", hero->player.braking == SCARP_BRAKING_LINEAR, REPLAY_VERSION);
     }
-    into->last = *now;
+    into->last = *given;
+    into->last.places = false;
     into->has_rows = true;
 }
 
@@ -144,11 +154,13 @@ void recorder_note(recorder *into, const walker *hero, orders *given) {
         return;
     }
     scarp_controls *now = &given->controls;
-    const scarp_controls *last = &into->last;
+    const scarp_controls *last = &into->last.controls;
     double *axes[] = {&now->forward, &now->strafe, &now->rise, &now->yaw_deg, &now->pitch_deg};
     const double before[] = {last->forward, last->strafe, last->rise, last->yaw_deg,
                              last->pitch_deg};
     bool differs = now->run != last->run || now->jump != last->jump || now->fly != last->fly;
+    differs |=
+        given->swims != into->last.swims || (given->swims && given->water_m != into->last.water_m);
     for (int i = 0; i < 5; i++) {
         *axes[i] = round(*axes[i] * 1e4) / 1e4;
         differs |= *axes[i] != before[i];
@@ -160,7 +172,8 @@ void recorder_note(recorder *into, const walker *hero, orders *given) {
 
 bool recorder_close(recorder *opened, const walker *hero, scarp_error *error) {
     if (opened->log.file) {
-        write_row(opened, hero, &(orders){.controls = opened->last});
+        orders last = opened->last;
+        write_row(opened, hero, &last);
     }
     return log_close(&opened->log, error);
 }

@@ -30,7 +30,7 @@ orders replay_orders(replay *from, double time_s);
 /// All zeros records nothing.
 typedef struct recorder {
     log_file log;
-    scarp_controls last;
+    orders last;
     bool has_rows;
 } recorder;
 

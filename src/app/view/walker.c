@@ -5,6 +5,7 @@
 
 static const double ARM_M = 0.95;
 static const double NEAREST_M = 0.25;
+static const double WADING_M = 0.7; // Any deeper, and the flame would dip under.
 static const double HANDLE_M = 0.5;
 /// Where the flame's foot is on screen, from -1 to 1: the flame can lean any way and stay in view.
 static const double TORCH_RIGHT = 0.46;
@@ -42,6 +43,7 @@ void walker_tick(walker *hero, const orders *given) {
         place(hero, given->place_m);
     }
     hero->before_m = hero->player.feet_m;
+    hero->player.floor_m = given->swims ? given->water_m - WADING_M : -INFINITY;
     scarp_player_step(&hero->player, &given->controls, hero->terrain, 1.0 / TICKS_PER_S);
     hero->ticks++;
 }

@@ -10,6 +10,8 @@ enum { TICKS_PER_S = 120 };
 /// All that one tick depends on, and so all that a recording holds.
 typedef struct orders {
     scarp_controls controls;
+    bool swims;
+    double water_m; ///< The surface that carries a swimmer.
     bool places;
     scarp_vec3 place_m; ///< Where the feet are put before the tick. A NaN height is the ground's.
 } orders;

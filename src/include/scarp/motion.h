@@ -23,6 +23,8 @@ typedef struct scarp_player {
     double walk_m_s, run_m_s; ///< Start as 2.5 and 7.
     double jump_m;            ///< How high the feet rise. Starts as 0.9.
     double max_slope_deg;     ///< Steeper ground cannot be climbed, and is slid down. Starts as 45.
+    /// The feet never go lower: set it a metre under a lake to swim. Starts as minus infinity.
+    double floor_m;
 } scarp_player;
 
 /// What the player is asked to do during a step.

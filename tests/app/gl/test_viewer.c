@@ -174,6 +174,26 @@ static void a_recording_replays_to_the_same_place_at_another_frame_rate(void **s
     assert_true(viewer_close(app, NULL));
 }
 
+static void a_swim_is_recorded_and_replays_with_no_water_drawn(void **state) {
+    (void)state;
+    walker hero = {.player.feet_m = {32, 100, 32}};
+    recorder recording;
+    assert_true(recorder_open(&recording, "swim.csv", NULL));
+    for (; hero.ticks < 24; hero.ticks++) {
+        recorder_note(&recording, &hero,
+                      &(orders){.swims = true, .water_m = hero.ticks < 12 ? 0 : 110});
+    }
+    assert_true(recorder_close(&recording, &hero, NULL));
+
+    settings.replay = "swim.csv";
+    viewer *app = open_viewer();
+    run_frames(app, 1);
+    assert_near(app->hero.player.feet_m.y, 100, 0);
+    run_frames(app, 1);
+    assert_near(app->hero.player.feet_m.y, 109.3, 1e-9);
+    assert_true(viewer_close(app, NULL));
+}
+
 // The sample walks east from (20, 20) for a second, is put at (30, 5), and rises for half a second.
 static void a_stored_version_1_recording_still_plays_and_is_traced(void **state) {
     (void)state;
@@ -328,6 +348,7 @@ int main(void) {
         viewer_test(the_mouse_steers_and_a_tap_between_frames_still_jumps),
         viewer_test(a_gamepad_walks_and_turns_and_may_be_unplugged),
         viewer_test(a_recording_replays_to_the_same_place_at_another_frame_rate),
+        viewer_test(a_swim_is_recorded_and_replays_with_no_water_drawn),
         viewer_test(a_stored_version_1_recording_still_plays_and_is_traced),
         viewer_test(a_newer_recording_and_a_start_off_the_terrain_are_refused),
 #ifdef SCARP_GDAL_LIBRARY
