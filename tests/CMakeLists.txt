@@ -6,7 +6,8 @@ scarp_add_part(scarp_test_support STATIC support)
 target_include_directories(scarp_test_support PUBLIC .)
 target_link_libraries(scarp_test_support PUBLIC scarp_app PkgConfig::CMOCKA)
 target_compile_definitions(scarp_test_support PUBLIC
-  SCARP_PROGRAM="$<TARGET_FILE:scarp_program>" SCARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  SCARP_PROGRAM="$<TARGET_FILE:scarp_program>" SCARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  SCARP_CMAKE="${CMAKE_COMMAND}")
 
 add_library(scarp_sanitizers OBJECT sanitizers.c)
 set_target_properties(scarp_sanitizers PROPERTIES C_VISIBILITY_PRESET default)

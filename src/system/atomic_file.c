@@ -76,8 +76,10 @@ scarp_status atomic_file_begin(atomic_file *file, const char *path, scarp_error 
         return cannot_write(path, error);
     }
     file->draft = (input_file){.path = strdup(path), .descriptor = -1};
-    file->target = exists ? realpath(path, NULL) : strdup(path);
-    if (!file->draft.path || !file->target || !open_draft(file)) {
+    if (file->draft.path) {
+        file->target = exists ? realpath(path, NULL) : strdup(path);
+    }
+    if (!file->target || !open_draft(file)) {
         return atomic_file_end(file, cannot_write(path, error), error);
     }
     if (exists) {

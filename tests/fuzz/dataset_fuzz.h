@@ -14,7 +14,8 @@ static inline void fuzz_source(const scarp_source *source) {
         scarp_box extent = scarp_source_extent(source, level);
         scarp_box box = box_intersect((scarp_box){{0, 0}, {140, 5}}, extent);
         source->fill(source->user, level, box, texels);
-        source->fill(source->user, level, (scarp_box){{extent.max.x - 1, extent.max.z - 1}, extent.max}, texels);
+        source->fill(source->user, level,
+                     (scarp_box){{extent.max.x - 1, extent.max.z - 1}, extent.max}, texels);
         if (source->range) {
             source->range(source->user, level, extent, &(scarp_range){0});
         }

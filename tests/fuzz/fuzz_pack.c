@@ -18,7 +18,8 @@ static void mend_checksums(uint8_t *bytes, size_t size) {
     if (header_bytes < CHECKSUM_BYTES || header_bytes > size) {
         return;
     }
-    put_32(bytes + header_bytes - CHECKSUM_BYTES, pack_checksum(bytes, header_bytes - CHECKSUM_BYTES));
+    put_32(bytes + header_bytes - CHECKSUM_BYTES,
+           pack_checksum(bytes, header_bytes - CHECKSUM_BYTES));
     // The index ends where the first tile starts.
     uint64_t index_end = size;
     for (size_t at = header_bytes; at + PACK_ENTRY_BYTES <= index_end; at += PACK_ENTRY_BYTES) {

@@ -6,7 +6,8 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const uint8_t *zero = memchr(data, 0, size);
     size_t left = zero ? size - (size_t)(zero + 1 - data) : 0;
-    if (left < 8 || (memcmp(zero + 1, PNG_MAGIC, 8) != 0 && memcmp(zero + 1, "\xff\xd8\xff", 3) != 0)) {
+    if (left < 8 ||
+        (memcmp(zero + 1, PNG_MAGIC, 8) != 0 && memcmp(zero + 1, "\xff\xd8\xff", 3) != 0)) {
         return 0;
     }
     fuzz_file("input.wld", data, (size_t)(zero - data));

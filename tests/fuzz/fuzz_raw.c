@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                                .height_scale = data[0] & 32 ? -0.25 : 0,
                                .spacing_m = {data[0] & 64 ? 30 : 0, 0},
                                .raw_cols = data[1],
-                               .raw_rows = data[1] ? (int64_t)((size - 3) / depth / data[1] + 1) : 0};
+                               .raw_rows =
+                                   data[1] ? (int64_t)((size - 3) / depth / data[1] + 1) : 0};
     fuzz_dataset(fuzz_file(NAMES[data[0] & 3], data + 2, size - 2), desc);
     return 0;
 }

@@ -6,7 +6,10 @@
 #include <string.h>
 
 /// Enough to settle what is left after the coarser level has given the broad shape.
-enum { SMOOTHING_SWEEPS = 12 };
+enum { SMOOTHING_SWEEPS = 16 };
+
+/// Stepping past the mean settles a void several times faster.
+static const float OVER_RELAXATION = 1.5F;
 
 void tally_heights(const float *heights_m, int64_t count, scarp_dataset_info *info) {
     enum { LANES = 32 };
@@ -158,7 +161,7 @@ static bool guess_from_coarser(const void_grid *grid, const index_list *holes) {
     return filled;
 }
 
-/// Moves each hole to the mean of its neighbours, which tends to a membrane across the void.
+/// Moves each hole toward the mean of its neighbours, which tends to a membrane across the void.
 static void smooth(const void_grid *grid, const index_list *holes, bool backward) {
     uint32_t cols = (uint32_t)grid->cols;
     uint32_t count = (uint32_t)(grid->cols * grid->rows);
@@ -172,7 +175,7 @@ static void smooth(const void_grid *grid, const index_list *holes, bool backward
         for (int n = 0; n < 4; n++) {
             sum_m += heights_m[isnan(heights_m[neighbours[n]]) ? at : neighbours[n]];
         }
-        heights_m[at] = sum_m / 4;
+        heights_m[at] += OVER_RELAXATION * (sum_m / 4 - heights_m[at]);
     }
 }
 

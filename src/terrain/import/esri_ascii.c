@@ -89,7 +89,7 @@ static scarp_status apply_header(raster *grid, const header *head, int64_t file_
 static scarp_status read_heights(raster *grid, text_reader *text, float *row, scarp_error *error) {
     scarp_texel at = {0};
     scarp_status status = SCARP_OK;
-    text_learn_commas(text);
+    text_learn_dividers(text);
     do {
         for (text_field field; status == SCARP_OK && text_next_field(text, &field);) {
             double value = 0;

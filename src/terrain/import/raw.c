@@ -132,8 +132,13 @@ static scarp_status use_given_size(raster *grid, raw_file *raw, const scarp_data
                 (const char *[]){"8, 16 or 32 bits", "8 bits", "16 bits", "", "32 bits"}[named]);
 }
 
-/// The mean step between neighbours as a share of their range: near a third for noise.
-static double roughness(const uint8_t *bytes, int count, int depth, bool big_endian) {
+/// The steps between neighbours, summed as they are and as shares of their range.
+typedef struct roughness {
+    double absolute, relative;
+} roughness;
+
+static void add_roughness(roughness *sum, const uint8_t *bytes, int count, int depth,
+                          bool big_endian) {
     double steps = 0;
     double low = INFINITY;
     double high = 0;
@@ -148,7 +153,8 @@ static double roughness(const uint8_t *bytes, int count, int depth, bool big_end
         high = fmax(high, value);
         before = value;
     }
-    return steps / count / (high - low + 1);
+    sum->absolute += steps;
+    sum->relative += steps / fmax(high - low, 1);
 }
 
 static void warn_if_swapped(const raster *grid, const raw_file *raw, bool big_endian) {
@@ -157,16 +163,18 @@ static void warn_if_swapped(const raster *grid, const raw_file *raw, bool big_en
     int depth = raw->sample_bytes;
     int64_t samples = grid->cols * grid->rows;
     int count = (int)min_i64(RUN_SAMPLES, samples);
-    double as_given = 0;
-    double other_way = 0;
+    roughness as_given = {0};
+    roughness other_way = {0};
     for (int run = 1; run <= RUNS; run++) {
         if (input_file_read(&raw->file, (samples - count) * run / (RUNS + 1) * depth, bytes,
                             (size_t)count * (size_t)depth, NULL) == SCARP_OK) {
-            as_given += roughness(bytes, count, depth, big_endian);
-            other_way += roughness(bytes, count, depth, !big_endian);
+            add_roughness(&as_given, bytes, count, depth, big_endian);
+            add_roughness(&other_way, bytes, count, depth, !big_endian);
         }
     }
-    if (as_given > 2.5 * other_way) {
+    // 8-bit data that was multiplied by 256 also shrinks when swapped, but gets no smoother.
+    if (as_given.absolute > 8 * other_way.absolute &&
+        as_given.relative > 1.3 * other_way.relative) {
         report_note(&grid->reporter,
                     "%s: warning: the data looks byte-swapped; try %s --big-endian", grid->path,
                     big_endian ? "without" : "with");

@@ -46,6 +46,7 @@ void text_begin(text_reader *text, const input_file *file) {
     uint8_t mark[3] = {0};
     input_file_read(file, 0, mark, sizeof mark, NULL);
     text->file = file;
+    text->spaces_divide = true;
     text->big_endian = memcmp(mark, "\xfe\xff", 2) == 0;
     text->unit_bytes = text->big_endian || memcmp(mark, "\xff\xfe", 2) == 0 ? 2 : 1;
     text->offset = text->unit_bytes == 2 ? 2 : memcmp(mark, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
@@ -131,7 +132,8 @@ bool text_next_field(text_reader *text, text_field *field) {
     for (int c; !ends_line(c = peek(text)); text->at++) {
         if (c == '"') {
             quoted = !quoted;
-        } else if (!quoted && (is_blank(c) || divides(text, c))) {
+        } else if (!quoted &&
+                   (c == '\t' || divides(text, c) || (text->spaces_divide && is_blank(c)))) {
             break;
         } else if (length + 1 < TEXT_FIELD_LIMIT && !is_blank(c)) {
             field->text[length++] = (char)c;
@@ -234,27 +236,32 @@ bool text_take_word(text_reader *text, const char *word) {
     return true;
 }
 
-void text_learn_commas(text_reader *text) {
+void text_learn_dividers(text_reader *text) {
     size_t length = look_ahead(text);
     const char *line = text->buffer + text->at;
     // A comma between digits marks decimals if something else stands between numbers too.
+    int commas = 0;
+    int tabs = 0;
     bool loose_comma = false;
-    bool other_divider = false;
+    bool semicolons = false;
+    bool gaps = false;
     bool quoted = false;
     int last = 0;
     for (size_t i = 0; i < length; i++) {
         int c = (unsigned char)line[i];
         int before = i > 0 ? (unsigned char)line[i - 1] : ' ';
         quoted ^= c == '"';
-        if (c == ',' && !quoted) {
-            loose_comma |=
-                i + 1 < LOOKAHEAD && !(is_digit(before) && i + 1 < length && is_digit(line[i + 1]));
+        if (c == ',' && !quoted && i + 1 < LOOKAHEAD) {
+            commas++;
+            loose_comma |= !(is_digit(before) && i + 1 < length && is_digit(line[i + 1]));
         }
-        other_divider |= c == ';' || c == '|' ||
-                         (is_blank(before) && !is_blank(c) && c != ',' && last && last != ',');
+        tabs += c == '\t' && !is_blank(before);
+        semicolons |= (c == ';' || c == '|') && i + 1 < length;
+        gaps |= is_blank(before) && !is_blank(c) && c != ',' && last && last != ',';
         last = is_blank(c) ? last : c;
     }
-    text->comma_divides = loose_comma || !other_divider;
+    text->comma_divides = !semicolons && (loose_comma || !gaps);
+    text->spaces_divide = !semicolons && tabs < 2 && !(text->comma_divides && commas >= 2);
 }
 
 scarp_status text_fail(const text_reader *text, scarp_error *error, const char *format, ...) {

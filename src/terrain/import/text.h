@@ -23,6 +23,7 @@ typedef struct text_reader {
     int64_t line;
     bool line_ended;     ///< The line has no more fields.
     bool comma_divides;  ///< Rather than marking decimals.
+    bool spaces_divide;  ///< Rather than standing between thousands.
     bool decimal_commas; ///< A number has shown that commas mark decimals, and not thousands.
     /// The first line with a number such as 1,234 or 1.234, and that number.
     int64_t doubtful_line[2];
@@ -38,8 +39,8 @@ bool text_next_line(text_reader *text);
 /// If the line starts with `word`, in any letter case, moves to the field after it.
 bool text_take_word(text_reader *text, const char *word);
 
-/// Decides from the current line what commas mean.
-void text_learn_commas(text_reader *text);
+/// Decides from the current line what commas and spaces mean.
+void text_learn_dividers(text_reader *text);
 
 /// False at the end of the line. A field is empty between two commas or semicolons.
 bool text_next_field(text_reader *text, text_field *field);

@@ -59,6 +59,16 @@ static int heading_meaning(const char *heading) {
     return -1;
 }
 
+/// A title may hold a year, but a line with more numbers is a point with a mistake in it.
+static bool is_heading(const text_field *fields, int count) {
+    int numbers = 0;
+    for (int i = 0; i < count; i++) {
+        const char *digits = fields[i].text + (fields[i].text[0] == '-');
+        numbers += digits[0] && !digits[strspn(digits, "0123456789.,")];
+    }
+    return count < 3 || numbers < 2 || (count > 3 && numbers < count - 1);
+}
+
 /// Follows a line of headings that names all three columns.
 static void read_headings(point_file *file, const text_field *fields, int count) {
     int columns[3] = {-1, -1, -1};
@@ -100,7 +110,7 @@ static scarp_status visit_points(point_file *file, const input_file *input, poin
     scarp_status status = SCARP_OK;
     while (status == SCARP_OK && text_next_line(text)) {
         if (file->point_count == 0) {
-            text_learn_commas(text);
+            text_learn_dividers(text);
         }
         text_field fields[COLUMN_LIMIT];
         int count = 0;
@@ -114,7 +124,7 @@ static scarp_status visit_points(point_file *file, const input_file *input, poin
             if (status == SCARP_OK && ++file->point_count % POINTS_PER_REPORT == 0) {
                 status = text_progress(text, &file->grid->reporter, error);
             }
-        } else if (file->point_count == 0 && wrong < 2) {
+        } else if (file->point_count == 0 && wrong < 2 && is_heading(fields, count)) {
             read_headings(file, fields, count);
         } else if (file->columns[wrong] < count) {
             return text_fail(text, error, "'%s' is not a number",

@@ -265,7 +265,12 @@ pack_reader *pack_reader_open(input_file *file, const scarp_reporter *reporter,
         return NULL;
     }
     pack->layout = pack_layout_make(&pack->header.facts);
-    pack->cache = tile_cache_create(SLOTS_PER_LAYER * (pack->header.facts.imagery.cols ? 2 : 1));
+    int64_t slot_count = 0;
+    for (pack_layer layer = 0; layer < LAYER_COUNT; layer++) {
+        const pyramid_shape *shape = &pack->layout.shapes[layer];
+        slot_count += min_i64(shape->first_tile[shape->level_count], SLOTS_PER_LAYER);
+    }
+    pack->cache = tile_cache_create((int)slot_count);
     pack->known_lock = SDL_CreateMutex();
     if (!pack->cache || !pack->known_lock) {
         fail_memory(error, pack->file.path);

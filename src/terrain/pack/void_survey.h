@@ -10,7 +10,7 @@
 enum {
     BLOCK_CELLS = 1024, ///< Like tiles, blocks share their last row and column with the next.
     BLOCK_SIDE = BLOCK_CELLS + 1,
-    BAND_REACH = 32, ///< How far to each side a border's voids are filled from.
+    BAND_REACH = 64, ///< How far to each side a border's voids are filled from.
     BAND_SAMPLES = BLOCK_SIDE * (2 * BAND_REACH + 1),
 };
 

@@ -1,0 +1,104 @@
+// Makes each of the library's allocations fail in turn. The linker sends them through here.
+#define _POSIX_C_SOURCE 200809L
+#include "support/terrain_files.h"
+#include "terrain/dataset.h"
+
+#include <errno.h>
+#include <stb_image_write.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/// The allocation that takes this to zero fails.
+static atomic_long countdown;
+
+#ifdef __linux__
+static bool refused(void) {
+    bool now = atomic_fetch_sub(&countdown, 1) == 1;
+    errno = now ? ENOMEM : errno;
+    return now;
+}
+
+#define WRAP(type, name, parameters, arguments, failure)        \
+    type __real_##name parameters;                              \
+    type __wrap_##name parameters;                              \
+    type __wrap_##name parameters {                             \
+        return refused() ? (failure) : __real_##name arguments; \
+    }
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+WRAP(void *, malloc, (size_t size), (size), NULL)
+WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
+WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
+WRAP(char *, strdup, (const char *text), (text), NULL)
+WRAP(int, posix_memalign, (void **out, size_t alignment, size_t size), (out, alignment, size),
+     ENOMEM)
+// NOLINTEND(bugprone-macro-parentheses)
+#endif
+
+/// Opens, packs, reopens and exports. Whatever succeeds must have the right heights.
+static scarp_status convert(const char *path, scarp_dataset_desc desc, int64_t most_in_memory,
+                            scarp_error *error) {
+    desc.paths = &path;
+    desc.path_count = 1;
+    scarp_dataset *dataset = dataset_open(&desc, most_in_memory, error);
+    if (!dataset) {
+        return error->status;
+    }
+    assert_near(sample_at(dataset, 1, 0), 2, 0);
+    scarp_status status =
+        scarp_dataset_pack(dataset, &(scarp_save_desc){.path = "out.scarp"}, error);
+    scarp_dataset_close(dataset);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    dataset = scarp_dataset_open(
+        &(scarp_dataset_desc){.paths = (const char *[]){"out.scarp"}, .path_count = 1}, error);
+    if (!dataset) {
+        return error->status;
+    }
+    assert_near(sample_at(dataset, 1, 0), 2, 0);
+    status = scarp_dataset_export(dataset, &(scarp_save_desc){.path = "out.png"}, error);
+    scarp_dataset_close(dataset);
+    return status;
+}
+
+static void fail_each_in_turn(const char *path, scarp_dataset_desc desc, int64_t most_in_memory) {
+    for (long n = 1;; n++) {
+        scarp_error error = {0};
+        atomic_store(&countdown, n);
+        scarp_status status = convert(path, desc, most_in_memory, &error);
+        if (atomic_exchange(&countdown, 0) > 0) {
+            assert_int_equal(status, SCARP_OK);
+            return;
+        }
+        if (status != SCARP_OK) {
+            assert_contains(error.message, "memory");
+        }
+    }
+}
+
+static void tiles_with_imagery_survive_any_failed_allocation(void **state) {
+    (void)state;
+    assert_int_equal(mkdir("tiles", 0700), 0);
+    write_text("tiles/a.asc", "ncols 3\nnrows 3\ncellsize 1\n1 2 3 4 nan 6 7 8 9");
+    write_text("tiles/b.xyz", "3.5 0.5 1\n4.5 0.5 2\n3.5 1.5 3\n");
+    stbi_write_png("photo.png", 2, 2, 1, "abcd", 0);
+    write_text("photo.pgw", "2\n0.5\n0.5\n-2\n0\n2\n");
+    fail_each_in_turn("tiles", (scarp_dataset_desc){.imagery_path = "photo.png"}, 1000);
+}
+
+static void a_void_across_blocks_survives_any_failed_allocation(void **state) {
+    (void)state;
+    static float heights_m[3][1030] = {{1, 2}};
+    heights_m[1][1024] = NAN;
+    fail_each_in_turn("wide.r32", write_floats("wide.r32", (const float *)heights_m, 1030, 3),
+                      1000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tiles_with_imagery_survive_any_failed_allocation),
+        cmocka_unit_test(a_void_across_blocks_survives_any_failed_allocation),
+    };
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
