@@ -21,7 +21,7 @@ typedef struct saving {
 /// Takes the caller's height wherever it is not the dataset's own, so untouched voids stay voids.
 static scarp_status overlay_changes(const saving *save, scarp_box box, float *heights_m,
                                     ptrdiff_t stride, scarp_error *error) {
-    int64_t count = box_area(box);
+    int64_t count = box_width(box) * box_height(box);
     float *own_m = malloc(2 * (size_t)count * sizeof *own_m);
     if (!own_m) {
         return fail_memory(error, save->input.heights.path);

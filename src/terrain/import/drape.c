@@ -2,6 +2,7 @@
 
 #include "box.h"
 #include "fail.h"
+#include "terrain/grid/spool.h"
 #include "terrain/import/crs.h"
 #include "terrain/import/ground.h"
 #include "terrain/report.h"
@@ -179,7 +180,10 @@ static scarp_status set_frame(raster *imagery, const raster *heights, scarp_erro
     scarp_vec2 step = {span.x / pixels.x, span.z / pixels.z};
     imagery->frame =
         (imagery_frame){imagery->cols, imagery->rows, {origin.x * step.x, origin.z * step.z}, step};
-    return status;
+    // Resampling reads small squares.
+    return status == SCARP_OK && !state->aligned && state->picture.by_rows
+               ? spool_raster(&state->picture, error)
+               : status;
 }
 
 scarp_status drape(raster *imagery, const raster *heights, scarp_error *error) {

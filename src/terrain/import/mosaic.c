@@ -114,7 +114,7 @@ static scarp_status read_member(const raster *grid, int index, scarp_box part, f
     return status;
 }
 
-/// Where tiles overlap, the last one that has data wins.
+/// Where tiles overlap, the first one that has data wins.
 static scarp_status read_box(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                              scarp_error *error) {
     const mosaic *tiles = grid->state;
@@ -136,7 +136,7 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
             float *row_m =
                 (float *)texels + (part.min.z + z - box.min.z) * stride + part.min.x - box.min.x;
             for (int64_t x = 0; x < box_width(part); x++) {
-                row_m[x] = isnan(from_m[x]) ? row_m[x] : from_m[x];
+                row_m[x] = isnan(row_m[x]) ? from_m[x] : row_m[x];
             }
         }
     }
@@ -230,6 +230,18 @@ static scarp_status place_members(raster *grid, const raster *first, scarp_error
     return status;
 }
 
+/// Some products ship a grid of quality or of counts beside each tile of heights.
+static void note_doubles(const raster *grid) {
+    const mosaic *tiles = grid->state;
+    for (int i = 1; i < tiles->files->count; i++) {
+        if (box_equals(tiles->members[i].box, tiles->members[i - 1].box)) {
+            report_note(&grid->reporter, "%s: warning: it lies on %s, and only fills its voids",
+                        tiles->files->paths[i], tiles->files->paths[i - 1]);
+            return;
+        }
+    }
+}
+
 static scarp_status enclose_members(raster *grid, const raster *first, scarp_error *error) {
     mosaic *tiles = grid->state;
     scarp_box whole = {0};
@@ -286,6 +298,7 @@ scarp_status mosaic_open(raster *grid, const scarp_dataset_desc *desc, const pat
         status = place_members(grid, &first, error);
     }
     if (status == SCARP_OK) {
+        note_doubles(grid);
         status = enclose_members(grid, &first, error);
     }
     raster_close(&first);

@@ -294,11 +294,7 @@ static scarp_status fill_side(terrain_block *block, const void_survey *survey, s
     if (!wanted) {
         return SCARP_OK;
     }
-    scarp_texel reach =
-        box_width(side) == 1 ? (scarp_texel){BAND_REACH, 0} : (scarp_texel){0, BAND_REACH};
-    scarp_box box = box_intersect((scarp_box){{side.min.x - reach.x, side.min.z - reach.z},
-                                              {side.max.x + reach.x, side.max.z + reach.z}},
-                                  whole_box(survey->heights));
+    scarp_box box = box_intersect(box_grow(side, BAND_REACH), whole_box(survey->heights));
     void_grid band = {block->band_m, block->band_kinds, box_width(box), box_height(box)};
     scarp_status status =
         raster_read_heights(survey->heights, box, band.heights_m, band.cols, error);

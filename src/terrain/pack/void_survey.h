@@ -10,8 +10,8 @@
 enum {
     BLOCK_CELLS = 1024, ///< Like tiles, blocks share their last row and column with the next.
     BLOCK_SIDE = BLOCK_CELLS + 1,
-    BAND_REACH = 64, ///< How far to each side a border's voids are filled from.
-    BAND_SAMPLES = BLOCK_SIDE * (2 * BAND_REACH + 1),
+    BAND_REACH = 64, ///< How far around a border its voids are filled from.
+    BAND_SAMPLES = (BLOCK_SIDE + 2 * BAND_REACH) * (1 + 2 * BAND_REACH),
 };
 
 typedef struct terrain_block {

@@ -1,39 +1,11 @@
-// Makes each of the library's allocations fail in turn. The linker sends them through here.
+// Makes each of the library's allocations fail in turn.
 #define _POSIX_C_SOURCE 200809L
+#include "support/allocations.h"
 #include "support/terrain_files.h"
 #include "terrain/dataset.h"
 
-#include <errno.h>
 #include <stb_image_write.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-
-/// The allocation that takes this to zero fails.
-static atomic_long countdown;
-
-#ifdef __linux__
-static bool refused(void) {
-    bool now = atomic_fetch_sub(&countdown, 1) == 1;
-    errno = now ? ENOMEM : errno;
-    return now;
-}
-
-#define WRAP(type, name, parameters, arguments, failure)        \
-    type __real_##name parameters;                              \
-    type __wrap_##name parameters;                              \
-    type __wrap_##name parameters {                             \
-        return refused() ? (failure) : __real_##name arguments; \
-    }
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-WRAP(void *, malloc, (size_t size), (size), NULL)
-WRAP(void *, calloc, (size_t count, size_t size), (count, size), NULL)
-WRAP(void *, realloc, (void *old, size_t size), (old, size), NULL)
-WRAP(char *, strdup, (const char *text), (text), NULL)
-WRAP(int, posix_memalign, (void **out, size_t alignment, size_t size), (out, alignment, size),
-     ENOMEM)
-// NOLINTEND(bugprone-macro-parentheses)
-#endif
 
 /// Opens, packs, reopens and exports. Whatever succeeds must have the right heights.
 static scarp_status convert(const char *path, scarp_dataset_desc desc, int64_t most_in_memory,
@@ -65,9 +37,9 @@ static scarp_status convert(const char *path, scarp_dataset_desc desc, int64_t m
 static void fail_each_in_turn(const char *path, scarp_dataset_desc desc, int64_t most_in_memory) {
     for (long n = 1;; n++) {
         scarp_error error = {0};
-        atomic_store(&countdown, n);
+        allocations_restart(n);
         scarp_status status = convert(path, desc, most_in_memory, &error);
-        if (atomic_exchange(&countdown, 0) > 0) {
+        if (allocations_finish() < n) {
             assert_int_equal(status, SCARP_OK);
             return;
         }
