@@ -12,13 +12,16 @@ static const double HEADLESS_FPS = 60;
 
 static void adapt(viewer *app, double frame_s) {
     int before = app->pace.step;
-    if (!app->settings->no_adapt && governor_watch(&app->pace, frame_s)) {
-        scarp_view view = app->view;
-        scarp_look look = app->look;
-        governor_apply(&app->pace, &view, &look);
+    if (app->settings->no_adapt || !governor_watch(&app->pace, frame_s)) {
+        return;
+    }
+    scarp_view view = app->view;
+    scarp_look look = app->look;
+    governor_apply(&app->pace, &view, &look);
+    if (view.height_px != app->world.view.height_px || look.quality != app->world.look.quality) {
         viewer_say(app, "frames are %s, so it now draws %dx%d pixels%s",
                    app->pace.step > before ? "slow" : "fast", view.width_px, view.height_px,
-                   app->pace.step >= GOVERNOR_SOFTWARE_STEP ? " with less detail" : "");
+                   look.quality == SCARP_QUALITY_LOW ? " at low quality" : "");
     }
 }
 

@@ -58,7 +58,7 @@ void walker_place_eye(walker *hero, double time_s, scarp_view *view) {
 
 static bool is_clear(const walker *hero, scarp_vec3 foot_m) {
     double ground_m = scarp_terrain_height_m(hero->terrain, (scarp_vec2){foot_m.x, foot_m.z});
-    return !(foot_m.y - HANDLE_M < ground_m);
+    return foot_m.y - HANDLE_M >= fmax(ground_m, hero->player.floor_m + WADING_M);
 }
 
 /// Draws the hand back along the line of sight, which keeps the torch's place on screen.
