@@ -26,6 +26,22 @@ static void a_texel_is_the_same_whatever_box_asks_for_it(void **state) {
     scarp_terrain_destroy(terrain);
 }
 
+static void long_strips_along_either_axis_cross_with_equal_texels(void **state) {
+    (void)state;
+    scarp_terrain *terrain = world_of(5);
+    const scarp_source *source = scarp_terrain_source(terrain);
+    for (int level = -6; level <= 0; level++) {
+        float *wide_m = fill_box(source, level, (scarp_box){{-1011, -3}, {13, 13}});
+        float *tall_m = fill_box(source, level, (scarp_box){{9, -1011}, {13, 13}});
+        for (int z = 0; z < 16; z++) {
+            assert_memory_equal(&wide_m[z * 1024 + 1020], &tall_m[z * 4 + 4032], sizeof(float[4]));
+        }
+        free(wide_m);
+        free(tall_m);
+    }
+    scarp_terrain_destroy(terrain);
+}
+
 static void the_vector_kernels_give_the_same_bits_as_their_twins(void **state) {
     (void)state;
     if (!synthesis_avx2()) {
@@ -162,6 +178,7 @@ static void the_default_world_is_the_same_on_every_machine(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_texel_is_the_same_whatever_box_asks_for_it),
+        cmocka_unit_test(long_strips_along_either_axis_cross_with_equal_texels),
         cmocka_unit_test(the_vector_kernels_give_the_same_bits_as_their_twins),
         cmocka_unit_test(every_seed_starts_on_gentle_dry_ground_below_its_own_mountains),
         cmocka_unit_test(the_world_has_seas_plains_and_peaks_also_far_from_the_origin),

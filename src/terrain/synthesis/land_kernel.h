@@ -76,7 +76,7 @@ LANE_INLINE void aim_gullies(hillside *hill, floats dx, floats dz, floats calm) 
 }
 
 /// Ranges stand where one noise crosses zero, so they are long and joined, with basins between.
-/// `fields` and `shares` are indexed by LAND_CONTINENT and its siblings.
+/// `fields` and `shares` are indexed by LAND_CONTINENT and its siblings. Returns the vigour.
 LANE_INLINE floats raise_ranges(const sloped *fields, const float *shares, hillside *hill) {
     sloped summits = faded(fields[LAND_SUMMITS], 0, shares[LAND_SUMMITS]);
     sloped continent = faded(fields[LAND_CONTINENT], 0, shares[LAND_CONTINENT]);
@@ -172,6 +172,7 @@ LANE_KERNEL void erode_batch(const land_patterns *patterns, float texel_m, hills
         }
         // Creases are rounded over about a texel of level 0, which would else string them as beads.
         float rounding = 0.02F + 40 / grid.cell_m;
+        // At full depth, the first octave would cut a range into a row of equal tents.
         float scale_m = grid.cell_m * share * (octave == 0 ? 0.72F : 1);
         for (int i = 0; i < count; i++) {
             cut_gullies(phases[i], rounding, scale_m, &hills[i]);
