@@ -2,8 +2,14 @@
 
 #include "flame.glsl"
 
+uniform int u_steps;
+
 out vec3 v_ray;
 flat out vec4 v_eye; // w: how much of the flame shows
+
+// Software renderers read these far faster than uniforms.
+flat out vec4 v_flame; // the phase, the bow, 1 for a torch, and the density
+flat out int v_steps;
 
 // Across the wind, up the axis and downwind, in diameters, heights and diameters.
 vec3 flame_space(vec3 shown_m) {
@@ -32,6 +38,10 @@ void main() {
     float depth_m = min(distance_m, dot(foot_m, sight)) - u_size_m.x * (is_torch() ? 0.5 : 0.22);
     gl_Position = shown_to_clip(corner_m * max(depth_m / distance_m, 0.3));
     v_ray = flame_space(corner_m);
+    // A torch's flame is swept back and curls up. A pile's rises from its lee and bends over.
+    float bow = -u_downwind.y * (is_torch() ? 0.7 : -0.35);
+    v_flame = vec4(u_phase, bow, is_torch(), sqrt(u_brightness));
+    v_steps = u_steps;
     float wide_px = u_size_m.x / (distance_m * u_pixel);
     v_eye = vec4(flame_space(-foot_m), smoothstep(0.7, 2.0, wide_px) * min(u_brightness, 1.0) *
                                            (1.0 - smoothstep(0.75, 0.97, deep)) *

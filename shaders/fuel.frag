@@ -34,7 +34,7 @@ void main() {
                  (1.0 + 1.5 * noise.x + near * (0.12 * weave.x + 0.2 * weave.y));
         burnt = smoothstep(0.15, 0.85, v_uv.y + 0.6 * coals.z);
     } else if (is_wood) {
-        albedo = vec3(0.1, 0.055, 0.028) * (1.0 + 3.0 * noise.x) * (1.0 + coals.w);
+        albedo = vec3(0.075, 0.05, 0.03) * (1.0 + 3.0 * noise.x) * (1.0 + coals.w);
         burnt = v_part == LOG ? smoothstep(0.25, 0.6, v_uv.y + 0.5 * coals.z) : 0.0;
     } else if (v_part == ASH) {
         burnt = smoothstep(0.6, 0.98, v_uv.y + 0.3 * coals.z);
@@ -43,13 +43,15 @@ void main() {
 
     // The flame overhangs its fuel, and the ground throws its light back up.
     float lit = min(u_brightness, 1.5);
-    float overhang = (1.1 + 0.7 * dot(normalize(v_normal), u_axis)) / (1.0 + 0.25 * dot(at, at));
+    float overhang = (1.1 + 0.7 * dot(normalize(v_normal), u_axis)) / (1.0 + 0.12 * dot(at, at));
     vec3 light = v_daylight * v_place.w +
-                 vec3(1.0, 0.47, 0.15) * (lit * (0.15 + 0.8 * scarp_dark.x) * overhang * v_place.w);
-    vec3 shown = scarp_display(scarp_through(scarp_air(v_glow, v_clarity), albedo * light));
+                 SCARP_FIRE_COLOUR * (lit * (0.15 + 1.3 * scarp_dark.x) * overhang * v_place.w);
+    // Beside a flame, sight keeps its colours.
+    vec3 shown = scarp_tone(scarp_through(scarp_air(v_glow, v_clarity), albedo * light),
+                            scarp_dark.x * max(1.0 - lit, 0.0));
 
     float breath = wave(coals.xyz * 3.0 + u_phase * 0.125).x;
     float cracks = max(1.0 - 14.0 * abs(coals.x), 0.0) + 0.7 * gap + 1.5 * coals.y;
-    float heat = lit * burnt * burnt * max(0.08 + 0.4 * cracks, 0.0) * (0.8 + 0.3 * breath);
+    float heat = sqrt(sqrt(lit)) * burnt * burnt * max(0.08 + 0.4 * cracks, 0.0) * (0.8 + 0.3 * breath);
     o_colour = vec4(1.0 - (1.0 - shown) * (1.0 - heat_colour(heat) * v_clarity), 1.0);
 }

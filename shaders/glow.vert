@@ -14,7 +14,7 @@ void place_glow(vec2 corner) {
     float dark = min(1.5 * scarp_dark.x, 1.0);
     vec3 clarity = scarp_air_before(u_foot_m).clarity;
     float light = u_brightness * clarity.r * u_size_m.x * u_size_m.y / (pixel_m * pixel_m) *
-                  mix(3.0, 2000.0, dark * dark);
+                  mix(12.0, 2000.0, dark * dark);
     float far_radius_m = pixel_m * (2.5 + min(0.9 * log2(1.0 + light), 12.0));
     float radius_m = max(near_radius_m, far_radius_m);
     float point = 1.0 - smoothstep(0.02, 0.6, near_radius_m / far_radius_m);

@@ -130,7 +130,7 @@ static void paint_solids(atlas *sheet, const noise_table *noise) {
     for (int y = MARGIN; y < TILE_TEXELS - MARGIN; y++) {
         for (int x = MARGIN; x < TILE_TEXELS - MARGIN; x++) {
             if (y < TILE_TEXELS / 2) {
-                float furrows = fabsf((float)noise->texels[4 * y][2 * x][0] / 255 - 0.5F);
+                float furrows = fabsf((float)noise->texels[4 * y][7 * x % NOISE_TEXELS][0] / 255 - 0.5F);
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.66F, 0.59F, 0.52F}, 0.6F + 2.4F * furrows);
             } else {
                 const uint8_t *grain = noise->texels[3 * y % NOISE_TEXELS][2 * x];

@@ -23,7 +23,7 @@ static void add_wood(shape *into, const lathe *turned) {
     shape_add_lathe(into, turned);
     for (shape_vertex *each = into->vertices + first; each < into->vertices + into->vertex_count;
          each++) {
-        map_to_tile(each, TILE_SOLIDS, 0.15F + 0.7F * sqrtf(each->uv[1]),
+        map_to_tile(each, TILE_SOLIDS, 0.15F + 0.7F * cbrtf(each->uv[1]),
                     0.08F + 0.35F * each->uv[0]);
     }
 }

@@ -53,7 +53,7 @@ static bool choose_tree(slot *own, sprout *out) {
     double lone = headroom_m > 0 ? 0.02 * own->shares.grass * (0.1 + patchiness(own, 1024, 2)) : 0;
     if (own->slope > 0.9 || own->shares.glade >= 1 ||
         !by_chance(own, 0.72 * own->shares.forest + lone) ||
-        by_chance(own, (prominence_m(own) - 4) / 3)) {
+        by_chance(own, (prominence_m(own) - 3) / 2)) {
         return false;
     }
     float vigour = (1.15F - 0.55F * own->rank) * (float)(1 + 0.9 * patchiness(own, 2048, 1));
