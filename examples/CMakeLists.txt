@@ -16,3 +16,7 @@ if(gdal_library)
     PASS_REGULAR_EXPRESSION "had [1-9][0-9][0-9][0-9]+ triangles"
     FAIL_REGULAR_EXPRESSION "Sanitizer")
 endif()
+
+add_test(NAME example_beacons COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:beacons>"
+  "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/beacons_test"
+  -P "${PROJECT_SOURCE_DIR}/tests/examples/beacons.cmake")
