@@ -80,7 +80,9 @@ scarp_status atomic_file_begin(atomic_file *file, const char *path, scarp_error 
         file->target = exists ? realpath(path, NULL) : strdup(path);
     }
     if (!file->target || !open_draft(file)) {
-        return atomic_file_end(file, cannot_write(path, error), error);
+        scarp_status status = cannot_write(path, error);
+        atomic_file_end(file, SCARP_CANCELLED, NULL);
+        return status;
     }
     if (exists) {
         fchmod(file->draft.descriptor, earlier.st_mode & 0777);

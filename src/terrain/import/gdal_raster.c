@@ -279,9 +279,9 @@ static scarp_status check_length(raster *grid, const char *driver, int64_t file_
                     "may be cut short",
                     grid->path, (double)grid->cols, (double)grid->rows);
     }
-    float last;
+    float last[1] = {0};
     scarp_box corner = {{grid->cols - 1, grid->rows - 1}, {grid->cols, grid->rows}};
-    return samples > MEMORY_SAMPLES ? read_box(grid, corner, &last, 1, error) : SCARP_OK;
+    return samples > MEMORY_SAMPLES ? read_box(grid, corner, last, 1, error) : SCARP_OK;
 }
 
 static scarp_status describe(raster *grid, raster_request *request, scarp_error *error) {

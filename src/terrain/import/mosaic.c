@@ -6,7 +6,6 @@
 #include "terrain/report.h"
 
 #include <SDL_mutex.h>
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,7 +117,7 @@ static scarp_status read_member(const raster *grid, int index, scarp_box part, f
 static scarp_status read_box(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                              scarp_error *error) {
     const mosaic *tiles = grid->state;
-    float *part_m = malloc((size_t)box_area(box) * sizeof *part_m);
+    float *part_m = malloc((size_t)(box_width(box) * box_height(box)) * sizeof *part_m);
     if (!part_m) {
         return fail_memory(error, grid->path);
     }
@@ -144,17 +143,21 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
     return status;
 }
 
+static bool starts_number(const char *at, const char *letters) {
+    return at[0] && strchr(letters, at[0]) && at[1] >= '0' && at[1] <= '9';
+}
+
 /// Terrain editors name their tiles like "island_x2_y0.r16".
 static bool position_in_name(const char *path, scarp_texel *position) {
     const char *slash = strrchr(path, '/');
     for (const char *at = slash ? slash + 1 : path; *at; at++) {
-        if (tolower((unsigned char)at[0]) != 'x' || !isdigit((unsigned char)at[1])) {
+        if (!starts_number(at, "xX")) {
             continue;
         }
         char *end = NULL;
         position->x = strtol(at + 1, &end, 10);
         end += *end == '_' || *end == '-';
-        if (tolower((unsigned char)end[0]) == 'y' && isdigit((unsigned char)end[1])) {
+        if (starts_number(end, "yY")) {
             position->z = strtol(end + 1, NULL, 10);
             return position->x < SIDE_LIMIT && position->z < SIDE_LIMIT;
         }

@@ -28,7 +28,7 @@ static void refill(text_reader *text) {
         return;
     }
     for (int64_t i = 0; unit == 2 && i < count; i++) {
-        fresh[i] = fresh[2 * i + !text->big_endian] ? (char)'?' : fresh[2 * i + text->big_endian];
+        fresh[i] = (char)(fresh[2 * i + !text->big_endian] ? '?' : fresh[2 * i + text->big_endian]);
     }
     text->offset += count * unit;
     text->end += (size_t)count;

@@ -40,7 +40,8 @@ cache_key cache_key_make(const scarp_dataset_desc *desc, const path_list *files)
                               (double)desc->raw_cols, (double)desc->raw_rows, desc->big_endian,
                               desc->flip_rows,        desc->encoding,         desc->path_count};
     uint64_t name = UINT64_C(0xcbf29ce484222325);
-    mix(&name, options, sizeof options);
+    uint8_t bytes[sizeof options];
+    mix(&name, memcpy(bytes, options, sizeof bytes), sizeof bytes);
     for (int i = 0; i < desc->path_count; i++) {
         mix_path(&name, desc->paths[i]);
     }
