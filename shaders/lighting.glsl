@@ -23,7 +23,7 @@ uniform sampler2D scarp_near_shelter;
 uniform sampler2D scarp_far_shelter;
 
 const vec3 SCARP_LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
-const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.47, 0.15);
+const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.36, 0.11);
 
 // Where a unit direction lies in the sky and haze tables, which are finest near the horizon.
 vec2 scarp_sky_place(vec3 direction, vec2 sun_bearing) {
@@ -132,11 +132,11 @@ vec3 scarp_firelight(vec3 position_m, vec3 normal) {
 }
 
 // The curve is after Hejl and Burgess-Dawson's fit to film, which takes in the sRGB encoding.
-// In the dark, what is dim loses its colour and turns blue, as it does to the eye.
+// In the dark, all loses its colour and turns blue, as it does to the eye, but for what a fire warms.
 vec3 scarp_tone(vec3 light, float dark) {
     float grey = dot(light, SCARP_LUMINANCE);
-    float rods = dark * clamp(1.0 - 8.0 * grey, 0.0, 1.0);
-    light = max(mix(light, grey * vec3(0.62, 1.0, 1.9), rods), 0.0);
+    float rods = dark * clamp(1.0 - 130.0 * (light.r - 0.6 * light.b), 0.0, 1.0);
+    light = max(mix(light, grey * vec3(0.6, 1.0, 1.9), rods), 0.0);
     return light * (6.5 * light + 0.47) / (light * (6.2 * light + 1.6) + 0.06);
 }
 

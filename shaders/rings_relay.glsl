@@ -34,7 +34,8 @@ vec3 falling_light(vec3 normal, float relief, vec2 shelter) {
     vec4 plane = vec4(normal, 1.0);
     vec3 sky = vec3(dot(v_ambient[0], plane), dot(v_ambient[1], plane), dot(v_ambient[2], plane));
     float direct = max(dot(normal, v_toward_key.xyz) + relief, 0.0) * shelter.x;
-    vec3 light = v_key * (direct + scarp_bounce(shelter.y, v_toward_key.y)) + sky * shelter.y;
+    vec3 light = v_key * (direct + scarp_bounce(shelter.y, v_toward_key.y)) +
+                 sky * (shelter.y * (1.0 + 0.8 * relief));
 #if defined(FIRES)
     light += scarp_firelight(v_position.xyz, normal);
 #elif defined(FIRE)

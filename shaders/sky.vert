@@ -29,7 +29,8 @@ void main() {
     float forward = 0.07 / (1.08 - dot(direction, scarp_key.xyz));
     v_sky = scarp_display(sky);
     v_cloud_shade = scarp_display(shade);
-    v_cloud_lit = scarp_display(shade + u_cloud_light.rgb * (0.8 - 0.35 * u_clouds.z + forward));
+    v_cloud_lit = scarp_display(shade + u_cloud_light.rgb * (0.8 - 0.35 * u_clouds.z + forward) *
+                                            (1.0 - 0.7 * u_cloud_light.w));
     v_cloud_place = vec2(float(column) / 48.0 + u_clouds.y, row);
     v_cloud_mix = u_clouds.x * vec3(1.0 - u_clouds.z, u_clouds.z, 1.0);
 

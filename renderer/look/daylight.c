@@ -80,7 +80,7 @@ static void gather_ambient(time_of_day *day, const atmosphere *air, double heigh
                     (float)(AMBIENT_RINGS * AMBIENT_BEARINGS);
         // Sunlit slopes and clouds fill shadows too, with light that is less blue. Under a low
         // sun most of the land is in shadow, and the eye adapts to it.
-        share = (share * 1.15F + 0.5F * rgb_luminance(share)) *
+        share = (share * 1.15F + (rgb){0.48F, 0.48F, 0.62F, 0} * rgb_luminance(share)) *
                 (1 + 0.9F * ramp(0.55, 0.05, fabs(day->sun.y)));
         plane[0] += share * (float)toward.x;
         plane[1] += share * (float)toward.y;
@@ -100,6 +100,7 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
     day.night = ramp(-0.07, -0.2, day.sun.y);
     day.fire = ramp(0.12, -0.12, day.sun.y);
     day.exposure = 1 / (atmosphere_sunlight(air, 0, 0.9) + (rgb){0, 0, 0, 1});
+    day.exposure *= 1 + (rgb){-0.42F, -0.1F, 0.35F, 0} * day.night;
 
     double height_m = fmin(0.4 * relief_m, 2000) + 200;
     gather_ambient(&day, air, height_m);
@@ -112,7 +113,7 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
     metered += 0.45F * ramp(0.15, 0, day.sun.y) * day.exposure *
                look_by_both(air, height_m, glare, day.sun).glow;
     float mood = (1 - 0.15F * ramp(0.3, 0, day.sun.y)) * (1 - 0.4F * ramp(0.03, -0.08, day.sun.y)) *
-                 (1 - 0.55F * day.night);
+                 (1 - 0.62F * day.night);
     float gain = 1.15F * mood / rgb_luminance(metered);
     day.exposure *= gain;
     day.ground *= gain;

@@ -4,8 +4,8 @@
 
 /// A flame's light at one metre, for each square metre of its outline. Set by eye, for the night's
 /// exposure.
-#define FIRE_LIGHT_PER_M2 240.0
-#define FAINTEST_LIGHT 0.003
+#define FIRE_LIGHT_PER_M2 420.0
+#define FAINTEST_LIGHT 0.006
 
 /// Objects get shadows from a level with texels of about this size, and from a much coarser one.
 #define NEAR_SHELTER_TEXEL_M 1.5
@@ -67,7 +67,7 @@ static void put_daylight(scene_light *light, scarp_vec3 eye_m) {
     put(block->gas, GAS_PER_M * thinning, 1 / GAS_SCALE_M);
     double bearing = atan2(day->sun.z, day->sun.x);
     put(block->dust, as_lanes(DUST_PER_M * thinning, 1 / DUST_SCALE_M, cos(bearing)), sin(bearing));
-    block->dark[0] = 0.7F * day->night;
+    block->dark[0] = 0.6F * day->night;
 }
 
 static void put_shelters(scene_light *light, const frame *now, const coats *all) {
