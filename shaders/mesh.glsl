@@ -5,7 +5,10 @@ layout(location = 0) in vec3 a_position_m; // relative to the eye, not exaggerat
 uniform mat4 u_to_clip;
 uniform vec4 u_drawn_m; // the ground that there is: least x and z, then greatest
 
-out float gl_ClipDistance[4];
+#ifndef MESH_CLIPS
+#define MESH_CLIPS 4
+#endif
+out float gl_ClipDistance[MESH_CLIPS];
 
 // Batches use different programs, and must still meet without a crack.
 invariant gl_Position;

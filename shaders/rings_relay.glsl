@@ -9,11 +9,11 @@
 RELAYED vec4 v_position; // metres from the eye, and the share of a pixel that is covered
 RELAYED vec4 v_places;   // in the textures of the ring's level (xy) and of the next (zw)
 RELAYED vec4 v_glow;     // w: the next level's share, before clamping
-RELAYED vec3 v_clarity;
-RELAYED vec3 v_key;
-flat RELAYED vec4 v_fire; // the brightest
+RELAYED vec3 v_key;      // the light of the sun or moon, as much of it as gets through the air
+RELAYED vec4 v_sky_light; // the same for the sky; w: how much more there is for each unit of normal.y
 flat RELAYED vec4 v_toward_key; // w: scarp_dark.x
-flat RELAYED vec4 v_ambient[3];
+flat RELAYED vec2 v_sky_lean;   // and of normal.xz
+flat RELAYED vec4 v_fire;       // the brightest
 
 // A layer from the level that suits the distance, which gives way to the next under BLEND.
 vec4 ring_read(sampler2D own, sampler2D next) {
@@ -29,13 +29,12 @@ vec3 unpack_normal(vec2 packed_xz) {
     return vec3(level.x, sqrt(max(1.0 - dot(level, level), 0.002)), level.y);
 }
 
-// All the light that falls on this pixel's surface. `relief` turns it toward the key.
+// The light on this pixel's surface, less what the air takes. `relief` turns it toward the key.
 vec3 falling_light(vec3 normal, float relief, vec2 shelter) {
-    vec4 plane = vec4(normal, 1.0);
-    vec3 sky = vec3(dot(v_ambient[0], plane), dot(v_ambient[1], plane), dot(v_ambient[2], plane));
     float direct = max(dot(normal, v_toward_key.xyz) + relief, 0.0) * shelter.x;
+    float open = 1.0 + v_sky_light.w * normal.y + dot(v_sky_lean, normal.xz) + relief;
     vec3 light = v_key * (direct + scarp_bounce(shelter.y, v_toward_key.y)) +
-                 sky * (shelter.y * (1.0 + 0.8 * relief));
+                 v_sky_light.rgb * (open * shelter.y);
 #if defined(FIRES)
     light += scarp_firelight(v_position.xyz, normal);
 #elif defined(FIRE)
@@ -44,6 +43,6 @@ vec3 falling_light(vec3 normal, float relief, vec2 shelter) {
     return light;
 }
 
-vec3 through_air(vec3 light) {
-    return scarp_tone(light * v_clarity + v_glow.rgb, v_toward_key.w) + dither(v_position.x);
+vec3 with_haze(vec3 light) {
+    return scarp_tone(light + v_glow.rgb, v_toward_key.w) + dither(v_position.x);
 }

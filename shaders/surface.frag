@@ -77,5 +77,5 @@ void main() {
 #ifdef GRAIN
     relief = add_grain(ground.a, albedo, normal);
 #endif
-    o_colour = vec4(through_air(albedo * falling_light(normal, relief, light.zw)), v_position.w);
+    o_colour = vec4(with_haze(albedo * falling_light(normal, relief, light.zw)), v_position.w);
 }

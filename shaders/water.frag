@@ -8,12 +8,12 @@ uniform sampler2D u_heights, u_ground, u_light, u_weather, u_panorama;
 
 out vec4 o_colour;
 
-// The slope (xy) and the height (z) of the waves.
-vec3 waves() {
+// The slope of the waves.
+vec2 waves() {
     mat2 to_wind = mat2(v_wind.x, -v_wind.y, v_wind.y, v_wind.x);
-    vec3 sum = texture(u_weather, v_wave_places.xy, -0.7).xyz +
-               texture(u_weather, v_wave_places.zw, -0.7).xyz * 0.6 - 0.8031;
-    return vec3(sum.xy * to_wind * v_wind.z, sum.z);
+    vec2 sum = texture(u_weather, v_wave_places.xy, -0.7).xy +
+               texture(u_weather, v_wave_places.zw, -0.7).xy * 0.6 - 0.8031;
+    return sum * to_wind * v_wind.z;
 }
 
 // A highlight with a long tail. `rough` is the variance of the slopes within a pixel.
@@ -45,7 +45,7 @@ void main() {
     float depth_m = v_sea.x - textureLod(u_heights, v_places.xy, 0.0).x;
     vec3 body = textureLod(u_ground, v_places.xy, 0.0).rgb;
     vec2 shelter = textureLod(u_light, v_places.xy, 0.0).zw;
-    vec3 wave = waves();
+    vec2 wave = waves();
     float shore_m = fwidth(depth_m);
     float cover = clamp(1.0 + depth_m / (shore_m + 1e-3), 0.0, 1.0);
     float near = 1.0 / (1.0 + distance_m * v_sea.y);
@@ -58,7 +58,7 @@ void main() {
                     smoothstep(-0.02, 0.25, depth_m + float(shore_m == 0.0) + shore_m);
     vec3 image = mirror(abs(mirrored.y), to_eye.y, wave.x, v_wind.z * mix(0.3, 0.1, near));
 
-    float crest = sin(v_wind.w + 9.0 * depth_m + 7.0 * wave.z) + 9.0 * wave.x + 5.0 * wave.y;
+    float crest = sin(v_wind.w + 9.0 * depth_m + 12.0 * wave.y) + 9.0 * wave.x + 5.0 * wave.y;
     float foam = smoothstep(0.5, 1.5, crest + 1.0 - 4.5 * depth_m) * near * float(shore_m > 0.0);
     vec3 falling = falling_light(vec3(0.0, 1.0, 0.0), 0.0, shelter);
     float rough = v_wind.z * v_wind.z * mix(0.2, 0.01, near);
@@ -69,7 +69,7 @@ void main() {
              glitter(normal, to_eye, to_fire, rough);
 #endif
     vec3 light = mix(mix(body * body * falling, image, fresnel) + shine, 0.6 * falling, 0.7 * foam);
-    o_colour = vec4(through_air(light), cover);
+    o_colour = vec4(with_haze(light), cover);
     if (!(cover > 0.0) || isnan(depth_m)) {
         discard;
     }

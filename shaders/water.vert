@@ -89,4 +89,8 @@ void main() {
     v_sky = vec4(sky_toward(outward, sine),
                  turns - atan(scarp_dust.w, scarp_dust.z) / 6.2831853 + u_clouds.y);
     v_sky_rate = (sky_toward(outward, sine + 0.15) - v_sky.rgb) / 0.15;
+    vec3 clarity = scarp_air_before(position_m).clarity;
+    v_land.rgb *= clarity;
+    v_sky.rgb *= clarity;
+    v_sky_rate *= clarity;
 }

@@ -24,17 +24,17 @@ vec4 clouds(vec2 place) {
     return 0.5 + vec4(1.4 * cumulus(place, 1.0 / 1024.0), 2.2 * rise, 0.7 * wisps + veil);
 }
 
-// Red and green: the slope of a sea whose waves run mostly along x. Blue: its height.
+// The slope of a sea whose waves run mostly along x.
 vec4 waves(vec2 place) {
-    vec3 sum = vec3(0.0);
+    vec2 sum = vec2(0.0);
     for (int i = 0; i < 64; i++) {
         vec4 dice = random4(ivec2(i, 0), 4);
         float bearing = 3.4 * (dice.x - 0.5);
         vec2 count = round(5.0 * exp2(3.6 * dice.y) * vec2(cos(bearing), sin(bearing)));
         float phase = 6.2831853 * (dot(count, place) + dice.z);
-        sum += vec3(normalize(count) * cos(phase), 8.0 * sin(phase) / length(count));
+        sum += normalize(count) * cos(phase);
     }
-    return vec4(0.5 + 0.028 * sum, 1.0);
+    return vec4(0.5 + 0.028 * sum, 0.0, 1.0);
 }
 
 void main() {

@@ -22,7 +22,7 @@ static void cross(const float *a, const float *b, vec3 out) {
 }
 
 // Each triangle that faces the eye adds its next corner to a vertex's sum, and takes away the one
-// before. Around a vertex that is not on the outline, these cancel.
+// before, and likewise their squares. Only the vertex's neighbours along the outline do not cancel.
 static void mark_outline(fringe *outline, const plan *mesh) {
     memset(outline->sums, 0, mesh->vertex_count * sizeof *outline->sums);
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
@@ -35,10 +35,22 @@ static void mark_outline(fringe *outline, const plan *mesh) {
               (vec3){c[0] - a[0], c[1] - a[1], c[2] - a[2]}, normal);
         uint32_t faces = normal[0] * a[0] + normal[1] * a[1] + normal[2] * a[2] < 0;
         outline->faces_eye[i] = (uint8_t)faces;
-        outline->sums[corners[0]] += faces * (corners[1] - corners[2]);
-        outline->sums[corners[1]] += faces * (corners[2] - corners[0]);
-        outline->sums[corners[2]] += faces * (corners[0] - corners[1]);
+        for (int j = 0; j < 3; j++) {
+            uint32_t next = corners[(j + 1) % 3];
+            uint32_t before = corners[(j + 2) % 3];
+            outline->sums[corners[j]][0] += faces * (next - before);
+            outline->sums[corners[j]][1] += faces * (next * next - before * before);
+        }
     }
+}
+
+// Where the outline passes a vertex twice its sums tell nothing, so either end may vouch for an
+// edge.
+static bool is_on_outline(const fringe *outline, uint32_t from, uint32_t to) {
+    const uint32_t *start = outline->sums[from];
+    const uint32_t *end = outline->sums[to];
+    return start[0] != 0 && end[0] != 0 &&
+           (start[1] == start[0] * (2 * to - start[0]) || end[1] == end[0] * (2 * from + end[0]));
 }
 
 // Writes the strip above an edge, unless its triangle lies above it. Returns the vertices written.
@@ -72,8 +84,7 @@ static bool trace_triangle(fringe *outline, const plan *mesh, const lens *view,
     for (int i = 0; i < 3; i++) {
         uint32_t from = corners[i];
         uint32_t to = corners[(i + 1) % 3];
-        // An inner edge may pass too. Its strip lies over ground of the same colour.
-        if (outline->sums[from] != 0 && outline->sums[to] != 0) {
+        if (is_on_outline(outline, from, to)) {
             outline->vertices = with_room(outline->vertices, &outline->vertex_room, *count + 6,
                                           sizeof *outline->vertices);
             if (!outline->vertices) {

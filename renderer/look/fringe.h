@@ -8,7 +8,7 @@
 typedef struct fringe {
     float (*vertices)[4]; ///< Triangles: metres from the eye, and 1 outside or 0 inside.
     uint32_t first_vertex[MAX_BATCHES + 1]; ///< Of each batch of the plan, and the end.
-    uint32_t *sums;
+    uint32_t (*sums)[2];                    ///< For each vertex of the plan.
     uint8_t *faces_eye;
     size_t vertex_room, sum_room, face_room;
 } fringe;

@@ -52,6 +52,9 @@ bool surface_prepare(full_look *self, const frame *now, scarp_error *error);
 int surface_draw(full_look *self, const frame *now);
 int surface_draw_fringe(full_look *self, const frame *now);
 
+/// How far the sea is drawn above its level, for each metre of distance.
+double water_lift(const lens *view);
+bool water_is_drawn(const full_look *self, const frame *now);
 bool water_prepare(full_look *self, const frame *now, scarp_error *error);
 int water_draw(full_look *self, const frame *now);
 

@@ -4,7 +4,7 @@
 
 /// The grain of every size repeats within this, and `GRAIN_STEP_M` splits the eye's place in it
 /// into two parts that floats hold exactly enough.
-#define GRAIN_PERIOD_M 1048576.0
+#define GRAIN_PERIOD_M 524288.0
 #define GRAIN_STEP_M 64.0
 
 static bool has_imagery(const frame *now, const batch *part) {
@@ -100,6 +100,8 @@ static void set_landscape(full_look *self, const frame *now) {
     set_vec3(programs, "u_eye_rest_m", rest_m.x, rest_m.y, rest_m.z);
     set_vec3(programs, "u_eye_whole_m", fmod(eye_m.x - rest_m.x, GRAIN_PERIOD_M),
              fmod(eye_m.y - rest_m.y, GRAIN_PERIOD_M), fmod(eye_m.z - rest_m.z, GRAIN_PERIOD_M));
+    set_vec2(programs, "u_hidden", -3 * water_lift(&now->view),
+             self->land.sea_level_m - eye_m.y - 1);
     if (now->imagery) {
         const level *finest = &now->imagery->map.levels[0];
         set_float(programs, "u_image_texel_m", finest->spacing_m.x);
@@ -152,7 +154,12 @@ int surface_draw(full_look *self, const frame *now) {
     glActiveTexture(GL_TEXTURE0 + UNIT_GRAIN);
     glBindTexture(GL_TEXTURE_2D_ARRAY, self->patterns.grain);
     glVertexAttrib1f(1, 0);
-    return frame_draw_mesh(now, set_up, self);
+    if (water_is_drawn(self, now)) {
+        glEnable(GL_CLIP_DISTANCE4);
+    }
+    int calls = frame_draw_mesh(now, set_up, self);
+    glDisable(GL_CLIP_DISTANCE4);
+    return calls;
 }
 
 int surface_draw_fringe(full_look *self, const frame *now) {

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { WEATHER_TEXELS = 512, WAVE_TEXELS = 256, GRAIN_TEXELS = 1024 };
+enum { WEATHER_TEXELS = 512, WAVE_TEXELS = 256, GRAIN_TEXELS = 512 };
 enum { WEATHER_KIND, WAVES_KIND };
 enum { LAYERS_THAT_FOLLOW_THE_SUN = 3, GRAIN_LAYERS = 4 };
 
@@ -31,7 +31,8 @@ static bool paint_weather(GLuint *texture, shaders *programs, int kind, int size
         return false;
     }
     glUniform1i(uniform(programs, "u_kind"), kind);
-    *texture = paint(UNIT_WEATHER, GL_RGBA8, size_texels, size_texels);
+    *texture =
+        paint(UNIT_WEATHER, kind == WAVES_KIND ? GL_RG8 : GL_RGBA8, size_texels, size_texels);
     return true;
 }
 

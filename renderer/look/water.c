@@ -7,7 +7,11 @@
 #define SHORT_SPEED_M_S 1.3
 #define LONG_SPEED_M_S 4.5
 
-static bool has_water(const full_look *self, const frame *now) {
+double water_lift(const lens *view) {
+    return 1.2 * view->error_px / (view->focal_px * view->exaggeration);
+}
+
+bool water_is_drawn(const full_look *self, const frame *now) {
     double sea_m = self->land.sea_level_m - now->view.eye_m.y;
     // The slack is for the float in which the mesh's range is kept.
     return sea_m < 0 && now->mesh->low_m <= sea_m * (1 - 1e-6) && !is_map(&now->look) &&
@@ -47,7 +51,7 @@ typedef struct sea_ring {
 
 // Lists the rings that reach the sea, nearest first, and returns their number.
 static int list_rings(const full_look *self, const frame *now, sea_ring found[MAX_LEVELS]) {
-    if (!has_water(self, now)) {
+    if (!water_is_drawn(self, now)) {
         return 0;
     }
     rings all = rings_make(&now->heights->map, &now->view);
@@ -61,7 +65,8 @@ static int list_rings(const full_look *self, const frame *now, sea_ring found[MA
         double end_m = all.rings[i].end_m;
         double outer_m = fmin(sqrt(fmax(end_m * end_m - below_m * below_m, 0)), farthest_m);
         if (outer_m > inner_m) {
-            found[count++] = (sea_ring){all.rings[i].index, inner_m, outer_m};
+            found[count] = (sea_ring){all.rings[i].index, inner_m, outer_m};
+            count += now->heights->reliefs[all.rings[i].index].min_m <= self->land.sea_level_m;
             inner_m = outer_m;
         }
     }
@@ -118,8 +123,7 @@ static void draw_ring(full_look *self, const frame *now, sea_ring own, mat4 to_c
     sky_bind_clouds(self, now);
     set_waves(programs, now);
     double sea_m = self->land.sea_level_m;
-    set_vec3(programs, "u_sea", sea_m, sea_m - now->view.eye_m.y,
-             1.2 * now->view.error_px / (now->view.focal_px * now->view.exaggeration));
+    set_vec3(programs, "u_sea", sea_m, sea_m - now->view.eye_m.y, water_lift(&now->view));
     int fineness = self->pays_for.fine ? 3 : 1;
     int bands = fineness * (own.inner_m == 0 ? 14 : 4);
     set_vec3(programs, "u_ring", own.inner_m, own.outer_m, bands);
