@@ -35,7 +35,7 @@ void main() {
         middle_m + facing(sight, u_axis) * (quad_corner(gl_VertexID) * half_m + vec2(0.0, shift_m));
 
     // A torch's head is inside its flame, and the nearest logs of a pile are in front.
-    float depth_m = min(distance_m, dot(foot_m, sight)) - u_size_m.x * (is_torch() ? 0.5 : 0.22);
+    float depth_m = min(distance_m, dot(foot_m, sight)) - u_size_m.x * (is_torch() ? 0.5 : 0.1);
     gl_Position = shown_to_clip(corner_m * max(depth_m / distance_m, 0.3));
     v_ray = flame_space(corner_m);
     // A torch's flame is swept back and curls up. A pile's rises from its lee and bends over.

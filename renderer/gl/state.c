@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TEXTURE_UNITS = 16 };
+enum { TEXTURE_UNITS = 16, CLIP_DISTANCES = 8 };
 
 static GLADapiproc find_function(void *user, const char *name) {
     void *(*const *get_proc)(const char *) = user;
@@ -31,6 +31,7 @@ scarp_status state_load_gl(void *(*get_proc)(const char *name), scarp_error *err
 
 void state_reset(void) {
     const GLenum switches[] = {GL_BLEND,
+                               GL_COLOR_LOGIC_OP,
                                GL_CULL_FACE,
                                GL_DEPTH_CLAMP,
                                GL_DEPTH_TEST,
@@ -44,6 +45,10 @@ void state_reset(void) {
     for (size_t i = 0; i < sizeof switches / sizeof switches[0]; i++) {
         glDisable(switches[i]);
     }
+    for (GLenum i = 0; i < CLIP_DISTANCES; i++) {
+        glDisable(GL_CLIP_DISTANCE0 + i);
+    }
+    glProvokingVertex(GL_LAST_VERTEX_CONVENTION);
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     glFrontFace(GL_CCW);

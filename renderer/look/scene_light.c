@@ -103,7 +103,7 @@ static void put_fires(scene_light *light, const frame *now) {
                            fire->foot_m.y - now->view.eye_m.y + half_m * cos(tilt),
                            fire->foot_m.z - now->view.eye_m.z - half_m * sin(tilt) * cos(heading)};
         // The eye adapts to a fire that is wider than a torch, or it would see only white ground.
-        double adaptation = pow(fmax(fire->diameter_m / 0.1, 1), -1.15);
+        double adaptation = pow(fmax(fire->diameter_m / 0.1, 1), -1.3);
         double power = FIRE_LIGHT_PER_M2 * light->day.fire * fire->brightness * fire->diameter_m *
                        fire->height_m * adaptation;
         double distance_m = hypot(hypot(at_m.x, at_m.y), at_m.z);
