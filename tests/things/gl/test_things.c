@@ -1,0 +1,268 @@
+#include "support/gl.h"
+#include "support/grounds.h"
+#include "support/shot.h"
+
+#include <SDL.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define RADIANS_PER_DEG 0.017453292519943295
+#define GROUND_M 100.0
+
+static const scarp_look MEADOW = {
+    .quality = SCARP_QUALITY_LOW, .ground = SCARP_GROUND_TEMPERATE, .high_m = 2000, .time_h = 12};
+
+static plane flat = {{2, 2}, GROUND_M, 0, 0};
+static shot first;
+static shot second;
+
+static scarp_renderer *on_a_plain(void) {
+    scarp_source source = plane_source(&flat);
+    return shot_renderer(&source, 128);
+}
+
+static scarp_view standing_at(double x_m, double z_m) {
+    return (scarp_view){.camera = {.eye_m = {x_m, GROUND_M + 2, z_m}},
+                        .width_px = SHOT_WIDTH_PX,
+                        .height_px = SHOT_HEIGHT_PX};
+}
+
+static scarp_look night_with(const scarp_fire *fires, int count) {
+    scarp_look look = MEADOW;
+    look.time_h = 24;
+    look.no_scatter = true;
+    look.fires = fires;
+    look.fire_count = count;
+    return look;
+}
+
+static int count_differences(void) {
+    int count = 0;
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        count += abs(first.colours[pixel][1] - second.colours[pixel][1]) > 8;
+    }
+    return count;
+}
+
+/// Counts the pixels that show something over a metre above a plain.
+static int count_upright(const shot *taken, double ground_m) {
+    int count = 0;
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        float depth_m = taken->depth_m[pixel];
+        count +=
+            depth_m > 0 && depth_m < 500 && shot_point_m(taken, pixel, depth_m).y > ground_m + 1;
+    }
+    return count;
+}
+
+/// The mean, over some moments, of the flame's farthest point from its foot, in metres on screen.
+static scarp_vec2 find_tip_m(scarp_renderer *renderer, scarp_fire fire) {
+    enum { MOMENTS = 8 };
+    scarp_vec2 sum_m = {0, 0};
+    scarp_view view = standing_at(0, 1);
+    view.camera.eye_m.y = fire.foot_m.y;
+    for (int moment = 0; moment < MOMENTS; moment++) {
+        scarp_look look = night_with(&fire, 1);
+        look.clock_s = 0.37 * moment;
+        shot_take_with(&first, renderer, view, &look);
+        scarp_vec2 tip_m = {0, 0};
+        for (int pixel = 1; pixel + 1 < SHOT_PIXELS; pixel++) {
+            scarp_vec3 at_m = shot_point_m(&first, pixel, 1);
+            scarp_vec2 off_m = {at_m.x, at_m.y - fire.foot_m.y};
+            // Embers are narrower than three pixels, and stars are white.
+            bool is_flame = first.colours[pixel - 1][0] > 150 &&
+                            first.colours[pixel + 1][0] > 150 && first.colours[pixel][2] < 100;
+            tip_m = is_flame && hypot(off_m.x, off_m.z) > hypot(tip_m.x, tip_m.z) ? off_m : tip_m;
+        }
+        sum_m = (scarp_vec2){sum_m.x + tip_m.x / MOMENTS, sum_m.z + tip_m.z / MOMENTS};
+    }
+    return sum_m;
+}
+
+static void a_flame_turns_about_its_foot_and_keeps_its_length(void **state) {
+    (void)state;
+    scarp_renderer *renderer = on_a_plain();
+    const float leans_deg[] = {0, 35, -65};
+    for (int i = 0; i < 3; i++) {
+        scarp_fire fire = {{0, GROUND_M + 50, 0},       0.1F,           0.3F, fabsf(leans_deg[i]),
+                           leans_deg[i] > 0 ? 90 : 270, .brightness = 1};
+        scarp_vec2 tip_m = find_tip_m(renderer, fire);
+        assert_near(atan2(tip_m.x, tip_m.z) / RADIANS_PER_DEG, leans_deg[i], 8);
+        assert_near(hypot(tip_m.x, tip_m.z), 0.3, 0.06);
+    }
+    scarp_renderer_destroy(renderer);
+}
+
+static void a_torch_that_is_out_keeps_its_handle_and_shows_no_flame(void **state) {
+    (void)state;
+    scarp_renderer *renderer = on_a_plain();
+    scarp_fire torch = {{0, GROUND_M + 2, -1}, 0.1F, 0.3F, .handle_m = 0.4F};
+    scarp_look look = night_with(&torch, 1);
+    shot_take_with(&first, renderer, standing_at(0, 0), &look);
+    double lowest_m = INFINITY;
+    int warm = 0;
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        warm += first.colours[pixel][0] > first.colours[pixel][2] + 30;
+        if (first.depth_m[pixel] > 0 && first.depth_m[pixel] < 1.1) {
+            lowest_m = fmin(lowest_m, shot_point_m(&first, pixel, first.depth_m[pixel]).y);
+        }
+    }
+    assert_in_range(warm, 0, 10); // A few stars are orange.
+    assert_near(lowest_m, torch.foot_m.y - 0.4, 0.015);
+    scarp_renderer_destroy(renderer);
+}
+
+static int warmth_at(const shot *taken, scarp_vec3 at_m) {
+    scarp_vec3 on_screen = shot_project(taken, at_m);
+    const uint8_t *colour = taken->colours[(int)on_screen.y * SHOT_WIDTH_PX + (int)on_screen.x];
+    return colour[0] - colour[2];
+}
+
+static void a_beacon_shows_from_kilometres_away_unless_ground_hides_it(void **state) {
+    (void)state;
+    scarp_renderer *renderer = on_a_plain();
+    const scarp_fire fires[] = {{{-1000, GROUND_M + 300, -6000}, 2, 5, .brightness = 1},
+                                {{1000, GROUND_M - 300, -6000}, 2, 5, .brightness = 1}};
+    scarp_look look = night_with(fires, 2);
+    shot_take_with(&first, renderer, standing_at(0, 0), &look);
+    assert_true(warmth_at(&first, fires[0].foot_m) > 80);
+    assert_true(warmth_at(&first, fires[1].foot_m) < 5);
+    scarp_renderer_destroy(renderer);
+}
+
+static void senseless_fires_spoil_nothing_and_the_list_need_not_outlive_the_update(void **state) {
+    (void)state;
+    scarp_renderer *renderer = on_a_plain();
+    scarp_view view = standing_at(0, 0);
+    scarp_fire good = {{0, GROUND_M, -6}, 1, 2.5F, .brightness = 1};
+    scarp_look look = night_with(&good, 1);
+    shot_take_with(&first, renderer, view, &look);
+
+    scarp_fire fires[] = {good,
+                          {{NAN, 0, 0}, 1, 1, .brightness = 1},
+                          {{1, GROUND_M, -5}, 0, 0, .brightness = 1},
+                          {{2, GROUND_M, -5}, NAN, NAN, NAN, NAN, NAN, NAN},
+                          {{3, GROUND_M, -5}, 0.1F, -1, INFINITY, INFINITY, -1, -1}};
+    look = night_with(fires, sizeof fires / sizeof fires[0]);
+    assert_int_equal(scarp_renderer_load(renderer, &view, &look, NULL), SCARP_OK);
+    memset(fires, 0, sizeof fires);
+    scarp_renderer_draw(renderer);
+    shot_read(&second, renderer);
+    assert_int_equal(count_differences(), 0);
+    scarp_renderer_destroy(renderer);
+}
+
+/// A view that is well filled with trees.
+static scarp_view find_woods(scarp_renderer *renderer) {
+    for (int i = 0; i < 40; i++) {
+        scarp_view view = standing_at(-1e7 + 1500 * i, 4e6);
+        shot_take_with(&first, renderer, view, &MEADOW);
+        if (count_upright(&first, GROUND_M) > SHOT_PIXELS / 10) {
+            return view;
+        }
+    }
+    fail_msg("there are no trees");
+}
+
+static void the_same_things_stand_in_a_place_however_it_is_reached(void **state) {
+    (void)state;
+    scarp_renderer *renderer = on_a_plain();
+    scarp_view view = find_woods(renderer);
+    scarp_renderer_destroy(renderer);
+
+    renderer = on_a_plain();
+    for (int step = 12; step >= 0; step--) {
+        scarp_view on_the_way = view;
+        on_the_way.camera.eye_m.x += 37.3 * step;
+        on_the_way.camera.eye_m.z -= 11.1 * step;
+        assert_int_equal(scarp_renderer_update(renderer, &on_the_way, &MEADOW, NULL), SCARP_OK);
+    }
+    for (Uint64 end_ms = SDL_GetTicks64() + 120000; SDL_GetTicks64() < end_ms; SDL_Delay(1)) {
+        assert_int_equal(scarp_renderer_update(renderer, &view, &MEADOW, NULL), SCARP_OK);
+        if (scarp_renderer_stats(renderer).loaded) {
+            break;
+        }
+    }
+    scarp_renderer_draw(renderer);
+    shot_read(&second, renderer);
+    second.camera = view.camera;
+    assert_near(count_upright(&second, GROUND_M), count_upright(&first, GROUND_M), 20);
+    scarp_renderer_destroy(renderer);
+}
+
+static void plants_sway_only_in_a_wind_and_can_be_left_out(void **state) {
+    (void)state;
+    scarp_renderer *renderer = on_a_plain();
+    scarp_view view = find_woods(renderer);
+    scarp_look look = MEADOW;
+    look.clock_s = 1.3;
+    shot_take_with(&second, renderer, view, &look);
+    assert_int_equal(count_differences(), 0);
+    look.wind_m_s.x = 10;
+    shot_take_with(&second, renderer, view, &look);
+    assert_true(count_differences() > 500);
+    look.no_scatter = true;
+    shot_take_with(&second, renderer, view, &look);
+    assert_int_equal(count_upright(&second, GROUND_M), 0);
+    scarp_renderer_destroy(renderer);
+}
+
+static void plants_follow_an_edit_of_their_ground(void **state) {
+    (void)state;
+    scarp_source base = plane_source(&flat);
+    scarp_terrain *terrain = terrain_on(&base, 0);
+    scarp_renderer *renderer = shot_renderer(scarp_terrain_source(terrain), 128);
+    scarp_view view = find_woods(renderer);
+    scarp_vec3 eye_m = view.camera.eye_m;
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_LOWER, {eye_m.x, eye_m.z}, 1100, .strength = 30});
+    view.camera.eye_m.y -= 30;
+    shot_take_with(&second, renderer, view, &MEADOW);
+    int moved = 0;
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        float before_m = first.depth_m[pixel];
+        moved += before_m > 0 && before_m < 200 && fabsf(second.depth_m[pixel] - before_m) > 1;
+    }
+    assert_in_range(moved, 0, SHOT_PIXELS / 200);
+    scarp_renderer_destroy(renderer);
+    scarp_terrain_destroy(terrain);
+}
+
+static void fill_colour(void *user, int level, scarp_box box, void *texels) {
+    (void)level;
+    for (int64_t i = 0; i < (box.max.x - box.min.x) * (box.max.z - box.min.z); i++) {
+        memcpy((char *)texels + 4 * i, user, 4);
+    }
+}
+
+static void under_imagery_trees_stand_only_where_it_is_green(void **state) {
+    (void)state;
+    scarp_renderer *renderer = on_a_plain();
+    scarp_view view = find_woods(renderer);
+    scarp_renderer_destroy(renderer);
+    uint8_t forest_sand_lake[][4] = {{40, 70, 35, 255}, {190, 160, 120, 255}, {20, 50, 90, 255}};
+    for (int i = 0; i < 3; i++) {
+        scarp_source heights = plane_source(&flat);
+        scarp_source imagery = {fill_colour, forest_sand_lake[i], .spacing_m = {10, 10}};
+        renderer = scarp_renderer_create(
+            &(scarp_renderer_desc){SDL_GL_GetProcAddress, &heights, &imagery, .size_texels = 128},
+            NULL);
+        shot_take_with(&second, renderer, view, &MEADOW);
+        int upright = count_upright(&second, GROUND_M);
+        assert_true(i == 0 ? upright > SHOT_PIXELS / 10 : upright < 30); // A boulder may show.
+        scarp_renderer_destroy(renderer);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        gl_test(a_flame_turns_about_its_foot_and_keeps_its_length),
+        gl_test(a_torch_that_is_out_keeps_its_handle_and_shows_no_flame),
+        gl_test(a_beacon_shows_from_kilometres_away_unless_ground_hides_it),
+        gl_test(senseless_fires_spoil_nothing_and_the_list_need_not_outlive_the_update),
+        gl_test(the_same_things_stand_in_a_place_however_it_is_reached),
+        gl_test(plants_sway_only_in_a_wind_and_can_be_left_out),
+        gl_test(plants_follow_an_edit_of_their_ground),
+        gl_test(under_imagery_trees_stand_only_where_it_is_green),
+    };
+    return run_gl_tests(tests);
+}
