@@ -11,7 +11,7 @@ packages = scripts/install-packages
 configure = cmake --preset $(1) $(CMAKE_FLAGS) >/dev/null
 build = cmake --build --preset $(1) --parallel $(JOBS)
 
-.PHONY: all run test install deb format lint sanitize tsan fuzz soak clean help configure
+.PHONY: all run gallery test install deb format lint sanitize tsan fuzz soak clean help configure
 .NOTPARALLEL:
 
 all: configure ## Build build/scarp
@@ -63,6 +63,10 @@ soak: configure ## Fly, edit and resize at random for 100,000 frames
 	@$(packages) test
 	@$(call build,release) --target test_soak
 	@build/tests/test_soak 100000
+
+gallery: all ## Render the pictures in docs/gallery/ again
+	@$(packages) gallery
+	@scripts/gallery
 
 clean: ## Delete build/
 	rm -rf build

@@ -106,7 +106,7 @@ ground dry_ground(site at) {
                       bushes * u_desert * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
 
     // A low coast would have a beach that is far too wide, if it went by height alone.
-    float shore_m = (at.height_m - u_heights_m.z) * (1.0 + 0.12 / (at.slope + 0.01)) +
+    float shore_m = (at.height_m - u_heights_m.z) * (1.0 + 0.12 / (at.slope + 0.002)) +
                     3.0 * at.middle.y + at.fine.y;
     made = overlay(made, forest(at), forest_share(at) * smoothstep(1.5, 4.0, shore_m));
     float beach = edge(1.6 - shore_m, 0.5) * edge(0.45 - at.slope, 0.15) / (1.0 + at.texel_m / 30.0);

@@ -8,6 +8,7 @@ uniform vec3 u_colours[8];
 uniform vec3 u_scale;   // the place in the legend: x per metre, y per radian of slope, plus z
 uniform float u_relief; // the strength of the hillshade
 uniform float u_per_contour; // lines per metre, or 0
+uniform float u_line_px;
 uniform float u_sea_m;
 uniform float u_exaggeration;
 
@@ -22,11 +23,12 @@ vec3 legend_colour(float place) {
 }
 
 // Lines at whole values, which fade where they crowd and where the ground is flat.
-float contour(float value, float width_px) {
+float contour(float value, float width) {
+    float width_px = width * u_line_px;
     float per_px = length(vec2(dFdx(value), dFdy(value)));
     float apart_px = abs(fract(value + 0.5) - 0.5) / max(per_px, 1e-6);
     return clamp(0.5 * width_px + 0.5 - apart_px, 0.0, 1.0) * step(2e-5, per_px) *
-           (1.0 - smoothstep(0.18, 0.45, per_px));
+           (1.0 - smoothstep(0.18, 0.45, per_px * u_line_px));
 }
 
 void main() {

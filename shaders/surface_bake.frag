@@ -53,12 +53,14 @@ void main() {
     // Many files hold no sea bed, only a flat at sea level, which stands for deep water.
     float depth_m = u_heights_m.z - height_m;
     bool is_flat = all(lessThan(abs(around_m - height_m), vec4(1e-4)));
-    depth_m += depth_m < 0.01 ? (is_flat ? 40.0 : 0.1 * at.texel_m) : 0.0;
+    bool has_no_bed = u_heights_m.x > u_heights_m.z - 0.5 || (is_flat && depth_m < 0.01);
+    depth_m += has_no_bed ? 40.0 : 0.0;
     if (height_m <= u_heights_m.z) {
-        made = ground(water_colour(depth_m), SMOOTH, 0.0);
+        // The grain tells the sea where gusts roughen it.
+        made = ground(water_colour(depth_m), 0.1 * edge(at.wide.z + 0.6 * at.middle.z, 0.2), 0.0);
         rise = vec2(0.0);
     }
-    o_ground = vec4(sqrt(max(made.albedo, 0.0)), made.grain * (1.0 + 0.12 * at.speck.x));
+    o_ground = vec4(sqrt(max(made.albedo, 0.0)), made.grain + 0.12 * at.speck.x * max(made.grain - 0.1, 0.0));
 
     rise = rise * u_exaggeration + u_embellish * embellishment(at, made, rise);
     vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));

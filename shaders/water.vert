@@ -14,7 +14,7 @@ uniform vec4 u_wave_places; // of the eye
 uniform vec3 u_clouds;      // as in sky.vert
 uniform sampler2D u_sky_table;
 
-// The level of the far shelter map, in which the hills are mirrored.
+// The level whose hills are mirrored.
 uniform sampler2D u_next_heights, u_next_ground, u_next_light;
 uniform vec4 u_hills_place;
 uniform vec4 u_hills_m; // where it has texels, like u_drawn_m
@@ -40,8 +40,8 @@ vec3 light_of_hill(vec3 position_m, vec2 outward) {
 
 // Walks away from the eye to find the skyline, and the hill that a ray with this slope would meet.
 vec4 mirrored_land(vec2 from_m, vec2 outward, float ray_slope) {
-    float along_m = 6e-4 / u_hills_place.x;
-    float growth = pow(400.0, 1.0 / float(u_steps));
+    float along_m = 1e-3 / u_hills_place.x;
+    float growth = pow(280.0, 1.0 / float(u_steps));
     float skyline = -0.03;
     vec3 met_m = vec3(from_m.x, u_sea.y, from_m.y);
     for (int i = 0; i < u_steps; i++, along_m *= growth) {

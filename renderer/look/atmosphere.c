@@ -18,7 +18,7 @@ static medium medium_at(float height_m) {
     float ozone = fmaxf(1 - fabsf(height_m - 25e3F) / 15e3F, 0);
     medium found = {.gas = GAS_PER_M * expf(-height_m / GAS_SCALE_M),
                     .dust = DUST_PER_M * expf(-height_m / DUST_SCALE_M)};
-    found.extinction = found.gas + found.dust + ozone * (rgb){2.3e-6F, 2.25e-6F, 0.1e-6F, 0};
+    found.extinction = found.gas + found.dust + ozone * (rgb){2.45e-6F, 2.15e-6F, 0.1e-6F, 0};
     return found;
 }
 

@@ -112,9 +112,9 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
     scarp_vec3 glare = {day.sun.x / level, 0.14, day.sun.z / level};
     metered += 0.45F * ramp(0.15, 0, day.sun.y) * day.exposure *
                look_by_both(air, height_m, glare, day.sun).glow;
-    float mood = (1 - 0.15F * ramp(0.3, 0, day.sun.y)) * (1 - 0.4F * ramp(0.03, -0.08, day.sun.y)) *
-                 (1 - 0.62F * day.night);
-    float gain = 1.15F * mood / rgb_luminance(metered);
+    float mood = (1 + 0.15F * ramp(0.45, 0.1, day.sun.y)) *
+                 (1 - 0.62F * ramp(0.04, -0.05, day.sun.y)) * (1 - 0.57F * day.night);
+    float gain = 1.25F * mood / rgb_luminance(metered);
     day.exposure *= gain;
     day.ground *= gain;
     for (int i = 0; i < 4; i++) {
@@ -128,11 +128,15 @@ static double lifted_sine(double sine, double dip_rad) {
     return sin(asin(sine) - dip_rad * (1 - fabs(sine)));
 }
 
+float daylight_haze_share(double eye_height_m) {
+    return (float)(0.22 + 0.6 / (1 + fmax(eye_height_m, 0) / 9000));
+}
+
 // The share of the light from level ground that reaches an eye which looks down at `sine`.
 static rgb clarity_to_ground(double height_m, double sine) {
     rgb depth = GAS_PER_M * GAS_SCALE_M * (1 - expf((float)-height_m / GAS_SCALE_M)) +
                 DUST_PER_M * DUST_SCALE_M * (1 - expf((float)-height_m / DUST_SCALE_M));
-    depth /= (float)sine;
+    depth *= daylight_haze_share(height_m) / (float)sine;
     return (rgb){expf(depth[0]), expf(depth[1]), expf(depth[2]), 0};
 }
 
@@ -152,9 +156,11 @@ void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye
             rgb glow = seen.glow * day->exposure;
             rgb haze = glow / (1.0001F - seen.clarity);
             if (place < 0) {
-                // Past the terrain's edge lies a plain, seen through extra air to keep it vague.
-                glow = haze + (day->ground - haze) *
-                                  clarity_to_ground(height_m + 400, 0.5 * place * -place);
+                // Past the terrain's edge lies a plain. It matches the land at the horizon, and
+                // fades to a backdrop below.
+                rgb clarity = clarity_to_ground(height_m, place * -place);
+                glow = haze + (0.7F * day->ground - haze) * clarity *
+                                  (1 - 0.5F * ramp(0.05, 0.4, place * place));
             }
             // Peaks are seen through low air, not through all that lies behind them.
             if (row > SKY_ROWS / 2) {

@@ -28,6 +28,9 @@ rgb daylight_key(const time_of_day *day, const atmosphere *air, double height_m)
 /// The rows of the rotation into the frame that turns with the stars, where x is toward the sun.
 void daylight_star_frame(const time_of_day *day, float rows[3][3]);
 
+/// The air is thinned before the terrain, and more so from high up, where the land is the subject.
+float daylight_haze_share(double eye_height_m);
+
 enum { SKY_COLUMNS = 24, SKY_ROWS = 64 };
 
 /// By direction, as `scarp_sky_place` in lighting.glsl lays it out.

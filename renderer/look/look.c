@@ -79,8 +79,7 @@ scarp_status look_update(full_look *self, const frame *now, bool wait, scarp_err
     }
     scarp_error own_error = {0};
     error = error ? error : &own_error;
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    canvas_reset_unpacking();
     self->pays_for = quality_of(now->look.quality);
     self->land = biome_choose(&now->look, &self->terrain);
     scene_light_follow_sun(&self->light, now, &self->land);

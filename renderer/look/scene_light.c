@@ -62,8 +62,7 @@ static void put_daylight(scene_light *light, scarp_vec3 eye_m) {
     for (int i = 0; i < 12; i++) {
         block->ambient[i / 4][i % 4] = day->ambient[i % 4][i / 4];
     }
-    // The air is thinned for the terrain, and more so from high up, where the land is the subject.
-    float thinning = (float)(0.22 + 0.6 / (1 + light->table_height_m / 9000));
+    float thinning = daylight_haze_share(light->table_height_m);
     put(block->gas, GAS_PER_M * thinning, 1 / GAS_SCALE_M);
     double bearing = atan2(day->sun.z, day->sun.x);
     put(block->dust, as_lanes(DUST_PER_M * thinning, 1 / DUST_SCALE_M, cos(bearing)), sin(bearing));
@@ -84,7 +83,6 @@ static void put_shelters(scene_light *light, const frame *now, const coats *all)
         put(light->block.shelters[i], as_lanes(mapping[2] + shift, mapping[3] + shift, mapping[0]),
             mapping[1]);
         light->shelters[i] = all->levels[index].shelter;
-        light->far_level = index;
         index =
             index + FAR_SHELTER_LEVELS < all->coarsest ? index + FAR_SHELTER_LEVELS : all->coarsest;
     }

@@ -24,7 +24,6 @@ typedef struct scene_light {
     sky_tables tables;
     scene_block block;
     float fire_reaches_m[LIT_FIRES]; ///< How far from the eye the light of each still shows.
-    int far_level;                   ///< The index of the level behind the far shelter map.
     GLuint buffer, sky_table, haze_table, shelters[2];
 } scene_light;
 

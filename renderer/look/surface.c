@@ -89,6 +89,7 @@ static void set_map(full_look *self, const frame *now) {
                                      [SCARP_MAP_CONTOURS] = 0.3};
     set_float(programs, "u_relief", reliefs[ranged.map]);
     set_float(programs, "u_per_contour", legend.contour_m > 0 ? 1 / legend.contour_m : 0);
+    set_float(programs, "u_line_px", fmax(now->view.height_px / 720.0, 1));
     set_float(programs, "u_sea_m", self->land.sea_level_m);
 }
 

@@ -7,6 +7,9 @@
 #define SHORT_SPEED_M_S 1.3
 #define LONG_SPEED_M_S 4.5
 
+/// Hills are mirrored from the finest level that is this wide.
+#define MIRRORED_WIDTH_M 50e3
+
 double water_lift(const lens *view) {
     return 1.2 * view->error_px / (view->focal_px * view->exaggeration);
 }
@@ -98,8 +101,12 @@ static int set_sector(shaders *programs, const lens *view, int segments) {
 }
 
 static void set_hills(full_look *self, const frame *now) {
-    int index = self->light.far_level;
+    int index = self->baked_coats.finest;
     const level *lv = &now->heights->map.levels[index];
+    while (index < self->baked_coats.coarsest &&
+           lv->spacing_m.x * lv->bounds.size_texels < MIRRORED_WIDTH_M) {
+        lv = &now->heights->map.levels[++index];
+    }
     bind_texture(UNIT_NEXT_HEIGHTS, now->heights->textures[index].name);
     bind_texture(UNIT_NEXT_GROUND, self->baked_coats.levels[index].ground);
     bind_texture(UNIT_NEXT_LIGHT, self->baked_coats.levels[index].light);
