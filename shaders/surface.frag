@@ -46,7 +46,8 @@ float add_grain(float kind, inout vec3 albedo, inout vec3 normal) {
     float pixel_m = distance_m * v_eye_whole_m.w;
     // Between the pixel's width and its length on the ground, so as neither to blur nor to flicker.
     float facing = max(-dot(normal, v_position.xyz), 0.03 * distance_m);
-    float footprint_m = 0.95 * pixel_m * sqrt(distance_m / facing);
+    float slant = sqrt(distance_m / facing);
+    float footprint_m = 0.95 * pixel_m * slant;
     bool is_cliff = normal.y < 0.55 + 0.36 * kind;
     grain_place place = grain_find(grain_plane(v_eye_whole_m.xyz, normal, is_cliff),
                                    grain_plane(v_position.xyz + v_eye_rest_m, normal, is_cliff),
@@ -55,6 +56,7 @@ float add_grain(float kind, inout vec3 albedo, inout vec3 normal) {
     vec2 grain = grain_read(place, is_cliff ? CLIFF_LAYER : is_stony ? STONES_LAYER : TURF_LAYER);
     // From afar the grain stands for rocks and bushes, which differ less than pebbles and leaves.
     float strength = min(0.1 + 3.0 * kind, 1.0) * (0.6 + 0.4 / (1.0 + 8.0 * pixel_m));
+    strength *= min(1.35 - 0.15 * slant, 1.0);
     albedo *= 1.0 + strength * grain.x * (is_stony ? vec3(2.1) : vec3(2.4, 2.0, 1.5));
 #ifdef FIRE
     // The relief is baked for the sun. A fire needs a true normal.

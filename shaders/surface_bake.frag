@@ -53,7 +53,7 @@ void main() {
     // Many files hold no sea bed, only a flat at sea level, which stands for deep water.
     float depth_m = u_heights_m.z - height_m;
     bool is_flat = all(lessThan(abs(around_m - height_m), vec4(1e-4)));
-    bool has_no_bed = u_heights_m.x > u_heights_m.z - 0.5 || (is_flat && depth_m < 0.01);
+    bool has_no_bed = u_heights_m.x > u_heights_m.z - 1.0 || (is_flat && depth_m < 0.01);
     depth_m += has_no_bed ? 40.0 : 0.0;
     if (height_m <= u_heights_m.z) {
         // The grain tells the sea where gusts roughen it.

@@ -11,7 +11,7 @@ out vec4 o_colour;
 // The slope of the waves.
 vec2 waves() {
     mat2 to_wind = mat2(v_wind.x, -v_wind.y, v_wind.y, v_wind.x);
-    vec2 sum = texture(u_weather, v_wave_places.xy, -0.7).xy +
+    vec2 sum = texture(u_weather, v_wave_places.xy, -1.6).xy +
                texture(u_weather, v_wave_places.zw, -0.7).xy * 0.6 - 0.8031;
     return sum * to_wind * v_wind.z;
 }

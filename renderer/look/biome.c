@@ -66,6 +66,11 @@ biome biome_choose(const scarp_look *look, const survey *terrain) {
     land.glade_m = has_glade ? glade_m : (scarp_area){{1e15, 1e15}, {1e15, 1e15}};
     bool has_sea = !look->no_sea && isfinite(look->sea_level_m);
     land.sea_level_m = has_sea ? look->sea_level_m : land.low_m - 1e5;
+    // A sea that the data holds as a flat is raised over the ripples of invented detail at its
+    // edge.
+    if (land.sea_level_m == land.low_m) {
+        land.sea_level_m += fmin(2e-4 * (land.high_m - land.low_m), 0.6);
+    }
     if (land.ground < SCARP_GROUND_ALPINE || land.ground > SCARP_GROUND_TEMPERATE) {
         land.ground = guess_ground(&land, terrain->median_m);
     }
