@@ -20,7 +20,7 @@ struct site {
 };
 
 // `grain` picks the texture that shows up close. Between two kinds it blends them.
-const float SMOOTH = 0.0, TURF = 1.0 / 3.0, STONES = 2.0 / 3.0, ROCK = 1.0;
+const float SMOOTH = 0.1, TURF = 1.0 / 3.0, STONES = 2.0 / 3.0, ROCK = 1.0;
 
 struct ground {
     vec3 albedo;
@@ -46,7 +46,7 @@ vec3 bedrock(site at) {
     red = mix(red, vec3(0.24, 0.095, 0.052), edge(bed - 0.48, 0.03));
     red = mix(red, vec3(0.35, 0.235, 0.135), edge(bed - 0.6, 0.025));
     red = mix(red, vec3(0.27, 0.185, 0.115), edge(bed - 0.68, 0.03));
-    red *= 1.0 + at.beds.y * vec3(1.5, 2.1, 2.4);
+    red *= 0.85 + at.beds.y * vec3(1.35, 1.9, 2.15);
     return mix(grey * (1.0 + 0.9 * at.beds.y), red, u_desert);
 }
 
@@ -110,10 +110,10 @@ ground dry_ground(site at) {
                     3.0 * at.middle.y + at.fine.y;
     made = overlay(made, forest(at), forest_share(at) * smoothstep(1.5, 4.0, shore_m));
     float beach = edge(1.6 - shore_m, 0.5) * edge(0.45 - at.slope, 0.15) / (1.0 + at.texel_m / 30.0);
-    made = overlay(made, ground(vec3(0.4, 0.335, 0.225), 0.1, 0.03), beach);
+    made = overlay(made, ground(vec3(0.4, 0.335, 0.225), SMOOTH, 0.03), beach);
     made.albedo *= 1.0 + 0.35 * at.middle.z + 0.4 * at.fine.w + 0.2 * at.speck.w / (1.0 + 3.0 * at.slope);
     made.albedo *= 0.6 + 0.4 * smoothstep(0.05, 0.4, at.height_m - u_heights_m.z);
-    return overlay(made, ground(vec3(0.76, 0.78, 0.82), SMOOTH, 0.04), snow_share(at));
+    return overlay(made, ground(vec3(0.64, 0.69, 0.75) * (1.0 + 0.3 * at.fine.w), SMOOTH, 0.06), snow_share(at));
 }
 
 // The colour of water, seen from above: its bed, fading into the deep.
