@@ -58,7 +58,7 @@ vec3 tint_of(vec3 ground, vec3 luck) {
         return 4.0 * mix(rock, ground, 0.3) * (1.0 + 0.25 * luck.x);
     }
     vec3 leaves = vec3(1.0 + 0.15 * luck.y, 1.0, 1.0 - 0.1 * luck.y) * (1.0 + 0.25 * luck.x);
-    return 0.4 * leaves * mix(vec3(1.0), vec3(1.25, 0.95, 1.7), u_desert);
+    return 0.34 * leaves * mix(vec3(1.0), vec3(1.25, 0.95, 1.7), u_desert);
 }
 
 // How far the wind has moved a point, in the thing's heights. Gusts run over the ground in waves.
@@ -94,7 +94,8 @@ vec3 light_on(vec3 at_m, vec3 normal, vec3 foot_m) {
     vec2 shelter = scarp_shelter(vec3(foot_m.x, at_m.y + 0.3, foot_m.z));
     // What is low shares the ground's own shade, with that of the trees.
     vec2 low = textureLod(u_light, ground_place(foot_m.xz), 0.0).zw;
-    shelter = u_form >= STONE ? low : shelter;
+    float lowness = u_form == BUSH ? 0.8 - smoothstep(30.0, 75.0, length(foot_m)) : float(u_form > BUSH);
+    shelter = mix(shelter, low, max(lowness, 0.0));
     float facing = dot(normal, scarp_key.xyz);
     // Light passes between leaves and through them, so a crown has no sharp terminator.
     float leafy = a_normal.w * (u_form == TUFT ? 0.3 : 1.0);
@@ -122,14 +123,16 @@ void main() {
     place.y += dot(place.xz, rise);
     vec3 normal = for_normals * a_normal.xyz;
     normal = normalize(normal - vec3(rise.x, 0.0, rise.y) * normal.y);
-    shown_m += place * (foot.w * ground.w);
+    // Seen from straight above, a tuft would show as the two cards that it is.
+    float trodden = smoothstep(0.62, 0.88, -normalize(shown_m).y) * float(u_form == TUFT);
+    shown_m += place * (foot.w * ground.w * (1.0 - trodden));
     gl_Position = shown_to_clip(shown_m);
 
     vec3 at_m = shown_m / u_stretch;
     scarp_air air = scarp_air_before(at_m);
-    vec3 light = tint_of(ground.rgb, luck) * a_place.w * light_on(at_m, normal, foot.xyz);
+    vec3 light = tint_of(ground.rgb, luck) * light_on(at_m, normal, foot.xyz);
     // The tone curve, as the line that is right for a black texel and for a middling one.
     v_black = scarp_display(air.glow);
-    v_gain = 2.0 * (scarp_display(scarp_through(air, 0.25 * light)) - v_black);
+    v_gain = sqrt(a_place.w) * (scarp_display(scarp_through(air, 0.36 * light)) - v_black) / 0.6;
     v_uv = a_uv.xy;
 }

@@ -71,6 +71,8 @@ void main() {
     // Near enough to see a forest's floor, it is dappled with the shade of the crowns.
     float canopy = forest_share(at) * smoothstep(1.5, 4.0, height_m - u_heights_m.z) *
                    (1.0 - smoothstep(0.7, 3.0, at.texel_m)) * (1.0 - u_desert);
-    sun *= 1.0 - 0.92 * canopy * edge(at.fine.x + 0.05 + 0.08 * at.speck.y, 0.07);
+    canopy *= smoothstep(-0.24, -0.1, at.hollow); // Trees leave hilltops bare.
+    float gaps = noise4(world_m / 64.0, at.texel_m / 64.0).x + 0.08 * at.speck.y;
+    sun *= 1.0 - 0.85 * canopy * edge(gaps + 0.03, 0.07);
     o_light = vec4(0.5 + 0.5 * normal.xz, sun, sky * (1.0 - 0.2 * canopy));
 }

@@ -98,6 +98,9 @@ static int gather_fires(const game *play, scarp_vec2 wind_m_s, scarp_fire *fires
     }
     if (play->lit < BEACONS) {
         fires[count] = scarp_flame_fire(&play->flame, play->torch_m, wind_m_s, play->clock_s);
+        scarp_vec3 hand_m = game_in_hand_m(play, 0.44, -0.8, 0.72);
+        fires[count].handle_way = (scarp_vec3){
+            hand_m.x - play->torch_m.x, hand_m.y - play->torch_m.y, hand_m.z - play->torch_m.z};
         fires[count].handle_m = 0.5F;
         fires[count++].height_m *= (float)(0.3 + 0.7 * eased(3 * play->torch_s / TORCH_S));
     }

@@ -117,7 +117,7 @@ static void paint_blades(atlas *sheet, dice *luck) {
             .radius = 0.0058F,
             .belly = 0.15F,
             .colour = {0.5F + 0.2F * straw, 0.52F + 0.08F * straw, 0.48F + 0.1F * straw},
-            .tones = {0.75F + 0.1F * tone, 1.35F * tone}};
+            .tones = {0.75F + 0.1F * tone, 1.25F * tone}};
         blade.length = (0.85F - 0.45F * off * off) * dice_throw(luck, 0.35F, 1);
         blade.angle = 0.1F * off + dice_throw(luck, -0.12F, 0.12F);
         blade.curl = dice_throw(luck, -0.45F, 0.45F);
@@ -130,7 +130,8 @@ static void paint_solids(atlas *sheet, const noise_table *noise) {
     for (int y = MARGIN; y < TILE_TEXELS - MARGIN; y++) {
         for (int x = MARGIN; x < TILE_TEXELS - MARGIN; x++) {
             if (y < TILE_TEXELS / 2) {
-                float furrows = fabsf((float)noise->texels[4 * y][7 * x % NOISE_TEXELS][0] / 255 - 0.5F);
+                float furrows =
+                    fabsf((float)noise->texels[4 * y][7 * x % NOISE_TEXELS][0] / 255 - 0.5F);
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.66F, 0.59F, 0.52F}, 0.6F + 2.4F * furrows);
             } else {
                 const uint8_t *grain = noise->texels[3 * y % NOISE_TEXELS][2 * x];

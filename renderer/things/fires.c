@@ -32,12 +32,20 @@ static bool see(seen_fire *out, const scarp_fire *fire, const frame *now) {
         .foot_m = {(float)foot_m.x, (float)foot_m.y, (float)foot_m.z},
         .axis = {east * sinf(tilt), cosf(tilt), south * sinf(tilt)},
         .downwind = {east * cosf(tilt), -sinf(tilt), south * cosf(tilt)},
+        .upright = {0, 1, 0},
         .diameter_m = fire->diameter_m,
         .height_m = fminf(fmaxf(fire->height_m, 0.1F * fire->diameter_m), 100 * fire->diameter_m),
         .handle_m = fminf(fmaxf(fire->handle_m, 0), 1e4F),
         .brightness = fire->height_m > 0 ? fminf(fmaxf(fire->brightness, 0), 100) : 0,
         .distance_m = (float)distance_m,
         .phase = (float)remainder(puffs + 37.3 * (double)(fire - now->look.fires), PHASE_PERIOD)};
+    scarp_vec3 way = fire->handle_way;
+    double length = hypot(hypot(way.x, way.z), way.y);
+    if (out->handle_m > 0 && length > 0 && isfinite(length)) {
+        glm_vec3_negate_to(
+            (vec3){(float)(way.x / length), (float)(way.y / length), (float)(way.z / length)},
+            out->upright);
+    }
     return true;
 }
 
@@ -115,6 +123,7 @@ int fires_draw_fuel(const fires *all, shaders *programs, const frame *now) {
             bool has_fuel = fire->handle_m > 0 || fire->diameter_m >= PILE_FROM_M;
             if (has_fuel && width_px(fire, now) > 0.5F) {
                 stage_fire(programs, SHADER_FUEL, fire, now, slice);
+                glUniform3fv(uniform(programs, "u_upright"), 1, fire->upright);
                 model_draw(fire->handle_m > 0 ? &all->torch : &all->pile, 1, 1);
                 calls++;
             }

@@ -10,6 +10,7 @@ typedef struct seen_fire {
     vec3 foot_m;
     vec3 axis;     ///< Of the flame.
     vec3 downwind; ///< At right angles to the axis.
+    vec3 upright;  ///< Of what it burns on.
     float diameter_m, height_m, handle_m, brightness;
     float distance_m;
     float phase; ///< Counts its puffs, and wraps where the shaders repeat.

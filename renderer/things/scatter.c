@@ -170,7 +170,7 @@ static scarp_area around_eye_m(const frame *now, double radius_m) {
                         {eye_m.x + radius_m, eye_m.z + radius_m}};
 }
 
-// Binds the finest painted ground that reaches as far as a storey is seen.
+// Binds the finest painted ground that covers an area. Trees make no use of it.
 static void bind_ground(full_look *owner, const frame *now, scarp_area area_m) {
     const coats *painted = &owner->baked_coats;
     const level *levels = now->heights->map.levels;
@@ -210,14 +210,9 @@ static void bind_imagery(shaders *programs, const frame *now, scarp_area area_m)
 static void set_up_list(full_look *owner, const frame *now, int list) {
     shaders *programs = &owner->programs;
     form which = (form)(list % FORM_COUNT);
-    int seen_as = which == FORM_TUFT    ? STOREY_GRASS
-                  : which == FORM_STONE ? STOREY_SCRUB
-                                        : STOREY_TREES;
-    scarp_area area_m = around_eye_m(now, reach_m(owner, seen_as));
-    bind_ground(owner, now, area_m);
-    if (now->imagery) {
-        bind_imagery(programs, now, area_m);
-    }
+    bind_ground(
+        owner, now,
+        around_eye_m(now, reach_m(owner, which == FORM_TUFT ? STOREY_GRASS : STOREY_SCRUB)));
     glUniform1i(uniform(programs, "u_form"), (GLint)which);
     set_vec2(programs, "u_far", list >= FORM_COUNT, form_radius(which));
 }
@@ -277,6 +272,9 @@ int scatter_draw(const scatter *things, full_look *owner, const frame *now) {
     set_vec3(programs, "u_gusts", fmod(eye_m.x, GUST_PERIOD_M), fmod(eye_m.z, GUST_PERIOD_M),
              fmod(sane(now->look.clock_s), GUST_PERIOD_S));
     set_float(programs, "u_desert", owner->land.ground == SCARP_GROUND_DESERT);
+    if (now->imagery) {
+        bind_imagery(programs, now, around_eye_m(now, reach_m(owner, STOREY_TREES)));
+    }
     bind_texture(UNIT_PATTERN, things->atlas);
     glActiveTexture(GL_TEXTURE0 + UNIT_INSTANCES);
     glBindTexture(GL_TEXTURE_BUFFER, things->buffer_texture);

@@ -40,10 +40,11 @@ typedef enum scarp_quality {
 typedef struct scarp_fire {
     scarp_vec3 foot_m;
     float diameter_m, height_m;
-    float tilt_deg;    ///< From vertical, about the foot.
-    float heading_deg; ///< Where the tip points, measured like yaw.
-    float brightness;  ///< 1 for a steady flame, 0 for one that is out.
-    float handle_m;    ///< The length of a torch's handle under the flame; 0 for none.
+    float tilt_deg;        ///< From vertical, about the foot.
+    float heading_deg;     ///< Where the tip points, measured like yaw.
+    float brightness;      ///< 1 for a steady flame, 0 for one that is out.
+    float handle_m;        ///< The length of a torch's handle under the flame; 0 for none.
+    scarp_vec3 handle_way; ///< From the foot along the handle, of any length. Default: down.
 } scarp_fire;
 
 typedef struct scarp_look {

@@ -100,4 +100,6 @@ void walker_carry_torch(walker *hero, const scarp_view *view, const scarp_look *
     hero->holds_torch = true;
     hero->torch = scarp_flame_fire(&hero->flame, foot_m, look->wind_m_s, look->clock_s);
     hero->torch.handle_m = (float)HANDLE_M;
+    // Toward a hand below the picture, wherever the eye looks.
+    hero->torch.handle_way = vec3_step(vec3_step((scarp_vec3){0}, axes.up, -1), axes.ahead, -0.3);
 }

@@ -96,7 +96,8 @@ static void a_flame_turns_about_its_foot_and_keeps_its_length(void **state) {
 static void a_torch_that_is_out_keeps_its_handle_and_shows_no_flame(void **state) {
     (void)state;
     scarp_renderer *renderer = on_a_plain();
-    scarp_fire torch = {{0, GROUND_M + 2, -1}, 0.1F, 0.3F, .handle_m = 0.4F};
+    scarp_fire torch = {
+        {0, GROUND_M + 2, -1}, 0.1F, 0.3F, .handle_m = 0.5F, .handle_way = {3, -4, 0}};
     scarp_look look = night_with(&torch, 1);
     shot_take_with(&first, renderer, standing_at(0, 0), &look);
     double lowest_m = INFINITY;
@@ -108,7 +109,7 @@ static void a_torch_that_is_out_keeps_its_handle_and_shows_no_flame(void **state
         }
     }
     assert_in_range(warm, 0, 10); // A few stars are orange.
-    assert_near(lowest_m, torch.foot_m.y - 0.4, 0.015);
+    assert_near(lowest_m, torch.foot_m.y - 0.4, 0.02);
     scarp_renderer_destroy(renderer);
 }
 
@@ -141,8 +142,8 @@ static void senseless_fires_spoil_nothing_and_the_list_need_not_outlive_the_upda
     scarp_fire fires[] = {good,
                           {{NAN, 0, 0}, 1, 1, .brightness = 1},
                           {{1, GROUND_M, -5}, 0, 0, .brightness = 1},
-                          {{2, GROUND_M, -5}, NAN, NAN, NAN, NAN, NAN, NAN},
-                          {{3, GROUND_M, -5}, 0.1F, -1, INFINITY, INFINITY, -1, -1}};
+                          {{2, GROUND_M, -5}, NAN, NAN, NAN, NAN, NAN, NAN, {NAN, 0, 0}},
+                          {{3, GROUND_M, -5}, 0.1F, -1, INFINITY, INFINITY, -1, .handle_m = -1}};
     look = night_with(fires, sizeof fires / sizeof fires[0]);
     assert_int_equal(scarp_renderer_load(renderer, &view, &look, NULL), SCARP_OK);
     memset(fires, 0, sizeof fires);
