@@ -115,13 +115,14 @@ static void check_range(const scarp_source *source, const float *heights_m, int 
                         scarp_box box, bool aligned) {
     float *level_m = read_level(source, level);
     int64_t cols = scarp_source_extent(source, level).max.x;
+    int64_t step = INT64_C(1) << level;
     double low_m = INFINITY;
     double high_m = -INFINITY;
     double error_m = 0;
-    for (int64_t z = box.min.z << level; z <= min_i64((box.max.z - 1) << level, source->rows - 1);
+    for (int64_t z = box.min.z * step; z <= min_i64((box.max.z - 1) * step, source->rows - 1);
          z++) {
-        for (int64_t x = box.min.x << level;
-             x <= min_i64((box.max.x - 1) << level, source->cols - 1); x++) {
+        for (int64_t x = box.min.x * step; x <= min_i64((box.max.x - 1) * step, source->cols - 1);
+             x++) {
             float height_m = heights_m[z * source->cols + x];
             low_m = fmin(low_m, height_m);
             high_m = fmax(high_m, height_m);

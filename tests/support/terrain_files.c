@@ -66,7 +66,7 @@ void *read_level(const scarp_source *source, int level) {
 
 float rough_height_m(int64_t x, int64_t z) {
     uint64_t seed = (uint64_t)(x + (z << 24));
-    double swell_m = 490 * sin((double)x / 37) * cos((double)(z + x / 3) / 53);
+    double swell_m = 490 * sin((double)x / 37) * cos((double)(3 * z + x) / 159);
     return (float)round(1000 + swell_m + random_real(&seed, -3, 3));
 }
 
