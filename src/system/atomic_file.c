@@ -16,8 +16,8 @@
 #define NAMELESS_PATH "/proc/self/fd/%d"
 
 static scarp_status cannot_write(const char *path, scarp_error *error) {
-    return fail(error, errno == ENOMEM ? SCARP_NO_MEMORY : SCARP_IO_FAILED,
-                "%.400s: cannot write: %s", path, strerror(errno));
+    fail(error, SCARP_IO_FAILED, "%.400s: cannot write: %s", path, strerror(errno));
+    return SCARP_IO_FAILED;
 }
 
 static void folder_of(const char *path, char folder[PATH_LIMIT]) {
@@ -70,7 +70,8 @@ scarp_status atomic_file_begin(atomic_file *file, const char *path, scarp_error 
     struct stat earlier;
     bool exists = stat(path, &earlier) == 0;
     if (exists && !S_ISREG(earlier.st_mode)) {
-        return fail(error, SCARP_IO_FAILED, "%.400s: cannot write: it is not a regular file", path);
+        fail(error, SCARP_IO_FAILED, "%.400s: cannot write: it is not a regular file", path);
+        return SCARP_IO_FAILED;
     }
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT || !path[0]) {
         return cannot_write(path, error);

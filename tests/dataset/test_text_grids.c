@@ -78,6 +78,8 @@ static void a_mistake_is_refused_with_its_line(void **state) {
         {"a.asc", "ncols 900000\nnrows 900000\ncellsize 1\n1\n", "more than the file can hold"},
         {"a.asc", "ncols 3e9\nnrows 1\ncellsize 1\n1\n", "past the limit"},
         {"a.xyz", "x y z\n?? 0 1\n1 0 2\n", "line 2: '?\?' is not a number"},
+        {"a.xyz", "0,0,1\n#REF!,0,2\n", "line 2: '#REF!' is not a number"},
+        {"a.xyz", "x,y,z\nabout 0,0,1\n1,0,2\n", "line 2: 'about' is not a number"},
         {"a.xyz", "0 0 1\n1 0\n", "line 2: a point needs x, y and z"},
         {"a.xyz", "0 0 1\n1 0 2\n0 0 3\n", "line 3: an earlier line gives this point another"},
         {"a.xyz", "0.13 7.71 1\n5.92 0.18 2\n5.93 0.19 3\n", "not lie on a regular grid"},

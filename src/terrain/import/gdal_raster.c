@@ -87,7 +87,7 @@ static bool apply_mask(const raster *grid, GDALRasterBandH band, scarp_box box, 
         return true;
     }
     int64_t cols = box_width(box);
-    uint8_t *mask = malloc((size_t)box_area(box));
+    uint8_t *mask = malloc((size_t)(cols * box_height(box)));
     bool read = mask && read_band(gdal, gdal->GDALGetMaskBand(band), box, GDT_Byte, mask, 1, cols);
     for (int64_t i = 0; read && i < box_area(box); i++) {
         if (!mask[i]) {
@@ -279,9 +279,9 @@ static scarp_status check_length(raster *grid, const char *driver, int64_t file_
                     "may be cut short",
                     grid->path, (double)grid->cols, (double)grid->rows);
     }
-    float last[1] = {0};
+    float last = 0;
     scarp_box corner = {{grid->cols - 1, grid->rows - 1}, {grid->cols, grid->rows}};
-    return samples > MEMORY_SAMPLES ? read_box(grid, corner, last, 1, error) : SCARP_OK;
+    return samples > MEMORY_SAMPLES ? raster_read_texels(grid, corner, &last, 1, error) : SCARP_OK;
 }
 
 static scarp_status describe(raster *grid, raster_request *request, scarp_error *error) {

@@ -88,12 +88,24 @@ static size_t look_ahead(text_reader *text) {
     return length;
 }
 
+/// Such as #REF! or #N/A, which must not pass for a comment.
+static bool is_spreadsheet_error(const char *start, size_t length) {
+    size_t end = 1;
+    while (end < length && start[end] >= 'A' && start[end] <= 'Z') {
+        end++;
+    }
+    return end > 1 && end < length && (start[end] == '!' || start[end] == '?' || start[end] == '/');
+}
+
 static bool line_is_empty(text_reader *text) {
     int first = peek(text);
-    if (is_digit(first) || first == '#') {
-        return first == '#';
+    if (is_digit(first)) {
+        return false;
     }
     size_t length = look_ahead(text);
+    if (first == '#') {
+        return !is_spreadsheet_error(text->buffer + text->at, length);
+    }
     for (size_t i = 0; i < length; i++) {
         int c = (unsigned char)text->buffer[text->at + i];
         if (!is_blank(c) && !strchr(",;|\"", c)) {

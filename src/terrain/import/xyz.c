@@ -60,9 +60,13 @@ static int heading_meaning(const char *heading) {
 }
 
 /// A title may hold a year, but a line with more numbers is a point with a mistake in it.
-static bool is_heading(const text_field *fields, int count) {
+/// After the names of the columns, only their units may still come.
+static bool is_heading(const text_field *fields, int count, bool after_names) {
     int numbers = 0;
     for (int i = 0; i < count; i++) {
+        if (after_names && strpbrk(fields[i].text, "0123456789")) {
+            return false;
+        }
         const char *digits = fields[i].text + (fields[i].text[0] == '-');
         numbers += digits[0] && !digits[strspn(digits, "0123456789.,")];
     }
@@ -124,7 +128,7 @@ static scarp_status visit_points(point_file *file, const input_file *input, poin
             if (status == SCARP_OK && ++file->point_count % POINTS_PER_REPORT == 0) {
                 status = text_progress(text, &file->grid->reporter, error);
             }
-        } else if (file->point_count == 0 && wrong < 2 && is_heading(fields, count)) {
+        } else if (file->point_count == 0 && wrong < 2 && is_heading(fields, count, file->named)) {
             read_headings(file, fields, count);
         } else if (file->columns[wrong] < count) {
             return text_fail(text, error, "'%s' is not a number",
