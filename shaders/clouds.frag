@@ -1,5 +1,5 @@
 // Bakes a panorama of the clouds, by marching through a layer of cumulus under a veil of cirrus.
-// Across, it turns away from the sun's bearing; upward, it goes by the root of the elevation's sine.
+// Across, it turns from the sun's bearing; upward, it goes by the root of the elevation's sine.
 // Red: how bright the cloud is under a high sun. Green: under a low one. Both are multiplied by
 // blue, the share of the sky that it hides.
 

@@ -13,7 +13,8 @@ struct grain_place {
 grain_place grain_find(vec2 whole_m, vec2 rest_m, float pixel_m) {
     int bits = floatBitsToInt(clamp(pixel_m, 0.002, 1000.0));
     float per_m = intBitsToFloat(0x7f000000 - (bits & 0x7f800000)) / 512.0;
-    return grain_place(fract(whole_m * per_m) + rest_m * per_m, float(bits & 0x007fffff) / 8388608.0);
+    return grain_place(fract(whole_m * per_m) + rest_m * per_m,
+                       float(bits & 0x007fffff) / 8388608.0);
 }
 
 // Two values from -0.5 to 0.5.

@@ -50,7 +50,8 @@ vec2 lay_stones(vec2 ground, vec2 place, float count, float roughness) {
 // which share ledges.
 float blocks(vec2 place) {
     vec4 warp = noise4(place / 8.0, 1.0 / 64.0);
-    vec2 bent = (place + warp.xy * vec2(0.9, 0.9 - 0.5 * u_bedding)) * vec2(1.0, 1.0 + ceil(u_bedding));
+    vec2 bent =
+        (place + warp.xy * vec2(0.9, 0.9 - 0.5 * u_bedding)) * vec2(1.0, 1.0 + ceil(u_bedding));
     cell block = nearest_cell(bent, 2);
     float crack = (1.0 - smoothstep(0.02, 0.1, block.border)) * smoothstep(-0.08, 0.1, warp.z);
     float facet = block.dice.z - 0.5 + 0.9 * block.offset.y * block.dice.w - 1.2 * crack + 0.07;

@@ -3,16 +3,16 @@
 
 #include "layer.glsl"
 
-uniform vec3 u_forest;    // the heights between which trees grow, and their bias
+uniform vec3 u_forest; // the heights between which trees grow, and their bias
 uniform float u_dryness;
 uniform float u_desert; // 1 for red layered rock, 0 for grey
 
 struct site {
     float height_m;
-    float slope;   // rise over run
-    float shade;   // positive where the slope faces away from the noon sun
-    float hollow;  // over hundreds of metres
-    float crease;  // over one texel
+    float slope;  // rise over run
+    float shade;  // positive where the slope faces away from the noon sun
+    float hollow; // over hundreds of metres
+    float crease; // over one texel
     float texel_m;
     vec4 wide, middle, fine; // noise with features of up to 16 km, 250 m and 13 m
     vec2 beds;               // noise by height
@@ -51,8 +51,9 @@ vec3 bedrock(site at) {
 }
 
 ground meadow(site at, vec3 soil) {
-    float dry = u_dryness - (0.9 - 0.35 * u_desert) * at.hollow - 0.3 * at.shade + 0.8 * at.wide.y + 0.7 * at.middle.y +
-                0.55 * at.fine.y + 0.4 * smoothstep(-300.0, 600.0, at.height_m - u_forest.y);
+    float dry = u_dryness - (0.9 - 0.35 * u_desert) * at.hollow - 0.3 * at.shade + 0.8 * at.wide.y +
+                0.7 * at.middle.y + 0.55 * at.fine.y +
+                0.4 * smoothstep(-300.0, 600.0, at.height_m - u_forest.y);
     vec3 grass = mix(vec3(0.06, 0.095, 0.027), vec3(0.135, 0.14, 0.042), edge(dry - 0.15, 0.35));
     grass = mix(grass, vec3(0.19, 0.15, 0.075), edge(dry - 0.7, 0.3));
     float bare = dry + 0.5 * at.slope + 0.9 * at.fine.z + 0.3 * at.speck.z - 1.0 + 0.2 * u_desert;
@@ -94,26 +95,32 @@ ground dry_ground(site at) {
     ground made = meadow(at, soil);
 
     float barren = smoothstep(-500.0, 0.0, at.height_m - u_heights_m.w);
-    float steep = at.slope + 0.35 * at.middle.z + 0.3 * at.fine.z + u_desert * (0.2 + at.beds.x * at.slope * 2.5);
+    float steep = at.slope + 0.35 * at.middle.z + 0.3 * at.fine.z +
+                  u_desert * (0.2 + at.beds.x * at.slope * 2.5);
     vec3 scree = mix(rock, vec3(0.2, 0.185, 0.16), 0.5 - 0.2 * u_desert);
     made = overlay(made, ground(scree, STONES, 0.3), edge(steep + 0.7 * barren - 0.72, 0.1));
     float outcrop = steep + 0.2 * barren - 0.7 * at.hollow - 0.6 * at.crease;
-    made = overlay(made, ground(rock * (1.0 - 0.9 * at.crease), ROCK, 0.4), edge(outcrop - 0.86, 0.08));
+    made = overlay(made, ground(rock * (1.0 - 0.9 * at.crease), ROCK, 0.4),
+                   edge(outcrop - 0.86, 0.08));
 
     // Dry country is dotted with bushes.
     float bushes = edge(at.speck.x + at.middle.w + 0.5 * at.hollow - 0.3 * at.slope - 0.3, 0.1);
-    made.albedo = mix(made.albedo, vec3(0.055, 0.06, 0.033),
-                      bushes * u_desert * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
+    made.albedo =
+        mix(made.albedo, vec3(0.055, 0.06, 0.033),
+            bushes * u_desert * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
 
     // A low coast would have a beach that is far too wide, if it went by height alone.
     float shore_m = (at.height_m - u_heights_m.z) * (1.0 + 0.12 / (at.slope + 0.002)) +
                     3.0 * at.middle.y + at.fine.y;
     made = overlay(made, forest(at), forest_share(at) * smoothstep(1.5, 4.0, shore_m));
-    float beach = edge(1.6 - shore_m, 0.5) * edge(0.45 - at.slope, 0.15) / (1.0 + at.texel_m / 30.0);
+    float beach =
+        edge(1.6 - shore_m, 0.5) * edge(0.45 - at.slope, 0.15) / (1.0 + at.texel_m / 30.0);
     made = overlay(made, ground(vec3(0.4, 0.335, 0.225), SMOOTH, 0.03), beach);
-    made.albedo *= 1.0 + 0.35 * at.middle.z + 0.4 * at.fine.w + 0.2 * at.speck.w / (1.0 + 3.0 * at.slope);
+    made.albedo *=
+        1.0 + 0.35 * at.middle.z + 0.4 * at.fine.w + 0.2 * at.speck.w / (1.0 + 3.0 * at.slope);
     made.albedo *= 0.6 + 0.4 * smoothstep(0.05, 0.4, at.height_m - u_heights_m.z);
-    return overlay(made, ground(vec3(0.64, 0.69, 0.75) * (1.0 + 0.3 * at.fine.w), SMOOTH, 0.06), snow_share(at));
+    return overlay(made, ground(vec3(0.64, 0.69, 0.75) * (1.0 + 0.3 * at.fine.w), SMOOTH, 0.06),
+                   snow_share(at));
 }
 
 // The colour of water, seen from above: its bed, fading into the deep.

@@ -1,6 +1,6 @@
 // The light that falls on everything in the scene, the air in front of it, and the tone curve.
 //
-// Positions are metres from the eye. Light is linear and already exposed, so that a surface shows as
+// Positions are metres from the eye. Light is linear and already exposed. A surface shows as
 //
 //     scarp_display(scarp_through(air, albedo * (scarp_daylight(...) + scarp_firelight(...))))
 //
@@ -27,8 +27,8 @@ const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.36, 0.11);
 
 // Where a unit direction lies in the sky and haze tables, which are finest near the horizon.
 vec2 scarp_sky_place(vec3 direction, vec2 sun_bearing) {
-    float facing = dot(direction.xz, sun_bearing) *
-                   inversesqrt(max(dot(direction.xz, direction.xz), 1e-12));
+    float facing =
+        dot(direction.xz, sun_bearing) * inversesqrt(max(dot(direction.xz, direction.xz), 1e-12));
     vec2 place = sqrt(abs(vec2(0.5 - 0.5 * facing, direction.y)));
     return vec2(place.x, 0.5 + (direction.y < 0.0 ? -0.5 : 0.5) * place.y);
 }
@@ -132,7 +132,8 @@ vec3 scarp_firelight(vec3 position_m, vec3 normal) {
 }
 
 // The curve is after Hejl and Burgess-Dawson's fit to film, which takes in the sRGB encoding.
-// In the dark, all loses its colour and turns blue, as it does to the eye, but for what a fire warms.
+// In the dark, all loses its colour and turns blue, as it does to the eye, but for what a fire
+// warms.
 vec3 scarp_tone(vec3 light, float dark) {
     float grey = dot(light, SCARP_LUMINANCE);
     float rods = dark * clamp(1.0 - 130.0 * (light.r - 0.6 * light.b), 0.0, 1.0);

@@ -24,7 +24,8 @@ void relay_rings(vec3 position_m, float covered) {
     v_places = ring_places(0, position_m);
     v_glow = vec4(air.glow, u_blends.x * shown_distance_m(position_m) + u_blends.y);
     v_key = scarp_key_light(position_m) * air.clarity;
-    // The sky's light keeps the hue that it has on a slope, and only its strength goes by the normal.
+    // The sky's light keeps the hue that it has on a slope, and only its strength goes by the
+    // normal.
     vec4 plane = mat3x4(scarp_ambient[0], scarp_ambient[1], scarp_ambient[2]) * SCARP_LUMINANCE;
     vec3 hue = scarp_sky_light(vec3(0.0, 0.7, 0.0)) / (plane.w + 0.7 * plane.y);
     v_sky_light = vec4(hue * plane.w * air.clarity, plane.y / plane.w);

@@ -9,10 +9,12 @@
 RELAYED vec4 v_position; // metres from the eye, and the share of a pixel that is covered
 RELAYED vec4 v_places;   // in the textures of the ring's level (xy) and of the next (zw)
 RELAYED vec4 v_glow;     // w: the next level's share, before clamping
-RELAYED vec3 v_key;      // the light of the sun or moon, as much of it as gets through the air
-RELAYED vec4 v_sky_light; // the same for the sky; w: how much more there is for each unit of normal.y
-flat RELAYED vec4 v_toward_key; // w: scarp_dark.x
+
+// The light of the sun or moon, and of the sky, less what the air takes on the way to the eye.
+RELAYED vec3 v_key;
+RELAYED vec4 v_sky_light;       // w: the share that it gains for each unit of normal.y
 flat RELAYED vec2 v_sky_lean;   // and of normal.xz
+flat RELAYED vec4 v_toward_key; // w: scarp_dark.x
 flat RELAYED vec4 v_fire;       // the brightest
 
 // A layer from the level that suits the distance, which gives way to the next under BLEND.

@@ -28,8 +28,7 @@ vec2 shadow_tops_m(vec2 place) {
 
 // The mean sine of the horizon on two opposite sides, which is zero on any plane.
 float fold(vec2 place, vec2 offset, float height_m) {
-    vec2 rise_m = vec2(height_at(place + offset, height_m),
-                       height_at(place - offset, height_m));
+    vec2 rise_m = vec2(height_at(place + offset, height_m), height_at(place - offset, height_m));
     rise_m = (max(rise_m, u_heights_m.z) - height_m) * u_exaggeration;
     vec2 run_m = offset * u_texel_m;
     return dot(rise_m * inversesqrt(rise_m * rise_m + dot(run_m, run_m)), vec2(0.5));
@@ -44,5 +43,6 @@ void main() {
     float open = min(above.x * (1.0 - hollow * (hollow > 0.0 ? 0.9 : 0.45)), 1.0);
     // Water and soil gather in hollows of about a hundred metres.
     float octaves = log2(u_texel_m.x / 50.0);
-    o_shelter = vec4(shadow_tops_m(place), open, above.y + hollow / (1.0 + 0.15 * octaves * octaves));
+    o_shelter =
+        vec4(shadow_tops_m(place), open, above.y + hollow / (1.0 + 0.15 * octaves * octaves));
 }

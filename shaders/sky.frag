@@ -67,7 +67,8 @@ void main() {
 #endif
 #ifdef CLOUDS
     vec3 cloud = textureLod(u_panorama, v_cloud_place, 0.0).rgb * v_cloud_mix;
-    colour = mix(colour, v_cloud_shade, cloud.z) + (v_cloud_lit - v_cloud_shade) * (cloud.x + cloud.y);
+    colour =
+        mix(colour, v_cloud_shade, cloud.z) + (v_cloud_lit - v_cloud_shade) * (cloud.x + cloud.y);
 #endif
     o_colour = vec4(colour + dither(v_cloud_place.x + v_cloud_place.y + 2.0), 1.0);
 }

@@ -24,8 +24,8 @@ void main() {
     gl_Position = vec4(clip.xy, 0.0, clip.w);
 
     vec3 sky = textureLod(u_sky_table, scarp_sky_place(direction, scarp_dust.zw), 0.0).rgb;
-    vec3 shade = (0.65 - 0.3 * u_clouds.z) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) +
-                 0.3 * sky + 0.03 * u_cloud_light.rgb;
+    vec3 shade = (0.65 - 0.3 * u_clouds.z) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) + 0.3 * sky +
+                 0.03 * u_cloud_light.rgb;
     float forward = 0.07 / (1.08 - dot(direction, scarp_key.xyz));
     v_sky = scarp_display(sky);
     v_cloud_shade = scarp_display(shade);

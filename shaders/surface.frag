@@ -49,9 +49,9 @@ float add_grain(float kind, inout vec3 albedo, inout vec3 normal) {
     float slant = sqrt(distance_m / facing);
     float footprint_m = 0.95 * pixel_m * slant;
     bool is_cliff = normal.y < 0.55 + 0.36 * kind;
-    grain_place place = grain_find(grain_plane(v_eye_whole_m.xyz, normal, is_cliff),
-                                   grain_plane(v_position.xyz + v_eye_rest_m, normal, is_cliff),
-                                   footprint_m);
+    grain_place place =
+        grain_find(grain_plane(v_eye_whole_m.xyz, normal, is_cliff),
+                   grain_plane(v_position.xyz + v_eye_rest_m, normal, is_cliff), footprint_m);
     bool is_stony = kind > 0.5 + 2.0 * footprint_m; // or they would be as large as houses
     vec2 grain = grain_read(place, is_cliff ? CLIFF_LAYER : is_stony ? STONES_LAYER : TURF_LAYER);
     // From afar the grain stands for rocks and bushes, which differ less than pebbles and leaves.

@@ -24,10 +24,9 @@ void main() {
     vec2 place = layer_place();
     vec4 shelter = shelter_at(place);
     float height_m = height_at(place, u_heights_m.x);
-    vec4 around_m = vec4(height_at(place + vec2(1, 0), height_m),
-                         height_at(place + vec2(0, 1), height_m),
-                         height_at(place - vec2(1, 0), height_m),
-                         height_at(place - vec2(0, 1), height_m));
+    vec4 around_m =
+        vec4(height_at(place + vec2(1, 0), height_m), height_at(place + vec2(0, 1), height_m),
+             height_at(place - vec2(1, 0), height_m), height_at(place - vec2(0, 1), height_m));
     vec2 rise = (around_m.xy - around_m.zw) / (2.0 * u_texel_m);
     vec2 world_m = u_corner_m + place * u_texel_m;
 
@@ -45,7 +44,8 @@ void main() {
     at.wide.x -= 0.98 * (1.0 - smoothstep(0.0, 60.0, length(max(off_glade_m, 0.0))));
     at.middle = noise4(world_m / 2048.0, at.texel_m / 2048.0);
     at.beds = noise4(vec2(height_m + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
-                     at.texel_m * (0.15 + 0.6 * at.slope) / 1500.0).xy;
+                     at.texel_m * (0.15 + 0.6 * at.slope) / 1500.0)
+                  .xy;
     at.fine = noise4(turned(world_m) / 512.0, at.texel_m * 5.0 / 512.0);
     at.speck = random4((u_corner_texel + ivec2(place)) & 65535, 0) - 0.5;
 
@@ -60,7 +60,8 @@ void main() {
         made = ground(water_colour(depth_m), 0.1 * edge(at.wide.z + 0.6 * at.middle.z, 0.2), 0.0);
         rise = vec2(0.0);
     }
-    o_ground = vec4(sqrt(max(made.albedo, 0.0)), made.grain + 0.12 * at.speck.x * max(made.grain - 0.1, 0.0));
+    o_ground = vec4(sqrt(max(made.albedo, 0.0)),
+                    made.grain + 0.12 * at.speck.x * max(made.grain - 0.1, 0.0));
 
     rise = rise * u_exaggeration + u_embellish * embellishment(at, made, rise);
     vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));

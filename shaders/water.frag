@@ -70,7 +70,8 @@ void main() {
     shine += SCARP_FIRE_COLOUR * scarp_light_of_fire(v_fire, v_position.xyz, to_fire) *
              glitter(normal, to_eye, to_fire, rough);
 #endif
-    vec3 light = mix(mix(body.rgb * body.rgb * falling, image, fresnel) + shine, 0.6 * falling, 0.7 * foam);
+    vec3 light =
+        mix(mix(body.rgb * body.rgb * falling, image, fresnel) + shine, 0.6 * falling, 0.7 * foam);
     o_colour = vec4(with_haze(light), cover);
     if (!(cover > 0.0) || isnan(depth_m)) {
         discard;

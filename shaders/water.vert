@@ -8,7 +8,7 @@ uniform mat4 u_to_clip;
 uniform vec4 u_drawn_m;
 uniform vec3 u_ring;   // its inner and outer radius in metres, and its number of bands
 uniform vec2 u_sector; // its first segment, and the segments in a whole turn
-uniform vec3 u_sea;    // its level, that from the eye, and how much it is lifted for each metre away
+uniform vec3 u_sea;    // its level, that from the eye, and its lift for each metre away
 uniform vec4 u_wind;
 uniform vec4 u_wave_places; // of the eye
 uniform vec3 u_clouds;      // as in sky.vert
@@ -48,7 +48,8 @@ vec4 mirrored_land(vec2 from_m, vec2 outward, float ray_slope) {
         vec2 there_m = from_m + outward * along_m;
         float rise_m = textureLod(u_next_heights, hills_place(there_m), 0.0).x - u_sea.x;
         float slope = rise_m * u_exaggeration / along_m;
-        if (slope > skyline && rise_m > 0.0 && there_m == clamp(there_m, u_hills_m.xy, u_hills_m.zw)) {
+        if (slope > skyline && rise_m > 0.0 &&
+            there_m == clamp(there_m, u_hills_m.xy, u_hills_m.zw)) {
             met_m = skyline < ray_slope ? vec3(there_m.x, u_sea.y + rise_m, there_m.y) : met_m;
             skyline = slope;
         }

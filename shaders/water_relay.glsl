@@ -4,5 +4,5 @@ RELAYED vec4 v_wave_places; // in the tile of the short (xy) and of the long wav
 RELAYED vec4 v_land;        // the light of the hills in the mirror; w: the sine of their skyline
 RELAYED vec4 v_sky;         // the sky in a level mirror; w: across the clouds' panorama
 RELAYED vec3 v_sky_rate;    // how it changes with the sine of the mirrored ray's elevation
-flat RELAYED vec4 v_wind;   // xy: where it blows, as a unit vector; z: its waves' steepness; w: surge
+flat RELAYED vec4 v_wind;   // xy: its unit direction; z: the waves' steepness; w: the surf's phase
 flat RELAYED vec4 v_sea;    // x: its level; y: the angle of a pixel; zw: v_cloud_mix's x and y

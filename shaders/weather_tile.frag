@@ -15,9 +15,9 @@ float cumulus(vec2 place, float blur) {
 
 // Red: cumulus. Green and blue: its rise toward the east and the south. Alpha: cirrus.
 vec4 clouds(vec2 place) {
-    const vec2 step = vec2(1.0 / 400.0, 0.0);
-    vec2 rise = vec2(cumulus(place + step, step.x) - cumulus(place - step, step.x),
-                     cumulus(place + step.yx, step.x) - cumulus(place - step.yx, step.x));
+    const vec2 apart = vec2(1.0 / 400.0, 0.0);
+    vec2 rise = vec2(cumulus(place + apart, apart.x) - cumulus(place - apart, apart.x),
+                     cumulus(place + apart.yx, apart.x) - cumulus(place - apart.yx, apart.x));
     vec2 swirl = 0.07 * noise4(place, 1.0 / 32.0).zw;
     float wisps = noise4((place + swirl) * vec2(1.0, 4.0), 1.0 / 512.0).y;
     float veil = noise4(place, 1.0 / 32.0).y;

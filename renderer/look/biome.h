@@ -36,6 +36,6 @@ typedef struct cover {
     double glade;
 } cover;
 
-/// The broad pattern that ground.frag paints, so that plants can stand where it shows them.
+/// The broad pattern that ground.glsl paints, so that plants can stand where it shows them.
 /// `slope` is rise over run.
 cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope);

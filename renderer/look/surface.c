@@ -75,7 +75,8 @@ static void set_map(full_look *self, const frame *now) {
     scarp_legend legend = scarp_look_legend(&ranged);
     float colours[SCARP_LEGEND_COLOURS][3];
     for (int i = 0; i < 3 * SCARP_LEGEND_COLOURS; i++) {
-        colours[i / 3][i % 3] = (float)legend.colours[i / 3][i % 3] / 255;
+        uint8_t part = legend.colours[i / 3][i % 3];
+        colours[i / 3][i % 3] = (float)part / 255;
     }
     shaders *programs = &self->programs;
     glUniform3fv(uniform(programs, "u_colours"), SCARP_LEGEND_COLOURS, colours[0]);

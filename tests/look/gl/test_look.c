@@ -50,7 +50,7 @@ static scarp_source peak_source(double *height_m) {
 }
 
 static scarp_view looking_down(double x_m, double y_m, double z_m) {
-    return (scarp_view){.camera = {{x_m, y_m, z_m}, 0, -90},
+    return (scarp_view){.camera = {{x_m, y_m, z_m}, .pitch_deg = -90},
                         .width_px = SHOT_WIDTH_PX,
                         .height_px = SHOT_HEIGHT_PX};
 }
@@ -278,7 +278,8 @@ static void ridges_are_anti_aliased_whatever_else_the_look_holds(void **state) {
                        .no_scatter = true,
                        .fires = &fire,
                        .fire_count = 1};
-    scarp_view view = {.camera = {{PEAK_M.x - 2200, 200, PEAK_M.z}, 90, 10}};
+    scarp_view view = {
+        .camera = {{PEAK_M.x - 2200, 200, PEAK_M.z}, .yaw_deg = 90, .pitch_deg = 10}};
     shot_take_with(&first, renderer, view, &look);
     int mixed = 0;
     for (int column = 115; column < 145; column++) {
