@@ -56,7 +56,7 @@ static void paint_bough(atlas *sheet, dice *luck) {
          &(stroke){TILE_BOUGH, {0.5F, 0}, 0, 0, 0.9F, 0.012F, 0, {0.4F, 0.33F, 0.24F}, {1, 1}});
     for (int i = 0; i <= SHOOTS; i++) {
         float along = 0.05F + 0.8F * (float)i / SHOOTS;
-        float side = i == SHOOTS ? 0 : i % 2 ? 1 : -1;
+        float side = i == SHOOTS ? 0.0F : i % 2 ? 1.0F : -1.0F;
         float tone = dice_throw(luck, 0.8F, 1.15F);
         stroke shoot = {TILE_BOUGH,
                         {0.5F, along},
@@ -130,12 +130,14 @@ static void paint_solids(atlas *sheet, const noise_table *noise) {
     for (int y = MARGIN; y < TILE_TEXELS - MARGIN; y++) {
         for (int x = MARGIN; x < TILE_TEXELS - MARGIN; x++) {
             if (y < TILE_TEXELS / 2) {
-                float furrows =
-                    fabsf((float)noise->texels[4 * y][7 * x % NOISE_TEXELS][0] / 255 - 0.5F);
+                float furrows = fabsf(
+                    (float)noise->texels[4 * y % NOISE_TEXELS][7 * x % NOISE_TEXELS][0] / 255 -
+                    0.5F);
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.66F, 0.59F, 0.52F}, 0.6F + 2.4F * furrows);
             } else {
-                const uint8_t *grain = noise->texels[3 * y % NOISE_TEXELS][2 * x];
-                float crack = fminf(fabsf((float)noise->texels[y][x / 2][2] - 128) / 14 + 0.7F, 1);
+                const uint8_t *grain = noise->texels[3 * y % NOISE_TEXELS][2 * x % NOISE_TEXELS];
+                const uint8_t *veins = noise->texels[y][x / 2];
+                float crack = fminf(fabsf((float)veins[2] - 128) / 14 + 0.7F, 1);
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.5F, 0.5F, 0.48F},
                     (0.6F + (float)grain[1] / 300) * crack);
             }

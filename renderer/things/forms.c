@@ -105,7 +105,7 @@ static void add_spray(shape *into, const crown *whole, vec3 lobe, vec3 outward, 
                                           0.25F * outward[1],
                                       0.12F, 1);
         own->part = FOLIAGE;
-        map_to_tile(own, TILE_LEAVES, i == 1 || i == 2, i >= 2);
+        map_to_tile(own, TILE_LEAVES, (float)(i == 1 || i == 2), (float)(i >= 2));
     }
     shape_add_polygon(into, corners, 4);
 }
@@ -162,7 +162,7 @@ static void add_tuft(shape *into) {
         float turn = 1.9F * (float)card;
         shape_vertex corners[4];
         for (int i = 0; i < 4; i++) {
-            float up = i >= 2;
+            float up = (float)(i >= 2);
             float side = (i == 1 || i == 2 ? 1.0F : -1.0F) * (0.75F + 0.1F * up);
             float out = 0.5F * up;
             corners[i] =

@@ -80,8 +80,7 @@ static scarp_vec2 find_tip_m(scarp_renderer *renderer, scarp_fire fire) {
 }
 
 static void a_flame_turns_about_its_foot_and_keeps_its_length(void **state) {
-    (void)state;
-    scarp_renderer *renderer = on_a_plain();
+    scarp_renderer *renderer = *state;
     const float leans_deg[] = {0, 35, -65};
     for (int i = 0; i < 3; i++) {
         scarp_fire fire = {{0, GROUND_M + 50, 0},       0.1F,           0.3F, fabsf(leans_deg[i]),
@@ -90,12 +89,10 @@ static void a_flame_turns_about_its_foot_and_keeps_its_length(void **state) {
         assert_near(atan2(tip_m.x, tip_m.z) / RADIANS_PER_DEG, leans_deg[i], 8);
         assert_near(hypot(tip_m.x, tip_m.z), 0.3, 0.06);
     }
-    scarp_renderer_destroy(renderer);
 }
 
 static void a_torch_that_is_out_keeps_its_handle_and_shows_no_flame(void **state) {
-    (void)state;
-    scarp_renderer *renderer = on_a_plain();
+    scarp_renderer *renderer = *state;
     scarp_fire torch = {
         {0, GROUND_M + 2, -1}, 0.1F, 0.3F, .handle_m = 0.5F, .handle_way = {3, -4, 0}};
     scarp_look look = night_with(&torch, 1);
@@ -110,7 +107,6 @@ static void a_torch_that_is_out_keeps_its_handle_and_shows_no_flame(void **state
     }
     assert_in_range(warm, 0, 10); // A few stars are orange.
     assert_near(lowest_m, torch.foot_m.y - 0.4, 0.02);
-    scarp_renderer_destroy(renderer);
 }
 
 static int warmth_at(const shot *taken, scarp_vec3 at_m) {
@@ -120,20 +116,17 @@ static int warmth_at(const shot *taken, scarp_vec3 at_m) {
 }
 
 static void a_beacon_shows_from_kilometres_away_unless_ground_hides_it(void **state) {
-    (void)state;
-    scarp_renderer *renderer = on_a_plain();
+    scarp_renderer *renderer = *state;
     const scarp_fire fires[] = {{{-1000, GROUND_M + 300, -6000}, 2, 5, .brightness = 1},
                                 {{1000, GROUND_M - 300, -6000}, 2, 5, .brightness = 1}};
     scarp_look look = night_with(fires, 2);
     shot_take_with(&first, renderer, standing_at(0, 0), &look);
     assert_true(warmth_at(&first, fires[0].foot_m) > 80);
     assert_true(warmth_at(&first, fires[1].foot_m) < 5);
-    scarp_renderer_destroy(renderer);
 }
 
 static void senseless_fires_spoil_nothing_and_the_list_need_not_outlive_the_update(void **state) {
-    (void)state;
-    scarp_renderer *renderer = on_a_plain();
+    scarp_renderer *renderer = *state;
     scarp_view view = standing_at(0, 0);
     scarp_fire good = {{0, GROUND_M, -6}, 1, 2.5F, .brightness = 1};
     scarp_look look = night_with(&good, 1);
@@ -150,7 +143,6 @@ static void senseless_fires_spoil_nothing_and_the_list_need_not_outlive_the_upda
     scarp_renderer_draw(renderer);
     shot_read(&second, renderer);
     assert_int_equal(count_differences(), 0);
-    scarp_renderer_destroy(renderer);
 }
 
 /// A view that is well filled with trees.
@@ -166,12 +158,8 @@ static scarp_view find_woods(scarp_renderer *renderer) {
 }
 
 static void the_same_things_stand_in_a_place_however_it_is_reached(void **state) {
-    (void)state;
+    scarp_view view = find_woods(*state);
     scarp_renderer *renderer = on_a_plain();
-    scarp_view view = find_woods(renderer);
-    scarp_renderer_destroy(renderer);
-
-    renderer = on_a_plain();
     for (int step = 12; step >= 0; step--) {
         scarp_view on_the_way = view;
         on_the_way.camera.eye_m.x += 37.3 * step;
@@ -192,8 +180,7 @@ static void the_same_things_stand_in_a_place_however_it_is_reached(void **state)
 }
 
 static void plants_sway_only_in_a_wind_and_can_be_left_out(void **state) {
-    (void)state;
-    scarp_renderer *renderer = on_a_plain();
+    scarp_renderer *renderer = *state;
     scarp_view view = find_woods(renderer);
     scarp_look look = MEADOW;
     look.clock_s = 1.3;
@@ -205,7 +192,6 @@ static void plants_sway_only_in_a_wind_and_can_be_left_out(void **state) {
     look.no_scatter = true;
     shot_take_with(&second, renderer, view, &look);
     assert_int_equal(count_upright(&second, GROUND_M), 0);
-    scarp_renderer_destroy(renderer);
 }
 
 static void plants_follow_an_edit_of_their_ground(void **state) {
@@ -236,15 +222,12 @@ static void fill_colour(void *user, int level, scarp_box box, void *texels) {
 }
 
 static void under_imagery_trees_stand_only_where_it_is_green(void **state) {
-    (void)state;
-    scarp_renderer *renderer = on_a_plain();
-    scarp_view view = find_woods(renderer);
-    scarp_renderer_destroy(renderer);
+    scarp_view view = find_woods(*state);
     uint8_t forest_sand_lake[][4] = {{40, 70, 35, 255}, {190, 160, 120, 255}, {20, 50, 90, 255}};
     for (int i = 0; i < 3; i++) {
         scarp_source heights = plane_source(&flat);
         scarp_source imagery = {fill_colour, forest_sand_lake[i], .spacing_m = {10, 10}};
-        renderer = scarp_renderer_create(
+        scarp_renderer *renderer = scarp_renderer_create(
             &(scarp_renderer_desc){SDL_GL_GetProcAddress, &heights, &imagery, .size_texels = 128},
             NULL);
         shot_take_with(&second, renderer, view, &MEADOW);
@@ -252,6 +235,17 @@ static void under_imagery_trees_stand_only_where_it_is_green(void **state) {
         assert_true(i == 0 ? upright > SHOT_PIXELS / 10 : upright < 30); // A boulder may show.
         scarp_renderer_destroy(renderer);
     }
+}
+
+static int open_plain(void **state) {
+    int failed = gl_tests_open(state);
+    *state = failed ? NULL : on_a_plain();
+    return failed;
+}
+
+static int close_plain(void **state) {
+    scarp_renderer_destroy(*state);
+    return gl_tests_close(state);
 }
 
 int main(void) {
@@ -265,5 +259,5 @@ int main(void) {
         gl_test(plants_follow_an_edit_of_their_ground),
         gl_test(under_imagery_trees_stand_only_where_it_is_green),
     };
-    return run_gl_tests(tests);
+    return cmocka_run_group_tests(tests, open_plain, close_plain);
 }
