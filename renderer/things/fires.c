@@ -119,7 +119,8 @@ int fires_draw_fuel(const fires *all, shaders *programs, const frame *now) {
     int calls = 0;
     glEnable(GL_CULL_FACE);
     for (int slice = 0; slice < now->depth.count; slice++) {
-        for (const seen_fire *fire = all->seen; fire < all->seen + all->count; fire++) {
+        for (int i = 0; i < all->count; i++) {
+            const seen_fire *fire = &all->seen[i];
             bool has_fuel = fire->handle_m > 0 || fire->diameter_m >= PILE_FROM_M;
             if (has_fuel && width_px(fire, now) > 0.5F) {
                 stage_fire(programs, SHADER_FUEL, fire, now, slice);
@@ -159,7 +160,8 @@ int fires_draw_flames(const fires *all, shaders *programs, const frame *now) {
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     for (int slice = now->depth.count - 1; slice >= 0; slice--) {
-        for (const seen_fire *fire = all->seen; fire < all->seen + all->count; fire++) {
+        for (int i = 0; i < all->count; i++) {
+            const seen_fire *fire = &all->seen[i];
             calls += fire->brightness > 0 ? draw_flame(programs, fire, now, slice) : 0;
         }
     }
