@@ -266,7 +266,7 @@ static void ridges_are_anti_aliased_whatever_else_the_look_holds(void **state) {
     double height_m = 1000;
     scarp_source source = peak_source(&height_m);
     scarp_renderer *renderer = shot_renderer(&source, 128);
-    scarp_fire fire = {{NAN, 0, 0}, INFINITY, -1, NAN, NAN, NAN, NAN};
+    scarp_fire fire = {{NAN, 0, 0}, INFINITY, -1, NAN, NAN, .brightness = NAN};
     scarp_look look = {.time_h = 7,
                        .ground = (scarp_ground)77,
                        .map = (scarp_map)77,
@@ -295,6 +295,26 @@ static void ridges_are_anti_aliased_whatever_else_the_look_holds(void **state) {
     scarp_renderer_destroy(renderer);
 }
 
+static void the_sun_and_the_moon_are_drawn_where_the_almanac_has_them(void **state) {
+    (void)state;
+    // The hour, elevation and azimuth. The full moon is opposite the sun.
+    const double discs[][3] = {{8, 26.64, 105.5}, {24, 44, 180}};
+    double height_m = 0;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 64);
+    for (int i = 0; i < 2; i++) {
+        scarp_look look = BARE;
+        look.time_h = discs[i][0];
+        scarp_view view = {.camera = {{0, 200, 0}, discs[i][2], discs[i][1], .fov_deg = 20}};
+        shot_take_with(&first, renderer, view, &look);
+        int middle = (SHOT_PIXELS + SHOT_WIDTH_PX) / 2;
+        assert_in_range(first.colours[middle][1], 170, 255);
+        assert_true(first.colours[middle + 40][1] < first.colours[middle][1] - 15);
+        assert_near(first.depth_m[middle], 0, 0);
+    }
+    scarp_renderer_destroy(renderer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(a_peaks_shadow_has_the_length_that_the_suns_angle_gives),
@@ -304,6 +324,7 @@ int main(void) {
         gl_test(maps_show_the_colours_of_their_legends),
         gl_test(the_sea_lies_at_its_level_and_ends_at_the_shore),
         gl_test(imagery_lies_where_its_own_grid_puts_it),
+        gl_test(the_sun_and_the_moon_are_drawn_where_the_almanac_has_them),
         gl_test(ridges_are_anti_aliased_whatever_else_the_look_holds),
     };
     return run_gl_tests(tests);
