@@ -21,7 +21,7 @@ static inline quality quality_of(scarp_quality preset) {
     case SCARP_QUALITY_HIGH:
         return (quality){.shadow_steps = 48,
                          .flame_steps = 32,
-                         .scatter_reach = 1.7F,
+                         .scatter_reach = 2.2F,
                          .mirror_steps = 96,
                          .cloud_rows = 1024,
                          .grain = true,

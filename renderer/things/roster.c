@@ -60,7 +60,7 @@ static void add_sprout(roster *seen, sight *eye, const sprout *own, vec3 foot_m,
                      .nearness = 1,
                      .rise = {(float)own->rise[0] / 64, (float)own->rise[1] / 64}};
     if (own->form < FAR_FORM_COUNT) {
-        float near_m = eye->near_scale * (12 + 2.4F * own->height_m);
+        float near_m = eye->near_scale * (10 + 1.7F * own->height_m);
         made.nearness = glm_clamp_zo((1 - distance_m / near_m) / CHANGING);
     }
     if (made.nearness > 0) {

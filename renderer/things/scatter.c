@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /// How far each storey is seen at medium quality.
-static const float REACH_M[] = {[STOREY_GRASS] = 32, [STOREY_SCRUB] = 170, [STOREY_TREES] = 1000};
+static const float REACH_M[] = {[STOREY_GRASS] = 28, [STOREY_SCRUB] = 140, [STOREY_TREES] = 650};
 
 /// Gusts repeat over this distance, and within this time.
 #define GUST_PERIOD_M 256.0

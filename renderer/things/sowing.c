@@ -11,7 +11,7 @@ static const struct {
     double cell_m;
     float least_reach; ///< Beyond this share of the distance, things thin out as its square.
 } STOREYS[] = {
-    [STOREY_GRASS] = {4, 0.26F}, [STOREY_SCRUB] = {32, 0.22F}, [STOREY_TREES] = {64, 0.55F}};
+    [STOREY_GRASS] = {4, 0.26F}, [STOREY_SCRUB] = {32, 0.22F}, [STOREY_TREES] = {64, 0.45F}};
 
 typedef struct slot {
     const sowing *how;
