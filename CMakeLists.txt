@@ -34,6 +34,8 @@ target_include_directories(scarp_internal INTERFACE renderer renderer/include)
 target_include_directories(scarp_internal SYSTEM INTERFACE
   "${PROJECT_BINARY_DIR}/generated/glad/include")
 target_compile_definitions(scarp_internal INTERFACE SCARP_VERSION="${PROJECT_VERSION}")
+# SDL.h would pull every x86 intrinsic into every file, which doubles the time to compile one.
+target_compile_definitions(scarp_internal INTERFACE SDL_DISABLE_IMMINTRIN_H)
 target_compile_options(scarp_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
   $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 target_link_libraries(scarp_internal INTERFACE PkgConfig::SCARP_SDL2 PkgConfig::SCARP_CGLM m)
