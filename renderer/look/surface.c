@@ -102,8 +102,6 @@ static void set_landscape(full_look *self, const frame *now) {
     set_vec3(programs, "u_eye_rest_m", rest_m.x, rest_m.y, rest_m.z);
     set_vec3(programs, "u_eye_whole_m", fmod(eye_m.x - rest_m.x, GRAIN_PERIOD_M),
              fmod(eye_m.y - rest_m.y, GRAIN_PERIOD_M), fmod(eye_m.z - rest_m.z, GRAIN_PERIOD_M));
-    set_vec2(programs, "u_hidden", -3 * water_lift(&now->view),
-             self->land.sea_level_m - eye_m.y - 1);
     if (now->imagery) {
         const level *finest = &now->imagery->map.levels[0];
         set_float(programs, "u_image_texel_m", finest->spacing_m.x);
@@ -116,6 +114,11 @@ static mesh_uniforms set_up(void *user, const frame *now, const batch *part) {
     use_program(self, now, part, NULL);
     surface_bind_rings(self, now, part);
     (is_map(&now->look) ? set_map : set_landscape)(self, now);
+    // Some drivers clip by every distance that a shader writes, so with no sea it must clip
+    // nothing.
+    double hidden_m =
+        water_is_drawn(self, now) ? self->land.sea_level_m - now->mesh->eye_m.y : now->mesh->low_m;
+    set_vec2(&self->programs, "u_hidden", -3 * water_lift(&now->view), hidden_m - 1);
     return (mesh_uniforms){uniform(&self->programs, "u_to_clip"),
                            uniform(&self->programs, "u_drawn_m")};
 }
