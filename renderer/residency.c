@@ -99,8 +99,7 @@ typedef struct clearance_query {
 
 static double clearance_m(const void *user, double reach_m) {
     const clearance_query *query = user;
-    return layer_clearance_m(query->heights, query->view->eye_m, reach_m) *
-           query->view->exaggeration;
+    return layer_clearance_m(query->heights, query->view, reach_m);
 }
 
 /// The lesser of the eye's last two steps, so that one jump does not count as speed.

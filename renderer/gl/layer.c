@@ -50,7 +50,8 @@ static bool holds_point(const level *lv, scarp_vec2 at_m) {
     return box_holds(lv->valid, texel.x, texel.z);
 }
 
-double layer_clearance_m(const layer *heights, scarp_vec3 eye_m, double reach_m) {
+double layer_clearance_m(const layer *heights, const lens *view, double reach_m) {
+    scarp_vec3 eye_m = view->eye_m;
     // The finest level that reaches well past `reach_m`.
     const clipmap *map = &heights->map;
     int index = 0;
@@ -68,18 +69,22 @@ double layer_clearance_m(const layer *heights, scarp_vec3 eye_m, double reach_m)
     }
     const level *lv = &map->levels[index];
     double step_m = reach_m / CLEARANCE_STEPS;
-    double highest_m = -INFINITY;
+    const relief *ground = &heights->reliefs[index];
+    scarp_area all = level_area_m(lv, lv->extent);
+    double nearest_m2 = INFINITY;
     for (int z = -CLEARANCE_STEPS; z <= CLEARANCE_STEPS; z++) {
         for (int x = -CLEARANCE_STEPS; x <= CLEARANCE_STEPS; x++) {
-            scarp_vec2 at_m = {eye_m.x + x * step_m, eye_m.z + z * step_m};
+            scarp_vec2 at_m = {fmin(fmax(eye_m.x + x * step_m, all.min.x), all.max.x),
+                               fmin(fmax(eye_m.z + z * step_m, all.min.z), all.max.z)};
             scarp_texel texel = nearest_in(lv->valid, level_texel_at(lv, at_m));
-            highest_m =
-                fmax(highest_m, relief_at(&heights->reliefs[index], texel.x, texel.z)->height_m);
+            float height_m = relief_at(ground, texel.x, texel.z)->height_m;
+            // Where there is no data, the samples may have missed a small island.
+            double below_m = fmax(eye_m.y - (isnan(height_m) ? ground->max_m : height_m), 0);
+            scarp_vec3 to_m = {at_m.x - eye_m.x, below_m * view->exaggeration, at_m.z - eye_m.z};
+            nearest_m2 = fmin(nearest_m2, to_m.x * to_m.x + to_m.y * to_m.y + to_m.z * to_m.z);
         }
     }
-    // The samples may all have missed a small island.
-    highest_m = isinf(highest_m) ? heights->reliefs[index].max_m : highest_m;
-    return fmax(eye_m.y - highest_m, 0);
+    return sqrt(nearest_m2);
 }
 
 void level_mapping(const level *lv, scarp_vec3 eye_m, float out[4]) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/upload.h"
+#include "lens.h"
 #include "plan/relief.h"
 #include "stream/clipmap.h"
 
@@ -18,9 +19,9 @@ scarp_status layer_init(layer *self, const scarp_source *source, texel_format fo
                         uploader *uploads, const scarp_renderer_desc *desc, scarp_error *error);
 void layer_free(layer *self);
 
-/// How far `eye_m` is above the highest resident ground within `reach_m` of it, as judged from a
-/// grid of samples; 0 if it is lower. Infinite over no data, and NaN if no level is resident there.
-double layer_clearance_m(const layer *heights, scarp_vec3 eye_m, double reach_m);
+/// How far the nearest resident ground is from the eye, as judged from a grid of samples that
+/// reaches `reach_m` to each side. NaN if no level is resident there.
+double layer_clearance_m(const layer *heights, const lens *view, double reach_m);
 
 /// For a point `p` relative to `eye_m`, a level's texture coordinates are `p.xz * out.xy + out.zw`.
 void level_mapping(const level *lv, scarp_vec3 eye_m, float out[4]);

@@ -84,8 +84,8 @@ void surface_init(surface *ground, const clipmap *map, const relief *reliefs, co
         *placed = place(lv, heights, i, (scarp_texel){square.min.x * scale, square.min.z * scale},
                         finest + i == top ? lv->valid : steady);
         placed->unseen_m = lv->error_m;
-        placed->reach_m = (float)(fmax(lv->spacing_m.x, lv->spacing_m.z) * lv->bounds.size_texels /
-                                  2 / view->exaggeration);
+        placed->reach_m = (float)(LEVEL_REACH * lv->bounds.metres_per_texel *
+                                  lv->bounds.size_texels / view->exaggeration);
         if (i == ground->count - 1 || box_equals(lv->valid, lv->extent)) {
             placed->reach_m = INFINITY;
         }

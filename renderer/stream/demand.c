@@ -13,7 +13,7 @@ enum { MIN_SIZE_TEXELS = 256, USUAL_SIZE_TEXELS = 1024, MAX_SIZE_TEXELS = 2048 }
 #define ENDLESS_VIEW_PER_HEIGHT 12
 
 /// A level that is in use is kept until it is this much past being needed.
-#define HYSTERESIS 1.15
+#define HYSTERESIS 1.07
 
 /// A level that moves by more than this share of its size in a frame only wastes the workers.
 #define FASTEST_STEP 0.125
@@ -78,14 +78,17 @@ void demand_apply(const demand *need, clipmap *map, int size_texels[MAX_LEVELS])
             lv->active = i == top;
             continue;
         }
-        double texel_m = fmax(lv->spacing_m.x, lv->spacing_m.z);
-        double reach_m = texel_m * size / 2;
+        double texel_m = fmin(lv->spacing_m.x, lv->spacing_m.z);
+        double slack = lv->active ? HYSTERESIS : 1;
+        double reach_m = slack * LEVEL_REACH * texel_m * size;
         scarp_area all = level_area_m(lv, lv->extent);
         double outside_m =
             hypot(gap_m(eye.x, all.min.x, all.max.x), gap_m(eye.z, all.min.z, all.max.z));
-        double clearance_m = need->clearance_m(need->user, reach_m);
-        double slack = lv->active ? HYSTERESIS : 1;
-        lv->active = clearance_m < slack * reach_m && outside_m < 2 * slack * reach_m &&
+        // A level that holds its whole extent costs nothing more, and is kept until it aliases.
+        if (level_fitted_size(lv, 2 * size) <= size) {
+            reach_m = fmax(reach_m, slack * texel_m * need->view->focal_px);
+        }
+        lv->active = outside_m < reach_m && need->clearance_m(need->user, reach_m) < reach_m &&
                      need->step_m < slack * FASTEST_STEP * size * texel_m;
         coarser_is_active = lv->active;
     }

@@ -9,7 +9,7 @@ typedef struct demand {
     int size_texels; ///< 0 to suit the view.
     double step_m;   ///< How far the eye moves in a frame.
 
-    /// How far the eye is above the ground within `reach_m` of it, as shown. NaN if not yet known.
+    /// How far the ground is from the eye, as shown, if within `reach_m`. NaN if not yet known.
     double (*clearance_m)(const void *user, double reach_m);
     const void *user;
 } demand;

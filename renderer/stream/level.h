@@ -15,6 +15,9 @@ enum { TRANSFER_BOXES = 3 };
 /// not change as the window steps or lags a little behind the eye.
 #define LEVEL_SLACK 0.03
 
+/// A level is needed while the ground is nearer to the eye than this share of its window's size.
+#define LEVEL_REACH 0.45
+
 typedef struct transfer {
     scarp_strips strips;
     scarp_box boxes[TRANSFER_BOXES]; ///< What is to be filled, within the extent.

@@ -185,7 +185,7 @@ static void fine_levels_drop_out_when_the_eye_is_high(void **state) {
     scarp_renderer *renderer = create(&source, (scarp_renderer_desc){0});
     load(renderer, view_from(0, 100, 0));
     assert_true(level_at(renderer, 0).active);
-    load(renderer, view_from(0, 2000, 0)); // Levels 2 and 3 reach 1,280 and 2,560 m.
+    load(renderer, view_from(0, 2000, 0)); // Levels 2 and 3 reach about 1,200 and 2,400 m.
     assert_false(level_at(renderer, 2).active);
     assert_true(level_at(renderer, 3).active);
     scarp_renderer_destroy(renderer);
