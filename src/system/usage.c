@@ -4,6 +4,10 @@
 #include <sys/resource.h>
 #include <time.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 double usage_cpu_ms(void) {
     struct timespec used = {0};
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
@@ -17,5 +21,12 @@ double usage_peak_mib(void) {
     return (double)usage.ru_maxrss / (1024 * 1024);
 #else
     return (double)usage.ru_maxrss / 1024;
+#endif
+}
+
+void usage_keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    mallopt(M_MMAP_THRESHOLD, 3 << 20); // Setting the one stops this from adapting by itself.
 #endif
 }

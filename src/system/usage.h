@@ -6,3 +6,7 @@ double usage_cpu_ms(void);
 
 /// The most memory that was resident at once.
 double usage_peak_mib(void);
+
+/// Asks the allocator to keep freed memory for the next frame. GL drivers allocate and free in
+/// every frame, and by default glibc gives those pages back to the system and faults them in again.
+void usage_keep_freed_memory(void);
