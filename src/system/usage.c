@@ -26,7 +26,8 @@ double usage_peak_mib(void) {
 
 void usage_keep_freed_memory(void) {
 #ifdef __GLIBC__
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-    mallopt(M_MMAP_THRESHOLD, 3 << 20); // Setting the one stops this from adapting by itself.
+    // Both are the most that glibc would raise them to by itself.
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
 #endif
 }
