@@ -122,6 +122,7 @@ bool plots_update(plots *field, const sowing *how, scarp_vec3 eye_m, double reac
         }
         if (own->is_current && own->growth < 1) {
             own->growth = wait || own->count == 0 ? 1 : own->growth + GROWTH_PER_UPDATE;
+            is_behind = is_behind || own->growth < 1;
         }
     }
     return is_behind;
