@@ -14,10 +14,6 @@ vec4 window_fetch(sampler2D level, ivec4 window, ivec2 texel) {
 }
 
 // By its bits, since a compiler may assume that no float is NaN.
-bool is_no_data(float height_m) {
-    return (floatBitsToUint(height_m) & 0x7f800000u) == 0x7f800000u;
-}
-
 bvec4 are_no_data(vec4 heights_m) {
     return equal(floatBitsToUint(heights_m) & 0x7f800000u, uvec4(0x7f800000u));
 }

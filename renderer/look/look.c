@@ -126,11 +126,3 @@ int look_draw(full_look *self, const frame *now) {
 void look_bind(const full_look *self) {
     scene_light_bind(&self->light);
 }
-
-const biome *look_biome(const full_look *self) {
-    return &self->land;
-}
-
-const noise_table *look_noise(const full_look *self) {
-    return &self->noise;
-}

@@ -26,6 +26,3 @@ void look_attach(GLuint program);
 
 /// Binds what such programs read. `look_draw` leaves it bound.
 void look_bind(const full_look *self);
-
-const biome *look_biome(const full_look *self);
-const noise_table *look_noise(const full_look *self);

@@ -146,13 +146,3 @@ scarp_status atomic_file_end(atomic_file *file, scarp_status status, scarp_error
     *file = (atomic_file){0};
     return status;
 }
-
-scarp_status atomic_file_save(const char *path, const void *bytes, size_t count,
-                              scarp_error *error) {
-    atomic_file file;
-    scarp_status status = atomic_file_begin(&file, path, error);
-    if (status != SCARP_OK) {
-        return status;
-    }
-    return atomic_file_end(&file, atomic_file_append(&file, bytes, count, error), error);
-}

@@ -28,7 +28,3 @@ bool atomic_file_draft_path(const atomic_file *file, char path[PATH_LIMIT]);
 /// If `status` is `SCARP_OK`, syncs the draft to disk and gives it the final name; otherwise drops
 /// it. Closes the file either way, and returns `status` or its own failure.
 scarp_status atomic_file_end(atomic_file *file, scarp_status status, scarp_error *error);
-
-/// The three steps in one.
-scarp_status atomic_file_save(const char *path, const void *bytes, size_t count,
-                              scarp_error *error);
