@@ -59,7 +59,7 @@ endfunction()
 # The renderer cannot see src/, so includes can only point one way.
 scarp_add_part(scarp_renderer OBJECT renderer)
 
-scarp_add_part(scarp_world OBJECT src/terrain src/motion src/system)
+scarp_add_part(scarp_world OBJECT src/dataset src/world src/motion src/system)
 target_include_directories(scarp_world PUBLIC src src/include)
 target_link_libraries(scarp_world PUBLIC
   PkgConfig::SCARP_STB PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB ${CMAKE_DL_LIBS})

@@ -19,7 +19,7 @@ function(expand name result)
   set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
-file(GLOB names RELATIVE "${SOURCE_DIR}" "${SOURCE_DIR}/*")
+file(GLOB_RECURSE names RELATIVE "${SOURCE_DIR}" "${SOURCE_DIR}/*")
 file(REMOVE_RECURSE "${OUTPUT_DIR}/shaders")
 set(code "#include \"gl/program.h\"\n#include <string.h>\n")
 string(APPEND code "const char *shader_text(const char *name) {\n")

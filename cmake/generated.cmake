@@ -19,7 +19,7 @@ add_custom_command(
   COMMENT "Generating the GL loader"
   VERBATIM)
 
-file(GLOB shader_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
+file(GLOB_RECURSE shader_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
 add_custom_command(
   OUTPUT "${generated_dir}/shaders.c"
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}/shaders"

@@ -11,7 +11,7 @@ add_dependencies(scarp_installed scarp_shared)
 
 install(TARGETS scarp_shared EXPORT scarp INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY renderer/include/ src/include/ TYPE INCLUDE)
-install(FILES "${generated_dir}/shaders/lighting.glsl" DESTINATION "${data_dir}/shaders")
+install(FILES "${generated_dir}/shaders/shading/lighting.glsl" DESTINATION "${data_dir}/shaders")
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 # The library's own dependencies are private, so the exported target is the whole package.

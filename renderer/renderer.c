@@ -1,12 +1,12 @@
 // The public renderer: stream, plan, bake, draw.
-#include "clock.h"
-#include "fail.h"
-#include "gl/mesh.h"
-#include "gl/plain.h"
+#include "base/clock.h"
+#include "base/status.h"
+#include "full_shading.h"
 #include "gl/program.h"
+#include "gl/residency.h"
+#include "gl/roam_mesh.h"
 #include "gl/state.h"
-#include "look/look.h"
-#include "residency.h"
+#include "shading/plain_shading.h"
 
 #include <SDL_cpuinfo.h>
 #include <stdlib.h>
@@ -217,7 +217,7 @@ void scarp_renderer_use_slice(scarp_renderer *renderer, int slice, float matrix[
 }
 
 const char *scarp_lighting_glsl(void) {
-    return shader_text("lighting.glsl");
+    return shader_text("shading/lighting.glsl");
 }
 
 bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program) {

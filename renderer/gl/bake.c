@@ -1,6 +1,6 @@
 #include "gl/bake.h"
 
-#include "box.h"
+#include "base/box.h"
 
 void baked_free(baked *derived) {
     glDeleteFramebuffers(MAX_LEVELS, derived->framebuffers);

@@ -1,5 +1,6 @@
 // Keeps textures that are derived from a level, by running a fragment shader over the boxes that
-// have changed. A derived texture has its level's size and wraps like it. See shaders/window.glsl.
+// have changed. A derived texture has its level's size and wraps like it. See
+// shaders/gl/window.glsl.
 #pragma once
 
 #include "gl/layer.h"
@@ -18,5 +19,5 @@ void baked_free(baked *derived);
 /// `box`. The renderer's update restores the caller's framebuffer and viewport afterwards.
 void bake_box(baked *derived, const layer *source, int index, scarp_box box);
 
-/// Sets an `ivec4` uniform that describes a level's valid texels, for shaders/window.glsl.
+/// Sets an `ivec4` uniform that describes a level's valid texels, for shaders/gl/window.glsl.
 void bake_set_window(GLint location, const level *lv);

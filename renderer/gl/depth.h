@@ -5,7 +5,7 @@
 // two slices with equal ratios of far to near, and each gets half of the buffer's range.
 #pragma once
 
-#include "lens.h"
+#include "base/projection.h"
 
 typedef struct depth_slice {
     float near_m, far_m;

@@ -3,7 +3,7 @@
 
 #include "gl/bake.h"
 #include "gl/depth.h"
-#include "plan/plan.h"
+#include "mesh/roam/roam.h"
 
 typedef struct frame {
     lens view;
@@ -12,10 +12,10 @@ typedef struct frame {
     const layer *heights;
     const layer *imagery; ///< NULL if there is none.
     const plan *mesh;     ///< Its eye differs from the view's while the view is frozen.
-    GLuint mesh_arrays;   ///< Attribute 0 is a vertex of `mesh`. See shaders/mesh.glsl.
+    GLuint mesh_arrays;   ///< Attribute 0 is a vertex of `mesh`. See shaders/mesh/mesh.glsl.
 } frame;
 
-/// The uniforms of shaders/mesh.glsl in one program.
+/// The uniforms of shaders/mesh/mesh.glsl in one program.
 typedef struct mesh_uniforms {
     GLint to_clip, drawn_m;
 } mesh_uniforms;
@@ -23,7 +23,7 @@ typedef struct mesh_uniforms {
 mesh_uniforms mesh_uniforms_find(GLuint program);
 void frame_set_uniforms(const frame *now, mesh_uniforms uniforms, mat4 to_clip);
 
-/// Turns the clip distances of shaders/mesh.glsl on or off.
+/// Turns the clip distances of shaders/mesh/mesh.glsl on or off.
 void frame_clip_to_edges(bool enabled);
 
 /// Puts a program in use, binds the textures for a batch, and returns the program's uniforms.

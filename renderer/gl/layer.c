@@ -1,7 +1,7 @@
 #include "gl/layer.h"
 
-#include "box.h"
-#include "fail.h"
+#include "base/box.h"
+#include "base/status.h"
 
 enum { CLEARANCE_STEPS = 4 }; ///< To each side of the eye.
 

@@ -1,10 +1,10 @@
 // A clipmap whose levels live in wrapping textures.
 #pragma once
 
+#include "base/projection.h"
+#include "clipmap/clipmap.h"
 #include "gl/upload.h"
-#include "lens.h"
-#include "plan/relief.h"
-#include "stream/clipmap.h"
+#include "mesh/roam/error_pyramid.h"
 
 typedef struct layer {
     clipmap map;

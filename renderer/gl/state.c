@@ -1,6 +1,6 @@
 #include "gl/state.h"
 
-#include "fail.h"
+#include "base/status.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "gl/upload.h"
 
-#include "box.h"
-#include "fail.h"
+#include "base/box.h"
+#include "base/status.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "app/console.h"
 
-#include "clock.h"
+#include "base/clock.h"
 #include "system/terminal.h"
 
 #include <math.h>

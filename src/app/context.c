@@ -1,6 +1,6 @@
 #include "app/context.h"
 
-#include "fail.h"
+#include "base/status.h"
 
 #include <SDL.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "app/options.h"
 
-#include "fail.h"
+#include "base/status.h"
 
 #include <SDL_stdinc.h>
 #include <ctype.h>

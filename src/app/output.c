@@ -1,6 +1,6 @@
 #include "app/output.h"
 
-#include "fail.h"
+#include "base/status.h"
 
 #include <errno.h>
 #include <string.h>

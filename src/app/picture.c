@@ -2,7 +2,7 @@
 
 #include "app/output.h"
 #include "app/target.h"
-#include "fail.h"
+#include "base/status.h"
 
 #include <SDL_endian.h>
 #include <stb_image_resize.h>

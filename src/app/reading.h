@@ -1,7 +1,7 @@
 // The options that say how to read a terrain, which most commands share.
 #pragma once
 
-#include "app/commands.h"
+#include "app/cli/commands.h"
 
 typedef struct reading_options {
     scarp_dataset_desc dataset;

@@ -1,7 +1,7 @@
 #include "app/scene.h"
 
 #include "app/picture.h"
-#include "fail.h"
+#include "base/status.h"
 #include "system/folders.h"
 
 #include <SDL_thread.h>

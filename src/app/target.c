@@ -1,6 +1,6 @@
 #include "app/target.h"
 
-#include "fail.h"
+#include "base/status.h"
 
 #include <stdlib.h>
 

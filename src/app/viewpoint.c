@@ -1,8 +1,8 @@
 #include "app/viewpoint.h"
 
 #include "app/survey.h"
-#include "fail.h"
-#include "motion/angles.h"
+#include "base/angles.h"
+#include "base/status.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "motion/angles.h"
+#include "base/angles.h"
 
 #include <scarp/motion.h>
 

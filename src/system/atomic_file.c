@@ -2,7 +2,7 @@
 #define _FILE_OFFSET_BITS 64
 #include "system/atomic_file.h"
 
-#include "fail.h"
+#include "base/status.h"
 #include "system/folders.h"
 
 #include <errno.h>

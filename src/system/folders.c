@@ -3,7 +3,7 @@
 #define _FILE_OFFSET_BITS 64
 #include "system/folders.h"
 
-#include "fail.h"
+#include "base/status.h"
 
 #include <SDL_stdinc.h>
 #include <dirent.h>

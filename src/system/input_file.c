@@ -2,7 +2,7 @@
 #define _FILE_OFFSET_BITS 64
 #include "system/input_file.h"
 
-#include "fail.h"
+#include "base/status.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "app/view/governor.h"
+#include "app/viewer/governor.h"
 #include "support/test.h"
 
 /// Runs a machine whose frame time grows with the pixels drawn, under 60 Hz vsync.

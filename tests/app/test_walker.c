@@ -1,5 +1,5 @@
-#include "app/view/walker.h"
-#include "motion/angles.h"
+#include "app/viewer/walker.h"
+#include "base/angles.h"
 #include "support/hills.h"
 #include "support/test.h"
 

@@ -1,8 +1,8 @@
 // Makes each of the library's allocations fail in turn.
 #define _POSIX_C_SOURCE 200809L
+#include "dataset/dataset_internal.h"
 #include "support/allocations.h"
 #include "support/terrain_files.h"
-#include "terrain/dataset.h"
 
 #include <stb_image_write.h>
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
 #include "support/terrain_files.h"
 
 #ifdef SCARP_GDAL_LIBRARY
-#include "terrain/import/gdal_library.h"
+#include "dataset/import/gdal_library.h"
 
 #include <stb_image_write.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Damaged packs, interrupted writers and troubled caches.
 #define _XOPEN_SOURCE 700
+#include "dataset/dataset_internal.h"
 #include "support/terrain_files.h"
-#include "terrain/dataset.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 // The codec, and writing packs and exports.
+#include "dataset/pack/tile_codec.h"
 #include "support/terrain_files.h"
-#include "terrain/pack/tile_codec.h"
 
 #include <scarp/terrain.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // What a renderer gets from a dataset, in memory and from a pack: levels, ranges, voids, imagery.
-#include "box.h"
+#include "base/box.h"
 #include "support/terrain_files.h"
 
 #include <SDL_thread.h>

@@ -1,9 +1,9 @@
 // What the fuzzers of terrain files share.
 #pragma once
 
-#include "box.h"
+#include "base/box.h"
+#include "dataset/import/formats.h"
 #include "fuzz/fuzz.h"
-#include "terrain/import/formats.h"
 
 #include <scarp/dataset.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // What Scarp itself parses of a picture: its chunks, its size and its world file. The input is the
 // world file, a zero byte, and the picture.
+#include "dataset/import/georeference.h"
 #include "fuzz/dataset_fuzz.h"
-#include "terrain/import/ground.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const uint8_t *zero = memchr(data, 0, size);

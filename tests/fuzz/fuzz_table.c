@@ -1,6 +1,6 @@
 // Reads the input as a camera path and as a replay, and plays what is accepted.
 #include "app/path.h"
-#include "app/view/replay.h"
+#include "app/viewer/replay.h"
 #include "fuzz/fuzz.h"
 
 #include <math.h>

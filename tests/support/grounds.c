@@ -1,6 +1,6 @@
 #include "support/grounds.h"
 
-#include "box.h"
+#include "base/box.h"
 #include "support/run.h"
 
 #include <stdlib.h>

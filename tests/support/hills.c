@@ -1,6 +1,6 @@
 #include "support/hills.h"
 
-#include "box.h"
+#include "base/box.h"
 
 enum { OCTAVES = 8 };
 

@@ -1,6 +1,6 @@
 #include "support/levels.h"
 
-#include "box.h"
+#include "base/box.h"
 #include "support/test.h"
 
 #include <glad/gl.h>

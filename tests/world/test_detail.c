@@ -1,7 +1,7 @@
-#include "box.h"
+#include "base/box.h"
 #include "support/grounds.h"
 #include "support/run.h"
-#include "terrain/synthesis/detail.h"
+#include "world/procedural/detail.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "box.h"
+#include "base/box.h"
 #include "support/grounds.h"
 #include "support/run.h"
 

@@ -1,8 +1,8 @@
-#include "box.h"
+#include "base/box.h"
 #include "support/grounds.h"
 #include "support/test.h"
-#include "terrain/synthesis/detail.h"
-#include "terrain/synthesis/land.h"
+#include "world/procedural/detail.h"
+#include "world/procedural/land.h"
 
 #include <stdlib.h>
 

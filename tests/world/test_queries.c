@@ -1,7 +1,7 @@
-#include "box.h"
+#include "base/box.h"
 #include "support/grounds.h"
 #include "support/run.h"
-#include "terrain/queries/ray.h"
+#include "world/queries/ray.h"
 
 #include <SDL_thread.h>
 #include <stdatomic.h>

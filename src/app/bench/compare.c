@@ -2,7 +2,7 @@
 
 #include "app/bench/stream.h"
 #include "app/bench/timing.h"
-#include "fail.h"
+#include "base/status.h"
 #include "system/input_file.h"
 
 #include <math.h>

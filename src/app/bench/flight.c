@@ -2,8 +2,8 @@
 
 #include "app/path.h"
 #include "app/survey.h"
-#include "fail.h"
-#include "motion/angles.h"
+#include "base/angles.h"
+#include "base/status.h"
 
 #include <math.h>
 #include <stdlib.h>

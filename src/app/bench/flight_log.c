@@ -1,7 +1,7 @@
 #include "app/bench/flight_log.h"
 
 #include "app/bench/timing.h"
-#include "fail.h"
+#include "base/status.h"
 
 #include <math.h>
 #include <stdlib.h>

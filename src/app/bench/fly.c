@@ -5,8 +5,8 @@
 #include "app/output.h"
 #include "app/path.h"
 #include "app/scene.h"
-#include "clock.h"
-#include "fail.h"
+#include "base/clock.h"
+#include "base/status.h"
 #include "system/host.h"
 #include "system/usage.h"
 

@@ -1,12 +1,12 @@
-#include "app/bench/kernels.h"
+#include "app/bench/kernel_bench.h"
 
-#include "clock.h"
-#include "motion/angles.h"
-#include "plan/rating.h"
-#include "terrain/pack/tile_codec.h"
-#include "terrain/queries/ray.h"
-#include "terrain/synthesis/detail.h"
-#include "terrain/synthesis/land.h"
+#include "base/angles.h"
+#include "base/clock.h"
+#include "dataset/pack/tile_codec.h"
+#include "mesh/roam/geometric_error.h"
+#include "world/procedural/detail.h"
+#include "world/procedural/land.h"
+#include "world/queries/ray.h"
 
 #include <stdlib.h>
 #include <string.h>

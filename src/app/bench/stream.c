@@ -2,7 +2,7 @@
 
 #include "app/bench/stream_rig.h"
 #include "app/context.h"
-#include "fail.h"
+#include "base/status.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "app/bench/stream_case.h"
 
-#include "box.h"
+#include "base/box.h"
 
 /// The circle's turn in a frame, which makes a lap of about 50 frames.
 #define TURN_RAD 0.125

@@ -1,8 +1,8 @@
 #include "app/bench/stream_rig.h"
 
-#include "box.h"
-#include "clock.h"
-#include "fail.h"
+#include "base/box.h"
+#include "base/clock.h"
+#include "base/status.h"
 #include "gl/program.h"
 
 #include <stdlib.h>
@@ -345,7 +345,8 @@ stream_rig *stream_rig_create(const stream_rig_desc *desc, scarp_error *error) {
         rig->samples_us[which] = samples + which * (size_t)frames;
     }
     rig->program = program_create(
-        &(program_desc){.vertex = "fullscreen.vert", .fragment = "bench_sample.frag"}, error);
+        &(program_desc){.vertex = "gl/fullscreen.vert", .fragment = "app/bench_sample.frag"},
+        error);
     if (!rig->program) {
         stream_rig_destroy(rig);
         return NULL;

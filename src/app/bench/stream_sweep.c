@@ -1,6 +1,6 @@
 #include "app/bench/stream_sweep.h"
 
-#include "fail.h"
+#include "base/status.h"
 
 #include <SDL_stdinc.h>
 #include <math.h>

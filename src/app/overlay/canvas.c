@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/// The same numbers as in shaders/overlay.glsl.
+/// The same numbers as in shaders/app/overlay.glsl.
 enum { SHAPE_BOX, SHAPE_LINE, SHAPE_GLYPH, SHAPE_PICTURE, SHAPE_RELIEF };
 enum { ATLAS_ROWS = FONT_GLYPHS / FONT_ATLAS_COLUMNS, MAX_CELL_PX = 64 };
 
@@ -16,7 +16,8 @@ static void describe_attribute(GLuint index, GLint size, GLenum type, size_t off
 }
 
 bool canvas_create(canvas *made, scarp_error *error) {
-    made->program = program_create(&(program_desc){"overlay.vert", "overlay.frag", NULL}, error);
+    made->program =
+        program_create(&(program_desc){"app/overlay.vert", "app/overlay.frag", NULL}, error);
     if (!made->program) {
         return false;
     }

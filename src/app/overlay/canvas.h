@@ -18,7 +18,7 @@ typedef struct rect {
     float x, y, width, height;
 } rect;
 
-/// One instance for shaders/overlay.vert.
+/// One instance for shaders/app/overlay.vert.
 typedef struct canvas_shape {
     float corners[4];
     float texture[4];

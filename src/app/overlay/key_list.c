@@ -1,6 +1,6 @@
 #include "app/overlay/key_list.h"
 
-#include "app/view/keys.h"
+#include "app/viewer/keys.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "app/overlay/minimap.h"
 
-#include "motion/angles.h"
+#include "base/angles.h"
 
 colour legend_colour(const scarp_legend *legend, double share) {
     double place = clamp(share, 0, 0.999) * (SCARP_LEGEND_COLOURS - 1);

@@ -2,7 +2,7 @@
 
 #include "app/overlay/key_list.h"
 #include "app/overlay/levels.h"
-#include "motion/angles.h"
+#include "base/angles.h"
 
 #include <stdarg.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Drives the viewer's frame loop with SDL events, as a user's hands would.
 #define _POSIX_C_SOURCE 200809L
-#include "app/view/viewer.h"
+#include "app/viewer/viewer.h"
 #include "support/gl.h"
 #include "support/run.h"
 

@@ -1,0 +1,36 @@
+// What is resident: the layers of heights and imagery, kept around the eye.
+#pragma once
+
+#include "base/projection.h"
+#include "gl/layer.h"
+
+typedef struct residency {
+    uploader *uploads;
+    layer heights, imagery;
+    bool has_imagery;
+    int size_texels;
+    size_t budget_bytes;
+
+    scarp_vec3 last_eye_m;
+    double last_step_m;
+
+    bool loaded;                     ///< After the last update, no level was waiting for texels.
+    size_t filled_bytes, sent_bytes; ///< In the last update: from the sources, and to GL.
+} residency;
+
+/// Free it even on failure.
+scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, scarp_error *error);
+void residency_free(residency *self);
+
+typedef struct residency_request {
+    const lens *view;
+    bool with_imagery;
+    bool wait; ///< Until all is loaded, with no budget.
+} residency_request;
+
+/// Uploads what has been filled, moves the levels, and hands their new strips to the workers.
+scarp_status residency_update(residency *self, const residency_request *request,
+                              scarp_error *error);
+
+/// Stands in for an update while the view is frozen: nothing moves, and nothing is fresh.
+void residency_pause(residency *self);

@@ -1,0 +1,129 @@
+#include "mesh/roam/silhouette.h"
+
+#include <stdlib.h>
+
+// Returns `memory` with room for `count` items, or NULL, having freed it.
+static void *with_room(void *memory, size_t *room, size_t count, size_t item_bytes) {
+    if (memory && count <= *room) {
+        return memory;
+    }
+    *room = 2 * count + 1024;
+    void *larger = realloc(memory, *room * item_bytes);
+    if (!larger) {
+        free(memory);
+    }
+    return larger;
+}
+
+static void cross(const float *a, const float *b, vec3 out) {
+    out[0] = a[1] * b[2] - a[2] * b[1];
+    out[1] = a[2] * b[0] - a[0] * b[2];
+    out[2] = a[0] * b[1] - a[1] * b[0];
+}
+
+// Each triangle that faces the eye adds its next corner to a vertex's sum, and takes away the one
+// before, and likewise their squares. Only the vertex's neighbours along the outline do not cancel.
+static void mark_outline(fringe *outline, const plan *mesh) {
+    memset(outline->sums, 0, mesh->vertex_count * sizeof *outline->sums);
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        const uint32_t *corners = mesh->triangles[i];
+        const float *a = mesh->vertices[corners[0]];
+        const float *b = mesh->vertices[corners[1]];
+        const float *c = mesh->vertices[corners[2]];
+        vec3 normal;
+        cross((vec3){b[0] - a[0], b[1] - a[1], b[2] - a[2]},
+              (vec3){c[0] - a[0], c[1] - a[1], c[2] - a[2]}, normal);
+        uint32_t faces = normal[0] * a[0] + normal[1] * a[1] + normal[2] * a[2] < 0;
+        outline->faces_eye[i] = (uint8_t)faces;
+        for (int j = 0; j < 3; j++) {
+            uint32_t next = corners[(j + 1) % 3];
+            uint32_t before = corners[(j + 2) % 3];
+            outline->sums[corners[j]][0] += faces * (next - before);
+            outline->sums[corners[j]][1] += faces * (next * next - before * before);
+        }
+    }
+}
+
+// Where the outline passes a vertex twice its sums tell nothing, so either end may vouch for an
+// edge.
+static bool is_on_outline(const fringe *outline, uint32_t from, uint32_t to) {
+    const uint32_t *start = outline->sums[from];
+    const uint32_t *end = outline->sums[to];
+    return start[0] != 0 && end[0] != 0 &&
+           (start[1] == start[0] * (2 * to - start[0]) || end[1] == end[0] * (2 * from + end[0]));
+}
+
+// Writes the strip above an edge, unless its triangle lies above it. Returns the vertices written.
+static uint32_t add_strip(float (*out)[4], const float *ends[2], const lens *view) {
+    vec3 shown[2];
+    for (int i = 0; i < 2; i++) {
+        glm_vec3_copy((vec3){ends[i][0], ends[i][1] * view->exaggeration, ends[i][2]}, shown[i]);
+    }
+    vec3 outward;
+    cross(shown[0], shown[1], outward);
+    if (!(outward[1] > 0)) {
+        return 0;
+    }
+    glm_vec3_normalize(outward);
+    outward[1] /= view->exaggeration;
+    static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
+    for (int i = 0; i < 6; i++) {
+        int end = corners[i][0];
+        float is_outer = (float)corners[i][1];
+        float depth_m = glm_vec3_dot(shown[end], (float *)view->ahead);
+        for (int axis = 0; axis < 3; axis++) {
+            out[i][axis] = ends[end][axis] + outward[axis] * is_outer * depth_m / view->focal_px;
+        }
+        out[i][3] = is_outer;
+    }
+    return 6;
+}
+
+static bool trace_triangle(fringe *outline, const plan *mesh, const lens *view,
+                           const uint32_t corners[3], uint32_t *count) {
+    for (int i = 0; i < 3; i++) {
+        uint32_t from = corners[i];
+        uint32_t to = corners[(i + 1) % 3];
+        if (is_on_outline(outline, from, to)) {
+            outline->vertices = with_room(outline->vertices, &outline->vertex_room, *count + 6,
+                                          sizeof *outline->vertices);
+            if (!outline->vertices) {
+                return false;
+            }
+            const float *ends[2] = {mesh->vertices[from], mesh->vertices[to]};
+            *count += add_strip(outline->vertices + *count, ends, view);
+        }
+    }
+    return true;
+}
+
+bool fringe_trace(fringe *outline, const plan *mesh, const lens *view) {
+    outline->sums =
+        with_room(outline->sums, &outline->sum_room, mesh->vertex_count, sizeof *outline->sums);
+    outline->faces_eye =
+        with_room(outline->faces_eye, &outline->face_room, mesh->triangle_count, 1);
+    if (!outline->sums || !outline->faces_eye) {
+        return false;
+    }
+    mark_outline(outline, mesh);
+    uint32_t count = 0;
+    for (int i = 0; i < mesh->batch_count; i++) {
+        const batch *part = &mesh->batches[i];
+        outline->first_vertex[i] = count;
+        for (uint32_t j = part->first_triangle; j < part->first_triangle + part->triangle_count;
+             j++) {
+            if (outline->faces_eye[j] &&
+                !trace_triangle(outline, mesh, view, mesh->triangles[j], &count)) {
+                return false;
+            }
+        }
+    }
+    outline->first_vertex[mesh->batch_count] = count;
+    return true;
+}
+
+void fringe_free(fringe *outline) {
+    free(outline->vertices);
+    free(outline->sums);
+    free(outline->faces_eye);
+}

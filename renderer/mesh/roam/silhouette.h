@@ -1,0 +1,18 @@
+// Anti-aliases ridges without a pass over the screen: each edge of the mesh's outline gets a strip,
+// one pixel wide, that fades outward. Calls no GL.
+#pragma once
+
+#include "mesh/roam/roam.h"
+
+/// Its memory only grows. Start from all zeros.
+typedef struct fringe {
+    float (*vertices)[4]; ///< Triangles: metres from the eye, and 1 outside or 0 inside.
+    uint32_t first_vertex[MAX_BATCHES + 1]; ///< Of each batch of the plan, and the end.
+    uint32_t (*sums)[2];                    ///< For each vertex of the plan.
+    uint8_t *faces_eye;
+    size_t vertex_room, sum_room, face_room;
+} fringe;
+
+/// Returns false if memory runs out.
+bool fringe_trace(fringe *outline, const plan *mesh, const lens *view);
+void fringe_free(fringe *outline);

@@ -1,0 +1,176 @@
+#include "scatter/placement.h"
+
+#include "base/box.h"
+
+enum { SIDE_SLOTS = 8 };
+
+/// Ground that stands above what is this far around it is too windswept for trees.
+#define KNOLL_M 60.0
+
+static const struct {
+    double cell_m;
+    float least_reach; ///< Beyond this share of the distance, things thin out as its square.
+} STOREYS[] = {
+    [STOREY_GRASS] = {4, 0.26F}, [STOREY_SCRUB] = {32, 0.22F}, [STOREY_TREES] = {64, 0.45F}};
+
+typedef struct slot {
+    const sowing *how;
+    int judge;
+    scarp_vec3 at_m;
+    double slope;
+    cover shares;
+    float rank; ///< From 0, for the largest and farthest seen, to 1.
+    dice luck;
+} slot;
+
+double storey_cell_m(storey which) {
+    return STOREYS[which].cell_m;
+}
+
+static double patchiness(const slot *own, double period_m, int channel) {
+    return noise_at(own->how->noise, own->at_m.x / period_m, own->at_m.z / period_m, channel);
+}
+
+static bool by_chance(slot *own, double chance) {
+    return dice_throw(&own->luck, 0, 1) < chance;
+}
+
+static double prominence_m(const slot *own) {
+    double sum_m = 0;
+    for (int side = 0; side < 4; side++) {
+        double off_m = side & 1 ? KNOLL_M : -KNOLL_M;
+        scarp_vec2 at_m = {own->at_m.x + (side & 2 ? off_m : 0),
+                           own->at_m.z + (side & 2 ? 0 : off_m)};
+        double height_m = footing_on(&own->how->ground, own->judge, at_m).height_m;
+        sum_m += isnan(height_m) ? 0 : own->at_m.y - height_m;
+    }
+    return sum_m / 4;
+}
+
+static bool choose_tree(slot *own, sprout *out) {
+    const biome *land = own->how->land;
+    double headroom_m = land->forest_to_m - own->at_m.y;
+    double lone = headroom_m > 0 ? 0.02 * own->shares.grass * (0.1 + patchiness(own, 1024, 2)) : 0;
+    if (own->slope > 0.9 || own->shares.glade >= 1 ||
+        !by_chance(own, 0.72 * own->shares.forest + lone) ||
+        by_chance(own, (prominence_m(own) - 3) / 2)) {
+        return false;
+    }
+    float vigour = (1.15F - 0.55F * own->rank) * (float)(1 + 0.9 * patchiness(own, 2048, 1));
+    if (land->ground == SCARP_GROUND_DESERT) {
+        out->form = FORM_BUSH;
+        out->height_m = 4 * vigour;
+        return true;
+    }
+    // Broad leaves keep to the lowlands, and trees are stunted toward their upper limit.
+    double lowness = headroom_m / fmax(land->forest_to_m - fmax(land->low_m, land->sea_level_m), 1);
+    double mildness = lowness - (land->ground == SCARP_GROUND_ALPINE ? 0.75 : 0.35);
+    if (by_chance(own, 2 * mildness + 3 * patchiness(own, 4096, 3))) {
+        out->form = FORM_OAK;
+        out->height_m = 13.5F * vigour;
+    } else {
+        out->form = by_chance(own, 0.6) ? FORM_SPRUCE : FORM_FIR;
+        out->height_m = vigour * (float)fmin(fmax(14 + headroom_m / 30, 7), 20);
+    }
+    return true;
+}
+
+static bool choose_scrub(slot *own, sprout *out) {
+    const biome *land = own->how->land;
+    const cover *shares = &own->shares;
+    double bare = 1 - shares->snow;
+    double stony = (0.035 + 0.25 * shares->rock + 0.12 * land->dryness + 0.15 * own->slope) *
+                   (1 + 7 * patchiness(own, 512, 0));
+    if (own->slope > 0.85 || shares->snow > 0.3) {
+        return false;
+    }
+    if (by_chance(own, stony * bare)) {
+        out->form = FORM_STONE;
+        out->height_m = 0.14F / (0.1F + own->rank) * dice_throw(&own->luck, 0.6F, 1.1F);
+        return true;
+    }
+    out->form = FORM_BUSH;
+    out->height_m = (1.5F - own->rank) * (float)(1.1 - 0.5 * land->dryness);
+    double bushy = (0.03 + 0.2 * shares->forest + 0.2 * land->dryness * land->dryness) *
+                   (1 + 8 * patchiness(own, 512, 3));
+    return own->at_m.y > land->sea_level_m + 3 && by_chance(own, bushy * bare * (1 - shares->rock));
+}
+
+// The shader narrows this down to where the ground is painted as turf.
+static bool choose_grass(slot *own, sprout *out) {
+    double lush = 1 + 2.6 * patchiness(own, 64, 1);
+    out->form = FORM_TUFT;
+    out->height_m = dice_throw(&own->luck, 0.2F, 0.36F) * (float)lush;
+    return lush > 0.4 && own->slope < 0.9 && own->shares.snow < 0.5 &&
+           by_chance(own, (0.95 - 0.85 * own->how->land->dryness) * (1 - 0.7 * own->shares.forest));
+}
+
+static bool is_within_data(const scarp_source *source, scarp_vec2 at_m) {
+    scarp_box extent = scarp_source_extent(source, 0);
+    scarp_vec2 spacing_m = scarp_source_spacing_m(source, 0);
+    int64_t x = texel_floor(at_m.x / spacing_m.x);
+    int64_t z = texel_floor(at_m.z / spacing_m.z);
+    return box_holds(extent, x, z) && box_holds(extent, x + 1, z + 1);
+}
+
+static int8_t sixty_fourths(double rise) {
+    return (int8_t)clamp_i64(texel_floor(64 * rise + 0.5), -127, 127);
+}
+
+static bool fill_slot(slot *own, storey which, scarp_vec2 at_m, sprout *out) {
+    static bool (*const choose[])(slot *, sprout *) = {
+        [STOREY_GRASS] = choose_grass, [STOREY_SCRUB] = choose_scrub, [STOREY_TREES] = choose_tree};
+    const sowing *how = own->how;
+    foothold broad = footing_on(&how->ground, own->judge, at_m);
+    if (!isfinite(broad.height_m) || broad.height_m <= how->land->sea_level_m + 0.5) {
+        return false;
+    }
+    own->at_m = (scarp_vec3){at_m.x, broad.height_m, at_m.z};
+    own->slope = sqrt(broad.rise.x * broad.rise.x + broad.rise.z * broad.rise.z);
+    own->shares = biome_cover(how->land, how->noise, own->at_m, own->slope);
+    if (!choose[which](own, out) || !is_within_data(&how->ground.map->source, at_m)) {
+        return false;
+    }
+    foothold exact = footing_finest(&how->ground, own->judge, at_m);
+    out->foot_m[1] = (float)exact.height_m;
+    if (out->form >= FORM_STONE) {
+        out->rise[0] = sixty_fourths(exact.rise.x);
+        out->rise[1] = sixty_fourths(exact.rise.z);
+    }
+    return isfinite(exact.height_m) && exact.height_m > how->land->sea_level_m;
+}
+
+int sow(const sowing *how, storey which, scarp_texel cell, sprout out[CELL_SLOTS]) {
+    double cell_m = STOREYS[which].cell_m;
+    scarp_vec2 corner_m = {(double)cell.x * cell_m, (double)cell.z * cell_m};
+    scarp_area around_m = {{corner_m.x - KNOLL_M, corner_m.z - KNOLL_M},
+                           {corner_m.x + cell_m + KNOLL_M, corner_m.z + cell_m + KNOLL_M}};
+    int judge = footing_judge(&how->ground, around_m);
+    if (judge < 0) {
+        return -1;
+    }
+    dice luck = dice_fork(dice_fork(dice_fork((dice){0}, which), cell.x), cell.z);
+    uint8_t unsown[CELL_SLOTS];
+    for (int i = 0; i < CELL_SLOTS; i++) {
+        unsown[i] = (uint8_t)i;
+    }
+    int count = 0;
+    for (int i = 0; i < CELL_SLOTS; i++) {
+        uint8_t *drawn = &unsown[i + (int)(dice_bits(&luck) % (uint64_t)(CELL_SLOTS - i))];
+        int col = *drawn % SIDE_SLOTS;
+        int row = *drawn / SIDE_SLOTS;
+        *drawn = unsown[i];
+
+        slot own = {how, judge, .rank = ((float)i + 0.5F) / CELL_SLOTS, dice_fork(luck, i)};
+        sprout made = {.reach = fminf(STOREYS[which].least_reach / sqrtf(own.rank), 1)};
+        float slot_m = (float)cell_m / SIDE_SLOTS;
+        made.foot_m[0] = slot_m * ((float)col + dice_throw(&own.luck, 0.05F, 0.95F));
+        made.foot_m[2] = slot_m * ((float)row + dice_throw(&own.luck, 0.05F, 0.95F));
+        made.turn = dice_throw(&own.luck, 0, 1);
+        scarp_vec2 at_m = {corner_m.x + made.foot_m[0], corner_m.z + made.foot_m[2]};
+        if (fill_slot(&own, which, at_m, &made)) {
+            out[count++] = made;
+        }
+    }
+    return count;
+}

@@ -1,0 +1,33 @@
+// What stands in one cell of the world: always the same in the same place. Calls no GL.
+#pragma once
+
+#include "scatter/height_sample.h"
+#include "scatter/scatter_meshes.h"
+#include "shading/biome.h"
+
+/// Things of a size, which share a grid of cells and a distance at which they are seen.
+typedef enum storey { STOREY_GRASS, STOREY_SCRUB, STOREY_TREES, STOREY_COUNT } storey;
+
+/// A cell is a square of slots, and each holds one thing at most.
+enum { CELL_SLOTS = 64 };
+
+typedef struct sprout {
+    vec3 foot_m; ///< East and south of the cell's corner, and the height.
+    float height_m;
+    float turn;     ///< From 0 to 1, around the vertical. It also picks the tint.
+    float reach;    ///< The share of its storey's distance at which it is last seen.
+    int8_t rise[2]; ///< Of the ground that it lies along, in 64ths; zero if it stands upright.
+    uint8_t form;
+} sprout;
+
+typedef struct sowing {
+    footing ground;
+    const biome *land;
+    const noise_table *noise;
+} sowing;
+
+double storey_cell_m(storey which);
+
+/// Fills `out`, the farthest seen first, and returns the count; or -1, leaving `out` as it was,
+/// while the ground there is not resident.
+int sow(const sowing *how, storey which, scarp_texel cell, sprout out[CELL_SLOTS]);

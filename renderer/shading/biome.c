@@ -1,0 +1,130 @@
+#include "shading/biome.h"
+
+#include "base/box.h"
+
+#include <stdlib.h>
+
+enum { SURVEY_TEXELS = 64, COARSEST_LEVEL = 30 };
+
+static int compare_heights(const void *a, const void *b) {
+    float first = *(const float *)a;
+    float second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+// An endless source is judged by some 100 km around its origin.
+static scarp_box survey_box(const scarp_source *heights, int *level) {
+    for (*level = 0;; ++*level) {
+        scarp_box box = scarp_source_extent(heights, *level);
+        if (box_width(box) <= SURVEY_TEXELS && box_height(box) <= SURVEY_TEXELS) {
+            return box;
+        }
+        bool is_wide = scarp_source_spacing_m(heights, *level).x > 1000;
+        if (*level == COARSEST_LEVEL || (heights->cols == 0 && is_wide)) {
+            return box_intersect(box, box_grow((scarp_box){0}, SURVEY_TEXELS / 2));
+        }
+    }
+}
+
+survey survey_source(const scarp_source *heights) {
+    int level = 0;
+    scarp_box box = survey_box(heights, &level);
+    float heights_m[SURVEY_TEXELS * SURVEY_TEXELS];
+    heights->fill(heights->user, level, box, heights_m);
+    size_t count = 0;
+    for (int64_t i = 0; i < box_area(box); i++) {
+        if (isfinite(heights_m[i])) {
+            heights_m[count++] = heights_m[i];
+        }
+    }
+    if (count == 0) {
+        return (survey){0};
+    }
+    qsort(heights_m, count, sizeof *heights_m, compare_heights);
+    return (survey){heights_m[0], heights_m[count - 1], heights_m[count / 2]};
+}
+
+// Rain wears land down into peaks above wide valleys. High flat country that is cut by canyons
+// has most of its ground near the top, and is dry.
+static scarp_ground guess_ground(const biome *land, double median_m) {
+    double relief_m = land->high_m - land->low_m;
+    if (land->low_m > 100 && relief_m > 500 && median_m > land->low_m + 0.47 * relief_m &&
+        land->high_m < 3500) {
+        return SCARP_GROUND_DESERT;
+    }
+    return land->high_m > 2000 ? SCARP_GROUND_ALPINE : SCARP_GROUND_TEMPERATE;
+}
+
+biome biome_choose(const scarp_look *look, const survey *terrain) {
+    bool has_range = isfinite(look->high_m - look->low_m) && look->high_m > look->low_m;
+    biome land = {.ground = look->ground,
+                  .low_m = has_range ? look->low_m : terrain->low_m,
+                  .high_m = has_range ? look->high_m : fmax(terrain->high_m, terrain->low_m + 1)};
+    scarp_area glade_m = look->glade_m;
+    bool has_glade = glade_m.min.x < glade_m.max.x && glade_m.min.z < glade_m.max.z &&
+                     hypot(glade_m.max.x - glade_m.min.x, glade_m.max.z - glade_m.min.z) < 1e13;
+    land.glade_m = has_glade ? glade_m : (scarp_area){{1e15, 1e15}, {1e15, 1e15}};
+    bool has_sea = !look->no_sea && isfinite(look->sea_level_m);
+    land.sea_level_m = has_sea ? look->sea_level_m : land.low_m - 1e5;
+    // A sea that the data holds as a flat is raised over the ripples of invented detail at its
+    // edge.
+    if (land.sea_level_m == land.low_m) {
+        land.sea_level_m += fmin(2e-4 * (land.high_m - land.low_m), 0.6);
+    }
+    if (land.ground < SCARP_GROUND_ALPINE || land.ground > SCARP_GROUND_TEMPERATE) {
+        land.ground = guess_ground(&land, terrain->median_m);
+    }
+    double shore_m = fmax(land.low_m, land.sea_level_m);
+    double relief_m = fmax(land.high_m - shore_m, 1);
+    land.forest_from_m = shore_m - 1e4;
+    if (land.ground == SCARP_GROUND_ALPINE) {
+        land.snow_line_m = shore_m + fmin(0.6 * relief_m, 0.2 * relief_m + 1050);
+        land.forest_to_m = shore_m + 0.78 * (land.snow_line_m - shore_m);
+        land.forest_bias = 0.06;
+        land.dryness = 0.25;
+    } else if (land.ground == SCARP_GROUND_DESERT) {
+        land.snow_line_m = land.forest_to_m = land.high_m + 1e4;
+        land.forest_from_m = shore_m + 0.68 * relief_m;
+        land.forest_bias = 0.05;
+        land.dryness = 0.9;
+    } else {
+        land.snow_line_m = shore_m + fmax(0.85 * relief_m, 2800);
+        land.forest_to_m = shore_m + 0.75 * (land.snow_line_m - shore_m);
+        land.forest_bias = 0.01;
+        land.dryness = 0.12;
+    }
+    return land;
+}
+
+bool biome_equals(const biome *a, const biome *b) {
+    return a->ground == b->ground && a->low_m == b->low_m && a->high_m == b->high_m &&
+           a->sea_level_m == b->sea_level_m && a->glade_m.min.x == b->glade_m.min.x &&
+           a->glade_m.min.z == b->glade_m.min.z && a->glade_m.max.x == b->glade_m.max.x &&
+           a->glade_m.max.z == b->glade_m.max.z;
+}
+
+static double ramp(double from, double to, double value) {
+    double t = fmin(fmax((value - from) / (to - from), 0), 1);
+    return t * t * (3 - 2 * t);
+}
+
+cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope) {
+    double x = place_m.x;
+    double z = place_m.z;
+    double patches = 0.4 * noise_at(noise, x / 131072, z / 131072, 0) +
+                     0.4 * noise_at(noise, (3 * x + 4 * z) / 65536, (3 * z - 4 * x) / 65536, 0) +
+                     0.4 * noise_at(noise, x / 2048, z / 2048, 0);
+    double east_m = fmax(fmax(land->glade_m.min.x - x, x - land->glade_m.max.x), 0);
+    double south_m = fmax(fmax(land->glade_m.min.z - z, z - land->glade_m.max.z), 0);
+    double glade = 1 - ramp(0, 60, sqrt(east_m * east_m + south_m * south_m));
+    double thriving = patches - 0.56 * glade + land->forest_bias - 0.4 * ramp(0.6, 1.1, slope) -
+                      0.4 * ramp(-200, 400, place_m.y - land->forest_to_m) -
+                      0.4 * ramp(-200, 400, land->forest_from_m - place_m.y);
+    double dry_land = ramp(1.5, 4, place_m.y - land->sea_level_m);
+    cover found = {.glade = glade, .snow = ramp(-150, 50, place_m.y - land->snow_line_m)};
+    found.rock = ramp(0.7, 1.0, slope + 0.7 * ramp(-500, 0, place_m.y - land->snow_line_m));
+    found.forest = ramp(-0.02, 0.02, thriving) * dry_land * (1 - found.snow);
+    found.grass = (1 - found.rock) * (1 - found.snow) * dry_land * (1 - land->dryness);
+    found.rock *= 1 - found.snow;
+    return found;
+}

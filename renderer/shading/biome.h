@@ -1,0 +1,41 @@
+// What grows and lies on the ground, by height, slope and place. Calls no GL.
+#pragma once
+
+#include "shading/noise_table.h"
+
+#include <scarp/look.h>
+#include <scarp/source.h>
+
+/// A terrain's heights at a glance.
+typedef struct survey {
+    double low_m, high_m, median_m;
+} survey;
+
+/// Reads at most 64 by 64 texels of a coarse level.
+survey survey_source(const scarp_source *heights);
+
+typedef struct biome {
+    scarp_ground ground; ///< Never `SCARP_GROUND_AUTO`.
+    double low_m, high_m;
+    double sea_level_m; ///< Far below `low_m` if there is no sea.
+    double snow_line_m;
+    double forest_from_m, forest_to_m;
+    double forest_bias; ///< 0 puts trees on half of the ground that suits them.
+    double dryness;     ///< 0 for lush grass, 1 for bare earth.
+    scarp_area glade_m; ///< Far from any eye if there is none.
+} biome;
+
+biome biome_choose(const scarp_look *look, const survey *terrain);
+
+/// Whether two that were chosen for one terrain are the same.
+bool biome_equals(const biome *a, const biome *b);
+
+/// Shares of the ground, each from 0 to 1.
+typedef struct cover {
+    double forest, grass, rock, snow;
+    double glade;
+} cover;
+
+/// The broad pattern that ground.glsl paints, so that plants can stand where it shows them.
+/// `slope` is rise over run.
+cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope);

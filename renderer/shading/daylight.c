@@ -1,0 +1,174 @@
+#include "shading/daylight.h"
+
+#include <cglm/cglm.h>
+
+#define DEGREES (PI / 180)
+#define LATITUDE (40 * DEGREES)
+#define DECLINATION (6 * DEGREES)
+#define DEFAULT_TIME_H 16.0
+
+// As a share of the sun's light: about four times the real moon, which shortens the dusk.
+#define MOONLIGHT 1e-5F
+// Below this sine of its elevation the sun has left the highest peaks.
+#define LAST_SUN_SINE (-0.06)
+
+#define LAND_ALBEDO ((rgb){0.15F, 0.14F, 0.10F, 0})
+
+enum { AMBIENT_RINGS = 6, AMBIENT_BEARINGS = 8 };
+
+static float ramp(double from, double to, double value) {
+    double t = fmin(fmax((value - from) / (to - from), 0), 1);
+    return (float)(t * t * (3 - 2 * t));
+}
+
+static scarp_vec3 opposite(scarp_vec3 direction) {
+    return (scarp_vec3){-direction.x, -direction.y, -direction.z};
+}
+
+double daylight_hour(double time_h) {
+    return isfinite(time_h) && time_h != 0 ? time_h - 24 * floor(time_h / 24) : DEFAULT_TIME_H;
+}
+
+static scarp_vec3 sun_direction(double time_h) {
+    double hour_angle = (time_h - 12) * 15 * DEGREES;
+    double meridian = cos(DECLINATION) * cos(hour_angle);
+    return (scarp_vec3){-cos(DECLINATION) * sin(hour_angle),
+                        sin(LATITUDE) * sin(DECLINATION) + cos(LATITUDE) * meridian,
+                        sin(LATITUDE) * meridian - cos(LATITUDE) * sin(DECLINATION)};
+}
+
+void daylight_star_frame(const time_of_day *day, float rows[3][3]) {
+    vec3 pole = {0, (float)sin(LATITUDE), (float)-cos(LATITUDE)};
+    glm_vec3_copy((vec3){(float)day->sun.x, (float)day->sun.y, (float)day->sun.z}, rows[0]);
+    glm_vec3_crossn(pole, rows[0], rows[1]);
+    glm_vec3_cross(rows[0], rows[1], rows[2]);
+}
+
+static sight look_by_both(const atmosphere *air, double height_m, scarp_vec3 toward,
+                          scarp_vec3 sun) {
+    sight seen = atmosphere_look(air, height_m, toward, sun);
+    if (sun.y < LAST_SUN_SINE) {
+        // Dimmer than it should be beside the lit ground, so that the stars show.
+        seen.glow += 0.6F * MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, sun.y) *
+                     atmosphere_look(air, height_m, toward, opposite(sun)).glow;
+    }
+    return seen;
+}
+
+rgb daylight_key(const time_of_day *day, const atmosphere *air, double height_m) {
+    float strength = day->sun.y > LAST_SUN_SINE
+                         ? ramp(LAST_SUN_SINE, 0.7 * LAST_SUN_SINE, day->sun.y)
+                         : MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, day->sun.y);
+    // The air of the model is cleaner than most, so a low sun is warmed further.
+    rgb warmth =
+        1 + (rgb){0.14F, -0.02F, -0.2F, 0} *
+                (day->sun.y > LAST_SUN_SINE ? 0.2F + 0.8F * ramp(0.65, 0.1, day->sun.y) : 0);
+    return atmosphere_sunlight(air, height_m, day->key.y) * warmth * day->exposure *
+           (strength / (float)PI);
+}
+
+// Fits a plane over the normal to the light from the sky, and from level ground that it lights.
+static void gather_ambient(time_of_day *day, const atmosphere *air, double height_m) {
+    rgb *plane = day->ambient;
+    for (int i = 0; i < AMBIENT_RINGS * AMBIENT_BEARINGS; i++) {
+        int ring = i / AMBIENT_BEARINGS;
+        double sine = (ring + 0.5) / AMBIENT_RINGS;
+        double bearing = atan2(day->sun.z, day->sun.x) + (i + 0.5) * 2 * PI / AMBIENT_BEARINGS;
+        double level = sqrt(1 - sine * sine);
+        scarp_vec3 toward = {level * cos(bearing), sine, level * sin(bearing)};
+        rgb share = look_by_both(air, height_m, toward, day->sun).glow * day->exposure /
+                    (float)(AMBIENT_RINGS * AMBIENT_BEARINGS);
+        // Sunlit slopes and clouds fill shadows too, with light that is less blue. Under a low
+        // sun most of the land is in shadow, and the eye adapts to it.
+        share = (share * 1.15F + (rgb){0.48F, 0.48F, 0.62F, 0} * rgb_luminance(share)) *
+                (1 + 0.9F * ramp(0.55, 0.05, fabs(day->sun.y)));
+        plane[0] += share * (float)toward.x;
+        plane[1] += share * (float)toward.y;
+        plane[2] += share * (float)toward.z;
+        plane[3] += share * 0.5F;
+    }
+    rgb direct = daylight_key(day, air, height_m) * (float)fmax(day->key.y, 0);
+    day->ground = LAND_ALBEDO * (direct + plane[1] + plane[3]);
+    plane[1] -= day->ground * 0.5F;
+    plane[3] += day->ground * 0.5F;
+}
+
+time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
+    time_of_day day = {.time_h = daylight_hour(time_h)};
+    day.sun = sun_direction(day.time_h);
+    day.key = day.sun.y > LAST_SUN_SINE ? day.sun : opposite(day.sun);
+    day.night = ramp(-0.07, -0.2, day.sun.y);
+    day.fire = ramp(0.12, -0.12, day.sun.y);
+    day.exposure = 1 / (atmosphere_sunlight(air, 0, 0.9) + (rgb){0, 0, 0, 1});
+    day.exposure *= 1 + (rgb){-0.42F, -0.1F, 0.35F, 0} * day.night;
+
+    double height_m = fmin(0.4 * relief_m, 2000) + 200;
+    gather_ambient(&day, air, height_m);
+    // Meter for slopes and the sunset's glare as well as level ground, and let dusk and night look
+    // darker than day.
+    rgb metered = daylight_key(&day, air, height_m) * (float)(0.5 + 0.5 * fmax(day.key.y, 0)) +
+                  day.ambient[1] + day.ambient[3];
+    double level = hypot(day.sun.x, day.sun.z) / 0.99;
+    scarp_vec3 glare = {day.sun.x / level, 0.14, day.sun.z / level};
+    metered += 0.45F * ramp(0.15, 0, day.sun.y) * day.exposure *
+               look_by_both(air, height_m, glare, day.sun).glow;
+    float mood = (1 + 0.15F * ramp(0.45, 0.1, day.sun.y)) *
+                 (1 - 0.62F * ramp(0.04, -0.05, day.sun.y)) * (1 - 0.57F * day.night);
+    float gain = 1.25F * mood / rgb_luminance(metered);
+    day.exposure *= gain;
+    day.ground *= gain;
+    for (int i = 0; i < 4; i++) {
+        day.ambient[i] *= gain;
+    }
+    return day;
+}
+
+// The terrain is flat, so the planet's horizon is lifted to eye level to meet it.
+static double lifted_sine(double sine, double dip_rad) {
+    return sin(asin(sine) - dip_rad * (1 - fabs(sine)));
+}
+
+float daylight_haze_share(double eye_height_m) {
+    return (float)(0.22 + 0.6 / (1 + fmax(eye_height_m, 0) / 9000));
+}
+
+// The share of the light from level ground that reaches an eye which looks down at `sine`.
+static rgb clarity_to_ground(double height_m, double sine) {
+    rgb depth = GAS_PER_M * GAS_SCALE_M * (1 - expf((float)-height_m / GAS_SCALE_M)) +
+                DUST_PER_M * DUST_SCALE_M * (1 - expf((float)-height_m / DUST_SCALE_M));
+    depth *= daylight_haze_share(height_m) / (float)sine;
+    return (rgb){expf(depth[0]), expf(depth[1]), expf(depth[2]), 0};
+}
+
+void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye_height_m,
+                       sky_tables *tables) {
+    double height_m = fmax(eye_height_m, 0) + 300;
+    double dip_rad = atmosphere_dip_rad(height_m);
+    scarp_vec3 sun = {sqrt(1 - day->sun.y * day->sun.y), day->sun.y, 0};
+    for (int row = 0; row < SKY_ROWS; row++) {
+        double place = (2.0 * row + 1) / SKY_ROWS - 1;
+        double sine = lifted_sine(place * fabs(place), dip_rad);
+        double level = sqrt(1 - sine * sine);
+        for (int column = 0; column < SKY_COLUMNS; column++) {
+            double bearing = 2 * asin((column + 0.5) / SKY_COLUMNS);
+            scarp_vec3 toward = {level * cos(bearing), sine, level * sin(bearing)};
+            sight seen = look_by_both(air, height_m, toward, sun);
+            rgb glow = seen.glow * day->exposure;
+            rgb haze = glow / (1.0001F - seen.clarity);
+            if (place < 0) {
+                // Past the terrain's edge lies a plain. It matches the land at the horizon, and
+                // fades to a backdrop below.
+                rgb clarity = clarity_to_ground(height_m, place * -place);
+                glow = haze + (0.7F * day->ground - haze) * clarity *
+                                  (1 - 0.5F * ramp(0.05, 0.4, place * place));
+            }
+            // Peaks are seen through low air, not through all that lies behind them.
+            if (row > SKY_ROWS / 2) {
+                rgb level_haze = tables->haze[SKY_ROWS / 2][column];
+                haze = level_haze + (haze - level_haze) * ramp(0, 0.7, place * place);
+            }
+            tables->sky[row][column] = glow;
+            tables->haze[row][column] = haze;
+        }
+    }
+}

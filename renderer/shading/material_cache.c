@@ -1,0 +1,178 @@
+#include "shading/material_cache.h"
+
+#include "base/box.h"
+#include "gl/render_texture.h"
+
+/// A texel this near to a change, or to the old edge of the window, looked across it.
+enum { MARGIN_TEXELS = 2 };
+
+static bool is_drawable(const level *lv) {
+    return lv->active && !box_is_empty(lv->valid);
+}
+
+void coats_note(coats *all, const clipmap *heights) {
+    for (int i = 0; i < heights->level_count; i++) {
+        const level *lv = &heights->levels[i];
+        coat *own = &all->levels[i];
+        bool kept = is_drawable(lv) && own->size_texels == lv->bounds.size_texels;
+        own->baked = kept ? box_intersect(own->baked, lv->valid) : (scarp_box){0};
+        own->follows = own->follows && 2 * box_area(own->baked) > box_area(lv->valid);
+        for (int j = 0; j < lv->fresh_count; j++) {
+            own->edited = box_enclose(own->edited, box_intersect(lv->fresh[j], own->baked));
+        }
+    }
+}
+
+static void free_coat(coat *own) {
+    GLuint textures[] = {own->ground, own->light, own->shelter};
+    glDeleteTextures(3, textures);
+    *own = (coat){0};
+}
+
+static void resize(coat *own, int size_texels) {
+    free_coat(own);
+    own->size_texels = size_texels;
+    glActiveTexture(GL_TEXTURE0 + UNIT_GROUND);
+    own->ground = canvas_texture(GL_RGBA8, size_texels, size_texels, GL_REPEAT);
+    own->light = canvas_texture(GL_RGBA8, size_texels, size_texels, GL_REPEAT);
+    own->shelter = canvas_texture(GL_RGBA32F, size_texels / 2, size_texels / 2, GL_REPEAT);
+}
+
+typedef struct baker {
+    coats *all;
+    shaders *programs;
+    const coats_work *work;
+    int64_t left_texels;
+    scarp_error *error;
+} baker;
+
+static bool bake(baker *job, int index, scarp_box box) {
+    coat_source pair[2];
+    bool has_above = index < job->all->coarsest;
+    for (int i = 0; i <= has_above; i++) {
+        pair[i] = (coat_source){&job->work->heights->map.levels[index + i],
+                                job->work->heights->textures[index + i].name,
+                                &job->all->levels[index + i]};
+    }
+    box = box_intersect(box, job->all->levels[index].baked);
+    job->left_texels -= box_area(box);
+    return coat_paint(job->programs, &job->all->how, pair, has_above ? &pair[1] : NULL, box,
+                      job->error);
+}
+
+// At least a few, so that work goes on when strips take the whole budget.
+static int64_t affordable_rows(const baker *job, scarp_box box) {
+    return clamp_i64(job->left_texels / max_i64(box_width(box), 1), 16, 1 << 20);
+}
+
+// Bakes what `wanted` adds to the box that is baked.
+static bool extend(baker *job, int index, scarp_box wanted) {
+    coat *own = &job->all->levels[index];
+    scarp_box had = own->baked;
+    own->baked = wanted;
+    if (box_is_empty(had)) {
+        return bake(job, index, wanted);
+    }
+    const scarp_box sides[] = {{wanted.min, {wanted.max.x, had.min.z}},
+                               {{wanted.min.x, had.max.z}, wanted.max},
+                               {{wanted.min.x, had.min.z}, {had.min.x, had.max.z}},
+                               {{had.max.x, had.min.z}, {wanted.max.x, had.max.z}}};
+    for (int i = 0; i < 4; i++) {
+        if (!box_is_empty(sides[i]) && !bake(job, index, box_grow(sides[i], MARGIN_TEXELS))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool catch_up(baker *job, int index) {
+    const level *lv = &job->work->heights->map.levels[index];
+    coat *own = &job->all->levels[index];
+    if (own->size_texels != lv->bounds.size_texels) {
+        resize(own, lv->bounds.size_texels);
+    }
+    scarp_box wanted = lv->valid;
+    if (!own->follows && index < job->all->coarsest) {
+        int64_t reached = box_is_empty(own->baked) ? wanted.min.z : own->baked.max.z;
+        wanted.max.z = min_i64(wanted.max.z, reached + affordable_rows(job, wanted));
+    }
+    own->follows = box_equals(wanted, lv->valid);
+    scarp_box edited = own->edited;
+    own->edited = (scarp_box){0};
+    // An edit's shadow may fall anywhere.
+    job->all->wants_sweep |= !box_is_empty(edited);
+    return extend(job, index, wanted) &&
+           (box_is_empty(edited) || bake(job, index, box_grow(edited, MARGIN_TEXELS)));
+}
+
+static bool sweep(baker *job) {
+    coats *all = job->all;
+    bool has_time_for_all = job->work->budget_texels == INT64_MAX;
+    if (all->wants_sweep && (all->sweep_level == 0 || has_time_for_all)) {
+        all->wants_sweep = false;
+        all->sweep_level = all->coarsest + 1;
+        all->sweep_row = -TEXEL_LIMIT;
+    }
+    while (all->sweep_level > 0) {
+        int index = all->sweep_level - 1;
+        scarp_box baked = all->levels[index].baked;
+        scarp_box rows = baked;
+        rows.min.z = max_i64(rows.min.z, all->sweep_row);
+        rows.max.z = rows.min.z + affordable_rows(job, baked);
+        if (index <= all->coarsest && !bake(job, index, rows)) {
+            return false;
+        }
+        all->sweep_row = rows.max.z;
+        if (rows.max.z >= baked.max.z) {
+            all->sweep_level--;
+            all->sweep_row = -TEXEL_LIMIT;
+        }
+        if (job->left_texels <= 0) {
+            break;
+        }
+    }
+    return true;
+}
+
+static bool is_same_recipe(const recipe *a, const recipe *b) {
+    // The sun moves by a twentieth of a degree in twelve seconds.
+    double turn = fabs(a->key.x - b->key.x) + fabs(a->key.y - b->key.y) + fabs(a->key.z - b->key.z);
+    return turn < 1e-3 && a->exaggeration == b->exaggeration && a->embellished == b->embellished &&
+           a->shadow_steps == b->shadow_steps && biome_equals(&a->land, &b->land);
+}
+
+bool coats_bake(coats *all, shaders *programs, const coats_work *work, scarp_error *error) {
+    const level *levels = work->heights->map.levels;
+    int coarsest = work->heights->map.level_count - 1;
+    while (coarsest >= 0 && !is_drawable(&levels[coarsest])) {
+        coarsest--;
+    }
+    bool has_any = false;
+    for (int i = 0; i <= coarsest; i++) {
+        has_any = has_any || !box_is_empty(all->levels[i].baked);
+    }
+    if (!is_same_recipe(&all->how, &work->how) || coarsest != all->coarsest) {
+        all->how = work->how;
+        all->coarsest = coarsest;
+        all->wants_sweep = has_any;
+    }
+    baker job = {all, programs, work, work->budget_texels, error};
+    all->behind = false;
+    all->finest = coarsest + 1;
+    for (int i = coarsest; i >= 0 && is_drawable(&levels[i]) && !all->behind; i--) {
+        if (!catch_up(&job, i)) {
+            return false;
+        }
+        all->behind = !all->levels[i].follows;
+        all->finest -= !all->behind;
+    }
+    bool swept = sweep(&job);
+    all->behind = all->behind || all->wants_sweep || all->sweep_level > 0;
+    return swept;
+}
+
+void coats_free(coats *all) {
+    for (int i = 0; i < MAX_LEVELS; i++) {
+        free_coat(&all->levels[i]);
+    }
+}

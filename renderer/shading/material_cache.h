@@ -1,0 +1,32 @@
+// Keeps the coats up to date with the heights and the sun, within a budget.
+//
+// Strips and edits are baked at once. A level that is new is baked over several updates, while the
+// one above stands in for it. A new recipe is baked by a sweep from the coarsest level down.
+#pragma once
+
+#include "gl/layer.h"
+#include "shading/material_bake.h"
+
+typedef struct coats {
+    coat levels[MAX_LEVELS];
+    int finest, coarsest; ///< Those that can be drawn. None can if finest > coarsest.
+    bool behind;          ///< Some level or sweep is not finished.
+
+    recipe how;
+    bool wants_sweep;
+    int sweep_level; ///< Counts from 1; 0 if no sweep is running.
+    int64_t sweep_row;
+} coats;
+
+/// Call after every change of the heights' levels, even if nothing is baked in between.
+void coats_note(coats *all, const clipmap *heights);
+
+typedef struct coats_work {
+    const layer *heights;
+    recipe how;
+    int64_t budget_texels;
+} coats_work;
+
+/// Paints through the bound framebuffer.
+bool coats_bake(coats *all, shaders *programs, const coats_work *work, scarp_error *error);
+void coats_free(coats *all);

@@ -1,0 +1,40 @@
+// The uniform block and the tables behind lighting.glsl.
+#pragma once
+
+#include "gl/frame.h"
+#include "shading/daylight.h"
+#include "shading/material_cache.h"
+
+enum { LIT_FIRES = 4 };
+
+/// Laid out like `scarp_scene`.
+typedef struct scene_block {
+    float key[4], key_low[4], key_high[4];
+    float ambient[3][4];
+    float gas[4], dust[4], dark[4];
+    float shelters[2][4];
+    float fires[LIT_FIRES][4];
+} scene_block;
+
+typedef struct scene_light {
+    atmosphere air;
+    time_of_day day;
+    double base_m, relief_m; ///< The lowest dry ground, and how far the highest is above it.
+    double table_height_m;   ///< Of the eye for which the tables were filled.
+    sky_tables tables;
+    scene_block block;
+    float fire_reaches_m[LIT_FIRES]; ///< How far from the eye the light of each still shows.
+    GLuint buffer, sky_table, haze_table, shelters[2];
+} scene_light;
+
+/// Works out the sun and the sky, if they have changed. Start from all zeros.
+void scene_light_follow_sun(scene_light *light, const frame *now, const biome *land);
+
+/// Fills the block, once the coats are baked.
+void scene_light_publish(scene_light *light, const frame *now, const coats *baked_coats);
+
+/// What a program needs in order to light ground that is at least this far from the eye.
+unsigned scene_light_fire_features(const scene_light *light, double near_m);
+
+void scene_light_bind(const scene_light *light);
+void scene_light_free(scene_light *light);

@@ -1,0 +1,107 @@
+// Draws the sky wherever nothing else was drawn.
+#include "shading/passes.h"
+
+enum { BAND_VERTICES = 2 * 49, BANDS = SKY_ROWS + 1 };
+
+/// As in sky.frag.
+#define GLOW_RADIUS 0.2F
+
+// The clouds are a panorama seen from below, so they thin out as the eye rises past the peaks.
+static double cloud_opacity(const full_look *self, const frame *now) {
+    return fmin(fmax((self->land.high_m + 4000 - now->view.eye_m.y) / 2500, 0), 1);
+}
+
+bool sky_has_clouds(const full_look *self, const frame *now) {
+    return self->pays_for.cloud_rows > 0 && !now->look.no_clouds && !is_map(&now->look) &&
+           cloud_opacity(self, now) > 0;
+}
+
+static bool is_moonlit(const time_of_day *day) {
+    return day->key.y != day->sun.y;
+}
+
+static unsigned features_of(const full_look *self, const frame *now) {
+    return (sky_has_clouds(self, now) ? WITH_CLOUDS : 0U) |
+           (is_moonlit(&self->light.day) ? WITH_NIGHT : 0U);
+}
+
+bool sky_prepare(full_look *self, const frame *now, scarp_error *error) {
+    unsigned features = features_of(self, now);
+    return is_map(&now->look) ||
+           (shaders_use(&self->programs, SHADER_SKY, features, error) &&
+            shaders_use(&self->programs, SHADER_SKY, features | WITH_DISC, error));
+}
+
+static void set_colour(shaders *programs, const char *name, rgb colour, double last) {
+    set_vec4(programs, name, colour[0], colour[1], colour[2], last);
+}
+
+void sky_bind_clouds(full_look *self, const frame *now) {
+    // Their light is baked in for one bearing, so they only drift to and fro.
+    double drift = 0.05 * sin(sane(now->look.clock_s) / 200);
+    double low_share = fmin(fmax(1.1 - 2.2 * self->light.day.key.y, 0), 1);
+    set_vec3(&self->programs, "u_clouds", cloud_opacity(self, now), drift, low_share);
+    bind_texture(UNIT_PANORAMA, self->patterns.clouds);
+}
+
+static void draw_dome(full_look *self, const frame *now, unsigned features, mat4 to_clip) {
+    shaders *programs = &self->programs;
+    const scene_light *light = &self->light;
+    const time_of_day *day = &light->day;
+    shaders_use(programs, SHADER_SKY, features, NULL);
+    glUniformMatrix4fv(uniform(programs, "u_to_clip"), 1, GL_FALSE, to_clip[0]);
+    float to_stars[3][3];
+    daylight_star_frame(day, to_stars);
+    glUniformMatrix3fv(uniform(programs, "u_heavens"), 1, GL_TRUE, to_stars[0]);
+    set_colour(programs, "u_disc", daylight_key(day, &light->air, light->table_height_m + 300),
+               1 / now->view.focal_px);
+    // Taken low while the sun is up, for its colour, and higher as it sets, for the afterglow.
+    double cloud_height_m = 500 + 6000 * fmin(fmax(0.5 - 12 * day->sun.y, 0), 1);
+    set_colour(programs, "u_cloud_light", daylight_key(day, &light->air, cloud_height_m),
+               day->night * day->night);
+    sky_bind_clouds(self, now);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, BAND_VERTICES, BANDS);
+}
+
+// Cuts drawing down to the pixels around the sun or moon. Returns false if none are in view.
+static bool scissor_to_glow(const full_look *self, const lens *view, mat4 to_clip) {
+    scarp_vec3 key = self->light.day.key;
+    vec4 clip;
+    glm_mat4_mulv(to_clip, (vec4){(float)key.x, (float)key.y, (float)key.z, 0}, clip);
+    if (clip[3] <= GLOW_RADIUS) {
+        return false;
+    }
+    // A cone's picture grows as it nears the side of the view.
+    float radius_px = 1.05F * view->focal_px * GLOW_RADIUS / (clip[3] * (clip[3] - GLOW_RADIUS));
+    GLint box[2][2];
+    for (int axis = 0; axis < 2; axis++) {
+        float size_px = (float)(axis ? view->height_px : view->width_px);
+        float middle_px = (0.5F + 0.5F * clip[axis] / clip[3]) * size_px;
+        box[axis][0] = (GLint)glm_clamp(middle_px - radius_px, 0, size_px);
+        box[axis][1] = (GLint)glm_clamp(middle_px + radius_px, 0, size_px) - box[axis][0];
+    }
+    glScissor(box[0][0], box[1][0], box[0][1], box[1][1]);
+    return box[0][1] > 0 && box[1][1] > 0;
+}
+
+int sky_draw(full_look *self, const frame *now) {
+    if (is_map(&now->look)) {
+        return 0;
+    }
+    mat4 to_clip;
+    depth_use(&now->depth, 0, &now->view, to_clip);
+    glm_scale(to_clip, (vec3){1, 1 / now->view.exaggeration, 1});
+    bind_texture(UNIT_NOISE, self->patterns.noise);
+    glDepthRange(0, 0);
+    glDepthFunc(GL_GEQUAL);
+    glDepthMask(GL_FALSE);
+    glBindVertexArray(self->no_arrays);
+    draw_dome(self, now, features_of(self, now), to_clip);
+    if (!scissor_to_glow(self, &now->view, to_clip)) {
+        return 1;
+    }
+    glEnable(GL_SCISSOR_TEST);
+    draw_dome(self, now, features_of(self, now) | WITH_DISC, to_clip);
+    glDisable(GL_SCISSOR_TEST);
+    return 2;
+}

@@ -1,0 +1,157 @@
+// Draws the sea over the terrain, as one ring for each level.
+#include "shading/passes.h"
+
+/// As in water.vert, with the speed of the longest waves of each tile.
+#define SHORT_TILE_M 17.0
+#define LONG_TILE_M 140.0
+#define SHORT_SPEED_M_S 1.3
+#define LONG_SPEED_M_S 4.5
+
+/// Hills are mirrored from the finest level that is this wide.
+#define MIRRORED_WIDTH_M 50e3
+
+double water_lift(const lens *view) {
+    return 1.2 * view->error_px / (view->focal_px * view->exaggeration);
+}
+
+bool water_is_drawn(const full_look *self, const frame *now) {
+    double sea_m = self->land.sea_level_m - now->view.eye_m.y;
+    // The slack is for the float in which the mesh's range is kept.
+    return sea_m < 0 && now->mesh->low_m <= sea_m * (1 - 1e-6) && !is_map(&now->look) &&
+           !is_seen_from_elsewhere(now);
+}
+
+static unsigned features_of(const full_look *self, const frame *now, double near_m) {
+    return (sky_has_clouds(self, now) ? WITH_CLOUDS : 0U) |
+           scene_light_fire_features(&self->light, near_m);
+}
+
+static void set_waves(shaders *programs, const frame *now) {
+    scarp_vec2 wind = {sane(now->look.wind_m_s.x), sane(now->look.wind_m_s.z)};
+    double speed_m_s = hypot(wind.x, wind.z);
+    // The waves' tile turns about the world's origin, so its bearing goes in steps: a wavering
+    // wind would otherwise sweep the sea past the eye.
+    double bearing = speed_m_s > 0.1 ? round(atan2(wind.z, wind.x) * 8 / PI) * PI / 8 : 0.4;
+    scarp_vec2 along = {cos(bearing), sin(bearing)};
+    double clock_s = sane(now->look.clock_s);
+    // Cox and Munk found that the variance of the sea's slopes grows in line with the wind.
+    set_vec4(programs, "u_wind", along.x, along.z, 3.4 * sqrt(0.003 + 0.003 * fmin(speed_m_s, 20)),
+             fmod(1.3 * clock_s, 2 * PI));
+    scarp_vec3 eye_m = now->view.eye_m;
+    double downwind_m = eye_m.x * along.x + eye_m.z * along.z;
+    double across_m = eye_m.z * along.x - eye_m.x * along.z;
+    set_vec4(programs, "u_wave_places",
+             fmod((downwind_m - SHORT_SPEED_M_S * clock_s) / SHORT_TILE_M, 1),
+             fmod(across_m / SHORT_TILE_M, 1),
+             fmod((downwind_m - LONG_SPEED_M_S * clock_s) / LONG_TILE_M, 1),
+             fmod(across_m / LONG_TILE_M, 1));
+}
+
+typedef struct sea_ring {
+    int level_index;
+    double inner_m, outer_m; ///< Level distances.
+} sea_ring;
+
+// Lists the rings that reach the sea, nearest first, and returns their number.
+static int list_rings(const full_look *self, const frame *now, sea_ring found[MAX_LEVELS]) {
+    if (!water_is_drawn(self, now)) {
+        return 0;
+    }
+    rings all = rings_make(&now->heights->map, &now->view);
+    scarp_area drawn_m = now->mesh->drawn_m;
+    double farthest_m =
+        1.01 * hypot(fmax(-drawn_m.min.x, drawn_m.max.x), fmax(-drawn_m.min.z, drawn_m.max.z));
+    double below_m = (now->view.eye_m.y - self->land.sea_level_m) * now->view.exaggeration;
+    int count = 0;
+    double inner_m = 0;
+    for (int i = 0; i < all.count; i++) {
+        double end_m = all.rings[i].end_m;
+        double outer_m = fmin(sqrt(fmax(end_m * end_m - below_m * below_m, 0)), farthest_m);
+        if (outer_m > inner_m) {
+            found[count] = (sea_ring){all.rings[i].index, inner_m, outer_m};
+            count += now->heights->reliefs[all.rings[i].index].min_m <= self->land.sea_level_m;
+            inner_m = outer_m;
+        }
+    }
+    return count;
+}
+
+bool water_prepare(full_look *self, const frame *now, scarp_error *error) {
+    sea_ring found[MAX_LEVELS];
+    int count = list_rings(self, now, found);
+    for (int i = 0; i < count; i++) {
+        if (!shaders_use(&self->programs, SHADER_WATER, features_of(self, now, found[i].inner_m),
+                         error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Sets the segments of a ring that may be in view, and returns their number.
+static int set_sector(shaders *programs, const lens *view, int segments) {
+    // The cone around the view's corners, seen from above.
+    double cone_sine = sin(atan(hypot((double)view->tan_half_x, view->tan_half_y)));
+    double flatness = hypot((double)view->ahead[0], view->ahead[2]);
+    double half_rad = cone_sine < flatness ? asin(cone_sine / flatness) : PI;
+    double per_rad = segments / (2 * PI);
+    double bearing_rad = atan2((double)view->ahead[2], view->ahead[0]);
+    set_vec2(programs, "u_sector", floor((bearing_rad - half_rad) * per_rad), segments);
+    return (int)fmin(2 * half_rad * per_rad + 2, segments);
+}
+
+static void set_hills(full_look *self, const frame *now) {
+    int index = self->baked_coats.finest;
+    const level *lv = &now->heights->map.levels[index];
+    while (index < self->baked_coats.coarsest &&
+           lv->spacing_m.x * lv->bounds.size_texels < MIRRORED_WIDTH_M) {
+        lv = &now->heights->map.levels[++index];
+    }
+    bind_texture(UNIT_NEXT_HEIGHTS, now->heights->textures[index].name);
+    bind_texture(UNIT_NEXT_GROUND, self->baked_coats.levels[index].ground);
+    bind_texture(UNIT_NEXT_LIGHT, self->baked_coats.levels[index].light);
+    scarp_vec3 eye_m = now->view.eye_m;
+    float mapping[4];
+    level_mapping(lv, eye_m, mapping);
+    glUniform4fv(uniform(&self->programs, "u_hills_place"), 1, mapping);
+    set_area(&self->programs, "u_hills_m", level_area_m(lv, lv->valid), eye_m);
+    glUniform1i(uniform(&self->programs, "u_steps"), self->pays_for.mirror_steps);
+}
+
+static void draw_ring(full_look *self, const frame *now, sea_ring own, mat4 to_clip) {
+    shaders *programs = &self->programs;
+    shaders_use(programs, SHADER_WATER, features_of(self, now, own.inner_m), NULL);
+    surface_bind_rings(self, now,
+                       &(batch){.heights.ring.index = own.level_index, .imagery.ring.index = -1});
+    frame_set_uniforms(
+        now, (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")},
+        to_clip);
+    set_hills(self, now);
+    sky_bind_clouds(self, now);
+    set_waves(programs, now);
+    double sea_m = self->land.sea_level_m;
+    set_vec3(programs, "u_sea", sea_m, sea_m - now->view.eye_m.y, water_lift(&now->view));
+    int fineness = self->pays_for.fine ? 3 : 1;
+    int bands = fineness * (own.inner_m == 0 ? 14 : 4);
+    set_vec3(programs, "u_ring", own.inner_m, own.outer_m, bands);
+    int segments = set_sector(programs, &now->view, 256 * fineness);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (segments + 1), bands);
+}
+
+int water_draw(full_look *self, const frame *now) {
+    sea_ring found[MAX_LEVELS];
+    int count = list_rings(self, now, found);
+    int calls = 0;
+    bind_texture(UNIT_WEATHER, self->patterns.waves);
+    glBindVertexArray(self->no_arrays);
+    frame_clip_to_edges(true);
+    for (int slice = 0; slice < now->depth.count; slice++) {
+        mat4 to_clip;
+        depth_use(&now->depth, slice, &now->view, to_clip);
+        for (int i = 0; i < count; i++, calls++) {
+            draw_ring(self, now, found[i], to_clip);
+        }
+    }
+    frame_clip_to_edges(false);
+    return calls;
+}

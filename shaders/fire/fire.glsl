@@ -1,0 +1,26 @@
+// One fire: see seen_fire in renderer/things/fires.h.
+
+#include "shading/lighting.glsl"
+#include "gl/object_transform.glsl"
+
+uniform vec3 u_foot_m;
+uniform vec3 u_axis, u_downwind;
+uniform vec3 u_size_m; // the diameter, the height and the handle
+uniform float u_brightness;
+uniform float u_phase; // wraps at 1024
+uniform float u_pixel; // the angle of a pixel, in radians
+
+bool is_torch() {
+    return u_size_m.z > 0.0;
+}
+
+// The sRGB colour of glowing soot: dull red at 0.1, orange at 0.5, and nearly white at 3.
+vec3 heat_colour(float heat) {
+    return 1.0 - exp(-heat * vec3(5.5, 1.0 + 0.3 * heat, 0.08 + 0.24 * heat));
+}
+
+// Two directions at right angles to the unit `sight`. The second follows `along` on screen.
+mat2x3 facing(vec3 sight, vec3 along) {
+    vec3 across = normalize(cross(sight, along) + vec3(1e-5, 2e-5, 0.0));
+    return mat2x3(across, cross(across, sight));
+}

@@ -1,0 +1,130 @@
+// What the ground is made of, from its height, slope and hollowness. biome_cover() in biome.c
+// follows the same broad pattern.
+
+#include "shading/material_bake.glsl"
+
+uniform vec3 u_forest; // the heights between which trees grow, and their bias
+uniform float u_dryness;
+uniform float u_desert; // 1 for red layered rock, 0 for grey
+
+struct site {
+    float height_m;
+    float slope;  // rise over run
+    float shade;  // positive where the slope faces away from the noon sun
+    float hollow; // over hundreds of metres
+    float crease; // over one texel
+    float texel_m;
+    vec4 wide, middle, fine; // noise with features of up to 16 km, 250 m and 13 m
+    vec2 beds;               // noise by height
+    vec4 speck;              // noise with features of a texel or two
+};
+
+// `grain` picks the texture that shows up close. Between two kinds it blends them.
+const float SMOOTH = 0.1, TURF = 1.0 / 3.0, STONES = 2.0 / 3.0, ROCK = 1.0;
+
+struct ground {
+    vec3 albedo;
+    float grain;
+    float bumps; // how rough it is at the size of a texel
+};
+
+ground overlay(ground under, ground over, float share) {
+    return ground(mix(under.albedo, over.albedo, share), mix(under.grain, over.grain, share),
+                  mix(under.bumps, over.bumps, share));
+}
+
+float edge(float value, float softness) {
+    return smoothstep(-softness, softness, value);
+}
+
+vec3 bedrock(site at) {
+    vec3 grey = mix(vec3(0.085, 0.088, 0.09), vec3(0.17, 0.152, 0.125),
+                    edge(at.wide.z + 0.6 * at.middle.z, 0.25));
+    float bed = (at.height_m - u_heights_m.x) / (u_heights_m.y - u_heights_m.x) + 0.03 * at.wide.z;
+    vec3 red = mix(vec3(0.12, 0.085, 0.07), vec3(0.225, 0.15, 0.09), edge(bed - 0.17, 0.04));
+    red = mix(red, vec3(0.29, 0.135, 0.07), edge(bed - 0.33, 0.04));
+    red = mix(red, vec3(0.24, 0.095, 0.052), edge(bed - 0.48, 0.03));
+    red = mix(red, vec3(0.35, 0.235, 0.135), edge(bed - 0.6, 0.025));
+    red = mix(red, vec3(0.27, 0.185, 0.115), edge(bed - 0.68, 0.03));
+    red *= 0.85 + at.beds.y * vec3(1.35, 1.9, 2.15);
+    return mix(grey * (1.0 + 0.9 * at.beds.y), red, u_desert);
+}
+
+ground meadow(site at, vec3 soil) {
+    float dry = u_dryness - (0.9 - 0.35 * u_desert) * at.hollow - 0.3 * at.shade + 0.8 * at.wide.y +
+                0.7 * at.middle.y + 0.55 * at.fine.y +
+                0.4 * smoothstep(-300.0, 600.0, at.height_m - u_forest.y);
+    vec3 grass = mix(vec3(0.06, 0.095, 0.027), vec3(0.135, 0.14, 0.042), edge(dry - 0.15, 0.35));
+    grass = mix(grass, vec3(0.19, 0.15, 0.075), edge(dry - 0.7, 0.3));
+    float bare = dry + 0.5 * at.slope + 0.9 * at.fine.z + 0.3 * at.speck.z - 1.0 + 0.2 * u_desert;
+    return overlay(ground(grass, TURF, 0.12), ground(soil, STONES, 0.2), edge(bare, 0.22));
+}
+
+float forest_share(site at) {
+    float thriving = at.wide.x * (0.4 / 0.7) + 0.4 * at.middle.x + u_forest.z -
+                     0.4 * (smoothstep(0.6, 1.1, at.slope) +
+                            smoothstep(-200.0, 400.0, at.height_m - u_forest.y) +
+                            smoothstep(-200.0, 400.0, u_forest.x - at.height_m));
+    thriving += 0.12 * at.hollow + 0.1 * at.fine.x + 0.1 * at.speck.x;
+    return edge(thriving, 0.015 + 0.05 * u_desert);
+}
+
+// From afar a forest is its crowns, and from within, its floor.
+ground forest(site at) {
+    vec3 crowns = mix(vec3(0.021, 0.04, 0.02), vec3(0.05, 0.07, 0.024),
+                      edge(at.middle.w + at.wide.w + at.fine.w, 0.4));
+    crowns = mix(crowns, vec3(0.06, 0.068, 0.034), u_desert);
+    float afar = smoothstep(0.3, 2.5, at.texel_m);
+    float crown_sized = afar / (1.0 + at.texel_m / 14.0);
+    vec3 litter = mix(vec3(0.045, 0.07, 0.022), vec3(0.075, 0.072, 0.032), edge(at.fine.z, 0.2));
+    return ground(mix(litter, crowns * (1.0 + 2.4 * crown_sized * at.speck.y), afar), TURF,
+                  0.1 + 2.0 * crown_sized);
+}
+
+float snow_share(site at) {
+    float above_m = at.height_m - u_heights_m.w + 900.0 * at.hollow + 260.0 * at.shade +
+                    300.0 * at.wide.w + 260.0 * at.middle.w + 90.0 * at.fine.w;
+    float holds = 0.8 + 0.3 * smoothstep(0.0, 900.0, above_m) + 1.1 * at.hollow + 0.5 * at.crease +
+                  0.5 * at.middle.y + 0.3 * at.fine.y + 0.6 * at.beds.x + 0.08 * at.speck.y;
+    return edge(above_m, 14.0 + 0.3 * at.texel_m) * edge(holds - at.slope, 0.045);
+}
+
+ground dry_ground(site at) {
+    vec3 rock = bedrock(at);
+    vec3 soil = mix(vec3(0.14, 0.108, 0.07), 0.65 * rock + vec3(0.075, 0.052, 0.03), u_desert);
+    ground made = meadow(at, soil);
+
+    float barren = smoothstep(-500.0, 0.0, at.height_m - u_heights_m.w);
+    float steep = at.slope + 0.35 * at.middle.z + 0.3 * at.fine.z +
+                  u_desert * (0.2 + at.beds.x * at.slope * 2.5);
+    vec3 scree = mix(rock, vec3(0.2, 0.185, 0.16), 0.5 - 0.2 * u_desert);
+    made = overlay(made, ground(scree, STONES, 0.3), edge(steep + 0.7 * barren - 0.72, 0.1));
+    float outcrop = steep + 0.2 * barren - 0.7 * at.hollow - 0.6 * at.crease;
+    made = overlay(made, ground(rock * (1.0 - 0.9 * at.crease), ROCK, 0.4),
+                   edge(outcrop - 0.86, 0.08));
+
+    // Dry country is dotted with bushes.
+    float bushes = edge(at.speck.x + at.middle.w + 0.5 * at.hollow - 0.3 * at.slope - 0.3, 0.1);
+    made.albedo =
+        mix(made.albedo, vec3(0.055, 0.06, 0.033),
+            bushes * u_desert * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
+
+    // A low coast would have a beach that is far too wide, if it went by height alone.
+    float shore_m = (at.height_m - u_heights_m.z) * (1.0 + 0.12 / (at.slope + 0.002)) +
+                    3.0 * at.middle.y + at.fine.y;
+    made = overlay(made, forest(at), forest_share(at) * smoothstep(1.5, 4.0, shore_m));
+    float beach =
+        edge(1.6 - shore_m, 0.5) * edge(0.45 - at.slope, 0.15) / (1.0 + at.texel_m / 30.0);
+    made = overlay(made, ground(vec3(0.4, 0.335, 0.225), SMOOTH, 0.03), beach);
+    made.albedo *=
+        1.0 + 0.35 * at.middle.z + 0.4 * at.fine.w + 0.2 * at.speck.w / (1.0 + 3.0 * at.slope);
+    made.albedo *= 0.6 + 0.4 * smoothstep(0.05, 0.4, at.height_m - u_heights_m.z);
+    return overlay(made, ground(vec3(0.64, 0.69, 0.75) * (1.0 + 0.3 * at.fine.w), SMOOTH, 0.06),
+                   snow_share(at));
+}
+
+// The colour of water, seen from above: its bed, fading into the deep.
+vec3 water_colour(float depth_m) {
+    vec3 clear = exp(-depth_m * vec3(0.75, 0.24, 0.21));
+    return mix(vec3(0.005, 0.019, 0.028), vec3(0.25, 0.215, 0.145), clear);
+}

@@ -1,0 +1,50 @@
+// What the terrain's and the sea's vertex shaders hand on. Define RELAYED as `out` or `in` first.
+//
+// Constants go this way too, here and in the other *_relay.glsl files: in llvmpipe's fragment
+// shaders each number read from a uniform costs about 25 instructions, and from a flat input one.
+
+#include "shading/dither.glsl"
+#include "shading/lighting.glsl"
+
+RELAYED vec4 v_position; // metres from the eye, and the share of a pixel that is covered
+RELAYED vec4 v_places;   // in the textures of the ring's level (xy) and of the next (zw)
+RELAYED vec4 v_glow;     // w: the next level's share, before clamping
+
+// The light of the sun or moon, and of the sky, less what the air takes on the way to the eye.
+RELAYED vec3 v_key;
+RELAYED vec4 v_sky_light;       // w: the share that it gains for each unit of normal.y
+flat RELAYED vec2 v_sky_lean;   // and of normal.xz
+flat RELAYED vec4 v_toward_key; // w: scarp_dark.x
+flat RELAYED vec4 v_fire;       // the brightest
+
+// A layer from the level that suits the distance, which gives way to the next under BLEND.
+vec4 ring_read(sampler2D own, sampler2D next) {
+    vec4 found = textureLod(own, v_places.xy, 0.0);
+#ifdef BLEND
+    found = mix(found, textureLod(next, v_places.zw, 0.0), clamp(v_glow.w, 0.0, 1.0));
+#endif
+    return found;
+}
+
+vec3 unpack_normal(vec2 packed_xz) {
+    vec2 level = 2.0 * packed_xz - 1.0;
+    return vec3(level.x, sqrt(max(1.0 - dot(level, level), 0.002)), level.y);
+}
+
+// The light on this pixel's surface, less what the air takes. `relief` turns it toward the key.
+vec3 falling_light(vec3 normal, float relief, vec2 shelter) {
+    float direct = max(dot(normal, v_toward_key.xyz) + relief, 0.0) * shelter.x;
+    float open = 1.0 + v_sky_light.w * normal.y + dot(v_sky_lean, normal.xz) + relief;
+    vec3 light = v_key * (direct + scarp_bounce(shelter.y, v_toward_key.y)) +
+                 v_sky_light.rgb * (open * shelter.y);
+#if defined(FIRES)
+    light += scarp_firelight(v_position.xyz, normal);
+#elif defined(FIRE)
+    light += SCARP_FIRE_COLOUR * scarp_light_of_fire(v_fire, v_position.xyz, normal);
+#endif
+    return light;
+}
+
+vec3 with_haze(vec3 light) {
+    return scarp_tone(light + v_glow.rgb, v_toward_key.w) + dither(v_position.x);
+}

@@ -1,0 +1,52 @@
+// The map styles: a legend's colours under a cartographer's light from the north-west.
+
+#define RELAYED in
+#include "shading/lod_varyings.glsl"
+
+uniform sampler2D u_heights, u_next_heights, u_light, u_next_light;
+uniform vec3 u_colours[8];
+uniform vec3 u_scale;        // the place in the legend: x per metre, y per radian of slope, plus z
+uniform float u_relief;      // the strength of the hillshade
+uniform float u_per_contour; // lines per metre, or 0
+uniform float u_line_px;
+uniform float u_sea_m;
+uniform float u_exaggeration;
+
+out vec4 o_colour;
+
+vec3 legend_colour(float place) {
+    vec3 colour = u_colours[0];
+    for (int i = 1; i < 8; i++) {
+        colour = mix(colour, u_colours[i], clamp(7.0 * place - float(i - 1), 0.0, 1.0));
+    }
+    return colour;
+}
+
+// Lines at whole values, which fade where they crowd and where the ground is flat.
+float contour(float value, float width) {
+    float width_px = width * u_line_px;
+    float per_px = length(vec2(dFdx(value), dFdy(value)));
+    float apart_px = abs(fract(value + 0.5) - 0.5) / max(per_px, 1e-6);
+    return clamp(0.5 * width_px + 0.5 - apart_px, 0.0, 1.0) * step(2e-5, per_px) *
+           (1.0 - smoothstep(0.18, 0.45, per_px * u_line_px));
+}
+
+void main() {
+    float height_m = ring_read(u_heights, u_next_heights).x;
+    height_m = isnan(height_m) ? v_position.y + scarp_key.w : height_m;
+    vec4 light = ring_read(u_light, u_next_light);
+    vec3 normal = unpack_normal(light.xy);
+    float slope = atan(length(normal.xz), normal.y * u_exaggeration);
+
+    vec3 colour = legend_colour(u_scale.x * height_m + u_scale.y * slope + u_scale.z);
+    // Level ground keeps the legend's colour exactly. Slopes are steepened, so that gentle ones
+    // show.
+    float lit =
+        (0.2 + max(dot(normalize(normal * vec3(1.8, 1.0, 1.8)), vec3(-0.5, 0.7071, -0.5)), 0.0)) /
+        0.9071;
+    colour *= mix(1.0, min(lit, 0.8 + 0.2 * lit) * (0.6 + 0.4 * light.w), u_relief);
+    float line = max(0.55 * contour(height_m * u_per_contour, 0.9),
+                     0.9 * contour(0.2 * height_m * u_per_contour, 1.5));
+    colour = mix(colour, vec3(0.45, 0.27, 0.12), line);
+    o_colour = vec4(height_m <= u_sea_m ? vec3(0.62, 0.78, 0.88) : colour, v_position.w);
+}

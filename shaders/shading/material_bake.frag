@@ -1,0 +1,79 @@
+// Bakes the two layers that the terrain's pixels read.
+
+#include "shading/ground.glsl"
+#include "shading/lighting.glsl"
+#include "gl/random.glsl"
+
+uniform vec2 u_corner_m;      // within the period of the noise
+uniform ivec2 u_corner_texel; // the low bits
+uniform vec4 u_glade_m;       // its least and greatest x and z, from the corner
+uniform float u_embellish;    // 0 keeps the normals true to the heights
+
+layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the grain
+layout(location = 1) out vec4 o_light;  // the normal's x and z, and the share of sun and of sky
+
+// Slopes that are only shaded, at sizes which the data and even invented relief leave smooth.
+vec2 embellishment(site at, ground made, vec2 rise) {
+    vec2 crags = (0.8 * at.middle.yw + 0.9 * at.fine.xz) * min(0.3 + at.slope, 1.0) *
+                 (0.15 + made.grain * made.grain) * min(3.0 * made.grain, 1.0);
+    vec2 ledges = rise * (3.0 * at.beds.x * u_desert * smoothstep(0.15, 0.5, at.slope));
+    return crags + ledges + made.bumps * at.speck.zw / (1.0 + 3.0 * dot(rise, rise));
+}
+
+void main() {
+    vec2 place = layer_place();
+    vec4 shelter = shelter_at(place);
+    float height_m = height_at(place, u_heights_m.x);
+    vec4 around_m =
+        vec4(height_at(place + vec2(1, 0), height_m), height_at(place + vec2(0, 1), height_m),
+             height_at(place - vec2(1, 0), height_m), height_at(place - vec2(0, 1), height_m));
+    vec2 rise = (around_m.xy - around_m.zw) / (2.0 * u_texel_m);
+    vec2 world_m = u_corner_m + place * u_texel_m;
+
+    site at;
+    at.height_m = height_m;
+    at.texel_m = u_texel_m.x;
+    // Coarse texels smooth slopes away; without this, far cliffs would turn to grass.
+    at.slope = length(rise) * (1.0 + 0.14 * max(log2(at.texel_m / 30.0), 0.0));
+    at.shade = clamp(rise.y, -0.7, 0.7);
+    at.hollow = shelter.w;
+    at.crease = clamp((dot(around_m, vec4(0.25)) - height_m) / at.texel_m, -0.4, 0.4);
+    at.wide = 0.7 * (noise4(world_m / 131072.0, at.texel_m / 131072.0) +
+                     noise4(turned(world_m) / 65536.0, at.texel_m * 5.0 / 65536.0));
+    vec2 off_glade_m = max(u_glade_m.xy - place * u_texel_m, place * u_texel_m - u_glade_m.zw);
+    at.wide.x -= 0.98 * (1.0 - smoothstep(0.0, 60.0, length(max(off_glade_m, 0.0))));
+    at.middle = noise4(world_m / 2048.0, at.texel_m / 2048.0);
+    at.beds = noise4(vec2(height_m + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
+                     at.texel_m * (0.15 + 0.6 * at.slope) / 1500.0)
+                  .xy;
+    at.fine = noise4(turned(world_m) / 512.0, at.texel_m * 5.0 / 512.0);
+    at.speck = random4((u_corner_texel + ivec2(place)) & 65535, 0) - 0.5;
+
+    ground made = dry_ground(at);
+    // Many files hold no sea bed, only a flat at sea level, which stands for deep water.
+    float depth_m = u_heights_m.z - height_m;
+    bool is_flat = all(lessThan(abs(around_m - height_m), vec4(1e-4)));
+    bool has_no_bed = u_heights_m.x > u_heights_m.z - 1.0 || (is_flat && depth_m < 0.01);
+    depth_m += has_no_bed ? 40.0 : 0.0;
+    if (height_m <= u_heights_m.z) {
+        // The grain tells the sea where gusts roughen it.
+        made = ground(water_colour(depth_m), 0.1 * edge(at.wide.z + 0.6 * at.middle.z, 0.2), 0.0);
+        rise = vec2(0.0);
+    }
+    o_ground = vec4(sqrt(max(made.albedo, 0.0)),
+                    made.grain + 0.12 * at.speck.x * max(made.grain - 0.1, 0.0));
+
+    rise = rise * u_exaggeration + u_embellish * embellishment(at, made, rise);
+    vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));
+    vec2 tops_m = max(shelter.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
+    float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));
+    float sun = scarp_penumbra(tops_m, max(height_m, u_heights_m.z) + blur_m, blur_m);
+    float sky = shelter.z * (1.0 - 0.8 * max(at.crease, 0.0));
+    // Near enough to see a forest's floor, it is dappled with the shade of the crowns.
+    float canopy = forest_share(at) * smoothstep(1.5, 4.0, height_m - u_heights_m.z) *
+                   (1.0 - smoothstep(0.7, 3.0, at.texel_m)) * (1.0 - u_desert);
+    canopy *= smoothstep(-0.24, -0.1, at.hollow); // Trees leave hilltops bare.
+    float gaps = noise4(world_m / 64.0, at.texel_m / 64.0).x + 0.08 * at.speck.y;
+    sun *= 1.0 - 0.85 * canopy * edge(gaps + 0.03, 0.07);
+    o_light = vec4(0.5 + 0.5 * normal.xz, sun, sky * (1.0 - 0.2 * canopy));
+}

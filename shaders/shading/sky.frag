@@ -1,0 +1,74 @@
+// The sky with its CLOUDS, its stars at NIGHT, and the DISC of the sun, or at night of the moon.
+// variant: CLOUDS NIGHT DISC
+
+#include "shading/dither.glsl"
+#include "gl/random.glsl"
+
+#define RELAYED in
+#include "shading/sky_varyings.glsl"
+
+uniform sampler2D u_panorama;
+
+out vec4 o_colour;
+
+// Larger than life, as they seem. No glow reaches past GLOW_RADIUS, where sky.c stops drawing it.
+const float SUN_RADIUS = 0.008, MOON_RADIUS = 0.014, GLOW_RADIUS = 0.2;
+
+float glow(float apart, float width) {
+    float fade = max(1.0 - apart / GLOW_RADIUS, 0.0);
+    return fade * fade * width / (apart + width);
+}
+
+vec3 with_sun(vec3 sky, vec3 toward) {
+    float apart = distance(toward, vec3(1.0, 0.0, 0.0));
+    float disc = clamp((SUN_RADIUS - apart) / v_disc.w + 0.5, 0.0, 1.0);
+    sky += (1.0 - sky) * v_disc.rgb * min(1.5 * glow(apart, 0.025), 1.0);
+    return mix(sky, min(sky + 2.5 * v_disc.rgb, 1.0), disc);
+}
+
+vec3 with_moon(vec3 sky, vec3 toward) {
+    float apart = distance(toward, vec3(-1.0, 0.0, 0.0));
+    float disc = clamp((MOON_RADIUS - apart) / v_disc.w + 0.5, 0.0, 1.0);
+    float seas = textureLod(u_noise, 0.3 + toward.yz * (0.12 / MOON_RADIUS), 2.0).x;
+    sky += (1.0 - sky) * v_disc.rgb * vec3(0.45, 0.55, 0.7) * glow(apart, 0.03);
+    return mix(sky, max(sky, v_disc.rgb * mix(0.92, 1.2, smoothstep(0.35, 0.6, seas))), disc);
+}
+
+// One star for each cell of a cube around the eye, and the band of the galaxy.
+vec3 stars(vec3 toward) {
+    const float CELLS = 56.0;
+    vec3 size = abs(toward);
+    float major = max(size.x, max(size.y, size.z));
+    vec3 cube = size.x == major ? toward.yzx : size.y == major ? toward.zxy : toward;
+    vec2 face = cube.xy / major;
+    int side = (size.x == major ? 0 : size.y == major ? 2 : 4) + int(cube.z < 0.0);
+    vec4 dice = random4(ivec2(floor(face * CELLS)), side);
+    vec2 offset = (fract(face * CELLS) - 0.2 - 0.6 * dice.xy) * (major / CELLS);
+    float radius = max(v_disc.w, 0.0009);
+    float spot = max(1.0 - dot(offset, offset) / (1.3 * radius * radius), 0.0);
+
+    float latitude = dot(toward, vec3(0.35, 0.46, 0.82));
+    float band = 1.0 / (1.0 + 50.0 * latitude * latitude);
+    float magnitude = (0.025 + 0.03 * band) / (dice.z + 0.025);
+    vec3 tint = mix(vec3(1.0, 0.86, 0.72), vec3(0.78, 0.88, 1.0), dice.w);
+    return tint * (spot * magnitude) + 0.022 * band;
+}
+
+void main() {
+    vec3 colour = v_sky;
+    vec3 toward = normalize(v_among_stars);
+#ifdef NIGHT
+    colour += stars(toward) * (v_starlight * smoothstep(0.0, 0.25, v_rise));
+#endif
+#if defined(DISC) && defined(NIGHT)
+    colour = mix(colour, with_moon(colour, toward), smoothstep(-0.004, 0.004, v_rise));
+#elif defined(DISC)
+    colour = mix(colour, with_sun(colour, toward), smoothstep(-0.004, 0.004, v_rise));
+#endif
+#ifdef CLOUDS
+    vec3 cloud = textureLod(u_panorama, v_cloud_place, 0.0).rgb * v_cloud_mix;
+    colour =
+        mix(colour, v_cloud_shade, cloud.z) + (v_cloud_lit - v_cloud_shade) * (cloud.x + cloud.y);
+#endif
+    o_colour = vec4(colour + dither(v_cloud_place.x + v_cloud_place.y + 2.0), 1.0);
+}

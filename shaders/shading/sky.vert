@@ -1,0 +1,41 @@
+// A dome with a vertex at each texel of the sky table, so that pixels need not read it.
+// Draw a triangle strip of 2 * 49 vertices for each of 65 instances, with no buffers.
+
+#include "shading/lighting.glsl"
+
+#define RELAYED out
+#include "shading/sky_varyings.glsl"
+
+uniform mat4 u_to_clip;
+uniform mat3 u_heavens;
+uniform sampler2D u_sky_table;
+uniform vec4 u_disc;        // the light of the sun or moon at the eye; w: the angle of a pixel
+uniform vec4 u_cloud_light; // and at the clouds; w: the stars' brightness
+uniform vec3 u_clouds;      // their opacity, their turn from the sun, and the share of low light
+
+void main() {
+    float row = clamp((float(gl_InstanceID + (gl_VertexID & 1)) - 32.5) / 32.0, -1.0, 1.0);
+    float rise = row * abs(row);
+    int column = gl_VertexID >> 1;
+    float turn = float(column % 48) * (6.2831853 / 48.0);
+    vec2 bearing = scarp_dust.zw * cos(turn) + scarp_dust.wz * vec2(-1.0, 1.0) * sin(turn);
+    vec3 direction = vec3(bearing * sqrt(1.0 - rise * rise), rise).xzy;
+    vec4 clip = u_to_clip * vec4(direction, 0.0);
+    gl_Position = vec4(clip.xy, 0.0, clip.w);
+
+    vec3 sky = textureLod(u_sky_table, scarp_sky_place(direction, scarp_dust.zw), 0.0).rgb;
+    vec3 shade = (0.65 - 0.3 * u_clouds.z) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) + 0.3 * sky +
+                 0.03 * u_cloud_light.rgb;
+    float forward = 0.07 / (1.08 - dot(direction, scarp_key.xyz));
+    v_sky = scarp_display(sky);
+    v_cloud_shade = scarp_display(shade);
+    v_cloud_lit = scarp_display(shade + u_cloud_light.rgb * (0.8 - 0.35 * u_clouds.z + forward) *
+                                            (1.0 - 0.7 * u_cloud_light.w));
+    v_cloud_place = vec2(float(column) / 48.0 + u_clouds.y, row);
+    v_cloud_mix = u_clouds.x * vec3(1.0 - u_clouds.z, u_clouds.z, 1.0);
+
+    v_among_stars = u_heavens * direction;
+    v_rise = rise;
+    v_disc = vec4(scarp_display(6.0 * u_disc.rgb), u_disc.w);
+    v_starlight = u_cloud_light.w;
+}

@@ -1,0 +1,83 @@
+// The terrain in full shading. Most of the work is in its baked layers; this adds what is finer
+// than their texels, and the light.
+// variant: BLEND GRAIN FIRE FIRES IMAGERY FINE
+
+#define RELAYED in
+#include "shading/lod_varyings.glsl"
+#include "shading/terrain_varyings.glsl"
+
+#include "shading/detail_texture.glsl"
+
+uniform sampler2D u_ground, u_next_ground, u_light, u_next_light, u_image, u_next_image;
+
+out vec4 o_colour;
+
+// Several taps along a pixel's footprint keep a photo from shimmering where it is seen at a slant.
+vec4 image_read(sampler2D image, vec2 place) {
+    vec2 along = dFdy(place);
+#ifdef FINE
+    return 0.25 * (textureLod(image, place - 0.45 * along, 0.0) +
+                   textureLod(image, place - 0.15 * along, 0.0) +
+                   textureLod(image, place + 0.15 * along, 0.0) +
+                   textureLod(image, place + 0.45 * along, 0.0));
+#else
+    return 0.5 * (textureLod(image, place - 0.3 * along, 0.0) +
+                  textureLod(image, place + 0.3 * along, 0.0));
+#endif
+}
+
+// Where the imagery's texels have grown into a blur, the made-up ground shows, in its colours.
+vec3 draped(vec3 albedo) {
+    vec4 image = image_read(u_image, v_image_places.xy);
+#ifdef BLEND
+    image = mix(image, image_read(u_next_image, v_image_places.zw), clamp(v_image.x, 0.0, 1.0));
+#endif
+    // The imagery may end before the terrain does, and its texture would repeat.
+    image.a *= float(all(greaterThanEqual(v_inside_image_m, vec4(0.0))));
+    vec3 photo = 0.7 * image.rgb * image.rgb;
+    float blur = 1.0 - smoothstep(0.01, 0.12, v_image.y);
+    float match = dot(photo, SCARP_LUMINANCE) / max(dot(albedo, SCARP_LUMINANCE), 0.01);
+    return mix(albedo, mix(photo, albedo * sqrt(match), 0.6 * blur), smoothstep(0.7, 1.0, image.a));
+}
+
+// Marks the albedo with the grain of its `kind` of ground, and returns the relief.
+float add_grain(float kind, inout vec3 albedo, inout vec3 normal) {
+    float distance_m = length(v_position.xyz);
+    float pixel_m = distance_m * v_eye_whole_m.w;
+    // Between the pixel's width and its length on the ground, so as neither to blur nor to flicker.
+    float facing = max(-dot(normal, v_position.xyz), 0.03 * distance_m);
+    float slant = sqrt(distance_m / facing);
+    float footprint_m = 0.95 * pixel_m * slant;
+    bool is_cliff = normal.y < 0.55 + 0.36 * kind;
+    grain_place place =
+        grain_find(grain_plane(v_eye_whole_m.xyz, normal, is_cliff),
+                   grain_plane(v_position.xyz + v_eye_rest_m, normal, is_cliff), footprint_m);
+    bool is_stony = kind > 0.5 + 2.0 * footprint_m; // or they would be as large as houses
+    vec2 grain = grain_read(place, is_cliff ? CLIFF_LAYER : is_stony ? STONES_LAYER : TURF_LAYER);
+    // From afar the grain stands for rocks and bushes, which differ less than pebbles and leaves.
+    float strength = min(0.1 + 3.0 * kind, 1.0) * (0.6 + 0.4 / (1.0 + 8.0 * pixel_m));
+    strength *= min(1.35 - 0.15 * slant, 1.0);
+    albedo *= 1.0 + strength * grain.x * (is_stony ? vec3(2.1) : vec3(2.4, 2.0, 1.5));
+#ifdef FIRE
+    // The relief is baked for the sun. A fire needs a true normal.
+    vec2 slope = is_cliff ? vec2(0.0) : grain_read(place, SLOPE_LAYER);
+    normal = normalize(normal - vec3(slope.x, 0.0, slope.y) * strength * (is_stony ? 2.2 : 0.8));
+#endif
+    return grain.y * (0.1 + strength) * (1.7 - v_toward_key.y);
+}
+
+void main() {
+    vec4 light = ring_read(u_light, u_next_light);
+    vec4 ground = ring_read(u_ground, u_next_ground);
+    vec3 normal = unpack_normal(light.xy);
+    vec3 albedo = ground.rgb * ground.rgb;
+    float relief = 0.0;
+#ifdef IMAGERY
+    albedo = draped(albedo);
+    ground.a *= 0.1 + 0.9 / (1.0 + 8.0 * v_image.y);
+#endif
+#ifdef GRAIN
+    relief = add_grain(ground.a, albedo, normal);
+#endif
+    o_colour = vec4(with_haze(albedo * falling_light(normal, relief, light.zw)), v_position.w);
+}

@@ -1,0 +1,79 @@
+// The sea's surface: waves, what they mirror, and foam along the shore.
+
+#define RELAYED in
+#include "shading/lod_varyings.glsl"
+#include "shading/water_varyings.glsl"
+
+uniform sampler2D u_heights, u_ground, u_light, u_weather, u_panorama;
+
+out vec4 o_colour;
+
+// The slope of the waves.
+vec2 waves() {
+    mat2 to_wind = mat2(v_wind.x, -v_wind.y, v_wind.y, v_wind.x);
+    vec2 sum = texture(u_weather, v_wave_places.xy, -1.6).xy +
+               texture(u_weather, v_wave_places.zw, -0.7).xy * 0.6 - 0.8031;
+    return sum * to_wind * v_wind.z;
+}
+
+// A highlight with a long tail. `rough` is the variance of the slopes within a pixel.
+float glitter(vec3 normal, vec3 to_eye, vec3 to_light, float rough) {
+    vec3 middle = normalize(to_eye + to_light);
+    float facing = max(dot(normal, middle), 0.0);
+    float spread = 1.0 + (1.0 - facing * facing) / (3.0 * rough);
+    float graze = 1.0 - dot(middle, to_eye);
+    float fresnel = 0.02 + graze * graze * graze * graze * graze;
+    return fresnel * 0.11 / (rough * spread * spread * spread * max(to_eye.y, 0.25));
+}
+
+// What is seen along a mirrored ray, which waves have turned from `level_sine` to `sine`.
+vec3 mirror(float sine, float level_sine, float sideways, float blur) {
+    vec3 sky = max(v_sky.rgb + v_sky_rate * clamp(sine - level_sine, -0.1, 0.25), 0.0);
+#ifdef CLOUDS
+    vec3 cloud = textureLod(u_panorama, vec2(v_sky.w + 0.03 * sideways, sqrt(sine)), 0.0).rgb;
+    vec3 lit = 0.6 * v_key * dot(cloud.xy, v_sea.zw);
+    sky += lit * (0.02 / (0.02 + blur));
+#endif
+    // Some ripples within any pixel lean far enough to show the sky.
+    float past = (sine - v_land.w) / blur;
+    return mix(v_land.rgb, sky, 0.5 + 0.5 * past / (0.35 + abs(past)));
+}
+
+void main() {
+    float distance_m = length(v_position.xyz);
+    vec3 to_eye = -v_position.xyz / distance_m;
+    float depth_m = v_sea.x - textureLod(u_heights, v_places.xy, 0.0).x;
+    vec4 body = textureLod(u_ground, v_places.xy, 0.0);
+    float gust = 0.55 + 8.0 * min(body.a, 0.1);
+    vec2 shelter = textureLod(u_light, v_places.xy, 0.0).zw;
+    vec2 wave = gust * waves();
+    float shore_m = fwidth(depth_m);
+    float cover = clamp(1.0 + depth_m / (shore_m + 1e-3), 0.0, 1.0);
+    float shallow = smoothstep(0.1, 0.3, body.r); // by its colour, as the heights may hold no bed
+    float near = 1.0 / (1.0 + distance_m * v_sea.y);
+
+    // From low down one sees mostly the sides of waves that lean this way.
+    vec3 normal = normalize(vec3(-wave.x, 1.0, -wave.y) + to_eye * (0.06 * v_wind.z));
+    vec3 mirrored = reflect(-to_eye, normal);
+    float graze = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
+    float fresnel = (0.025 + 0.85 * graze * graze * graze * graze * graze) *
+                    smoothstep(-0.02, 0.25, depth_m + shore_m + 1.0 - shallow);
+    vec3 image = mirror(abs(mirrored.y), to_eye.y, wave.x, gust * v_wind.z * mix(0.3, 0.1, near));
+
+    float crest = sin(v_wind.w + 9.0 * depth_m + 12.0 * wave.y) + 9.0 * wave.x + 5.0 * wave.y;
+    float foam = smoothstep(0.5, 1.5, crest + 1.0 - 4.5 * depth_m) * near * shallow;
+    vec3 falling = falling_light(vec3(0.0, 1.0, 0.0), 0.0, shelter);
+    float rough = gust * v_wind.z * v_wind.z * mix(0.2, 0.01, near);
+    vec3 shine = v_key * shelter.x * glitter(normal, to_eye, v_toward_key.xyz, rough);
+#ifdef FIRE
+    vec3 to_fire = normalize(v_fire.xyz - v_position.xyz);
+    shine += SCARP_FIRE_COLOUR * scarp_light_of_fire(v_fire, v_position.xyz, to_fire) *
+             glitter(normal, to_eye, to_fire, rough);
+#endif
+    vec3 light =
+        mix(mix(body.rgb * body.rgb * falling, image, fresnel) + shine, 0.6 * falling, 0.7 * foam);
+    o_colour = vec4(with_haze(light), cover);
+    if (!(cover > 0.0) || isnan(depth_m)) {
+        discard;
+    }
+}

@@ -1,0 +1,97 @@
+// A sector of a ring of sea around the eye, with what it mirrors. Draw a triangle strip for each
+// band of the ring, as instances, with no buffers.
+
+#include "shading/lod.glsl"
+#include "shading/water_varyings.glsl"
+
+uniform mat4 u_to_clip;
+uniform vec4 u_drawn_m;
+uniform vec3 u_ring;   // its inner and outer radius in metres, and its number of bands
+uniform vec2 u_sector; // its first segment, and the segments in a whole turn
+uniform vec3 u_sea;    // its level, that from the eye, and its lift for each metre away
+uniform vec4 u_wind;
+uniform vec4 u_wave_places; // of the eye
+uniform vec3 u_clouds;      // as in sky.vert
+uniform sampler2D u_sky_table;
+
+// The level whose hills are mirrored.
+uniform sampler2D u_next_heights, u_next_ground, u_next_light;
+uniform vec4 u_hills_place;
+uniform vec4 u_hills_m; // where it has texels, like u_drawn_m
+uniform int u_steps;
+
+out float gl_ClipDistance[4];
+
+const float SHORT_TILE_M = 17.0, LONG_TILE_M = 140.0;
+
+vec2 hills_place(vec2 position_m) {
+    return position_m * u_hills_place.xy + u_hills_place.zw;
+}
+
+// Waves blur a mirrored hill, and vertices are too sparse for its details.
+vec3 light_of_hill(vec3 position_m, vec2 outward) {
+    vec3 root = min(textureLod(u_next_ground, hills_place(position_m.xz), 0.0).rgb, 0.4);
+    root = mix(root, vec3(0.25, 0.27, 0.21), 0.7);
+    float sun = textureLod(u_next_light, hills_place(position_m.xz), 0.0).z;
+    vec3 normal = vec3(-0.5 * outward, 0.87).xzy;
+    vec3 falling = scarp_daylight(position_m, normal, vec2(0.25 + 0.5 * sun, 0.85));
+    return scarp_through(scarp_air_before(position_m), root * root * falling);
+}
+
+// Walks away from the eye to find the skyline, and the hill that a ray with this slope would meet.
+vec4 mirrored_land(vec2 from_m, vec2 outward, float ray_slope) {
+    float along_m = 1e-3 / u_hills_place.x;
+    float growth = pow(280.0, 1.0 / float(u_steps));
+    float skyline = -0.03;
+    vec3 met_m = vec3(from_m.x, u_sea.y, from_m.y);
+    for (int i = 0; i < u_steps; i++, along_m *= growth) {
+        vec2 there_m = from_m + outward * along_m;
+        float rise_m = textureLod(u_next_heights, hills_place(there_m), 0.0).x - u_sea.x;
+        float slope = rise_m * u_exaggeration / along_m;
+        if (slope > skyline && rise_m > 0.0 &&
+            there_m == clamp(there_m, u_hills_m.xy, u_hills_m.zw)) {
+            met_m = skyline < ray_slope ? vec3(there_m.x, u_sea.y + rise_m, there_m.y) : met_m;
+            skyline = slope;
+        }
+    }
+    return vec4(light_of_hill(met_m, outward), skyline * inversesqrt(1.0 + skyline * skyline));
+}
+
+vec3 sky_toward(vec2 outward, float sine) {
+    vec3 direction = vec3(outward * sqrt(1.0 - sine * sine), sine).xzy;
+    return textureLod(u_sky_table, scarp_sky_place(direction, scarp_dust.zw), 0.0).rgb;
+}
+
+void main() {
+    float out_share = float(gl_InstanceID + (gl_VertexID & 1)) / u_ring.z;
+    float least_m = max(u_ring.x, min(-0.3 * u_sea.y, 0.5 * u_ring.y));
+    float radius_m = out_share == 0.0    ? u_ring.x
+                     : out_share > 0.999 ? u_ring.y
+                                         : least_m * pow(u_ring.y / least_m, out_share);
+    float turns = (u_sector.x + float(gl_VertexID >> 1)) / u_sector.y;
+    vec2 outward = vec2(cos(6.2831853 * fract(turns)), sin(6.2831853 * fract(turns)));
+    // The lift clears the mesh's error, so that the heights alone decide where the shore is.
+    float lift_m = min(u_sea.z * length(vec2(radius_m, u_sea.y)), -0.7 * u_sea.y);
+    vec3 position_m = vec3(radius_m * outward, u_sea.y + lift_m).xzy;
+    gl_Position = u_to_clip * vec4(position_m, 1.0);
+    gl_ClipDistance[0] = position_m.x - u_drawn_m.x;
+    gl_ClipDistance[1] = position_m.z - u_drawn_m.y;
+    gl_ClipDistance[2] = u_drawn_m.z - position_m.x;
+    gl_ClipDistance[3] = u_drawn_m.w - position_m.z;
+    relay_rings(position_m, 1.0);
+
+    vec2 downwind_m = mat2(u_wind.x, -u_wind.y, u_wind.y, u_wind.x) * position_m.xz;
+    v_wave_places = u_wave_places + vec4(downwind_m / SHORT_TILE_M, downwind_m / LONG_TILE_M);
+    v_wind = u_wind;
+    v_sea = vec4(u_sea.x, u_pixel, u_clouds.x * vec2(1.0 - u_clouds.z, u_clouds.z));
+
+    float sine = min(-normalize(position_m).y + 0.1 * u_wind.z, 0.85);
+    v_land = mirrored_land(position_m.xz, outward, -position_m.y / max(radius_m, 1e-3));
+    v_sky = vec4(sky_toward(outward, sine),
+                 turns - atan(scarp_dust.w, scarp_dust.z) / 6.2831853 + u_clouds.y);
+    v_sky_rate = (sky_toward(outward, sine + 0.15) - v_sky.rgb) / 0.15;
+    vec3 clarity = scarp_air_before(position_m).clarity;
+    v_land.rgb *= clarity;
+    v_sky.rgb *= clarity;
+    v_sky_rate *= clarity;
+}

@@ -1,0 +1,43 @@
+// The tiling textures of the waves, and of the weather from which the clouds are baked.
+
+#include "gl/random.glsl"
+
+uniform int u_kind; // 0: clouds; 1: waves
+
+in vec2 v_screen;
+out vec4 o_tile;
+
+float cumulus(vec2 place, float blur) {
+    vec4 broad = noise4(place, max(blur, 1.0 / 100.0));
+    vec4 fine = noise4(turned(place), max(5.0 * blur, 1.0 / 80.0));
+    return 0.62 * broad.x + 0.62 * fine.x;
+}
+
+// Red: cumulus. Green and blue: its rise toward the east and the south. Alpha: cirrus.
+vec4 clouds(vec2 place) {
+    const vec2 apart = vec2(1.0 / 400.0, 0.0);
+    vec2 rise = vec2(cumulus(place + apart, apart.x) - cumulus(place - apart, apart.x),
+                     cumulus(place + apart.yx, apart.x) - cumulus(place - apart.yx, apart.x));
+    vec2 swirl = 0.07 * noise4(place, 1.0 / 32.0).zw;
+    float wisps = noise4((place + swirl) * vec2(1.0, 4.0), 1.0 / 512.0).y;
+    float veil = noise4(place, 1.0 / 32.0).y;
+    return 0.5 + vec4(1.4 * cumulus(place, 1.0 / 1024.0), 2.2 * rise, 0.7 * wisps + veil);
+}
+
+// The slope of a sea whose waves run mostly along x.
+vec4 waves(vec2 place) {
+    vec2 sum = vec2(0.0);
+    for (int i = 0; i < 64; i++) {
+        vec4 dice = random4(ivec2(i, 0), 4);
+        float bearing = 3.4 * (dice.x - 0.5);
+        vec2 count = round(5.0 * exp2(3.6 * dice.y) * vec2(cos(bearing), sin(bearing)));
+        float phase = 6.2831853 * (dot(count, place) + dice.z);
+        sum += normalize(count) * cos(phase);
+    }
+    return vec4(0.5 + 0.028 * sum, 0.0, 1.0);
+}
+
+void main() {
+    vec2 place = 0.5 + 0.5 * v_screen;
+    o_tile = u_kind == 0 ? clouds(place) : waves(place);
+}

@@ -1,0 +1,214 @@
+// One frame of the viewer, the same in a window and in a headless replay.
+#include "app/picture.h"
+#include "app/viewer/names.h"
+#include "app/viewer/viewer.h"
+#include "base/angles.h"
+#include "base/clock.h"
+
+#include <SDL.h>
+
+static const double LONGEST_STEP_S = 0.25;
+static const double HEADLESS_FPS = 60;
+
+static void adapt(viewer *app, double frame_s) {
+    int before = app->pace.step;
+    if (app->settings->no_adapt || !governor_watch(&app->pace, frame_s)) {
+        return;
+    }
+    scarp_view view = app->view;
+    scarp_look look = app->look;
+    governor_apply(&app->pace, &view, &look);
+    if (view.height_px != app->world.view.height_px || look.quality != app->world.look.quality) {
+        viewer_say(app, "frames are %s, so it now draws %dx%d pixels%s",
+                   app->pace.step > before ? "slow" : "fast", view.width_px, view.height_px,
+                   look.quality == SCARP_QUALITY_LOW ? " at low quality" : "");
+    }
+}
+
+/// Moves `time_s` on by the wall clock, or by a fixed step for --fps. Returns by how much.
+static double advance_clock(viewer *app) {
+    const view_settings *settings = app->settings;
+    double fps = settings->headless && settings->fps == 0 ? HEADLESS_FPS : settings->fps;
+    double frame_s = app->frames ? (clock_ms() - app->began_ms) / 1e3 : 0;
+    if (SDL_GetWindowFlags(app->world.gl.window) & SDL_WINDOW_MINIMIZED) {
+        SDL_Delay(100); // Vsync does not hold back a window that is out of sight.
+    } else if (!settings->headless && app->frames) {
+        adapt(app, frame_s);
+        SDL_Delay(fps > 0 ? (Uint32)fmax(1e3 * (1 / fps - frame_s), 0) : 0);
+    }
+    overlay_count_frame(&app->hud, frame_s);
+    app->began_ms = clock_ms();
+    double before_s = app->time_s;
+    app->time_s = fps > 0 ? (double)app->frames / fps : before_s + fmin(frame_s, LONGEST_STEP_S);
+    if (settings->replay && app->time_s > replay_end_s(&app->playback) - 1e-6) {
+        app->time_s = replay_end_s(&app->playback);
+        app->quitting = true;
+    }
+    app->frames++;
+    return app->time_s - before_s;
+}
+
+static void run_ticks(viewer *app) {
+    while (walker_is_behind(&app->hero, app->time_s)) {
+        orders given = input_take_orders(&app->hands);
+        given.swims = app->look.shading == SCARP_SHADING_FULL && !app->look.no_sea;
+        given.water_m = app->look.sea_level_m;
+        if (app->settings->replay) {
+            given = replay_orders(&app->playback, walker_time_s(&app->hero));
+            app->hands.next.controls = given.controls;
+        }
+        recorder_note(&app->recording, &app->hero, &given);
+        walker_tick(&app->hero, &given);
+    }
+}
+
+/// The head turns every frame, without waiting for a tick.
+static void place_camera(viewer *app) {
+    if (!app->settings->headless) {
+        int points = 0;
+        SDL_GetWindowSize(app->world.gl.window, &points, NULL);
+        SDL_GL_GetDrawableSize(app->world.gl.window, &app->view.width_px, &app->view.height_px);
+        app->view.width_px = SDL_max(app->view.width_px, 1);
+        app->view.height_px = SDL_max(app->view.height_px, 1);
+        app->pixels_per_point = (float)app->view.width_px / (float)SDL_max(points, 1);
+    }
+    app->view.camera.yaw_deg = app->hands.next.controls.yaw_deg;
+    app->view.camera.pitch_deg = app->hands.next.controls.pitch_deg;
+    app->look.clock_s = app->time_s;
+    walker_place_eye(&app->hero, app->time_s, &app->view);
+}
+
+static void use_brush(viewer *app, double dt_s) {
+    scarp_error error;
+    bool pressed = app->hands.button_down || app->hands.button_tapped;
+    if (!editor_update(&app->tool, &app->view, pressed, dt_s, &error)) {
+        overlay_say(&app->hud, "%s", error.message);
+    }
+    app->may_drop_edits &= !app->tool.stroking;
+    if (editor_is_due_to_save(&app->tool)) {
+        viewer_save_edits(app);
+    }
+}
+
+static const char *screenshot_path(const viewer *app, char name[FILENAME_MAX]) {
+    if (app->wants_screenshot) {
+        unused_name("", "png", name);
+        return name;
+    }
+    return app->quitting ? app->settings->screenshot : NULL;
+}
+
+/// A `perfect` frame is fully loaded, and has all the quality that was asked for.
+static bool draw_scene(viewer *app, bool perfect, scarp_error *error) {
+    scene *world = &app->world;
+    scarp_fire torch = app->hero.torch;
+    torch.brightness = app->torch_out ? 0 : torch.brightness;
+    world->view = app->view;
+    world->look = app->look;
+    world->look.fires = &torch;
+    world->look.fire_count = !app->hands.next.controls.fly;
+    if (!perfect) {
+        governor_apply(&app->pace, &world->view, &world->look);
+    }
+    bool drawn = scene_draw(world, perfect || app->frames == 1, error);
+    world->look.fires = NULL;
+    return drawn;
+}
+
+/// Stretches the scene over the window, so that the overlay is sharp at any resolution.
+static void copy_to_window(const viewer *app) {
+    const target *frame = &app->world.frame;
+    const scarp_view *view = &app->view;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBlitFramebuffer(0, 0, frame->width_px, frame->height_px, 0, 0, view->width_px,
+                      view->height_px, GL_COLOR_BUFFER_BIT,
+                      frame->width_px == view->width_px ? GL_NEAREST : GL_LINEAR);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+static void draw_overlay(viewer *app) {
+    scarp_vec3 velocity = app->hero.player.velocity_m_s;
+    overlay_draw(&app->hud, &(overlay_facts){
+                                .world = &app->world,
+                                .view = &app->view,
+                                .feet_m = app->hero.shown_m,
+                                .speed_m_s = sqrt(vec3_dot(velocity, velocity)),
+                                .flying = app->hands.next.controls.fly,
+                                .brush = app->tool.active ? &app->tool.brush : NULL,
+                                .brush_aimed = app->tool.aimed,
+                                .mouse_free = !app->hands.mouse_captured && !app->settings->replay,
+                                .pixels_per_point = app->pixels_per_point,
+                                .may_wait = app->settings->headless,
+                            });
+}
+
+/// A screenshot by key that fails is only mentioned: it is no reason to end the walk.
+static bool save_screenshot(viewer *app, const char *path, scarp_error *error) {
+    bool saved = picture_save_frame(path, app->view.width_px, app->view.height_px, 1, error);
+    if (!app->wants_screenshot) {
+        return saved;
+    }
+    viewer_say(app, saved ? "saved %s" : "%s", saved ? path : error->message);
+    app->wants_screenshot = false;
+    return true;
+}
+
+static bool draw(viewer *app, scarp_error *error) {
+    char name[FILENAME_MAX];
+    const char *screenshot = screenshot_path(app, name);
+    bool headless = app->settings->headless;
+    if (!headless && app->frames == 1) {
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        overlay_draw_curtain(&app->hud, &app->view, app->pixels_per_point);
+        SDL_GL_SwapWindow(app->world.gl.window);
+    }
+    if (!draw_scene(app, headless || screenshot, error)) {
+        return false;
+    }
+    if (!headless) {
+        copy_to_window(app);
+    }
+    draw_overlay(app);
+    if (screenshot && !save_screenshot(app, screenshot, error)) {
+        return false;
+    }
+    if (!headless) {
+        SDL_GL_SwapWindow(app->world.gl.window);
+    }
+    return true;
+}
+
+static void write_trace(viewer *app) {
+    if (!app->trace.file) {
+        return;
+    }
+    if (app->frames == 1) {
+        log_print(&app->trace,
+                  "t,x,y,z,vx,vy,vz,ground_y,flame_tilt_deg,flame_heading_deg,uploaded_texels\n");
+    }
+    const walker *hero = &app->hero;
+    scarp_vec3 feet_m = hero->shown_m;
+    scarp_vec3 velocity = hero->player.velocity_m_s;
+    double ground_m = scarp_terrain_height_m(hero->terrain, (scarp_vec2){feet_m.x, feet_m.z});
+    log_print(&app->trace, "%.6f,%.6f,%.6f,%.6f,%.6f,%.6f,%.6f,", app->time_s, feet_m.x, feet_m.y,
+              feet_m.z, velocity.x, velocity.y, velocity.z);
+    if (!isnan(ground_m)) {
+        log_print(&app->trace, "%.6f", ground_m);
+    }
+    log_print(&app->trace, ",%.4f,%.4f,%lld\n", hero->torch.tilt_deg, hero->torch.heading_deg,
+              (long long)scarp_renderer_stats(app->world.renderer).uploaded_texels);
+}
+
+bool viewer_frame(viewer *app, scarp_error *error) {
+    double dt_s = advance_clock(app);
+    input_poll(app, dt_s);
+    run_ticks(app);
+    place_camera(app);
+    walker_carry_torch(&app->hero, &app->view, &app->look, dt_s);
+    use_brush(app, dt_s);
+    if (!draw(app, error)) {
+        return false;
+    }
+    write_trace(app);
+    return true;
+}

@@ -1,0 +1,252 @@
+#include "app/viewer/keys.h"
+
+#include "app/viewer/viewer.h"
+#include "base/angles.h"
+
+#include <SDL.h>
+
+/// Steps `value` through a NULL-ended list of names, and says where it got to.
+static int cycle(viewer *app, const char *what, int value, const char *const *names) {
+    int next = names[value + 1] ? value + 1 : 0;
+    overlay_say(&app->hud, "%s: %s", what, names[next]);
+    return next;
+}
+
+#define CYCLE(app, what, value, ...) \
+    cycle(app, what, (int)(value), (const char *[]){__VA_ARGS__, NULL})
+
+static void toggle_flight(viewer *app) {
+    app->hands.next.controls.fly = !app->hands.next.controls.fly;
+}
+
+static void toggle_torch(viewer *app) {
+    app->torch_out = !app->torch_out;
+}
+
+static void free_mouse(viewer *app) {
+    input_capture_mouse(&app->hands, false);
+    app->hud.shows_keys = false;
+}
+
+static void next_map(viewer *app) {
+    app->look.map = (scarp_map)CYCLE(app, "Map style", app->look.map, "landscape", "height",
+                                     "hillshade", "slope", "contours");
+    app->look.shading = SCARP_SHADING_FULL;
+}
+
+static void next_ground(viewer *app) {
+    app->look.ground = (scarp_ground)CYCLE(app, "Ground", app->look.ground, "automatic", "alpine",
+                                           "desert", "temperate");
+}
+
+static void next_quality(viewer *app) {
+    app->look.quality = (scarp_quality)CYCLE(app, "Quality", app->look.quality, "automatic", "low",
+                                             "medium", "high");
+}
+
+static void toggle_scatter(viewer *app) {
+    app->look.no_scatter = CYCLE(app, "Plants and stones", app->look.no_scatter, "on", "off");
+}
+
+static void toggle_clouds(viewer *app) {
+    app->look.no_clouds = CYCLE(app, "Clouds", app->look.no_clouds, "on", "off");
+}
+
+static void toggle_sea(viewer *app) {
+    app->look.no_sea = CYCLE(app, "Water", app->look.no_sea, "on", "off");
+}
+
+/// Steps by a round number near a hundredth of the relief, and skips the levels that flood nothing.
+static void move_sea(viewer *app, double steps) {
+    scarp_look *look = &app->look;
+    double relief_m = look->high_m > look->low_m ? look->high_m - look->low_m : 1000;
+    double step_m = pow(10, round(log10(relief_m / 100)));
+    look->sea_level_m =
+        fmax(look->sea_level_m, floor(look->low_m / step_m) * step_m) + steps * step_m;
+    look->no_sea = false;
+    overlay_say(&app->hud, "Sea level: %g m", look->sea_level_m);
+}
+
+static void lower_sea(viewer *app) {
+    move_sea(app, -1);
+}
+
+static void raise_sea(viewer *app) {
+    move_sea(app, 1);
+}
+
+static void stretch(viewer *app, double steps) {
+    app->view.exaggeration =
+        clamp(exp2(round(4 * log2(app->view.exaggeration) + steps) / 4), 0.125, 64);
+    overlay_say(&app->hud, "Exaggeration: %.3g", app->view.exaggeration);
+}
+
+static void stretch_less(viewer *app) {
+    stretch(app, -1);
+}
+
+static void stretch_more(viewer *app) {
+    stretch(app, 1);
+}
+
+static void next_minimap(viewer *app) {
+    app->hud.map.size =
+        (minimap_size)CYCLE(app, "Minimap", app->hud.map.size, "small", "large", "off");
+}
+
+/// Edits are not part of a recording, so they would lead its replay astray.
+static bool may_edit(viewer *app) {
+    bool scripted = app->playback.rows.values || app->recording.log.file;
+    if (scripted) {
+        overlay_say(&app->hud, "There is no editing during a recording or a replay");
+    }
+    return !scripted;
+}
+
+static void next_brush(viewer *app) {
+    if (may_edit(app)) {
+        editor *tool = &app->tool;
+        int choice = CYCLE(app, "Brush", tool->active ? tool->brush.kind + 1 : 0, "off", "raise",
+                           "lower", "smooth", "flatten");
+        tool->active = choice > 0;
+        tool->brush.kind = (scarp_brush_kind)(choice > 0 ? choice - 1 : 0);
+    }
+}
+
+static void next_shading(viewer *app) {
+    app->pace = (governor){0}; // What one shading costs says nothing of the next.
+    app->look.shading = (scarp_shading)CYCLE(app, "Shading", app->look.shading, "full", "plain",
+                                             "a colour for each level", "wireframe");
+}
+
+static void toggle_freeze(viewer *app) {
+    app->view.frozen = CYCLE(app, "Culling and streaming", app->view.frozen, "live", "frozen");
+}
+
+static void toggle_levels(viewer *app) {
+    app->hud.shows_levels = !app->hud.shows_levels;
+}
+
+static void toggle_keys(viewer *app) {
+    app->hud.shows_keys = !app->hud.shows_keys;
+}
+
+static void toggle_overlay(viewer *app) {
+    app->hud.hidden = !app->hud.hidden;
+}
+
+static void toggle_vsync(viewer *app) {
+    app->no_vsync = CYCLE(app, "Vsync", app->no_vsync, "on", "off");
+    if (SDL_GL_SetSwapInterval(!app->no_vsync) != 0) {
+        overlay_say(&app->hud, "The driver does not let vsync be changed");
+    }
+}
+
+static void toggle_fullscreen(viewer *app) {
+    SDL_Window *window = app->world.gl.window;
+    bool full = SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN;
+    SDL_SetWindowFullscreen(window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+static void take_screenshot(viewer *app) {
+    app->wants_screenshot = true;
+}
+
+static void copy_camera(viewer *app) {
+    const scarp_camera *camera = &app->view.camera;
+    char flag[200];
+    snprintf(flag, sizeof flag, "--camera %.2f,%.2f,%.2f,%.1f,%.1f", camera->eye_m.x,
+             camera->eye_m.y, camera->eye_m.z, camera->yaw_deg, camera->pitch_deg);
+    SDL_SetClipboardText(flag);
+    viewer_say(app, "copied %s", flag);
+}
+
+#define KEY(name) SDL_SCANCODE_##name
+
+/// A row with no key and no label is a heading. Keys with no action are held, and read in input.c.
+static const struct binding {
+    const char *text;
+    SDL_Scancode keys[4];
+    void (*actions[4])(viewer *app);
+    const char *label;
+} BINDINGS[] = {
+    {.text = "Move"},
+    {"Walk", .keys = {KEY(W), KEY(A), KEY(S), KEY(D)}},
+    {"Look", .label = "Mouse  Arrows"},
+    {"Run, or fly faster", .label = "Shift"},
+    {"Jump, or rise", .keys = {KEY(SPACE)}},
+    {"Sink", .keys = {KEY(C)}},
+    {"Fly or walk", .keys = {KEY(F)}, {toggle_flight}},
+    {"Free the mouse", .keys = {KEY(ESCAPE)}, {free_mouse}, "Esc"},
+    {"Minimap; click it to go there", .keys = {KEY(N)}, {next_minimap}},
+    {.text = "World"},
+    {"Light or put out the torch", .keys = {KEY(T)}, {toggle_torch}},
+    {"Earlier, later", .keys = {KEY(LEFTBRACKET), KEY(RIGHTBRACKET)}},
+    {"Map style", .keys = {KEY(M)}, {next_map}},
+    {"Ground", .keys = {KEY(G)}, {next_ground}},
+    {"Plants, clouds, water",
+     .keys = {KEY(P), KEY(K), KEY(O)},
+     {toggle_scatter, toggle_clouds, toggle_sea}},
+    {"Sea level", .keys = {KEY(COMMA), KEY(PERIOD)}, {lower_sea, raise_sea}},
+    {"Exaggeration", .keys = {KEY(MINUS), KEY(EQUALS)}, {stretch_less, stretch_more}},
+    {.text = "Edit"},
+    {"Brush; click to apply", .keys = {KEY(B)}, {next_brush}},
+    {"Brush size", .label = "Wheel"},
+    {"Undo, redo", .label = "Ctrl+Z  Ctrl+Y"},
+    {"Save", .label = "Ctrl+S"},
+    {.text = "Debug"},
+    {"Plain, levels, wireframe", .keys = {KEY(V)}, {next_shading}},
+    {"Freeze culling", .keys = {KEY(X)}, {toggle_freeze}},
+    {"Wrapping textures", .keys = {KEY(L)}, {toggle_levels}},
+    {.text = "Window"},
+    {"This list", .keys = {KEY(H), KEY(F1)}, {toggle_keys, toggle_keys}},
+    {"Overlay", .keys = {KEY(TAB)}, {toggle_overlay}},
+    {"Quality", .keys = {KEY(U)}, {next_quality}},
+    {"Copy the camera", .keys = {KEY(I)}, {copy_camera}},
+    {"Vsync, fullscreen", .keys = {KEY(F10), KEY(F11)}, {toggle_vsync, toggle_fullscreen}},
+    {"Screenshot", .keys = {KEY(F12)}, {take_screenshot}},
+    {"Quit", .label = "Ctrl+Q"},
+};
+
+enum { BINDING_COUNT = sizeof BINDINGS / sizeof *BINDINGS };
+
+void keys_press(viewer *app, SDL_Scancode key) {
+    for (int row = 0; row < BINDING_COUNT; row++) {
+        for (int i = 0; i < 4; i++) {
+            if (BINDINGS[row].keys[i] == key && BINDINGS[row].actions[i]) {
+                BINDINGS[row].actions[i](app);
+            }
+        }
+    }
+}
+
+void keys_press_shortcut(viewer *app, SDL_Keycode letter, bool shift) {
+    scarp_terrain *terrain = app->world.terrain;
+    if (letter == SDLK_q) {
+        viewer_ask_to_quit(app);
+    } else if (letter == SDLK_s) {
+        viewer_save_edits(app);
+    } else if (letter == SDLK_y || (letter == SDLK_z && shift)) {
+        overlay_say(&app->hud, scarp_terrain_redo(terrain) ? "Redone" : "Nothing to redo");
+    } else if (letter == SDLK_z) {
+        overlay_say(&app->hud, scarp_terrain_undo(terrain) ? "Undone" : "Nothing to undo");
+    }
+}
+
+bool keys_describe(int line, key_help *help) {
+    if (line >= BINDING_COUNT) {
+        return false;
+    }
+    const struct binding *row = &BINDINGS[line];
+    *help = (key_help){.text = row->text};
+    SDL_strlcpy(help->keys, row->label ? row->label : "", sizeof help->keys);
+    for (int i = 0; i < 4 && row->keys[i] && !row->label; i++) {
+        const char *name = SDL_GetKeyName(SDL_GetKeyFromScancode(row->keys[i]));
+        // The font has only ASCII; other keys go by their name on a US keyboard.
+        bool drawable = name[0] > 0 && name[0] < 127;
+        SDL_strlcat(help->keys, i ? "  " : "", sizeof help->keys);
+        SDL_strlcat(help->keys, drawable ? name : SDL_GetScancodeName(row->keys[i]),
+                    sizeof help->keys);
+    }
+    return true;
+}

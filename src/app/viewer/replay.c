@@ -1,0 +1,179 @@
+#include "app/viewer/replay.h"
+
+#include "app/path.h"
+#include "base/status.h"
+
+#include <math.h>
+
+enum { REPLAY_VERSION = 1 };
+enum { TIME, FORWARD, STRAFE, YAW, PITCH, RUN, JUMP, RISE, FLY, WATER, X, Y, Z, LINEAR, VERSION };
+
+const table_column REPLAY_COLUMNS[] = {
+    [TIME] = {"t", .max = 1e6, .rising = true},
+    [FORWARD] = {"forward", .min = -1, .max = 1},
+    [STRAFE] = {"strafe", .min = -1, .max = 1},
+    [YAW] = {"yaw", .min = -1e9, .max = 1e9},
+    [PITCH] = {"pitch", .min = -90, .max = 90},
+    [RUN] = {"run", .max = 1},
+    [JUMP] = {"jump", .max = 1},
+    [RISE] = {"rise", .min = -1, .max = 1, .optional = true},
+    [FLY] = {"fly", .max = 1, .optional = true},
+    [WATER] = {"water_y", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M, .optional = true},
+    [X] = {"x", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M, .optional = true},
+    [Y] = {"y", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M, .optional = true},
+    [Z] = {"z", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M, .optional = true},
+    [LINEAR] = {"linear_braking", .max = 1, .optional = true},
+    [VERSION] = {"version", .min = 1, .max = 1e9, .optional = true},
+    {0},
+};
+
+static bool check_rows(const table *rows, const char *name, scarp_error *error) {
+    for (size_t row = 0; row < rows->row_count; row++) {
+        const double *cells = table_row(rows, row);
+        if (cells[VERSION] > REPLAY_VERSION) {
+            fail(error, SCARP_BAD_INPUT, "%s is a version %g replay; it needs a newer Scarp", name,
+                 cells[VERSION]);
+            return false;
+        }
+        if (!isnan(cells[X]) != !isnan(cells[Z]) || (isnan(cells[X]) && !isnan(cells[Y]))) {
+            fail(error, SCARP_BAD_INPUT, "%s: the place at t = %g needs both x and z", name,
+                 cells[TIME]);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool replay_from_table(replay *opened, table rows, const char *name, scarp_error *error) {
+    *opened = (replay){.rows = rows};
+    if (!check_rows(&rows, name, error)) {
+        replay_close(opened);
+        return false;
+    }
+    return true;
+}
+
+bool replay_open(replay *opened, const char *path, scarp_error *error) {
+    table rows;
+    return table_read(&rows, path, REPLAY_COLUMNS, error) &&
+           replay_from_table(opened, rows, path, error);
+}
+
+void replay_close(replay *opened) {
+    table_free(&opened->rows);
+}
+
+double replay_end_s(const replay *from) {
+    return table_row(&from->rows, from->rows.row_count - 1)[TIME];
+}
+
+static orders orders_of(const double *cells) {
+    return (orders){.controls = {.forward = cells[FORWARD],
+                                 .strafe = cells[STRAFE],
+                                 .rise = isnan(cells[RISE]) ? 0 : cells[RISE],
+                                 .yaw_deg = cells[YAW],
+                                 .pitch_deg = cells[PITCH],
+                                 .run = cells[RUN] > 0,
+                                 .jump = cells[JUMP] > 0,
+                                 .fly = cells[FLY] > 0},
+                    .swims = !isnan(cells[WATER]),
+                    .water_m = cells[WATER],
+                    .places = !isnan(cells[X]),
+                    .place_m = {cells[X], cells[Y], cells[Z]}};
+}
+
+orders replay_start(const replay *from, scarp_braking *braking) {
+    const double *cells = table_row(&from->rows, 0);
+    if (!isnan(cells[LINEAR])) {
+        *braking = cells[LINEAR] > 0 ? SCARP_BRAKING_LINEAR : SCARP_BRAKING_EXPONENTIAL;
+    }
+    return orders_of(cells);
+}
+
+orders replay_orders(replay *from, double time_s) {
+    time_s += 1e-6; // Times are written to the microsecond.
+    orders placed = {0};
+    while (from->row + 1 < from->rows.row_count &&
+           table_row(&from->rows, from->row + 1)[TIME] <= time_s) {
+        orders passed = orders_of(table_row(&from->rows, ++from->row));
+        placed = passed.places ? passed : placed;
+    }
+    const double *cells = table_row(&from->rows, from->row);
+    orders now = orders_of(cells);
+    now.places = placed.places;
+    now.place_m = placed.place_m;
+    if (cells[TIME] > time_s) {
+        // The first row has yet to begin.
+        now.controls = (scarp_controls){
+            .yaw_deg = cells[YAW], .pitch_deg = cells[PITCH], .fly = now.controls.fly};
+    }
+    return now;
+}
+
+bool recorder_open(recorder *opened, const char *path, scarp_error *error) {
+    *opened = (recorder){0};
+    if (!log_open(&opened->log, path, error)) {
+        return false;
+    }
+    for (const table_column *column = REPLAY_COLUMNS; column->name; column++) {
+        log_print(&opened->log, "%s%c", column->name, column[1].name ? ',' : '\n');
+    }
+    return true;
+}
+
+static void write_row(recorder *into, const walker *hero, const orders *given) {
+    const scarp_controls *now = &given->controls;
+    log_file *log = &into->log;
+    log_print(log, "%.6f,%.13g,%.13g,%.13g,%.13g,%d,%d,%.13g,%d,", walker_time_s(hero),
+              now->forward, now->strafe, now->yaw_deg, now->pitch_deg, now->run, now->jump,
+              now->rise, now->fly);
+    if (given->swims) {
+        log_print(log, "%.17g", given->water_m);
+    }
+    log_print(log, ",");
+    scarp_vec3 place_m = given->places ? given->place_m : hero->player.feet_m;
+    if (!given->places && into->has_rows) {
+        log_print(log, ",,");
+    } else if (isnan(place_m.y)) {
+        log_print(log, "%.17g,,%.17g", place_m.x, place_m.z);
+    } else {
+        log_print(log, "%.17g,%.17g,%.17g", place_m.x, place_m.y, place_m.z);
+    }
+    if (into->has_rows) {
+        log_print(log, ",,\n");
+    } else {
+        log_print(log, ",%d,%d\n", hero->player.braking == SCARP_BRAKING_LINEAR, REPLAY_VERSION);
+    }
+    into->last = *given;
+    into->last.places = false;
+    into->has_rows = true;
+}
+
+void recorder_note(recorder *into, const walker *hero, orders *given) {
+    if (!into->log.file) {
+        return;
+    }
+    scarp_controls *now = &given->controls;
+    const scarp_controls *last = &into->last.controls;
+    double *axes[] = {&now->forward, &now->strafe, &now->rise, &now->yaw_deg, &now->pitch_deg};
+    const double before[] = {last->forward, last->strafe, last->rise, last->yaw_deg,
+                             last->pitch_deg};
+    bool differs = now->run != last->run || now->jump != last->jump || now->fly != last->fly;
+    differs |=
+        given->swims != into->last.swims || (given->swims && given->water_m != into->last.water_m);
+    for (int i = 0; i < 5; i++) {
+        *axes[i] = round(*axes[i] * 1e4) / 1e4;
+        differs |= *axes[i] != before[i];
+    }
+    if (differs || given->places || !into->has_rows) {
+        write_row(into, hero, given);
+    }
+}
+
+bool recorder_close(recorder *opened, const walker *hero, scarp_error *error) {
+    if (opened->log.file) {
+        orders last = opened->last;
+        write_row(opened, hero, &last);
+    }
+    return log_close(&opened->log, error);
+}

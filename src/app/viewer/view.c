@@ -1,0 +1,98 @@
+// `scarp view`: walk the terrain in a window, or replay a walk.
+#include "app/console.h"
+#include "app/path.h"
+#include "app/viewer/viewer.h"
+#include "base/status.h"
+#include "system/terminal.h"
+
+#include <math.h>
+
+static bool check_settings(const view_settings *settings, scarp_error *error) {
+    int starts =
+        !!settings->start.count + !!settings->start_degrees.count + !!settings->camera.count;
+    if (settings->headless && !settings->replay) {
+        fail(error, SCARP_BAD_ARGUMENT, "--headless needs --replay INPUTS.csv");
+    } else if (starts > 1) {
+        fail(error, SCARP_BAD_ARGUMENT, "give only one of --start, --lat-lon and --camera");
+    } else if (fabs(settings->camera.values[4]) > 90) {
+        fail(error, SCARP_BAD_ARGUMENT, "--camera needs a pitch from -90 to 90");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static bool run(const void *options, const invocation *call, scarp_error *error) {
+    const view_settings *settings = options;
+    const char *outputs[] = {settings->record, settings->trace, settings->screenshot};
+    bool sound = check_settings(settings, error) &&
+                 scene_spare_inputs(&settings->scene, call, settings->replay, outputs, 3, error);
+    viewer *app = sound ? viewer_open(settings, call, error) : NULL;
+    if (!app) {
+        return false;
+    }
+    interrupt_catch();
+    bool ran = true;
+    while (ran && !app->quitting && !interrupt_requested()) {
+        ran = viewer_frame(app, error);
+        if (settings->headless && app->time_s > 0) {
+            call->reporter.progress(call->reporter.user, "replaying",
+                                    app->time_s / replay_end_s(&app->playback));
+        }
+    }
+    if (ran && settings->replay && !app->quitting) {
+        ran = false;
+        fail(error, SCARP_CANCELLED, "the replay was interrupted at t = %.2f", app->time_s);
+    }
+    scarp_error closing;
+    if (!viewer_close(app, &closing)) {
+        if (!ran) {
+            report_note(&call->reporter, "%s", error->message);
+        }
+        *error = closing;
+        return false;
+    }
+    return ran;
+}
+
+#define FIELD(name) .offset = offsetof(view_settings, name)
+
+static const option_row OPTIONS[] = {
+    {"start", "X,Z", "Starts this many metres east and south of the north-west corner",
+     OPTION_NUMBERS, FIELD(start), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
+    {"lat-lon", "LAT,LON", "Starts there, in degrees north and east", OPTION_NUMBERS,
+     FIELD(start_degrees), .min = -360, .max = 360},
+    {"camera", "X,Y,Z,YAW,PITCH", "Starts with the eye there, flying if that is off the ground",
+     OPTION_NUMBERS, FIELD(camera), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
+    {"braking", "exponential|linear", "How the player stops (default exponential)", OPTION_CHOICE,
+     FIELD(braking), .min = 1},
+    {"no-torch", NULL, "Starts with the torch put out", OPTION_FLAG, FIELD(no_torch)},
+    {"no-overlay", NULL, "Starts with the overlay hidden", OPTION_FLAG, FIELD(no_overlay)},
+    {"fullscreen", NULL, "Starts in fullscreen", OPTION_FLAG, FIELD(fullscreen)},
+    {"no-vsync", NULL, "Does not wait for the display", OPTION_FLAG, FIELD(no_vsync)},
+    {"no-adapt", NULL, "Keeps resolution and quality however slow frames are", OPTION_FLAG,
+     FIELD(no_adapt)},
+    {"record", "INPUTS.csv", "Writes the inputs, for --replay", OPTION_TEXT, FIELD(record)},
+    {"replay", "INPUTS.csv", "Follows the rows of t,forward,strafe,yaw,pitch,run,jump", OPTION_TEXT,
+     FIELD(replay)},
+    {"fps", "N", "Makes every frame last 1/N s of the walk (default: real time, or 60 if headless)",
+     OPTION_NUMBER, FIELD(fps), .min = 0.1, .max = 10000},
+    {"headless", NULL, "Replays with no display, and loads each frame fully", OPTION_FLAG,
+     FIELD(headless)},
+    {"trace", "OUT.csv", "Writes the player and the flame of each frame", OPTION_TEXT,
+     FIELD(trace)},
+    {"screenshot", "OUT.png", "Writes the last frame", OPTION_TEXT, FIELD(screenshot)},
+    {0},
+};
+
+const command VIEW_COMMAND = {
+    .name = "view",
+    .operands = "[TERRAIN]",
+    .summary = "Walks the terrain with a torch",
+    .details = "WASD and the mouse move, F flies, and H lists all keys.",
+    .example = "scarp view canyon.tif --time 20:30 --wind 2,0",
+    .max_operands = ANY_OPERANDS,
+    .settings_bytes = sizeof(view_settings),
+    .groups = {{"Options", OPTIONS, 0}, SCENE_GROUPS(view_settings)},
+    .run = run,
+};

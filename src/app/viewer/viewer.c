@@ -1,0 +1,209 @@
+#include "app/viewer/viewer.h"
+
+#include "app/console.h"
+#include "app/survey.h"
+#include "app/viewpoint.h"
+#include "base/status.h"
+#include "system/folders.h"
+
+#include <SDL.h>
+#include <stdarg.h>
+
+void viewer_say(viewer *app, const char *format, ...) {
+    char line[OVERLAY_MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    report_note(&app->reporter, "%s", line);
+    overlay_say(&app->hud, "%s", line);
+}
+
+static bool save_edits(viewer *app, scarp_error *error) {
+    if (!app->world.terrain || !scarp_terrain_has_unsaved_edits(app->world.terrain)) {
+        return true;
+    }
+    scarp_error cause;
+    if (!editor_save(&app->tool, &app->reporter, &cause)) {
+        fail(error, cause.status, "the edits could not be saved: %s", cause.message);
+        return false;
+    }
+    viewer_say(app, "saved the edits; open them with --edits %s", app->tool.path);
+    return true;
+}
+
+bool viewer_save_edits(viewer *app) {
+    scarp_error error;
+    bool saved = save_edits(app, &error);
+    if (!saved) {
+        viewer_say(app, "%s", error.message);
+    }
+    return saved;
+}
+
+void viewer_ask_to_quit(viewer *app) {
+    app->quitting = viewer_save_edits(app) || app->may_drop_edits;
+    if (!app->quitting) {
+        viewer_say(app,
+                   "the edits cannot be saved; free some disk space, or quit again to drop them");
+        app->may_drop_edits = true;
+    }
+}
+
+static bool find_degrees(const scene *world, const double given[2], scarp_vec2 *at_m,
+                         scarp_error *error) {
+    scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
+    scarp_degrees middle;
+    if (!world->dataset || !scarp_dataset_to_degrees(
+                               world->dataset, (scarp_vec2){size_m.x / 2, size_m.z / 2}, &middle)) {
+        fail(error, SCARP_BAD_INPUT,
+             "the terrain is not georeferenced; give --start X,Z in metres");
+        return false;
+    }
+    if (!scarp_dataset_from_degrees(world->dataset, (scarp_degrees){given[0], given[1]}, at_m) ||
+        isnan(scarp_terrain_height_m(world->terrain, *at_m))) {
+        fail(error, SCARP_BAD_INPUT,
+             "there is no data at latitude %g, longitude %g; the terrain's middle is at %.5f,%.5f",
+             given[0], given[1], middle.latitude_deg, middle.longitude_deg);
+        return false;
+    }
+    return true;
+}
+
+/// Finds the place that --start or --lat-lon names.
+static bool find_given_start(const viewer *app, scarp_vec2 *at_m, scarp_error *error) {
+    const view_settings *settings = app->settings;
+    const scene *world = &app->world;
+    *at_m = (scarp_vec2){settings->start.values[0], settings->start.values[1]};
+    if (settings->start_degrees.count) {
+        return find_degrees(world, settings->start_degrees.values, at_m, error);
+    }
+    if (isnan(scarp_terrain_height_m(world->terrain, *at_m))) {
+        scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
+        fail(error, SCARP_BAD_INPUT,
+             "there is no data to start on at %.10g,%.10g; the terrain spans 0,0 to %.10g,%.10g",
+             at_m->x, at_m->z, size_m.x, size_m.z);
+        return false;
+    }
+    return true;
+}
+
+/// The command line comes first, then a replay's first row, then a spot with a view.
+static bool find_start(viewer *app, orders *start, scarp_error *error) {
+    const view_settings *settings = app->settings;
+    const double *given = settings->camera.values;
+    scarp_camera camera = {{given[0], given[1], given[2]}, given[3], given[4], 0, 0};
+    bool has_place = settings->start.count || settings->start_degrees.count;
+    scarp_vec2 at_m = {0};
+    if (start->places && !has_place && !settings->camera.count) {
+        return true;
+    }
+    if (!settings->camera.count &&
+        ((has_place && !find_given_start(app, &at_m, error)) ||
+         !viewpoint_on_foot(&app->world, has_place ? &at_m : NULL, &camera, error))) {
+        return false;
+    }
+    start->place_m = camera.eye_m;
+    start->place_m.y = settings->camera.count ? camera.eye_m.y - EYE_HEIGHT_M : NAN;
+    if (!settings->replay) {
+        double ground_m = scarp_terrain_height_m(app->world.terrain,
+                                                 (scarp_vec2){camera.eye_m.x, camera.eye_m.z});
+        start->controls =
+            (scarp_controls){.yaw_deg = camera.yaw_deg,
+                             .pitch_deg = camera.pitch_deg,
+                             .fly = start->place_m.y > ground_m + 0.5 || isnan(ground_m)};
+    }
+    return true;
+}
+
+static bool place_walker(viewer *app, scarp_error *error) {
+    const view_settings *settings = app->settings;
+    scarp_braking braking = SCARP_BRAKING_EXPONENTIAL;
+    orders start = settings->replay ? replay_start(&app->playback, &braking) : (orders){0};
+    if (!find_start(app, &start, error)) {
+        return false;
+    }
+    braking = settings->braking ? (scarp_braking)(settings->braking - 1) : braking;
+    app->hero = walker_make(app->world.terrain, start.place_m, braking);
+    app->hands.next.controls = start.controls;
+    return true;
+}
+
+static void show_window(viewer *app) {
+    const view_settings *settings = app->settings;
+    SDL_Window *window = app->world.gl.window;
+    SDL_SetWindowMinimumSize(window, 64, 64);
+    SDL_ShowWindow(window);
+    if (settings->fullscreen) {
+        SDL_SetWindowFullscreen(window, SDL_WINDOW_FULLSCREEN_DESKTOP);
+    }
+    SDL_GL_SetSwapInterval(!settings->no_vsync);
+    SDL_StopTextInput(); // Or holding a letter may bring up an input method's menu.
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); // Without it there are still keys and a mouse.
+    input_capture_mouse(&app->hands, !settings->replay);
+    if (!settings->no_adapt && context_is_software()) {
+        app->pace.step = GOVERNOR_SOFTWARE_STEP;
+        viewer_say(
+            app, "there is no GPU, so resolution and quality are lowered (--no-adapt keeps them)");
+    }
+}
+
+static bool open_parts(viewer *app, const invocation *call, scarp_error *error) {
+    const view_settings *settings = app->settings;
+    char title[200];
+    snprintf(title, sizeof title, "%s%sScarp", call->operand_count ? call->operands[0] : "",
+             call->operand_count ? " - " : "");
+    scene_options options = settings->scene;
+    if (options.drawing.edits_path && !path_exists(options.drawing.edits_path)) {
+        options.drawing.edits_path = NULL; // The viewer will make it.
+    }
+    if ((settings->replay && !replay_open(&app->playback, settings->replay, error)) ||
+        !scene_open(&app->world, &options, call, settings->headless ? NULL : title, error)) {
+        return false;
+    }
+    app->view = app->world.view;
+    app->look = app->world.look;
+    app->tool = editor_make(app->world.terrain, settings->scene.drawing.edits_path);
+    if (!place_walker(app, error) || !overlay_create(&app->hud, error) ||
+        (settings->trace && !log_open(&app->trace, settings->trace, error)) ||
+        (settings->record && !recorder_open(&app->recording, settings->record, error))) {
+        return false;
+    }
+    app->hud.hidden = settings->no_overlay || app->look.shading == SCARP_SHADING_PLAIN;
+    return true;
+}
+
+viewer *viewer_open(const view_settings *settings, const invocation *call, scarp_error *error) {
+    viewer *app = calloc(1, sizeof *app);
+    if (!app) {
+        fail(error, SCARP_NO_MEMORY, "out of memory");
+        return NULL;
+    }
+    app->settings = settings;
+    app->reporter = call->reporter;
+    app->pixels_per_point = 1;
+    app->torch_out = settings->no_torch;
+    app->no_vsync = settings->no_vsync;
+    if (!open_parts(app, call, error)) {
+        viewer_close(app, NULL);
+        return NULL;
+    }
+    if (!settings->headless) {
+        show_window(app);
+    }
+    return app;
+}
+
+bool viewer_close(viewer *app, scarp_error *error) {
+    // The last failure is the one reported, so the most grievous comes last.
+    bool closed = log_close(&app->trace, error);
+    closed &= recorder_close(&app->recording, &app->hero, error);
+    closed &= save_edits(app, error);
+    input_close(&app->hands);
+    SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+    overlay_destroy(&app->hud);
+    scene_close(&app->world);
+    replay_close(&app->playback);
+    free(app);
+    return closed;
+}

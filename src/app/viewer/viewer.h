@@ -1,0 +1,62 @@
+// The viewer's state. view.c has its command line, viewer.c opens and closes it, and frame.c runs
+// it.
+#pragma once
+
+#include "app/overlay/overlay.h"
+#include "app/viewer/controls.h"
+#include "app/viewer/editor.h"
+#include "app/viewer/governor.h"
+#include "app/viewer/replay.h"
+
+typedef struct view_settings {
+    scene_options scene;
+    option_numbers start, start_degrees, camera;
+    int braking; ///< 0 if not given, or else a `scarp_braking` plus 1.
+    const char *replay, *record, *trace, *screenshot;
+    double fps;
+    bool headless, fullscreen, no_vsync, no_adapt, no_overlay, no_torch;
+} view_settings;
+
+typedef struct viewer {
+    const view_settings *settings;
+    scarp_reporter reporter;
+    scene world;
+    /// As the user wants them. Each frame the scene gets a copy, which the governor may lower.
+    scarp_view view;
+    scarp_look look;
+    float pixels_per_point;
+
+    walker hero;
+    input hands;
+    replay playback;
+    recorder recording;
+    log_file trace;
+    governor pace;
+    editor tool;
+    overlay hud;
+
+    int64_t frames;
+    double time_s;   ///< Of the walk, which slows down rather than leap after a stall.
+    double began_ms; ///< When the frame began, on the wall clock.
+    bool torch_out, no_vsync, wants_screenshot;
+    bool quitting;
+    bool may_drop_edits; ///< The user was told that they cannot be saved.
+} viewer;
+
+/// Returns NULL on failure. The settings must outlive the viewer.
+viewer *viewer_open(const view_settings *settings, const invocation *call, scarp_error *error);
+
+/// Runs one frame. `quitting` is set after the last.
+bool viewer_frame(viewer *app, scarp_error *error);
+
+/// Saves edits and finishes the files, and frees the viewer even if that fails.
+bool viewer_close(viewer *app, scarp_error *error);
+
+/// Shows a line on screen, and sends it to standard error.
+__attribute__((format(printf, 2, 3))) void viewer_say(viewer *app, const char *format, ...);
+
+/// Saves any unsaved edits and says how it went.
+bool viewer_save_edits(viewer *app);
+
+/// Quits, unless edits would be lost: then it takes asking twice.
+void viewer_ask_to_quit(viewer *app);

@@ -1,0 +1,224 @@
+#include "dataset/dataset_internal.h"
+
+#include "base/box.h"
+#include "base/status.h"
+#include "dataset/import/georeference.h"
+#include "dataset/pack/cache.h"
+#include "dataset/reporter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/// A point this near to a row or column, in samples, is on it.
+static const double ON_SAMPLE = 1e-6;
+
+static bool changes_texels(const scarp_dataset_desc *desc) {
+    return desc->imagery_path || desc->height_scale != 0 || desc->height_offset_m != 0 ||
+           desc->has_nodata || desc->flip_rows || desc->encoding != SCARP_ENCODING_GREY;
+}
+
+/// Opens the one file if it is a pack. Returns false if it is not, and true also if it fails.
+static bool open_if_pack(scarp_dataset *dataset, const scarp_dataset_desc *desc,
+                         scarp_error *error) {
+    input_file file;
+    char magic[PACK_MAGIC_BYTES];
+    if (dataset->files.count > 1 || changes_texels(desc) ||
+        input_file_open(&file, dataset->files.paths[0], NULL) != SCARP_OK) {
+        return false;
+    }
+    if (input_file_read(&file, 0, magic, sizeof magic, NULL) != SCARP_OK ||
+        memcmp(magic, PACK_MAGIC, sizeof magic) != 0) {
+        input_file_close(&file);
+        return false;
+    }
+    dataset->pack = pack_reader_open(&file, &desc->reporter, error);
+    return true;
+}
+
+static scarp_status adopt_facts(scarp_dataset *dataset, const terrain_facts *facts,
+                                scarp_error *error) {
+    dataset->facts = *facts;
+    return georef_copy(&dataset->facts.place, &facts->place)
+               ? SCARP_OK
+               : fail_memory(error, dataset->files.paths[0]);
+}
+
+static scarp_status load_into_memory(scarp_dataset *dataset, terrain_input *input,
+                                     scarp_error *error) {
+    scarp_status status = adopt_facts(dataset, &input->facts, error);
+    if (status == SCARP_OK) {
+        status = height_grid_load(&dataset->grid, &input->heights, &dataset->facts.info, error);
+    }
+    if (status == SCARP_OK) {
+        status = terrain_check_tally(&dataset->facts.info, input->heights.path, error);
+    }
+    dataset->heights = height_grid_source(&dataset->grid);
+    if (status == SCARP_OK && input->facts.imagery.cols > 0) {
+        status = imagery_pyramid_build(&dataset->picture, &input->imagery, INT64_MAX, error);
+        dataset->imagery = imagery_pyramid_source(&dataset->picture);
+    }
+    return status;
+}
+
+/// Leaves any failure in `outcome`.
+static void import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
+                         int64_t most_in_memory, scarp_error *outcome) {
+    cache_key key = cache_key_make(desc, &dataset->files);
+    dataset->pack = cache_find(&key, &desc->reporter);
+    if (dataset->pack) {
+        return;
+    }
+    terrain_input input;
+    if (terrain_input_open(&input, desc, &dataset->files, outcome) == SCARP_OK) {
+        if (input.heights.cols * input.heights.rows <= most_in_memory &&
+            input.imagery.cols * input.imagery.rows <= most_in_memory) {
+            load_into_memory(dataset, &input, outcome);
+        } else {
+            dataset->pack = cache_store(&key, &input, &desc->reporter, outcome);
+        }
+    }
+    terrain_input_close(&input);
+}
+
+static void size_sources(scarp_dataset *dataset) {
+    scarp_vec2 spacing_m = dataset->facts.info.spacing_m;
+    const imagery_frame *frame = &dataset->facts.imagery;
+    dataset->heights.spacing_m = spacing_m;
+    dataset->imagery.spacing_m =
+        (scarp_vec2){frame->step_samples.x * spacing_m.x, frame->step_samples.z * spacing_m.z};
+    dataset->imagery.origin_m =
+        (scarp_vec2){frame->origin_samples.x * spacing_m.x, frame->origin_samples.z * spacing_m.z};
+}
+
+scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t most_in_memory,
+                            scarp_error *error) {
+    scarp_dataset *dataset = calloc(1, sizeof *dataset);
+    if (!dataset) {
+        fail(error, SCARP_NO_MEMORY, "out of memory");
+        return NULL;
+    }
+    scarp_error outcome = {0};
+    if (terrain_list_files(desc, &dataset->files, &outcome) == SCARP_OK &&
+        !open_if_pack(dataset, desc, &outcome)) {
+        import_files(dataset, desc, most_in_memory, &outcome);
+    }
+    if (dataset->pack) {
+        outcome.status = adopt_facts(dataset, &pack_reader_header(dataset->pack)->facts, &outcome);
+        dataset->facts.info.spacing_m = ground_given_spacing(desc, dataset->facts.info.spacing_m);
+        dataset->heights = pack_reader_source(dataset->pack, LAYER_HEIGHTS);
+        dataset->imagery = pack_reader_source(dataset->pack, LAYER_IMAGERY);
+    }
+    if (outcome.status != SCARP_OK) {
+        fail(error, outcome.status, "%s", outcome.message);
+        scarp_dataset_close(dataset);
+        return NULL;
+    }
+    size_sources(dataset);
+    return dataset;
+}
+
+scarp_dataset *scarp_dataset_open(const scarp_dataset_desc *desc, scarp_error *error) {
+    return dataset_open(desc, MEMORY_SAMPLES, error);
+}
+
+void scarp_dataset_close(scarp_dataset *dataset) {
+    if (dataset) {
+        pack_reader_close(dataset->pack);
+        height_grid_free(&dataset->grid);
+        imagery_pyramid_free(&dataset->picture);
+        path_list_free(&dataset->files);
+        free(dataset->facts.place.wkt);
+        free(dataset);
+    }
+}
+
+scarp_dataset_info scarp_dataset_describe(const scarp_dataset *dataset) {
+    return dataset->facts.info;
+}
+
+const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset) {
+    return &dataset->heights;
+}
+
+const scarp_source *scarp_dataset_imagery(const scarp_dataset *dataset) {
+    return dataset->facts.imagery.cols > 0 ? &dataset->imagery : NULL;
+}
+
+scarp_status dataset_read(const scarp_dataset *dataset, scarp_box box, float *heights_m,
+                          ptrdiff_t stride, scarp_error *error) {
+    if (dataset->pack) {
+        return pack_reader_read(dataset->pack, LAYER_HEIGHTS, box, heights_m, stride, error);
+    }
+    height_grid_read(&dataset->grid, box, heights_m, stride);
+    return SCARP_OK;
+}
+
+static double snap_to_sample(double samples) {
+    return fabs(samples - round(samples)) < ON_SAMPLE ? round(samples) : samples;
+}
+
+/// The weights of a cell's corners, north-west first, at a point on its triangles.
+static void corner_weights(double east, double south, bool rising, double weights[4]) {
+    double along = rising ? 1 - east : east;
+    weights[0 ^ rising] = 1 - fmax(along, south);
+    weights[1 ^ rising] = fmax(along - south, 0);
+    weights[2 ^ rising] = fmax(south - along, 0);
+    weights[3 ^ rising] = fmin(along, south);
+}
+
+scarp_status scarp_dataset_sample(const scarp_dataset *dataset, scarp_vec2 at_m, double *height_m,
+                                  scarp_error *error) {
+    const scarp_dataset_info *info = &dataset->facts.info;
+    scarp_vec2 at = {snap_to_sample(at_m.x / info->spacing_m.x),
+                     snap_to_sample(at_m.z / info->spacing_m.z)};
+    *height_m = NAN;
+    if (!(at.x >= 0 && at.z >= 0 && at.x <= (double)info->cols - 1 &&
+          at.z <= (double)info->rows - 1)) {
+        return SCARP_OK;
+    }
+    scarp_box box = {{texel_floor(at.x), texel_floor(at.z)},
+                     {texel_ceil(at.x) + 1, texel_ceil(at.z) + 1}};
+    float corners_m[4] = {0};
+    scarp_status status = dataset_read(dataset, box, corners_m, 2, error);
+    if (status == SCARP_OK) {
+        double weights[4];
+        corner_weights(at.x - floor(at.x), at.z - floor(at.z), (box.min.x + box.min.z) % 2,
+                       weights);
+        *height_m = 0;
+        for (int i = 0; i < 4; i++) {
+            *height_m += weights[i] > 1e-12 ? weights[i] * corners_m[i] : 0;
+        }
+    }
+    return status;
+}
+
+static scarp_vec2 span_m(const scarp_dataset_info *info) {
+    scarp_vec2 span = ground_span(info->cols, info->rows);
+    return (scarp_vec2){span.x * info->spacing_m.x, span.z * info->spacing_m.z};
+}
+
+bool scarp_dataset_to_degrees(const scarp_dataset *dataset, scarp_vec2 at_m, scarp_degrees *place) {
+    scarp_vec2 size_m = span_m(&dataset->facts.info);
+    scarp_vec2 share = {at_m.x / size_m.x, at_m.z / size_m.z};
+    if (!dataset->facts.on_earth || !chart_reaches(share)) {
+        return false;
+    }
+    scarp_vec2 degrees = chart_at(&dataset->facts.degrees, share);
+    *place = (scarp_degrees){degrees.z, remainder(degrees.x, 360)};
+    return fabs(degrees.z) <= 90.5;
+}
+
+bool scarp_dataset_from_degrees(const scarp_dataset *dataset, scarp_degrees place,
+                                scarp_vec2 *at_m) {
+    const chart *degrees = &dataset->facts.degrees;
+    double centre_deg = degrees->nodes[CHART_NODES / 2].x;
+    scarp_vec2 wanted = {centre_deg + remainder(place.longitude_deg - centre_deg, 360),
+                         place.latitude_deg};
+    scarp_vec2 share;
+    if (!dataset->facts.on_earth || !chart_find(degrees, wanted, &share)) {
+        return false;
+    }
+    scarp_vec2 size_m = span_m(&dataset->facts.info);
+    *at_m = (scarp_vec2){share.x * size_m.x, share.z * size_m.z};
+    return true;
+}

@@ -1,0 +1,23 @@
+// What a dataset is made of: a grid in memory, or a pack.
+#pragma once
+
+#include "dataset/grid/grid.h"
+#include "dataset/grid/imagery.h"
+#include "dataset/pack/reader.h"
+
+struct scarp_dataset {
+    path_list files;
+    terrain_facts facts;
+    pack_reader *pack; ///< If NULL, the next two hold the texels.
+    height_grid grid;
+    imagery_pyramid picture;
+    scarp_source heights, imagery;
+};
+
+/// Reads the data itself, with NaN in every void.
+scarp_status dataset_read(const scarp_dataset *dataset, scarp_box box, float *heights_m,
+                          ptrdiff_t stride, scarp_error *error);
+
+/// `scarp_dataset_open`, with the size beyond which a layer is packed into the cache.
+scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t most_in_memory,
+                            scarp_error *error);

@@ -1,0 +1,194 @@
+// Packs and exports a dataset, or files that were never opened as one.
+#include "dataset/dataset_internal.h"
+
+#include "base/box.h"
+#include "base/status.h"
+#include "dataset/export/export.h"
+#include "dataset/jobs.h"
+#include "dataset/pack/writer.h"
+#include "dataset/reporter.h"
+
+#include <stdlib.h>
+
+enum { COUNT_SIDE = 1024 };
+
+typedef struct saving {
+    const scarp_dataset *dataset;
+    const scarp_source *changed; ///< Optional.
+    terrain_input input;
+} saving;
+
+/// Takes the caller's height wherever it is not the dataset's own, so untouched voids stay voids.
+static scarp_status overlay_changes(const saving *save, scarp_box box, float *heights_m,
+                                    ptrdiff_t stride, scarp_error *error) {
+    int64_t count = box_width(box) * box_height(box);
+    float *own_m = malloc(2 * (size_t)count * sizeof *own_m);
+    if (!own_m) {
+        return fail_memory(error, save->input.heights.path);
+    }
+    float *changed_m = own_m + count;
+    save->dataset->heights.fill(save->dataset->heights.user, 0, box, own_m);
+    save->changed->fill(save->changed->user, 0, box, changed_m);
+    for (int64_t i = 0; i < count; i++) {
+        if (changed_m[i] != own_m[i]) {
+            heights_m[i / box_width(box) * stride + i % box_width(box)] = changed_m[i];
+        }
+    }
+    free(own_m);
+    return SCARP_OK;
+}
+
+static scarp_status read_heights(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
+                                 scarp_error *error) {
+    const saving *save = grid->state;
+    scarp_status status = dataset_read(save->dataset, box, texels, stride, error);
+    return status == SCARP_OK && save->changed ? overlay_changes(save, box, texels, stride, error)
+                                               : status;
+}
+
+static scarp_status read_imagery(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
+                                 scarp_error *error) {
+    const scarp_dataset *dataset = ((const saving *)grid->state)->dataset;
+    return dataset->pack
+               ? pack_reader_read(dataset->pack, LAYER_IMAGERY, box, texels, stride, error)
+               : spool_read(&dataset->picture.levels[0], box, texels, stride, error);
+}
+
+static scarp_status check_desc(const scarp_save_desc *desc, const path_list *sources,
+                               scarp_error *error) {
+    if (!desc || !desc->path) {
+        return fail(error, SCARP_BAD_ARGUMENT, "scarp_save_desc.path is missing");
+    }
+    if (!(desc->max_error_m >= 0 && desc->max_error_m <= 1e6)) {
+        return fail(error, SCARP_BAD_ARGUMENT,
+                    "scarp_save_desc.max_error_m must be from 0 to 1000000");
+    }
+    for (int i = 0; i < sources->count; i++) {
+        if (path_is_same(desc->path, sources->paths[i])) {
+            return fail(error, SCARP_BAD_ARGUMENT, "%s is an input; write to another file",
+                        desc->path);
+        }
+    }
+    return SCARP_OK;
+}
+
+/// The rasters own nothing, so they need no closing.
+static scarp_status begin_saving(saving *save, const scarp_dataset *dataset,
+                                 const scarp_save_desc *desc, scarp_error *error) {
+    scarp_status status = check_desc(desc, &dataset->files, error);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    const terrain_facts *facts = &dataset->facts;
+    const scarp_source *changed = desc->heights;
+    if (changed && (!changed->fill || changed->cols != facts->info.cols ||
+                    changed->rows != facts->info.rows)) {
+        return fail(error, SCARP_BAD_ARGUMENT,
+                    "scarp_save_desc.heights needs a fill, and the dataset's columns and rows");
+    }
+    raster layer = {.path = dataset->files.paths[0],
+                    .state = save,
+                    .trusted = true,
+                    .scale = 1,
+                    .reporter = desc->reporter};
+    *save = (saving){dataset, changed, {*facts, layer, layer}};
+    save->input.heights.cols = facts->info.cols;
+    save->input.heights.rows = facts->info.rows;
+    save->input.heights.read = read_heights;
+    save->input.imagery.cols = facts->imagery.cols;
+    save->input.imagery.rows = facts->imagery.rows;
+    save->input.imagery.read = read_imagery;
+    return SCARP_OK;
+}
+
+static scarp_status write_pack(terrain_input *input, const scarp_save_desc *desc,
+                               scarp_error *error) {
+    atomic_file file;
+    scarp_status status = atomic_file_begin(&file, desc->path, error);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    pack_settings settings = {.max_error_m = desc->max_error_m, .reporter = desc->reporter};
+    return atomic_file_end(&file, pack_write(&file, input, &settings, error), error);
+}
+
+scarp_status scarp_dataset_pack(const scarp_dataset *dataset, const scarp_save_desc *desc,
+                                scarp_error *error) {
+    saving save;
+    scarp_status status = begin_saving(&save, dataset, desc, error);
+    return status == SCARP_OK ? write_pack(&save.input, desc, error) : status;
+}
+
+scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_desc *desc,
+                              scarp_error *error) {
+    path_list files;
+    terrain_input input = {0};
+    scarp_status status = terrain_list_files(from, &files, error);
+    if (status == SCARP_OK) {
+        status = check_desc(desc, &files, error);
+    }
+    if (status == SCARP_OK && desc->heights) {
+        status =
+            fail(error, SCARP_BAD_ARGUMENT, "scarp_save_desc.heights needs scarp_dataset_pack");
+    }
+    if (status == SCARP_OK) {
+        status = terrain_input_open(&input, from, &files, error);
+    }
+    if (status == SCARP_OK) {
+        status = write_pack(&input, desc, error);
+    }
+    terrain_input_close(&input);
+    path_list_free(&files);
+    return status;
+}
+
+typedef struct counted_piece {
+    scarp_dataset_info tally;
+    float heights_m[COUNT_SIDE * COUNT_SIDE];
+} counted_piece;
+
+static scarp_status count_piece(void *user, int64_t job, void *scratch, scarp_error *error) {
+    raster *heights = &((terrain_input *)user)->heights;
+    counted_piece *piece = scratch;
+    scarp_box box =
+        raster_piece(heights->cols, heights->rows, (scarp_texel){COUNT_SIDE, COUNT_SIDE}, job);
+    scarp_status status =
+        raster_read_heights(heights, box, piece->heights_m, box_width(box), error);
+    piece->tally = EMPTY_TALLY;
+    tally_heights(piece->heights_m, box_area(box), &piece->tally);
+    return status;
+}
+
+static scarp_status add_count(void *user, int64_t job, void *scratch, scarp_error *error) {
+    (void)job, (void)error;
+    tally_merge(&((terrain_input *)user)->facts.info, &((counted_piece *)scratch)->tally);
+    return SCARP_OK;
+}
+
+/// Changed heights have a range of their own, and lie on no ladder.
+static scarp_status count_again(terrain_input *input, scarp_error *error) {
+    scarp_dataset_info *info = &input->facts.info;
+    *info = (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, -INFINITY, 0};
+    input->facts.rungs = (ladder){0};
+    scarp_status status = jobs_run(
+        &(jobs_desc){.count = ceil_div(info->cols, COUNT_SIDE) * ceil_div(info->rows, COUNT_SIDE),
+                     .user = input,
+                     .scratch_bytes = sizeof(counted_piece),
+                     .work = count_piece,
+                     .commit = add_count,
+                     .reporter = &input->heights.reporter,
+                     .task = "measuring"},
+        error);
+    return status == SCARP_OK ? terrain_check_tally(info, input->heights.path, error) : status;
+}
+
+scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save_desc *desc,
+                                  scarp_error *error) {
+    saving save;
+    scarp_status status = begin_saving(&save, dataset, desc, error);
+    if (status == SCARP_OK && desc->heights) {
+        status = count_again(&save.input, error);
+    }
+    return status == SCARP_OK ? export_heights(&save.input, desc->path, &desc->reporter, error)
+                              : status;
+}

@@ -1,0 +1,40 @@
+// Writes heights in formats that other programs read.
+#pragma once
+
+#include "dataset/import/input.h"
+#include "system/atomic_file.h"
+
+typedef struct export_job export_job;
+
+/// A format. It gets the heights a piece at a time, in rows of pieces from the north-west.
+typedef struct export_format {
+    const char *extensions;
+    scarp_status (*begin)(export_job *job, scarp_error *error);
+    /// May change `heights_m`, which has no padding.
+    scarp_status (*put)(export_job *job, scarp_box box, float *heights_m, scarp_error *error);
+    /// If there is one, it is always called after `begin`, with the outcome so far.
+    scarp_status (*end)(export_job *job, scarp_status status, scarp_error *error);
+} export_format;
+
+struct export_job {
+    const export_format *format;
+    terrain_input *input; ///< With its heights counted.
+    const scarp_reporter *reporter;
+    atomic_file file;
+    scarp_texel piece; ///< `begin` may change its size.
+    ladder words;      ///< What a 16-bit format's numbers stand for.
+    void *state;
+};
+
+extern const export_format EXPORT_R32, EXPORT_R16, EXPORT_PNG, EXPORT_GEOTIFF;
+
+/// Chooses the format by the path's extension.
+scarp_status export_heights(terrain_input *input, const char *path, const scarp_reporter *reporter,
+                            scarp_error *error);
+
+/// Sets `words`: exact if the heights allow it. 0 is kept for no data, if there is any.
+void export_choose_words(export_job *job);
+uint16_t export_word(const export_job *job, float height_m);
+
+/// Tells the flags that read back a format which holds no sizes.
+void export_note_flags(const export_job *job, bool raw);

@@ -1,0 +1,199 @@
+#include "dataset/import/raster.h"
+
+#include "base/box.h"
+#include "base/status.h"
+#include "dataset/reporter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/// No height is this far from zero: such a value marks no data, whatever the file says.
+static const float ABSURD = 1e15F;
+
+/// How far the channels of a grey picture may differ: paint programs dither each on its own.
+enum { DITHER = 3 };
+
+static char *copy_text(const char *text) {
+    size_t bytes = strlen(text) + 1;
+    char *copy = malloc(bytes);
+    return copy ? memcpy(copy, text, bytes) : NULL;
+}
+
+scarp_status raster_begin(raster *grid, const char *path, const scarp_reporter *reporter,
+                          scarp_error *error) {
+    *grid = (raster){.path = copy_text(path), .scale = 1, .reporter = *reporter};
+    return grid->path ? SCARP_OK : fail_memory(error, path);
+}
+
+void raster_close(raster *grid) {
+    if (grid->state && grid->release) {
+        grid->release(grid->state);
+    }
+    free(grid->path);
+    free(grid->place.wkt);
+    *grid = (raster){0};
+}
+
+scarp_status raster_set_size(raster *grid, double cols, double rows, scarp_error *error) {
+    if (!(cols >= 1 && rows >= 1 && cols == floor(cols) && rows == floor(rows))) {
+        return fail(error, SCARP_BAD_INPUT, "%s: %g x %g is not the size of a grid", grid->path,
+                    cols, rows);
+    }
+    if (cols > SIDE_LIMIT || rows > SIDE_LIMIT) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "%s: %.0f x %.0f samples is past the limit of %d a side", grid->path, cols,
+                    rows, SIDE_LIMIT);
+    }
+    grid->cols = (int64_t)cols;
+    grid->rows = (int64_t)rows;
+    return SCARP_OK;
+}
+
+static void reverse_texels(uint8_t *row, int64_t count) {
+    for (uint8_t *last = row + 4 * (count - 1); row < last; row += 4, last -= 4) {
+        uint8_t held[4];
+        memcpy(held, row, 4);
+        memcpy(row, last, 4);
+        memcpy(last, held, 4);
+    }
+}
+
+scarp_status raster_read_texels(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
+                                scarp_error *error) {
+    scarp_box stored = box;
+    uint8_t *first = texels;
+    if (grid->flip_rows) {
+        stored.min.z = grid->rows - box.max.z;
+        stored.max.z = grid->rows - box.min.z;
+        first += 4 * stride * (box_height(box) - 1);
+        stride = -stride;
+    }
+    if (grid->flip_cols) {
+        stored.min.x = grid->cols - box.max.x;
+        stored.max.x = grid->cols - box.min.x;
+    }
+    scarp_status status = grid->read(grid, stored, first, stride, error);
+    for (int64_t z = 0; status == SCARP_OK && grid->flip_cols && z < box_height(box); z++) {
+        reverse_texels(first + 4 * stride * z, box_width(box));
+    }
+    return status;
+}
+
+/// Replaces RGBA by the number that it encodes. False if it should be grey and is not.
+static bool decode_colours(scarp_encoding encoding, float *row, int64_t count) {
+    for (int64_t x = 0; x < count; x++) {
+        uint8_t rgba[4];
+        memcpy(rgba, &row[x], 4);
+        if (rgba[3] == 0) {
+            row[x] = NAN;
+        } else if (encoding != SCARP_ENCODING_GREY) {
+            row[x] = (float)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
+        } else if (abs(rgba[0] - rgba[1]) <= DITHER && abs(rgba[0] - rgba[2]) <= DITHER) {
+            row[x] = rgba[0];
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// What files put in voids without saying so.
+static bool is_usual_fill(float value) {
+    static const float FILLS[] = {-9999, -32767, -32768, -99999, -999999, 32767, 65535};
+    for (size_t i = 0; i < sizeof FILLS / sizeof *FILLS; i++) {
+        if (value == FILLS[i]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Whether the row holds anything that could mean no data. Nearly all rows do not.
+static bool needs_a_closer_look(const float *row, int64_t count, float low, float high,
+                                float nodata) {
+    int doubtful = 0;
+#pragma omp simd reduction(| : doubtful)
+    for (int64_t x = 0; x < count; x++) {
+        doubtful |= !(row[x] > low) | !(row[x] < high) | (row[x] == nodata);
+    }
+    return doubtful;
+}
+
+static void mark_nodata(raster *grid, float *row, int64_t count) {
+    // In scaled data and in heightmaps, the ends of the stored range are heights like any other.
+    bool guess = !grid->has_nodata && !grid->trusted && grid->unit != UNIT_ARBITRARY &&
+                 (grid->scale == 1 || !grid->whole_numbers);
+    float nodata = grid->has_nodata ? grid->nodata : NAN;
+    if (!needs_a_closer_look(row, count, guess ? -9999 : -ABSURD, guess ? 32767 : ABSURD, nodata)) {
+        return;
+    }
+    atomic_bool *noted = &(grid->parent ? grid->parent : grid)->fill_value_noted;
+    for (int64_t x = 0; x < count; x++) {
+        bool guessed = guess && is_usual_fill(row[x]);
+        if (guessed && !atomic_load(noted) && !atomic_exchange(noted, true)) {
+            report_note(&grid->reporter, "%s: taking %.0f to mean no data; --nodata overrides this",
+                        grid->path, row[x]);
+        }
+        if (guessed || row[x] == nodata || !(fabsf(row[x]) < ABSURD)) {
+            row[x] = NAN;
+        }
+    }
+}
+
+static void scale_row(float *row, int64_t count, double scale, double offset_m) {
+#pragma omp simd
+    for (int64_t x = 0; x < count; x++) {
+        row[x] = (float)(row[x] * scale + offset_m);
+    }
+}
+
+scarp_status raster_read_heights(raster *grid, scarp_box box, float *heights_m, ptrdiff_t stride,
+                                 scarp_error *error) {
+    scarp_status status = raster_read_texels(grid, box, heights_m, stride, error);
+    for (int64_t z = 0; status == SCARP_OK && z < box_height(box); z++) {
+        float *row = heights_m + z * stride;
+        if (grid->colour && !decode_colours(grid->encoding, row, box_width(box))) {
+            return fail(error, SCARP_BAD_INPUT,
+                        "%s: a colour picture, not heights; drape it with --imagery, or give "
+                        "--encoding terrain-rgb or terrarium",
+                        grid->path);
+        }
+        mark_nodata(grid, row, box_width(box));
+        if (grid->scale != 1 || grid->offset_m != 0) {
+            scale_row(row, box_width(box), grid->scale, grid->offset_m);
+        }
+    }
+    return status;
+}
+
+ladder raster_ladder(const raster *grid) {
+    ladder stored = grid->whole_numbers ? (ladder){1, 0} : grid->inner;
+    return (ladder){fabs(stored.step_m * grid->scale),
+                    stored.base_m * grid->scale + grid->offset_m};
+}
+
+scarp_box raster_piece(int64_t cols, int64_t rows, scarp_texel size, int64_t index) {
+    int64_t across = ceil_div(cols, size.x);
+    scarp_texel min = {index % across * size.x, index / across * size.z};
+    return (scarp_box){min, {min_i64(min.x + size.x, cols), min_i64(min.z + size.z, rows)}};
+}
+
+scarp_vec2 georef_locate(const georef *place, double col, double row) {
+    const double *t = place->transform;
+    return (scarp_vec2){t[0] + (col + 0.5) * t[1] + (row + 0.5) * t[2],
+                        t[3] + (col + 0.5) * t[4] + (row + 0.5) * t[5]};
+}
+
+scarp_vec2 georef_find(const georef *place, scarp_vec2 coordinates) {
+    const double *t = place->transform;
+    scarp_vec2 offset = {coordinates.x - t[0], coordinates.z - t[3]};
+    double area = t[1] * t[5] - t[2] * t[4];
+    return (scarp_vec2){(offset.x * t[5] - offset.z * t[2]) / area - 0.5,
+                        (offset.z * t[1] - offset.x * t[4]) / area - 0.5};
+}
+
+bool georef_copy(georef *to, const georef *from) {
+    *to = *from;
+    to->wkt = from->wkt ? copy_text(from->wkt) : NULL;
+    return to->wkt || !from->wkt;
+}

@@ -1,0 +1,268 @@
+#include "dataset/pack/format.h"
+
+#include "base/status.h"
+#include "dataset/pack/cursor.h"
+#include "dataset/reporter.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum {
+    PREAMBLE_BYTES = 16,
+    FIXED_HEADER_BYTES = 1504, ///< All but the coordinate system's text.
+    WKT_LIMIT = 1 << 16,
+    HAS_PLACE = 1,
+    IS_ON_EARTH = 2,
+    SECTORS = TILE_SECTORS * TILE_SECTORS,
+};
+
+static size_t wkt_bytes(const terrain_facts *facts) {
+    size_t length = facts->place.wkt ? strlen(facts->place.wkt) : 0;
+    return length <= WKT_LIMIT ? length : 0;
+}
+
+pack_layout pack_layout_make(const terrain_facts *facts) {
+    pack_layout layout = {.index_offset = {FIXED_HEADER_BYTES + (int64_t)wkt_bytes(facts)}};
+    layout.shapes[LAYER_HEIGHTS] = pyramid_shape_make(facts->info.cols, facts->info.rows);
+    if (facts->imagery.cols > 0) {
+        layout.shapes[LAYER_IMAGERY] = pyramid_shape_make(facts->imagery.cols, facts->imagery.rows);
+    }
+    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        const pyramid_shape *shape = &layout.shapes[layer];
+        layout.index_offset[layer + 1] =
+            layout.index_offset[layer] + PACK_ENTRY_BYTES * shape->first_tile[shape->level_count];
+    }
+    return layout;
+}
+
+int64_t pack_entry_offset(const pack_layout *layout, pack_layer layer, tile_key key) {
+    return layout->index_offset[layer] +
+           PACK_ENTRY_BYTES * pyramid_tile_number(&layout->shapes[layer], key);
+}
+
+bool pack_tile_is_dependent(const pack_layout *layout, pack_layer layer, tile_key key) {
+    return layer == LAYER_HEIGHTS && key.level < DEPENDENT_LEVELS &&
+           key.level + 1 < layout->shapes[layer].level_count;
+}
+
+uint32_t pack_checksum(const void *bytes, size_t count) {
+    return (uint32_t)crc32(0, bytes, (uInt)count);
+}
+
+static void move_vec2(byte_cursor *cursor, scarp_vec2 *vector) {
+    CURSOR_FIELD(cursor, vector->x);
+    CURSOR_FIELD(cursor, vector->z);
+}
+
+static void move_header(byte_cursor *cursor, pack_header *header) {
+    terrain_facts *facts = &header->facts;
+    CURSOR_FIELD(cursor, header->file_bytes);
+    CURSOR_FIELD(cursor, header->source_stamp);
+    CURSOR_FIELD(cursor, facts->info.cols);
+    CURSOR_FIELD(cursor, facts->info.rows);
+    move_vec2(cursor, &facts->info.spacing_m);
+    CURSOR_FIELD(cursor, facts->info.min_m);
+    CURSOR_FIELD(cursor, facts->info.max_m);
+    CURSOR_FIELD(cursor, facts->info.nodata_count);
+    CURSOR_FIELD(cursor, facts->rungs.step_m);
+    CURSOR_FIELD(cursor, facts->rungs.base_m);
+    CURSOR_FIELD(cursor, facts->imagery.cols);
+    CURSOR_FIELD(cursor, facts->imagery.rows);
+    move_vec2(cursor, &facts->imagery.origin_samples);
+    move_vec2(cursor, &facts->imagery.step_samples);
+    uint32_t flags = (facts->place.known ? HAS_PLACE : 0) | (facts->on_earth ? IS_ON_EARTH : 0);
+    CURSOR_FIELD(cursor, flags);
+    facts->place.known = flags & HAS_PLACE;
+    facts->on_earth = flags & IS_ON_EARTH;
+    for (int i = 0; i < 6; i++) {
+        CURSOR_FIELD(cursor, facts->place.transform[i]);
+    }
+    for (int i = 0; i < CHART_NODES; i++) {
+        move_vec2(cursor, &facts->degrees.nodes[i]);
+    }
+}
+
+void pack_header_store(const pack_header *header, uint8_t *bytes) {
+    size_t text_bytes = wkt_bytes(&header->facts);
+    uint32_t version = PACK_VERSION;
+    uint32_t size = (uint32_t)(FIXED_HEADER_BYTES + text_bytes);
+    byte_cursor out = cursor_to_write(bytes, size);
+    memcpy(cursor_take(&out, PACK_MAGIC_BYTES), PACK_MAGIC, PACK_MAGIC_BYTES);
+    CURSOR_FIELD(&out, version);
+    CURSOR_FIELD(&out, size);
+    pack_header fields = *header;
+    move_header(&out, &fields);
+    if (text_bytes > 0) {
+        memcpy(cursor_take(&out, text_bytes), header->facts.place.wkt, text_bytes);
+    }
+    uint32_t checksum = pack_checksum(bytes, size - sizeof checksum);
+    CURSOR_FIELD(&out, checksum);
+}
+
+static bool within(scarp_vec2 vector, double low, double high) {
+    return vector.x >= low && vector.x <= high && vector.z >= low && vector.z <= high;
+}
+
+static bool is_size(int64_t cols, int64_t rows) {
+    return within((scarp_vec2){(double)cols, (double)rows}, 1, SIDE_LIMIT);
+}
+
+static bool makes_sense(const terrain_facts *facts) {
+    const scarp_dataset_info *info = &facts->info;
+    const imagery_frame *imagery = &facts->imagery;
+    return is_size(info->cols, info->rows) && within(info->spacing_m, 1e-6, 1e6) &&
+           within((scarp_vec2){info->min_m, info->max_m}, -1e30, 1e30) &&
+           info->min_m <= info->max_m && info->nodata_count >= 0 &&
+           info->nodata_count < info->cols * info->rows && facts->rungs.step_m >= 0 &&
+           within((scarp_vec2){facts->rungs.step_m, facts->rungs.base_m}, -1e28, 1e28) &&
+           (imagery->cols == 0 ||
+            (is_size(imagery->cols, imagery->rows) && within(imagery->step_samples, 1e-20, 1e20) &&
+             within(imagery->origin_samples, -1e20, 1e20)));
+}
+
+static scarp_status parse_header(const input_file *file, const uint8_t *bytes, size_t size,
+                                 pack_header *header, scarp_error *error) {
+    byte_cursor in = cursor_to_read(bytes + PREAMBLE_BYTES, size - PREAMBLE_BYTES);
+    move_header(&in, header);
+    size_t text_bytes = size - FIXED_HEADER_BYTES;
+    const uint8_t *text = cursor_take(&in, text_bytes);
+    uint32_t checksum = 0;
+    CURSOR_FIELD(&in, checksum);
+    if (!text || checksum != pack_checksum(bytes, size - sizeof checksum) ||
+        memchr(text, 0, text_bytes) || !makes_sense(&header->facts)) {
+        return fail(error, SCARP_BAD_INPUT, "%s: the pack's header is damaged", file->path);
+    }
+    if (text_bytes > 0) {
+        header->facts.place.wkt = calloc(text_bytes + 1, 1);
+        if (!header->facts.place.wkt) {
+            return fail_memory(error, file->path);
+        }
+        memcpy(header->facts.place.wkt, text, text_bytes);
+    }
+    if (file->size_bytes < header->file_bytes) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "%s: the pack is cut short: it has %" PRId64 " of its %" PRId64 " bytes",
+                    file->path, file->size_bytes, header->file_bytes);
+    }
+    if (pack_layout_make(&header->facts).index_offset[LAYER_COUNT] > header->file_bytes) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "%s: its header claims more samples than the file can hold", file->path);
+    }
+    return SCARP_OK;
+}
+
+scarp_status pack_header_read(const input_file *file, pack_header *header, scarp_error *error) {
+    *header = (pack_header){0};
+    uint8_t preamble[PREAMBLE_BYTES];
+    scarp_status status = input_file_read(file, 0, preamble, sizeof preamble, error);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    byte_cursor in = cursor_to_read(preamble + PACK_MAGIC_BYTES, PREAMBLE_BYTES - PACK_MAGIC_BYTES);
+    uint32_t version = 0;
+    uint32_t size = 0;
+    CURSOR_FIELD(&in, version);
+    CURSOR_FIELD(&in, size);
+    if (memcmp(preamble, PACK_MAGIC, PACK_MAGIC_BYTES) != 0) {
+        return fail(error, SCARP_BAD_INPUT, "%s: not a pack, or its start is damaged", file->path);
+    }
+    if (version != PACK_VERSION) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "%s: the pack is of version %" PRIu32 ", and this Scarp reads version %d",
+                    file->path, version, PACK_VERSION);
+    }
+    if (size < FIXED_HEADER_BYTES || size > FIXED_HEADER_BYTES + WKT_LIMIT) {
+        return fail(error, SCARP_BAD_INPUT, "%s: the pack's header is damaged", file->path);
+    }
+    uint8_t *bytes = malloc(size);
+    status = bytes ? input_file_read(file, 0, bytes, size, error) : fail_memory(error, file->path);
+    if (bytes && status == SCARP_OK) {
+        status = parse_header(file, bytes, size, header, error);
+    }
+    free(bytes);
+    return status;
+}
+
+/// An entry as it is stored. Each sector's range is three bytes, in 255ths of the whole tile's.
+typedef struct stored_entry {
+    pack_entry entry;
+    scarp_range whole;
+    uint8_t codes[SECTORS][3];
+    uint32_t checksum;
+} stored_entry;
+
+static void move_entry(byte_cursor cursor, stored_entry *stored) {
+    CURSOR_FIELD(&cursor, stored->entry.offset);
+    CURSOR_FIELD(&cursor, stored->entry.size_bytes);
+    CURSOR_FIELD(&cursor, stored->entry.checksum);
+    CURSOR_FIELD(&cursor, stored->whole.min_m);
+    CURSOR_FIELD(&cursor, stored->whole.max_m);
+    CURSOR_FIELD(&cursor, stored->whole.error_m);
+    for (int i = 0; i < 3 * SECTORS; i++) {
+        CURSOR_FIELD(&cursor, stored->codes[i / 3][i % 3]);
+    }
+    CURSOR_FIELD(&cursor, stored->checksum);
+}
+
+static uint32_t entry_checksum(const uint8_t *bytes, int64_t offset) {
+    return pack_checksum(bytes, PACK_ENTRY_BYTES - sizeof(uint32_t)) ^ (uint32_t)offset;
+}
+
+static float from_code(float low, float high, int code) {
+    return (float)(((double)low * (UINT8_MAX - code) + (double)high * code) / UINT8_MAX);
+}
+
+/// The nearest code that is at or beyond `value`, downward (-1) or upward (1).
+static uint8_t to_code(float low, float high, float value, int direction) {
+    int code = high > low ? (int)(((double)value - low) / ((double)high - low) * UINT8_MAX) : 0;
+    while (((double)value - from_code(low, high, code)) * direction > 0) {
+        code += direction;
+    }
+    return (uint8_t)code;
+}
+
+void pack_entry_store(const pack_entry *entry, int64_t offset, uint8_t bytes[PACK_ENTRY_BYTES]) {
+    stored_entry stored = {*entry, .whole = {INFINITY, -INFINITY, 0}};
+    scarp_range *whole = &stored.whole;
+    for (int i = 0; i < SECTORS; i++) {
+        scarp_range sector = entry->ranges.sectors[i / TILE_SECTORS][i % TILE_SECTORS];
+        *whole = (scarp_range){fminf(whole->min_m, sector.min_m), fmaxf(whole->max_m, sector.max_m),
+                               fmaxf(whole->error_m, sector.error_m)};
+    }
+    for (int i = 0; i < SECTORS; i++) {
+        scarp_range sector = entry->ranges.sectors[i / TILE_SECTORS][i % TILE_SECTORS];
+        uint8_t *codes = stored.codes[i];
+        codes[0] = UINT8_MAX;
+        if (sector.min_m <= sector.max_m) {
+            codes[0] = to_code(whole->min_m, whole->max_m, sector.min_m, -1);
+            codes[1] = to_code(whole->min_m, whole->max_m, sector.max_m, 1);
+            codes[2] = to_code(0, whole->error_m, sector.error_m, 1);
+        }
+    }
+    move_entry(cursor_to_write(bytes, PACK_ENTRY_BYTES), &stored);
+    stored.checksum = entry_checksum(bytes, offset);
+    move_entry(cursor_to_write(bytes, PACK_ENTRY_BYTES), &stored);
+}
+
+bool pack_entry_load(const uint8_t bytes[PACK_ENTRY_BYTES], int64_t offset, pack_entry *entry) {
+    stored_entry stored = {0};
+    move_entry(cursor_to_read(bytes, PACK_ENTRY_BYTES), &stored);
+    *entry = stored.entry;
+    scarp_range whole = stored.whole;
+    bool finite = true;
+    for (int i = 0; i < SECTORS; i++) {
+        const uint8_t *codes = stored.codes[i];
+        scarp_range *sector = &entry->ranges.sectors[i / TILE_SECTORS][i % TILE_SECTORS];
+        *sector = (scarp_range){INFINITY, -INFINITY, 0};
+        if (codes[0] <= codes[1]) {
+            *sector = (scarp_range){from_code(whole.min_m, whole.max_m, codes[0]),
+                                    from_code(whole.min_m, whole.max_m, codes[1]),
+                                    from_code(0, whole.error_m, codes[2])};
+            finite &= isfinite(sector->min_m + sector->max_m + sector->error_m);
+        }
+    }
+    return finite && stored.checksum == entry_checksum(bytes, offset);
+}

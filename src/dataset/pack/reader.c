@@ -1,0 +1,319 @@
+#include "dataset/pack/reader.h"
+
+#include "base/box.h"
+#include "base/status.h"
+#include "dataset/pack/tile_cache.h"
+#include "dataset/reporter.h"
+
+#include <SDL_mutex.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /// 25 MiB: the leading edges of a dozen levels, and the tiles ahead of them.
+    SLOTS_PER_LAYER = 384,
+    KNOWN_RANGE_BITS = 12,
+};
+
+typedef struct layer_view {
+    pack_reader *pack;
+    pack_layer layer;
+    const pyramid_shape *shape;
+} layer_view;
+
+typedef struct known_ranges {
+    int64_t entry_offset; ///< 0 if empty.
+    tile_ranges ranges;
+} known_ranges;
+
+struct pack_reader {
+    input_file file;
+    pack_header header;
+    pack_layout layout;
+    layer_view views[LAYER_COUNT];
+    tile_cache *cache;
+    scarp_reporter reporter;
+    atomic_bool warned;
+    SDL_mutex *known_lock;
+    known_ranges known[1 << KNOWN_RANGE_BITS];
+};
+
+static bool read_entry(const pack_reader *pack, int64_t offset, pack_entry *entry) {
+    uint8_t bytes[PACK_ENTRY_BYTES];
+    return input_file_read(&pack->file, offset, bytes, sizeof bytes, NULL) == SCARP_OK &&
+           pack_entry_load(bytes, offset, entry);
+}
+
+/// Where a tile's quarter starts among its parent's texels.
+static int quarter_start(tile_key key) {
+    return (int)(key.z % 2 * TILE_SIDE + key.x % 2) * (TILE_CELLS / 2);
+}
+
+static bool decode(const layer_view *view, tile_key key, const cached_tile *parent,
+                   decoded_tile *tile) {
+    pack_reader *pack = view->pack;
+    pack_entry entry;
+    if (!read_entry(pack, pack_entry_offset(&pack->layout, view->layer, key), &entry) ||
+        entry.size_bytes > TILE_BYTES_LIMIT || entry.offset > pack->header.file_bytes) {
+        return false;
+    }
+    decoder *tools = tile_cache_borrow_decoder(pack->cache);
+    size_t size = entry.size_bytes;
+    bool whole = input_file_read(&pack->file, entry.offset, tools->bytes, size, NULL) == SCARP_OK &&
+                 pack_checksum(tools->bytes, size) == entry.checksum;
+    if (whole && view->layer == LAYER_IMAGERY) {
+        whole = tile_decode_imagery(&tools->coder, tools->bytes, size, tile);
+    } else if (whole) {
+        const float *quarter_m = parent ? parent->texels.heights_m + quarter_start(key) : NULL;
+        whole = tile_decode_heights(&tools->coder, tools->bytes, size, quarter_m, tile);
+    }
+    tile_cache_return_decoder(pack->cache, tools);
+    return whole;
+}
+
+/// Enlarges the parent's quarter. With no parent, it is level ground or clear imagery.
+static void stand_in(const layer_view *view, tile_key key, const cached_tile *parent,
+                     decoded_tile *tile) {
+    memset(tile, 0, sizeof *tile);
+    for (int i = 0; i < TILE_SAMPLES; i++) {
+        int x = i % TILE_SIDE;
+        int z = i / TILE_SIDE;
+        int from = quarter_start(key) + z / 2 * TILE_SIDE + x / 2;
+        if (view->layer == LAYER_HEIGHTS && parent) {
+            const float *north_m = &parent->texels.heights_m[from];
+            const float *south_m = z % 2 ? north_m + TILE_SIDE : north_m;
+            tile->heights_m[i] =
+                ((north_m[0] + north_m[x % 2]) + (south_m[0] + south_m[x % 2])) / 4;
+        } else if (view->layer == LAYER_HEIGHTS) {
+            tile->heights_m[i] = (float)view->pack->header.facts.info.min_m;
+        } else if (parent) {
+            memcpy(tile->rgba[i], parent->texels.rgba[from], 4);
+        }
+    }
+}
+
+/// Always gives a tile. No slot is held while the parent is fetched, so threads cannot deadlock.
+static const cached_tile *hold_tile(const layer_view *view, tile_key key) {
+    pack_reader *pack = view->pack;
+    int64_t name = pack_entry_offset(&pack->layout, view->layer, key);
+    cached_tile *tile = tile_cache_hold(pack->cache, name, NULL);
+    bool dependent = pack_tile_is_dependent(&pack->layout, view->layer, key);
+    for (bool damaged = false; !tile; damaged = true) {
+        const cached_tile *parent = NULL;
+        if ((dependent || damaged) && key.level + 1 < view->shape->level_count) {
+            parent = hold_tile(view, (tile_key){key.level + 1, key.x / 2, key.z / 2});
+        }
+        bool to_make = false;
+        tile = tile_cache_hold(pack->cache, name, &to_make);
+        if (to_make) {
+            tile->damaged = damaged || (parent && parent->damaged);
+            if (tile->damaged) {
+                stand_in(view, key, parent, &tile->texels);
+            }
+            bool made = tile->damaged || decode(view, key, parent, &tile->texels);
+            tile_cache_finish(pack->cache, tile, made);
+            tile = made ? tile : NULL;
+        }
+        tile_cache_let_go(pack->cache, parent);
+    }
+    return tile;
+}
+
+/// The texels from `first` up to `end` along one axis, which all lie in one tile.
+typedef struct run {
+    int64_t tile, first, end;
+} run;
+
+/// A request for texels. Past the last level they are picked from it, and past an edge they repeat.
+typedef struct gathering {
+    const layer_view *view;
+    int level;
+    int64_t step;
+    scarp_texel tiles;
+    scarp_box box;
+    uint8_t *texels; ///< NULL to only bring the tiles into the cache.
+    ptrdiff_t stride;
+    bool unfilled; ///< Gives NaN for filled voids.
+} gathering;
+
+static int64_t stored_texel(const gathering *want, int64_t texel, int64_t tile_count) {
+    return clamp_i64(texel * want->step, 0, tile_count * TILE_CELLS);
+}
+
+static run run_from(const gathering *want, int64_t first, int64_t limit, int64_t tile_count) {
+    int64_t tile = min_i64(stored_texel(want, first, tile_count) / TILE_CELLS, tile_count - 1);
+    // The shared last texel is taken from this tile, which often saves decoding the next.
+    int64_t end = tile + 1 == tile_count ? limit : (tile + 1) * TILE_CELLS + 1;
+    return (run){tile, first, min_i64(end, limit)};
+}
+
+static void copy_out(const gathering *want, run across, run down, const decoded_tile *tile) {
+    bool straight = want->step == 1 && across.first >= 0 &&
+                    across.end <= (across.tile + 1) * TILE_CELLS + 1 &&
+                    !(want->unfilled && tile->has_voids);
+    for (int64_t z = down.first; z < down.end; z++) {
+        uint8_t *out = want->texels +
+                       4 * ((z - want->box.min.z) * want->stride + across.first - want->box.min.x);
+        int64_t row = (stored_texel(want, z, want->tiles.z) - down.tile * TILE_CELLS) * TILE_SIDE -
+                      across.tile * TILE_CELLS;
+        if (straight) {
+            memcpy(out, &tile->heights_m[row + across.first],
+                   4 * (size_t)(across.end - across.first));
+        }
+        for (int64_t x = across.first; !straight && x < across.end; x++, out += 4) {
+            int64_t i = row + stored_texel(want, x, want->tiles.x);
+            bool hidden = want->unfilled && tile->filled_bits[i / 8] >> i % 8 & 1;
+            memcpy(out, hidden ? &(float){NAN} : &tile->heights_m[i], 4);
+        }
+    }
+}
+
+/// Returns false if any of it came from a damaged tile.
+static bool gather(gathering want) {
+    int asked = want.level;
+    want.level = (int)min_i64(asked, want.view->shape->level_count - 1);
+    want.step = INT64_C(1) << (asked - want.level);
+    want.tiles = pyramid_tiles(want.view->shape, want.level);
+    bool whole = true;
+    for (run down = {.end = want.box.min.z}; down.end < want.box.max.z;) {
+        down = run_from(&want, down.end, want.box.max.z, want.tiles.z);
+        for (run across = {.end = want.box.min.x}; across.end < want.box.max.x;) {
+            across = run_from(&want, across.end, want.box.max.x, want.tiles.x);
+            const cached_tile *tile =
+                hold_tile(want.view, (tile_key){want.level, across.tile, down.tile});
+            if (want.texels) {
+                copy_out(&want, across, down, &tile->texels);
+            }
+            whole &= !tile->damaged;
+            tile_cache_let_go(want.view->pack->cache, tile);
+        }
+    }
+    return whole;
+}
+
+static void fill(void *user, int level, scarp_box box, void *texels) {
+    const layer_view *view = user;
+    if (!gather((gathering){view, level, .box = box, .texels = texels, .stride = box_width(box)}) &&
+        !atomic_exchange(&view->pack->warned, true)) {
+        report_note(&view->pack->reporter,
+                    "%s: warning: part of the pack is damaged or cannot be read, so some ground "
+                    "has less detail",
+                    view->pack->file.path);
+    }
+}
+
+static void prefetch(void *user, int level, scarp_box box) {
+    // More than this would push out the tiles that are in use.
+    const int64_t most_tiles = SLOTS_PER_LAYER / 4;
+    if (level >= 0 && level <= 30 &&
+        (box_width(box) / TILE_CELLS + 1) * (box_height(box) / TILE_CELLS + 1) <= most_tiles) {
+        gather((gathering){user, level, .box = box});
+    }
+}
+
+static bool find_ranges(void *user, tile_key key, tile_ranges *ranges) {
+    pack_reader *pack = user;
+    int64_t offset = pack_entry_offset(&pack->layout, LAYER_HEIGHTS, key);
+    known_ranges *known =
+        &pack->known[(uint64_t)offset * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KNOWN_RANGE_BITS)];
+    SDL_LockMutex(pack->known_lock);
+    bool found = known->entry_offset == offset;
+    if (found) {
+        *ranges = known->ranges;
+    }
+    SDL_UnlockMutex(pack->known_lock);
+    pack_entry entry;
+    if (found || !read_entry(pack, offset, &entry)) {
+        return found;
+    }
+    SDL_LockMutex(pack->known_lock);
+    *known = (known_ranges){offset, entry.ranges};
+    SDL_UnlockMutex(pack->known_lock);
+    *ranges = entry.ranges;
+    return true;
+}
+
+static bool range(void *user, int level, scarp_box box, scarp_range *found) {
+    const layer_view *view = user;
+    return pyramid_range(view->shape, level, box, find_ranges, view->pack, found);
+}
+
+/// Holds on to the levels of one tile, so that something is left to draw if the file goes away.
+static void keep_overview(const layer_view *view) {
+    for (int level = view->shape->level_count - 1; level >= 0; level--) {
+        scarp_texel tiles = pyramid_tiles(view->shape, level);
+        if (tiles.x * tiles.z == 1) {
+            hold_tile(view, (tile_key){.level = level});
+        }
+    }
+}
+
+pack_reader *pack_reader_open(input_file *file, const scarp_reporter *reporter,
+                              scarp_error *error) {
+    pack_reader *pack = calloc(1, sizeof *pack);
+    if (!pack) {
+        fail_memory(error, file->path);
+        input_file_close(file);
+        return NULL;
+    }
+    pack->file = *file;
+    *file = (input_file){0};
+    pack->reporter = *reporter;
+    if (pack_header_read(&pack->file, &pack->header, error) != SCARP_OK) {
+        pack_reader_close(pack);
+        return NULL;
+    }
+    pack->layout = pack_layout_make(&pack->header.facts);
+    int64_t slot_count = 0;
+    for (pack_layer layer = 0; layer < LAYER_COUNT; layer++) {
+        const pyramid_shape *shape = &pack->layout.shapes[layer];
+        slot_count += min_i64(shape->first_tile[shape->level_count], SLOTS_PER_LAYER);
+    }
+    pack->cache = tile_cache_create((int)slot_count);
+    pack->known_lock = SDL_CreateMutex();
+    if (!pack->cache || !pack->known_lock) {
+        fail_memory(error, pack->file.path);
+        pack_reader_close(pack);
+        return NULL;
+    }
+    for (pack_layer layer = 0; layer < LAYER_COUNT; layer++) {
+        pack->views[layer] = (layer_view){pack, layer, &pack->layout.shapes[layer]};
+        keep_overview(&pack->views[layer]);
+    }
+    return pack;
+}
+
+void pack_reader_close(pack_reader *pack) {
+    if (pack) {
+        tile_cache_destroy(pack->cache);
+        SDL_DestroyMutex(pack->known_lock);
+        input_file_close(&pack->file);
+        free(pack->header.facts.place.wkt);
+        free(pack);
+    }
+}
+
+const pack_header *pack_reader_header(const pack_reader *pack) {
+    return &pack->header;
+}
+
+scarp_source pack_reader_source(pack_reader *pack, pack_layer layer) {
+    return (scarp_source){.fill = fill,
+                          .user = &pack->views[layer],
+                          .cols = pack->layout.shapes[layer].cols,
+                          .rows = pack->layout.shapes[layer].rows,
+                          .range = layer == LAYER_HEIGHTS ? range : NULL,
+                          .prefetch = prefetch};
+}
+
+scarp_status pack_reader_read(pack_reader *pack, pack_layer layer, scarp_box box, void *texels,
+                              ptrdiff_t stride, scarp_error *error) {
+    if (gather((gathering){&pack->views[layer], .box = box, .texels = texels, .stride = stride,
+                           .unfilled = layer == LAYER_HEIGHTS})) {
+        return SCARP_OK;
+    }
+    return fail(error, SCARP_BAD_INPUT,
+                "%s: the pack is damaged or cannot be read near column %" PRId64 ", row %" PRId64,
+                pack->file.path, box.min.x, box.min.z);
+}

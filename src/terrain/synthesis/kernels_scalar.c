@@ -1,7 +1,0 @@
-#include "terrain/synthesis/detail_kernel.h"
-#include "terrain/synthesis/land_kernel.h"
-
-const synthesis_kernels *synthesis_scalar(void) {
-    static const synthesis_kernels kernels = {shape_land, double_grid, roughen_grid};
-    return &kernels;
-}

@@ -1,0 +1,142 @@
+// The numbers that the synthesis kernels compute with: eight at a time if the including file
+// defines LANES as 8, and else one. Both kinds round every operation alike, so a kernel that is
+// written once gives the same bits either way.
+#pragma once
+
+#include "base/simd.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(LANES) && LANES == 8
+
+#define LANE_KERNEL static AVX2_KERNEL
+#define LANE_INLINE static inline __attribute__((always_inline)) AVX2_KERNEL
+
+typedef float floats __attribute__((vector_size(32)));
+typedef uint32_t uints __attribute__((vector_size(32)));
+
+LANE_INLINE floats splat(float value) {
+    return _mm256_set1_ps(value);
+}
+
+LANE_INLINE uints lane_numbers(void) {
+    return (uints){0, 1, 2, 3, 4, 5, 6, 7};
+}
+
+LANE_INLINE floats from_signed(uints value) {
+    return _mm256_cvtepi32_ps((__m256i)value);
+}
+
+LANE_INLINE uints to_signed(floats value) {
+    return (uints)_mm256_cvttps_epi32(value);
+}
+
+LANE_INLINE floats lesser(floats a, floats b) {
+    return _mm256_min_ps(a, b);
+}
+
+LANE_INLINE floats greater(floats a, floats b) {
+    return _mm256_max_ps(a, b);
+}
+
+LANE_INLINE floats magnitude(floats value) {
+    return (floats)((uints)value & 0x7fffffffU);
+}
+
+LANE_INLINE floats root(floats value) {
+    return _mm256_sqrt_ps(value);
+}
+
+LANE_INLINE floats if_equal(floats a, floats b, floats then, floats otherwise) {
+    return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(a, b, _CMP_EQ_OQ));
+}
+
+LANE_INLINE void store_in_turns(float *to, floats even, floats odd) {
+    floats low = _mm256_unpacklo_ps(even, odd);
+    floats high = _mm256_unpackhi_ps(even, odd);
+    _mm256_storeu_ps(to, _mm256_permute2f128_ps(low, high, 0x20));
+    _mm256_storeu_ps(to + 8, _mm256_permute2f128_ps(low, high, 0x31));
+}
+
+#else
+
+#define LANES 1
+#define LANE_KERNEL static
+#define LANE_INLINE static inline
+
+typedef float floats;
+typedef uint32_t uints;
+
+LANE_INLINE floats splat(float value) {
+    return value;
+}
+
+LANE_INLINE uints lane_numbers(void) {
+    return 0;
+}
+
+/// Reads the bits as a two's complement number.
+LANE_INLINE floats from_signed(uints value) {
+    return (float)(int32_t)value;
+}
+
+/// Rounds toward zero. The value must fit 32 bits.
+LANE_INLINE uints to_signed(floats value) {
+    return (uint32_t)(int32_t)value;
+}
+
+/// `b` if either is NaN.
+LANE_INLINE floats lesser(floats a, floats b) {
+    return a < b ? a : b;
+}
+
+/// `b` if either is NaN.
+LANE_INLINE floats greater(floats a, floats b) {
+    return a > b ? a : b;
+}
+
+LANE_INLINE floats magnitude(floats value) {
+    return fabsf(value);
+}
+
+LANE_INLINE floats root(floats value) {
+    return sqrtf(value);
+}
+
+LANE_INLINE floats if_equal(floats a, floats b, floats then, floats otherwise) {
+    return a == b ? then : otherwise;
+}
+
+LANE_INLINE void store_in_turns(float *to, floats even, floats odd) {
+    to[0] = even;
+    to[1] = odd;
+}
+
+#endif
+
+LANE_INLINE floats load(const float *from) {
+    floats value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+LANE_INLINE uints load_uints(const uint32_t *from) {
+    uints value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+LANE_INLINE void store(float *to, floats value) {
+    memcpy(to, &value, sizeof value);
+}
+
+/// NaN gives `low`.
+LANE_INLINE floats clamp(floats value, float low, float high) {
+    return lesser(greater(value, splat(low)), splat(high));
+}
+
+LANE_INLINE floats mix(floats a, floats b, floats share) {
+    return a + (b - a) * share;
+}

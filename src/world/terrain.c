@@ -1,0 +1,154 @@
+#include "world/terrain_internal.h"
+
+#include "base/box.h"
+#include "base/status.h"
+#include "world/edits/compositing.h"
+
+#include <stdlib.h>
+
+enum { DETAIL_LIMIT = 10 };
+
+void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp_box box,
+                       float *heights_m) {
+    if (terrain->changes.revision == 0) {
+        return; // Never edited.
+    }
+    for (int64_t z = box.min.z; z < box.max.z; z += OVERLAY_BLOCK) {
+        for (int64_t x = box.min.x; x < box.max.x; x += OVERLAY_BLOCK) {
+            scarp_box block = {{x, z}, {x + OVERLAY_BLOCK, z + OVERLAY_BLOCK}};
+            SDL_LockMutex(terrain->tiles_lock);
+            overlay_add(&terrain->tiles, first_layer, level, box_intersect(block, box), box,
+                        heights_m);
+            SDL_UnlockMutex(terrain->tiles_lock);
+        }
+    }
+}
+
+static void fill(void *user, int level, scarp_box box, void *texels) {
+    scarp_terrain *terrain = user;
+    terrain->ground.fill(terrain->ground.user, level, box, texels);
+    terrain_add_edits(terrain, FINEST_LEVEL_LIMIT, level, box, texels);
+}
+
+static bool range(void *user, int level, scarp_box box, scarp_range *found) {
+    scarp_terrain *terrain = user;
+    if (!terrain->ground.range(terrain->ground.user, level, box, found)) {
+        return false;
+    }
+    if (found->min_m <= found->max_m) {
+        SDL_LockMutex(terrain->tiles_lock);
+        overlay_widen(&terrain->tiles, level, box, found);
+        SDL_UnlockMutex(terrain->tiles_lock);
+    }
+    if (level == terrain->source.finest_level) {
+        found->error_m = 0;
+    }
+    return true;
+}
+
+static void prefetch(void *user, int level, scarp_box box) {
+    const scarp_source *ground = &((const scarp_terrain *)user)->ground;
+    ground->prefetch(ground->user, level, box);
+}
+
+static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
+    scarp_terrain *terrain = user;
+    change_log_follow(&terrain->changes, &terrain->ground);
+    return change_log_read(&terrain->changes, revision, area_m);
+}
+
+static bool spacing_is_valid(double spacing_m) {
+    return spacing_m == 0 || (spacing_m >= 1e-6 && spacing_m <= 1e7);
+}
+
+/// What is wrong with a description, or NULL.
+static const char *fault_in(const scarp_terrain_desc *desc) {
+    const scarp_source *base = desc->base;
+    if (!(desc->detail >= 0 && desc->detail <= DETAIL_LIMIT)) {
+        return "detail must be from 0 to 10";
+    }
+    if (!base) {
+        return NULL;
+    }
+    if (!base->fill) {
+        return "base->fill is required";
+    }
+    if (!spacing_is_valid(base->spacing_m.x) || !spacing_is_valid(base->spacing_m.z)) {
+        return "base->spacing_m must be from a micrometre to 10,000 km";
+    }
+    if (min_i64(base->cols, base->rows) < 0 || max_i64(base->cols, base->rows) > INT32_MAX) {
+        return "base->cols and base->rows must be from 0 to 2^31 - 1";
+    }
+    if (base->finest_level < FINEST_LEVEL_LIMIT || base->finest_level > 0) {
+        return "base->finest_level must be from -20 to 0";
+    }
+    return NULL;
+}
+
+static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc) {
+    const synthesis_kernels *kernels = synthesis_avx2() ? synthesis_avx2() : synthesis_scalar();
+    scarp_source base;
+    if (desc->base) {
+        base = *desc->base;
+        base.spacing_m = scarp_source_spacing_m(&base, 0);
+        terrain->identity = (edit_ground){base.cols, base.rows, .spacing_m = base.spacing_m};
+    } else {
+        terrain->world = land_make(desc->seed, kernels);
+        base = land_source(&terrain->world);
+        terrain->identity = (edit_ground){0, 0, base.spacing_m, LAND_VERSION, desc->seed};
+    }
+    terrain->ground = base;
+    if (desc->detail > 0 || !desc->base) {
+        terrain->invented = detail_make(&base, desc->seed, desc->detail, kernels);
+        terrain->ground = detail_source(&terrain->invented);
+    }
+    terrain->source = terrain->ground;
+    terrain->source.user = terrain;
+    terrain->source.fill = fill;
+    terrain->source.range = base.range ? range : NULL;
+    terrain->source.prefetch = base.prefetch ? prefetch : NULL;
+    terrain->source.changed = changed;
+    terrain->cache.source = &terrain->source;
+}
+
+scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error *error) {
+    const scarp_terrain_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    const char *fault = fault_in(desc);
+    if (fault) {
+        fail(error, SCARP_BAD_ARGUMENT, "terrain %s", fault);
+        return NULL;
+    }
+    scarp_terrain *terrain = calloc(1, sizeof *terrain);
+    if (terrain) {
+        terrain->editing_lock = SDL_CreateMutex();
+        terrain->tiles_lock = SDL_CreateMutex();
+        terrain->changes.lock = SDL_CreateMutex();
+        terrain->cache.lock = SDL_CreateMutex();
+    }
+    if (!terrain || !terrain->editing_lock || !terrain->tiles_lock || !terrain->changes.lock ||
+        !terrain->cache.lock) {
+        scarp_terrain_destroy(terrain);
+        fail(error, SCARP_NO_MEMORY, "out of memory for a terrain");
+        return NULL;
+    }
+    stack_sources(terrain, desc);
+    return terrain;
+}
+
+void scarp_terrain_destroy(scarp_terrain *terrain) {
+    if (!terrain) {
+        return;
+    }
+    edit_history_free(&terrain->history);
+    edit_tiles_free(&terrain->tiles);
+    SDL_DestroyMutex(terrain->editing_lock);
+    SDL_DestroyMutex(terrain->tiles_lock);
+    SDL_DestroyMutex(terrain->changes.lock);
+    SDL_DestroyMutex(terrain->cache.lock);
+    free(terrain);
+}
+
+const scarp_source *scarp_terrain_source(const scarp_terrain *terrain) {
+    return &terrain->source;
+}

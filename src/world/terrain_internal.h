@@ -1,0 +1,35 @@
+// The inside of a terrain. Heights flow from the base or the procedural land, through invented
+// detail, which gives `ground`, and through the edits, which gives `source`.
+#pragma once
+
+#include "world/change_log.h"
+#include "world/edits/edit_file.h"
+#include "world/edits/history.h"
+#include "world/procedural/detail.h"
+#include "world/procedural/land.h"
+#include "world/queries/query_cache.h"
+
+#include <scarp/terrain.h>
+
+struct scarp_terrain {
+    land world;
+    detail invented;
+    scarp_source ground, source;
+    edit_ground identity;
+
+    /// Held through a whole dab, undo, save or load. It guards `history` and `saved_state`.
+    SDL_mutex *editing_lock;
+    edit_history history;
+    uint64_t saved_state;
+
+    /// Held only briefly. Either lock is enough to read `tiles`, and it takes both to change them.
+    SDL_mutex *tiles_lock;
+    edit_tiles tiles;
+
+    change_log changes;
+    tile_cache cache;
+};
+
+/// Adds the edits from `first_layer` up to a box of the ground's heights.
+void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp_box box,
+                       float *heights_m);

@@ -1,0 +1,204 @@
+#include "base/box.h"
+#include "support/gl.h"
+#include "support/hills.h"
+#include "support/levels.h"
+
+#include <SDL.h>
+#include <stdatomic.h>
+
+enum { SIZE = 64, WIDTH_PX = 64, HEIGHT_PX = 36, PATIENCE_FRAMES = 20000 };
+
+static const scarp_look PLAIN = {.shading = SCARP_SHADING_PLAIN};
+
+static scarp_renderer *create(const scarp_source *source, scarp_renderer_desc desc) {
+    desc.get_proc = SDL_GL_GetProcAddress;
+    desc.heights = source;
+    desc.size_texels = SIZE;
+    scarp_error error = {0};
+    scarp_renderer *renderer = scarp_renderer_create(&desc, &error);
+    if (!renderer) {
+        fail_msg("%s", error.message);
+    }
+    gl_test_target(WIDTH_PX, HEIGHT_PX);
+    return renderer;
+}
+
+static scarp_view view_from(double x_m, double y_m, double z_m) {
+    return (scarp_view){.camera = {{x_m, y_m, z_m}, .pitch_deg = -89},
+                        .width_px = WIDTH_PX,
+                        .height_px = HEIGHT_PX};
+}
+
+static scarp_stats step(scarp_renderer *renderer, scarp_view view) {
+    assert_int_equal(scarp_renderer_update(renderer, &view, &PLAIN, NULL), SCARP_OK);
+    return scarp_renderer_stats(renderer);
+}
+
+static scarp_stats load(scarp_renderer *renderer, scarp_view view) {
+    assert_int_equal(scarp_renderer_load(renderer, &view, &PLAIN, NULL), SCARP_OK);
+    assert_true(scarp_renderer_stats(renderer).loaded);
+    return scarp_renderer_stats(renderer);
+}
+
+static scarp_level_info level_at(const scarp_renderer *renderer, int index) {
+    scarp_level_info info;
+    assert_true(scarp_renderer_level(renderer, index, &info));
+    return info;
+}
+
+static void wander(hills ground, scarp_upload_method method, double start_m, uint64_t seed) {
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = create(
+        &source, (scarp_renderer_desc){.upload_method = method, .upload_budget_bytes = 9000});
+    scarp_vec2 at_m = {start_m, start_m};
+    for (int frame = 1; frame <= 300; frame++) {
+        double reach_m = frame % 37 ? 90 : 9000;
+        at_m.x += random_real(&seed, -reach_m, reach_m);
+        at_m.z += random_real(&seed, -reach_m, reach_m);
+        scarp_view view = view_from(at_m.x, frame % 100 < 80 ? 0 : 3000, at_m.z);
+        step(renderer, view);
+        if (frame % 10 == 0) {
+            assert_levels_match(renderer, &source); // Even half way, nothing valid is stale.
+        }
+        if (frame % 50 == 0) {
+            load(renderer, view);
+            assert_true(assert_levels_match(renderer, &source) > 1000);
+        }
+    }
+    scarp_renderer_destroy(renderer);
+}
+
+static void every_texel_is_right_after_random_walks_and_jumps(void **state) {
+    (void)state;
+    hills endless = {.spacing_m = 30, .height_m = 900, .filtered = true};
+    hills finite = {.spacing_m = 30, .height_m = 900, .cols = 777, .rows = 513};
+    wander(endless, SCARP_UPLOAD_DEFAULT, 0, 1);
+    wander(endless, SCARP_UPLOAD_ORPHAN, -1e10, 2);
+    wander(finite, SCARP_UPLOAD_FULL, 8000, 3);
+    wander(finite, GLAD_GL_ARB_buffer_storage ? SCARP_UPLOAD_RING : SCARP_UPLOAD_DIRECT, 200, 4);
+}
+
+static void a_step_uploads_only_its_strip_and_standing_uploads_nothing(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 10, .height_m = 100};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = create(&source, (scarp_renderer_desc){0});
+    load(renderer, view_from(-40960, 0, -40960));
+    load(renderer, view_from(0, 0, 0));
+    load(renderer, view_from(1, 0, 1));
+    for (int frame = 0; frame < 5; frame++) {
+        assert_int_equal(step(renderer, view_from(frame, 0, 1)).uploaded_bytes, 0);
+    }
+    scarp_stats stats = load(renderer, view_from(50, 0, 1));
+    assert_int_equal(stats.uploaded_texels, 4 * SIZE);
+    assert_int_equal(stats.uploaded_bytes, sizeof(float) * 4 * SIZE);
+    assert_int_equal(level_at(renderer, 0).strips.count, 1);
+    scarp_renderer_destroy(renderer);
+}
+
+static void uploads_keep_to_the_budget_and_start_with_the_coarsest_level(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 200, .height_m = 100};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer =
+        create(&source, (scarp_renderer_desc){.upload_budget_bytes = 2048, .worker_count = 1});
+    int64_t total_bytes = 0;
+    scarp_stats stats = {0};
+    for (int frame = 0; !stats.loaded; frame++) {
+        assert_true(frame < PATIENCE_FRAMES);
+        SDL_Delay(1);
+        stats = step(renderer, view_from(0, 0, 0));
+        assert_in_range(stats.uploaded_bytes, 0, 2048);
+        total_bytes += stats.uploaded_bytes;
+        for (int index = 0; level_at(renderer, index + 1).active; index++) {
+            assert_true(box_area(level_at(renderer, index).valid) <=
+                        box_area(level_at(renderer, index + 1).valid));
+        }
+    }
+    assert_int_equal(total_bytes, assert_levels_match(renderer, &source) * 4);
+    scarp_renderer_destroy(renderer);
+}
+
+typedef struct slow_source {
+    scarp_source inner;
+    atomic_bool stuck; ///< On the two finest levels.
+    atomic_int_least64_t furthest_hint;
+} slow_source;
+
+static void fill_slowly(void *user, int level, scarp_box box, void *texels) {
+    slow_source *slow = user;
+    while (level < 2 && slow->stuck) {
+        SDL_Delay(1);
+    }
+    slow->inner.fill(slow->inner.user, level, box, texels);
+}
+
+static void note_hint(void *user, int level, scarp_box box) {
+    if (level == 0) {
+        ((slow_source *)user)->furthest_hint = box.max.x;
+    }
+}
+
+static void a_stuck_source_costs_detail_but_no_frame_and_no_hole(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 100, .height_m = 100};
+    slow_source slow = {.inner = hills_source(&ground)};
+    scarp_source source = {.fill = fill_slowly, .user = &slow, .spacing_m = {100, 100}};
+    scarp_renderer *renderer = create(&source, (scarp_renderer_desc){0});
+    load(renderer, view_from(0, 500, 0));
+    slow.stuck = true;
+    for (int frame = 1; frame <= 20; frame++) {
+        assert_false(step(renderer, view_from(20000, 500, 0)).loaded);
+        scarp_renderer_draw(renderer);
+        float depth_m[WIDTH_PX * HEIGHT_PX];
+        scarp_renderer_read_depth(renderer, depth_m);
+        for (int i = 0; i < WIDTH_PX * HEIGHT_PX; i++) {
+            assert_near(depth_m[i], 500, 110);
+        }
+    }
+    slow.stuck = false;
+    load(renderer, view_from(20000, 500, 0));
+    assert_levels_match(renderer, &source);
+    scarp_renderer_destroy(renderer);
+}
+
+static void the_source_hears_of_the_ground_ahead(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 100, .height_m = 100};
+    slow_source slow = {.inner = hills_source(&ground)};
+    scarp_source source = {
+        .fill = fill_slowly, .prefetch = note_hint, .user = &slow, .spacing_m = {100, 100}};
+    scarp_renderer *renderer = create(&source, (scarp_renderer_desc){0});
+    load(renderer, view_from(0, 0, 0));
+    load(renderer, view_from(900, 0, 0));
+    for (int wait = 0; wait < PATIENCE_FRAMES && slow.furthest_hint == 0; wait++) {
+        SDL_Delay(1);
+    }
+    assert_true(slow.furthest_hint > level_at(renderer, 0).valid.max.x);
+    scarp_renderer_destroy(renderer);
+}
+
+static void fine_levels_drop_out_when_the_eye_is_high(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 10, .height_m = 100};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = create(&source, (scarp_renderer_desc){0});
+    load(renderer, view_from(0, 100, 0));
+    assert_true(level_at(renderer, 0).active);
+    load(renderer, view_from(0, 2000, 0)); // Levels 2 and 3 reach about 1,200 and 2,400 m.
+    assert_false(level_at(renderer, 2).active);
+    assert_true(level_at(renderer, 3).active);
+    scarp_renderer_destroy(renderer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        gl_test(every_texel_is_right_after_random_walks_and_jumps),
+        gl_test(a_step_uploads_only_its_strip_and_standing_uploads_nothing),
+        gl_test(uploads_keep_to_the_budget_and_start_with_the_coarsest_level),
+        gl_test(a_stuck_source_costs_detail_but_no_frame_and_no_hole),
+        gl_test(the_source_hears_of_the_ground_ahead),
+        gl_test(fine_levels_drop_out_when_the_eye_is_high),
+    };
+    return run_gl_tests(tests);
+}
