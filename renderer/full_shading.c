@@ -32,9 +32,9 @@ void look_destroy(full_look *self) {
     if (self) {
         shaders_free(&self->programs);
         tiles_free(&self->patterns);
-        coats_free(&self->baked_coats);
+        material_cache_free(&self->materials);
         scene_light_free(&self->light);
-        fringe_free(&self->outline);
+        silhouette_free(&self->outline);
         fires_free(&self->burning);
         scatter_destroy(self->things);
         glDeleteFramebuffers(1, &self->framebuffer);
@@ -52,27 +52,28 @@ static bool bake(full_look *self, const frame *now, bool wait, scarp_error *erro
     bind_texture(UNIT_NEAR_SHELTER, 0);
     bind_texture(UNIT_FAR_SHELTER, 0);
     glBindBufferBase(GL_UNIFORM_BUFFER, SCENE_BLOCK_BINDING, self->light.buffer);
-    coats_work work = {.heights = now->heights,
-                       .how = {self->land, self->light.day.key, now->view.exaggeration,
-                               self->pays_for.shadow_steps, !is_map(&now->look) && !now->imagery},
-                       .budget_texels = wait ? INT64_MAX : self->budget_texels};
+    material_work work = {.heights = now->heights,
+                          .how = {self->land, self->light.day.key, now->view.exaggeration,
+                                  self->pays_for.shadow_steps,
+                                  !is_map(&now->look) && !now->imagery},
+                          .budget_texels = wait ? INT64_MAX : self->budget_texels};
     tiles_wanted wanted = {.noise = &self->noise,
                            .key = self->light.day.key,
                            .grain = self->pays_for.grain && !is_map(&now->look),
                            .bedded = self->land.ground == SCARP_GROUND_DESERT,
                            .cloud_rows = sky_has_clouds(self, now) ? self->pays_for.cloud_rows : 0};
     bool baked_all = tiles_paint(&self->patterns, &self->programs, &wanted, error) &&
-                     coats_bake(&self->baked_coats, &self->programs, &work, error);
+                     material_cache_bake(&self->materials, &self->programs, &work, error);
     canvas_aim(0, 0);
     return baked_all;
 }
 
 static bool has_ground(const full_look *self) {
-    return self->baked_coats.finest <= self->baked_coats.coarsest;
+    return self->materials.finest <= self->materials.coarsest;
 }
 
 scarp_status look_update(full_look *self, const frame *now, bool wait, scarp_error *error) {
-    coats_note(&self->baked_coats, &now->heights->map);
+    material_cache_note(&self->materials, &now->heights->map);
     if (now->look.shading != SCARP_SHADING_FULL) {
         scatter_update(&self->things, self, now, wait, error);
         return SCARP_OK;
@@ -86,17 +87,17 @@ scarp_status look_update(full_look *self, const frame *now, bool wait, scarp_err
     if (!bake(self, now, wait, error)) {
         return error->status;
     }
-    scene_light_publish(&self->light, now, &self->baked_coats);
+    scene_light_publish(&self->light, now, &self->materials);
     bool ready = sky_prepare(self, now, error) &&
                  fires_prepare(&self->burning, &self->programs, now, error) &&
                  scatter_update(&self->things, self, now, wait, error) &&
                  (!has_ground(self) ||
-                  (surface_prepare(self, now, error) && water_prepare(self, now, error)));
+                  (terrain_prepare(self, now, error) && water_prepare(self, now, error)));
     return ready ? SCARP_OK : error->status;
 }
 
 bool look_is_behind(const full_look *self) {
-    return self->baked_coats.behind || scatter_is_behind(self->things);
+    return self->materials.behind || scatter_is_behind(self->things);
 }
 
 int look_draw(full_look *self, const frame *now) {
@@ -109,13 +110,13 @@ int look_draw(full_look *self, const frame *now) {
     bind_texture(UNIT_NOISE, self->patterns.noise);
     int calls = fires_draw_fuel(&self->burning, &self->programs, now);
     calls += scatter_draw(self->things, self, now);
-    calls += surface_draw(self, now);
+    calls += terrain_draw(self, now);
     calls += sky_draw(self, now);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     calls += water_draw(self, now);
-    calls += surface_draw_fringe(self, now);
+    calls += terrain_draw_silhouette(self, now);
     glDisable(GL_BLEND);
     calls += fires_draw_flames(&self->burning, &self->programs, now);
     mat4 unused;

@@ -142,7 +142,7 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
         return fail(error, SCARP_BAD_ARGUMENT, "the renderer or the view is NULL");
     }
     frame *now = &renderer->now;
-    scarp_status status = lens_make(&now->view, view, error);
+    scarp_status status = projection_make(&now->view, view, error);
     if (status != SCARP_OK) {
         return status;
     }

@@ -32,7 +32,7 @@ static float radians(double degrees) {
     return (float)(remainder(degrees, 360) * (GLM_PI / 180));
 }
 
-scarp_status lens_make(lens *out, const scarp_view *view, scarp_error *error) {
+scarp_status projection_make(projection *out, const scarp_view *view, scarp_error *error) {
     scarp_status status = check(view, error);
     if (status != SCARP_OK) {
         return status;
@@ -41,7 +41,7 @@ scarp_status lens_make(lens *out, const scarp_view *view, scarp_error *error) {
     float yaw = radians(camera->yaw_deg);
     float pitch = radians(camera->pitch_deg);
     float tan_half_y = tanf(radians(camera->fov_deg > 0 ? camera->fov_deg : 60) / 2);
-    *out = (lens){
+    *out = (projection){
         .eye_m = camera->eye_m,
         .right = {cosf(yaw), 0, sinf(yaw)},
         .ahead = {sinf(yaw) * cosf(pitch), sinf(pitch), -cosf(yaw) * cosf(pitch)},
@@ -59,7 +59,7 @@ scarp_status lens_make(lens *out, const scarp_view *view, scarp_error *error) {
     return SCARP_OK;
 }
 
-void lens_rows(const lens *view, vec3 rows[3]) {
+void projection_rows(const projection *view, vec3 rows[3]) {
     const float *axes[] = {view->right, view->up, view->ahead};
     for (int i = 0; i < 3; i++) {
         glm_vec3_copy((vec3){axes[i][0], axes[i][1] * view->exaggeration, axes[i][2]}, rows[i]);

@@ -5,7 +5,7 @@
 #include <scarp/renderer.h>
 
 /// Directions are in the stretched space that is shown, where heights are exaggerated.
-typedef struct lens {
+typedef struct projection {
     scarp_vec3 eye_m;
     vec3 right, up, ahead;
     vec2 heading;                 ///< The horizontal direction (x, z) of the yaw.
@@ -14,10 +14,10 @@ typedef struct lens {
     float exaggeration;
     float error_px;
     int width_px, height_px;
-} lens;
+} projection;
 
 /// Checks a view and fills in its defaults.
-scarp_status lens_make(lens *out, const scarp_view *view, scarp_error *error);
+scarp_status projection_make(projection *out, const scarp_view *view, scarp_error *error);
 
 /// The rows of the matrix from eye-relative true metres to (right, up, ahead).
-void lens_rows(const lens *view, vec3 rows[3]);
+void projection_rows(const projection *view, vec3 rows[3]);

@@ -22,13 +22,13 @@ scarp_status clipmap_init(clipmap *map, const scarp_source *source, clipmap_sink
             break;
         }
     }
-    map->fillers = fillers_create(source, worker_count, map->piece_texels, error);
-    return map->fillers ? SCARP_OK : SCARP_NO_MEMORY;
+    map->workers = stream_workers_create(source, worker_count, map->piece_texels, error);
+    return map->workers ? SCARP_OK : SCARP_NO_MEMORY;
 }
 
 void clipmap_free(clipmap *map) {
-    fillers_destroy(map->fillers);
-    map->fillers = NULL;
+    stream_workers_destroy(map->workers);
+    map->workers = NULL;
 }
 
 void clipmap_begin(clipmap *map) {
@@ -65,7 +65,7 @@ static void prefetch_ahead(clipmap *map, const level *lv) {
             ahead.max.x = strip.min.x;
             ahead.min.x -= PREFETCH_TEXELS;
         }
-        fillers_prefetch(map->fillers, lv->number, box_intersect(ahead, lv->extent));
+        stream_workers_prefetch(map->workers, lv->number, box_intersect(ahead, lv->extent));
     }
 }
 
@@ -73,7 +73,7 @@ static void hand_out(clipmap *map, level *lv) {
     for (;;) {
         scarp_box box = level_next_piece(lv, map->piece_texels);
         if (box_is_empty(box) ||
-            !fillers_submit(map->fillers, lv->number, scarp_bounds_wrap(&lv->bounds, box))) {
+            !stream_workers_submit(map->workers, lv->number, scarp_bounds_wrap(&lv->bounds, box))) {
             return;
         }
         level_hand_out(lv, box);
@@ -112,7 +112,7 @@ static size_t piece_bytes(const piece *filled) {
 size_t clipmap_collect(clipmap *map, size_t budget_bytes) {
     size_t sent_bytes = 0;
     for (;;) {
-        const piece *filled = fillers_peek(map->fillers);
+        const piece *filled = stream_workers_peek(map->workers);
         if (!filled || piece_bytes(filled) > budget_bytes - sent_bytes) {
             return sent_bytes;
         }
@@ -127,7 +127,7 @@ size_t clipmap_collect(clipmap *map, size_t budget_bytes) {
             sent_bytes += bytes;
         }
         level_piece_arrived(lv, filled->error_m);
-        fillers_release(map->fillers, filled);
+        stream_workers_release(map->workers, filled);
     }
 }
 

@@ -18,7 +18,7 @@ typedef struct clipmap_sink {
 typedef struct clipmap {
     scarp_source source;
     clipmap_sink sink;
-    fillers *fillers;
+    stream_workers *workers;
     int64_t piece_texels;
     uint64_t revision;
     level levels[MAX_LEVELS]; ///< Finest first.

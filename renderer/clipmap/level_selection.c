@@ -18,7 +18,7 @@ enum { MIN_SIZE_TEXELS = 256, USUAL_SIZE_TEXELS = 1024, MAX_SIZE_TEXELS = 2048 }
 /// A level that moves by more than this share of its size in a frame only wastes the workers.
 #define FASTEST_STEP 0.125
 
-static int size_for(const demand *need, const clipmap *map, const level *lv) {
+static int size_for(const level_needs *need, const clipmap *map, const level *lv) {
     int size = need->size_texels;
     if (size == 0) {
         double wanted = TEXELS_PER_FOCAL_PX * need->view->focal_px / fmin(need->view->error_px, 1);
@@ -46,7 +46,7 @@ static double span_m(double eye, double min, double max) {
 
 /// Whether a level can be the coarsest: it holds all that is seen, and is not too fine for any of
 /// it.
-static bool suffices(const demand *need, const clipmap *map, const level *lv, int size) {
+static bool suffices(const level_needs *need, const clipmap *map, const level *lv, int size) {
     scarp_vec3 eye = need->view->eye_m;
     double texel_m = fmin(lv->spacing_m.x, lv->spacing_m.z);
     double height_m = fabs(eye.y) * need->view->exaggeration;
@@ -62,7 +62,7 @@ static bool suffices(const demand *need, const clipmap *map, const level *lv, in
            texel_m * need->view->focal_px >= slack * farthest_m;
 }
 
-void demand_apply(const demand *need, clipmap *map, int size_texels[MAX_LEVELS]) {
+void select_levels(const level_needs *need, clipmap *map, int size_texels[MAX_LEVELS]) {
     int top = 0;
     while (top < map->level_count - 1 &&
            !suffices(need, map, &map->levels[top], size_for(need, map, &map->levels[top]))) {

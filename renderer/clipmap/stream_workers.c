@@ -20,7 +20,7 @@ typedef struct hint {
     scarp_box box;
 } hint;
 
-struct fillers {
+struct stream_workers {
     scarp_source source;
     size_t piece_bytes;
     unsigned char *buffers;
@@ -37,7 +37,7 @@ struct fillers {
 };
 
 /// The slot of the coarsest piece in `state`, or -1.
-static int coarsest(const fillers *pool, slot_state state) {
+static int coarsest(const stream_workers *pool, slot_state state) {
     int best = -1;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         if (pool->states[slot] == state &&
@@ -63,7 +63,7 @@ static float error_of(const scarp_source *source, int level, scarp_box box) {
     return CAUTIOUS_SLOPE * (float)fmax(spacing_m.x, spacing_m.z);
 }
 
-static void fill_slot(fillers *pool, int slot) {
+static void fill_slot(stream_workers *pool, int slot) {
     piece *job = &pool->pieces[slot];
     pool->states[slot] = SLOT_FILLING;
     SDL_UnlockMutex(pool->lock);
@@ -79,7 +79,7 @@ static void fill_slot(fillers *pool, int slot) {
     SDL_CondSignal(pool->piece_filled);
 }
 
-static void pass_hint(fillers *pool) {
+static void pass_hint(stream_workers *pool) {
     hint next = pool->hints[--pool->hint_count];
     pool->prefetching = true;
     SDL_UnlockMutex(pool->lock);
@@ -89,7 +89,7 @@ static void pass_hint(fillers *pool) {
 }
 
 static int work(void *user) {
-    fillers *pool = user;
+    stream_workers *pool = user;
     SDL_LockMutex(pool->lock);
     while (!pool->stopping) {
         int slot = coarsest(pool, SLOT_QUEUED);
@@ -105,9 +105,9 @@ static int work(void *user) {
     return 0;
 }
 
-fillers *fillers_create(const scarp_source *source, int thread_count, int64_t piece_texels,
-                        scarp_error *error) {
-    fillers *pool = calloc(1, sizeof *pool);
+stream_workers *stream_workers_create(const scarp_source *source, int thread_count,
+                                      int64_t piece_texels, scarp_error *error) {
+    stream_workers *pool = calloc(1, sizeof *pool);
     if (pool) {
         pool->source = *source;
         pool->piece_bytes = (size_t)piece_texels * TEXEL_BYTES;
@@ -117,22 +117,22 @@ fillers *fillers_create(const scarp_source *source, int thread_count, int64_t pi
         pool->piece_filled = SDL_CreateCond();
     }
     if (!pool || !pool->buffers || !pool->lock || !pool->work_waits || !pool->piece_filled) {
-        fillers_destroy(pool);
+        stream_workers_destroy(pool);
         fail(error, SCARP_NO_MEMORY, "not enough memory for the streaming buffers");
         return NULL;
     }
     for (int i = 0; i < thread_count && i < MAX_THREADS; i++) {
-        pool->threads[i] = SDL_CreateThread(work, "scarp filler", pool);
+        pool->threads[i] = SDL_CreateThread(work, "scarp stream", pool);
         if (!pool->threads[i]) {
             fail(error, SCARP_NO_MEMORY, "cannot start a worker thread: %s", SDL_GetError());
-            fillers_destroy(pool);
+            stream_workers_destroy(pool);
             return NULL;
         }
     }
     return pool;
 }
 
-void fillers_destroy(fillers *pool) {
+void stream_workers_destroy(stream_workers *pool) {
     if (!pool) {
         return;
     }
@@ -152,7 +152,7 @@ void fillers_destroy(fillers *pool) {
     free(pool);
 }
 
-bool fillers_submit(fillers *pool, int level, scarp_regions wrapped) {
+bool stream_workers_submit(stream_workers *pool, int level, scarp_regions wrapped) {
     SDL_LockMutex(pool->lock);
     int slot = 0;
     while (slot < SLOT_COUNT && pool->states[slot] != SLOT_FREE) {
@@ -168,7 +168,7 @@ bool fillers_submit(fillers *pool, int level, scarp_regions wrapped) {
     return slot < SLOT_COUNT;
 }
 
-void fillers_prefetch(fillers *pool, int level, scarp_box box) {
+void stream_workers_prefetch(stream_workers *pool, int level, scarp_box box) {
     if (!pool->source.prefetch || box_is_empty(box)) {
         return;
     }
@@ -186,20 +186,20 @@ void fillers_prefetch(fillers *pool, int level, scarp_box box) {
     SDL_UnlockMutex(pool->lock);
 }
 
-const piece *fillers_peek(fillers *pool) {
+const piece *stream_workers_peek(stream_workers *pool) {
     SDL_LockMutex(pool->lock);
     int slot = coarsest(pool, SLOT_FILLED);
     SDL_UnlockMutex(pool->lock);
     return slot < 0 ? NULL : &pool->pieces[slot];
 }
 
-void fillers_release(fillers *pool, const piece *done) {
+void stream_workers_release(stream_workers *pool, const piece *done) {
     SDL_LockMutex(pool->lock);
     pool->states[done - pool->pieces] = SLOT_FREE;
     SDL_UnlockMutex(pool->lock);
 }
 
-void fillers_wait(fillers *pool) {
+void stream_workers_wait(stream_workers *pool) {
     SDL_LockMutex(pool->lock);
     while (coarsest(pool, SLOT_FILLED) < 0 &&
            (coarsest(pool, SLOT_QUEUED) >= 0 || coarsest(pool, SLOT_FILLING) >= 0)) {

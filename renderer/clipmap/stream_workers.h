@@ -15,22 +15,22 @@ typedef struct piece {
     float error_m; ///< How far finer levels of heights may be from it.
 } piece;
 
-typedef struct fillers fillers;
+typedef struct stream_workers stream_workers;
 
 /// No piece may have more than `piece_texels`.
-fillers *fillers_create(const scarp_source *source, int thread_count, int64_t piece_texels,
-                        scarp_error *error);
-void fillers_destroy(fillers *pool);
+stream_workers *stream_workers_create(const scarp_source *source, int thread_count,
+                                      int64_t piece_texels, scarp_error *error);
+void stream_workers_destroy(stream_workers *pool);
 
 /// Queues a piece, or returns false if every buffer is in use. Coarse levels are filled first.
-bool fillers_submit(fillers *pool, int level, scarp_regions wrapped);
+bool stream_workers_submit(stream_workers *pool, int level, scarp_regions wrapped);
 
 /// Passes a hint to the source once a thread is idle. A newer hint replaces one that still waits.
-void fillers_prefetch(fillers *pool, int level, scarp_box box);
+void stream_workers_prefetch(stream_workers *pool, int level, scarp_box box);
 
 /// The coarsest filled piece, or NULL. It stays the caller's until it is released.
-const piece *fillers_peek(fillers *pool);
-void fillers_release(fillers *pool, const piece *done);
+const piece *stream_workers_peek(stream_workers *pool);
+void stream_workers_release(stream_workers *pool, const piece *done);
 
 /// Waits until a piece is filled. Returns at once if none was submitted.
-void fillers_wait(fillers *pool);
+void stream_workers_wait(stream_workers *pool);

@@ -18,7 +18,7 @@ depth_slices depth_slices_make(double farthest_m) {
     return (depth_slices){{{NEAR_M, split_m, 0.5F, 1}, {OVERLAP * split_m, far_m, 0, 0.5F}}, 2};
 }
 
-void depth_use(const depth_slices *all, int slice, const lens *view, mat4 matrix) {
+void depth_use(const depth_slices *all, int slice, const projection *view, mat4 matrix) {
     const depth_slice *own = &all->slices[slice];
     // Clip z is `slope * depth + offset`, and w is the depth.
     float slope = 0;
@@ -36,7 +36,7 @@ void depth_use(const depth_slices *all, int slice, const lens *view, mat4 matrix
     glEnable(GL_DEPTH_TEST);
 
     vec3 rows[3];
-    lens_rows(view, rows);
+    projection_rows(view, rows);
     for (int axis = 0; axis < 3; axis++) {
         matrix[axis][0] = rows[0][axis] / view->tan_half_x;
         matrix[axis][1] = rows[1][axis] / view->tan_half_y;
@@ -55,7 +55,7 @@ static float to_m(const depth_slices *all, float stored) {
     return (float)(1 / (share / own->near_m + (1 - share) / own->far_m));
 }
 
-void depth_read_m(const depth_slices *all, const lens *view, float *depth_m) {
+void depth_read_m(const depth_slices *all, const projection *view, float *depth_m) {
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glPixelStorei(GL_PACK_ALIGNMENT, 4);
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);

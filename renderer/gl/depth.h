@@ -20,7 +20,7 @@ typedef struct depth_slices {
 depth_slices depth_slices_make(double farthest_m);
 
 /// Sets up the depth test for a slice, and gives the matrix from eye-relative true metres.
-void depth_use(const depth_slices *all, int slice, const lens *view, mat4 matrix);
+void depth_use(const depth_slices *all, int slice, const projection *view, mat4 matrix);
 
 /// Reads the bound framebuffer's depth as metres along the view axis; 0 for the sky.
-void depth_read_m(const depth_slices *all, const lens *view, float *depth_m);
+void depth_read_m(const depth_slices *all, const projection *view, float *depth_m);

@@ -23,7 +23,7 @@ void frame_clip_to_edges(bool enabled) {
 /// Depth is less than distance, most of all in the view's corners. The finest level's triangles can
 /// be far wider than their distance, so its batches may come nearer than any of their vertices.
 static bool may_reach(const batch *part, bool is_nearest, const depth_slice *slice,
-                      const lens *view) {
+                      const projection *view) {
     float edge_secant = hypotf(1, hypotf(view->tan_half_x, view->tan_half_y));
     return part->far_m >= slice->near_m &&
            (is_nearest || 0.5F * part->near_m <= slice->far_m * edge_secant);

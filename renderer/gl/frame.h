@@ -6,7 +6,7 @@
 #include "mesh/roam/roam.h"
 
 typedef struct frame {
-    lens view;
+    projection view;
     scarp_look look;
     depth_slices depth;
     const layer *heights;

@@ -50,7 +50,7 @@ static bool holds_point(const level *lv, scarp_vec2 at_m) {
     return box_holds(lv->valid, texel.x, texel.z);
 }
 
-double layer_clearance_m(const layer *heights, const lens *view, double reach_m) {
+double layer_clearance_m(const layer *heights, const projection *view, double reach_m) {
     scarp_vec3 eye_m = view->eye_m;
     // The finest level that reaches well past `reach_m`.
     const clipmap *map = &heights->map;

@@ -21,7 +21,7 @@ void layer_free(layer *self);
 
 /// How far the nearest resident ground is from the eye, as judged from a grid of samples that
 /// reaches `reach_m` to each side. NaN if no level is resident there.
-double layer_clearance_m(const layer *heights, const lens *view, double reach_m);
+double layer_clearance_m(const layer *heights, const projection *view, double reach_m);
 
 /// For a point `p` relative to `eye_m`, a level's texture coordinates are `p.xz * out.xy + out.zw`.
 void level_mapping(const level *lv, scarp_vec3 eye_m, float out[4]);

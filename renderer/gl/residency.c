@@ -94,7 +94,7 @@ void residency_free(residency *self) {
 
 typedef struct clearance_query {
     const layer *heights;
-    const lens *view;
+    const projection *view;
 } clearance_query;
 
 static double clearance_m(const void *user, double reach_m) {
@@ -111,7 +111,7 @@ static double steady_step_m(residency *self, scarp_vec3 eye_m) {
     return steady_m;
 }
 
-static scarp_status update_layer(residency *self, layer *own, const demand *need, bool wait,
+static scarp_status update_layer(residency *self, layer *own, const level_needs *need, bool wait,
                                  scarp_error *error) {
     clipmap *map = &own->map;
     scarp_vec2 eye_m = {need->view->eye_m.x, need->view->eye_m.z};
@@ -119,13 +119,13 @@ static scarp_status update_layer(residency *self, layer *own, const demand *need
         self->filled_bytes +=
             clipmap_collect(map, wait ? SIZE_MAX : self->budget_bytes - self->filled_bytes);
         int sizes_texels[MAX_LEVELS];
-        demand_apply(need, map, sizes_texels);
+        select_levels(need, map, sizes_texels);
         scarp_status status = clipmap_follow(map, eye_m, sizes_texels, error);
         if (status != SCARP_OK || !wait || !clipmap_is_busy(map)) {
             self->loaded = self->loaded && clipmap_is_loaded(map);
             return status;
         }
-        fillers_wait(map->fillers);
+        stream_workers_wait(map->workers);
     }
 }
 
@@ -138,8 +138,8 @@ scarp_status residency_update(residency *self, const residency_request *request,
                               scarp_error *error) {
     double step_m = steady_step_m(self, request->view->eye_m);
     clearance_query query = {&self->heights, request->view};
-    demand need = {request->view, self->size_texels, request->wait ? 0 : step_m, clearance_m,
-                   &query};
+    level_needs need = {request->view, self->size_texels, request->wait ? 0 : step_m, clearance_m,
+                        &query};
     self->loaded = true;
     self->filled_bytes = 0;
     residency_pause(self);

@@ -23,7 +23,7 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, sc
 void residency_free(residency *self);
 
 typedef struct residency_request {
-    const lens *view;
+    const projection *view;
     bool with_imagery;
     bool wait; ///< Until all is loaded, with no budget.
 } residency_request;

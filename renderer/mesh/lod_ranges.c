@@ -19,7 +19,7 @@ static bool is_drawable(const level *lv) {
     return lv->active && !box_is_empty(lv->valid);
 }
 
-rings rings_make(const clipmap *map, const lens *view) {
+rings lod_ranges_make(const clipmap *map, const projection *view) {
     int top = map->level_count - 1;
     while (top >= 0 && !is_drawable(&map->levels[top])) {
         top--;
@@ -46,7 +46,7 @@ rings rings_make(const clipmap *map, const lens *view) {
     return made;
 }
 
-int rings_stage(const rings *all, float near_m, float far_m, float same_m[2]) {
+int lod_stage_of(const rings *all, float near_m, float far_m, float same_m[2]) {
     if (all->count == 0) {
         return 0;
     }

@@ -17,8 +17,8 @@ typedef struct rings {
 } rings;
 
 /// A ring ends where its valid texels do, or where they would be smaller than a pixel.
-rings rings_make(const clipmap *map, const lens *view);
+rings lod_ranges_make(const clipmap *map, const projection *view);
 
 /// Stage 2i is ring i alone, and 2i + 1 is its blend with the next. Returns the stage that shades
 /// everything from `near_m` to `far_m`, and narrows `same_m` to distances that share it.
-int rings_stage(const rings *all, float near_m, float far_m, float same_m[2]);
+int lod_stage_of(const rings *all, float near_m, float far_m, float same_m[2]);

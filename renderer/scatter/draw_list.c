@@ -7,7 +7,7 @@
 #define CHANGING 0.12F
 
 typedef struct sight {
-    const lens *view;
+    const projection *view;
     vec3 outward[4]; ///< The normals of the view's sides.
     float reach_m, near_scale;
 } sight;
@@ -17,7 +17,7 @@ void roster_clear(roster *seen) {
     seen->total = 0;
 }
 
-static sight sight_make(const lens *view, float reach_m, float near_scale) {
+static sight sight_make(const projection *view, float reach_m, float near_scale) {
     sight made = {view, .reach_m = reach_m, .near_scale = near_scale};
     for (int side = 0; side < 4; side++) {
         for (int i = 0; i < 3; i++) {
@@ -71,7 +71,7 @@ static void add_sprout(roster *seen, sight *eye, const sprout *own, vec3 foot_m,
     }
 }
 
-void roster_add(roster *seen, const plots *field, const lens *view, float reach_m,
+void roster_add(roster *seen, const plots *field, const projection *view, float reach_m,
                 float near_scale) {
     sight eye = sight_make(view, reach_m, near_scale);
     double cell_m = field->bounds.metres_per_texel;

@@ -25,5 +25,5 @@ typedef struct roster {
 void roster_clear(roster *seen);
 
 /// Adds what is in view within `reach_m`. `near_scale` scales how far near forms are drawn.
-void roster_add(roster *seen, const plots *field, const lens *view, float reach_m,
+void roster_add(roster *seen, const plots *field, const projection *view, float reach_m,
                 float near_scale);

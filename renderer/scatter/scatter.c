@@ -98,7 +98,7 @@ static float reach_m(const full_look *owner, int which) {
 static bool is_wanted(const full_look *owner, const frame *now) {
     const scarp_look *look = &now->look;
     return look->shading == SCARP_SHADING_FULL && !look->no_scatter && !is_map(look) &&
-           owner->baked_coats.finest <= owner->baked_coats.coarsest &&
+           owner->materials.finest <= owner->materials.coarsest &&
            -now->mesh->high_m * now->view.exaggeration < reach_m(owner, STOREY_TREES);
 }
 
@@ -172,7 +172,7 @@ static scarp_area around_eye_m(const frame *now, double radius_m) {
 
 // Binds the finest painted ground that covers an area. Trees make no use of it.
 static void bind_ground(full_look *owner, const frame *now, scarp_area area_m) {
-    const coats *painted = &owner->baked_coats;
+    const coats *painted = &owner->materials;
     const level *levels = now->heights->map.levels;
     int index = painted->finest;
     while (index < painted->coarsest &&

@@ -81,8 +81,8 @@ static void set_light(shaders *programs, const recipe *how, scarp_vec2 texel_m) 
              land->snow_line_m);
 }
 
-static void set_march(shaders *programs, const recipe *how, const coat_source *own,
-                      const coat_source *above) {
+static void set_march(shaders *programs, const recipe *how, const material_input *own,
+                      const material_input *above) {
     int64_t steps = how->shadow_steps;
     double stretch = 0;
     if (!above) {
@@ -98,9 +98,9 @@ static void set_march(shaders *programs, const recipe *how, const coat_source *o
 }
 
 // The heights come from the level above, whose window reaches well past this level's edges.
-static void bake_shelter(shaders *programs, const recipe *how, const coat_source *own,
-                         const coat_source *above, scarp_box box) {
-    const coat_source *from = above ? above : own;
+static void bake_shelter(shaders *programs, const recipe *how, const material_input *own,
+                         const material_input *above, scarp_box box) {
+    const material_input *from = above ? above : own;
     window windows[2] = {{from->heights->valid, from->target->size_texels, above ? 1 : 2},
                          {.size_texels = 1, .scale = 0.5}};
     if (above) {
@@ -115,7 +115,7 @@ static void bake_shelter(shaders *programs, const recipe *how, const coat_source
     paint(programs, halved(box), own->target->size_texels / 2, windows);
 }
 
-static void bake_surface(shaders *programs, const recipe *how, const coat_source *own,
+static void bake_surface(shaders *programs, const recipe *how, const material_input *own,
                          scarp_box box) {
     int size_texels = own->target->size_texels;
     window windows[2] = {{own->heights->valid, size_texels, 1},
@@ -141,8 +141,8 @@ static void bake_surface(shaders *programs, const recipe *how, const coat_source
     paint(programs, box, size_texels, windows);
 }
 
-bool coat_paint(shaders *programs, const recipe *how, const coat_source *own,
-                const coat_source *above, scarp_box box, scarp_error *error) {
+bool material_bake(shaders *programs, const recipe *how, const material_input *own,
+                   const material_input *above, scarp_box box, scarp_error *error) {
     if (box_is_empty(box)) {
         return true;
     }

@@ -25,12 +25,12 @@ typedef struct recipe {
                       ///< have.
 } recipe;
 
-typedef struct coat_source {
+typedef struct material_input {
     const level *heights;
     GLuint height_texture;
     const coat *target;
-} coat_source;
+} material_input;
 
 /// `above` is the next coarser level, already baked, or NULL. Paints through the bound framebuffer.
-bool coat_paint(shaders *programs, const recipe *how, const coat_source *own,
-                const coat_source *above, scarp_box box, scarp_error *error);
+bool material_bake(shaders *programs, const recipe *how, const material_input *own,
+                   const material_input *above, scarp_box box, scarp_error *error);

@@ -10,7 +10,7 @@ static bool is_drawable(const level *lv) {
     return lv->active && !box_is_empty(lv->valid);
 }
 
-void coats_note(coats *all, const clipmap *heights) {
+void material_cache_note(coats *all, const clipmap *heights) {
     for (int i = 0; i < heights->level_count; i++) {
         const level *lv = &heights->levels[i];
         coat *own = &all->levels[i];
@@ -23,14 +23,14 @@ void coats_note(coats *all, const clipmap *heights) {
     }
 }
 
-static void free_coat(coat *own) {
+static void free_level(coat *own) {
     GLuint textures[] = {own->ground, own->light, own->shelter};
     glDeleteTextures(3, textures);
     *own = (coat){0};
 }
 
 static void resize(coat *own, int size_texels) {
-    free_coat(own);
+    free_level(own);
     own->size_texels = size_texels;
     glActiveTexture(GL_TEXTURE0 + UNIT_GROUND);
     own->ground = canvas_texture(GL_RGBA8, size_texels, size_texels, GL_REPEAT);
@@ -41,23 +41,23 @@ static void resize(coat *own, int size_texels) {
 typedef struct baker {
     coats *all;
     shaders *programs;
-    const coats_work *work;
+    const material_work *work;
     int64_t left_texels;
     scarp_error *error;
 } baker;
 
 static bool bake(baker *job, int index, scarp_box box) {
-    coat_source pair[2];
+    material_input pair[2];
     bool has_above = index < job->all->coarsest;
     for (int i = 0; i <= has_above; i++) {
-        pair[i] = (coat_source){&job->work->heights->map.levels[index + i],
-                                job->work->heights->textures[index + i].name,
-                                &job->all->levels[index + i]};
+        pair[i] = (material_input){&job->work->heights->map.levels[index + i],
+                                   job->work->heights->textures[index + i].name,
+                                   &job->all->levels[index + i]};
     }
     box = box_intersect(box, job->all->levels[index].baked);
     job->left_texels -= box_area(box);
-    return coat_paint(job->programs, &job->all->how, pair, has_above ? &pair[1] : NULL, box,
-                      job->error);
+    return material_bake(job->programs, &job->all->how, pair, has_above ? &pair[1] : NULL, box,
+                         job->error);
 }
 
 // At least a few, so that work goes on when strips take the whole budget.
@@ -141,7 +141,8 @@ static bool is_same_recipe(const recipe *a, const recipe *b) {
            a->shadow_steps == b->shadow_steps && biome_equals(&a->land, &b->land);
 }
 
-bool coats_bake(coats *all, shaders *programs, const coats_work *work, scarp_error *error) {
+bool material_cache_bake(coats *all, shaders *programs, const material_work *work,
+                         scarp_error *error) {
     const level *levels = work->heights->map.levels;
     int coarsest = work->heights->map.level_count - 1;
     while (coarsest >= 0 && !is_drawable(&levels[coarsest])) {
@@ -171,8 +172,8 @@ bool coats_bake(coats *all, shaders *programs, const coats_work *work, scarp_err
     return swept;
 }
 
-void coats_free(coats *all) {
+void material_cache_free(coats *all) {
     for (int i = 0; i < MAX_LEVELS; i++) {
-        free_coat(&all->levels[i]);
+        free_level(&all->levels[i]);
     }
 }

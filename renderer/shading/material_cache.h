@@ -19,14 +19,15 @@ typedef struct coats {
 } coats;
 
 /// Call after every change of the heights' levels, even if nothing is baked in between.
-void coats_note(coats *all, const clipmap *heights);
+void material_cache_note(coats *all, const clipmap *heights);
 
-typedef struct coats_work {
+typedef struct material_work {
     const layer *heights;
     recipe how;
     int64_t budget_texels;
-} coats_work;
+} material_work;
 
 /// Paints through the bound framebuffer.
-bool coats_bake(coats *all, shaders *programs, const coats_work *work, scarp_error *error);
-void coats_free(coats *all);
+bool material_cache_bake(coats *all, shaders *programs, const material_work *work,
+                         scarp_error *error);
+void material_cache_free(coats *all);

@@ -19,9 +19,9 @@ struct full_look {
     noise_table noise;
     shaders programs;
     tiles patterns;
-    coats baked_coats;
+    coats materials;
     scene_light light;
-    fringe outline;
+    silhouette outline;
     fires burning;
     scatter *things;
     int64_t budget_texels;
@@ -46,14 +46,14 @@ static inline double sane(double value) {
 }
 
 /// Binds the levels of a batch, for lod.glsl.
-void surface_bind_rings(full_look *self, const frame *now, const batch *part);
+void terrain_bind_levels(full_look *self, const frame *now, const batch *part);
 
-bool surface_prepare(full_look *self, const frame *now, scarp_error *error);
-int surface_draw(full_look *self, const frame *now);
-int surface_draw_fringe(full_look *self, const frame *now);
+bool terrain_prepare(full_look *self, const frame *now, scarp_error *error);
+int terrain_draw(full_look *self, const frame *now);
+int terrain_draw_silhouette(full_look *self, const frame *now);
 
 /// How far the sea is drawn above its level, for each metre of distance.
-double water_lift(const lens *view);
+double water_lift(const projection *view);
 bool water_is_drawn(const full_look *self, const frame *now);
 bool water_prepare(full_look *self, const frame *now, scarp_error *error);
 int water_draw(full_look *self, const frame *now);

@@ -121,12 +121,12 @@ static void put_fires(scene_light *light, const frame *now) {
     }
 }
 
-void scene_light_publish(scene_light *light, const frame *now, const coats *baked_coats) {
+void scene_light_publish(scene_light *light, const frame *now, const coats *materials) {
     light->block = (scene_block){0};
     memset(light->fire_reaches_m, 0, sizeof light->fire_reaches_m);
     light->shelters[0] = light->shelters[1] = 0;
     put_daylight(light, now->view.eye_m);
-    put_shelters(light, now, baked_coats);
+    put_shelters(light, now, materials);
     put_fires(light, now);
     glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof light->block, &light->block, GL_STREAM_DRAW);

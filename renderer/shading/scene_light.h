@@ -31,7 +31,7 @@ typedef struct scene_light {
 void scene_light_follow_sun(scene_light *light, const frame *now, const biome *land);
 
 /// Fills the block, once the coats are baked.
-void scene_light_publish(scene_light *light, const frame *now, const coats *baked_coats);
+void scene_light_publish(scene_light *light, const frame *now, const coats *materials);
 
 /// What a program needs in order to light ground that is at least this far from the eye.
 unsigned scene_light_fire_features(const scene_light *light, double near_m);

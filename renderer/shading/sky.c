@@ -64,7 +64,7 @@ static void draw_dome(full_look *self, const frame *now, unsigned features, mat4
 }
 
 // Cuts drawing down to the pixels around the sun or moon. Returns false if none are in view.
-static bool scissor_to_glow(const full_look *self, const lens *view, mat4 to_clip) {
+static bool scissor_to_glow(const full_look *self, const projection *view, mat4 to_clip) {
     scarp_vec3 key = self->light.day.key;
     vec4 clip;
     glm_mat4_mulv(to_clip, (vec4){(float)key.x, (float)key.y, (float)key.z, 0}, clip);

@@ -13,8 +13,8 @@ static bool has_imagery(const frame *now, const batch *part) {
 
 // A coarser level stands in for one whose coat is not ready.
 static shade drawable(const full_look *self, shade wanted) {
-    if (wanted.ring.index < self->baked_coats.finest) {
-        return (shade){{self->baked_coats.finest, INFINITY, INFINITY}, false};
+    if (wanted.ring.index < self->materials.finest) {
+        return (shade){{self->materials.finest, INFINITY, INFINITY}, false};
     }
     return wanted;
 }
@@ -24,15 +24,15 @@ static void put_blend(shade levels, float line[2]) {
     line[1] = levels.blends ? -levels.ring.blend_m * line[0] : 0;
 }
 
-void surface_bind_rings(full_look *self, const frame *now, const batch *part) {
+void terrain_bind_levels(full_look *self, const frame *now, const batch *part) {
     shade ground = drawable(self, part->heights);
     float places[4][4] = {{0}};
     float blends[4] = {0};
     for (int next = 0; next < 2; next++) {
         int index = ground.ring.index + (next && ground.blends);
         level_mapping(&now->heights->map.levels[index], now->mesh->eye_m, places[next]);
-        bind_texture(next ? UNIT_NEXT_GROUND : UNIT_GROUND, self->baked_coats.levels[index].ground);
-        bind_texture(next ? UNIT_NEXT_LIGHT : UNIT_LIGHT, self->baked_coats.levels[index].light);
+        bind_texture(next ? UNIT_NEXT_GROUND : UNIT_GROUND, self->materials.levels[index].ground);
+        bind_texture(next ? UNIT_NEXT_LIGHT : UNIT_LIGHT, self->materials.levels[index].light);
         bind_texture(next ? UNIT_NEXT_HEIGHTS : UNIT_HEIGHTS, now->heights->textures[index].name);
         if (has_imagery(now, part)) {
             index = part->imagery.ring.index + (next && part->imagery.blends);
@@ -112,7 +112,7 @@ static void set_landscape(full_look *self, const frame *now) {
 static mesh_uniforms set_up(void *user, const frame *now, const batch *part) {
     full_look *self = user;
     use_program(self, now, part, NULL);
-    surface_bind_rings(self, now, part);
+    terrain_bind_levels(self, now, part);
     (is_map(&now->look) ? set_map : set_landscape)(self, now);
     // Some drivers clip by every distance that a shader writes, so with no sea it must clip
     // nothing.
@@ -124,7 +124,7 @@ static mesh_uniforms set_up(void *user, const frame *now, const batch *part) {
 }
 
 static bool prepare_fringe(full_look *self, const frame *now, scarp_error *error) {
-    if (!fringe_trace(&self->outline, now->mesh, &now->view)) {
+    if (!silhouette_trace(&self->outline, now->mesh, &now->view)) {
         fail(error, SCARP_NO_MEMORY, "not enough memory for the ridges' outline");
         return false;
     }
@@ -145,7 +145,7 @@ static bool prepare_fringe(full_look *self, const frame *now, scarp_error *error
     return true;
 }
 
-bool surface_prepare(full_look *self, const frame *now, scarp_error *error) {
+bool terrain_prepare(full_look *self, const frame *now, scarp_error *error) {
     self->has_fringe = self->pays_for.fringe && !is_seen_from_elsewhere(now);
     for (int i = 0; i < now->mesh->batch_count; i++) {
         if (!use_program(self, now, &now->mesh->batches[i], error)) {
@@ -155,7 +155,7 @@ bool surface_prepare(full_look *self, const frame *now, scarp_error *error) {
     return !self->has_fringe || prepare_fringe(self, now, error);
 }
 
-int surface_draw(full_look *self, const frame *now) {
+int terrain_draw(full_look *self, const frame *now) {
     glActiveTexture(GL_TEXTURE0 + UNIT_GRAIN);
     glBindTexture(GL_TEXTURE_2D_ARRAY, self->patterns.grain);
     glVertexAttrib1f(1, 0);
@@ -167,7 +167,7 @@ int surface_draw(full_look *self, const frame *now) {
     return calls;
 }
 
-int surface_draw_fringe(full_look *self, const frame *now) {
+int terrain_draw_silhouette(full_look *self, const frame *now) {
     GLint samples = 0;
     glGetIntegerv(GL_SAMPLES, &samples);
     if (!self->has_fringe || samples > 1) {

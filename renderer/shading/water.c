@@ -10,7 +10,7 @@
 /// Hills are mirrored from the finest level that is this wide.
 #define MIRRORED_WIDTH_M 50e3
 
-double water_lift(const lens *view) {
+double water_lift(const projection *view) {
     return 1.2 * view->error_px / (view->focal_px * view->exaggeration);
 }
 
@@ -57,7 +57,7 @@ static int list_rings(const full_look *self, const frame *now, sea_ring found[MA
     if (!water_is_drawn(self, now)) {
         return 0;
     }
-    rings all = rings_make(&now->heights->map, &now->view);
+    rings all = lod_ranges_make(&now->heights->map, &now->view);
     scarp_area drawn_m = now->mesh->drawn_m;
     double farthest_m =
         1.01 * hypot(fmax(-drawn_m.min.x, drawn_m.max.x), fmax(-drawn_m.min.z, drawn_m.max.z));
@@ -89,7 +89,7 @@ bool water_prepare(full_look *self, const frame *now, scarp_error *error) {
 }
 
 // Sets the segments of a ring that may be in view, and returns their number.
-static int set_sector(shaders *programs, const lens *view, int segments) {
+static int set_sector(shaders *programs, const projection *view, int segments) {
     // The cone around the view's corners, seen from above.
     double cone_sine = sin(atan(hypot((double)view->tan_half_x, view->tan_half_y)));
     double flatness = hypot((double)view->ahead[0], view->ahead[2]);
@@ -101,15 +101,15 @@ static int set_sector(shaders *programs, const lens *view, int segments) {
 }
 
 static void set_hills(full_look *self, const frame *now) {
-    int index = self->baked_coats.finest;
+    int index = self->materials.finest;
     const level *lv = &now->heights->map.levels[index];
-    while (index < self->baked_coats.coarsest &&
+    while (index < self->materials.coarsest &&
            lv->spacing_m.x * lv->bounds.size_texels < MIRRORED_WIDTH_M) {
         lv = &now->heights->map.levels[++index];
     }
     bind_texture(UNIT_NEXT_HEIGHTS, now->heights->textures[index].name);
-    bind_texture(UNIT_NEXT_GROUND, self->baked_coats.levels[index].ground);
-    bind_texture(UNIT_NEXT_LIGHT, self->baked_coats.levels[index].light);
+    bind_texture(UNIT_NEXT_GROUND, self->materials.levels[index].ground);
+    bind_texture(UNIT_NEXT_LIGHT, self->materials.levels[index].light);
     scarp_vec3 eye_m = now->view.eye_m;
     float mapping[4];
     level_mapping(lv, eye_m, mapping);
@@ -121,8 +121,8 @@ static void set_hills(full_look *self, const frame *now) {
 static void draw_ring(full_look *self, const frame *now, sea_ring own, mat4 to_clip) {
     shaders *programs = &self->programs;
     shaders_use(programs, SHADER_WATER, features_of(self, now, own.inner_m), NULL);
-    surface_bind_rings(self, now,
-                       &(batch){.heights.ring.index = own.level_index, .imagery.ring.index = -1});
+    terrain_bind_levels(self, now,
+                        &(batch){.heights.ring.index = own.level_index, .imagery.ring.index = -1});
     frame_set_uniforms(
         now, (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")},
         to_clip);

@@ -1,6 +1,6 @@
 // The vertex side of lod_varyings.glsl.
 
-#define RELAYED out
+#define VARYING out
 #include "shading/lod_varyings.glsl"
 
 uniform vec4 u_places[4]; // as level_mapping() gives them: two levels of heights, two of imagery
@@ -8,7 +8,7 @@ uniform vec4 u_blends;    // the next level's share as a line over distance: hei
 uniform float u_exaggeration;
 uniform float u_pixel; // the angle of a pixel, in radians
 
-vec4 ring_places(int first, vec3 position_m) {
+vec4 lod_coordinates(int first, vec3 position_m) {
     return vec4(position_m.xz * u_places[first].xy + u_places[first].zw,
                 position_m.xz * u_places[first + 1].xy + u_places[first + 1].zw);
 }
@@ -18,10 +18,10 @@ float shown_distance_m(vec3 position_m) {
     return length(position_m * vec3(1.0, u_exaggeration, 1.0));
 }
 
-void relay_rings(vec3 position_m, float covered) {
+void write_lod_varyings(vec3 position_m, float covered) {
     scarp_air air = scarp_air_before(position_m);
     v_position = vec4(position_m, covered);
-    v_places = ring_places(0, position_m);
+    v_places = lod_coordinates(0, position_m);
     v_glow = vec4(air.glow, u_blends.x * shown_distance_m(position_m) + u_blends.y);
     v_key = scarp_key_light(position_m) * air.clarity;
     // The sky's light keeps the hue that it has on a slope, and only its strength goes by the

@@ -1,4 +1,4 @@
-// What the terrain's and the sea's vertex shaders hand on. Define RELAYED as `out` or `in` first.
+// What the terrain's and the sea's vertex shaders hand on. Define VARYING as `out` or `in` first.
 //
 // Constants go this way too, here and in the other *_relay.glsl files: in llvmpipe's fragment
 // shaders each number read from a uniform costs about 25 instructions, and from a flat input one.
@@ -6,19 +6,19 @@
 #include "shading/dither.glsl"
 #include "shading/lighting.glsl"
 
-RELAYED vec4 v_position; // metres from the eye, and the share of a pixel that is covered
-RELAYED vec4 v_places;   // in the textures of the ring's level (xy) and of the next (zw)
-RELAYED vec4 v_glow;     // w: the next level's share, before clamping
+VARYING vec4 v_position; // metres from the eye, and the share of a pixel that is covered
+VARYING vec4 v_places;   // in the textures of the ring's level (xy) and of the next (zw)
+VARYING vec4 v_glow;     // w: the next level's share, before clamping
 
 // The light of the sun or moon, and of the sky, less what the air takes on the way to the eye.
-RELAYED vec3 v_key;
-RELAYED vec4 v_sky_light;       // w: the share that it gains for each unit of normal.y
-flat RELAYED vec2 v_sky_lean;   // and of normal.xz
-flat RELAYED vec4 v_toward_key; // w: scarp_dark.x
-flat RELAYED vec4 v_fire;       // the brightest
+VARYING vec3 v_key;
+VARYING vec4 v_sky_light;       // w: the share that it gains for each unit of normal.y
+flat VARYING vec2 v_sky_lean;   // and of normal.xz
+flat VARYING vec4 v_toward_key; // w: scarp_dark.x
+flat VARYING vec4 v_fire;       // the brightest
 
 // A layer from the level that suits the distance, which gives way to the next under BLEND.
-vec4 ring_read(sampler2D own, sampler2D next) {
+vec4 lod_sample(sampler2D own, sampler2D next) {
     vec4 found = textureLod(own, v_places.xy, 0.0);
 #ifdef BLEND
     found = mix(found, textureLod(next, v_places.zw, 0.0), clamp(v_glow.w, 0.0, 1.0));

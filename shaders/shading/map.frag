@@ -1,6 +1,6 @@
 // The map styles: a legend's colours under a cartographer's light from the north-west.
 
-#define RELAYED in
+#define VARYING in
 #include "shading/lod_varyings.glsl"
 
 uniform sampler2D u_heights, u_next_heights, u_light, u_next_light;
@@ -32,9 +32,9 @@ float contour(float value, float width) {
 }
 
 void main() {
-    float height_m = ring_read(u_heights, u_next_heights).x;
+    float height_m = lod_sample(u_heights, u_next_heights).x;
     height_m = isnan(height_m) ? v_position.y + scarp_key.w : height_m;
-    vec4 light = ring_read(u_light, u_next_light);
+    vec4 light = lod_sample(u_light, u_next_light);
     vec3 normal = unpack_normal(light.xy);
     float slope = atan(length(normal.xz), normal.y * u_exaggeration);
 

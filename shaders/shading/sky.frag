@@ -4,7 +4,7 @@
 #include "shading/dither.glsl"
 #include "gl/random.glsl"
 
-#define RELAYED in
+#define VARYING in
 #include "shading/sky_varyings.glsl"
 
 uniform sampler2D u_panorama;

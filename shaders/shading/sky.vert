@@ -3,7 +3,7 @@
 
 #include "shading/lighting.glsl"
 
-#define RELAYED out
+#define VARYING out
 #include "shading/sky_varyings.glsl"
 
 uniform mat4 u_to_clip;

@@ -2,7 +2,7 @@
 // than their texels, and the light.
 // variant: BLEND GRAIN FIRE FIRES IMAGERY FINE
 
-#define RELAYED in
+#define VARYING in
 #include "shading/lod_varyings.glsl"
 #include "shading/terrain_varyings.glsl"
 
@@ -67,8 +67,8 @@ float add_grain(float kind, inout vec3 albedo, inout vec3 normal) {
 }
 
 void main() {
-    vec4 light = ring_read(u_light, u_next_light);
-    vec4 ground = ring_read(u_ground, u_next_ground);
+    vec4 light = lod_sample(u_light, u_next_light);
+    vec4 ground = lod_sample(u_ground, u_next_ground);
     vec3 normal = unpack_normal(light.xy);
     vec3 albedo = ground.rgb * ground.rgb;
     float relief = 0.0;

@@ -14,10 +14,10 @@ layout(location = 1) in float a_fade; // 1 on the fringe's outer side, else 0
 
 void main() {
     mesh_place();
-    relay_rings(a_position_m, 1.0 - a_fade);
+    write_lod_varyings(a_position_m, 1.0 - a_fade);
     float distance_m = shown_distance_m(a_position_m);
     gl_ClipDistance[4] = a_position_m.y - u_hidden.x * distance_m - u_hidden.y;
-    v_image_places = ring_places(2, a_position_m);
+    v_image_places = lod_coordinates(2, a_position_m);
     v_inside_image_m = vec4(a_position_m.xz - u_image_m.xy, u_image_m.zw - a_position_m.xz);
     v_image = vec2(u_blends.z * distance_m + u_blends.w, distance_m * u_pixel / u_image_texel_m);
     v_eye_whole_m = vec4(u_eye_whole_m, u_pixel);

@@ -1,6 +1,6 @@
 // The sea's surface: waves, what they mirror, and foam along the shore.
 
-#define RELAYED in
+#define VARYING in
 #include "shading/lod_varyings.glsl"
 #include "shading/water_varyings.glsl"
 

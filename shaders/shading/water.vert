@@ -78,7 +78,7 @@ void main() {
     gl_ClipDistance[1] = position_m.z - u_drawn_m.y;
     gl_ClipDistance[2] = u_drawn_m.z - position_m.x;
     gl_ClipDistance[3] = u_drawn_m.w - position_m.z;
-    relay_rings(position_m, 1.0);
+    write_lod_varyings(position_m, 1.0);
 
     vec2 downwind_m = mat2(u_wind.x, -u_wind.y, u_wind.y, u_wind.x) * position_m.xz;
     v_wave_places = u_wave_places + vec4(downwind_m / SHORT_TILE_M, downwind_m / LONG_TILE_M);

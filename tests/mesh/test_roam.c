@@ -12,7 +12,7 @@ typedef struct rig {
     clipmap map;
     relief reliefs[MAX_LEVELS];
     planner *maker;
-    lens view;
+    projection view;
 } rig;
 
 static scarp_status allocate(void *user, int index, int size_texels, scarp_error *error) {
@@ -55,11 +55,11 @@ static void rig_destroy(rig *own) {
 /// Moves the eye, and loads at most `pieces` of what that needs.
 static void rig_move(rig *own, scarp_camera camera, double error_px, int pieces) {
     scarp_view view = {camera, .width_px = 320, .height_px = 180, .error_px = error_px};
-    assert_int_equal(lens_make(&own->view, &view, NULL), SCARP_OK);
+    assert_int_equal(projection_make(&own->view, &view, NULL), SCARP_OK);
     int sizes[MAX_LEVELS];
-    demand_apply(&(demand){&own->view, 128, 0, no_clearance, NULL}, &own->map, sizes);
+    select_levels(&(level_needs){&own->view, 128, 0, no_clearance, NULL}, &own->map, sizes);
     do {
-        fillers_wait(own->map.fillers);
+        stream_workers_wait(own->map.workers);
         clipmap_collect(&own->map, 4096);
         clipmap_follow(&own->map, (scarp_vec2){camera.eye_m.x, camera.eye_m.z}, sizes, NULL);
     } while (clipmap_is_busy(&own->map) && --pieces != 0);
@@ -80,7 +80,7 @@ static scarp_camera above(const hills *ground, double x_m, double z_m, double he
         {x_m, hills_surface_m(ground, x_m, z_m) + height_m, z_m}, yaw_deg, -12, 0, 0};
 }
 
-static bool is_in_view(const lens *view, const float at_m[3]) {
+static bool is_in_view(const projection *view, const float at_m[3]) {
     float depth_m = glm_vec3_dot((float *)view->ahead, (float *)at_m);
     return fabsf(glm_vec3_dot((float *)view->right, (float *)at_m)) < depth_m * view->tan_half_x &&
            fabsf(glm_vec3_dot((float *)view->up, (float *)at_m)) < depth_m * view->tan_half_y;
@@ -92,7 +92,7 @@ static int compare_edges(const void *a, const void *b) {
 }
 
 /// Every edge in view, away from the end of the ground, must be another triangle's edge backward.
-static void assert_closed(const plan *mesh, const lens *view) {
+static void assert_closed(const plan *mesh, const projection *view) {
     size_t count = 3 * (size_t)mesh->triangle_count;
     uint64_t *edges = malloc((count + 1) * sizeof *edges);
     if (!edges) {

@@ -101,8 +101,8 @@ static void see_from(plots *field, double z_m, bool wait, float *heights_px, int
     static roster seen;
     scarp_view view = {
         {{1500, world.climate.high_m, z_m}, 0, -90, 0, 179}, 100, 100, .error_px = 1};
-    lens eye;
-    assert_int_equal(lens_make(&eye, &view, NULL), SCARP_OK);
+    projection eye;
+    assert_int_equal(projection_make(&eye, &view, NULL), SCARP_OK);
     plots_update(field, &HOW, eye.eye_m, 500, wait);
     roster_clear(&seen);
     roster_add(&seen, field, &eye, 500, 1);

@@ -20,6 +20,13 @@ typedef enum scarp_upload_method {
     SCARP_UPLOAD_FULL,   ///< The whole texture every frame: the baseline to compare with.
 } scarp_upload_method;
 
+/// Where the terrain's triangles are made. Both meshes keep the same promises.
+typedef enum scarp_mesh {
+    SCARP_MESH_AUTO, ///< The CPU mesh on a software rasteriser, and else the GPU mesh.
+    SCARP_MESH_GPU,  ///< Instanced patches, whose vertices read the height textures.
+    SCARP_MESH_CPU,  ///< The fewest triangles, found anew in each frame.
+} scarp_mesh;
+
 typedef struct scarp_renderer_desc {
     void *(*get_proc)(const char *name); ///< Required, such as `SDL_GL_GetProcAddress`.
     const scarp_source *heights; ///< Required. Copied; its `user` must outlive the renderer.
@@ -28,6 +35,7 @@ typedef struct scarp_renderer_desc {
     scarp_upload_method upload_method;
     size_t upload_budget_bytes; ///< The most that one update uploads. Default 4 MiB.
     int worker_count;           ///< Threads that call the sources. Default: by the core count.
+    scarp_mesh mesh;
 } scarp_renderer_desc;
 
 typedef struct scarp_camera {
@@ -87,12 +95,31 @@ SCARP_API bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned pr
 /// Reads the bound framebuffer's depth as metres along the view axis, 0 for sky, bottom row first.
 SCARP_API void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m);
 
+/// The parts of a frame that are timed on the GPU.
+typedef enum scarp_pass {
+    SCARP_PASS_UPLOAD,
+    SCARP_PASS_BAKE,
+    SCARP_PASS_SCATTER,
+    SCARP_PASS_TERRAIN,
+    SCARP_PASS_SKY,
+    SCARP_PASS_WATER,
+    SCARP_PASS_FIRE,
+    SCARP_PASS_COUNT,
+} scarp_pass;
+
 /// What the last update and draw did.
 typedef struct scarp_stats {
     bool loaded; ///< Nothing in the view is waiting for a finer level.
     int64_t uploaded_texels, uploaded_bytes;
     int triangles, draw_calls;
     double stream_ms, bake_ms, plan_ms, draw_ms; ///< Wall time on the calling thread.
+    scarp_mesh mesh;                             ///< The one in use; never `SCARP_MESH_AUTO`.
+    int64_t geometry_bytes; ///< Of the terrain's vertices, indices and instances sent to GL.
+
+    /// GPU time by timer queries, which are read late so that nothing waits for them. These belong
+    /// to the update numbered `gpu_frame`, counted from 1, and are all 0 until one has been read.
+    int64_t gpu_frame;
+    double gpu_ms, gpu_pass_ms[16]; ///< The sum, and each `scarp_pass`.
 } scarp_stats;
 
 SCARP_API scarp_stats scarp_renderer_stats(const scarp_renderer *renderer);

@@ -18,8 +18,8 @@ static shade shade_of(const rings *all, int stage) {
 void batcher_switch(batcher *sorter, float near_m, float far_m) {
     sorter->current_m[0] = 0;
     sorter->current_m[1] = INFINITY;
-    int heights = rings_stage(sorter->heights, near_m, far_m, sorter->current_m);
-    int imagery = rings_stage(sorter->imagery, near_m, far_m, sorter->current_m);
+    int heights = lod_stage_of(sorter->heights, near_m, far_m, sorter->current_m);
+    int imagery = lod_stage_of(sorter->imagery, near_m, far_m, sorter->current_m);
     int stages = heights * STAGES_PER_LAYER + imagery;
     int index = sorter->batch_count - 1;
     while (index >= 0 && sorter->stages[index] != stages) {

@@ -225,7 +225,7 @@ static diamond_id add_fixed(diamonds *set, int32_t x, int32_t z, diamond_id chil
 }
 
 diamond_id diamonds_start(diamonds *set, const surface *ground, const horizon *sky,
-                          const lens *view) {
+                          const projection *view) {
     int32_t eye_x = (int32_t)fmin(fmax(ground->eye.x, 0), ground->side);
     int32_t eye_z = (int32_t)fmin(fmax(ground->eye.z, 0), ground->side);
     *set = (diamonds){

@@ -51,7 +51,7 @@ typedef struct diamonds {
 /// Forgets all diamonds, and returns the one that covers the starting square. Its `parents[0]`,
 /// `ends[0]` and `ends[1]` run counter-clockwise as seen from above.
 diamond_id diamonds_start(diamonds *set, const surface *ground, const horizon *sky,
-                          const lens *view);
+                          const projection *view);
 
 /// Works out a child that is unknown or only wanted.
 diamond_id diamonds_decide(diamonds *set, diamond_id parent, int slot);

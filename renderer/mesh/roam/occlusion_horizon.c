@@ -4,7 +4,7 @@
 #define WIDTH_IN_VIEWS 1.4F
 #define MARGIN_PX 0.2F
 
-void horizon_init(horizon *sky, const lens *view, bool enabled) {
+void horizon_init(horizon *sky, const projection *view, bool enabled) {
     for (int column = 0; column < HORIZON_COLUMNS; column++) {
         sky->rise[column] = -INFINITY;
     }

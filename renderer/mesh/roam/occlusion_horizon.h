@@ -23,7 +23,7 @@ typedef struct horizon {
     float margin;              ///< Of rise, for the rasteriser's rounding.
 } horizon;
 
-void horizon_init(horizon *sky, const lens *view, bool enabled);
+void horizon_init(horizon *sky, const projection *view, bool enabled);
 
 /// Adds an edge of the ground. Only one that runs from left to right counts.
 void horizon_raise(horizon *sky, const horizon_point *from, const horizon_point *to);

@@ -61,7 +61,7 @@ static scarp_area drawn_area_m(const clipmap *map, const level *top, scarp_vec3 
 }
 
 void surface_init(surface *ground, const clipmap *map, const relief *reliefs, const rings *drawable,
-                  const lens *view) {
+                  const projection *view) {
     int top = drawable->rings[drawable->count - 1].index;
     int finest = drawable->rings[0].index;
     scarp_box square = starting_square(&map->levels[top]);

@@ -41,7 +41,7 @@ typedef struct surface_sample {
 
 /// `reliefs` has one entry for each of the map's levels. `drawable` must not be empty.
 void surface_init(surface *ground, const clipmap *map, const relief *reliefs, const rings *drawable,
-                  const lens *view);
+                  const projection *view);
 
 /// Samples the diamond that is centred on (x, z) and reaches `half` to each side, from the level at
 /// `index` and those above it.

@@ -1,12 +1,12 @@
 #include "mesh/roam/roam.h"
 
-#include "mesh/roam/crew.h"
+#include "base/thread_pool.h"
 #include "mesh/roam/screen_slice.h"
 
 #include <stdlib.h>
 
 struct planner {
-    crew *hands;
+    thread_pool *pool;
     int band_count;
     sector sectors[MAX_BANDS];
     bool planned[MAX_BANDS];
@@ -20,13 +20,18 @@ struct planner {
     plan made;
 };
 
+static void plan_band(void *user, int index) {
+    planner *maker = user;
+    maker->planned[index] = sector_plan(&maker->sectors[index], &maker->input, index);
+}
+
 planner *planner_create(int band_count) {
     planner *maker = calloc(1, sizeof *maker);
     if (maker) {
         maker->band_count = band_count < MAX_BANDS ? band_count : MAX_BANDS;
-        maker->hands = crew_create(maker->band_count);
+        maker->pool = thread_pool_create(maker->band_count - 1, plan_band, maker);
     }
-    if (maker && !maker->hands) {
+    if (maker && !maker->pool) {
         free(maker);
         return NULL;
     }
@@ -35,7 +40,7 @@ planner *planner_create(int band_count) {
 
 void planner_destroy(planner *maker) {
     if (maker) {
-        crew_destroy(maker->hands);
+        thread_pool_destroy(maker->pool);
         for (int i = 0; i < maker->band_count; i++) {
             sector_free(&maker->sectors[i]);
         }
@@ -43,11 +48,6 @@ void planner_destroy(planner *maker) {
         free(maker->triangles);
         free(maker);
     }
-}
-
-static void plan_band(void *user, int index) {
-    planner *maker = user;
-    maker->planned[index] = sector_plan(&maker->sectors[index], &maker->input, index);
 }
 
 /// Makes room for all that the sectors could hold, so that it only grows when they do.
@@ -86,11 +86,11 @@ static void join_sectors(planner *maker) {
 }
 
 const plan *planner_plan(planner *maker, const plan_input *input) {
-    const lens *view = input->view;
+    const projection *view = input->view;
     surface *ground = &maker->ground;
     maker->made = (plan){.eye_m = view->eye_m};
-    maker->heights = rings_make(input->heights, view);
-    maker->imagery = input->imagery ? rings_make(input->imagery, view) : (rings){0};
+    maker->heights = lod_ranges_make(input->heights, view);
+    maker->imagery = input->imagery ? lod_ranges_make(input->imagery, view) : (rings){0};
     if (maker->heights.count == 0) {
         return &maker->made;
     }
@@ -103,7 +103,7 @@ const plan *planner_plan(planner *maker, const plan_input *input) {
     maker->made.high_m = ground->high_m;
     maker->input = (sector_input){
         view, ground, &maker->heights, &maker->imagery, input->keep_hidden, maker->band_count};
-    crew_run(maker->hands, maker->band_count, plan_band, maker);
+    thread_pool_for(maker->pool, maker->band_count);
     if (!reserve(maker)) {
         return NULL;
     }

@@ -32,7 +32,7 @@ typedef struct plan {
 } plan;
 
 typedef struct plan_input {
-    const lens *view;
+    const projection *view;
     const clipmap *heights;
     const relief *reliefs;  ///< One for each level of `heights`.
     const clipmap *imagery; ///< May be NULL.

@@ -155,9 +155,9 @@ static void visit(sector *band, diamond_id id, int side, int clockwise, int cros
 }
 
 static void set_frustum(sector *band, const sector_input *input, int index) {
-    const lens *view = input->view;
+    const projection *view = input->view;
     vec3 rows[3];
-    lens_rows(view, rows);
+    projection_rows(view, rows);
     // Each side's tangent, measured outward: right, left, top and bottom.
     float width = 2 * view->tan_half_x / (float)input->band_count;
     float left = view->tan_half_x - width * (float)index;
@@ -182,7 +182,7 @@ static void walk(sector *band, const sector_input *input) {
 }
 
 bool sector_plan(sector *band, const sector_input *input, int index) {
-    const lens *view = input->view;
+    const projection *view = input->view;
     band->ground = input->ground;
     band->edge_on_rad = input->keep_hidden
                             ? INFINITY

@@ -11,7 +11,7 @@
 enum { FRUSTUM_SIDES = 4, TRIANGLES_PER_DIAMOND = 4 };
 
 typedef struct sector_input {
-    const lens *view;
+    const projection *view;
     const surface *ground;
     const rings *heights, *imagery;
     bool keep_hidden;

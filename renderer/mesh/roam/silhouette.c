@@ -23,7 +23,7 @@ static void cross(const float *a, const float *b, vec3 out) {
 
 // Each triangle that faces the eye adds its next corner to a vertex's sum, and takes away the one
 // before, and likewise their squares. Only the vertex's neighbours along the outline do not cancel.
-static void mark_outline(fringe *outline, const plan *mesh) {
+static void mark_outline(silhouette *outline, const plan *mesh) {
     memset(outline->sums, 0, mesh->vertex_count * sizeof *outline->sums);
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t *corners = mesh->triangles[i];
@@ -46,7 +46,7 @@ static void mark_outline(fringe *outline, const plan *mesh) {
 
 // Where the outline passes a vertex twice its sums tell nothing, so either end may vouch for an
 // edge.
-static bool is_on_outline(const fringe *outline, uint32_t from, uint32_t to) {
+static bool is_on_outline(const silhouette *outline, uint32_t from, uint32_t to) {
     const uint32_t *start = outline->sums[from];
     const uint32_t *end = outline->sums[to];
     return start[0] != 0 && end[0] != 0 &&
@@ -54,7 +54,7 @@ static bool is_on_outline(const fringe *outline, uint32_t from, uint32_t to) {
 }
 
 // Writes the strip above an edge, unless its triangle lies above it. Returns the vertices written.
-static uint32_t add_strip(float (*out)[4], const float *ends[2], const lens *view) {
+static uint32_t add_strip(float (*out)[4], const float *ends[2], const projection *view) {
     vec3 shown[2];
     for (int i = 0; i < 2; i++) {
         glm_vec3_copy((vec3){ends[i][0], ends[i][1] * view->exaggeration, ends[i][2]}, shown[i]);
@@ -79,7 +79,7 @@ static uint32_t add_strip(float (*out)[4], const float *ends[2], const lens *vie
     return 6;
 }
 
-static bool trace_triangle(fringe *outline, const plan *mesh, const lens *view,
+static bool trace_triangle(silhouette *outline, const plan *mesh, const projection *view,
                            const uint32_t corners[3], uint32_t *count) {
     for (int i = 0; i < 3; i++) {
         uint32_t from = corners[i];
@@ -97,7 +97,7 @@ static bool trace_triangle(fringe *outline, const plan *mesh, const lens *view,
     return true;
 }
 
-bool fringe_trace(fringe *outline, const plan *mesh, const lens *view) {
+bool silhouette_trace(silhouette *outline, const plan *mesh, const projection *view) {
     outline->sums =
         with_room(outline->sums, &outline->sum_room, mesh->vertex_count, sizeof *outline->sums);
     outline->faces_eye =
@@ -122,7 +122,7 @@ bool fringe_trace(fringe *outline, const plan *mesh, const lens *view) {
     return true;
 }
 
-void fringe_free(fringe *outline) {
+void silhouette_free(silhouette *outline) {
     free(outline->vertices);
     free(outline->sums);
     free(outline->faces_eye);

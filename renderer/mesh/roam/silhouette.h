@@ -5,14 +5,14 @@
 #include "mesh/roam/roam.h"
 
 /// Its memory only grows. Start from all zeros.
-typedef struct fringe {
+typedef struct silhouette {
     float (*vertices)[4]; ///< Triangles: metres from the eye, and 1 outside or 0 inside.
     uint32_t first_vertex[MAX_BATCHES + 1]; ///< Of each batch of the plan, and the end.
     uint32_t (*sums)[2];                    ///< For each vertex of the plan.
     uint8_t *faces_eye;
     size_t vertex_room, sum_room, face_room;
-} fringe;
+} silhouette;
 
 /// Returns false if memory runs out.
-bool fringe_trace(fringe *outline, const plan *mesh, const lens *view);
-void fringe_free(fringe *outline);
+bool silhouette_trace(silhouette *outline, const plan *mesh, const projection *view);
+void silhouette_free(silhouette *outline);
