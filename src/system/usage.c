@@ -8,10 +8,18 @@
 #include <malloc.h>
 #endif
 
-double usage_cpu_ms(void) {
+static double read_clock_ms(clockid_t clock) {
     struct timespec used = {0};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    clock_gettime(clock, &used);
     return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
+}
+
+double usage_cpu_ms(void) {
+    return read_clock_ms(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+double usage_thread_cpu_ms(void) {
+    return read_clock_ms(CLOCK_THREAD_CPUTIME_ID);
 }
 
 double usage_peak_mib(void) {

@@ -4,6 +4,9 @@
 /// CPU time of all threads.
 double usage_cpu_ms(void);
 
+/// CPU time of the calling thread.
+double usage_thread_cpu_ms(void);
+
 /// The most memory that was resident at once.
 double usage_peak_mib(void);
 

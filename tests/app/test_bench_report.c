@@ -235,6 +235,22 @@ static void a_flight_counts_hitches_and_waits_and_leaves_the_first_frame_out(voi
     cJSON_Delete(report);
 }
 
+static void gpu_times_count_only_for_frames_whose_timers_were_read(void **state) {
+    (void)state;
+    frame_record frames[11];
+    flight_log log = made_up_flight(frames);
+    for (int i = 0; i < 3; i++) {
+        frames[i].gpu = (scarp_stats){
+            .gpu_frame = i + 1, .gpu_ms = 4 * i, .gpu_pass_ms[SCARP_PASS_SKY] = 2 * i};
+    }
+    cJSON *report = cJSON_CreateObject();
+    assert_true(flight_log_summarise(&log, report, NULL));
+    assert_near(report_number(report, "gpu_ms.mean"), 6, 0);
+    assert_near(report_number(report, "gpu_pass_ms.sky.mean"), 3, 0);
+    assert_near(report_number(report, "gpu_pass_ms.water.max"), 0, 0);
+    cJSON_Delete(report);
+}
+
 /// Perfetto drops slices of one thread that overlap without nesting.
 static void the_stages_in_a_trace_fill_their_frame_and_never_overlap(void **state) {
     (void)state;
@@ -278,6 +294,7 @@ int main(void) {
         cmocka_unit_test(each_kernel_agrees_with_its_twin),
         cmocka_unit_test(names_stay_text_in_csv_and_html),
         cmocka_unit_test(a_flight_counts_hitches_and_waits_and_leaves_the_first_frame_out),
+        cmocka_unit_test(gpu_times_count_only_for_frames_whose_timers_were_read),
         cmocka_unit_test(the_stages_in_a_trace_fill_their_frame_and_never_overlap),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

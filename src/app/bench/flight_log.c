@@ -12,12 +12,15 @@
 typedef enum measure {
     FRAME_MS,
     CPU_MS,
+    OTHER_THREADS_CPU_MS,
+    GPU_MS,
     STREAM_MS,
     BAKE_MS,
     PLAN_MS,
     DRAW_MS,
     FINISH_MS,
     UPLOADED_BYTES,
+    GEOMETRY_BYTES,
     TRIANGLES,
     DRAW_CALLS,
     MEASURE_COUNT,
@@ -26,19 +29,39 @@ typedef enum measure {
 static const struct {
     const char *key, *label;
 } MEASURES[MEASURE_COUNT] = {
-    {"frame_ms", "frame, ms"},   {"cpu_ms", "CPU of all threads, ms"},
-    {"stream_ms", "stream, ms"}, {"bake_ms", "bake, ms"},
-    {"plan_ms", "plan, ms"},     {"draw_ms", "draw, ms"},
-    {"finish_ms", "finish, ms"}, {"uploaded_bytes", "bytes uploaded"},
-    {"triangles", "triangles"},  {"draw_calls", "draw calls"},
+    {"frame_ms", "frame, ms"},
+    {"cpu_ms", "CPU of all threads, ms"},
+    {"other_threads_cpu_ms", "  of other threads, ms"},
+    {"gpu_ms", "GPU, ms"},
+    {"stream_ms", "stream, ms"},
+    {"bake_ms", "bake, ms"},
+    {"plan_ms", "plan, ms"},
+    {"draw_ms", "draw, ms"},
+    {"finish_ms", "finish, ms"},
+    {"uploaded_bytes", "bytes uploaded"},
+    {"geometry_bytes", "bytes of geometry"},
+    {"triangles", "triangles"},
+    {"draw_calls", "draw calls"},
 };
+
+static const char *const PASS_NAMES[SCARP_PASS_COUNT] = {"upload", "bake",  "scatter", "terrain",
+                                                         "sky",    "water", "fire"};
 
 static double value_of(const frame_record *frame, measure which) {
     const scarp_stats *stats = &frame->stats;
-    const double values[MEASURE_COUNT] = {
-        frame->frame_ms,  frame->cpu_ms,    stats->stream_ms, stats->bake_ms,
-        stats->plan_ms,   stats->draw_ms,   frame->finish_ms, (double)stats->uploaded_bytes,
-        stats->triangles, stats->draw_calls};
+    const double values[MEASURE_COUNT] = {frame->frame_ms,
+                                          frame->cpu_ms,
+                                          frame->other_threads_cpu_ms,
+                                          frame->gpu.gpu_ms,
+                                          stats->stream_ms,
+                                          stats->bake_ms,
+                                          stats->plan_ms,
+                                          stats->draw_ms,
+                                          frame->finish_ms,
+                                          (double)stats->uploaded_bytes,
+                                          (double)stats->geometry_bytes,
+                                          stats->triangles,
+                                          stats->draw_calls};
     return values[which];
 }
 
@@ -84,6 +107,21 @@ static void add_stills(const flight_log *log, cJSON *report, double *scratch) {
         timing_rounded(report_number(report, "cpu_ms.mean") / cpu_ms.value.of[STAT_MEAN]));
 }
 
+/// Only frames whose timers were read count. `samples` holds two values for each frame.
+static void add_gpu_passes(const flight_log *log, cJSON *report, double *samples) {
+    cJSON *passes = cJSON_AddObjectToObject(report, "gpu_pass_ms");
+    for (scarp_pass pass = 0; pass < SCARP_PASS_COUNT; pass++) {
+        int count = 0;
+        for (int i = 1; i < log->frame_count; i++) {
+            if (log->frames[i].gpu.gpu_frame) {
+                samples[count++] = log->frames[i].gpu.gpu_pass_ms[pass];
+            }
+        }
+        timing series = timing_of_series(samples, count, samples + log->frame_count);
+        timing_to_json(passes, PASS_NAMES[pass], &series);
+    }
+}
+
 static void add_verdict(cJSON *report) {
     char verdict[200];
     double hitches = report_number(report, "hitches");
@@ -107,12 +145,16 @@ bool flight_log_summarise(const flight_log *log, cJSON *report, scarp_error *err
     cJSON_AddNumberToObject(report, "peak_rss_mib", timing_rounded(log->peak_mib));
     cJSON_AddNumberToObject(report, "timed_frames", log->frame_count - 1);
     for (measure which = 0; which < MEASURE_COUNT; which++) {
+        int count = 0;
         for (int i = 1; i < log->frame_count; i++) {
-            samples[i - 1] = value_of(&log->frames[i], which);
+            if (which != GPU_MS || log->frames[i].gpu.gpu_frame) {
+                samples[count++] = value_of(&log->frames[i], which);
+            }
         }
-        timing series = timing_of_series(samples, log->frame_count - 1, scratch);
+        timing series = timing_of_series(samples, count, scratch);
         timing_to_json(report, MEASURES[which].key, &series);
     }
+    add_gpu_passes(log, report, samples);
     cJSON_AddNumberToObject(report, "hitches",
                             count_hitches(log, report_number(report, "frame_ms.p50")));
     add_sharpness(log, report, scratch);
@@ -142,6 +184,13 @@ cJSON *flight_log_frames(const flight_log *log) {
     return frames;
 }
 
+static void print_series(const char *label, const cJSON *series, int decimals) {
+    printf("\n%-24s", label);
+    for (statistic column = 0; column < STAT_COUNT; column++) {
+        printf("%11.*f", decimals, report_number(series, statistic_name(column)));
+    }
+}
+
 void flight_print_table(const cJSON *report) {
     report_print_machine(report);
     printf("%s over %s, at %.0fx%.0f.\n\n%-24s", report_text(report, "settings.path"),
@@ -151,11 +200,13 @@ void flight_print_table(const cJSON *report) {
         printf("%11s", statistic_name(column));
     }
     for (measure which = 0; which < MEASURE_COUNT; which++) {
-        printf("\n%-24s", MEASURES[which].label);
-        const cJSON *series = report_find(report, MEASURES[which].key);
-        for (statistic column = 0; column < STAT_COUNT; column++) {
-            printf("%11.*f", which <= FINISH_MS ? 2 : 0,
-                   report_number(series, statistic_name(column)));
+        print_series(MEASURES[which].label, report_find(report, MEASURES[which].key),
+                     which <= FINISH_MS ? 2 : 0);
+        for (scarp_pass pass = 0; which == GPU_MS && pass < SCARP_PASS_COUNT; pass++) {
+            char label[24];
+            snprintf(label, sizeof label, "  %s, ms", PASS_NAMES[pass]);
+            print_series(label, report_find(report_find(report, "gpu_pass_ms"), PASS_NAMES[pass]),
+                         2);
         }
     }
     printf("\n\n%-24s%.0f ms from the start of the process\n", "first frame",
@@ -198,6 +249,7 @@ static void trace_frame(FILE *out, const frame_record *frame, const char *name) 
     }
     trace_slice(out, "finish", finish_start_ms, end_ms);
     trace_counter(out, "cpu_ms", frame->start_ms, frame->cpu_ms);
+    trace_counter(out, "gpu_ms", frame->start_ms, frame->gpu.gpu_ms);
     trace_counter(out, "sharp", frame->start_ms, frame->stats.loaded);
     for (measure which = UPLOADED_BYTES; which < MEASURE_COUNT; which++) {
         trace_counter(out, MEASURES[which].key, frame->start_ms, value_of(frame, which));

@@ -6,12 +6,14 @@
 #include <scarp/renderer.h>
 
 typedef struct frame_record {
-    double path_s;   ///< The row's time.
-    double start_ms; ///< Since the first frame began.
-    double frame_ms; ///< Wall time through glFinish.
-    double cpu_ms;   ///< Of all threads, since the frame before ended.
+    double path_s;               ///< The row's time.
+    double start_ms;             ///< Since the first frame began.
+    double frame_ms;             ///< Wall time, through the wait for the GPU.
+    double cpu_ms;               ///< Of all threads, since the frame before ended.
+    double other_threads_cpu_ms; ///< The part of that which the workers and the driver took.
     double finish_ms;
     scarp_stats stats;
+    scarp_stats gpu; ///< Of the later frame that read this one's GPU timers; zeros if none did.
 } frame_record;
 
 typedef struct flight_log {

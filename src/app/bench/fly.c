@@ -1,6 +1,7 @@
 // `scarp bench fly`: what frames cost along a path, drawn just as the viewer draws them.
 #include "app/bench/flight.h"
 #include "app/bench/flight_log.h"
+#include "app/bench/frame_fences.h"
 #include "app/bench/stream_sweep.h"
 #include "app/output.h"
 #include "app/path.h"
@@ -18,7 +19,7 @@ typedef struct fly_settings {
     report_options report;
     const char *path, *depth_path, *trace_path;
     flight_kind flight;
-    int frames, still_every;
+    int frames, still_every, in_flight;
     bool real_time;
 } fly_settings;
 
@@ -28,6 +29,7 @@ typedef struct trip {
     scene world;
     table path;
     flight_log log;
+    frame_fences fences;
 } trip;
 
 static void show_progress(const trip *t, const char *task, int done, int count) {
@@ -43,11 +45,19 @@ static bool draw_row(trip *t, int row, bool wait, frame_record *frame, scarp_err
         return false;
     }
     double submitted_ms = clock_ms();
-    glFinish();
+    if (wait) {
+        frame_fences_drain(&t->fences);
+    } else {
+        frame_fences_end_frame(&t->fences);
+    }
     double end_ms = clock_ms();
     frame->finish_ms = end_ms - submitted_ms;
     frame->frame_ms = end_ms - frame->start_ms;
     frame->stats = scarp_renderer_stats(t->world.renderer);
+    int64_t timed = frame->stats.gpu_frame;
+    if (timed > 0 && timed <= t->log.frame_count) {
+        t->log.frames[timed - 1].gpu = frame->stats;
+    }
     return true;
 }
 
@@ -64,6 +74,7 @@ static bool fly(trip *t, scarp_error *error) {
     flight_log *log = &t->log;
     double zero_ms = clock_ms();
     double cpu_ms = usage_cpu_ms();
+    double thread_ms = usage_thread_cpu_ms();
     for (int row = 0; row < log->frame_count; row++) {
         frame_record *frame = &log->frames[row];
         if (row > 0 && t->settings->real_time) {
@@ -75,6 +86,9 @@ static bool fly(trip *t, scarp_error *error) {
         frame->start_ms -= zero_ms;
         frame->cpu_ms = usage_cpu_ms() - cpu_ms;
         cpu_ms += frame->cpu_ms;
+        double own_ms = usage_thread_cpu_ms() - thread_ms;
+        thread_ms += own_ms;
+        frame->other_threads_cpu_ms = fmax(frame->cpu_ms - own_ms, 0);
         if (row == 0) {
             log->first_frame_ms = host_process_age_ms();
         }
@@ -86,6 +100,8 @@ static bool fly(trip *t, scarp_error *error) {
 /// Takes what must come straight from the flight, then lets the last view finish loading.
 static bool land(trip *t, scarp_error *error) {
     flight_log *log = &t->log;
+    frame_fences_drain(&t->fences);
+    t->fences.in_flight = 0;
     if (t->settings->depth_path && !scene_write_depth(&t->world, t->settings->depth_path, error)) {
         return false;
     }
@@ -94,6 +110,16 @@ static bool land(trip *t, scarp_error *error) {
     bool done = log->frames[log->frame_count - 1].stats.loaded ||
                 draw_row(t, log->frame_count - 1, true, &loaded, error);
     log->last_load_ms = loaded.frame_ms;
+    return done;
+}
+
+/// The renderer reads its timers some updates late, so the last frames need a few more.
+static bool read_last_timers(trip *t, scarp_error *error) {
+    int last = t->log.frame_count - 1;
+    bool done = true;
+    for (int i = 0; i < MAX_FRAMES_IN_FLIGHT && done && !t->log.frames[last].gpu.gpu_frame; i++) {
+        done = draw_row(t, last, false, &(frame_record){0}, error);
+    }
     return done;
 }
 
@@ -149,6 +175,9 @@ static void add_settings(cJSON *report, const trip *t) {
                             settings->path ? settings->path : flight_name(settings->flight));
     cJSON_AddNumberToObject(used, "frames", t->log.frame_count);
     cJSON_AddBoolToObject(used, "real_time", settings->real_time);
+    cJSON_AddNumberToObject(used, "in_flight", settings->in_flight);
+    cJSON_AddStringToObject(used, "mesh",
+                            t->log.frames->stats.mesh == SCARP_MESH_GPU ? "gpu" : "cpu");
     cJSON_AddNumberToObject(used, "width_px", drawing->view.width_px);
     cJSON_AddNumberToObject(used, "height_px", drawing->view.height_px);
     cJSON_AddNumberToObject(used, "fov_deg", drawing->view.camera.fov_deg);
@@ -209,7 +238,7 @@ static bool start_log(flight_log *log, size_t frames, scarp_error *error) {
 
 static bool run(const void *options, const invocation *call, scarp_error *error) {
     const fly_settings *settings = options;
-    trip t = {.settings = settings, .call = call};
+    trip t = {.settings = settings, .call = call, .fences.in_flight = settings->in_flight};
     const char *outputs[] = {settings->depth_path, settings->trace_path, settings->report.csv_path,
                              settings->report.html_path};
     bool done = scene_spare_inputs(&settings->scene, call, settings->path, outputs, 4, error) &&
@@ -219,7 +248,7 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
         done = (settings->path ||
                 flight_make(&t.path, settings->flight, settings->frames, t.world.terrain, error)) &&
                start_log(&t.log, t.path.row_count, error) && fly(&t, error) && land(&t, error) &&
-               time_stills(&t, error) && publish(&t, error);
+               read_last_timers(&t, error) && time_stills(&t, error) && publish(&t, error);
         scene_close(&t.world);
     }
     free(t.log.frames);
@@ -237,6 +266,8 @@ static const option_row OPTIONS[] = {
     {"path", "PATH.csv", "Draws each row of t,x,y,z,yaw,pitch instead", OPTION_TEXT, FIELD(path)},
     {"real-time", NULL, "Draws no frame before its time, as a display would", OPTION_FLAG,
      FIELD(real_time)},
+    {"in-flight", "N", "Lets N frames overlap, with fences in place of glFinish", OPTION_INTEGER,
+     FIELD(in_flight), .min = 1, .max = MAX_FRAMES_IN_FLIGHT},
     {"still", "N", "Then redraws every Nth view fully loaded, to show what moving costs",
      OPTION_INTEGER, FIELD(still_every), .min = 1, .max = TABLE_MAX_ROWS},
     {"depth", "OUT.pfm", "Writes the depth of the last frame, as it was drawn in flight",

@@ -37,7 +37,7 @@ static void a_path_gives_a_frame_for_each_row_and_the_depth_of_the_last(void **s
         "t,x,y,z,yaw,pitch\n0,960,400,960,0,-90\n0.1,970,380,960,0,-90\n0.2,980,350,960,0,-90\n");
     run_result result =
         run_scarp("bench fly " QUICK " --path path.csv --json --depth last.pfm --csv frames.csv "
-                  "--perfetto trace.json --still 2 --real-time");
+                  "--perfetto trace.json --still 2 --real-time --in-flight 2");
     assert_status(result, 0);
     cJSON *report = cJSON_Parse(result.out);
     const char *positive[] = {"first_frame_ms", "frame_ms.p50",   "cpu_ms.p99",
