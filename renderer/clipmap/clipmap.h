@@ -2,10 +2,11 @@
 // what arrives goes to a sink.
 #pragma once
 
+#include "base/source_limits.h"
 #include "clipmap/level.h"
 #include "clipmap/stream_workers.h"
 
-enum { FINEST_LEVEL = -20, COARSEST_LEVEL = 30, MAX_LEVELS = COARSEST_LEVEL - FINEST_LEVEL + 1 };
+enum { MAX_LEVELS = COARSEST_LEVEL - FINEST_LEVEL + 1 };
 
 /// Where a clipmap's texels go. `index` counts levels from the finest.
 typedef struct clipmap_sink {

@@ -12,26 +12,6 @@ enum {
 };
 #define MAX_SAMPLES (INT64_C(1) << 26)
 
-static scarp_status check_source(const scarp_source *source, const char *name, scarp_error *error) {
-    const char *problem = NULL;
-    scarp_vec2 spacing_m = source->spacing_m;
-    if (!source->fill) {
-        problem = "fill is NULL";
-    } else if (!(spacing_m.x == 0 || (spacing_m.x >= 1e-6 && spacing_m.x <= 1e9)) ||
-               !(spacing_m.z == 0 || (spacing_m.z >= 1e-6 && spacing_m.z <= 1e9))) {
-        problem = "spacing_m must be from 1e-6 to 1e9";
-    } else if (!isfinite(source->origin_m.x + source->origin_m.z)) {
-        problem = "origin_m must be finite";
-    } else if (source->cols < 0 || source->rows < 0 || (source->cols == 0) != (source->rows == 0) ||
-               source->cols > MAX_SAMPLES || source->rows > MAX_SAMPLES) {
-        problem = "cols and rows must both be 0, or both be from 1 to 2^26";
-    } else if (source->finest_level > 0 || source->finest_level < FINEST_LEVEL) {
-        problem = "finest_level must be from -20 to 0";
-    }
-    return problem ? fail(error, SCARP_BAD_ARGUMENT, "scarp_renderer_desc.%s: %s", name, problem)
-                   : SCARP_OK;
-}
-
 static scarp_status check_desc(const scarp_renderer_desc *desc, scarp_error *error) {
     const char *problem = NULL;
     int size = desc->size_texels;
@@ -47,9 +27,11 @@ static scarp_status check_desc(const scarp_renderer_desc *desc, scarp_error *err
     if (problem) {
         return fail(error, SCARP_BAD_ARGUMENT, "scarp_renderer_desc.%s", problem);
     }
-    scarp_status status = check_source(desc->heights, "heights", error);
-    return status == SCARP_OK && desc->imagery ? check_source(desc->imagery, "imagery", error)
-                                               : status;
+    scarp_status status =
+        source_check(desc->heights, "scarp_renderer_desc.heights", MAX_SAMPLES, error);
+    return status == SCARP_OK && desc->imagery
+               ? source_check(desc->imagery, "scarp_renderer_desc.imagery", MAX_SAMPLES, error)
+               : status;
 }
 
 /// At least two, so that one slow read does not hold up everything.

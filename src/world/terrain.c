@@ -27,7 +27,7 @@ void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp
 static void fill(void *user, int level, scarp_box box, void *texels) {
     scarp_terrain *terrain = user;
     terrain->ground.fill(terrain->ground.user, level, box, texels);
-    terrain_add_edits(terrain, FINEST_LEVEL_LIMIT, level, box, texels);
+    terrain_add_edits(terrain, FINEST_LEVEL, level, box, texels);
 }
 
 static bool range(void *user, int level, scarp_box box, scarp_range *found) {
@@ -55,34 +55,6 @@ static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
     scarp_terrain *terrain = user;
     change_log_follow(&terrain->changes, &terrain->ground);
     return change_log_read(&terrain->changes, revision, area_m);
-}
-
-static bool spacing_is_valid(double spacing_m) {
-    return spacing_m == 0 || (spacing_m >= 1e-6 && spacing_m <= 1e7);
-}
-
-/// What is wrong with a description, or NULL.
-static const char *fault_in(const scarp_terrain_desc *desc) {
-    const scarp_source *base = desc->base;
-    if (!(desc->detail >= 0 && desc->detail <= DETAIL_LIMIT)) {
-        return "detail must be from 0 to 10";
-    }
-    if (!base) {
-        return NULL;
-    }
-    if (!base->fill) {
-        return "base->fill is required";
-    }
-    if (!spacing_is_valid(base->spacing_m.x) || !spacing_is_valid(base->spacing_m.z)) {
-        return "base->spacing_m must be from a micrometre to 10,000 km";
-    }
-    if (min_i64(base->cols, base->rows) < 0 || max_i64(base->cols, base->rows) > INT32_MAX) {
-        return "base->cols and base->rows must be from 0 to 2^31 - 1";
-    }
-    if (base->finest_level < FINEST_LEVEL_LIMIT || base->finest_level > 0) {
-        return "base->finest_level must be from -20 to 0";
-    }
-    return NULL;
 }
 
 static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc) {
@@ -114,9 +86,12 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
 scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error *error) {
     const scarp_terrain_desc defaults = {0};
     desc = desc ? desc : &defaults;
-    const char *fault = fault_in(desc);
-    if (fault) {
-        fail(error, SCARP_BAD_ARGUMENT, "terrain %s", fault);
+    if (!(desc->detail >= 0 && desc->detail <= DETAIL_LIMIT)) {
+        fail(error, SCARP_BAD_ARGUMENT, "scarp_terrain_desc.detail must be from 0 to 10");
+        return NULL;
+    }
+    if (desc->base &&
+        source_check(desc->base, "scarp_terrain_desc.base", INT32_MAX, error) != SCARP_OK) {
         return NULL;
     }
     scarp_terrain *terrain = calloc(1, sizeof *terrain);

@@ -140,8 +140,7 @@ detail detail_make(const scarp_source *base, uint64_t seed, double amount,
                    const synthesis_kernels *kernels) {
     detail invented = {.kernels = kernels, .base = *base, .finest_level = base->finest_level};
     double spacing_m = sqrt(base->spacing_m.x * base->spacing_m.z);
-    while (ldexp(spacing_m, invented.finest_level) >= 0.5 &&
-           invented.finest_level > FINEST_LEVEL_LIMIT) {
+    while (ldexp(spacing_m, invented.finest_level) >= 0.5 && invented.finest_level > FINEST_LEVEL) {
         invented.finest_level--;
     }
     seed = ~seed; // Not the lattices that the procedural world draws from the same seed.

@@ -2,11 +2,10 @@
 // above it, interpolated, plus one octave of relief.
 #pragma once
 
+#include "base/source_limits.h"
 #include "world/procedural/kernels.h"
 
 #include <scarp/source.h>
-
-enum { FINEST_LEVEL_LIMIT = -20, COARSEST_LEVEL = 30 };
 
 typedef struct detail_level {
     lattice grid;
@@ -19,7 +18,7 @@ typedef struct detail {
     const synthesis_kernels *kernels;
     scarp_source base;
     int finest_level;
-    detail_level levels[1 - FINEST_LEVEL_LIMIT]; ///< Indexed by minus the level.
+    detail_level levels[1 - FINEST_LEVEL]; ///< Indexed by minus the level.
 } detail;
 
 /// `base` has its spacing set. An `amount` of 0 only interpolates.
