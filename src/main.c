@@ -1,7 +1,7 @@
-#include "app/cli/commands.h"
+#include "app/cli/dispatch.h"
 #include "system/usage.h"
 
 int main(int argc, char **argv) {
     usage_keep_freed_memory();
-    return commands_run(argc, argv);
+    return dispatch_command_line(argc, argv);
 }

@@ -1,7 +1,7 @@
 // The options that say how to read a terrain, which most commands share.
 #pragma once
 
-#include "app/cli/commands.h"
+#include "app/command.h"
 
 typedef struct reading_options {
     scarp_dataset_desc dataset;

@@ -167,13 +167,3 @@ bool cache_path(const char *name, bool to_write, char path[PATH_LIMIT]) {
     }
     return true;
 }
-
-scarp_status scratch_file_begin(atomic_file *file, scarp_error *error) {
-    char path[PATH_LIMIT];
-    if (cache_path("scratch", true, path) && atomic_file_begin(file, path, NULL) == SCARP_OK) {
-        return SCARP_OK;
-    }
-    const char *folder = getenv("TMPDIR");
-    snprintf(path, sizeof path, "%s/scarp-scratch", folder && folder[0] ? folder : "/tmp");
-    return atomic_file_begin(file, path, error);
-}

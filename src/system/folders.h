@@ -1,7 +1,7 @@
 // Names, folders and the user's cache.
 #pragma once
 
-#include "system/atomic_file.h"
+#include "system/input_file.h"
 
 /// What changes when a file is rewritten. All zeros if there is no such file.
 typedef struct file_stamp {
@@ -40,6 +40,3 @@ scarp_status path_list_add_folder(path_list *list, const char *folder, const cha
 
 /// The path of `name` in Scarp's part of the user's cache. Its folder is made only `to_write`.
 bool cache_path(const char *name, bool to_write, char path[PATH_LIMIT]);
-
-/// Starts a draft that is never meant to be kept: in the cache, or else the temporary folder.
-scarp_status scratch_file_begin(atomic_file *file, scarp_error *error);

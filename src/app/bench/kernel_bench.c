@@ -2,7 +2,7 @@
 
 #include "app/bench/report.h"
 #include "app/bench/timing.h"
-#include "app/cli/commands.h"
+#include "app/command.h"
 #include "base/simd.h"
 #include "base/status.h"
 

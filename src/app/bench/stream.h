@@ -3,7 +3,7 @@
 
 #include "app/bench/report.h"
 #include "app/bench/stream_sweep.h"
-#include "app/cli/commands.h"
+#include "app/command.h"
 
 typedef enum stream_overlap { OVERLAP_AUTO, OVERLAP_ON, OVERLAP_OFF } stream_overlap;
 

@@ -3,7 +3,6 @@
 #include "base/box.h"
 #include "dataset/jobs.h"
 #include "dataset/reporter.h"
-#include "system/folders.h"
 #include "system/memory.h"
 
 #include <stdlib.h>

@@ -1,11 +1,11 @@
-// The program's commands. Each is a `command` in its own file, with a row in commands.c.
+// One of the program's commands. Each is defined in its own file, and listed in cli/dispatch.c.
 #pragma once
 
 #include "app/options.h"
 
 #include <scarp/dataset.h>
 
-enum { EXIT_USAGE = 2, ANY_OPERANDS = 1 << 30 };
+enum { ANY_OPERANDS = 1 << 30 };
 
 /// What a command gets besides its options.
 typedef struct invocation {
@@ -27,6 +27,3 @@ typedef struct command {
     /// SCARP_BAD_ARGUMENT, and 1 for any other.
     bool (*run)(const void *settings, const invocation *call, scarp_error *error);
 } command;
-
-/// Runs a command line and returns the exit status.
-int commands_run(int argc, char **argv);

@@ -1,11 +1,14 @@
-#include "app/cli/commands.h"
+#include "app/cli/dispatch.h"
 
+#include "app/command.h"
 #include "app/console.h"
 #include "base/status.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { EXIT_USAGE = 2 };
 
 // clang-format off
 extern const command VIEW_COMMAND;
@@ -157,7 +160,7 @@ static bool dispatch(int argc, char **argv, const command **chosen, scarp_error 
     return run_command(*chosen, argc - used, argv + used, error);
 }
 
-int commands_run(int argc, char **argv) {
+int dispatch_command_line(int argc, char **argv) {
     const command *chosen = NULL;
     scarp_error error = {0};
     if (dispatch(argc, argv, &chosen, &error)) {
