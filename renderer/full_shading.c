@@ -1,8 +1,23 @@
-#include "shading/passes.h"
+#include "full_shading.h"
 
-#include "gl/render_texture.h"
+#include "fire/fires.h"
+#include "gl/bake.h"
+#include "scatter/scatter.h"
+#include "shading/sky.h"
+#include "shading/terrain_pass.h"
+#include "shading/water.h"
 
 #include <stdlib.h>
+
+struct full_shading {
+    survey heights;
+    int64_t budget_texels;
+    GLuint framebuffer;
+    terrain_pass terrain;
+    fires burning;
+    scatter *plants;
+    shading_context context;
+};
 
 /// What one update may bake beyond its strips: some tens of milliseconds in software, and about
 /// one on a GPU.
@@ -16,114 +31,122 @@ static bool is_software(void) {
                       strstr(driver, "Software") || strstr(driver, "SwiftShader"));
 }
 
-full_look *look_create(const scarp_source *heights) {
-    full_look *self = calloc(1, sizeof *self);
+full_shading *full_shading_create(const scarp_source *heights) {
+    full_shading *self = calloc(1, sizeof *self);
     if (self) {
-        self->terrain = survey_source(heights);
+        shading_context *ctx = &self->context;
+        self->heights = survey_source(heights);
         self->budget_texels = is_software() ? SOFTWARE_BUDGET_TEXELS : HARDWARE_BUDGET_TEXELS;
-        noise_fill(&self->noise);
+        noise_fill(&ctx->noise);
         glGenFramebuffers(1, &self->framebuffer);
-        glGenVertexArrays(1, &self->no_arrays);
+        glGenVertexArrays(1, &ctx->empty_arrays);
     }
     return self;
 }
 
-void look_destroy(full_look *self) {
+void full_shading_destroy(full_shading *self) {
     if (self) {
-        shaders_free(&self->programs);
-        tiles_free(&self->patterns);
-        material_cache_free(&self->materials);
-        scene_light_free(&self->light);
-        silhouette_free(&self->outline);
+        shading_context *ctx = &self->context;
+        program_cache_free(&ctx->programs);
+        procedural_textures_free(&ctx->textures);
+        material_cache_free(&ctx->materials);
+        scene_light_free(&ctx->light);
+        terrain_free(&self->terrain);
         fires_free(&self->burning);
-        scatter_destroy(self->things);
+        scatter_destroy(self->plants);
         glDeleteFramebuffers(1, &self->framebuffer);
-        glDeleteVertexArrays(1, &self->no_arrays);
-        glDeleteVertexArrays(1, &self->fringe_arrays);
-        glDeleteBuffers(1, &self->fringe_buffer);
+        glDeleteVertexArrays(1, &ctx->empty_arrays);
         free(self);
     }
 }
 
-static bool bake(full_look *self, const frame *now, bool wait, scarp_error *error) {
+static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *error) {
+    shading_context *ctx = &self->context;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
-    glBindVertexArray(self->no_arrays);
+    glBindVertexArray(ctx->empty_arrays);
     // A pass must not be able to read the texture that it paints.
-    bind_texture(UNIT_NEAR_SHELTER, 0);
-    bind_texture(UNIT_FAR_SHELTER, 0);
-    glBindBufferBase(GL_UNIFORM_BUFFER, SCENE_BLOCK_BINDING, self->light.buffer);
-    material_work work = {.heights = now->heights,
-                          .how = {self->land, self->light.day.key, now->view.exaggeration,
-                                  self->pays_for.shadow_steps,
-                                  !is_map(&now->look) && !now->imagery},
+    bind_texture(&ctx->programs, UNIT_NEAR_SHADOW, 0);
+    bind_texture(&ctx->programs, UNIT_FAR_SHADOW, 0);
+    glBindBufferBase(GL_UNIFORM_BUFFER, SCENE_BLOCK_BINDING, ctx->light.buffer);
+    material_work work = {.heights = frm->heights,
+                          .params = {ctx->land, ctx->light.day.key, frm->view.exaggeration,
+                                     ctx->quality.shadow_steps,
+                                     !is_map(&frm->look) && !frm->imagery},
                           .budget_texels = wait ? INT64_MAX : self->budget_texels};
-    tiles_wanted wanted = {.noise = &self->noise,
-                           .key = self->light.day.key,
-                           .grain = self->pays_for.grain && !is_map(&now->look),
-                           .bedded = self->land.ground == SCARP_GROUND_DESERT,
-                           .cloud_rows = sky_has_clouds(self, now) ? self->pays_for.cloud_rows : 0};
-    bool baked_all = tiles_paint(&self->patterns, &self->programs, &wanted, error) &&
-                     material_cache_bake(&self->materials, &self->programs, &work, error);
-    canvas_aim(0, 0);
+    procedural_request wanted = {.noise = &ctx->noise,
+                                 .key = ctx->light.day.key,
+                                 .detail = ctx->quality.detail && !is_map(&frm->look),
+                                 .bedded = ctx->land.ground == SCARP_GROUND_DESERT,
+                                 .cloud_rows =
+                                     sky_has_clouds(ctx, frm) ? ctx->quality.cloud_rows : 0};
+    bool baked_all = procedural_textures_bake(&ctx->textures, &ctx->programs, &wanted, error) &&
+                     material_cache_bake(&ctx->materials, &ctx->programs, &work, error);
+    bake_attach(0, 0);
     return baked_all;
 }
 
-static bool has_ground(const full_look *self) {
-    return self->materials.finest <= self->materials.coarsest;
+static bool has_ground(const shading_context *ctx) {
+    return ctx->materials.finest <= ctx->materials.coarsest;
 }
 
-scarp_status look_update(full_look *self, const frame *now, bool wait, scarp_error *error) {
-    material_cache_note(&self->materials, &now->heights->map);
-    if (now->look.shading != SCARP_SHADING_FULL) {
-        scatter_update(&self->things, self, now, wait, error);
+scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait,
+                                 scarp_error *error) {
+    shading_context *ctx = &self->context;
+    program_cache_forget_bindings(&ctx->programs);
+    material_cache_invalidate(&ctx->materials, &frm->heights->map);
+    if (frm->look.shading != SCARP_SHADING_FULL) {
+        scatter_update(&self->plants, ctx, frm, wait, error);
         return SCARP_OK;
     }
     scarp_error own_error = {0};
     error = error ? error : &own_error;
-    canvas_reset_unpacking();
-    self->pays_for = quality_of(now->look.quality);
-    self->land = biome_choose(&now->look, &self->terrain);
-    scene_light_follow_sun(&self->light, now, &self->land);
-    if (!bake(self, now, wait, error)) {
+    ctx->quality = quality_of(frm->look.quality);
+    ctx->land = biome_choose(&frm->look, &self->heights);
+    scene_light_update_sky(&ctx->light, &ctx->programs, frm, &ctx->land);
+    if (!bake(self, frm, wait, error)) {
         return error->status;
     }
-    scene_light_publish(&self->light, now, &self->materials);
-    bool ready = sky_prepare(self, now, error) &&
-                 fires_prepare(&self->burning, &self->programs, now, error) &&
-                 scatter_update(&self->things, self, now, wait, error) &&
-                 (!has_ground(self) ||
-                  (terrain_prepare(self, now, error) && water_prepare(self, now, error)));
+    scene_light_upload(&ctx->light, frm, &ctx->materials);
+    bool ready =
+        sky_prepare(ctx, frm, error) && fires_prepare(&self->burning, &ctx->programs, frm, error) &&
+        scatter_update(&self->plants, ctx, frm, wait, error) &&
+        (!has_ground(ctx) ||
+         (terrain_prepare(&self->terrain, ctx, frm, error) && water_prepare(ctx, frm, error)));
     return ready ? SCARP_OK : error->status;
 }
 
-bool look_is_behind(const full_look *self) {
-    return self->materials.behind || scatter_is_behind(self->things);
+bool full_shading_is_behind(const full_shading *self) {
+    return self->context.materials.behind || scatter_is_behind(self->plants);
 }
 
-int look_draw(full_look *self, const frame *now) {
-    frame_clear(now, PAPER);
-    look_bind(self);
-    bind_texture(UNIT_SKY, self->light.sky_table);
-    if (!has_ground(self)) {
-        return sky_draw(self, now);
+int full_shading_draw(full_shading *self, const frame *frm) {
+    shading_context *ctx = &self->context;
+    program_cache_forget_bindings(&ctx->programs);
+    frame_clear(frm, PAPER);
+    scene_light_bind(&ctx->light, &ctx->programs);
+    bind_texture(&ctx->programs, UNIT_SKY, ctx->light.sky_table);
+    if (!has_ground(ctx)) {
+        return sky_draw(ctx, frm);
     }
-    bind_texture(UNIT_NOISE, self->patterns.noise);
-    int calls = fires_draw_fuel(&self->burning, &self->programs, now);
-    calls += scatter_draw(self->things, self, now);
-    calls += terrain_draw(self, now);
-    calls += sky_draw(self, now);
+    bind_texture(&ctx->programs, UNIT_NOISE, ctx->textures.noise);
+    int calls = fires_draw_fuel(&self->burning, &ctx->programs, frm);
+    calls += scatter_draw(self->plants, ctx, frm);
+    calls += terrain_draw(ctx, frm);
+    calls += sky_draw(ctx, frm);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    calls += water_draw(self, now);
-    calls += terrain_draw_silhouette(self, now);
+    calls += water_draw(ctx, frm);
+    calls += terrain_draw_silhouette(&self->terrain, ctx, frm);
     glDisable(GL_BLEND);
-    calls += fires_draw_flames(&self->burning, &self->programs, now);
+    calls += fires_draw_flames(&self->burning, &ctx->programs, frm);
     mat4 unused;
-    depth_use(&now->depth, now->depth.count - 1, &now->view, unused);
+    depth_use(&frm->depth, frm->depth.count - 1, &frm->view, unused);
     return calls;
 }
 
-void look_bind(const full_look *self) {
-    scene_light_bind(&self->light);
+void full_shading_use_lighting(full_shading *self, GLuint program) {
+    program_attach_lighting(program);
+    program_cache_forget_bindings(&self->context.programs);
+    scene_light_bind(&self->context.light, &self->context.programs);
 }

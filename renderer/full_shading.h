@@ -1,28 +1,24 @@
-// Full shading: sky, light, ground, water and the map styles.
+// Full shading: sky, light, ground, water, plants, fire and the map styles.
 #pragma once
 
 #include "gl/frame.h"
-#include "shading/biome.h"
 
-typedef struct full_look full_look;
+typedef struct full_shading full_shading;
 
 /// Returns NULL if memory runs out. Reads a few coarse texels of the source.
-full_look *look_create(const scarp_source *heights);
-void look_destroy(full_look *self);
+full_shading *full_shading_create(const scarp_source *heights);
+void full_shading_destroy(full_shading *self);
 
 /// Bakes what the frame's levels, mesh and sun call for: all of it if `wait`, else a share. Call
 /// it for every update, whatever the shading. It leaves its own framebuffer bound.
-scarp_status look_update(full_look *self, const frame *now, bool wait, scarp_error *error);
+scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait,
+                                 scarp_error *error);
 
 /// Whether baking is left over for later updates.
-bool look_is_behind(const full_look *self);
+bool full_shading_is_behind(const full_shading *self);
 
 /// Clears the view, draws it, and returns the number of draw calls.
-int look_draw(full_look *self, const frame *now);
+int full_shading_draw(full_shading *self, const frame *frm);
 
-/// Connects a program that includes lighting.glsl, once: to uniform block binding 0, and to
-/// texture units 13 to 15.
-void look_attach(GLuint program);
-
-/// Binds what such programs read. `look_draw` leaves it bound.
-void look_bind(const full_look *self);
+/// Binds what lighting.glsl reads, and connects a caller's program to it.
+void full_shading_use_lighting(full_shading *self, GLuint program);

@@ -17,8 +17,8 @@ struct scarp_renderer {
     mesh_buffers buffers;
     GLuint no_arrays; ///< For passes that need no vertices.
     plain plain_pass;
-    full_look *full; ///< NULL until the shading has been full.
-    frame now;       ///< Has no mesh until an update has succeeded.
+    full_shading *full; ///< NULL until the shading has been full.
+    frame now;          ///< Has no mesh until an update has succeeded.
     scarp_stats stats;
 };
 
@@ -60,7 +60,7 @@ scarp_renderer *scarp_renderer_create(const scarp_renderer_desc *desc, scarp_err
 
 void scarp_renderer_destroy(scarp_renderer *renderer) {
     if (renderer) {
-        look_destroy(renderer->full);
+        full_shading_destroy(renderer->full);
         plain_free(&renderer->plain_pass);
         glDeleteVertexArrays(1, &renderer->no_arrays);
         mesh_buffers_free(&renderer->buffers);
@@ -110,17 +110,18 @@ static scarp_status plan_mesh(scarp_renderer *renderer, scarp_error *error) {
 static scarp_status bake(scarp_renderer *renderer, bool wait, scarp_error *error) {
     const frame *now = &renderer->now;
     if (is_full(&now->look) && !renderer->full) {
-        renderer->full = look_create(&now->heights->map.source);
+        renderer->full = full_shading_create(&now->heights->map.source);
         if (!renderer->full) {
             return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
         }
     }
     state_target target = state_save_target();
     glBindVertexArray(renderer->no_arrays);
-    scarp_status status = renderer->full ? look_update(renderer->full, now, wait, error) : SCARP_OK;
+    scarp_status status =
+        renderer->full ? full_shading_update(renderer->full, now, wait, error) : SCARP_OK;
     if (is_full(&now->look)) {
-        plain_rest(&renderer->plain_pass);
-        renderer->stats.loaded = renderer->stats.loaded && !look_is_behind(renderer->full);
+        plain_invalidate(&renderer->plain_pass);
+        renderer->stats.loaded = renderer->stats.loaded && !full_shading_is_behind(renderer->full);
     } else {
         status = plain_update(&renderer->plain_pass, now, error);
     }
@@ -171,7 +172,7 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
     stats->bake_ms = lap_ms(&start_ms);
 
     if (status != SCARP_OK) {
-        plain_rest(&renderer->plain_pass);
+        plain_invalidate(&renderer->plain_pass);
         now->mesh = NULL;
         return status;
     }
@@ -197,7 +198,7 @@ void scarp_renderer_draw(scarp_renderer *renderer) {
     double start_ms = clock_ms();
     state_reset();
     renderer->stats.draw_calls = is_full(&renderer->now.look)
-                                     ? look_draw(renderer->full, &renderer->now)
+                                     ? full_shading_draw(renderer->full, &renderer->now)
                                      : plain_draw(&renderer->plain_pass, &renderer->now);
     glBindVertexArray(0);
     glActiveTexture(GL_TEXTURE0);
@@ -225,8 +226,7 @@ bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program) {
         return false;
     }
     glUseProgram(program);
-    look_attach(program);
-    look_bind(renderer->full);
+    full_shading_use_lighting(renderer->full, program);
     glActiveTexture(GL_TEXTURE0);
     return true;
 }

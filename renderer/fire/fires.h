@@ -19,15 +19,15 @@ typedef struct seen_fire {
 /// Starts as zeros, and makes nothing until there is a fire.
 typedef struct fires {
     model torch, pile;
-    GLuint no_arrays;
+    GLuint empty_arrays;
     seen_fire *seen; ///< Farthest first.
     int count, capacity;
 } fires;
 
 /// Copies the fires of the frame's look, which the caller may free before the draw.
-bool fires_prepare(fires *all, shaders *programs, const frame *now, scarp_error *error);
+bool fires_prepare(fires *all, program_cache *programs, const frame *frm, scarp_error *error);
 void fires_free(fires *all);
 
 /// Each returns the number of draw calls. Flames go last, as they blend with what is behind them.
-int fires_draw_fuel(const fires *all, shaders *programs, const frame *now);
-int fires_draw_flames(const fires *all, shaders *programs, const frame *now);
+int fires_draw_fuel(const fires *all, program_cache *programs, const frame *frm);
+int fires_draw_flames(const fires *all, program_cache *programs, const frame *frm);

@@ -30,11 +30,11 @@ void fuel_add_pile(shape *into) {
         into,
         &(lathe){
             .from = {0, -0.4F, 0}, .to = {0, 0.1F, 0}, LATHE_RINGS(bed), .sides = 12, .part = ASH});
-    dice luck = {1};
+    rng_state rng = {1};
     for (int i = 0; i < LOGS; i++) {
-        float turn = 2 * GLM_PIf * ((float)i + dice_throw(&luck, -0.3F, 0.3F)) / LOGS;
-        float radius = dice_throw(&luck, 0.04F, 0.062F);
-        float top = dice_throw(&luck, 0.45F, 0.8F);
+        float turn = 2 * GLM_PIf * ((float)i + rng_uniform(&rng, -0.3F, 0.3F)) / LOGS;
+        float radius = rng_uniform(&rng, 0.04F, 0.062F);
+        float top = rng_uniform(&rng, 0.45F, 0.8F);
         const lathe_ring rings[] = {
             {0, radius, 0.5F}, {0.5F, radius, 1}, {1, 0.75F * radius, 1}, {1.01F, 0, 1}};
         shape_add_lathe(into, &(lathe){.from = {0.68F * cosf(turn), -0.2F, 0.68F * sinf(turn)},
@@ -43,11 +43,11 @@ void fuel_add_pile(shape *into) {
                                        .sides = 7,
                                        .part = LOG,
                                        .lumps = 0.12F,
-                                       .seed = dice_bits(&luck)});
+                                       .seed = rng_next(&rng)});
     }
     for (int i = 0; i < STONES; i++) {
-        float turn = 2 * GLM_PIf * ((float)i + dice_throw(&luck, -0.15F, 0.15F)) / STONES;
-        float radius = dice_throw(&luck, 0.13F, 0.2F);
+        float turn = 2 * GLM_PIf * ((float)i + rng_uniform(&rng, -0.15F, 0.15F)) / STONES;
+        float radius = rng_uniform(&rng, 0.13F, 0.2F);
         const lathe_ring rings[] = {
             {0, radius, 0.2F}, {0.72F, 1.1F * radius, 0.7F}, {0.94F, 0.7F * radius, 1}, {1, 0, 1}};
         shape_add_lathe(into,
@@ -57,6 +57,6 @@ void fuel_add_pile(shape *into) {
                                  .sides = 7,
                                  .part = STONE,
                                  .lumps = 0.22F,
-                                 .seed = dice_bits(&luck)});
+                                 .seed = rng_next(&rng)});
     }
 }

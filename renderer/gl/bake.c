@@ -2,51 +2,61 @@
 
 #include "base/box.h"
 
-void baked_free(baked *derived) {
-    glDeleteFramebuffers(MAX_LEVELS, derived->framebuffers);
-    glDeleteTextures(MAX_LEVELS, derived->textures);
-    *derived = (baked){.format = derived->format, .unfiltered = derived->unfiltered};
+#include <string.h>
+
+GLuint bake_create_texture(program_cache *programs, texture_unit unit, GLenum format, int width,
+                           int height, GLenum filter) {
+    GLuint texture = 0;
+    glGenTextures(1, &texture);
+    // The name may be that of a deleted texture, which the cache believes to be bound.
+    memset(programs->textures, 0, sizeof programs->textures);
+    bind_texture(programs, unit, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, (GLint)filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, (GLint)filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
+    return texture;
 }
 
-static void allocate(baked *derived, int index, int size_texels) {
-    if (!derived->textures[index]) {
-        glGenTextures(1, &derived->textures[index]);
-        glGenFramebuffers(1, &derived->framebuffers[index]);
-    }
-    GLint bound = 0;
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
-    glBindTexture(GL_TEXTURE_2D, derived->textures[index]);
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)derived->format, size_texels, size_texels, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, NULL);
-    GLint filter = derived->unfiltered ? GL_NEAREST : GL_LINEAR;
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
-    glBindTexture(GL_TEXTURE_2D, (GLuint)bound);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, derived->framebuffers[index]);
-    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
-                           derived->textures[index], 0);
-    derived->sizes_texels[index] = size_texels;
+void bake_upload(int width, int height, GLenum type, const void *texels) {
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
+    glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
+    glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_FALSE);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, type, texels);
 }
 
-void bake_box(baked *derived, const layer *source, int index, scarp_box box) {
-    const level *lv = &source->map.levels[index];
-    if (derived->sizes_texels[index] != lv->bounds.size_texels) {
-        allocate(derived, index, lv->bounds.size_texels);
-    }
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, derived->framebuffers[index]);
-    scarp_regions wrapped = scarp_bounds_wrap(&lv->bounds, box_intersect(box, lv->valid));
-    for (int i = 0; i < wrapped.count; i++) {
-        scarp_box rect = wrapped.regions[i].texture;
-        glViewport((GLint)rect.min.x, (GLint)rect.min.z, (GLsizei)box_width(rect),
-                   (GLsizei)box_height(rect));
-        glDrawArrays(GL_TRIANGLES, 0, 3);
+void bake_attach(GLuint first, GLuint second) {
+    static const GLenum outputs[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, outputs[0], GL_TEXTURE_2D, first, 0);
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, outputs[1], GL_TEXTURE_2D, second, 0);
+    glDrawBuffers(second ? 2 : 1, outputs);
+}
+
+void bake_rect(int x, int y, int width, int height) {
+    glViewport(x, y, width, height);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void bake_wrapped(scarp_box box, int size_texels) {
+    const scarp_box texture = {{0, 0}, {size_texels, size_texels}};
+    for (int piece = 0; piece < 4; piece++) {
+        int64_t x = floor_mod(box.min.x, size_texels) - (piece & 1 ? size_texels : 0);
+        int64_t z = floor_mod(box.min.z, size_texels) - (piece & 2 ? size_texels : 0);
+        scarp_box rect =
+            box_intersect(texture, (scarp_box){{x, z}, {x + box_width(box), z + box_height(box)}});
+        if (!box_is_empty(rect)) {
+            bake_rect((int)rect.min.x, (int)rect.min.z, (int)box_width(rect),
+                      (int)box_height(rect));
+        }
     }
 }
 
-void bake_set_window(GLint location, const level *lv) {
-    int64_t size = lv->bounds.size_texels;
-    glUniform4i(location, (GLint)floor_mod(lv->valid.min.x, size),
-                (GLint)floor_mod(lv->valid.min.z, size), (GLint)box_width(lv->valid) - 1,
-                (GLint)box_height(lv->valid) - 1);
+void bake_set_window(program_cache *programs, const char *name, scarp_box valid, int size_texels) {
+    int window[] = {(int)floor_mod(valid.min.x, size_texels),
+                    (int)floor_mod(valid.min.z, size_texels), (int)box_width(valid) - 1,
+                    (int)box_height(valid) - 1};
+    set_uniform(programs, name, GL_INT_VEC4, 1, window);
 }

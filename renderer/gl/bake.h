@@ -1,23 +1,24 @@
-// Keeps textures that are derived from a level, by running a fragment shader over the boxes that
-// have changed. A derived texture has its level's size and wraps like it. See
-// shaders/gl/window.glsl.
+// Render to texture: runs the current program, whose vertex shader is like fullscreen.vert, over
+// part of a texture. The caller binds a framebuffer and a vertex array, and restores the viewport.
 #pragma once
 
-#include "gl/layer.h"
+#include "gl/program_cache.h"
 
-/// One derived texture for each level, made when it is first baked.
-typedef struct baked {
-    GLenum format; ///< Such as GL_RG8.
-    bool unfiltered;
-    GLuint textures[MAX_LEVELS], framebuffers[MAX_LEVELS];
-    int sizes_texels[MAX_LEVELS];
-} baked;
+/// A texture with undefined content, left bound to `unit`, which is then the active one. It wraps
+/// (GL_REPEAT), so a texel of a clipmap level is stored at its coordinates modulo the size.
+GLuint bake_create_texture(program_cache *programs, texture_unit unit, GLenum format, int width,
+                           int height, GLenum filter);
 
-void baked_free(baked *derived);
+/// Replaces the whole of the active unit's texture with packed RGBA texels of `type`.
+void bake_upload(int width, int height, GLenum type, const void *texels);
 
-/// Runs the program in use, whose vertex shader is like fullscreen.vert, over the valid part of
-/// `box`. The renderer's update restores the caller's framebuffer and viewport afterwards.
-void bake_box(baked *derived, const layer *source, int index, scarp_box box);
+/// Attaches the textures to draw into. Either may be 0.
+void bake_attach(GLuint first, GLuint second);
 
-/// Sets an `ivec4` uniform that describes a level's valid texels, for shaders/gl/window.glsl.
-void bake_set_window(GLint location, const level *lv);
+void bake_rect(int x, int y, int width, int height);
+
+/// Draws a box of texels into a wrapping texture: up to four rectangles, cut at its seams.
+void bake_wrapped(scarp_box box, int size_texels);
+
+/// Sets the `ivec4` that describes a wrapping texture's valid texels to shaders/gl/window.glsl.
+void bake_set_window(program_cache *programs, const char *name, scarp_box valid, int size_texels);

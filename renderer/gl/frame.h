@@ -1,8 +1,8 @@
 // All that a pass needs to draw the terrain, and the loop over its batches that the passes share.
 #pragma once
 
-#include "gl/bake.h"
 #include "gl/depth.h"
+#include "gl/layer.h"
 #include "mesh/roam/roam.h"
 
 typedef struct frame {

@@ -1,4 +1,4 @@
-// What every program that draws things shares.
+// The transform that fires, plants and stones share.
 #pragma once
 
 #include "gl/frame.h"
@@ -6,9 +6,9 @@
 
 /// Sets up a depth slice, and the uniforms of shaders/gl/object_transform.glsl in the current
 /// program.
-static inline void stage(shaders *programs, const frame *now, int slice) {
+static inline void set_object_transform(program_cache *programs, const frame *frm, int slice) {
     mat4 to_clip;
-    depth_use(&now->depth, slice, &now->view, to_clip);
-    glUniformMatrix4fv(uniform(programs, "u_to_clip"), 1, GL_FALSE, to_clip[0]);
-    set_vec3(programs, "u_stretch", 1, now->view.exaggeration, 1);
+    depth_use(&frm->depth, slice, &frm->view, to_clip);
+    set_mat4(programs, "u_to_clip", to_clip[0]);
+    set_vec3(programs, "u_stretch", 1, frm->view.exaggeration, 1);
 }

@@ -1,74 +1,61 @@
 #include "gl/program_cache.h"
 
 #include "base/status.h"
-#include "full_shading.h"
-#include "gl/program.h"
 
+#include <assert.h>
 #include <stdio.h>
+#include <string.h>
 
-static const program_desc sources[] = {
-    [SHADER_GRAIN_PATTERN] = {.vertex = "gl/fullscreen.vert",
-                              .fragment = "shading/detail_pattern.frag"},
-    [SHADER_GRAIN_PACK] = {.vertex = "gl/fullscreen.vert", .fragment = "shading/detail_pack.frag"},
-    [SHADER_WEATHER_TILE] = {.vertex = "gl/fullscreen.vert",
-                             .fragment = "shading/weather_texture.frag"},
-    [SHADER_CLOUDS] = {.vertex = "gl/fullscreen.vert", .fragment = "shading/clouds.frag"},
-    [SHADER_SHELTER] = {.vertex = "gl/fullscreen.vert", .fragment = "shading/shadow_bake.frag"},
-    [SHADER_SURFACE_BAKE] = {.vertex = "gl/fullscreen.vert",
-                             .fragment = "shading/material_bake.frag"},
-    [SHADER_SURFACE] = {.vertex = "shading/terrain.vert", .fragment = "shading/terrain.frag"},
-    [SHADER_MAP] = {.vertex = "shading/terrain.vert", .fragment = "shading/map.frag"},
-    [SHADER_WATER] = {.vertex = "shading/water.vert", .fragment = "shading/water.frag"},
-    [SHADER_SKY] = {.vertex = "shading/sky.vert", .fragment = "shading/sky.frag"},
-    [SHADER_FUEL] = {.vertex = "fire/fuel.vert", .fragment = "fire/fuel.frag"},
-    [SHADER_GLOW] = {.vertex = "fire/glow.vert", .fragment = "fire/glow.frag"},
-    [SHADER_FLAME] = {.vertex = "fire/flame.vert", .fragment = "fire/flame.frag"},
-    [SHADER_SCATTER] = {.vertex = "scatter/scatter.vert", .fragment = "scatter/scatter.frag"},
-};
-
-static const char *const feature_names[] = {"BLEND",  "GRAIN", "DISC", "FIRE", "IMAGERY",
-                                            "CLOUDS", "NIGHT", "FINE", "FIRES"};
+static const char *const feature_names[] = {"BLEND",  "DETAIL", "DISC", "FIRE", "IMAGERY",
+                                            "CLOUDS", "NIGHT",  "FINE", "FIRES"};
 
 typedef struct sampler {
     const char *name;
-    unit slot;
+    texture_unit unit;
 } sampler;
 
 static const sampler own_samplers[] = {
-    {"u_heights", UNIT_HEIGHTS},     {"u_next_heights", UNIT_NEXT_HEIGHTS},
-    {"u_ground", UNIT_GROUND},       {"u_next_ground", UNIT_NEXT_GROUND},
-    {"u_light", UNIT_LIGHT},         {"u_next_light", UNIT_NEXT_LIGHT},
-    {"u_image", UNIT_IMAGE},         {"u_next_image", UNIT_NEXT_IMAGE},
-    {"u_shelter", UNIT_SHELTER},     {"u_noise", UNIT_NOISE},
-    {"u_pattern", UNIT_PATTERN},     {"u_grain", UNIT_GRAIN},
+    {"u_heights", UNIT_HEIGHTS},
+    {"u_next_heights", UNIT_NEXT_HEIGHTS},
+    {"u_ground", UNIT_GROUND},
+    {"u_next_ground", UNIT_NEXT_GROUND},
+    {"u_light", UNIT_LIGHT},
+    {"u_next_light", UNIT_NEXT_LIGHT},
+    {"u_image", UNIT_IMAGE},
+    {"u_next_image", UNIT_NEXT_IMAGE},
+    {"u_shadow", UNIT_SHADOW},
+    {"u_noise", UNIT_NOISE},
+    {"u_pattern", UNIT_PATTERN},
+    {"u_detail", UNIT_DETAIL},
     {"u_instances", UNIT_INSTANCES},
-
-    {"u_weather", UNIT_WEATHER},     {"u_sky_table", UNIT_SKY},
-    {"u_panorama", UNIT_PANORAMA},   {0},
-};
-
-static const sampler shared_samplers[] = {
-    {"scarp_haze_table", UNIT_HAZE},
-    {"scarp_near_shelter", UNIT_NEAR_SHELTER},
-    {"scarp_far_shelter", UNIT_FAR_SHELTER},
+    {"u_weather", UNIT_WEATHER},
+    {"u_sky_table", UNIT_SKY},
+    {"u_panorama", UNIT_PANORAMA},
     {0},
 };
 
-static void point_samplers(GLuint program, const sampler *each) {
+static const sampler lighting_samplers[] = {
+    {"scarp_haze_table", UNIT_HAZE},
+    {"scarp_near_shadow", UNIT_NEAR_SHADOW},
+    {"scarp_far_shadow", UNIT_FAR_SHADOW},
+    {0},
+};
+
+static void assign_units(GLuint program, const sampler *each) {
     for (; each->name; each++) {
-        glProgramUniform1i(program, glGetUniformLocation(program, each->name), (GLint)each->slot);
+        glProgramUniform1i(program, glGetUniformLocation(program, each->name), (GLint)each->unit);
     }
 }
 
-void look_attach(GLuint program) {
-    point_samplers(program, shared_samplers);
+void program_attach_lighting(GLuint program) {
+    assign_units(program, lighting_samplers);
     GLuint block = glGetUniformBlockIndex(program, "scarp_scene");
     if (block != GL_INVALID_INDEX) {
         glUniformBlockBinding(program, block, SCENE_BLOCK_BINDING);
     }
 }
 
-static GLuint build(shader_kind kind, unsigned features, scarp_error *error) {
+static GLuint build(const program_desc *source, unsigned features, scarp_error *error) {
     char defines[256] = "";
     size_t length = 0;
     for (size_t i = 0; i < sizeof feature_names / sizeof *feature_names; i++) {
@@ -77,56 +64,111 @@ static GLuint build(shader_kind kind, unsigned features, scarp_error *error) {
                                        feature_names[i]);
         }
     }
-    program_desc desc = sources[kind];
+    program_desc desc = *source;
     desc.defines = defines;
     GLuint program = program_create(&desc, error);
     if (program) {
-        point_samplers(program, own_samplers);
-        look_attach(program);
+        assign_units(program, own_samplers);
+        program_attach_lighting(program);
     }
     return program;
 }
 
-bool shaders_use(shaders *set, shader_kind kind, unsigned features, scarp_error *error) {
-    shader *found = set->all;
-    while (found < set->all + set->count && (found->kind != kind || found->features != features)) {
+bool program_use(program_cache *cache, const program_desc *desc, unsigned features,
+                 scarp_error *error) {
+    cached_program *found = cache->programs;
+    const cached_program *end = found + cache->count;
+    while (found < end && (found->desc != desc || found->features != features)) {
         found++;
     }
-    if (found == set->all + MAX_SHADERS) {
-        fail(error, SCARP_UNSUPPORTED, "the look needs more than %d programs", MAX_SHADERS);
+    if (found == cache->programs + MAX_PROGRAMS) {
+        fail(error, SCARP_UNSUPPORTED, "the look needs more than %d programs", MAX_PROGRAMS);
         return false;
     }
-    if (found == set->all + set->count) {
-        *found = (shader){.kind = kind, .features = features};
-        found->program = build(kind, features, error);
-        if (!found->program) {
+    if (found == end) {
+        *found = (cached_program){desc, features, .name = build(desc, features, error)};
+        if (!found->name) {
             return false;
         }
-        set->count++;
+        cache->count++;
     }
-    set->current = found;
-    glUseProgram(found->program);
+    if (cache->current != found) {
+        cache->current = found;
+        glUseProgram(found->name);
+    }
     return true;
 }
 
-void shaders_free(shaders *set) {
-    for (int i = 0; i < set->count; i++) {
-        glDeleteProgram(set->all[i].program);
+void program_cache_free(program_cache *cache) {
+    for (int i = 0; i < cache->count; i++) {
+        glDeleteProgram(cache->programs[i].name);
     }
-    set->count = 0;
 }
 
-GLint uniform(shaders *set, const char *name) {
-    shader *own = set->current;
-    for (int i = 0; i < own->name_count; i++) {
-        if (own->names[i] == name) {
-            return own->locations[i];
+void program_cache_forget_bindings(program_cache *cache) {
+    cache->current = NULL;
+    cache->active_unit = 0;
+    memset(cache->textures, 0, sizeof cache->textures);
+}
+
+void bind_texture_to(program_cache *cache, texture_unit unit, GLenum target, GLuint texture) {
+    if (texture && cache->textures[unit] == texture) {
+        return;
+    }
+    if (cache->active_unit != GL_TEXTURE0 + unit) {
+        cache->active_unit = GL_TEXTURE0 + unit;
+        glActiveTexture(cache->active_unit);
+    }
+    cache->textures[unit] = texture;
+    glBindTexture(target, texture);
+}
+
+// Locations are kept because glGetUniformLocation waits for a threaded driver.
+static cached_uniform *find_uniform(cached_program *program, const char *name) {
+    for (int i = 0; i < program->uniform_count; i++) {
+        if (strcmp(program->uniforms[i].name, name) == 0) {
+            return &program->uniforms[i];
         }
     }
-    GLint location = glGetUniformLocation(own->program, name);
-    if (own->name_count < MAX_UNIFORMS) {
-        own->names[own->name_count] = name;
-        own->locations[own->name_count++] = location;
+    assert(program->uniform_count < MAX_UNIFORMS);
+    cached_uniform *added = &program->uniforms[program->uniform_count++];
+    added->name = name;
+    added->location = glGetUniformLocation(program->name, name);
+    return added;
+}
+
+GLint uniform(program_cache *cache, const char *name) {
+    return find_uniform(cache->current, name)->location;
+}
+
+// Stores a value, and returns whether GL needs it.
+static bool changes(cached_uniform *own, const void *values, int words) {
+    size_t bytes = (size_t)words * sizeof(float);
+    assert(bytes <= MAX_UNIFORM_BYTES);
+    bool differs = own->location >= 0 && memcmp(own->value, values, bytes) != 0;
+    memcpy(own->value, values, bytes);
+    return differs;
+}
+
+void set_uniform(program_cache *cache, const char *name, GLenum type, int count,
+                 const void *values) {
+    cached_uniform *own = find_uniform(cache->current, name);
+    GLint at = own->location;
+    if (type == GL_FLOAT && changes(own, values, count)) {
+        glUniform1fv(at, count, values);
+    } else if (type == GL_FLOAT_VEC2 && changes(own, values, 2 * count)) {
+        glUniform2fv(at, count, values);
+    } else if (type == GL_FLOAT_VEC3 && changes(own, values, 3 * count)) {
+        glUniform3fv(at, count, values);
+    } else if (type == GL_FLOAT_VEC4 && changes(own, values, 4 * count)) {
+        glUniform4fv(at, count, values);
+    } else if (type == GL_FLOAT_MAT4 && changes(own, values, 16 * count)) {
+        glUniformMatrix4fv(at, count, GL_FALSE, values);
+    } else if (type == GL_INT && changes(own, values, count)) {
+        glUniform1iv(at, count, values);
+    } else if (type == GL_INT_VEC2 && changes(own, values, 2 * count)) {
+        glUniform2iv(at, count, values);
+    } else if (type == GL_INT_VEC4 && changes(own, values, 4 * count)) {
+        glUniform4iv(at, count, values);
     }
-    return location;
 }

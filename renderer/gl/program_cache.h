@@ -1,11 +1,11 @@
-// The look's programs, each built when it is first needed, and their inputs by name.
+// Builds each variant of a program when it is first used, and sets its uniforms and textures by
+// name. A call that would change nothing does not reach GL.
 #pragma once
 
-#include <glad/gl.h>
-#include <scarp/base.h>
+#include "gl/program.h"
 
 /// Each sampler has the same unit in every program.
-typedef enum unit {
+typedef enum texture_unit {
     UNIT_HEIGHTS,
     UNIT_GROUND,
     UNIT_LIGHT,
@@ -14,43 +14,27 @@ typedef enum unit {
     UNIT_IMAGE,
     UNIT_NEXT_IMAGE,
     UNIT_NOISE,
-    UNIT_GRAIN,
+    UNIT_DETAIL,
     UNIT_WEATHER,
     UNIT_SKY,
     UNIT_PANORAMA,
     UNIT_HAZE = 13,
-    UNIT_NEAR_SHELTER,
-    UNIT_FAR_SHELTER,
+    UNIT_NEAR_SHADOW,
+    UNIT_FAR_SHADOW,
+    UNIT_COUNT,
     // Those that no program uses together share a unit.
     UNIT_NEXT_HEIGHTS = UNIT_NEXT_IMAGE,
-    UNIT_SHELTER = UNIT_NEXT_LIGHT,
+    UNIT_SHADOW = UNIT_NEXT_LIGHT,
     UNIT_PATTERN = UNIT_NEXT_LIGHT,
     UNIT_INSTANCES = UNIT_WEATHER,
-} unit;
+} texture_unit;
 
 enum { SCENE_BLOCK_BINDING = 0 };
-
-typedef enum shader_kind {
-    SHADER_GRAIN_PATTERN,
-    SHADER_GRAIN_PACK,
-    SHADER_WEATHER_TILE,
-    SHADER_CLOUDS,
-    SHADER_SHELTER,
-    SHADER_SURFACE_BAKE,
-    SHADER_SURFACE,
-    SHADER_MAP,
-    SHADER_WATER,
-    SHADER_SKY,
-    SHADER_FUEL,
-    SHADER_GLOW,
-    SHADER_FLAME,
-    SHADER_SCATTER,
-} shader_kind;
 
 /// Each becomes a #define of its name without `WITH_`.
 enum {
     WITH_BLEND = 1 << 0,
-    WITH_GRAIN = 1 << 1,
+    WITH_DETAIL = 1 << 1,
     WITH_DISC = 1 << 2,
     WITH_FIRE = 1 << 3,
     WITH_IMAGERY = 1 << 4,
@@ -60,54 +44,97 @@ enum {
     WITH_FIRES = 1 << 8,
 };
 
-enum { MAX_UNIFORMS = 24, MAX_SHADERS = 192 };
+enum { MAX_UNIFORMS = 32, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 192 };
 
-typedef struct shader {
-    shader_kind kind;
+typedef struct cached_uniform {
+    const char *name;
+    GLint location;
+    unsigned char value[MAX_UNIFORM_BYTES]; ///< The last one set. GL too starts with zeros.
+} cached_uniform;
+
+typedef struct cached_program {
+    const program_desc *desc;
     unsigned features;
-    GLuint program;
-    const char *names[MAX_UNIFORMS]; ///< Asking the driver each time can stall its thread.
-    GLint locations[MAX_UNIFORMS];
-    int name_count;
-} shader;
+    GLuint name;
+    int uniform_count;
+    cached_uniform uniforms[MAX_UNIFORMS];
+} cached_program;
 
-typedef struct shaders {
-    shader all[MAX_SHADERS];
+/// Starts as zeros.
+typedef struct program_cache {
+    cached_program *current;
+    GLenum active_unit;          ///< 0 if unknown.
+    GLuint textures[UNIT_COUNT]; ///< What is bound to each unit; 0 if unknown.
     int count;
-    shader *current;
-} shaders;
+    cached_program programs[MAX_PROGRAMS];
+} program_cache;
 
-/// Makes a program the current one, and builds it if need be. Returns false on failure.
-bool shaders_use(shaders *set, shader_kind kind, unsigned features, scarp_error *error);
-void shaders_free(shaders *set);
+void program_cache_free(program_cache *cache);
 
-/// The location of a uniform of the current program. `name` must be a literal.
-GLint uniform(shaders *set, const char *name);
+/// Call it when other code may have changed the program, the active unit or a texture binding.
+void program_cache_forget_bindings(program_cache *cache);
 
-static inline void set_float(shaders *set, const char *name, double x) {
-    glUniform1f(uniform(set, name), (float)x);
+/// Makes a variant current, and builds it if need be. The address of `desc` is its key.
+bool program_use(program_cache *cache, const program_desc *desc, unsigned features,
+                 scarp_error *error);
+
+/// Connects any program that includes lighting.glsl to its uniform block and texture units.
+void program_attach_lighting(GLuint program);
+
+/// `target` is such as GL_TEXTURE_2D_ARRAY.
+void bind_texture_to(program_cache *cache, texture_unit unit, GLenum target, GLuint texture);
+
+static inline void bind_texture(program_cache *cache, texture_unit unit, GLuint texture) {
+    bind_texture_to(cache, unit, GL_TEXTURE_2D, texture);
 }
 
-static inline void set_vec2(shaders *set, const char *name, double x, double y) {
-    glUniform2f(uniform(set, name), (float)x, (float)y);
+/// The location of a uniform of the current program, for code that always sets it directly.
+GLint uniform(program_cache *cache, const char *name);
+
+/// Sets a uniform of the current program. `type` is such as GL_FLOAT_VEC4. `name` must be static.
+void set_uniform(program_cache *cache, const char *name, GLenum type, int count,
+                 const void *values);
+
+static inline void set_int(program_cache *cache, const char *name, int x) {
+    set_uniform(cache, name, GL_INT, 1, &x);
 }
 
-static inline void set_vec3(shaders *set, const char *name, double x, double y, double z) {
-    glUniform3f(uniform(set, name), (float)x, (float)y, (float)z);
+static inline void set_ivec2(program_cache *cache, const char *name, int x, int y) {
+    set_uniform(cache, name, GL_INT_VEC2, 1, (int[]){x, y});
 }
 
-static inline void set_vec4(shaders *set, const char *name, double x, double y, double z,
+static inline void set_float(program_cache *cache, const char *name, double x) {
+    set_uniform(cache, name, GL_FLOAT, 1, (float[]){(float)x});
+}
+
+static inline void set_vec2(program_cache *cache, const char *name, double x, double y) {
+    set_uniform(cache, name, GL_FLOAT_VEC2, 1, (float[]){(float)x, (float)y});
+}
+
+static inline void set_vec3s(program_cache *cache, const char *name, int count, const float *xyz) {
+    set_uniform(cache, name, GL_FLOAT_VEC3, count, xyz);
+}
+
+static inline void set_vec4s(program_cache *cache, const char *name, int count, const float *xyzw) {
+    set_uniform(cache, name, GL_FLOAT_VEC4, count, xyzw);
+}
+
+static inline void set_vec3(program_cache *cache, const char *name, double x, double y, double z) {
+    set_vec3s(cache, name, 1, (float[]){(float)x, (float)y, (float)z});
+}
+
+static inline void set_vec4(program_cache *cache, const char *name, double x, double y, double z,
                             double w) {
-    glUniform4f(uniform(set, name), (float)x, (float)y, (float)z, (float)w);
+    set_vec4s(cache, name, 1, (float[]){(float)x, (float)y, (float)z, (float)w});
+}
+
+static inline void set_mat4(program_cache *cache, const char *name, const float *columns) {
+    set_uniform(cache, name, GL_FLOAT_MAT4, 1, columns);
 }
 
 /// Sets a vec4 to an area's least and greatest corner, relative to the eye.
-static inline void set_area(shaders *set, const char *name, scarp_area area_m, scarp_vec3 eye_m) {
-    set_vec4(set, name, area_m.min.x - eye_m.x, area_m.min.z - eye_m.z, area_m.max.x - eye_m.x,
+static inline void set_area(program_cache *cache, const char *name, scarp_area area_m,
+                            scarp_vec3 eye_m) {
+    set_vec4(cache, name, area_m.min.x - eye_m.x, area_m.min.z - eye_m.z, area_m.max.x - eye_m.x,
              area_m.max.z - eye_m.z);
-}
-
-static inline void bind_texture(unit slot, GLuint texture) {
-    glActiveTexture(GL_TEXTURE0 + (GLenum)slot);
-    glBindTexture(GL_TEXTURE_2D, texture);
 }

@@ -39,10 +39,11 @@ static shape_vertex lathe_vertex(const lathe *turned, int index, int side) {
     glm_vec3_rotate(out, 2 * GLM_PIf * around, axis);
 
     // The seam's two vertices stray alike.
-    dice luck = dice_fork((dice){turned->seed}, index * turned->sides + side % turned->sides);
+    rng_state rng =
+        rng_fork((rng_state){turned->seed}, index * turned->sides + side % turned->sides);
     float stray = own->radius * turned->lumps;
-    float radius = own->radius + dice_throw(&luck, -stray, stray);
-    float along = own->along * length + 0.5F * dice_throw(&luck, -stray, stray);
+    float radius = own->radius + rng_uniform(&rng, -stray, stray);
+    float along = own->along * length + 0.5F * rng_uniform(&rng, -stray, stray);
 
     shape_vertex made = {.place = {turned->from[0], turned->from[1], turned->from[2]},
                          .shade = own->shade,

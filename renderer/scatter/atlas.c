@@ -50,67 +50,67 @@ static void draw(atlas *sheet, const stroke *line) {
 }
 
 // Side shoots along a stem, and needled twigs along each of those.
-static void paint_bough(atlas *sheet, dice *luck) {
+static void paint_bough(atlas *sheet, rng_state *rng) {
     enum { SHOOTS = 34 };
     draw(sheet,
          &(stroke){TILE_BOUGH, {0.5F, 0}, 0, 0, 0.9F, 0.012F, 0, {0.4F, 0.33F, 0.24F}, {1, 1}});
     for (int i = 0; i <= SHOOTS; i++) {
         float along = 0.05F + 0.8F * (float)i / SHOOTS;
         float side = i == SHOOTS ? 0.0F : i % 2 ? 1.0F : -1.0F;
-        float tone = dice_throw(luck, 0.8F, 1.15F);
+        float tone = rng_uniform(rng, 0.8F, 1.15F);
         stroke shoot = {TILE_BOUGH,
                         {0.5F, along},
                         .curl = -0.3F * side,
                         .radius = 0.012F,
                         .colour = {0.41F, 0.55F, 0.33F},
                         .tones = {0.7F * tone, tone}};
-        shoot.angle = side * dice_throw(luck, 0.95F, 1.2F);
-        shoot.length = fminf(1.5F * along, 0.66F * (1 - along)) * dice_throw(luck, 0.7F, 1.05F);
+        shoot.angle = side * rng_uniform(rng, 0.95F, 1.2F);
+        shoot.length = fminf(1.5F * along, 0.66F * (1 - along)) * rng_uniform(rng, 0.7F, 1.05F);
         draw(sheet, &shoot);
         int twigs = (int)(shoot.length * 70);
         for (int k = 0; k < twigs; k++) {
             float share = (float)k / (float)twigs;
             stroke twig = shoot;
             stroke_point(&shoot, share, twig.from);
-            twig.angle += (k % 2 ? 1.0F : -1.0F) * dice_throw(luck, 0.5F, 0.9F);
-            twig.length = (0.085F - 0.045F * share) * dice_throw(luck, 0.6F, 1.1F);
+            twig.angle += (k % 2 ? 1.0F : -1.0F) * rng_uniform(rng, 0.5F, 0.9F);
+            twig.length = (0.085F - 0.045F * share) * rng_uniform(rng, 0.6F, 1.1F);
             twig.radius = 0.0065F;
             twig.tones[0] = tone * (0.7F + 0.25F * share);
-            twig.tones[1] = twig.tones[0] * dice_throw(luck, 1.05F, 1.4F);
+            twig.tones[1] = twig.tones[0] * rng_uniform(rng, 1.05F, 1.4F);
             draw(sheet, &twig);
         }
     }
 }
 
 // Bunches of leaves. Those painted first lie deepest, and are darkest.
-static void paint_leaves(atlas *sheet, dice *luck) {
+static void paint_leaves(atlas *sheet, rng_state *rng) {
     enum { BUNCHES = 46, LEAVES = 22 };
     for (int i = 0; i < BUNCHES; i++) {
-        float out = 0.4F * sqrtf(dice_throw(luck, 0, 1));
-        float turn = dice_throw(luck, 0, 2 * GLM_PIf);
+        float out = 0.4F * sqrtf(rng_uniform(rng, 0, 1));
+        float turn = rng_uniform(rng, 0, 2 * GLM_PIf);
         for (int k = 0; k < LEAVES; k++) {
-            float tone = (0.62F + 0.42F * (float)i / BUNCHES) * dice_throw(luck, 0.8F, 1.2F);
+            float tone = (0.62F + 0.42F * (float)i / BUNCHES) * rng_uniform(rng, 0.8F, 1.2F);
             stroke leaf = {TILE_LEAVES,
                            .length = 0.042F,
                            .radius = 0.0115F,
                            .belly = 0.45F,
                            .colour = {0.54F, 0.68F, 0.3F},
                            .tones = {0.9F * tone, 1.05F * tone}};
-            leaf.from[0] = 0.5F + out * sinf(turn) + dice_throw(luck, -0.05F, 0.05F);
-            leaf.from[1] = 0.5F + out * cosf(turn) + dice_throw(luck, -0.05F, 0.05F);
-            leaf.angle = turn + dice_throw(luck, -1.6F, 1.6F);
+            leaf.from[0] = 0.5F + out * sinf(turn) + rng_uniform(rng, -0.05F, 0.05F);
+            leaf.from[1] = 0.5F + out * cosf(turn) + rng_uniform(rng, -0.05F, 0.05F);
+            leaf.angle = turn + rng_uniform(rng, -1.6F, 1.6F);
             draw(sheet, &leaf);
         }
     }
 }
 
 // Blades are nearly grey, as they take the colour of the ground that they stand on.
-static void paint_blades(atlas *sheet, dice *luck) {
+static void paint_blades(atlas *sheet, rng_state *rng) {
     enum { BLADES = 90 };
     for (int i = 0; i < BLADES; i++) {
-        float off = dice_throw(luck, -1, 1);
-        float tone = dice_throw(luck, 0.8F, 1.2F);
-        float straw = fmaxf(dice_throw(luck, -2, 1), 0);
+        float off = rng_uniform(rng, -1, 1);
+        float tone = rng_uniform(rng, 0.8F, 1.2F);
+        float straw = fmaxf(rng_uniform(rng, -2, 1), 0);
         stroke blade = {
             TILE_BLADES,
             {0.5F + 0.3F * off, 0.03F},
@@ -118,9 +118,9 @@ static void paint_blades(atlas *sheet, dice *luck) {
             .belly = 0.15F,
             .colour = {0.5F + 0.2F * straw, 0.52F + 0.08F * straw, 0.48F + 0.1F * straw},
             .tones = {0.75F + 0.1F * tone, 1.25F * tone}};
-        blade.length = (0.85F - 0.45F * off * off) * dice_throw(luck, 0.35F, 1);
-        blade.angle = 0.1F * off + dice_throw(luck, -0.12F, 0.12F);
-        blade.curl = dice_throw(luck, -0.45F, 0.45F);
+        blade.length = (0.85F - 0.45F * off * off) * rng_uniform(rng, 0.35F, 1);
+        blade.angle = 0.1F * off + rng_uniform(rng, -0.12F, 0.12F);
+        blade.curl = rng_uniform(rng, -0.45F, 0.45F);
         draw(sheet, &blade);
     }
 }
@@ -135,21 +135,21 @@ static void paint_solids(atlas *sheet, const noise_table *noise) {
                     0.5F);
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.66F, 0.59F, 0.52F}, 0.6F + 2.4F * furrows);
             } else {
-                const uint8_t *grain = noise->texels[3 * y % NOISE_TEXELS][2 * x % NOISE_TEXELS];
+                const uint8_t *detail = noise->texels[3 * y % NOISE_TEXELS][2 * x % NOISE_TEXELS];
                 const uint8_t *veins = noise->texels[y][x / 2];
                 float crack = fminf(fabsf((float)veins[2] - 128) / 14 + 0.7F, 1);
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.5F, 0.5F, 0.48F},
-                    (0.6F + (float)grain[1] / 300) * crack);
+                    (0.6F + (float)detail[1] / 300) * crack);
             }
         }
     }
 }
 
 void atlas_paint(atlas *sheet, const noise_table *noise) {
-    dice luck = {0};
-    paint_bough(sheet, &luck);
-    paint_leaves(sheet, &luck);
-    paint_blades(sheet, &luck);
+    rng_state rng = {0};
+    paint_bough(sheet, &rng);
+    paint_leaves(sheet, &rng);
+    paint_blades(sheet, &rng);
     paint_solids(sheet, noise);
 }
 
@@ -157,8 +157,8 @@ static float cross(const vec2 from, const vec2 a, const vec2 b) {
     return (a[0] - from[0]) * (b[1] - from[1]) - (a[1] - from[1]) * (b[0] - from[0]);
 }
 
-static void shade_texel(atlas *sheet, form which, const shape_vertex *corners[3], const vec3 shares,
-                        int x, int y) {
+static void shade_texel(atlas *sheet, scatter_kind which, const shape_vertex *corners[3],
+                        const vec3 shares, int x, int y) {
     vec4 mixed = {0};
     for (int i = 0; i < 3; i++) {
         const shape_vertex *own = corners[i];
@@ -169,17 +169,17 @@ static void shade_texel(atlas *sheet, form which, const shape_vertex *corners[3]
                                         [(int)(mixed[0] * ATLAS_WIDTH) % ATLAS_WIDTH];
     if (texel[3] && mixed[2] > sheet->nearest[y][x]) {
         sheet->nearest[y][x] = mixed[2];
-        put(sheet, TILE_FAR + (int)which, x, y, (vec3){texel[0], texel[1], texel[2]},
+        put(sheet, TILE_IMPOSTORS + (int)which, x, y, (vec3){texel[0], texel[1], texel[2]},
             sqrtf(mixed[3]) / 255);
     }
 }
 
-static void draw_triangle(atlas *sheet, form which, const shape_vertex *corners[3]) {
+static void draw_triangle(atlas *sheet, scatter_kind which, const shape_vertex *corners[3]) {
     vec2 at[3];
     vec2 min = {TILE_TEXELS, TILE_TEXELS};
     vec2 max = {0, 0};
     for (int i = 0; i < 3; i++) {
-        at[i][0] = TILE_TEXELS * (0.5F + 0.48F * corners[i]->place[0] / form_radius(which));
+        at[i][0] = TILE_TEXELS * (0.5F + 0.48F * corners[i]->place[0] / scatter_radius(which));
         at[i][1] = TILE_TEXELS * (0.02F + 0.96F * corners[i]->place[1]);
         glm_vec2_minv(min, at[i], min);
         glm_vec2_maxv(max, at[i], max);
@@ -199,7 +199,7 @@ static void draw_triangle(atlas *sheet, form which, const shape_vertex *corners[
     }
 }
 
-void atlas_paint_far(atlas *sheet, form which, const shape *near) {
+void atlas_paint_impostor(atlas *sheet, scatter_kind which, const shape *near) {
     for (int i = 0; i < TILE_TEXELS * TILE_TEXELS; i++) {
         sheet->nearest[i / TILE_TEXELS][i % TILE_TEXELS] = -INFINITY;
     }

@@ -18,4 +18,4 @@ typedef struct atlas {
 void atlas_paint(atlas *sheet, const noise_table *noise);
 
 /// Draws a form's shape from the side into its far tile, with what `atlas_paint` painted.
-void atlas_paint_far(atlas *sheet, form which, const shape *near);
+void atlas_paint_impostor(atlas *sheet, scatter_kind which, const shape *near);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /// About a millisecond's work.
-enum { SOWN_PER_UPDATE = 48 };
+enum { CELLS_PER_UPDATE = 48 };
 
 #define GROWTH_PER_UPDATE 0.0625F
 
@@ -23,36 +23,36 @@ static int nearest_first(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-bool plots_init(plots *field, storey which, double most_reach_m) {
-    double cell_m = storey_cell_m(which);
+bool cell_grid_init(cell_grid *grid, scatter_layer which, double most_reach_m) {
+    double cell_m = scatter_cell_m(which);
     int side = 2 * (int)ceil(most_reach_m / cell_m + 2);
-    *field = (plots){.which = which,
-                     .bounds = scarp_bounds_make(
-                         &(scarp_bounds_desc){.size_texels = side, .metres_per_texel = cell_m}),
-                     .cell_count = side * side};
-    field->cells = calloc((size_t)field->cell_count, sizeof *field->cells);
-    field->outward = calloc((size_t)field->cell_count, sizeof *field->outward);
-    if (!field->cells || !field->outward) {
+    *grid = (cell_grid){.which = which,
+                        .bounds = scarp_bounds_make(
+                            &(scarp_bounds_desc){.size_texels = side, .metres_per_texel = cell_m}),
+                        .cell_count = side * side};
+    grid->cells = calloc((size_t)grid->cell_count, sizeof *grid->cells);
+    grid->outward = calloc((size_t)grid->cell_count, sizeof *grid->outward);
+    if (!grid->cells || !grid->outward) {
         return false;
     }
-    for (int i = 0; i < field->cell_count; i++) {
-        field->outward[i] = (scarp_texel){i % side - side / 2, i / side - side / 2};
+    for (int i = 0; i < grid->cell_count; i++) {
+        grid->outward[i] = (scarp_texel){i % side - side / 2, i / side - side / 2};
     }
-    qsort(field->outward, (size_t)field->cell_count, sizeof *field->outward, nearest_first);
+    qsort(grid->outward, (size_t)grid->cell_count, sizeof *grid->outward, nearest_first);
     return true;
 }
 
-void plots_free(plots *field) {
-    free(field->cells);
-    free(field->outward);
+void cell_grid_free(cell_grid *grid) {
+    free(grid->cells);
+    free(grid->outward);
 }
 
-static void outdate(plots *field, scarp_regions where, bool is_other_ground) {
+static void outdate(cell_grid *grid, scarp_regions where, bool is_other_ground) {
     for (int i = 0; i < where.count; i++) {
         scarp_box box = where.regions[i].texture;
         for (int64_t z = box.min.z; z < box.max.z; z++) {
             for (int64_t x = box.min.x; x < box.max.x; x++) {
-                plot *own = &field->cells[z * field->bounds.size_texels + x];
+                scatter_cell *own = &grid->cells[z * grid->bounds.size_texels + x];
                 own->is_current = false;
                 if (is_other_ground) {
                     own->count = 0;
@@ -63,37 +63,38 @@ static void outdate(plots *field, scarp_regions where, bool is_other_ground) {
     }
 }
 
-void plots_forget(plots *field) {
-    outdate(field, scarp_bounds_wrap(&field->bounds, scarp_bounds_window(&field->bounds)), false);
+void cell_grid_invalidate(cell_grid *grid) {
+    outdate(grid, scarp_bounds_wrap(&grid->bounds, scarp_bounds_window(&grid->bounds)), false);
 }
 
-static void follow(plots *field, const clipmap *map, scarp_vec3 eye_m) {
-    scarp_strips strips = scarp_bounds_move_m(&field->bounds, (scarp_vec2){eye_m.x, eye_m.z});
+static void follow(cell_grid *grid, const clipmap *map, scarp_vec3 eye_m) {
+    scarp_strips strips = scarp_bounds_move_m(&grid->bounds, (scarp_vec2){eye_m.x, eye_m.z});
     for (int i = 0; i < strips.count; i++) {
-        outdate(field, scarp_bounds_wrap(&field->bounds, strips.boxes[i]), true);
+        outdate(grid, scarp_bounds_wrap(&grid->bounds, strips.boxes[i]), true);
     }
     for (const level *lv = map->levels; lv < map->levels + map->level_count; lv++) {
         for (int i = 0; i < lv->fresh_count; i++) {
             scarp_area fresh_m = level_area_m(lv, box_grow(lv->fresh[i], 1));
-            outdate(field, scarp_bounds_wrap_m(&field->bounds, fresh_m), false);
+            outdate(grid, scarp_bounds_wrap_m(&grid->bounds, fresh_m), false);
         }
     }
 }
 
-plot *plots_near(const plots *field, int index, double reach_m, scarp_texel *cell) {
-    double reach_cells = reach_m / field->bounds.metres_per_texel + SLACK_CELLS;
-    if (index >= field->cell_count ||
-        (double)distance_squared(field->outward[index]) > reach_cells * reach_cells) {
+scatter_cell *cell_grid_nth(const cell_grid *grid, int index, double reach_m, scarp_texel *cell) {
+    double reach_cells = reach_m / grid->bounds.metres_per_texel + SLACK_CELLS;
+    if (index >= grid->cell_count ||
+        (double)distance_squared(grid->outward[index]) > reach_cells * reach_cells) {
         return NULL;
     }
-    scarp_texel offset = field->outward[index];
-    *cell = (scarp_texel){field->bounds.centre.x + offset.x, field->bounds.centre.z + offset.z};
-    int64_t side = field->bounds.size_texels;
-    return &field->cells[floor_mod(cell->z, side) * side + floor_mod(cell->x, side)];
+    scarp_texel offset = grid->outward[index];
+    *cell = (scarp_texel){grid->bounds.centre.x + offset.x, grid->bounds.centre.z + offset.z};
+    int64_t side = grid->bounds.size_texels;
+    return &grid->cells[floor_mod(cell->z, side) * side + floor_mod(cell->x, side)];
 }
 
-static bool sow_plot(plot *own, const sowing *how, storey which, scarp_texel cell) {
-    int count = sow(how, which, cell, own->sprouts);
+static bool place_cell(scatter_cell *own, const placement *input, scatter_layer which,
+                       scarp_texel cell) {
+    int count = place_instances(input, which, cell, own->instances);
     if (count < 0) {
         return false;
     }
@@ -101,22 +102,23 @@ static bool sow_plot(plot *own, const sowing *how, storey which, scarp_texel cel
     own->is_current = true;
     own->low_m = INFINITY;
     own->high_m = -INFINITY;
-    for (const sprout *each = own->sprouts; each < own->sprouts + count; each++) {
+    for (const scatter_instance *each = own->instances; each < own->instances + count; each++) {
         own->low_m = fminf(own->low_m, each->foot_m[1]);
         own->high_m = fmaxf(own->high_m, each->foot_m[1] + each->height_m);
     }
     return true;
 }
 
-bool plots_update(plots *field, const sowing *how, scarp_vec3 eye_m, double reach_m, bool wait) {
-    follow(field, how->ground.map, eye_m);
-    int sown = 0;
+bool cell_grid_update(cell_grid *grid, const placement *input, scarp_vec3 eye_m, double reach_m,
+                      bool wait) {
+    follow(grid, input->ground.map, eye_m);
+    int placed = 0;
     bool is_behind = false;
     scarp_texel cell;
-    plot *own = NULL;
-    for (int i = 0; (own = plots_near(field, i, reach_m, &cell)); i++) {
-        if (!own->is_current && (wait || sown < SOWN_PER_UPDATE)) {
-            sown += sow_plot(own, how, field->which, cell);
+    scatter_cell *own = NULL;
+    for (int i = 0; (own = cell_grid_nth(grid, i, reach_m, &cell)); i++) {
+        if (!own->is_current && (wait || placed < CELLS_PER_UPDATE)) {
+            placed += place_cell(own, input, grid->which, cell);
         } else if (!own->is_current) {
             is_behind = true;
         }

@@ -4,33 +4,34 @@
 
 #include "scatter/placement.h"
 
-typedef struct plot {
-    sprout sprouts[CELL_SLOTS];
+typedef struct scatter_cell {
+    scatter_instance instances[CELL_SLOTS];
     int count;
     float low_m, high_m; ///< Of the feet, and of the tops.
     float growth;        ///< From 0 to 1. What arrives late grows, and does not pop.
     bool is_current;
-} plot;
+} scatter_cell;
 
-typedef struct plots {
-    storey which;
+typedef struct cell_grid {
+    scatter_layer which;
     scarp_bounds bounds;
-    plot *cells;
+    scatter_cell *cells;
     scarp_texel *outward; ///< Every offset from the window's centre, nearest first.
     int cell_count;
-} plots;
+} cell_grid;
 
 /// Returns false if memory runs out. Free it even then.
-bool plots_init(plots *field, storey which, double most_reach_m);
-void plots_free(plots *field);
+bool cell_grid_init(cell_grid *grid, scatter_layer which, double most_reach_m);
+void cell_grid_free(cell_grid *grid);
 
 /// Has every cell sown again.
-void plots_forget(plots *field);
+void cell_grid_invalidate(cell_grid *grid);
 
 /// Follows the eye, and sows some cells within `reach_m` of it, or with `wait` all. Call it after
 /// every update of the levels, or else forget. Returns whether work is left.
-bool plots_update(plots *field, const sowing *how, scarp_vec3 eye_m, double reach_m, bool wait);
+bool cell_grid_update(cell_grid *grid, const placement *input, scarp_vec3 eye_m, double reach_m,
+                      bool wait);
 
 /// The cell that is `index` places from the centre, or NULL if it and all that follow it are
 /// beyond `reach_m`.
-plot *plots_near(const plots *field, int index, double reach_m, scarp_texel *cell);
+scatter_cell *cell_grid_nth(const cell_grid *grid, int index, double reach_m, scarp_texel *cell);

@@ -10,29 +10,28 @@ enum { SIDE_SLOTS = 8 };
 static const struct {
     double cell_m;
     float least_reach; ///< Beyond this share of the distance, things thin out as its square.
-} STOREYS[] = {
-    [STOREY_GRASS] = {4, 0.26F}, [STOREY_SCRUB] = {32, 0.22F}, [STOREY_TREES] = {64, 0.45F}};
+} LAYERS[] = {[LAYER_GRASS] = {4, 0.26F}, [LAYER_SCRUB] = {32, 0.22F}, [LAYER_TREES] = {64, 0.45F}};
 
 typedef struct slot {
-    const sowing *how;
-    int judge;
+    const placement *input;
+    int level_index;
     scarp_vec3 at_m;
     double slope;
     cover shares;
     float rank; ///< From 0, for the largest and farthest seen, to 1.
-    dice luck;
+    rng_state rng;
 } slot;
 
-double storey_cell_m(storey which) {
-    return STOREYS[which].cell_m;
+double scatter_cell_m(scatter_layer which) {
+    return LAYERS[which].cell_m;
 }
 
 static double patchiness(const slot *own, double period_m, int channel) {
-    return noise_at(own->how->noise, own->at_m.x / period_m, own->at_m.z / period_m, channel);
+    return noise_at(own->input->noise, own->at_m.x / period_m, own->at_m.z / period_m, channel);
 }
 
 static bool by_chance(slot *own, double chance) {
-    return dice_throw(&own->luck, 0, 1) < chance;
+    return rng_uniform(&own->rng, 0, 1) < chance;
 }
 
 static double prominence_m(const slot *own) {
@@ -41,14 +40,14 @@ static double prominence_m(const slot *own) {
         double off_m = side & 1 ? KNOLL_M : -KNOLL_M;
         scarp_vec2 at_m = {own->at_m.x + (side & 2 ? off_m : 0),
                            own->at_m.z + (side & 2 ? 0 : off_m)};
-        double height_m = footing_on(&own->how->ground, own->judge, at_m).height_m;
+        double height_m = height_sample_at(&own->input->ground, own->level_index, at_m).height_m;
         sum_m += isnan(height_m) ? 0 : own->at_m.y - height_m;
     }
     return sum_m / 4;
 }
 
-static bool choose_tree(slot *own, sprout *out) {
-    const biome *land = own->how->land;
+static bool choose_tree(slot *own, scatter_instance *out) {
+    const biome *land = own->input->land;
     double headroom_m = land->forest_to_m - own->at_m.y;
     double lone = headroom_m > 0 ? 0.02 * own->shares.grass * (0.1 + patchiness(own, 1024, 2)) : 0;
     if (own->slope > 0.9 || own->shares.glade >= 1 ||
@@ -58,7 +57,7 @@ static bool choose_tree(slot *own, sprout *out) {
     }
     float vigour = (1.15F - 0.55F * own->rank) * (float)(1 + 0.9 * patchiness(own, 2048, 1));
     if (land->ground == SCARP_GROUND_DESERT) {
-        out->form = FORM_BUSH;
+        out->kind = KIND_BUSH;
         out->height_m = 4 * vigour;
         return true;
     }
@@ -66,17 +65,17 @@ static bool choose_tree(slot *own, sprout *out) {
     double lowness = headroom_m / fmax(land->forest_to_m - fmax(land->low_m, land->sea_level_m), 1);
     double mildness = lowness - (land->ground == SCARP_GROUND_ALPINE ? 0.75 : 0.35);
     if (by_chance(own, 2 * mildness + 3 * patchiness(own, 4096, 3))) {
-        out->form = FORM_OAK;
+        out->kind = KIND_OAK;
         out->height_m = 13.5F * vigour;
     } else {
-        out->form = by_chance(own, 0.6) ? FORM_SPRUCE : FORM_FIR;
+        out->kind = by_chance(own, 0.6) ? KIND_SPRUCE : KIND_FIR;
         out->height_m = vigour * (float)fmin(fmax(14 + headroom_m / 30, 7), 20);
     }
     return true;
 }
 
-static bool choose_scrub(slot *own, sprout *out) {
-    const biome *land = own->how->land;
+static bool choose_scrub(slot *own, scatter_instance *out) {
+    const biome *land = own->input->land;
     const cover *shares = &own->shares;
     double bare = 1 - shares->snow;
     double stony = (0.035 + 0.25 * shares->rock + 0.12 * land->dryness + 0.15 * own->slope) *
@@ -85,11 +84,11 @@ static bool choose_scrub(slot *own, sprout *out) {
         return false;
     }
     if (by_chance(own, stony * bare)) {
-        out->form = FORM_STONE;
-        out->height_m = 0.14F / (0.1F + own->rank) * dice_throw(&own->luck, 0.6F, 1.1F);
+        out->kind = KIND_STONE;
+        out->height_m = 0.14F / (0.1F + own->rank) * rng_uniform(&own->rng, 0.6F, 1.1F);
         return true;
     }
-    out->form = FORM_BUSH;
+    out->kind = KIND_BUSH;
     out->height_m = (1.5F - own->rank) * (float)(1.1 - 0.5 * land->dryness);
     double bushy = (0.03 + 0.2 * shares->forest + 0.2 * land->dryness * land->dryness) *
                    (1 + 8 * patchiness(own, 512, 3));
@@ -97,12 +96,13 @@ static bool choose_scrub(slot *own, sprout *out) {
 }
 
 // The shader narrows this down to where the ground is painted as turf.
-static bool choose_grass(slot *own, sprout *out) {
+static bool choose_grass(slot *own, scatter_instance *out) {
     double lush = 1 + 2.6 * patchiness(own, 64, 1);
-    out->form = FORM_TUFT;
-    out->height_m = dice_throw(&own->luck, 0.2F, 0.36F) * (float)lush;
+    out->kind = KIND_TUFT;
+    out->height_m = rng_uniform(&own->rng, 0.2F, 0.36F) * (float)lush;
     return lush > 0.4 && own->slope < 0.9 && own->shares.snow < 0.5 &&
-           by_chance(own, (0.95 - 0.85 * own->how->land->dryness) * (1 - 0.7 * own->shares.forest));
+           by_chance(own,
+                     (0.95 - 0.85 * own->input->land->dryness) * (1 - 0.7 * own->shares.forest));
 }
 
 static bool is_within_data(const scarp_source *source, scarp_vec2 at_m) {
@@ -117,56 +117,57 @@ static int8_t sixty_fourths(double rise) {
     return (int8_t)clamp_i64(texel_floor(64 * rise + 0.5), -127, 127);
 }
 
-static bool fill_slot(slot *own, storey which, scarp_vec2 at_m, sprout *out) {
-    static bool (*const choose[])(slot *, sprout *) = {
-        [STOREY_GRASS] = choose_grass, [STOREY_SCRUB] = choose_scrub, [STOREY_TREES] = choose_tree};
-    const sowing *how = own->how;
-    foothold broad = footing_on(&how->ground, own->judge, at_m);
-    if (!isfinite(broad.height_m) || broad.height_m <= how->land->sea_level_m + 0.5) {
+static bool fill_slot(slot *own, scatter_layer which, scarp_vec2 at_m, scatter_instance *out) {
+    static bool (*const choose[])(slot *, scatter_instance *) = {
+        [LAYER_GRASS] = choose_grass, [LAYER_SCRUB] = choose_scrub, [LAYER_TREES] = choose_tree};
+    const placement *input = own->input;
+    height_sample broad = height_sample_at(&input->ground, own->level_index, at_m);
+    if (!isfinite(broad.height_m) || broad.height_m <= input->land->sea_level_m + 0.5) {
         return false;
     }
     own->at_m = (scarp_vec3){at_m.x, broad.height_m, at_m.z};
     own->slope = sqrt(broad.rise.x * broad.rise.x + broad.rise.z * broad.rise.z);
-    own->shares = biome_cover(how->land, how->noise, own->at_m, own->slope);
-    if (!choose[which](own, out) || !is_within_data(&how->ground.map->source, at_m)) {
+    own->shares = biome_cover(input->land, input->noise, own->at_m, own->slope);
+    if (!choose[which](own, out) || !is_within_data(&input->ground.map->source, at_m)) {
         return false;
     }
-    foothold exact = footing_finest(&how->ground, own->judge, at_m);
+    height_sample exact = height_sample_finest(&input->ground, own->level_index, at_m);
     out->foot_m[1] = (float)exact.height_m;
-    if (out->form >= FORM_STONE) {
+    if (out->kind >= KIND_STONE) {
         out->rise[0] = sixty_fourths(exact.rise.x);
         out->rise[1] = sixty_fourths(exact.rise.z);
     }
-    return isfinite(exact.height_m) && exact.height_m > how->land->sea_level_m;
+    return isfinite(exact.height_m) && exact.height_m > input->land->sea_level_m;
 }
 
-int sow(const sowing *how, storey which, scarp_texel cell, sprout out[CELL_SLOTS]) {
-    double cell_m = STOREYS[which].cell_m;
+int place_instances(const placement *input, scatter_layer which, scarp_texel cell,
+                    scatter_instance out[CELL_SLOTS]) {
+    double cell_m = LAYERS[which].cell_m;
     scarp_vec2 corner_m = {(double)cell.x * cell_m, (double)cell.z * cell_m};
     scarp_area around_m = {{corner_m.x - KNOLL_M, corner_m.z - KNOLL_M},
                            {corner_m.x + cell_m + KNOLL_M, corner_m.z + cell_m + KNOLL_M}};
-    int judge = footing_judge(&how->ground, around_m);
-    if (judge < 0) {
+    int level_index = placement_level(&input->ground, around_m);
+    if (level_index < 0) {
         return -1;
     }
-    dice luck = dice_fork(dice_fork(dice_fork((dice){0}, which), cell.x), cell.z);
-    uint8_t unsown[CELL_SLOTS];
+    rng_state rng = rng_fork(rng_fork(rng_fork((rng_state){0}, which), cell.x), cell.z);
+    uint8_t unused[CELL_SLOTS];
     for (int i = 0; i < CELL_SLOTS; i++) {
-        unsown[i] = (uint8_t)i;
+        unused[i] = (uint8_t)i;
     }
     int count = 0;
     for (int i = 0; i < CELL_SLOTS; i++) {
-        uint8_t *drawn = &unsown[i + (int)(dice_bits(&luck) % (uint64_t)(CELL_SLOTS - i))];
+        uint8_t *drawn = &unused[i + (int)(rng_next(&rng) % (uint64_t)(CELL_SLOTS - i))];
         int col = *drawn % SIDE_SLOTS;
         int row = *drawn / SIDE_SLOTS;
-        *drawn = unsown[i];
+        *drawn = unused[i];
 
-        slot own = {how, judge, .rank = ((float)i + 0.5F) / CELL_SLOTS, dice_fork(luck, i)};
-        sprout made = {.reach = fminf(STOREYS[which].least_reach / sqrtf(own.rank), 1)};
+        slot own = {input, level_index, .rank = ((float)i + 0.5F) / CELL_SLOTS, rng_fork(rng, i)};
+        scatter_instance made = {.reach = fminf(LAYERS[which].least_reach / sqrtf(own.rank), 1)};
         float slot_m = (float)cell_m / SIDE_SLOTS;
-        made.foot_m[0] = slot_m * ((float)col + dice_throw(&own.luck, 0.05F, 0.95F));
-        made.foot_m[2] = slot_m * ((float)row + dice_throw(&own.luck, 0.05F, 0.95F));
-        made.turn = dice_throw(&own.luck, 0, 1);
+        made.foot_m[0] = slot_m * ((float)col + rng_uniform(&own.rng, 0.05F, 0.95F));
+        made.foot_m[2] = slot_m * ((float)row + rng_uniform(&own.rng, 0.05F, 0.95F));
+        made.turn = rng_uniform(&own.rng, 0, 1);
         scarp_vec2 at_m = {corner_m.x + made.foot_m[0], corner_m.z + made.foot_m[2]};
         if (fill_slot(&own, which, at_m, &made)) {
             out[count++] = made;

@@ -5,9 +5,9 @@ enum { SOLID, FOLIAGE };
 
 #define GOLDEN_ANGLE 2.39996F
 
-float form_radius(form which) {
-    static const float radii[] = {[FORM_SPRUCE] = 0.29F, [FORM_FIR] = 0.35F,  [FORM_OAK] = 0.54F,
-                                  [FORM_BUSH] = 0.8F,    [FORM_STONE] = 1.2F, [FORM_TUFT] = 1.4F};
+float scatter_radius(scatter_kind which) {
+    static const float radii[] = {[KIND_SPRUCE] = 0.29F, [KIND_FIR] = 0.35F,  [KIND_OAK] = 0.54F,
+                                  [KIND_BUSH] = 0.8F,    [KIND_STONE] = 1.2F, [KIND_TUFT] = 1.4F};
     return radii[which];
 }
 
@@ -39,11 +39,11 @@ static void add_trunk(shape *into, float radius, float top) {
 }
 
 // A kite from the trunk to the tip, whose sides hang from its spine.
-static void add_bough(shape *into, float height, float length, float turn, dice *luck) {
+static void add_bough(shape *into, float height, float length, float turn, rng_state *rng) {
     static const vec2 kite[] = {{0, 0}, {0.55F, -1}, {1, 0}, {0.55F, 1}};
-    float droop = dice_throw(luck, -0.15F, 0.2F) + 0.62F - 1.1F * height * height * height;
-    float roll = dice_throw(luck, -0.25F, 0.25F);
-    float tone = dice_throw(luck, 0.7F, 1.1F) * (0.55F + 0.5F * height);
+    float droop = rng_uniform(rng, -0.15F, 0.2F) + 0.62F - 1.1F * height * height * height;
+    float roll = rng_uniform(rng, -0.25F, 0.25F);
+    float tone = rng_uniform(rng, 0.7F, 1.1F) * (0.55F + 0.5F * height);
     shape_vertex corners[4];
     for (int i = 0; i < 4; i++) {
         float out = kite[i][0] * length;
@@ -59,15 +59,16 @@ static void add_bough(shape *into, float height, float length, float turn, dice 
     shape_add_polygon(into, corners, 4);
 }
 
-static void add_conifer(shape *into, form which, float lowest) {
+static void add_conifer(shape *into, scatter_kind which, float lowest) {
     enum { BOUGHS = 64 };
-    dice luck = {which};
+    rng_state rng = {which};
     add_trunk(into, 0.0125F, 1);
     for (int i = 0; i < BOUGHS; i++) {
         float down = powf((float)i / (BOUGHS - 1), 1.1F);
-        float length = form_radius(which) * (0.1F + 0.76F * down) * dice_throw(&luck, 0.72F, 1.05F);
-        float turn = GOLDEN_ANGLE * (float)i + dice_throw(&luck, -0.4F, 0.4F);
-        add_bough(into, glm_lerp(0.965F, lowest, down), length, turn, &luck);
+        float length =
+            scatter_radius(which) * (0.1F + 0.76F * down) * rng_uniform(&rng, 0.72F, 1.05F);
+        float turn = GOLDEN_ANGLE * (float)i + rng_uniform(&rng, -0.4F, 0.4F);
+        add_bough(into, glm_lerp(0.965F, lowest, down), length, turn, &rng);
     }
 }
 
@@ -77,16 +78,16 @@ typedef struct crown {
     float spray_size;
 } crown;
 
-static void add_spray(shape *into, const crown *whole, vec3 lobe, vec3 outward, dice *luck) {
+static void add_spray(shape *into, const crown *whole, vec3 lobe, vec3 outward, rng_state *rng) {
     vec3 facing;
     for (int axis = 0; axis < 3; axis++) {
-        facing[axis] = outward[axis] + dice_throw(luck, -0.7F, 0.7F);
+        facing[axis] = outward[axis] + rng_uniform(rng, -0.7F, 0.7F);
     }
     glm_vec3_normalize(facing);
     vec3 arm;
     glm_vec3_crossn(facing, (vec3){0.01F, 1, 0}, arm);
-    glm_vec3_rotate(arm, dice_throw(luck, 0, 2 * GLM_PIf), facing);
-    float tone = dice_throw(luck, 0.75F, 1.1F);
+    glm_vec3_rotate(arm, rng_uniform(rng, 0, 2 * GLM_PIf), facing);
+    float tone = rng_uniform(rng, 0.75F, 1.1F);
     shape_vertex corners[4] = {0};
     for (int i = 0; i < 4; i++) {
         shape_vertex *own = &corners[i];
@@ -119,12 +120,12 @@ static void spread(int index, int count, float lowest, float turn, vec3 out) {
 }
 
 static void add_crown(shape *into, const crown *whole, float fork) {
-    dice luck = {(uint64_t)whole->lobes};
+    rng_state rng = {(uint64_t)whole->lobes};
     float inset = 1.15F * whole->spray_size;
     for (int i = 0; i < whole->lobes; i++) {
         vec3 lobe;
         spread(i, whole->lobes, -0.8F, 0, lobe);
-        float reach = (whole->radius - inset) * dice_throw(&luck, 0.7F, 1);
+        float reach = (whole->radius - inset) * rng_uniform(&rng, 0.7F, 1);
         glm_vec3_mul(lobe, (vec3){reach, whole->half_height - inset, reach}, lobe);
         lobe[1] += whole->middle;
         if (fork > 0 && i >= whole->lobes / 2) {
@@ -137,7 +138,7 @@ static void add_crown(shape *into, const crown *whole, float fork) {
         for (int k = 0; k < whole->sprays; k++) {
             vec3 outward;
             spread(k, whole->sprays, -0.7F, (float)i, outward);
-            add_spray(into, whole, lobe, outward, &luck);
+            add_spray(into, whole, lobe, outward, &rng);
         }
     }
 }
@@ -177,34 +178,34 @@ static void add_tuft(shape *into) {
     }
 }
 
-void form_add(shape *into, form which) {
-    if (which == FORM_SPRUCE || which == FORM_FIR) {
-        add_conifer(into, which, which == FORM_SPRUCE ? 0.27F : 0.36F);
-    } else if (which == FORM_OAK) {
+void scatter_add_mesh(shape *into, scatter_kind which) {
+    if (which == KIND_SPRUCE || which == KIND_FIR) {
+        add_conifer(into, which, which == KIND_SPRUCE ? 0.27F : 0.36F);
+    } else if (which == KIND_OAK) {
         add_trunk(into, 0.024F, 0.75F);
-        add_crown(into, &(crown){0.59F, 0.41F, form_radius(which), 12, 5, 0.17F}, 0.22F);
-    } else if (which == FORM_BUSH) {
-        add_crown(into, &(crown){0.4F, 0.6F, form_radius(which), 5, 4, 0.36F}, 0);
-    } else if (which == FORM_STONE) {
+        add_crown(into, &(crown){0.59F, 0.41F, scatter_radius(which), 12, 5, 0.17F}, 0.22F);
+    } else if (which == KIND_BUSH) {
+        add_crown(into, &(crown){0.4F, 0.6F, scatter_radius(which), 5, 4, 0.36F}, 0);
+    } else if (which == KIND_STONE) {
         add_stone(into);
     } else {
         add_tuft(into);
     }
 }
 
-void form_add_far(shape *into, form which) {
+void scatter_add_impostor(shape *into, scatter_kind which) {
     static const vec2 triangle[] = {{-1, 0}, {1, 0}, {0, 1}};
     static const vec2 square[] = {{-1, 0}, {1, 0}, {1, 1}, {-1, 1}};
-    int count = which <= FORM_FIR ? 3 : 4;
+    int count = which <= KIND_FIR ? 3 : 4;
     shape_vertex corners[4];
     for (int i = 0; i < count; i++) {
         const float *at = count == 3 ? triangle[i] : square[i];
-        corners[i] = (shape_vertex){.place = {at[0] * form_radius(which), at[1], 0},
+        corners[i] = (shape_vertex){.place = {at[0] * scatter_radius(which), at[1], 0},
                                     .shade = 1,
                                     .normal = {0.7F * at[0], 0.1F + 0.6F * at[1], 0.55F},
                                     .part = FOLIAGE};
         glm_vec3_normalize(corners[i].normal);
-        map_to_tile(&corners[i], TILE_FAR + (int)which, 0.5F + 0.48F * at[0],
+        map_to_tile(&corners[i], TILE_IMPOSTORS + (int)which, 0.5F + 0.48F * at[0],
                     0.02F + 0.96F * at[1]);
     }
     shape_add_polygon(into, corners, count);

@@ -111,12 +111,13 @@ static float dust_phase(double cosine) {
     return (float)(0.45 * lobe(cosine, 0.76) + 0.55 * lobe(cosine, 0.25));
 }
 
-sight atmosphere_look(const atmosphere *air, double height_m, scarp_vec3 toward, scarp_vec3 sun) {
+scattering atmosphere_trace(const atmosphere *air, double height_m, scarp_vec3 toward,
+                            scarp_vec3 sun) {
     ray path = ray_from(height_m, toward.y);
     double cosine = toward.x * sun.x + toward.y * sun.y + toward.z * sun.z;
     float gas_share = gas_phase(cosine);
     float dust_share = dust_phase(cosine) * DUST_ALBEDO;
-    sight seen = {.clarity = {1, 1, 1, 1}};
+    scattering seen = {.transmittance = {1, 1, 1, 1}};
     for (int i = 0; i < RAY_STEPS; i++) {
         stretch part = ray_stretch(&path, i, RAY_STEPS);
         medium here = medium_at(part.height_m);
@@ -125,8 +126,8 @@ sight atmosphere_look(const atmosphere *air, double height_m, scarp_vec3 toward,
                         (here.gas * gas_share + here.dust * dust_share) +
                     look_up(air->rescattered, part.height_m, sine) * (here.gas + here.dust);
         rgb kept = let_through(here.extinction * part.length_m);
-        seen.glow += seen.clarity * added * (1 - kept) / here.extinction;
-        seen.clarity *= kept;
+        seen.inscatter += seen.transmittance * added * (1 - kept) / here.extinction;
+        seen.transmittance *= kept;
     }
     return seen;
 }
@@ -140,9 +141,9 @@ static rgb trace_rescattered(const atmosphere *air, double height_m, double sun_
     for (int i = 0; i < RESCATTER_RAYS; i++) {
         double sine = (2.0 * i + 1) / RESCATTER_RAYS - 1;
         double level = sqrt(0.5 * (1 - sine * sine));
-        sight seen =
-            atmosphere_look(air, height_m, (scarp_vec3){i % 2 ? level : -level, sine, level}, sun);
-        sum += sine < 0 ? seen.glow + seen.clarity * ground : seen.glow;
+        scattering seen =
+            atmosphere_trace(air, height_m, (scarp_vec3){i % 2 ? level : -level, sine, level}, sun);
+        sum += sine < 0 ? seen.inscatter + seen.transmittance * ground : seen.inscatter;
     }
     return sum / (float)RESCATTER_RAYS;
 }

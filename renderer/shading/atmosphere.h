@@ -29,12 +29,13 @@ void atmosphere_fill(atmosphere *air);
 rgb atmosphere_sunlight(const atmosphere *air, double height_m, double sun_sine);
 
 /// What a ray meets on its way to space or to the ground.
-typedef struct sight {
-    rgb glow, clarity;
-} sight;
+typedef struct scattering {
+    rgb inscatter, transmittance;
+} scattering;
 
 /// `toward` and `sun` are unit vectors.
-sight atmosphere_look(const atmosphere *air, double height_m, scarp_vec3 toward, scarp_vec3 sun);
+scattering atmosphere_trace(const atmosphere *air, double height_m, scarp_vec3 toward,
+                            scarp_vec3 sun);
 
 /// How far below the level the planet's horizon lies.
 double atmosphere_dip_rad(double height_m);

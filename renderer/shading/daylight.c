@@ -44,13 +44,13 @@ void daylight_star_frame(const time_of_day *day, float rows[3][3]) {
     glm_vec3_cross(rows[0], rows[1], rows[2]);
 }
 
-static sight look_by_both(const atmosphere *air, double height_m, scarp_vec3 toward,
-                          scarp_vec3 sun) {
-    sight seen = atmosphere_look(air, height_m, toward, sun);
+static scattering scatter_sun_and_moon(const atmosphere *air, double height_m, scarp_vec3 toward,
+                                       scarp_vec3 sun) {
+    scattering seen = atmosphere_trace(air, height_m, toward, sun);
     if (sun.y < LAST_SUN_SINE) {
         // Dimmer than it should be beside the lit ground, so that the stars show.
-        seen.glow += 0.6F * MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, sun.y) *
-                     atmosphere_look(air, height_m, toward, opposite(sun)).glow;
+        seen.inscatter += 0.6F * MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, sun.y) *
+                          atmosphere_trace(air, height_m, toward, opposite(sun)).inscatter;
     }
     return seen;
 }
@@ -76,8 +76,8 @@ static void gather_ambient(time_of_day *day, const atmosphere *air, double heigh
         double bearing = atan2(day->sun.z, day->sun.x) + (i + 0.5) * 2 * PI / AMBIENT_BEARINGS;
         double level = sqrt(1 - sine * sine);
         scarp_vec3 toward = {level * cos(bearing), sine, level * sin(bearing)};
-        rgb share = look_by_both(air, height_m, toward, day->sun).glow * day->exposure /
-                    (float)(AMBIENT_RINGS * AMBIENT_BEARINGS);
+        rgb share = scatter_sun_and_moon(air, height_m, toward, day->sun).inscatter *
+                    day->exposure / (float)(AMBIENT_RINGS * AMBIENT_BEARINGS);
         // Sunlit slopes and clouds fill shadows too, with light that is less blue. Under a low
         // sun most of the land is in shadow, and the eye adapts to it.
         share = (share * 1.15F + (rgb){0.48F, 0.48F, 0.62F, 0} * rgb_luminance(share)) *
@@ -111,7 +111,7 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
     double level = hypot(day.sun.x, day.sun.z) / 0.99;
     scarp_vec3 glare = {day.sun.x / level, 0.14, day.sun.z / level};
     metered += 0.45F * ramp(0.15, 0, day.sun.y) * day.exposure *
-               look_by_both(air, height_m, glare, day.sun).glow;
+               scatter_sun_and_moon(air, height_m, glare, day.sun).inscatter;
     float mood = (1 + 0.15F * ramp(0.45, 0.1, day.sun.y)) *
                  (1 - 0.62F * ramp(0.04, -0.05, day.sun.y)) * (1 - 0.57F * day.night);
     float gain = 1.25F * mood / rgb_luminance(metered);
@@ -133,7 +133,7 @@ float daylight_haze_share(double eye_height_m) {
 }
 
 // The share of the light from level ground that reaches an eye which looks down at `sine`.
-static rgb clarity_to_ground(double height_m, double sine) {
+static rgb transmittance_to_ground(double height_m, double sine) {
     rgb depth = GAS_PER_M * GAS_SCALE_M * (1 - expf((float)-height_m / GAS_SCALE_M)) +
                 DUST_PER_M * DUST_SCALE_M * (1 - expf((float)-height_m / DUST_SCALE_M));
     depth *= daylight_haze_share(height_m) / (float)sine;
@@ -152,22 +152,22 @@ void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye
         for (int column = 0; column < SKY_COLUMNS; column++) {
             double bearing = 2 * asin((column + 0.5) / SKY_COLUMNS);
             scarp_vec3 toward = {level * cos(bearing), sine, level * sin(bearing)};
-            sight seen = look_by_both(air, height_m, toward, sun);
-            rgb glow = seen.glow * day->exposure;
-            rgb haze = glow / (1.0001F - seen.clarity);
+            scattering seen = scatter_sun_and_moon(air, height_m, toward, sun);
+            rgb inscatter = seen.inscatter * day->exposure;
+            rgb haze = inscatter / (1.0001F - seen.transmittance);
             if (place < 0) {
                 // Past the terrain's edge lies a plain. It matches the land at the horizon, and
                 // fades to a backdrop below.
-                rgb clarity = clarity_to_ground(height_m, place * -place);
-                glow = haze + (0.7F * day->ground - haze) * clarity *
-                                  (1 - 0.5F * ramp(0.05, 0.4, place * place));
+                rgb transmittance = transmittance_to_ground(height_m, place * -place);
+                inscatter = haze + (0.7F * day->ground - haze) * transmittance *
+                                       (1 - 0.5F * ramp(0.05, 0.4, place * place));
             }
             // Peaks are seen through low air, not through all that lies behind them.
             if (row > SKY_ROWS / 2) {
                 rgb level_haze = tables->haze[SKY_ROWS / 2][column];
                 haze = level_haze + (haze - level_haze) * ramp(0, 0.7, place * place);
             }
-            tables->sky[row][column] = glow;
+            tables->sky[row][column] = inscatter;
             tables->haze[row][column] = haze;
         }
     }

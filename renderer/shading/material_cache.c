@@ -1,7 +1,7 @@
 #include "shading/material_cache.h"
 
 #include "base/box.h"
-#include "gl/render_texture.h"
+#include "gl/bake.h"
 
 /// A texel this near to a change, or to the old edge of the window, looked across it.
 enum { MARGIN_TEXELS = 2 };
@@ -10,10 +10,10 @@ static bool is_drawable(const level *lv) {
     return lv->active && !box_is_empty(lv->valid);
 }
 
-void material_cache_note(coats *all, const clipmap *heights) {
+void material_cache_invalidate(material_cache *all, const clipmap *heights) {
     for (int i = 0; i < heights->level_count; i++) {
         const level *lv = &heights->levels[i];
-        coat *own = &all->levels[i];
+        material_level *own = &all->levels[i];
         bool kept = is_drawable(lv) && own->size_texels == lv->bounds.size_texels;
         own->baked = kept ? box_intersect(own->baked, lv->valid) : (scarp_box){0};
         own->follows = own->follows && 2 * box_area(own->baked) > box_area(lv->valid);
@@ -23,24 +23,26 @@ void material_cache_note(coats *all, const clipmap *heights) {
     }
 }
 
-static void free_level(coat *own) {
-    GLuint textures[] = {own->ground, own->light, own->shelter};
+static void free_level(material_level *own) {
+    GLuint textures[] = {own->ground, own->light, own->shadow};
     glDeleteTextures(3, textures);
-    *own = (coat){0};
+    *own = (material_level){0};
 }
 
-static void resize(coat *own, int size_texels) {
+static void resize(material_level *own, program_cache *programs, int size_texels) {
     free_level(own);
     own->size_texels = size_texels;
-    glActiveTexture(GL_TEXTURE0 + UNIT_GROUND);
-    own->ground = canvas_texture(GL_RGBA8, size_texels, size_texels, GL_REPEAT);
-    own->light = canvas_texture(GL_RGBA8, size_texels, size_texels, GL_REPEAT);
-    own->shelter = canvas_texture(GL_RGBA32F, size_texels / 2, size_texels / 2, GL_REPEAT);
+    own->ground =
+        bake_create_texture(programs, UNIT_GROUND, GL_RGBA8, size_texels, size_texels, GL_LINEAR);
+    own->light =
+        bake_create_texture(programs, UNIT_GROUND, GL_RGBA8, size_texels, size_texels, GL_LINEAR);
+    own->shadow = bake_create_texture(programs, UNIT_GROUND, GL_RGBA32F, size_texels / 2,
+                                      size_texels / 2, GL_LINEAR);
 }
 
 typedef struct baker {
-    coats *all;
-    shaders *programs;
+    material_cache *all;
+    program_cache *programs;
     const material_work *work;
     int64_t left_texels;
     scarp_error *error;
@@ -56,7 +58,7 @@ static bool bake(baker *job, int index, scarp_box box) {
     }
     box = box_intersect(box, job->all->levels[index].baked);
     job->left_texels -= box_area(box);
-    return material_bake(job->programs, &job->all->how, pair, has_above ? &pair[1] : NULL, box,
+    return material_bake(job->programs, &job->all->params, pair, has_above ? &pair[1] : NULL, box,
                          job->error);
 }
 
@@ -67,7 +69,7 @@ static int64_t affordable_rows(const baker *job, scarp_box box) {
 
 // Bakes what `wanted` adds to the box that is baked.
 static bool extend(baker *job, int index, scarp_box wanted) {
-    coat *own = &job->all->levels[index];
+    material_level *own = &job->all->levels[index];
     scarp_box had = own->baked;
     own->baked = wanted;
     if (box_is_empty(had)) {
@@ -87,9 +89,9 @@ static bool extend(baker *job, int index, scarp_box wanted) {
 
 static bool catch_up(baker *job, int index) {
     const level *lv = &job->work->heights->map.levels[index];
-    coat *own = &job->all->levels[index];
+    material_level *own = &job->all->levels[index];
     if (own->size_texels != lv->bounds.size_texels) {
-        resize(own, lv->bounds.size_texels);
+        resize(own, job->programs, lv->bounds.size_texels);
     }
     scarp_box wanted = lv->valid;
     if (!own->follows && index < job->all->coarsest) {
@@ -106,7 +108,7 @@ static bool catch_up(baker *job, int index) {
 }
 
 static bool sweep(baker *job) {
-    coats *all = job->all;
+    material_cache *all = job->all;
     bool has_time_for_all = job->work->budget_texels == INT64_MAX;
     if (all->wants_sweep && (all->sweep_level == 0 || has_time_for_all)) {
         all->wants_sweep = false;
@@ -134,14 +136,14 @@ static bool sweep(baker *job) {
     return true;
 }
 
-static bool is_same_recipe(const recipe *a, const recipe *b) {
+static bool is_same_params(const material_params *a, const material_params *b) {
     // The sun moves by a twentieth of a degree in twelve seconds.
     double turn = fabs(a->key.x - b->key.x) + fabs(a->key.y - b->key.y) + fabs(a->key.z - b->key.z);
-    return turn < 1e-3 && a->exaggeration == b->exaggeration && a->embellished == b->embellished &&
+    return turn < 1e-3 && a->exaggeration == b->exaggeration && a->adds_bumps == b->adds_bumps &&
            a->shadow_steps == b->shadow_steps && biome_equals(&a->land, &b->land);
 }
 
-bool material_cache_bake(coats *all, shaders *programs, const material_work *work,
+bool material_cache_bake(material_cache *all, program_cache *programs, const material_work *work,
                          scarp_error *error) {
     const level *levels = work->heights->map.levels;
     int coarsest = work->heights->map.level_count - 1;
@@ -152,8 +154,8 @@ bool material_cache_bake(coats *all, shaders *programs, const material_work *wor
     for (int i = 0; i <= coarsest; i++) {
         has_any = has_any || !box_is_empty(all->levels[i].baked);
     }
-    if (!is_same_recipe(&all->how, &work->how) || coarsest != all->coarsest) {
-        all->how = work->how;
+    if (!is_same_params(&all->params, &work->params) || coarsest != all->coarsest) {
+        all->params = work->params;
         all->coarsest = coarsest;
         all->wants_sweep = has_any;
     }
@@ -172,7 +174,7 @@ bool material_cache_bake(coats *all, shaders *programs, const material_work *wor
     return swept;
 }
 
-void material_cache_free(coats *all) {
+void material_cache_free(material_cache *all) {
     for (int i = 0; i < MAX_LEVELS; i++) {
         free_level(&all->levels[i]);
     }

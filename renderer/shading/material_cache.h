@@ -7,27 +7,27 @@
 #include "gl/layer.h"
 #include "shading/material_bake.h"
 
-typedef struct coats {
-    coat levels[MAX_LEVELS];
+typedef struct material_cache {
+    material_level levels[MAX_LEVELS];
     int finest, coarsest; ///< Those that can be drawn. None can if finest > coarsest.
     bool behind;          ///< Some level or sweep is not finished.
 
-    recipe how;
+    material_params params;
     bool wants_sweep;
     int sweep_level; ///< Counts from 1; 0 if no sweep is running.
     int64_t sweep_row;
-} coats;
+} material_cache;
 
 /// Call after every change of the heights' levels, even if nothing is baked in between.
-void material_cache_note(coats *all, const clipmap *heights);
+void material_cache_invalidate(material_cache *all, const clipmap *heights);
 
 typedef struct material_work {
     const layer *heights;
-    recipe how;
+    material_params params;
     int64_t budget_texels;
 } material_work;
 
 /// Paints through the bound framebuffer.
-bool material_cache_bake(coats *all, shaders *programs, const material_work *work,
+bool material_cache_bake(material_cache *all, program_cache *programs, const material_work *work,
                          scarp_error *error);
-void material_cache_free(coats *all);
+void material_cache_free(material_cache *all);

@@ -1,29 +1,33 @@
 #include "shading/plain_light.h"
 
 #include "base/box.h"
-#include "gl/program.h"
+#include "gl/bake.h"
 
-scarp_status sunlight_init(sunlight *self, scarp_error *error) {
-    *self = (sunlight){.levels = {.format = GL_RGBA8, .unfiltered = true}};
-    self->program = program_create(&(program_desc){.vertex = "shading/plain_light.vert",
-                                                   .fragment = "shading/plain_light.frag"},
-                                   error);
-    if (!self->program) {
-        return SCARP_UNSUPPORTED;
+static const program_desc BAKE_PROGRAM = {.vertex = "shading/plain_light.vert",
+                                          .fragment = "shading/plain_light.frag"};
+
+void plain_light_free(plain_light *self) {
+    glDeleteFramebuffers(1, &self->framebuffer);
+    glDeleteTextures(MAX_LEVELS, self->textures);
+}
+
+static void attach_level(plain_light *self, program_cache *programs, int index, int size_texels) {
+    if (!self->framebuffer) {
+        glGenFramebuffers(1, &self->framebuffer);
     }
-    self->window = glGetUniformLocation(self->program, "u_window");
-    self->texels_per_m = glGetUniformLocation(self->program, "u_texels_per_m");
-    return SCARP_OK;
+    if (self->sizes_texels[index] != size_texels) {
+        glDeleteTextures(1, &self->textures[index]);
+        self->textures[index] = bake_create_texture(programs, UNIT_LIGHT, GL_RGBA8, size_texels,
+                                                    size_texels, GL_NEAREST);
+        self->sizes_texels[index] = size_texels;
+    }
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
+    bake_attach(self->textures[index], 0);
 }
 
-void sunlight_free(sunlight *self) {
-    baked_free(&self->levels);
-    glDeleteProgram(self->program);
-}
-
-void sunlight_update(sunlight *self, const layer *heights, float exaggeration) {
+bool plain_light_update(plain_light *self, program_cache *programs, const layer *heights,
+                        float exaggeration, scarp_error *error) {
     bool all = exaggeration != self->exaggeration;
-    self->exaggeration = exaggeration;
     for (int i = 0; i < heights->map.level_count; i++) {
         const level *lv = &heights->map.levels[i];
         const scarp_box *boxes = all ? &lv->valid : lv->fresh;
@@ -31,15 +35,20 @@ void sunlight_update(sunlight *self, const layer *heights, float exaggeration) {
         if (count == 0) {
             continue;
         }
-        glUseProgram(self->program);
-        glActiveTexture(GL_TEXTURE0);
-        glBindTexture(GL_TEXTURE_2D, heights->textures[i].name);
-        bake_set_window(self->window, lv);
-        glUniform2f(self->texels_per_m, exaggeration / (float)lv->spacing_m.x,
-                    exaggeration / (float)lv->spacing_m.z);
+        if (!program_use(programs, &BAKE_PROGRAM, 0, error)) {
+            return false;
+        }
+        int size_texels = lv->bounds.size_texels;
+        attach_level(self, programs, i, size_texels);
+        bind_texture(programs, UNIT_HEIGHTS, heights->textures[i].name);
+        bake_set_window(programs, "u_window", lv->valid, size_texels);
+        set_vec2(programs, "u_texels_per_m", exaggeration / lv->spacing_m.x,
+                 exaggeration / lv->spacing_m.z);
         for (int box = 0; box < count; box++) {
             // The cells beside a box have corners with a new neighbour.
-            bake_box(&self->levels, heights, i, box_grow(boxes[box], 2));
+            bake_wrapped(box_intersect(box_grow(boxes[box], 2), lv->valid), size_texels);
         }
     }
+    self->exaggeration = exaggeration;
+    return true;
 }

@@ -1,17 +1,19 @@
 // Plain shading's light on each level, baked from its heights as strips arrive.
 #pragma once
 
-#include "gl/bake.h"
+#include "gl/layer.h"
+#include "gl/program_cache.h"
 
-typedef struct sunlight {
-    baked levels;
-    GLuint program;
-    GLint window, texels_per_m;
+/// Starts as zeros.
+typedef struct plain_light {
+    GLuint textures[MAX_LEVELS]; ///< Each has its level's size, and wraps like it.
+    int sizes_texels[MAX_LEVELS];
+    GLuint framebuffer;
     float exaggeration; ///< What it was baked for; 0 to bake everything anew.
-} sunlight;
+} plain_light;
 
-scarp_status sunlight_init(sunlight *self, scarp_error *error);
-void sunlight_free(sunlight *self);
+void plain_light_free(plain_light *self);
 
 /// Bakes what is fresh in `heights`, or everything if the exaggeration has changed.
-void sunlight_update(sunlight *self, const layer *heights, float exaggeration);
+bool plain_light_update(plain_light *self, program_cache *programs, const layer *heights,
+                        float exaggeration, scarp_error *error);

@@ -1,7 +1,9 @@
 #include "shading/plain_shading.h"
 
 #include "base/box.h"
-#include "gl/program.h"
+
+static const program_desc PLAIN_PROGRAM = {.vertex = "shading/plain.vert",
+                                           .fragment = "shading/plain.frag"};
 
 static const float SKY[] = {0.56F, 0.69F, 0.84F, 1};
 static const vec3 GROUND = {0.86F, 0.78F, 0.66F};
@@ -11,54 +13,30 @@ static const vec3 LEVEL_COLOURS[] = {{1.0F, 0.45F, 0.4F}, {1.0F, 0.8F, 0.35F},
                                      {0.5F, 0.55F, 1.0F}, {0.9F, 0.55F, 0.95F}};
 enum { LEVEL_COLOUR_COUNT = sizeof LEVEL_COLOURS / sizeof LEVEL_COLOURS[0] };
 
-static scarp_status compile(plain *pass, scarp_error *error) {
-    for (int blends = 0; blends < 2; blends++) {
-        if (pass->programs[blends].name) {
-            continue;
-        }
-        GLuint name = program_create(&(program_desc){"shading/plain.vert", "shading/plain.frag",
-                                                     blends ? "#define BLEND" : NULL},
-                                     error);
-        if (!name) {
-            return SCARP_UNSUPPORTED;
-        }
-        pass->programs[blends] = (plain_program){
-            .name = name,
-            .mesh = mesh_uniforms_find(name),
-            .mappings = {glGetUniformLocation(name, "u_mapping"),
-                         glGetUniformLocation(name, "u_next_mapping")},
-            .sizes = glGetUniformLocation(name, "u_sizes"),
-            .colour = glGetUniformLocation(name, "u_colour"),
-            .blend = glGetUniformLocation(name, "u_blend"),
-        };
-        glProgramUniform1i(name, glGetUniformLocation(name, "u_next_sunlight"), 1);
-    }
-    return pass->light.program ? SCARP_OK : sunlight_init(&pass->light, error);
+scarp_status plain_update(plain *pass, const frame *frm, scarp_error *error) {
+    program_cache *programs = &pass->programs;
+    program_cache_forget_bindings(programs);
+    bool ready =
+        program_use(programs, &PLAIN_PROGRAM, 0, error) &&
+        program_use(programs, &PLAIN_PROGRAM, WITH_BLEND, error) &&
+        plain_light_update(&pass->light, programs, frm->heights, frm->view.exaggeration, error);
+    return ready ? SCARP_OK : SCARP_UNSUPPORTED;
 }
 
-scarp_status plain_update(plain *pass, const frame *now, scarp_error *error) {
-    scarp_status status = compile(pass, error);
-    if (status == SCARP_OK) {
-        sunlight_update(&pass->light, now->heights, now->view.exaggeration);
-    }
-    return status;
-}
-
-void plain_rest(plain *pass) {
+void plain_invalidate(plain *pass) {
     pass->light.exaggeration = 0;
 }
 
 void plain_free(plain *pass) {
-    sunlight_free(&pass->light);
-    glDeleteProgram(pass->programs[0].name);
-    glDeleteProgram(pass->programs[1].name);
+    plain_light_free(&pass->light);
+    program_cache_free(&pass->programs);
 }
 
-static void set_colour(const plain *pass, const frame *now, const batch *part, GLint location) {
+static void set_colour(plain *pass, const frame *frm, const batch *part) {
     vec3 colour;
     memcpy(colour, pass->as_lines ? LINES : GROUND, sizeof colour);
-    if (now->look.shading == SCARP_SHADING_LEVELS) {
-        int number = now->heights->map.levels[part->heights.ring.index].number;
+    if (frm->look.shading == SCARP_SHADING_LEVELS) {
+        int number = frm->heights->map.levels[part->heights.ring.index].number;
         const float *own = LEVEL_COLOURS[floor_mod(number, LEVEL_COLOUR_COUNT)];
         const float *next =
             LEVEL_COLOURS[floor_mod(number + part->heights.blends, LEVEL_COLOUR_COUNT)];
@@ -66,42 +44,43 @@ static void set_colour(const plain *pass, const frame *now, const batch *part, G
             colour[i] = 0.5F * (own[i] + next[i]);
         }
     }
-    glUniform3fv(location, 1, colour);
+    set_vec3s(&pass->programs, "u_colour", 1, colour);
 }
 
-static mesh_uniforms set_up(void *user, const frame *now, const batch *part) {
-    const plain *pass = user;
-    const plain_program *program = &pass->programs[part->heights.blends];
+static mesh_uniforms set_up(void *user, const frame *frm, const batch *part) {
+    plain *pass = user;
+    program_cache *programs = &pass->programs;
     ring own = part->heights.ring;
-    glUseProgram(program->name);
-    set_colour(pass, now, part, program->colour);
-    float sizes[] = {1, 1};
-    for (int i = 0; i <= part->heights.blends; i++) {
-        const level *lv = &now->heights->map.levels[own.index + i];
+    program_use(programs, &PLAIN_PROGRAM, part->heights.blends ? WITH_BLEND : 0, NULL);
+    set_colour(pass, frm, part);
+    int sizes[] = {1, 1};
+    for (int next = 0; next <= part->heights.blends; next++) {
+        const level *lv = &frm->heights->map.levels[own.index + next];
         float mapping[4];
-        level_mapping(lv, now->mesh->eye_m, mapping);
-        glUniform4fv(program->mappings[i], 1, mapping);
-        sizes[i] = (float)lv->bounds.size_texels;
-        glActiveTexture(GL_TEXTURE0 + (GLenum)i);
-        glBindTexture(GL_TEXTURE_2D, pass->light.levels.textures[own.index + i]);
+        level_mapping(lv, frm->mesh->eye_m, mapping);
+        set_vec4s(programs, next ? "u_next_mapping" : "u_mapping", 1, mapping);
+        sizes[next] = lv->bounds.size_texels;
+        bind_texture(programs, next ? UNIT_NEXT_LIGHT : UNIT_LIGHT,
+                     pass->light.textures[own.index + next]);
     }
-    glUniform2fv(program->sizes, 1, sizes);
+    set_vec2(programs, "u_sizes", sizes[0], sizes[1]);
     if (part->heights.blends) {
-        glUniform3f(program->blend, own.blend_m, 1 / fmaxf(own.end_m - own.blend_m, 1e-6F),
-                    now->view.exaggeration);
+        set_vec3(programs, "u_blend", own.blend_m, 1 / fmaxf(own.end_m - own.blend_m, 1e-6F),
+                 frm->view.exaggeration);
     }
-    return program->mesh;
+    return (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")};
 }
 
-int plain_draw(plain *pass, const frame *now) {
-    frame_clear(now, SKY);
-    int calls = frame_draw_mesh(now, set_up, pass);
-    if (now->look.shading == SCARP_SHADING_WIREFRAME) {
+int plain_draw(plain *pass, const frame *frm) {
+    program_cache_forget_bindings(&pass->programs);
+    frame_clear(frm, SKY);
+    int calls = frame_draw_mesh(frm, set_up, pass);
+    if (frm->look.shading == SCARP_SHADING_WIREFRAME) {
         pass->as_lines = true;
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
         glEnable(GL_POLYGON_OFFSET_LINE);
         glPolygonOffset(1, 2);
-        calls += frame_draw_mesh(now, set_up, pass);
+        calls += frame_draw_mesh(frm, set_up, pass);
         glDisable(GL_POLYGON_OFFSET_LINE);
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
         pass->as_lines = false;

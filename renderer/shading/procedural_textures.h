@@ -4,23 +4,24 @@
 #include "gl/program_cache.h"
 #include "shading/noise_table.h"
 
-typedef struct tiles {
+typedef struct procedural_textures {
     GLuint noise, waves;
     GLuint clouds; ///< See clouds.frag.
     int cloud_rows;
-    GLuint pattern, grain; ///< See detail_pattern.frag, and detail_pack.frag for the array.
+    GLuint pattern, detail; ///< See detail_pattern.frag, and detail_pack.frag for the array.
     bool bedded;
     double bearing_rad; ///< Of the light for which the grain was packed.
-} tiles;
+} procedural_textures;
 
-typedef struct tiles_wanted {
+typedef struct procedural_request {
     const noise_table *noise;
     scarp_vec3 key; ///< Toward the light.
-    bool grain;
+    bool detail;
     bool bedded; ///< The cliffs are of layered rock.
     int cloud_rows;
-} tiles_wanted;
+} procedural_request;
 
 /// Paints what is missing or out of date, through the bound framebuffer.
-bool tiles_paint(tiles *set, shaders *programs, const tiles_wanted *wanted, scarp_error *error);
-void tiles_free(tiles *set);
+bool procedural_textures_bake(procedural_textures *set, program_cache *programs,
+                              const procedural_request *wanted, scarp_error *error);
+void procedural_textures_free(procedural_textures *set);

@@ -1,6 +1,6 @@
 #include "shading/scene_light.h"
 
-#include "gl/render_texture.h"
+#include "gl/bake.h"
 
 /// A flame's light at one metre, for each square metre of its outline. Set by eye, for the night's
 /// exposure.
@@ -8,8 +8,8 @@
 #define FAINTEST_LIGHT 0.006
 
 /// Objects get shadows from a level with texels of about this size, and from a much coarser one.
-#define NEAR_SHELTER_TEXEL_M 1.5
-enum { FAR_SHELTER_LEVELS = 4 };
+#define NEAR_SHADOW_TEXEL_M 1.5
+enum { FAR_SHADOW_LEVELS = 4 };
 
 static void put(float out[4], rgb colour, double last) {
     memcpy(out, &colour, 3 * sizeof *out);
@@ -20,15 +20,21 @@ static rgb as_lanes(double x, double y, double z) {
     return (rgb){(float)x, (float)y, (float)z, 0};
 }
 
-static void send_table(GLuint *texture, unit slot, const void *texels) {
-    bind_texture(slot, *texture);
+static void send_table(program_cache *programs, GLuint *texture, texture_unit unit,
+                       const void *texels) {
     if (!*texture) {
-        *texture = canvas_texture(GL_RGBA32F, SKY_COLUMNS, SKY_ROWS, GL_CLAMP_TO_EDGE);
+        *texture =
+            bake_create_texture(programs, unit, GL_RGBA32F, SKY_COLUMNS, SKY_ROWS, GL_LINEAR);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    } else {
+        bind_texture(programs, unit, *texture);
     }
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, SKY_COLUMNS, SKY_ROWS, GL_RGBA, GL_FLOAT, texels);
+    bake_upload(SKY_COLUMNS, SKY_ROWS, GL_FLOAT, texels);
 }
 
-void scene_light_follow_sun(scene_light *light, const frame *now, const biome *land) {
+void scene_light_update_sky(scene_light *light, program_cache *programs, const frame *frm,
+                            const biome *land) {
     if (!light->buffer) {
         glGenBuffers(1, &light->buffer);
         glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);
@@ -37,18 +43,18 @@ void scene_light_follow_sun(scene_light *light, const frame *now, const biome *l
     }
     light->base_m = fmax(land->low_m, land->sea_level_m);
     double relief_m = fmax(land->high_m - light->base_m, 1);
-    double height_m = fmax(now->view.eye_m.y - light->base_m, 0);
-    bool sun_moved = fabs(daylight_hour(now->look.time_h) - light->day.time_h) > 2e-3 ||
+    double height_m = fmax(frm->view.eye_m.y - light->base_m, 0);
+    bool sun_moved = fabs(daylight_hour(frm->look.time_h) - light->day.time_h) > 2e-3 ||
                      relief_m != light->relief_m;
     if (sun_moved) {
         light->relief_m = relief_m;
-        light->day = daylight_at(&light->air, now->look.time_h, relief_m);
+        light->day = daylight_at(&light->air, frm->look.time_h, relief_m);
     }
     if (sun_moved || fabs(height_m - light->table_height_m) > 60 + 0.02 * height_m) {
         light->table_height_m = height_m;
         daylight_fill_sky(&light->day, &light->air, height_m, &light->tables);
-        send_table(&light->sky_table, UNIT_SKY, light->tables.sky);
-        send_table(&light->haze_table, UNIT_HAZE, light->tables.haze);
+        send_table(programs, &light->sky_table, UNIT_SKY, light->tables.sky);
+        send_table(programs, &light->haze_table, UNIT_HAZE, light->tables.haze);
     }
 }
 
@@ -69,37 +75,37 @@ static void put_daylight(scene_light *light, scarp_vec3 eye_m) {
     block->dark[0] = 0.6F * day->night;
 }
 
-static void put_shelters(scene_light *light, const frame *now, const coats *all) {
-    const level *levels = now->heights->map.levels;
+static void put_shadow_maps(scene_light *light, const frame *frm, const material_cache *all) {
+    const level *levels = frm->heights->map.levels;
     int index = all->finest;
-    while (index < all->coarsest && levels[index].spacing_m.x < NEAR_SHELTER_TEXEL_M) {
+    while (index < all->coarsest && levels[index].spacing_m.x < NEAR_SHADOW_TEXEL_M) {
         index++;
     }
     for (int i = 0; i < 2 && all->finest <= all->coarsest; i++) {
         float mapping[4];
-        level_mapping(&levels[index], now->view.eye_m, mapping);
+        level_mapping(&levels[index], frm->view.eye_m, mapping);
         // A shelter's texel is twice as wide, and centred on the first of the two that it covers.
         float shift = 0.5F / (float)all->levels[index].size_texels;
-        put(light->block.shelters[i], as_lanes(mapping[2] + shift, mapping[3] + shift, mapping[0]),
+        put(light->block.shadows[i], as_lanes(mapping[2] + shift, mapping[3] + shift, mapping[0]),
             mapping[1]);
-        light->shelters[i] = all->levels[index].shelter;
+        light->shadows[i] = all->levels[index].shadow;
         index =
-            index + FAR_SHELTER_LEVELS < all->coarsest ? index + FAR_SHELTER_LEVELS : all->coarsest;
+            index + FAR_SHADOW_LEVELS < all->coarsest ? index + FAR_SHADOW_LEVELS : all->coarsest;
     }
 }
 
 // Keeps the fires that look brightest, brightest first.
-static void put_fires(scene_light *light, const frame *now) {
+static void put_fires(scene_light *light, const frame *frm) {
     scene_block *block = &light->block;
     double seen[LIT_FIRES] = {0};
-    for (int i = 0; now->look.fires && i < now->look.fire_count; i++) {
-        const scarp_fire *fire = &now->look.fires[i];
+    for (int i = 0; frm->look.fires && i < frm->look.fire_count; i++) {
+        const scarp_fire *fire = &frm->look.fires[i];
         double tilt = fire->tilt_deg * PI / 180;
         double heading = fire->heading_deg * PI / 180;
         double half_m = 0.5 * fire->height_m;
-        scarp_vec3 at_m = {fire->foot_m.x - now->view.eye_m.x + half_m * sin(tilt) * sin(heading),
-                           fire->foot_m.y - now->view.eye_m.y + half_m * cos(tilt),
-                           fire->foot_m.z - now->view.eye_m.z - half_m * sin(tilt) * cos(heading)};
+        scarp_vec3 at_m = {fire->foot_m.x - frm->view.eye_m.x + half_m * sin(tilt) * sin(heading),
+                           fire->foot_m.y - frm->view.eye_m.y + half_m * cos(tilt),
+                           fire->foot_m.z - frm->view.eye_m.z - half_m * sin(tilt) * cos(heading)};
         // The eye adapts to a fire that is wider than a torch, or it would see only white ground.
         double adaptation = pow(fmax(fire->diameter_m / 0.1, 1), -1.3);
         double power = FIRE_LIGHT_PER_M2 * light->day.fire * fire->brightness * fire->diameter_m *
@@ -121,13 +127,13 @@ static void put_fires(scene_light *light, const frame *now) {
     }
 }
 
-void scene_light_publish(scene_light *light, const frame *now, const coats *materials) {
+void scene_light_upload(scene_light *light, const frame *frm, const material_cache *materials) {
     light->block = (scene_block){0};
     memset(light->fire_reaches_m, 0, sizeof light->fire_reaches_m);
-    light->shelters[0] = light->shelters[1] = 0;
-    put_daylight(light, now->view.eye_m);
-    put_shelters(light, now, materials);
-    put_fires(light, now);
+    light->shadows[0] = light->shadows[1] = 0;
+    put_daylight(light, frm->view.eye_m);
+    put_shadow_maps(light, frm, materials);
+    put_fires(light, frm);
     glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof light->block, &light->block, GL_STREAM_DRAW);
 }
@@ -142,11 +148,11 @@ unsigned scene_light_fire_features(const scene_light *light, double near_m) {
     return features;
 }
 
-void scene_light_bind(const scene_light *light) {
+void scene_light_bind(const scene_light *light, program_cache *programs) {
     glBindBufferBase(GL_UNIFORM_BUFFER, SCENE_BLOCK_BINDING, light->buffer);
-    bind_texture(UNIT_HAZE, light->haze_table);
-    bind_texture(UNIT_NEAR_SHELTER, light->shelters[0]);
-    bind_texture(UNIT_FAR_SHELTER, light->shelters[1]);
+    bind_texture(programs, UNIT_HAZE, light->haze_table);
+    bind_texture(programs, UNIT_NEAR_SHADOW, light->shadows[0]);
+    bind_texture(programs, UNIT_FAR_SHADOW, light->shadows[1]);
 }
 
 void scene_light_free(scene_light *light) {

@@ -12,7 +12,7 @@ typedef struct scene_block {
     float key[4], key_low[4], key_high[4];
     float ambient[3][4];
     float gas[4], dust[4], dark[4];
-    float shelters[2][4];
+    float shadows[2][4];
     float fires[LIT_FIRES][4];
 } scene_block;
 
@@ -24,17 +24,18 @@ typedef struct scene_light {
     sky_tables tables;
     scene_block block;
     float fire_reaches_m[LIT_FIRES]; ///< How far from the eye the light of each still shows.
-    GLuint buffer, sky_table, haze_table, shelters[2];
+    GLuint buffer, sky_table, haze_table, shadows[2];
 } scene_light;
 
 /// Works out the sun and the sky, if they have changed. Start from all zeros.
-void scene_light_follow_sun(scene_light *light, const frame *now, const biome *land);
+void scene_light_update_sky(scene_light *light, program_cache *programs, const frame *frm,
+                            const biome *land);
 
 /// Fills the block, once the coats are baked.
-void scene_light_publish(scene_light *light, const frame *now, const coats *materials);
+void scene_light_upload(scene_light *light, const frame *frm, const material_cache *materials);
 
 /// What a program needs in order to light ground that is at least this far from the eye.
 unsigned scene_light_fire_features(const scene_light *light, double near_m);
 
-void scene_light_bind(const scene_light *light);
+void scene_light_bind(const scene_light *light, program_cache *programs);
 void scene_light_free(scene_light *light);

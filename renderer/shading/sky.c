@@ -1,5 +1,7 @@
-// Draws the sky wherever nothing else was drawn.
-#include "shading/passes.h"
+#include "shading/sky.h"
+
+static const program_desc SKY_PROGRAM = {.vertex = "shading/sky.vert",
+                                         .fragment = "shading/sky.frag"};
 
 enum { BAND_VERTICES = 2 * 49, BANDS = SKY_ROWS + 1 };
 
@@ -7,65 +9,65 @@ enum { BAND_VERTICES = 2 * 49, BANDS = SKY_ROWS + 1 };
 #define GLOW_RADIUS 0.2F
 
 // The clouds are a panorama seen from below, so they thin out as the eye rises past the peaks.
-static double cloud_opacity(const full_look *self, const frame *now) {
-    return fmin(fmax((self->land.high_m + 4000 - now->view.eye_m.y) / 2500, 0), 1);
+static double cloud_opacity(const shading_context *ctx, const frame *frm) {
+    return fmin(fmax((ctx->land.high_m + 4000 - frm->view.eye_m.y) / 2500, 0), 1);
 }
 
-bool sky_has_clouds(const full_look *self, const frame *now) {
-    return self->pays_for.cloud_rows > 0 && !now->look.no_clouds && !is_map(&now->look) &&
-           cloud_opacity(self, now) > 0;
+bool sky_has_clouds(const shading_context *ctx, const frame *frm) {
+    return ctx->quality.cloud_rows > 0 && !frm->look.no_clouds && !is_map(&frm->look) &&
+           cloud_opacity(ctx, frm) > 0;
 }
 
 static bool is_moonlit(const time_of_day *day) {
     return day->key.y != day->sun.y;
 }
 
-static unsigned features_of(const full_look *self, const frame *now) {
-    return (sky_has_clouds(self, now) ? WITH_CLOUDS : 0U) |
-           (is_moonlit(&self->light.day) ? WITH_NIGHT : 0U);
+static unsigned features_of(const shading_context *ctx, const frame *frm) {
+    return (sky_has_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
+           (is_moonlit(&ctx->light.day) ? WITH_NIGHT : 0U);
 }
 
-bool sky_prepare(full_look *self, const frame *now, scarp_error *error) {
-    unsigned features = features_of(self, now);
-    return is_map(&now->look) ||
-           (shaders_use(&self->programs, SHADER_SKY, features, error) &&
-            shaders_use(&self->programs, SHADER_SKY, features | WITH_DISC, error));
+bool sky_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
+    unsigned features = features_of(ctx, frm);
+    return is_map(&frm->look) ||
+           (program_use(&ctx->programs, &SKY_PROGRAM, features, error) &&
+            program_use(&ctx->programs, &SKY_PROGRAM, features | WITH_DISC, error));
 }
 
-static void set_colour(shaders *programs, const char *name, rgb colour, double last) {
+static void set_colour(program_cache *programs, const char *name, rgb colour, double last) {
     set_vec4(programs, name, colour[0], colour[1], colour[2], last);
 }
 
-void sky_bind_clouds(full_look *self, const frame *now) {
+void sky_bind_clouds(shading_context *ctx, const frame *frm) {
     // Their light is baked in for one bearing, so they only drift to and fro.
-    double drift = 0.05 * sin(sane(now->look.clock_s) / 200);
-    double low_share = fmin(fmax(1.1 - 2.2 * self->light.day.key.y, 0), 1);
-    set_vec3(&self->programs, "u_clouds", cloud_opacity(self, now), drift, low_share);
-    bind_texture(UNIT_PANORAMA, self->patterns.clouds);
+    double drift = 0.05 * sin(finite_or_zero(frm->look.clock_s) / 200);
+    double low_share = fmin(fmax(1.1 - 2.2 * ctx->light.day.key.y, 0), 1);
+    set_vec3(&ctx->programs, "u_clouds", cloud_opacity(ctx, frm), drift, low_share);
+    bind_texture(&ctx->programs, UNIT_PANORAMA, ctx->textures.clouds);
 }
 
-static void draw_dome(full_look *self, const frame *now, unsigned features, mat4 to_clip) {
-    shaders *programs = &self->programs;
-    const scene_light *light = &self->light;
+static void draw_dome(shading_context *ctx, const frame *frm, unsigned features, mat4 to_clip) {
+    program_cache *programs = &ctx->programs;
+    const scene_light *light = &ctx->light;
     const time_of_day *day = &light->day;
-    shaders_use(programs, SHADER_SKY, features, NULL);
-    glUniformMatrix4fv(uniform(programs, "u_to_clip"), 1, GL_FALSE, to_clip[0]);
+    program_use(programs, &SKY_PROGRAM, features, NULL);
+    set_mat4(programs, "u_to_clip", to_clip[0]);
     float to_stars[3][3];
     daylight_star_frame(day, to_stars);
-    glUniformMatrix3fv(uniform(programs, "u_heavens"), 1, GL_TRUE, to_stars[0]);
+    set_vec3s(programs, "u_star_axes", 3, to_stars[0]);
     set_colour(programs, "u_disc", daylight_key(day, &light->air, light->table_height_m + 300),
-               1 / now->view.focal_px);
+               1 / frm->view.focal_px);
     // Taken low while the sun is up, for its colour, and higher as it sets, for the afterglow.
     double cloud_height_m = 500 + 6000 * fmin(fmax(0.5 - 12 * day->sun.y, 0), 1);
     set_colour(programs, "u_cloud_light", daylight_key(day, &light->air, cloud_height_m),
                day->night * day->night);
-    sky_bind_clouds(self, now);
+    sky_bind_clouds(ctx, frm);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, BAND_VERTICES, BANDS);
 }
 
 // Cuts drawing down to the pixels around the sun or moon. Returns false if none are in view.
-static bool scissor_to_glow(const full_look *self, const projection *view, mat4 to_clip) {
-    scarp_vec3 key = self->light.day.key;
+static bool scissor_to_glow(const shading_context *ctx, const projection *view, mat4 to_clip) {
+    scarp_vec3 key = ctx->light.day.key;
     vec4 clip;
     glm_mat4_mulv(to_clip, (vec4){(float)key.x, (float)key.y, (float)key.z, 0}, clip);
     if (clip[3] <= GLOW_RADIUS) {
@@ -84,24 +86,24 @@ static bool scissor_to_glow(const full_look *self, const projection *view, mat4 
     return box[0][1] > 0 && box[1][1] > 0;
 }
 
-int sky_draw(full_look *self, const frame *now) {
-    if (is_map(&now->look)) {
+int sky_draw(shading_context *ctx, const frame *frm) {
+    if (is_map(&frm->look)) {
         return 0;
     }
     mat4 to_clip;
-    depth_use(&now->depth, 0, &now->view, to_clip);
-    glm_scale(to_clip, (vec3){1, 1 / now->view.exaggeration, 1});
-    bind_texture(UNIT_NOISE, self->patterns.noise);
+    depth_use(&frm->depth, 0, &frm->view, to_clip);
+    glm_scale(to_clip, (vec3){1, 1 / frm->view.exaggeration, 1});
+    bind_texture(&ctx->programs, UNIT_NOISE, ctx->textures.noise);
     glDepthRange(0, 0);
     glDepthFunc(GL_GEQUAL);
     glDepthMask(GL_FALSE);
-    glBindVertexArray(self->no_arrays);
-    draw_dome(self, now, features_of(self, now), to_clip);
-    if (!scissor_to_glow(self, &now->view, to_clip)) {
+    glBindVertexArray(ctx->empty_arrays);
+    draw_dome(ctx, frm, features_of(ctx, frm), to_clip);
+    if (!scissor_to_glow(ctx, &frm->view, to_clip)) {
         return 1;
     }
     glEnable(GL_SCISSOR_TEST);
-    draw_dome(self, now, features_of(self, now) | WITH_DISC, to_clip);
+    draw_dome(ctx, frm, features_of(ctx, frm) | WITH_DISC, to_clip);
     glDisable(GL_SCISSOR_TEST);
     return 2;
 }

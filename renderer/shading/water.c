@@ -1,5 +1,10 @@
-// Draws the sea over the terrain, as one ring for each level.
-#include "shading/passes.h"
+#include "shading/water.h"
+
+#include "shading/lod_binding.h"
+#include "shading/sky.h"
+
+static const program_desc WATER_PROGRAM = {.vertex = "shading/water.vert",
+                                           .fragment = "shading/water.frag"};
 
 /// As in water.vert, with the speed of the longest waves of each tile.
 #define SHORT_TILE_M 17.0
@@ -14,30 +19,30 @@ double water_lift(const projection *view) {
     return 1.2 * view->error_px / (view->focal_px * view->exaggeration);
 }
 
-bool water_is_drawn(const full_look *self, const frame *now) {
-    double sea_m = self->land.sea_level_m - now->view.eye_m.y;
+bool water_is_drawn(const shading_context *ctx, const frame *frm) {
+    double sea_m = ctx->land.sea_level_m - frm->view.eye_m.y;
     // The slack is for the float in which the mesh's range is kept.
-    return sea_m < 0 && now->mesh->low_m <= sea_m * (1 - 1e-6) && !is_map(&now->look) &&
-           !is_seen_from_elsewhere(now);
+    return sea_m < 0 && frm->mesh->low_m <= sea_m * (1 - 1e-6) && !is_map(&frm->look) &&
+           !is_frozen_elsewhere(frm);
 }
 
-static unsigned features_of(const full_look *self, const frame *now, double near_m) {
-    return (sky_has_clouds(self, now) ? WITH_CLOUDS : 0U) |
-           scene_light_fire_features(&self->light, near_m);
+static unsigned features_of(const shading_context *ctx, const frame *frm, double near_m) {
+    return (sky_has_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
+           scene_light_fire_features(&ctx->light, near_m);
 }
 
-static void set_waves(shaders *programs, const frame *now) {
-    scarp_vec2 wind = {sane(now->look.wind_m_s.x), sane(now->look.wind_m_s.z)};
+static void set_waves(program_cache *programs, const frame *frm) {
+    scarp_vec2 wind = {finite_or_zero(frm->look.wind_m_s.x), finite_or_zero(frm->look.wind_m_s.z)};
     double speed_m_s = hypot(wind.x, wind.z);
     // The waves' tile turns about the world's origin, so its bearing goes in steps: a wavering
     // wind would otherwise sweep the sea past the eye.
     double bearing = speed_m_s > 0.1 ? round(atan2(wind.z, wind.x) * 8 / PI) * PI / 8 : 0.4;
     scarp_vec2 along = {cos(bearing), sin(bearing)};
-    double clock_s = sane(now->look.clock_s);
+    double clock_s = finite_or_zero(frm->look.clock_s);
     // Cox and Munk found that the variance of the sea's slopes grows in line with the wind.
     set_vec4(programs, "u_wind", along.x, along.z, 3.4 * sqrt(0.003 + 0.003 * fmin(speed_m_s, 20)),
              fmod(1.3 * clock_s, 2 * PI));
-    scarp_vec3 eye_m = now->view.eye_m;
+    scarp_vec3 eye_m = frm->view.eye_m;
     double downwind_m = eye_m.x * along.x + eye_m.z * along.z;
     double across_m = eye_m.z * along.x - eye_m.x * along.z;
     set_vec4(programs, "u_wave_places",
@@ -53,15 +58,15 @@ typedef struct sea_ring {
 } sea_ring;
 
 // Lists the rings that reach the sea, nearest first, and returns their number.
-static int list_rings(const full_look *self, const frame *now, sea_ring found[MAX_LEVELS]) {
-    if (!water_is_drawn(self, now)) {
+static int list_rings(const shading_context *ctx, const frame *frm, sea_ring found[MAX_LEVELS]) {
+    if (!water_is_drawn(ctx, frm)) {
         return 0;
     }
-    rings all = lod_ranges_make(&now->heights->map, &now->view);
-    scarp_area drawn_m = now->mesh->drawn_m;
+    rings all = lod_ranges_make(&frm->heights->map, &frm->view);
+    scarp_area drawn_m = frm->mesh->drawn_m;
     double farthest_m =
         1.01 * hypot(fmax(-drawn_m.min.x, drawn_m.max.x), fmax(-drawn_m.min.z, drawn_m.max.z));
-    double below_m = (now->view.eye_m.y - self->land.sea_level_m) * now->view.exaggeration;
+    double below_m = (frm->view.eye_m.y - ctx->land.sea_level_m) * frm->view.exaggeration;
     int count = 0;
     double inner_m = 0;
     for (int i = 0; i < all.count; i++) {
@@ -69,18 +74,18 @@ static int list_rings(const full_look *self, const frame *now, sea_ring found[MA
         double outer_m = fmin(sqrt(fmax(end_m * end_m - below_m * below_m, 0)), farthest_m);
         if (outer_m > inner_m) {
             found[count] = (sea_ring){all.rings[i].index, inner_m, outer_m};
-            count += now->heights->reliefs[all.rings[i].index].min_m <= self->land.sea_level_m;
+            count += frm->heights->reliefs[all.rings[i].index].min_m <= ctx->land.sea_level_m;
             inner_m = outer_m;
         }
     }
     return count;
 }
 
-bool water_prepare(full_look *self, const frame *now, scarp_error *error) {
+bool water_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
     sea_ring found[MAX_LEVELS];
-    int count = list_rings(self, now, found);
+    int count = list_rings(ctx, frm, found);
     for (int i = 0; i < count; i++) {
-        if (!shaders_use(&self->programs, SHADER_WATER, features_of(self, now, found[i].inner_m),
+        if (!program_use(&ctx->programs, &WATER_PROGRAM, features_of(ctx, frm, found[i].inner_m),
                          error)) {
             return false;
         }
@@ -89,7 +94,7 @@ bool water_prepare(full_look *self, const frame *now, scarp_error *error) {
 }
 
 // Sets the segments of a ring that may be in view, and returns their number.
-static int set_sector(shaders *programs, const projection *view, int segments) {
+static int set_sector(program_cache *programs, const projection *view, int segments) {
     // The cone around the view's corners, seen from above.
     double cone_sine = sin(atan(hypot((double)view->tan_half_x, view->tan_half_y)));
     double flatness = hypot((double)view->ahead[0], view->ahead[2]);
@@ -100,56 +105,56 @@ static int set_sector(shaders *programs, const projection *view, int segments) {
     return (int)fmin(2 * half_rad * per_rad + 2, segments);
 }
 
-static void set_hills(full_look *self, const frame *now) {
-    int index = self->materials.finest;
-    const level *lv = &now->heights->map.levels[index];
-    while (index < self->materials.coarsest &&
+static void set_hills(shading_context *ctx, const frame *frm) {
+    int index = ctx->materials.finest;
+    const level *lv = &frm->heights->map.levels[index];
+    while (index < ctx->materials.coarsest &&
            lv->spacing_m.x * lv->bounds.size_texels < MIRRORED_WIDTH_M) {
-        lv = &now->heights->map.levels[++index];
+        lv = &frm->heights->map.levels[++index];
     }
-    bind_texture(UNIT_NEXT_HEIGHTS, now->heights->textures[index].name);
-    bind_texture(UNIT_NEXT_GROUND, self->materials.levels[index].ground);
-    bind_texture(UNIT_NEXT_LIGHT, self->materials.levels[index].light);
-    scarp_vec3 eye_m = now->view.eye_m;
+    bind_texture(&ctx->programs, UNIT_NEXT_HEIGHTS, frm->heights->textures[index].name);
+    bind_texture(&ctx->programs, UNIT_NEXT_GROUND, ctx->materials.levels[index].ground);
+    bind_texture(&ctx->programs, UNIT_NEXT_LIGHT, ctx->materials.levels[index].light);
+    scarp_vec3 eye_m = frm->view.eye_m;
     float mapping[4];
     level_mapping(lv, eye_m, mapping);
-    glUniform4fv(uniform(&self->programs, "u_hills_place"), 1, mapping);
-    set_area(&self->programs, "u_hills_m", level_area_m(lv, lv->valid), eye_m);
-    glUniform1i(uniform(&self->programs, "u_steps"), self->pays_for.mirror_steps);
+    set_vec4s(&ctx->programs, "u_hills_place", 1, mapping);
+    set_area(&ctx->programs, "u_hills_m", level_area_m(lv, lv->valid), eye_m);
+    set_int(&ctx->programs, "u_steps", ctx->quality.reflection_steps);
 }
 
-static void draw_ring(full_look *self, const frame *now, sea_ring own, mat4 to_clip) {
-    shaders *programs = &self->programs;
-    shaders_use(programs, SHADER_WATER, features_of(self, now, own.inner_m), NULL);
-    terrain_bind_levels(self, now,
-                        &(batch){.heights.ring.index = own.level_index, .imagery.ring.index = -1});
+static void draw_ring(shading_context *ctx, const frame *frm, sea_ring own, mat4 to_clip) {
+    program_cache *programs = &ctx->programs;
+    program_use(programs, &WATER_PROGRAM, features_of(ctx, frm, own.inner_m), NULL);
+    lod_bind_levels(ctx, frm,
+                    &(batch){.heights.ring.index = own.level_index, .imagery.ring.index = -1});
     frame_set_uniforms(
-        now, (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")},
+        frm, (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")},
         to_clip);
-    set_hills(self, now);
-    sky_bind_clouds(self, now);
-    set_waves(programs, now);
-    double sea_m = self->land.sea_level_m;
-    set_vec3(programs, "u_sea", sea_m, sea_m - now->view.eye_m.y, water_lift(&now->view));
-    int fineness = self->pays_for.fine ? 3 : 1;
+    set_hills(ctx, frm);
+    sky_bind_clouds(ctx, frm);
+    set_waves(programs, frm);
+    double sea_m = ctx->land.sea_level_m;
+    set_vec3(programs, "u_sea", sea_m, sea_m - frm->view.eye_m.y, water_lift(&frm->view));
+    int fineness = ctx->quality.fine ? 3 : 1;
     int bands = fineness * (own.inner_m == 0 ? 14 : 4);
     set_vec3(programs, "u_ring", own.inner_m, own.outer_m, bands);
-    int segments = set_sector(programs, &now->view, 256 * fineness);
+    int segments = set_sector(programs, &frm->view, 256 * fineness);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (segments + 1), bands);
 }
 
-int water_draw(full_look *self, const frame *now) {
+int water_draw(shading_context *ctx, const frame *frm) {
     sea_ring found[MAX_LEVELS];
-    int count = list_rings(self, now, found);
+    int count = list_rings(ctx, frm, found);
     int calls = 0;
-    bind_texture(UNIT_WEATHER, self->patterns.waves);
-    glBindVertexArray(self->no_arrays);
+    bind_texture(&ctx->programs, UNIT_WEATHER, ctx->textures.waves);
+    glBindVertexArray(ctx->empty_arrays);
     frame_clip_to_edges(true);
-    for (int slice = 0; slice < now->depth.count; slice++) {
+    for (int slice = 0; slice < frm->depth.count; slice++) {
         mat4 to_clip;
-        depth_use(&now->depth, slice, &now->view, to_clip);
+        depth_use(&frm->depth, slice, &frm->view, to_clip);
         for (int i = 0; i < count; i++, calls++) {
-            draw_ring(self, now, found[i], to_clip);
+            draw_ring(ctx, frm, found[i], to_clip);
         }
     }
     frame_clip_to_edges(false);

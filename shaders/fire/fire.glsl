@@ -20,7 +20,7 @@ vec3 heat_colour(float heat) {
 }
 
 // Two directions at right angles to the unit `sight`. The second follows `along` on screen.
-mat2x3 facing(vec3 sight, vec3 along) {
-    vec3 across = normalize(cross(sight, along) + vec3(1e-5, 2e-5, 0.0));
-    return mat2x3(across, cross(across, sight));
+mat2x3 facing(vec3 view_dir, vec3 along) {
+    vec3 across = normalize(cross(view_dir, along) + vec3(1e-5, 2e-5, 0.0));
+    return mat2x3(across, cross(across, view_dir));
 }

@@ -6,7 +6,7 @@
 const int HANDLE = 0, WRAPPING = 1, LOG = 2, ASH = 4;
 
 in vec4 v_place;
-in vec3 v_normal, v_daylight, v_glow, v_clarity;
+in vec3 v_normal, v_daylight, v_inscatter, v_transmittance;
 in vec2 v_uv;
 flat in int v_part;
 out vec4 o_colour;
@@ -47,11 +47,11 @@ void main() {
     vec3 light = v_daylight * v_place.w +
                  SCARP_FIRE_COLOUR * (lit * (0.15 + 1.3 * scarp_dark.x) * overhang * v_place.w);
     // Beside a flame, sight keeps its colours.
-    vec3 shown = scarp_tone(scarp_through(scarp_air(v_glow, v_clarity), albedo * light),
+    vec3 shown = scarp_tone(scarp_through(scarp_air(v_inscatter, v_transmittance), albedo * light),
                             scarp_dark.x * max(1.0 - lit, 0.0));
 
     float breath = wave(coals.xyz * 3.0 + u_phase * 0.125).x;
     float cracks = max(1.0 - 14.0 * abs(coals.x), 0.0) + 0.7 * gap + 1.5 * coals.y;
     float heat = sqrt(sqrt(lit)) * burnt * burnt * max(0.08 + 0.4 * cracks, 0.0) * (0.8 + 0.3 * breath);
-    o_colour = vec4(1.0 - (1.0 - shown) * (1.0 - heat_colour(heat) * v_clarity), 1.0);
+    o_colour = vec4(1.0 - (1.0 - shown) * (1.0 - heat_colour(heat) * v_transmittance), 1.0);
 }

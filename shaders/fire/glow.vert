@@ -12,8 +12,8 @@ void place_glow(vec2 corner) {
     float near_radius_m = min(1.0 * u_size_m.y, 0.6 * distance_m);
     // Glare makes a bright point look larger, by the logarithm of its light.
     float dark = min(1.5 * scarp_dark.x, 1.0);
-    vec3 clarity = scarp_air_before(u_foot_m).clarity;
-    float light = u_brightness * clarity.r * u_size_m.x * u_size_m.y / (pixel_m * pixel_m) *
+    vec3 transmittance = scarp_air_before(u_foot_m).clarity;
+    float light = u_brightness * transmittance.r * u_size_m.x * u_size_m.y / (pixel_m * pixel_m) *
                   mix(12.0, 2000.0, dark * dark);
     float far_radius_m = pixel_m * (2.5 + min(0.9 * log2(1.0 + light), 12.0));
     float radius_m = max(near_radius_m, far_radius_m);
@@ -34,27 +34,27 @@ vec3 random3(vec2 seed) {
 }
 
 // An ember leaves along the flame, and then drifts with the air as it cools.
-vec3 ember_at(vec3 luck, float age) {
+vec3 ember_at(vec3 random, float age) {
     vec3 air = vec3(u_axis.x, 0.0, u_axis.z);
-    vec3 path = u_axis * (0.25 + age * (0.8 + luck.x)) + (air + vec3(0.0, 0.25, 0.0)) * (age * age);
-    vec3 wander = (luck - 0.5) * (0.6 + 1.8 * age) + 0.3 * age * wave(luck.zxy * 7.0 + age * (1.0 + luck));
+    vec3 path = u_axis * (0.25 + age * (0.8 + random.x)) + (air + vec3(0.0, 0.25, 0.0)) * (age * age);
+    vec3 wander = (random - 0.5) * (0.6 + 1.8 * age) + 0.3 * age * wave(random.zxy * 7.0 + age * (1.0 + random));
     return u_foot_m * u_stretch + (2.8 * path + wander) * u_size_m.x;
 }
 
 void place_ember(int index, vec2 corner) {
     float lives = u_phase * (0.1875 + 0.015625 * float(index % 8)) + 0.618 * float(index);
     float age = fract(lives);
-    vec3 luck = random3(vec2(float(index), mod(floor(lives), 16.0)) * 7.0);
-    vec3 at_m = ember_at(luck, age);
-    vec3 streak_m = at_m - ember_at(luck, age - 0.014);
+    vec3 random = random3(vec2(float(index), mod(floor(lives), 16.0)) * 7.0);
+    vec3 at_m = ember_at(random, age);
+    vec3 streak_m = at_m - ember_at(random, age - 0.014);
     float distance_m = max(length(at_m), 1e-4);
     mat2x3 axes = facing(at_m / distance_m, normalize(streak_m));
-    float own_m = 0.008 * sqrt(u_size_m.x) * (0.5 + luck.y);
+    float own_m = 0.008 * sqrt(u_size_m.x) * (0.5 + random.y);
     float radius_m = max(own_m, 1.8 * distance_m * u_pixel);
     vec2 half_m = vec2(radius_m, radius_m + abs(dot(streak_m, axes[1])));
     gl_Position = shown_to_clip(at_m + axes * (corner * half_m));
 
-    float heat = (1.0 - age) * (0.7 + 0.3 * wave(luck + 5.0 * age).x) * (0.5 + 1.5 * luck.z);
+    float heat = (1.0 - age) * (0.7 + 0.3 * wave(random + 5.0 * age).x) * (0.5 + 1.5 * random.z);
     float strength = 3.0 * min(heat, 0.6) * min(u_brightness, 1.0) * sqrt(own_m / radius_m);
     v_colour = vec4(heat_colour(0.25 + 0.7 * heat), 0.55) * strength * smoothstep(0.1, 0.3, distance_m);
 }

@@ -1,11 +1,15 @@
-// Reading a level's wrapping texture by whole texels, without straying from the valid ones.
+// Toroidal addressing: reads a wrapping texture without straying from its valid texels.
 //
 // A window is an ivec4: xy is where the first valid texel is stored, and zw is the last valid
-// texel, counted from the first.
+// texel, counted from the first. So are all texels here. The texture's size is a power of two.
 
-// Which texel, counted from the first valid one, is stored at `stored`.
-ivec2 window_texel(sampler2D level, ivec4 window, ivec2 stored) {
-    return (stored - window.xy) & (textureSize(level, 0) - 1);
+// Which texel is stored at `stored`.
+ivec2 window_texel(ivec4 window, int size, ivec2 stored) {
+    return (stored - window.xy) & (size - 1);
+}
+
+bool window_holds(ivec4 window, vec2 texel) {
+    return all(greaterThanEqual(vec4(texel, window.zw), vec4(0.0, 0.0, texel)));
 }
 
 vec4 window_fetch(sampler2D level, ivec4 window, ivec2 texel) {
@@ -13,7 +17,17 @@ vec4 window_fetch(sampler2D level, ivec4 window, ivec2 texel) {
     return texelFetch(level, stored, 0);
 }
 
+// Filtered. GL_REPEAT does the wrapping.
+vec4 window_sample(sampler2D level, ivec4 window, float per_size, vec2 texel) {
+    vec2 stored = min(max(texel, 0.0), vec2(window.zw)) + vec2(window.xy);
+    return textureLod(level, (stored + 0.5) * per_size, 0.0);
+}
+
 // By its bits, since a compiler may assume that no float is NaN.
 bvec4 are_no_data(vec4 heights_m) {
     return equal(floatBitsToUint(heights_m) & 0x7f800000u, uvec4(0x7f800000u));
+}
+
+bool is_no_data(float height_m) {
+    return are_no_data(vec4(height_m)).x;
 }

@@ -8,8 +8,8 @@ const int OAK = 2, BUSH = 3, STONE = 4, TUFT = 5;
 
 uniform samplerBuffer u_instances;
 uniform ivec2 u_run; // the first instance, and the copies in the mesh
-uniform int u_form;
-uniform vec2 u_far; // 1 for a far form, and its radius
+uniform int u_kind;
+uniform vec2 u_impostor; // 1 for a far form, and its radius
 uniform vec2 u_wind_m_s;
 uniform vec3 u_gusts; // the eye's x and z, and the clock, each within its period
 uniform float u_desert;
@@ -34,7 +34,7 @@ vec4 ground_under(vec2 foot_m) {
     vec4 ground = textureLod(u_ground, ground_place(foot_m), 0.0);
     vec3 albedo = ground.rgb * ground.rgb;
     float turf = smoothstep(0.22, 0.3, ground.a) * (1.0 - smoothstep(0.42, 0.6, ground.a));
-    float suits = u_form == TUFT ? turf : 1.0;
+    float suits = u_kind == TUFT ? turf : 1.0;
 #ifdef IMAGERY
     vec4 image = textureLod(u_image, foot_m * u_image_mapping.xy + u_image_mapping.zw, 0.0);
     bool is_held = all(greaterThan(vec4(foot_m, u_image_m.zw), vec4(u_image_m.xy, foot_m)));
@@ -42,36 +42,36 @@ vec4 ground_under(vec2 foot_m) {
         // Plants stand only where the photo is green, and nothing on its snow or its water.
         float green = min(image.g - 0.95 * image.r, image.g - image.b) / max(image.g, 0.02);
         float dry = step(image.b, 1.1 * image.r) * step(image.b, 0.75);
-        suits *= u_form == STONE ? dry : smoothstep(0.0, 0.06, green) * step(image.g, 0.7);
+        suits *= u_kind == STONE ? dry : smoothstep(0.0, 0.06, green) * step(image.g, 0.7);
         albedo = mix(albedo, 0.7 * image.rgb * image.rgb, 0.6);
     }
 #endif
     return vec4(albedo, suits);
 }
 
-vec3 tint_of(vec3 ground, vec3 luck) {
-    if (u_form == TUFT) {
-        return 4.0 * ground * (1.0 + 0.15 * luck.x);
+vec3 tint_of(vec3 ground, vec3 random) {
+    if (u_kind == TUFT) {
+        return 4.0 * ground * (1.0 + 0.15 * random.x);
     }
-    if (u_form == STONE) {
+    if (u_kind == STONE) {
         vec3 rock = mix(vec3(0.16, 0.152, 0.14), vec3(0.27, 0.17, 0.11), u_desert);
-        return 4.0 * mix(rock, ground, 0.3) * (1.0 + 0.25 * luck.x);
+        return 4.0 * mix(rock, ground, 0.3) * (1.0 + 0.25 * random.x);
     }
-    vec3 leaves = vec3(1.0 + 0.15 * luck.y, 1.0, 1.0 - 0.1 * luck.y) * (1.0 + 0.25 * luck.x);
+    vec3 leaves = vec3(1.0 + 0.15 * random.y, 1.0, 1.0 - 0.1 * random.y) * (1.0 + 0.25 * random.x);
     return 0.34 * leaves * mix(vec3(1.0), vec3(1.25, 0.95, 1.7), u_desert);
 }
 
 // How far the wind has moved a point, in the thing's heights. Gusts run over the ground in waves.
-vec3 sway(vec3 place, vec2 foot_m, vec3 luck) {
+vec3 sway(vec3 place, vec2 foot_m, vec3 random) {
     float speed_m_s = length(u_wind_m_s);
     vec2 push = u_wind_m_s / (6.0 + speed_m_s);
     vec2 at = (foot_m + u_gusts.xy) / 256.0;
-    vec3 gusts = wave(vec3(dot(at, vec2(7, 4)), dot(at, vec2(-13, 23)), luck.z) -
-                      u_gusts.z * vec3(0.15625, 0.40625, u_form == TUFT ? 1.25 : 0.3125));
-    float give = u_form == TUFT ? 0.8 : u_form == STONE ? 0.0 : 0.07;
+    vec3 gusts = wave(vec3(dot(at, vec2(7, 4)), dot(at, vec2(-13, 23)), random.z) -
+                      u_gusts.z * vec3(0.15625, 0.40625, u_kind == TUFT ? 1.25 : 0.3125));
+    float give = u_kind == TUFT ? 0.8 : u_kind == STONE ? 0.0 : 0.07;
     vec2 bend = (push * (0.7 + 0.3 * gusts.x + 0.2 * gusts.y) + 0.2 * gusts.z * vec2(-push.y, push.x)) *
                 (give * place.y * place.y);
-    float flutter = wave(5.0 * place + luck + 0.875 * u_gusts.z).x * a_normal.w * length(place.xz);
+    float flutter = wave(5.0 * place + random + 0.875 * u_gusts.z).x * a_normal.w * length(place.xz);
     return vec3(bend.x, 0.06 * length(push) * flutter - 0.5 * dot(bend, bend), bend.y);
 }
 
@@ -79,58 +79,58 @@ vec3 sway(vec3 place, vec2 foot_m, vec3 luck) {
 mat3 axes_of(vec3 foot_m, float turn, float height_m, out mat3 for_normals) {
     vec2 bearing = normalize(wave(vec3(turn, turn + 0.25, 0.0)).xy);
     for_normals = mat3(bearing.y, 0.0, bearing.x, 0.0, 1.0, 0.0, -bearing.x, 0.0, bearing.y);
-    if (u_far.x == 0.0) {
+    if (u_impostor.x == 0.0) {
         return for_normals;
     }
     vec3 back = -normalize(foot_m + vec3(1e-3, 0.5 * height_m, 0.0));
     vec3 right = normalize(vec3(back.z, 0.0, -back.x));
     vec3 up = cross(back, right);
     for_normals = mat3(right, normalize(up + vec3(0.0, 1.0, 0.0)), back);
-    float fill = max(1.5 * u_far.y * abs(back.y) - 0.6 * up.y, 0.0);
+    float fill = max(1.5 * u_impostor.y * abs(back.y) - 0.6 * up.y, 0.0);
     return mat3(right, vec3(0.0, 1.0, 0.0) + up * fill, back);
 }
 
 vec3 light_on(vec3 at_m, vec3 normal, vec3 foot_m) {
-    vec2 shelter = scarp_shelter(vec3(foot_m.x, at_m.y + 0.3, foot_m.z));
+    vec2 visibility = scarp_visibility(vec3(foot_m.x, at_m.y + 0.3, foot_m.z));
     // What is low shares the ground's own shade, with that of the trees.
     vec2 low = textureLod(u_light, ground_place(foot_m.xz), 0.0).zw;
-    float lowness = u_form == BUSH ? 0.8 - smoothstep(30.0, 75.0, length(foot_m)) : float(u_form > BUSH);
-    shelter = mix(shelter, low, max(lowness, 0.0));
+    float lowness = u_kind == BUSH ? 0.8 - smoothstep(30.0, 75.0, length(foot_m)) : float(u_kind > BUSH);
+    visibility = mix(visibility, low, max(lowness, 0.0));
     float facing = dot(normal, scarp_key.xyz);
     // Light passes between leaves and through them, so a crown has no sharp terminator.
-    float leafy = a_normal.w * (u_form == TUFT ? 0.3 : 1.0);
+    float leafy = a_normal.w * (u_kind == TUFT ? 0.3 : 1.0);
     float sun = mix(max(facing, 0.0), max(0.32 + 0.6 * facing, 0.16), leafy);
-    return scarp_key_light(at_m) * (sun * shelter.x + scarp_bounce(shelter.y, scarp_key.y)) +
-           scarp_sky_light(normal) * shelter.y * (1.0 + 0.6 * leafy) + scarp_firelight(at_m, normal);
+    return scarp_key_light(at_m) * (sun * visibility.x + scarp_bounce(visibility.y, scarp_key.y)) +
+           scarp_sky_light(normal) * visibility.y * (1.0 + 0.6 * leafy) + scarp_firelight(at_m, normal);
 }
 
 void main() {
     int index = 2 * (u_run.x + gl_InstanceID * u_run.y + int(a_uv.z));
     vec4 foot = texelFetch(u_instances, index);
     vec4 stance = texelFetch(u_instances, index + 1);
-    vec3 luck = 2.0 * fract(stance.x * vec3(37.0, 151.0, 613.0)) - 1.0;
+    vec3 random = 2.0 * fract(stance.x * vec3(37.0, 151.0, 613.0)) - 1.0;
     vec4 ground = ground_under(foot.xz);
 
     mat3 for_normals;
     vec3 shown_m = foot.xyz * u_stretch;
     vec3 place = a_place.xyz;
-    place.xz *= 1.0 + luck.zz * (u_form == STONE ? vec2(0.35, -0.2) : vec2(0.15));
+    place.xz *= 1.0 + random.zz * (u_kind == STONE ? vec2(0.35, -0.2) : vec2(0.15));
     // One form widens inside the other before that one narrows, so the change never shows a gap.
-    place.xz *= sqrt(min(2.0 * mix(stance.y, 1.0 - stance.y, u_far.x), 1.0));
+    place.xz *= sqrt(min(2.0 * mix(stance.y, 1.0 - stance.y, u_impostor.x), 1.0));
     place = axes_of(shown_m, stance.x, foot.w, for_normals) * place;
-    place += sway(a_place.xyz, foot.xz, luck);
+    place += sway(a_place.xyz, foot.xz, random);
     vec2 rise = stance.zw * u_stretch.y;
     place.y += dot(place.xz, rise);
     vec3 normal = for_normals * a_normal.xyz;
     normal = normalize(normal - vec3(rise.x, 0.0, rise.y) * normal.y);
     // Seen from straight above, a tuft would show as the two cards that it is.
-    float trodden = smoothstep(0.62, 0.88, -normalize(shown_m).y) * float(u_form == TUFT);
+    float trodden = smoothstep(0.62, 0.88, -normalize(shown_m).y) * float(u_kind == TUFT);
     shown_m += place * (foot.w * ground.w * (1.0 - trodden));
     gl_Position = shown_to_clip(shown_m);
 
     vec3 at_m = shown_m / u_stretch;
     scarp_air air = scarp_air_before(at_m);
-    vec3 light = tint_of(ground.rgb, luck) * light_on(at_m, normal, foot.xyz);
+    vec3 light = tint_of(ground.rgb, random) * light_on(at_m, normal, foot.xyz);
     // The tone curve, as the line that is right for a black texel and for a middling one.
     v_black = scarp_display(air.glow);
     v_gain = sqrt(a_place.w) * (scarp_display(scarp_through(air, 0.36 * light)) - v_black) / 0.6;

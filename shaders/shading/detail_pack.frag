@@ -8,7 +8,7 @@ uniform int u_kind;
 uniform vec2 u_toward; // the light's bearing
 
 in vec2 v_screen;
-out vec4 o_grain;
+out vec4 o_detail;
 
 vec2 values(vec2 place) {
     vec4 here = texture(u_pattern, place);
@@ -23,5 +23,5 @@ vec2 values(vec2 place) {
 
 void main() {
     vec2 place = 0.5 + 0.5 * v_screen;
-    o_grain = 0.5 + vec4(values(2.0 * place), values(place));
+    o_detail = 0.5 + vec4(values(2.0 * place), values(place));
 }

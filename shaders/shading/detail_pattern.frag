@@ -10,7 +10,7 @@ in vec2 v_screen;
 out vec4 o_pattern;
 
 struct cell {
-    vec4 dice;    // of the nearest point
+    vec4 random;    // of the nearest point
     vec2 offset;  // from it
     float border; // how much further the second nearest is
 };
@@ -21,11 +21,11 @@ cell nearest_cell(vec2 place, int seed) {
     float second = 9.0;
     for (int i = 0; i < 9; i++) {
         ivec2 corner = ivec2(floor(place)) + ivec2(i % 3, i / 3) - 1;
-        vec4 dice = random4(corner & 7, seed);
-        vec2 offset = place - vec2(corner) - dice.xy;
+        vec4 random = random4(corner & 7, seed);
+        vec2 offset = place - vec2(corner) - random.xy;
         second = min(second, max(length(offset), length(best.offset)));
         if (length(offset) < length(best.offset)) {
-            best = cell(dice, offset, 0.0);
+            best = cell(random, offset, 0.0);
         }
     }
     best.border = second - length(best.offset);
@@ -36,10 +36,10 @@ cell nearest_cell(vec2 place, int seed) {
 vec2 lay_stones(vec2 ground, vec2 place, float count, float roughness) {
     place *= count;
     cell stone = nearest_cell(place + 0.9 * noise4(place / 8.0, 1.0 / 64.0).xy, 1);
-    float radius = 0.55 * stone.dice.z * stone.dice.z * stone.dice.z;
+    float radius = 0.55 * stone.random.z * stone.random.z * stone.random.z;
     float inside = min(radius - length(stone.offset), 0.5 * stone.border - 0.03);
     float height = 6.5 / count * sqrt(max(inside * radius, 0.0));
-    float tone = 0.55 * stone.dice.w - 0.15 + 0.25 * roughness;
+    float tone = 0.55 * stone.random.w - 0.15 + 0.25 * roughness;
     float edge = count / 350.0;
     float shade = 0.2 * smoothstep(-0.45 * radius - 1e-3, 0.0, inside) * min(radius * 5.0, 1.0);
     float covered = smoothstep(-edge, edge, inside) * min(radius / edge, 1.0);
@@ -54,7 +54,7 @@ float blocks(vec2 place) {
         (place + warp.xy * vec2(0.9, 0.9 - 0.5 * u_bedding)) * vec2(1.0, 1.0 + ceil(u_bedding));
     cell block = nearest_cell(bent, 2);
     float crack = (1.0 - smoothstep(0.02, 0.1, block.border)) * smoothstep(-0.08, 0.1, warp.z);
-    float facet = block.dice.z - 0.5 + 0.9 * block.offset.y * block.dice.w - 1.2 * crack + 0.07;
+    float facet = block.random.z - 0.5 + 0.9 * block.offset.y * block.random.w - 1.2 * crack + 0.07;
     vec2 bed = random4(ivec2(0, int(floor(bent.y)) & 7), 3).xy;
     float ledge = (fract(bent.y) - 0.5) * bed.x * bed.x * 2.0 + 0.7 * (bed.y - 0.5);
     return mix(facet, 0.65 * facet + ledge * (0.8 + 3.0 * warp.w), u_bedding) + 0.4 * warp.w;

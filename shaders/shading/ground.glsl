@@ -24,12 +24,12 @@ const float SMOOTH = 0.1, TURF = 1.0 / 3.0, STONES = 2.0 / 3.0, ROCK = 1.0;
 
 struct ground {
     vec3 albedo;
-    float grain;
+    float detail;
     float bumps; // how rough it is at the size of a texel
 };
 
 ground overlay(ground under, ground over, float share) {
-    return ground(mix(under.albedo, over.albedo, share), mix(under.grain, over.grain, share),
+    return ground(mix(under.albedo, over.albedo, share), mix(under.detail, over.detail, share),
                   mix(under.bumps, over.bumps, share));
 }
 

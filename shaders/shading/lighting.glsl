@@ -14,13 +14,13 @@ layout(std140) uniform scarp_scene {
     vec4 scarp_gas;         // rgb: extinction per metre on the lowest ground; w: 1 / scale height
     vec4 scarp_dust;        // x: the same for dust; y: 1 / its scale height; zw: the sun's bearing
     vec4 scarp_dark;        // x: how far sight has gone over to night vision
-    vec4 scarp_shelters[2]; // xy: the eye in a shelter map; zw: map widths per metre
+    vec4 scarp_shadow_maps[2]; // xy: the eye in a shelter map; zw: map widths per metre
     vec4 scarp_fires[4];    // xyz: the flame's middle; w: its light at one metre
 };
 
 uniform sampler2D scarp_haze_table;
-uniform sampler2D scarp_near_shelter;
-uniform sampler2D scarp_far_shelter;
+uniform sampler2D scarp_near_shadow;
+uniform sampler2D scarp_far_shadow;
 
 const vec3 SCARP_LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
 const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.36, 0.11);
@@ -52,13 +52,13 @@ vec2 scarp_mean_density(vec2 from, vec2 to) {
 
 // How much of the air on the way to a point is out of the terrain's shadow.
 float scarp_lit_air(vec3 position_m) {
-    vec2 far = position_m.xz * scarp_shelters[1].zw;
+    vec2 far = position_m.xz * scarp_shadow_maps[1].zw;
     float reach = min(0.42 / max(max(abs(far.x), abs(far.y)), 1e-6), 1.0);
     float blur_m = 20.0 + 0.04 * reach * length(position_m);
     float shaded = 0.0;
     for (float along = 0.2; along < 1.0; along += 0.3) {
-        vec2 place = scarp_shelters[1].xy + far * (along * reach);
-        float top_m = textureLod(scarp_far_shelter, place, 0.0).x;
+        vec2 place = scarp_shadow_maps[1].xy + far * (along * reach);
+        float top_m = textureLod(scarp_far_shadow, place, 0.0).x;
         shaded += smoothstep(-blur_m, blur_m, top_m - scarp_key.w - position_m.y * along * reach);
     }
     return 1.0 - shaded * reach / 3.0;
@@ -88,14 +88,19 @@ float scarp_penumbra(vec2 tops_m, float height_m, float blur_m) {
 }
 
 // How much of the sun (x) and of the sky (y) the terrain leaves to a point, each from 0 to 1.
-vec2 scarp_shelter(vec3 position_m) {
-    vec2 near = position_m.xz * scarp_shelters[0].zw;
-    vec2 far = position_m.xz * scarp_shelters[1].zw;
+vec2 scarp_visibility(vec3 position_m) {
+    vec2 near = position_m.xz * scarp_shadow_maps[0].zw;
+    vec2 far = position_m.xz * scarp_shadow_maps[1].zw;
     float outside = smoothstep(0.35, 0.45, max(abs(near.x), abs(near.y)));
-    vec3 found = mix(textureLod(scarp_near_shelter, scarp_shelters[0].xy + near, 0.0).xyz,
-                     textureLod(scarp_far_shelter, scarp_shelters[1].xy + far, 0.0).xyz, outside);
+    vec3 found = mix(textureLod(scarp_near_shadow, scarp_shadow_maps[0].xy + near, 0.0).xyz,
+                     textureLod(scarp_far_shadow, scarp_shadow_maps[1].xy + far, 0.0).xyz, outside);
     float sun = scarp_penumbra(found.xy, position_m.y + scarp_key.w, 0.3);
     return mix(vec2(sun, found.z), vec2(1.0), smoothstep(0.4, 0.48, max(abs(far.x), abs(far.y))));
+}
+
+// An alias.
+vec2 scarp_shelter(vec3 position_m) {
+    return scarp_visibility(position_m);
 }
 
 // The sun's or moon's light on a surface that faces it. Peaks keep the sun after it has set below.
@@ -109,10 +114,10 @@ vec3 scarp_bounce(float open_sky, float key_sine) {
     return vec3(0.2, 0.16, 0.12) * ((1.0 - open_sky) * key_sine);
 }
 
-vec3 scarp_daylight(vec3 position_m, vec3 normal, vec2 shelter) {
-    float direct = max(dot(normal, scarp_key.xyz), 0.0) * shelter.x;
-    return scarp_key_light(position_m) * (direct + scarp_bounce(shelter.y, scarp_key.y)) +
-           scarp_sky_light(normal) * shelter.y;
+vec3 scarp_daylight(vec3 position_m, vec3 normal, vec2 visibility) {
+    float direct = max(dot(normal, scarp_key.xyz), 0.0) * visibility.x;
+    return scarp_key_light(position_m) * (direct + scarp_bounce(visibility.y, scarp_key.y)) +
+           scarp_sky_light(normal) * visibility.y;
 }
 
 // The light of one fire, which falls off with the square of the distance outside the flame.

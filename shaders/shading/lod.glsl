@@ -22,7 +22,7 @@ void write_lod_varyings(vec3 position_m, float covered) {
     scarp_air air = scarp_air_before(position_m);
     v_position = vec4(position_m, covered);
     v_places = lod_coordinates(0, position_m);
-    v_glow = vec4(air.glow, u_blends.x * shown_distance_m(position_m) + u_blends.y);
+    v_inscatter = vec4(air.glow, u_blends.x * shown_distance_m(position_m) + u_blends.y);
     v_key = scarp_key_light(position_m) * air.clarity;
     // The sky's light keeps the hue that it has on a slope, and only its strength goes by the
     // normal.

@@ -1,6 +1,6 @@
-// What the terrain's and the sea's vertex shaders hand on. Define VARYING as `out` or `in` first.
+// What the terrain's and the sea's vertex shaders pass on. Define VARYING as `out` or `in` first.
 //
-// Constants go this way too, here and in the other *_relay.glsl files: in llvmpipe's fragment
+// Constants go this way too, here and in the other *_varyings.glsl files: in llvmpipe's fragment
 // shaders each number read from a uniform costs about 25 instructions, and from a flat input one.
 
 #include "shading/dither.glsl"
@@ -8,7 +8,7 @@
 
 VARYING vec4 v_position; // metres from the eye, and the share of a pixel that is covered
 VARYING vec4 v_places;   // in the textures of the ring's level (xy) and of the next (zw)
-VARYING vec4 v_glow;     // w: the next level's share, before clamping
+VARYING vec4 v_inscatter;     // w: the next level's share, before clamping
 
 // The light of the sun or moon, and of the sky, less what the air takes on the way to the eye.
 VARYING vec3 v_key;
@@ -21,7 +21,7 @@ flat VARYING vec4 v_fire;       // the brightest
 vec4 lod_sample(sampler2D own, sampler2D next) {
     vec4 found = textureLod(own, v_places.xy, 0.0);
 #ifdef BLEND
-    found = mix(found, textureLod(next, v_places.zw, 0.0), clamp(v_glow.w, 0.0, 1.0));
+    found = mix(found, textureLod(next, v_places.zw, 0.0), clamp(v_inscatter.w, 0.0, 1.0));
 #endif
     return found;
 }
@@ -31,12 +31,12 @@ vec3 unpack_normal(vec2 packed_xz) {
     return vec3(level.x, sqrt(max(1.0 - dot(level, level), 0.002)), level.y);
 }
 
-// The light on this pixel's surface, less what the air takes. `relief` turns it toward the key.
-vec3 falling_light(vec3 normal, float relief, vec2 shelter) {
-    float direct = max(dot(normal, v_toward_key.xyz) + relief, 0.0) * shelter.x;
-    float open = 1.0 + v_sky_light.w * normal.y + dot(v_sky_lean, normal.xz) + relief;
-    vec3 light = v_key * (direct + scarp_bounce(shelter.y, v_toward_key.y)) +
-                 v_sky_light.rgb * (open * shelter.y);
+// The light on this pixel's surface, less what the air takes. `bump` turns it toward the key.
+vec3 irradiance(vec3 normal, float bump, vec2 visibility) {
+    float direct = max(dot(normal, v_toward_key.xyz) + bump, 0.0) * visibility.x;
+    float open = 1.0 + v_sky_light.w * normal.y + dot(v_sky_lean, normal.xz) + bump;
+    vec3 light = v_key * (direct + scarp_bounce(visibility.y, v_toward_key.y)) +
+                 v_sky_light.rgb * (open * visibility.y);
 #if defined(FIRES)
     light += scarp_firelight(v_position.xyz, normal);
 #elif defined(FIRE)
@@ -46,5 +46,5 @@ vec3 falling_light(vec3 normal, float relief, vec2 shelter) {
 }
 
 vec3 with_haze(vec3 light) {
-    return scarp_tone(light + v_glow.rgb, v_toward_key.w) + dither(v_position.x);
+    return scarp_tone(light + v_inscatter.rgb, v_toward_key.w) + dither(v_position.x);
 }

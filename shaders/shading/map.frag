@@ -6,7 +6,7 @@
 uniform sampler2D u_heights, u_next_heights, u_light, u_next_light;
 uniform vec3 u_colours[8];
 uniform vec3 u_scale;        // the place in the legend: x per metre, y per radian of slope, plus z
-uniform float u_relief;      // the strength of the hillshade
+uniform float u_hillshade;      // the strength of the hillshade
 uniform float u_per_contour; // lines per metre, or 0
 uniform float u_line_px;
 uniform float u_sea_m;
@@ -44,7 +44,7 @@ void main() {
     float lit =
         (0.2 + max(dot(normalize(normal * vec3(1.8, 1.0, 1.8)), vec3(-0.5, 0.7071, -0.5)), 0.0)) /
         0.9071;
-    colour *= mix(1.0, min(lit, 0.8 + 0.2 * lit) * (0.6 + 0.4 * light.w), u_relief);
+    colour *= mix(1.0, min(lit, 0.8 + 0.2 * lit) * (0.6 + 0.4 * light.w), u_hillshade);
     float line = max(0.55 * contour(height_m * u_per_contour, 0.9),
                      0.9 * contour(0.2 * height_m * u_per_contour, 1.5));
     colour = mix(colour, vec3(0.45, 0.27, 0.12), line);

@@ -7,22 +7,22 @@
 uniform vec2 u_corner_m;      // within the period of the noise
 uniform ivec2 u_corner_texel; // the low bits
 uniform vec4 u_glade_m;       // its least and greatest x and z, from the corner
-uniform float u_embellish;    // 0 keeps the normals true to the heights
+uniform float u_bumps;    // 0 keeps the normals true to the heights
 
 layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the grain
 layout(location = 1) out vec4 o_light;  // the normal's x and z, and the share of sun and of sky
 
 // Slopes that are only shaded, at sizes which the data and even invented relief leave smooth.
-vec2 embellishment(site at, ground made, vec2 rise) {
+vec2 bump_slopes(site at, ground made, vec2 rise) {
     vec2 crags = (0.8 * at.middle.yw + 0.9 * at.fine.xz) * min(0.3 + at.slope, 1.0) *
-                 (0.15 + made.grain * made.grain) * min(3.0 * made.grain, 1.0);
+                 (0.15 + made.detail * made.detail) * min(3.0 * made.detail, 1.0);
     vec2 ledges = rise * (3.0 * at.beds.x * u_desert * smoothstep(0.15, 0.5, at.slope));
     return crags + ledges + made.bumps * at.speck.zw / (1.0 + 3.0 * dot(rise, rise));
 }
 
 void main() {
-    vec2 place = layer_place();
-    vec4 shelter = shelter_at(place);
+    vec2 place = target_place();
+    vec4 shadow = shadow_at(place);
     float height_m = height_at(place, u_heights_m.x);
     vec4 around_m =
         vec4(height_at(place + vec2(1, 0), height_m), height_at(place + vec2(0, 1), height_m),
@@ -36,7 +36,7 @@ void main() {
     // Coarse texels smooth slopes away; without this, far cliffs would turn to grass.
     at.slope = length(rise) * (1.0 + 0.14 * max(log2(at.texel_m / 30.0), 0.0));
     at.shade = clamp(rise.y, -0.7, 0.7);
-    at.hollow = shelter.w;
+    at.hollow = shadow.w;
     at.crease = clamp((dot(around_m, vec4(0.25)) - height_m) / at.texel_m, -0.4, 0.4);
     at.wide = 0.7 * (noise4(world_m / 131072.0, at.texel_m / 131072.0) +
                      noise4(turned(world_m) / 65536.0, at.texel_m * 5.0 / 65536.0));
@@ -61,14 +61,14 @@ void main() {
         rise = vec2(0.0);
     }
     o_ground = vec4(sqrt(max(made.albedo, 0.0)),
-                    made.grain + 0.12 * at.speck.x * max(made.grain - 0.1, 0.0));
+                    made.detail + 0.12 * at.speck.x * max(made.detail - 0.1, 0.0));
 
-    rise = rise * u_exaggeration + u_embellish * embellishment(at, made, rise);
+    rise = rise * u_exaggeration + u_bumps * bump_slopes(at, made, rise);
     vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));
-    vec2 tops_m = max(shelter.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
+    vec2 tops_m = max(shadow.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
     float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));
     float sun = scarp_penumbra(tops_m, max(height_m, u_heights_m.z) + blur_m, blur_m);
-    float sky = shelter.z * (1.0 - 0.8 * max(at.crease, 0.0));
+    float sky = shadow.z * (1.0 - 0.8 * max(at.crease, 0.0));
     // Near enough to see a forest's floor, it is dappled with the shade of the crowns.
     float canopy = forest_share(at) * smoothstep(1.5, 4.0, height_m - u_heights_m.z) *
                    (1.0 - smoothstep(0.7, 3.0, at.texel_m)) * (1.0 - u_desert);

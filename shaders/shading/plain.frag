@@ -1,14 +1,14 @@
 // One colour, lit per pixel by one sun. The cosine to the sun is linear in the normal, so blending
 // the baked cosines of a cell's corners is the same as blending their normals.
 
-uniform sampler2D u_sunlight;
+uniform sampler2D u_light;
 
 in vec2 v_texel;
 flat in vec2 v_per_texel;
 flat in vec3 v_colour;
 
 #ifdef BLEND
-uniform sampler2D u_next_sunlight;
+uniform sampler2D u_next_light;
 
 in vec3 v_next;
 #endif
@@ -24,9 +24,9 @@ float facing(sampler2D sunlight, vec2 texel, float per_texel) {
 }
 
 void main() {
-    float light = facing(u_sunlight, v_texel, v_per_texel.x);
+    float light = facing(u_light, v_texel, v_per_texel.x);
 #ifdef BLEND
-    light = mix(light, facing(u_next_sunlight, v_next.xy, v_per_texel.y), clamp(v_next.z, 0.0, 1.0));
+    light = mix(light, facing(u_next_light, v_next.xy, v_per_texel.y), clamp(v_next.z, 0.0, 1.0));
 #endif
     // The light wraps past the terminator, so that slopes facing away still show their shape.
     o_colour = vec4(v_colour * (light * light + 0.1), 1.0);

@@ -27,7 +27,7 @@ vec4 slopes(vec4 before_m, vec4 centre_m, vec4 after_m, vec4 is_inside) {
 }
 
 void main() {
-    cell = window_texel(u_heights, v_window, ivec2(gl_FragCoord.xy));
+    cell = window_texel(v_window, textureSize(u_heights, 0).x, ivec2(gl_FragCoord.xy));
     vec4 own = vec4(height_m(0, 0), height_m(1, 0), height_m(0, 1), height_m(1, 1));
     vec4 west = vec4(height_m(-1, 0), own.x, height_m(-1, 1), own.z);
     vec4 east = vec4(own.y, height_m(2, 0), own.w, height_m(2, 1));

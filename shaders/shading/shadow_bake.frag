@@ -8,18 +8,18 @@
 uniform int u_steps;
 uniform float u_stretch; // lengthens the later steps, where there is no level above to take over
 
-out vec4 o_shelter;
+out vec4 o_shadow;
 
 bool has_above() {
-    return u_valids[SHELTER].x <= u_valids[SHELTER].z;
+    return u_shadow_window.z >= 0;
 }
 
 vec2 shadow_tops_m(vec2 place) {
     // The level above leaves out its own nearest two steps, which are four of these.
     float handover = float(u_steps - 3);
     vec2 there = place + handover * u_toward;
-    vec2 tops_m = shelter_at(there).xy - handover * u_drop_m;
-    tops_m = held(SHELTER, there) == there && has_above() ? tops_m : vec2(NOTHING_M);
+    vec2 tops_m = shadow_at(there).xy - handover * u_drop_m;
+    tops_m = window_holds(u_shadow_window, texel_at(u_to_shadow, there)) ? tops_m : vec2(NOTHING_M);
     for (int i = 2; i <= u_steps; i++) {
         tops_m = max(tops_m, tops_from(place, float(i) * (1.0 + u_stretch * float(i * i))));
     }
@@ -35,14 +35,14 @@ float fold(vec2 place, vec2 offset, float height_m) {
 }
 
 void main() {
-    vec2 place = layer_place();
+    vec2 place = target_place();
     float height_m = max(height_at(place, 0.0), u_heights_m.z);
     float hollow = 0.25 * (fold(place, vec2(2, 1), height_m) + fold(place, vec2(-1, 2), height_m) +
                            fold(place, vec2(1, -1), height_m) + fold(place, vec2(2, 2), height_m));
-    vec2 above = has_above() ? shelter_at(place).zw : vec2(1.0, 0.0);
+    vec2 above = has_above() ? shadow_at(place).zw : vec2(1.0, 0.0);
     float open = min(above.x * (1.0 - hollow * (hollow > 0.0 ? 0.9 : 0.45)), 1.0);
     // Water and soil gather in hollows of about a hundred metres.
     float octaves = log2(u_texel_m.x / 50.0);
-    o_shelter =
+    o_shadow =
         vec4(shadow_tops_m(place), open, above.y + hollow / (1.0 + 0.15 * octaves * octaves));
 }

@@ -42,15 +42,15 @@ vec3 stars(vec3 toward) {
     vec3 cube = size.x == major ? toward.yzx : size.y == major ? toward.zxy : toward;
     vec2 face = cube.xy / major;
     int side = (size.x == major ? 0 : size.y == major ? 2 : 4) + int(cube.z < 0.0);
-    vec4 dice = random4(ivec2(floor(face * CELLS)), side);
-    vec2 offset = (fract(face * CELLS) - 0.2 - 0.6 * dice.xy) * (major / CELLS);
+    vec4 random = random4(ivec2(floor(face * CELLS)), side);
+    vec2 offset = (fract(face * CELLS) - 0.2 - 0.6 * random.xy) * (major / CELLS);
     float radius = max(v_disc.w, 0.0009);
     float spot = max(1.0 - dot(offset, offset) / (1.3 * radius * radius), 0.0);
 
     float latitude = dot(toward, vec3(0.35, 0.46, 0.82));
     float band = 1.0 / (1.0 + 50.0 * latitude * latitude);
-    float magnitude = (0.025 + 0.03 * band) / (dice.z + 0.025);
-    vec3 tint = mix(vec3(1.0, 0.86, 0.72), vec3(0.78, 0.88, 1.0), dice.w);
+    float magnitude = (0.025 + 0.03 * band) / (random.z + 0.025);
+    vec3 tint = mix(vec3(1.0, 0.86, 0.72), vec3(0.78, 0.88, 1.0), random.w);
     return tint * (spot * magnitude) + 0.022 * band;
 }
 

@@ -7,7 +7,7 @@
 #include "shading/sky_varyings.glsl"
 
 uniform mat4 u_to_clip;
-uniform mat3 u_heavens;
+uniform vec3 u_star_axes[3];
 uniform sampler2D u_sky_table;
 uniform vec4 u_disc;        // the light of the sun or moon at the eye; w: the angle of a pixel
 uniform vec4 u_cloud_light; // and at the clouds; w: the stars' brightness
@@ -34,7 +34,7 @@ void main() {
     v_cloud_place = vec2(float(column) / 48.0 + u_clouds.y, row);
     v_cloud_mix = u_clouds.x * vec3(1.0 - u_clouds.z, u_clouds.z, 1.0);
 
-    v_among_stars = u_heavens * direction;
+    v_among_stars = direction * mat3(u_star_axes[0], u_star_axes[1], u_star_axes[2]);
     v_rise = rise;
     v_disc = vec4(scarp_display(6.0 * u_disc.rgb), u_disc.w);
     v_starlight = u_cloud_light.w;

@@ -1,6 +1,6 @@
 // The terrain in full shading. Most of the work is in its baked layers; this adds what is finer
 // than their texels, and the light.
-// variant: BLEND GRAIN FIRE FIRES IMAGERY FINE
+// variant: BLEND DETAIL FIRE FIRES IMAGERY FINE
 
 #define VARYING in
 #include "shading/lod_varyings.glsl"
@@ -41,7 +41,7 @@ vec3 draped(vec3 albedo) {
 }
 
 // Marks the albedo with the grain of its `kind` of ground, and returns the relief.
-float add_grain(float kind, inout vec3 albedo, inout vec3 normal) {
+float add_detail(float kind, inout vec3 albedo, inout vec3 normal) {
     float distance_m = length(v_position.xyz);
     float pixel_m = distance_m * v_eye_whole_m.w;
     // Between the pixel's width and its length on the ground, so as neither to blur nor to flicker.
@@ -49,21 +49,21 @@ float add_grain(float kind, inout vec3 albedo, inout vec3 normal) {
     float slant = sqrt(distance_m / facing);
     float footprint_m = 0.95 * pixel_m * slant;
     bool is_cliff = normal.y < 0.55 + 0.36 * kind;
-    grain_place place =
-        grain_find(grain_plane(v_eye_whole_m.xyz, normal, is_cliff),
-                   grain_plane(v_position.xyz + v_eye_rest_m, normal, is_cliff), footprint_m);
+    detail_place place =
+        detail_find(detail_plane(v_eye_whole_m.xyz, normal, is_cliff),
+                   detail_plane(v_position.xyz + v_eye_rest_m, normal, is_cliff), footprint_m);
     bool is_stony = kind > 0.5 + 2.0 * footprint_m; // or they would be as large as houses
-    vec2 grain = grain_read(place, is_cliff ? CLIFF_LAYER : is_stony ? STONES_LAYER : TURF_LAYER);
+    vec2 detail = detail_read(place, is_cliff ? CLIFF_LAYER : is_stony ? STONES_LAYER : TURF_LAYER);
     // From afar the grain stands for rocks and bushes, which differ less than pebbles and leaves.
     float strength = min(0.1 + 3.0 * kind, 1.0) * (0.6 + 0.4 / (1.0 + 8.0 * pixel_m));
     strength *= min(1.35 - 0.15 * slant, 1.0);
-    albedo *= 1.0 + strength * grain.x * (is_stony ? vec3(2.1) : vec3(2.4, 2.0, 1.5));
+    albedo *= 1.0 + strength * detail.x * (is_stony ? vec3(2.1) : vec3(2.4, 2.0, 1.5));
 #ifdef FIRE
     // The relief is baked for the sun. A fire needs a true normal.
-    vec2 slope = is_cliff ? vec2(0.0) : grain_read(place, SLOPE_LAYER);
+    vec2 slope = is_cliff ? vec2(0.0) : detail_read(place, SLOPE_LAYER);
     normal = normalize(normal - vec3(slope.x, 0.0, slope.y) * strength * (is_stony ? 2.2 : 0.8));
 #endif
-    return grain.y * (0.1 + strength) * (1.7 - v_toward_key.y);
+    return detail.y * (0.1 + strength) * (1.7 - v_toward_key.y);
 }
 
 void main() {
@@ -71,13 +71,13 @@ void main() {
     vec4 ground = lod_sample(u_ground, u_next_ground);
     vec3 normal = unpack_normal(light.xy);
     vec3 albedo = ground.rgb * ground.rgb;
-    float relief = 0.0;
+    float bump = 0.0;
 #ifdef IMAGERY
     albedo = draped(albedo);
     ground.a *= 0.1 + 0.9 / (1.0 + 8.0 * v_image.y);
 #endif
-#ifdef GRAIN
-    relief = add_grain(ground.a, albedo, normal);
+#ifdef DETAIL
+    bump = add_detail(ground.a, albedo, normal);
 #endif
-    o_colour = vec4(with_haze(albedo * falling_light(normal, relief, light.zw)), v_position.w);
+    o_colour = vec4(with_haze(albedo * irradiance(normal, bump, light.zw)), v_position.w);
 }

@@ -1,4 +1,4 @@
-// The terrain's mesh, or the fringe along its ridges.
+// The terrain's mesh, or the strip that antialiases its ridges.
 
 #define MESH_CLIPS 5
 #include "mesh/mesh.glsl"
@@ -10,7 +10,7 @@ uniform vec2 u_hidden;         // the sea hides what is below this line over dis
 uniform vec4 u_image_m;        // where the imagery is, like u_drawn_m
 uniform float u_image_texel_m; // of the finest level of the imagery
 
-layout(location = 1) in float a_fade; // 1 on the fringe's outer side, else 0
+layout(location = 1) in float a_fade; // 1 on the strip's outer side, else 0
 
 void main() {
     mesh_place();

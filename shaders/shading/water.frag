@@ -45,7 +45,7 @@ void main() {
     float depth_m = v_sea.x - textureLod(u_heights, v_places.xy, 0.0).x;
     vec4 body = textureLod(u_ground, v_places.xy, 0.0);
     float gust = 0.55 + 8.0 * min(body.a, 0.1);
-    vec2 shelter = textureLod(u_light, v_places.xy, 0.0).zw;
+    vec2 visibility = textureLod(u_light, v_places.xy, 0.0).zw;
     vec2 wave = gust * waves();
     float shore_m = fwidth(depth_m);
     float cover = clamp(1.0 + depth_m / (shore_m + 1e-3), 0.0, 1.0);
@@ -62,16 +62,16 @@ void main() {
 
     float crest = sin(v_wind.w + 9.0 * depth_m + 12.0 * wave.y) + 9.0 * wave.x + 5.0 * wave.y;
     float foam = smoothstep(0.5, 1.5, crest + 1.0 - 4.5 * depth_m) * near * shallow;
-    vec3 falling = falling_light(vec3(0.0, 1.0, 0.0), 0.0, shelter);
+    vec3 incident = irradiance(vec3(0.0, 1.0, 0.0), 0.0, visibility);
     float rough = gust * v_wind.z * v_wind.z * mix(0.2, 0.01, near);
-    vec3 shine = v_key * shelter.x * glitter(normal, to_eye, v_toward_key.xyz, rough);
+    vec3 shine = v_key * visibility.x * glitter(normal, to_eye, v_toward_key.xyz, rough);
 #ifdef FIRE
     vec3 to_fire = normalize(v_fire.xyz - v_position.xyz);
     shine += SCARP_FIRE_COLOUR * scarp_light_of_fire(v_fire, v_position.xyz, to_fire) *
              glitter(normal, to_eye, to_fire, rough);
 #endif
     vec3 light =
-        mix(mix(body.rgb * body.rgb * falling, image, fresnel) + shine, 0.6 * falling, 0.7 * foam);
+        mix(mix(body.rgb * body.rgb * incident, image, fresnel) + shine, 0.6 * incident, 0.7 * foam);
     o_colour = vec4(with_haze(light), cover);
     if (!(cover > 0.0) || isnan(depth_m)) {
         discard;

@@ -1,6 +1,7 @@
 // A sector of a ring of sea around the eye, with what it mirrors. Draw a triangle strip for each
 // band of the ring, as instances, with no buffers.
 
+#include "gl/window.glsl"
 #include "shading/lod.glsl"
 #include "shading/water_varyings.glsl"
 
@@ -34,8 +35,8 @@ vec3 light_of_hill(vec3 position_m, vec2 outward) {
     root = mix(root, vec3(0.25, 0.27, 0.21), 0.7);
     float sun = textureLod(u_next_light, hills_place(position_m.xz), 0.0).z;
     vec3 normal = vec3(-0.5 * outward, 0.87).xzy;
-    vec3 falling = scarp_daylight(position_m, normal, vec2(0.25 + 0.5 * sun, 0.85));
-    return scarp_through(scarp_air_before(position_m), root * root * falling);
+    vec3 incident = scarp_daylight(position_m, normal, vec2(0.25 + 0.5 * sun, 0.85));
+    return scarp_through(scarp_air_before(position_m), root * root * incident);
 }
 
 // Walks away from the eye to find the skyline, and the hill that a ray with this slope would meet.
@@ -48,7 +49,7 @@ vec4 mirrored_land(vec2 from_m, vec2 outward, float ray_slope) {
         vec2 there_m = from_m + outward * along_m;
         float rise_m = textureLod(u_next_heights, hills_place(there_m), 0.0).x - u_sea.x;
         float slope = rise_m * u_exaggeration / along_m;
-        if (slope > skyline && rise_m > 0.0 &&
+        if (!is_no_data(rise_m) && slope > skyline && rise_m > 0.0 &&
             there_m == clamp(there_m, u_hills_m.xy, u_hills_m.zw)) {
             met_m = skyline < ray_slope ? vec3(there_m.x, u_sea.y + rise_m, there_m.y) : met_m;
             skyline = slope;
@@ -90,8 +91,8 @@ void main() {
     v_sky = vec4(sky_toward(outward, sine),
                  turns - atan(scarp_dust.w, scarp_dust.z) / 6.2831853 + u_clouds.y);
     v_sky_rate = (sky_toward(outward, sine + 0.15) - v_sky.rgb) / 0.15;
-    vec3 clarity = scarp_air_before(position_m).clarity;
-    v_land.rgb *= clarity;
-    v_sky.rgb *= clarity;
-    v_sky_rate *= clarity;
+    vec3 transmittance = scarp_air_before(position_m).clarity;
+    v_land.rgb *= transmittance;
+    v_sky.rgb *= transmittance;
+    v_sky_rate *= transmittance;
 }

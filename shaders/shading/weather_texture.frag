@@ -28,10 +28,10 @@ vec4 clouds(vec2 place) {
 vec4 waves(vec2 place) {
     vec2 sum = vec2(0.0);
     for (int i = 0; i < 64; i++) {
-        vec4 dice = random4(ivec2(i, 0), 4);
-        float bearing = 3.4 * (dice.x - 0.5);
-        vec2 count = round(5.0 * exp2(3.6 * dice.y) * vec2(cos(bearing), sin(bearing)));
-        float phase = 6.2831853 * (dot(count, place) + dice.z);
+        vec4 random = random4(ivec2(i, 0), 4);
+        float bearing = 3.4 * (random.x - 0.5);
+        vec2 count = round(5.0 * exp2(3.6 * random.y) * vec2(cos(bearing), sin(bearing)));
+        float phase = 6.2831853 * (dot(count, place) + random.z);
         sum += normalize(count) * cos(phase);
     }
     return vec4(0.5 + 0.028 * sum, 0.0, 1.0);

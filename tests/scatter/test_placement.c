@@ -16,7 +16,7 @@ static struct {
     noise_table noise;
 } world;
 
-static const sowing HOW = {{&world.map, &world.heights}, &world.climate, &world.noise};
+static const placement HOW = {{&world.map, &world.heights}, &world.climate, &world.noise};
 
 static int make_world(void **state) {
     (void)state;
@@ -50,7 +50,7 @@ static int free_world(void **state) {
     return 0;
 }
 
-static void check_sprout(const sprout *own, double x_m, double z_m) {
+static void check_instance(const scatter_instance *own, double x_m, double z_m) {
     double ground_m = hills_surface_m(&world.land, x_m, z_m);
     assert_near(own->foot_m[1], ground_m, 1e-3); // Fails in the void and off the edge.
     assert_true(ground_m > world.climate.sea_level_m);
@@ -58,28 +58,28 @@ static void check_sprout(const sprout *own, double x_m, double z_m) {
     double east = (hills_surface_m(&world.land, x_m + 1e-5, z_m) - ground_m) / 1e-5;
     double south = (hills_surface_m(&world.land, x_m, z_m + 1e-5) - ground_m) / 1e-5;
     assert_true(hypot(east, south) < 1);
-    assert_false(own->form <= FORM_OAK && x_m > 200 && x_m < 900 && z_m > 200 && z_m < 700);
+    assert_false(own->kind <= KIND_OAK && x_m > 200 && x_m < 900 && z_m > 200 && z_m < 700);
 }
 
 static void things_stand_exactly_on_the_ground_and_off_water_cliffs_snow_and_voids(void **state) {
     (void)state;
     uint64_t seed = 5;
-    int counts[FORM_COUNT] = {0};
+    int counts[KIND_COUNT] = {0};
     for (int trial = 0; trial < 3000; trial++) {
-        storey which = (storey)(trial % STOREY_COUNT);
-        double cell_m = storey_cell_m(which);
+        scatter_layer which = (scatter_layer)(trial % LAYER_COUNT);
+        double cell_m = scatter_cell_m(which);
         scarp_texel cell = {random_int(&seed, -2, (int64_t)(2200 / cell_m)),
                             random_int(&seed, -2, (int64_t)(2200 / cell_m))};
-        sprout sprouts[CELL_SLOTS];
-        int count = sow(&HOW, which, cell, sprouts);
+        scatter_instance instances[CELL_SLOTS];
+        int count = place_instances(&HOW, which, cell, instances);
         assert_in_range(count, 0, CELL_SLOTS);
-        for (const sprout *own = sprouts; own < sprouts + count; own++) {
-            check_sprout(own, (double)cell.x * cell_m + own->foot_m[0],
-                         (double)cell.z * cell_m + own->foot_m[2]);
-            counts[own->form]++;
+        for (const scatter_instance *own = instances; own < instances + count; own++) {
+            check_instance(own, (double)cell.x * cell_m + own->foot_m[0],
+                           (double)cell.z * cell_m + own->foot_m[2]);
+            counts[own->kind]++;
         }
     }
-    for (int which = 0; which < FORM_COUNT; which++) {
+    for (int which = 0; which < KIND_COUNT; which++) {
         assert_true(counts[which] > 10);
     }
 }
@@ -88,27 +88,28 @@ static void nothing_is_decided_before_its_ground_is_resident(void **state) {
     (void)state;
     level *lv = &world.map.levels[0];
     lv->valid.max.x = 100;
-    sprout sprouts[CELL_SLOTS];
-    int near_edge = sow(&HOW, STOREY_TREES, (scarp_texel){11, 5}, sprouts);
-    int inside = sow(&HOW, STOREY_TREES, (scarp_texel){5, 5}, sprouts);
+    scatter_instance instances[CELL_SLOTS];
+    int near_edge = place_instances(&HOW, LAYER_TREES, (scarp_texel){11, 5}, instances);
+    int inside = place_instances(&HOW, LAYER_TREES, (scarp_texel){5, 5}, instances);
     lv->valid = lv->extent;
     assert_int_equal(near_edge, -1);
     assert_true(inside >= 0);
 }
 
 /// Each thing's height on screen, kept in a bucket of its own by its turn.
-static void see_from(plots *field, double z_m, bool wait, float *heights_px, int buckets) {
-    static roster seen;
+static void see_from(cell_grid *grid, double z_m, bool wait, float *heights_px, int buckets) {
+    static draw_list seen;
     scarp_view view = {
         {{1500, world.climate.high_m, z_m}, 0, -90, 0, 179}, 100, 100, .error_px = 1};
     projection eye;
     assert_int_equal(projection_make(&eye, &view, NULL), SCARP_OK);
-    plots_update(field, &HOW, eye.eye_m, 500, wait);
-    roster_clear(&seen);
-    roster_add(&seen, field, &eye, 500, 1);
+    cell_grid_update(grid, &HOW, eye.eye_m, 500, wait);
+    draw_list_clear(&seen);
+    draw_list_add(&seen, grid, &eye, 500, 1);
     memset(heights_px, 0, (size_t)buckets * sizeof *heights_px);
-    for (int list = FORM_COUNT; list < LIST_COUNT; list++) {
-        for (instance *own = seen.lists[list]; own < seen.lists[list] + seen.counts[list]; own++) {
+    for (int list = KIND_COUNT; list < LIST_COUNT; list++) {
+        for (gpu_instance *own = seen.lists[list]; own < seen.lists[list] + seen.counts[list];
+             own++) {
             heights_px[(int)(own->turn * (float)buckets)] +=
                 620 * own->height_m / glm_vec3_norm(own->foot_m);
         }
@@ -119,14 +120,14 @@ static void trees_grow_and_shrink_with_distance_and_never_pop(void **state) {
     (void)state;
     enum { BUCKETS = 1 << 14 };
     static float heights_px[2][BUCKETS];
-    plots field;
-    assert_true(plots_init(&field, STOREY_TREES, 500));
-    see_from(&field, 300, true, heights_px[0], BUCKETS);
+    cell_grid grid;
+    assert_true(cell_grid_init(&grid, LAYER_TREES, 500));
+    see_from(&grid, 300, true, heights_px[0], BUCKETS);
     int arrivals = 0;
     for (int step = 1; step < 400; step++) {
         const float *before = heights_px[1 - step % 2];
         float *after = heights_px[step % 2];
-        see_from(&field, 300 + step, false, after, BUCKETS);
+        see_from(&grid, 300 + step, false, after, BUCKETS);
         for (int i = 0; i < BUCKETS; i++) {
             if ((before[i] == 0) != (after[i] == 0)) {
                 assert_near(after[i], before[i], 0.5);
@@ -135,19 +136,20 @@ static void trees_grow_and_shrink_with_distance_and_never_pop(void **state) {
         }
     }
     assert_true(arrivals > 100);
-    plots_free(&field);
+    cell_grid_free(&grid);
 }
 
 static void every_form_fits_its_radius_and_a_budget_of_triangles(void **state) {
     (void)state;
-    for (int which = 0; which < FORM_COUNT; which++) {
+    for (int which = 0; which < KIND_COUNT; which++) {
         static shape made;
         made.vertex_count = made.triangle_count = 0;
-        form_add(&made, (form)which);
+        scatter_add_mesh(&made, (scatter_kind)which);
         assert_in_range(made.triangle_count, 4, 180);
         for (const shape_vertex *own = made.vertices; own < made.vertices + made.vertex_count;
              own++) {
-            assert_true(hypotf(own->place[0], own->place[2]) < 1.15F * form_radius((form)which));
+            assert_true(hypotf(own->place[0], own->place[2]) <
+                        1.15F * scatter_radius((scatter_kind)which));
             assert_near(own->place[1], 0.3, 0.85);
         }
     }
