@@ -3,6 +3,7 @@
 #include "base/box.h"
 #include "base/status.h"
 #include "dataset/import/georeference.h"
+#include "dataset/input_files.h"
 #include "dataset/pack/cache.h"
 #include "dataset/reporter.h"
 
@@ -21,17 +22,13 @@ static bool changes_texels(const scarp_dataset_desc *desc) {
 static bool open_if_pack(scarp_dataset *dataset, const scarp_dataset_desc *desc,
                          scarp_error *error) {
     input_file file;
-    char magic[PACK_MAGIC_BYTES];
     if (dataset->files.count > 1 || changes_texels(desc) ||
-        input_file_open(&file, dataset->files.paths[0], NULL) != SCARP_OK) {
+        !dataset_is_pack(dataset->files.paths[0])) {
         return false;
     }
-    if (input_file_read(&file, 0, magic, sizeof magic, NULL) != SCARP_OK ||
-        memcmp(magic, PACK_MAGIC, sizeof magic) != 0) {
-        input_file_close(&file);
-        return false;
+    if (input_file_open(&file, dataset->files.paths[0], error) == SCARP_OK) {
+        dataset->pack = pack_reader_open(&file, &desc->reporter, error);
     }
-    dataset->pack = pack_reader_open(&file, &desc->reporter, error);
     return true;
 }
 
@@ -114,6 +111,7 @@ scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t most_in_memo
         return NULL;
     }
     size_sources(dataset);
+    identify_body(&dataset->facts);
     return dataset;
 }
 

@@ -168,7 +168,8 @@ static scarp_status add_count(void *user, int64_t job, void *scratch, scarp_erro
 /// Changed heights have a range of their own, and lie on no ladder.
 static scarp_status count_again(terrain_input *input, scarp_error *error) {
     scarp_dataset_info *info = &input->facts.info;
-    *info = (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, -INFINITY, 0};
+    *info =
+        (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, .max_m = -INFINITY};
     input->facts.rungs = (ladder){0};
     scarp_status status = jobs_run(
         &(jobs_desc){.count = ceil_div(info->cols, COUNT_SIDE) * ceil_div(info->rows, COUNT_SIDE),

@@ -173,6 +173,7 @@ static void the_place_survives_a_pack_and_an_export(void **state) {
         scarp_dataset *dataset = open_terrain(paths[i], PLAIN, NULL);
         scarp_degrees place;
         scarp_vec2 at_m;
+        assert_int_equal(scarp_dataset_describe(dataset).body, SCARP_BODY_EARTH);
         assert_true(scarp_dataset_to_degrees(dataset, (scarp_vec2){2000, 3000}, &place));
         assert_near(place.latitude_deg, 45, 1e-6);
         assert_near(place.longitude_deg, -111, 1e-6);

@@ -6,6 +6,7 @@
 #include "dataset/reporter.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double RADIANS_PER_DEGREE = 0.017453292519943295;
 
@@ -130,6 +131,20 @@ static void measure_place(raster *grid, const scarp_reporter *reporter, terrain_
                     "--spacing overrides this",
                     grid->path, measured->info.spacing_m.x, true_m.x, true_m.z);
         measured->info.spacing_m = true_m;
+    }
+}
+
+void identify_body(terrain_facts *facts) {
+    const double earth_m = 6378137;
+    const char *wkt = facts->place.wkt ? facts->place.wkt : "";
+    // As in SPHEROID["Mars",3396190,169.9].
+    const char *ellipsoid = strstr(wkt, strstr(wkt, "SPHEROID[") ? "SPHEROID[" : "ELLIPSOID[");
+    const char *axis = ellipsoid ? strstr(ellipsoid, "\",") : NULL;
+    double radius_m = axis ? strtod(axis + 2, NULL) : facts->on_earth ? earth_m : 0;
+    if (radius_m > 0 && radius_m < 1e9) {
+        facts->info.body_radius_m = radius_m;
+        facts->info.body =
+            fabs(radius_m / earth_m - 1) < 0.01 ? SCARP_BODY_EARTH : SCARP_BODY_OTHER;
     }
 }
 

@@ -8,6 +8,10 @@
 scarp_status ground_measure(raster *grid, const scarp_dataset_desc *desc, terrain_facts *measured,
                             scarp_error *error);
 
+/// Sets the body and its radius from the ellipsoid in the well-known text, so that a pack needs
+/// neither a field for them nor GDAL.
+void identify_body(terrain_facts *facts);
+
 /// The spacing that `desc` asks for, or else `otherwise_m`.
 scarp_vec2 ground_given_spacing(const scarp_dataset_desc *desc, scarp_vec2 otherwise_m);
 

@@ -92,7 +92,7 @@ scarp_status terrain_input_open(terrain_input *input, const scarp_dataset_desc *
         return status;
     }
     input->facts.info = (scarp_dataset_info){
-        heights->cols, heights->rows, input->facts.info.spacing_m, INFINITY, -INFINITY, 0};
+        heights->cols, heights->rows, input->facts.info.spacing_m, INFINITY, .max_m = -INFINITY};
     input->facts.rungs = raster_ladder(heights);
     input->facts.place = heights->place;
     return open_imagery(input, desc, error);

@@ -206,7 +206,8 @@ static scarp_status write_block(void *user, int64_t job, void *scratch, scarp_er
 
 static scarp_status write_blocks(pack_writer *writer, scarp_error *error) {
     scarp_dataset_info *info = &writer->header.facts.info;
-    *info = (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, -INFINITY, 0};
+    *info =
+        (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, .max_m = -INFINITY};
     writer->file->draft.size_bytes = writer->layout.index_offset[LAYER_COUNT];
     scarp_texel blocks = block_count(writer->heights);
     return jobs_run(&(jobs_desc){.count = blocks.x * blocks.z,

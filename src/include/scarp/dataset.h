@@ -34,12 +34,20 @@ typedef struct scarp_dataset_desc {
     scarp_reporter reporter;
 } scarp_dataset_desc;
 
+typedef enum scarp_body {
+    SCARP_BODY_UNKNOWN, ///< Not georeferenced, or only in local coordinates.
+    SCARP_BODY_EARTH,
+    SCARP_BODY_OTHER, ///< Such as the Moon or Mars.
+} scarp_body;
+
 /// The data itself, before voids are filled.
 typedef struct scarp_dataset_info {
     int64_t cols, rows;
     scarp_vec2 spacing_m;
     double min_m, max_m; ///< Of valid samples.
     int64_t nodata_count;
+    scarp_body body;      ///< What the data is georeferenced on.
+    double body_radius_m; ///< At the equator; 0 if the body is unknown.
 } scarp_dataset_info;
 
 /// Returns NULL on failure. Data too large for memory is first packed into the user's cache, and is
