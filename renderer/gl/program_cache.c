@@ -109,6 +109,15 @@ void program_cache_forget_bindings(program_cache *cache) {
     cache->current = NULL;
     cache->active_unit = 0;
     memset(cache->textures, 0, sizeof cache->textures);
+    for (int i = 0; i < cache->count; i++) {
+        cache->programs[i].has_frame_uniforms = false;
+    }
+}
+
+bool program_needs_frame_uniforms(program_cache *cache) {
+    bool had = cache->current->has_frame_uniforms;
+    cache->current->has_frame_uniforms = true;
+    return !had;
 }
 
 void bind_texture_to(program_cache *cache, texture_unit unit, GLenum target, GLuint texture) {

@@ -56,6 +56,7 @@ typedef struct cached_program {
     const program_desc *desc;
     unsigned features;
     GLuint name;
+    bool has_frame_uniforms;
     int uniform_count;
     cached_uniform uniforms[MAX_UNIFORMS];
 } cached_program;
@@ -77,6 +78,10 @@ void program_cache_forget_bindings(program_cache *cache);
 /// Makes a variant current, and builds it if need be. The address of `desc` is its key.
 bool program_use(program_cache *cache, const program_desc *desc, unsigned features,
                  scarp_error *error);
+
+/// Returns true once for the current program after bindings were forgotten, so that what holds for
+/// a whole frame is set once.
+bool program_needs_frame_uniforms(program_cache *cache);
 
 /// Connects any program that includes lighting.glsl to its uniform block and texture units.
 void program_attach_lighting(GLuint program);

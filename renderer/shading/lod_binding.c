@@ -11,6 +11,7 @@ shade lod_drawable(const shading_context *ctx, shade wanted) {
     return wanted;
 }
 
+// The next level's weight, as a line over distance: its slope, then its intercept.
 static void put_blend(shade levels, float line[2]) {
     line[0] = levels.blends ? 1 / fmaxf(levels.ring.end_m - levels.ring.blend_m, 1e-6F) : 0;
     line[1] = levels.blends ? -levels.ring.blend_m * line[0] : 0;
@@ -18,9 +19,10 @@ static void put_blend(shade levels, float line[2]) {
 
 void lod_bind_levels(shading_context *ctx, const frame *frm, const batch *part) {
     shade ground = lod_drawable(ctx, part->heights);
+    bool has_next = ground.blends || (lod_has_imagery(frm, part) && part->imagery.blends);
     float places[4][4] = {{0}};
     float blends[4] = {0};
-    for (int next = 0; next < 2; next++) {
+    for (int next = 0; next <= has_next; next++) {
         int index = ground.ring.index + (next && ground.blends);
         level_mapping(&frm->heights->map.levels[index], frm->mesh->eye_m, places[next]);
         bind_texture(&ctx->programs, next ? UNIT_NEXT_GROUND : UNIT_GROUND,

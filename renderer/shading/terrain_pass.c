@@ -76,16 +76,22 @@ static void set_landscape(shading_context *ctx, const frame *frm) {
     }
 }
 
-static mesh_uniforms set_up(void *user, const frame *frm, const batch *part) {
-    shading_context *ctx = user;
-    use_program(ctx, frm, part, NULL);
-    lod_bind_levels(ctx, frm, part);
+static void set_frame_uniforms(shading_context *ctx, const frame *frm) {
     (is_map(&frm->look) ? set_map : set_landscape)(ctx, frm);
     // Some drivers clip by every distance that a shader writes, so with no sea it must clip
     // nothing.
     double hidden_m =
         water_is_drawn(ctx, frm) ? ctx->land.sea_level_m - frm->mesh->eye_m.y : frm->mesh->low_m;
     set_vec2(&ctx->programs, "u_hidden", -3 * water_lift(&frm->view), hidden_m - 1);
+}
+
+static mesh_uniforms set_up(void *user, const frame *frm, const batch *part) {
+    shading_context *ctx = user;
+    use_program(ctx, frm, part, NULL);
+    lod_bind_levels(ctx, frm, part);
+    if (program_needs_frame_uniforms(&ctx->programs)) {
+        set_frame_uniforms(ctx, frm);
+    }
     return (mesh_uniforms){uniform(&ctx->programs, "u_to_clip"),
                            uniform(&ctx->programs, "u_drawn_m")};
 }

@@ -12,8 +12,8 @@ static const program_desc WATER_PROGRAM = {.vertex = "shading/water.vert",
 #define SHORT_SPEED_M_S 1.3
 #define LONG_SPEED_M_S 4.5
 
-/// Hills are mirrored from the finest level that is this wide.
-#define MIRRORED_WIDTH_M 50e3
+/// Hills are reflected from the finest level that is this wide.
+#define REFLECTED_WIDTH_M 50e3
 
 double water_lift(const projection *view) {
     return 1.2 * view->error_px / (view->focal_px * view->exaggeration);
@@ -34,12 +34,12 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, double
 static void set_waves(program_cache *programs, const frame *frm) {
     scarp_vec2 wind = {finite_or_zero(frm->look.wind_m_s.x), finite_or_zero(frm->look.wind_m_s.z)};
     double speed_m_s = hypot(wind.x, wind.z);
-    // The waves' tile turns about the world's origin, so its bearing goes in steps: a wavering
+    // The wave texture turns about the world's origin, so its bearing goes in steps: a wavering
     // wind would otherwise sweep the sea past the eye.
     double bearing = speed_m_s > 0.1 ? round(atan2(wind.z, wind.x) * 8 / PI) * PI / 8 : 0.4;
     scarp_vec2 along = {cos(bearing), sin(bearing)};
     double clock_s = finite_or_zero(frm->look.clock_s);
-    // Cox and Munk found that the variance of the sea's slopes grows in line with the wind.
+    // The variance of the sea's slopes is linear in the wind's speed (Cox and Munk 1954).
     set_vec4(programs, "u_wind", along.x, along.z, 3.4 * sqrt(0.003 + 0.003 * fmin(speed_m_s, 20)),
              fmod(1.3 * clock_s, 2 * PI));
     scarp_vec3 eye_m = frm->view.eye_m;
@@ -54,7 +54,7 @@ static void set_waves(program_cache *programs, const frame *frm) {
 
 typedef struct sea_ring {
     int level_index;
-    double inner_m, outer_m; ///< Level distances.
+    double inner_m, outer_m; ///< Horizontal distances from the eye.
 } sea_ring;
 
 // Lists the rings that reach the sea, nearest first, and returns their number.
@@ -109,7 +109,7 @@ static void set_hills(shading_context *ctx, const frame *frm) {
     int index = ctx->materials.finest;
     const level *lv = &frm->heights->map.levels[index];
     while (index < ctx->materials.coarsest &&
-           lv->spacing_m.x * lv->bounds.size_texels < MIRRORED_WIDTH_M) {
+           lv->spacing_m.x * lv->bounds.size_texels < REFLECTED_WIDTH_M) {
         lv = &frm->heights->map.levels[++index];
     }
     bind_texture(&ctx->programs, UNIT_NEXT_HEIGHTS, frm->heights->textures[index].name);
@@ -131,11 +131,13 @@ static void draw_ring(shading_context *ctx, const frame *frm, sea_ring own, mat4
     frame_set_uniforms(
         frm, (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")},
         to_clip);
-    set_hills(ctx, frm);
-    sky_bind_clouds(ctx, frm);
-    set_waves(programs, frm);
-    double sea_m = ctx->land.sea_level_m;
-    set_vec3(programs, "u_sea", sea_m, sea_m - frm->view.eye_m.y, water_lift(&frm->view));
+    if (program_needs_frame_uniforms(programs)) {
+        set_hills(ctx, frm);
+        sky_bind_clouds(ctx, frm);
+        set_waves(programs, frm);
+        double sea_m = ctx->land.sea_level_m;
+        set_vec3(programs, "u_sea", sea_m, sea_m - frm->view.eye_m.y, water_lift(&frm->view));
+    }
     int fineness = ctx->quality.fine ? 3 : 1;
     int bands = fineness * (own.inner_m == 0 ? 14 : 4);
     set_vec3(programs, "u_ring", own.inner_m, own.outer_m, bands);
@@ -146,6 +148,9 @@ static void draw_ring(shading_context *ctx, const frame *frm, sea_ring own, mat4
 int water_draw(shading_context *ctx, const frame *frm) {
     sea_ring found[MAX_LEVELS];
     int count = list_rings(ctx, frm, found);
+    if (count == 0) {
+        return 0;
+    }
     int calls = 0;
     bind_texture(&ctx->programs, UNIT_WEATHER, ctx->textures.waves);
     glBindVertexArray(ctx->empty_arrays);

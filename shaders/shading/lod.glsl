@@ -13,7 +13,7 @@ vec4 lod_coordinates(int first, vec3 position_m) {
                 position_m.xz * u_places[first + 1].xy + u_places[first + 1].zw);
 }
 
-// Rings are measured in the stretched space that is shown.
+// LOD ranges are measured after exaggeration.
 float shown_distance_m(vec3 position_m) {
     return length(position_m * vec3(1.0, u_exaggeration, 1.0));
 }

@@ -1,4 +1,4 @@
-// One triangle over the viewport, which hands the level's settings on as flat inputs.
+// One triangle over the viewport, which passes the level's uniforms on as flat inputs.
 
 uniform ivec4 u_window;
 uniform vec2 u_texels_per_m;

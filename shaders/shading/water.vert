@@ -1,4 +1,4 @@
-// A sector of a ring of sea around the eye, with what it mirrors. Draw a triangle strip for each
+// A sector of a ring of sea around the eye, with what it reflects. Draw a triangle strip for each
 // band of the ring, as instances, with no buffers.
 
 #include "gl/window.glsl"
@@ -15,7 +15,7 @@ uniform vec4 u_wave_places; // of the eye
 uniform vec3 u_clouds;      // as in sky.vert
 uniform sampler2D u_sky_table;
 
-// The level whose hills are mirrored.
+// The level whose hills are reflected.
 uniform sampler2D u_next_heights, u_next_ground, u_next_light;
 uniform vec4 u_hills_place;
 uniform vec4 u_hills_m; // where it has texels, like u_drawn_m
@@ -29,7 +29,7 @@ vec2 hills_place(vec2 position_m) {
     return position_m * u_hills_place.xy + u_hills_place.zw;
 }
 
-// Waves blur a mirrored hill, and vertices are too sparse for its details.
+// Waves blur a reflected hill, and vertices are too sparse for its details.
 vec3 light_of_hill(vec3 position_m, vec2 outward) {
     vec3 root = min(textureLod(u_next_ground, hills_place(position_m.xz), 0.0).rgb, 0.4);
     root = mix(root, vec3(0.25, 0.27, 0.21), 0.7);
@@ -39,8 +39,8 @@ vec3 light_of_hill(vec3 position_m, vec2 outward) {
     return scarp_through(scarp_air_before(position_m), root * root * incident);
 }
 
-// Walks away from the eye to find the skyline, and the hill that a ray with this slope would meet.
-vec4 mirrored_land(vec2 from_m, vec2 outward, float ray_slope) {
+// Marches away from the eye to find the skyline, and the hill that a ray with this slope would meet.
+vec4 reflected_land(vec2 from_m, vec2 outward, float ray_slope) {
     float along_m = 1e-3 / u_hills_place.x;
     float growth = pow(280.0, 1.0 / float(u_steps));
     float skyline = -0.03;
@@ -87,7 +87,7 @@ void main() {
     v_sea = vec4(u_sea.x, u_pixel, u_clouds.x * vec2(1.0 - u_clouds.z, u_clouds.z));
 
     float sine = min(-normalize(position_m).y + 0.1 * u_wind.z, 0.85);
-    v_land = mirrored_land(position_m.xz, outward, -position_m.y / max(radius_m, 1e-3));
+    v_land = reflected_land(position_m.xz, outward, -position_m.y / max(radius_m, 1e-3));
     v_sky = vec4(sky_toward(outward, sine),
                  turns - atan(scarp_dust.w, scarp_dust.z) / 6.2831853 + u_clouds.y);
     v_sky_rate = (sky_toward(outward, sine + 0.15) - v_sky.rgb) / 0.15;
