@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/options.h"
+#include "system/folders.h"
 
 #include <scarp/dataset.h>
 
@@ -11,7 +12,9 @@ enum { ANY_OPERANDS = 1 << 30 };
 typedef struct invocation {
     const char *const *operands;
     int operand_count;
-    scarp_reporter reporter; ///< To standard error.
+    scarp_reporter reporter;    ///< To standard error.
+    path_list inputs;           ///< The operands, and the value of each `OPTION_INPUT`.
+    scarp_dataset_desc terrain; ///< With no paths if the command reads no terrain.
 } invocation;
 
 typedef struct command {

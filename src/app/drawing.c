@@ -65,7 +65,7 @@ const option_row DRAWING_OPTIONS[] = {
      FIELD(detail), .preset = "1", .max = 4},
     {"seed", "N", "Of the procedural world and of invented detail", OPTION_CUSTOM, FIELD(seed),
      .preset = "0", .parse = read_seed, .expected = "a whole number, 0 or more"},
-    {"edits", "FILE", "Edits to lay over the terrain; the viewer saves its own there", OPTION_TEXT,
+    {"edits", "FILE", "Edits to lay over the terrain; the viewer saves its own there", OPTION_INPUT,
      FIELD(edits_path)},
     {"shading", "full|plain|levels|wireframe", "The landscape, one lit colour, or a debug view",
      OPTION_CHOICE, FIELD(look.shading), .preset = "full"},

@@ -93,6 +93,8 @@ static bool read_value(const option_row *row, const char *text, void *field) {
         *(bool *)field = true;
         return true;
     case OPTION_TEXT:
+    case OPTION_INPUT:
+    case OPTION_OUTPUT:
         *(const char **)field = text;
         return *text;
     case OPTION_NUMBER:

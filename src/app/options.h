@@ -8,6 +8,8 @@
 typedef enum option_type {
     OPTION_FLAG,    ///< bool
     OPTION_TEXT,    ///< const char *
+    OPTION_INPUT,   ///< const char *: a path that is read.
+    OPTION_OUTPUT,  ///< const char *: a path that is written, and so checked against the others.
     OPTION_NUMBER,  ///< double
     OPTION_INTEGER, ///< int
     OPTION_CHOICE,  ///< int or an enum: `min` plus the word's place in `value`, such as "a|b|c".

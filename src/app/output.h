@@ -1,8 +1,28 @@
-// Finishes files that are written with stdio.
+// The one way in which the program writes a file with stdio: beside its final name, and then
+// renamed, so that a full disk or a kill leaves any earlier file as it was.
 #pragma once
 
-#include <scarp/base.h>
+#include "system/atomic_file.h"
+
 #include <stdio.h>
 
-/// Closes `file`, which is NULL if it could not be opened, and reports any failure so far.
-bool output_close(FILE *file, const char *path, scarp_error *error);
+/// All zeros is closed.
+typedef struct output {
+    FILE *file;
+    const char *path;
+    int failure;       ///< The `errno` of the first write that failed, if `output_check` saw it.
+    atomic_file draft; ///< Closed if `file` is the destination itself.
+} output;
+
+/// A pipe or a device is written directly. `path` must outlive the output.
+bool output_open(output *out, const char *path, scarp_error *error);
+
+/// The same for a file that grows line by line, whose lines outlast a crash: under `path` if that
+/// is new, and otherwise beside it, as NAME.0.part.
+bool output_open_log(output *out, const char *path, scarp_error *error);
+
+/// Whether all writes so far have worked. Calling it right after them keeps the cause of a failure.
+bool output_check(output *out);
+
+/// Gives the file its name, unless a write has failed.
+bool output_close(output *out, scarp_error *error);

@@ -11,19 +11,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void append(void *file, void *bytes, int count) {
-    fwrite(bytes, 1, (size_t)count, file);
+typedef struct png_sink {
+    const char *path;
+    scarp_error *error;
+    bool written;
+} png_sink;
+
+/// stb_image_write calls this once, with the whole file.
+static void write_encoded(void *user, void *bytes, int count) {
+    png_sink *sink = user;
+    output out;
+    if (output_open(&out, sink->path, sink->error)) {
+        fwrite(bytes, 1, (size_t)count, out.file);
+        sink->written = output_close(&out, sink->error);
+    }
 }
 
-bool picture_write_png(const char *path, const uint8_t *rgb, int width_px, int height_px,
-                       scarp_error *error) {
-    FILE *file = fopen(path, "wb");
-    if (file && !stbi_write_png_to_func(append, file, width_px, height_px, 3, rgb, 0)) {
-        fclose(file);
+static bool write_png(const char *path, const uint8_t *rgb, int width_px, int height_px,
+                      scarp_error *error) {
+    png_sink sink = {path, error, false};
+    if (!stbi_write_png_to_func(write_encoded, &sink, width_px, height_px, 3, rgb, 0)) {
         fail(error, SCARP_NO_MEMORY, "%s: out of memory", path);
-        return false;
     }
-    return output_close(file, path, error);
+    return sink.written;
 }
 
 /// Frees `rgb`, and returns it averaged in linear light; NULL if there is no memory.
@@ -50,19 +60,20 @@ bool picture_save_frame(const char *path, int width_px, int height_px, int shrin
         fail(error, SCARP_NO_MEMORY, "%s: out of memory", path);
         return false;
     }
-    bool written = picture_write_png(path, rgb, width_px / shrink, height_px / shrink, error);
+    bool written = write_png(path, rgb, width_px / shrink, height_px / shrink, error);
     free(rgb);
     return written;
 }
 
 bool picture_write_pfm(const char *path, const float *values, int width_px, int height_px,
                        scarp_error *error) {
-    FILE *file = fopen(path, "wb");
-    if (file) {
-        // The sign of the scale gives the byte order.
-        fprintf(file, "Pf\n%d %d\n%s\n", width_px, height_px,
-                SDL_BYTEORDER == SDL_LIL_ENDIAN ? "-1.0" : "1.0");
-        fwrite(values, sizeof *values, (size_t)width_px * (size_t)height_px, file);
+    output out;
+    if (!output_open(&out, path, error)) {
+        return false;
     }
-    return output_close(file, path, error);
+    // The sign of the scale gives the byte order.
+    fprintf(out.file, "Pf\n%d %d\n%s\n", width_px, height_px,
+            SDL_BYTEORDER == SDL_LIL_ENDIAN ? "-1.0" : "1.0");
+    fwrite(values, sizeof *values, (size_t)width_px * (size_t)height_px, out.file);
+    return output_close(&out, error);
 }

@@ -3,10 +3,6 @@
 
 #include <scarp/base.h>
 
-/// `rgb` has its top row first.
-bool picture_write_png(const char *path, const uint8_t *rgb, int width_px, int height_px,
-                       scarp_error *error);
-
 /// Writes the bound framebuffer as a PNG that is `shrink` times smaller each way.
 bool picture_save_frame(const char *path, int width_px, int height_px, int shrink,
                         scarp_error *error);

@@ -65,7 +65,7 @@ const option_row READING_OPTIONS[] = {
     {"flip-rows", NULL, "The file has its south row first", OPTION_FLAG, FIELD(dataset.flip_rows)},
     {"encoding", "terrain-rgb|terrarium", "How a colour picture holds heights", OPTION_CHOICE,
      FIELD(dataset.encoding), .min = SCARP_ENCODING_TERRAIN_RGB},
-    {"imagery", "FILE", "A photo or map to drape over the terrain", OPTION_TEXT,
+    {"imagery", "FILE", "A photo or map to drape over the terrain", OPTION_INPUT,
      FIELD(dataset.imagery_path)},
     {0},
 };

@@ -2,7 +2,6 @@
 
 #include "app/picture.h"
 #include "base/status.h"
-#include "system/folders.h"
 
 #include <SDL_thread.h>
 #include <stdlib.h>
@@ -56,24 +55,6 @@ static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_
         fail(error, job->error.status, "%s", job->error.message);
     }
     return has_gl && world->terrain;
-}
-
-bool scene_spare_inputs(const scene_options *options, const invocation *call,
-                        const char *other_input, const char *const *outputs, int output_count,
-                        scarp_error *error) {
-    const char *others[] = {options->reading.dataset.imagery_path, options->drawing.edits_path,
-                            other_input};
-    for (int in = 0; in < 3 + call->operand_count; in++) {
-        const char *input = in < 3 ? others[in] : call->operands[in - 3];
-        for (int out = 0; input && out < output_count; out++) {
-            if (outputs[out] && path_is_same(input, outputs[out])) {
-                fail(error, SCARP_BAD_ARGUMENT, "%s is an input; write to another file",
-                     outputs[out]);
-                return false;
-            }
-        }
-    }
-    return true;
 }
 
 bool scene_open(scene *opened, const scene_options *options, const invocation *call,

@@ -30,12 +30,6 @@ typedef struct scene {
     scarp_look look;
 } scene;
 
-/// Fails if writing one of `outputs` would destroy the terrain, its imagery, its edits or
-/// `other_input`. Any of the paths may be NULL.
-bool scene_spare_inputs(const scene_options *options, const invocation *call,
-                        const char *other_input, const char *const *outputs, int output_count,
-                        scarp_error *error);
-
 /// Opens the call's operands while GL starts. `title` is for a window, which starts hidden; with
 /// NULL no display is needed. On failure nothing is left open.
 bool scene_open(scene *opened, const scene_options *options, const invocation *call,

@@ -20,20 +20,18 @@ static scarp_status cannot_write(const char *path, scarp_error *error) {
     return SCARP_IO_FAILED;
 }
 
-static void folder_of(const char *path, char folder[PATH_LIMIT]) {
-    const char *slash = strrchr(path, '/');
-    snprintf(folder, PATH_LIMIT, "%.*s", slash ? (int)(slash - path) + 1 : 2, slash ? path : "./");
-}
-
-/// Finds a free name for the draft: by linking the nameless one there, or else by creating it.
-static bool name_draft(atomic_file *file) {
+/// Links the nameless draft to a free name, or creates the draft there if it is not open yet.
+bool atomic_file_name_draft(atomic_file *file) {
+    if (file->draft_name) {
+        return true;
+    }
     char folder[PATH_LIMIT];
-    char name[PATH_LIMIT + 64];
+    char name[PATH_LIMIT + 256];
     char nameless[64];
-    folder_of(file->target, folder);
+    const char *final_name = path_split(file->target, folder);
     snprintf(nameless, sizeof nameless, NAMELESS_PATH, file->draft.descriptor);
     for (int attempt = 0; attempt < 1000; attempt++) {
-        snprintf(name, sizeof name, "%s.scarp-%ld-%d.part", folder, (long)getpid(), attempt);
+        snprintf(name, sizeof name, "%s%.200s.%d.part", folder, final_name, attempt);
         bool made = false;
         if (file->draft.descriptor >= 0) {
             made = linkat(AT_FDCWD, nameless, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
@@ -58,11 +56,11 @@ static bool open_draft(atomic_file *file) {
 #ifdef O_TMPFILE
     if (access("/proc/self/fd", X_OK) == 0) {
         char folder[PATH_LIMIT];
-        folder_of(file->target, folder);
+        path_split(file->target, folder);
         file->draft.descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
     }
 #endif
-    return file->draft.descriptor >= 0 || name_draft(file);
+    return file->draft.descriptor >= 0 || atomic_file_name_draft(file);
 }
 
 scarp_status atomic_file_begin(atomic_file *file, const char *path, scarp_error *error) {
@@ -118,13 +116,13 @@ bool atomic_file_draft_path(const atomic_file *file, char path[PATH_LIMIT]) {
 }
 
 static bool publish(atomic_file *file) {
-    if (fsync(file->draft.descriptor) != 0 || !(file->draft_name || name_draft(file)) ||
+    if (fsync(file->draft.descriptor) != 0 || !atomic_file_name_draft(file) ||
         rename(file->draft_name, file->target) != 0) {
         return false;
     }
     // The new name outlasts a power cut only once its folder is synced too.
     char folder[PATH_LIMIT];
-    folder_of(file->target, folder);
+    path_split(file->target, folder);
     int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
     if (descriptor >= 0) {
         fsync(descriptor);

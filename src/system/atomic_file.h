@@ -22,6 +22,9 @@ scarp_status atomic_file_append(atomic_file *file, const void *bytes, size_t cou
 scarp_status atomic_file_write_at(const atomic_file *file, int64_t offset, const void *bytes,
                                   size_t count, scarp_error *error);
 
+/// Makes the draft a file of its own, NAME.0.part, which a kill leaves behind.
+bool atomic_file_name_draft(atomic_file *file);
+
 /// An absolute path to the draft, for a library that writes by name.
 bool atomic_file_draft_path(const atomic_file *file, char path[PATH_LIMIT]);
 

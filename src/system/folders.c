@@ -47,6 +47,30 @@ bool path_is_same(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+bool path_is_stream(const char *path) {
+    struct stat facts;
+    return (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode)) ||
+           path_is_same(path, "/dev/stdout") || path_is_same(path, "/dev/stderr");
+}
+
+const char *path_split(const char *path, char folder[PATH_LIMIT]) {
+    const char *slash = strrchr(path, '/');
+    snprintf(folder, PATH_LIMIT, "%.*s", slash ? (int)(slash - path) + 1 : 2, slash ? path : "./");
+    return slash ? slash + 1 : path;
+}
+
+bool path_identify(const char *path, file_id *id) {
+    char folder[PATH_LIMIT];
+    const char *name = path_split(path, folder);
+    struct stat facts;
+    bool exists = stat(path, &facts) == 0;
+    if (exists ? !S_ISREG(facts.st_mode) : stat(folder, &facts) != 0) {
+        return false;
+    }
+    *id = (file_id){(uint64_t)facts.st_dev, facts.st_ino, exists ? "" : name};
+    return true;
+}
+
 bool path_resolve(const char *path, char absolute[PATH_LIMIT]) {
     char *resolved = realpath(path, NULL);
     bool found = resolved && snprintf(absolute, PATH_LIMIT, "%s", resolved) < PATH_LIMIT;

@@ -15,6 +15,21 @@ bool path_is_folder(const char *path);
 /// Whether both exist and are one file.
 bool path_is_same(const char *a, const char *b);
 
+/// Whether it is a pipe, a device, or the file that is open as standard output or error.
+bool path_is_stream(const char *path);
+
+/// A file, whatever path leads to it. One that does not exist yet is its folder and a name.
+typedef struct file_id {
+    uint64_t device, inode;
+    const char *new_name; ///< Points into the path; empty if the file exists.
+} file_id;
+
+/// False for anything but a regular file, or a new name in a folder that exists.
+bool path_identify(const char *path, file_id *id);
+
+/// Writes the folder that holds `path`, with a slash at its end, and returns the name in it.
+const char *path_split(const char *path, char folder[PATH_LIMIT]);
+
 /// Follows links and makes the path absolute. False if there is no such file.
 bool path_resolve(const char *path, char absolute[PATH_LIMIT]);
 

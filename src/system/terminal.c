@@ -1,6 +1,7 @@
 #define _XOPEN_SOURCE 700
 #include "system/terminal.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -11,6 +12,16 @@ static atomic_bool interrupted;
 static void note_interrupt(int signal_number) {
     (void)signal_number;
     atomic_store(&interrupted, true);
+}
+
+void terminal_prepare(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            // Opened the wrong way round, so that using the stream still fails.
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 bool terminal_shows_errors(void) {
@@ -27,7 +38,7 @@ void interrupt_catch(void) {
     if (signal(SIGHUP, SIG_IGN) != SIG_IGN) {
         sigaction(SIGHUP, &action, NULL);
     }
-    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
 }
 
 bool interrupt_requested(void) {

@@ -191,11 +191,12 @@ static void add_settings(cJSON *report, const trip *t) {
 }
 
 static bool save_trace(const flight_log *log, const char *path, scarp_error *error) {
-    FILE *file = fopen(path, "w");
-    if (file) {
-        flight_log_write_trace(log, file);
+    output out;
+    if (!output_open(&out, path, error)) {
+        return false;
     }
-    return output_close(file, path, error);
+    flight_log_write_trace(log, out.file);
+    return output_close(&out, error);
 }
 
 static bool publish(const trip *t, scarp_error *error) {
@@ -239,10 +240,7 @@ static bool start_log(flight_log *log, size_t frames, scarp_error *error) {
 static bool run(const void *options, const invocation *call, scarp_error *error) {
     const fly_settings *settings = options;
     trip t = {.settings = settings, .call = call, .fences.in_flight = settings->in_flight};
-    const char *outputs[] = {settings->depth_path, settings->trace_path, settings->report.csv_path,
-                             settings->report.html_path};
-    bool done = scene_spare_inputs(&settings->scene, call, settings->path, outputs, 4, error) &&
-                (!settings->path || read_path(&t, error)) &&
+    bool done = (!settings->path || read_path(&t, error)) &&
                 scene_open(&t.world, &settings->scene, call, NULL, error);
     if (done) {
         done = (settings->path ||
@@ -263,7 +261,7 @@ static const option_row OPTIONS[] = {
     {"flight", FLIGHT_NAMES, "A built-in path", OPTION_CHOICE, FIELD(flight), .preset = "low"},
     {"frames", "N", "Of a built-in path", OPTION_INTEGER, FIELD(frames), .preset = "600", .min = 2,
      .max = TABLE_MAX_ROWS},
-    {"path", "PATH.csv", "Draws each row of t,x,y,z,yaw,pitch instead", OPTION_TEXT, FIELD(path)},
+    {"path", "PATH.csv", "Draws each row of t,x,y,z,yaw,pitch instead", OPTION_INPUT, FIELD(path)},
     {"real-time", NULL, "Draws no frame before its time, as a display would", OPTION_FLAG,
      FIELD(real_time)},
     {"in-flight", "N", "Lets N frames overlap, with fences in place of glFinish", OPTION_INTEGER,
@@ -271,8 +269,8 @@ static const option_row OPTIONS[] = {
     {"still", "N", "Then redraws every Nth view fully loaded, to show what moving costs",
      OPTION_INTEGER, FIELD(still_every), .min = 1, .max = TABLE_MAX_ROWS},
     {"depth", "OUT.pfm", "Writes the depth of the last frame, as it was drawn in flight",
-     OPTION_TEXT, FIELD(depth_path)},
-    {"perfetto", "OUT.json", "Writes a trace of the frames", OPTION_TEXT, FIELD(trace_path)},
+     OPTION_OUTPUT, FIELD(depth_path)},
+    {"perfetto", "OUT.json", "Writes a trace of the frames", OPTION_OUTPUT, FIELD(trace_path)},
     {0},
 };
 

@@ -24,9 +24,9 @@
 
 const option_row REPORT_OPTIONS[] = {
     {"json", NULL, "Prints JSON in place of the table", OPTION_FLAG, FIELD(json)},
-    {"csv", "OUT.csv", "Also writes a line for each result, or each frame of a flight", OPTION_TEXT,
-     FIELD(csv_path)},
-    {"html", "OUT.html", "Also writes a page with plots", OPTION_TEXT, FIELD(html_path)},
+    {"csv", "OUT.csv", "Also writes a line for each result, or each frame of a flight",
+     OPTION_OUTPUT, FIELD(csv_path)},
+    {"html", "OUT.html", "Also writes a page with plots", OPTION_OUTPUT, FIELD(html_path)},
     {0},
 };
 
@@ -122,21 +122,23 @@ void report_print_verdict(const cJSON *report) {
 }
 
 static bool save_csv(const char *path, const cJSON *report, const cJSON *rows, scarp_error *error) {
-    FILE *file = fopen(path, "w");
-    if (file) {
-        report_write_csv(file, report, rows);
+    output out;
+    if (!output_open(&out, path, error)) {
+        return false;
     }
-    return output_close(file, path, error);
+    report_write_csv(out.file, report, rows);
+    return output_close(&out, error);
 }
 
 static bool save_html(const char *path, cJSON *report, cJSON *frames, scarp_error *error) {
-    FILE *file = fopen(path, "w");
-    if (file) {
-        cJSON_AddItemReferenceToObject(report, "frames", frames);
-        report_write_html(file, report);
-        cJSON_DeleteItemFromObjectCaseSensitive(report, "frames");
+    output out;
+    if (!output_open(&out, path, error)) {
+        return false;
     }
-    return output_close(file, path, error);
+    cJSON_AddItemReferenceToObject(report, "frames", frames);
+    report_write_html(out.file, report);
+    cJSON_DeleteItemFromObjectCaseSensitive(report, "frames");
+    return output_close(&out, error);
 }
 
 bool report_publish(const report_options *options, cJSON *report, cJSON *frames,

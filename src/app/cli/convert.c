@@ -1,7 +1,7 @@
 // `scarp pack` and `scarp export`: a terrain in another format, with its edits baked in.
 #include "app/reading.h"
 #include "base/status.h"
-#include "system/folders.h"
+#include "dataset/input_files.h"
 #include "system/terminal.h"
 
 #include <scarp/terrain.h>
@@ -32,11 +32,6 @@ static bool convert(const convert_settings *settings, const invocation *call, da
                     scarp_error *error) {
     scarp_dataset_desc from = reading_desc(&settings->reading, call, call->operand_count);
     scarp_save_desc to = {settings->output, settings->max_error_m, .reporter = call->reporter};
-    if ((from.imagery_path && path_is_same(from.imagery_path, to.path)) ||
-        (settings->edits_path && path_is_same(settings->edits_path, to.path))) {
-        fail(error, SCARP_BAD_ARGUMENT, "%s is an input; write to another file", to.path);
-        return false;
-    }
     interrupt_catch();
     if (save == scarp_dataset_pack && !settings->edits_path) {
         return scarp_pack_files(&from, &to, error) == SCARP_OK;
@@ -50,6 +45,13 @@ static bool convert(const convert_settings *settings, const invocation *call, da
 }
 
 static bool run_pack(const void *settings, const invocation *call, scarp_error *error) {
+    // In `pack -o tiles/*.tif`, the shell makes the first tile the output.
+    const char *path = ((const convert_settings *)settings)->output;
+    if (!path_is_stream(path) && path_stamp(path).size_bytes > 0 && !dataset_is_pack(path)) {
+        fail(error, SCARP_BAD_ARGUMENT,
+             "%s is not a pack, so it is not replaced; write to another file", path);
+        return false;
+    }
     return convert(settings, call, scarp_dataset_pack, error);
 }
 
@@ -59,10 +61,10 @@ static bool run_export(const void *settings, const invocation *call, scarp_error
 
 #define FIELD(name) .offset = offsetof(convert_settings, name)
 #define EDITS_ROW \
-    { "edits", "FILE", "Edits to bake into the heights", OPTION_TEXT, FIELD(edits_path) }
+    { "edits", "FILE", "Edits to bake into the heights", OPTION_INPUT, FIELD(edits_path) }
 
 static const option_row PACK_OPTIONS[] = {
-    {"output", "OUT.scarp", "The pack", OPTION_TEXT, FIELD(output), .letter = 'o',
+    {"output", "OUT.scarp", "The pack", OPTION_OUTPUT, FIELD(output), .letter = 'o',
      .required = true},
     {"max-error", "METRES", "How far a height may move, for a smaller pack", OPTION_NUMBER,
      FIELD(max_error_m), .preset = "0", .max = 1e6},
@@ -71,7 +73,7 @@ static const option_row PACK_OPTIONS[] = {
 };
 
 static const option_row EXPORT_OPTIONS[] = {
-    {"output", "OUT", "The heights, as .r32, .r16, .png or .tif", OPTION_TEXT, FIELD(output),
+    {"output", "OUT", "The heights, as .r32, .r16, .png or .tif", OPTION_OUTPUT, FIELD(output),
      .letter = 'o', .required = true},
     EDITS_ROW,
     {0},

@@ -2,6 +2,8 @@
 
 #include "app/command.h"
 #include "app/console.h"
+#include "app/overwrite_check.h"
+#include "app/reading.h"
 #include "base/status.h"
 
 #include <errno.h>
@@ -92,6 +94,36 @@ static bool check_operands(const command *chosen, const invocation *call, scarp_
     return true;
 }
 
+/// Fills in what the call reads, and checks what the options say that it will write.
+static bool check_files(const command *chosen, const char *settings, invocation *call,
+                        scarp_error *error) {
+    path_list outputs = {0};
+    bool listed = true;
+    for (int i = 0; i < call->operand_count; i++) {
+        listed &= path_list_add(&call->inputs, call->operands[i]);
+    }
+    for (const option_group *group = chosen->groups; group->rows; group++) {
+        const char *fields = settings + group->offset;
+        if (group->rows == READING_OPTIONS) {
+            call->terrain = reading_desc((const void *)fields, call, call->operand_count);
+            call->terrain.reporter = (scarp_reporter){0};
+        }
+        for (const option_row *row = group->rows; row->name; row++) {
+            const char *const *path = (const void *)(fields + row->offset);
+            if ((row->type == OPTION_INPUT || row->type == OPTION_OUTPUT) && *path) {
+                listed &=
+                    path_list_add(row->type == OPTION_INPUT ? &call->inputs : &outputs, *path);
+            }
+        }
+    }
+    if (!listed) {
+        fail(error, SCARP_NO_MEMORY, "out of memory");
+    }
+    bool safe = listed && overwrite_check(call, &outputs, error);
+    path_list_free(&outputs);
+    return safe;
+}
+
 /// `words[0]` is skipped, like a program's name.
 static bool run_command(const command *chosen, int count, char **words, scarp_error *error) {
     void *settings = calloc(1, chosen->settings_bytes + 1);
@@ -108,10 +140,13 @@ static bool run_command(const command *chosen, int count, char **words, scarp_er
             print_help(chosen);
             done = true;
         } else if (result == OPTIONS_READ) {
-            done = check_operands(chosen, &call, error) && chosen->run(settings, &call, error);
+            done = check_operands(chosen, &call, error) &&
+                   check_files(chosen, settings, &call, error) &&
+                   chosen->run(settings, &call, error);
         }
     }
     console_finish(&terminal);
+    path_list_free(&call.inputs);
     free(operands);
     free(settings);
     return done;

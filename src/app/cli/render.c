@@ -1,4 +1,5 @@
 // `scarp render`: one picture, or one for each row of a path.
+#include "app/overwrite_check.h"
 #include "app/path.h"
 #include "app/picture.h"
 #include "app/viewpoint.h"
@@ -43,6 +44,24 @@ static const char *numbered(const char *path, size_t number, char name[FILENAME_
     const char *extension = dot && !strchr(dot, '/') ? dot : path + strlen(path);
     snprintf(name, FILENAME_MAX, "%.*s_%05zu%s", (int)(extension - path), path, number, extension);
     return name;
+}
+
+static bool check_frame_names(const render_settings *settings, const invocation *call, size_t count,
+                              scarp_error *error) {
+    path_list outputs = {0};
+    bool listed = true;
+    for (size_t row = 0; row < count && listed; row++) {
+        char name[FILENAME_MAX];
+        listed =
+            path_list_add(&outputs, numbered(settings->output, row, name)) &&
+            (!settings->depth || path_list_add(&outputs, numbered(settings->depth, row, name)));
+    }
+    if (!listed) {
+        fail(error, SCARP_NO_MEMORY, "out of memory for the names of %zu frames", count);
+    }
+    bool safe = listed && overwrite_check(call, &outputs, error);
+    path_list_free(&outputs);
+    return safe;
 }
 
 static bool write_path(scene *world, const render_settings *settings, const table *path,
@@ -97,10 +116,9 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
     const render_settings *settings = options;
     table path = {0};
     scene world;
-    const char *outputs[] = {settings->output, settings->depth};
     bool done = check_settings(settings, error) &&
-                scene_spare_inputs(&settings->scene, call, settings->path, outputs, 2, error) &&
-                (!settings->path || table_read(&path, settings->path, PATH_COLUMNS, error)) &&
+                (!settings->path || (table_read(&path, settings->path, PATH_COLUMNS, error) &&
+                                     check_frame_names(settings, call, path.row_count, error))) &&
                 scene_open(&world, &settings->scene, call, NULL, error);
     if (done) {
         done = settings->path ? write_path(&world, settings, &path, &call->reporter, error)
@@ -116,15 +134,15 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
 #define FIELD(name) .offset = offsetof(render_settings, name)
 
 static const option_row OPTIONS[] = {
-    {"output", "OUT.png", "The picture", OPTION_TEXT, FIELD(output), .letter = 'o',
+    {"output", "OUT.png", "The picture", OPTION_OUTPUT, FIELD(output), .letter = 'o',
      .required = true},
-    {"depth", "OUT.pfm", "Also writes metres along the view axis, with 0 for sky", OPTION_TEXT,
+    {"depth", "OUT.pfm", "Also writes metres along the view axis, with 0 for sky", OPTION_OUTPUT,
      FIELD(depth)},
     {"camera", "X,Y,Z,YAW,PITCH", "Metres east, up and south; degrees from north and from level",
      OPTION_NUMBERS, FIELD(camera), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
     {"on-foot", NULL, "Looks from where the viewer would start", OPTION_FLAG, FIELD(on_foot)},
     {"path", "PATH.csv", "Writes OUT_00000.png and on, one for each row of t,x,y,z,yaw,pitch",
-     OPTION_TEXT, FIELD(path)},
+     OPTION_INPUT, FIELD(path)},
     {"supersample", "N", "Averages N by N samples for each pixel", OPTION_INTEGER,
      FIELD(supersample), .preset = "1", .min = 1, .max = 8},
     {0},

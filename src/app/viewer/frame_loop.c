@@ -183,20 +183,22 @@ static void write_trace(viewer *app) {
         return;
     }
     if (app->frames == 1) {
-        log_print(&app->trace,
-                  "t,x,y,z,vx,vy,vz,ground_y,flame_tilt_deg,flame_heading_deg,uploaded_texels\n");
+        fprintf(app->trace.file,
+                "t,x,y,z,vx,vy,vz,ground_y,flame_tilt_deg,flame_heading_deg,uploaded_texels\n");
     }
     const walker *hero = &app->hero;
     scarp_vec3 feet_m = hero->shown_m;
     scarp_vec3 velocity = hero->player.velocity_m_s;
     double ground_m = scarp_terrain_height_m(hero->terrain, (scarp_vec2){feet_m.x, feet_m.z});
-    log_print(&app->trace, "%.6f,%.6f,%.6f,%.6f,%.6f,%.6f,%.6f,", app->time_s, feet_m.x, feet_m.y,
-              feet_m.z, velocity.x, velocity.y, velocity.z);
+    fprintf(app->trace.file, "%.6f,%.6f,%.6f,%.6f,%.6f,%.6f,%.6f,", app->time_s, feet_m.x, feet_m.y,
+            feet_m.z, velocity.x, velocity.y, velocity.z);
     if (!isnan(ground_m)) {
-        log_print(&app->trace, "%.6f", ground_m);
+        fprintf(app->trace.file, "%.6f", ground_m);
     }
-    log_print(&app->trace, ",%.4f,%.4f,%lld\n", hero->torch.tilt_deg, hero->torch.heading_deg,
-              (long long)scarp_renderer_stats(app->world.renderer).uploaded_texels);
+    fprintf(app->trace.file, ",%.4f,%.4f,%lld\n", hero->torch.tilt_deg, hero->torch.heading_deg,
+            (long long)scarp_renderer_stats(app->world.renderer).uploaded_texels);
+    // A window goes on without its trace, but a headless replay has no other purpose.
+    app->quitting |= !output_check(&app->trace) && app->settings->headless;
 }
 
 bool viewer_frame(viewer *app, scarp_error *error) {

@@ -112,38 +112,38 @@ orders replay_orders(replay *from, double time_s) {
 
 bool recorder_open(recorder *opened, const char *path, scarp_error *error) {
     *opened = (recorder){0};
-    if (!log_open(&opened->log, path, error)) {
+    if (!output_open_log(&opened->log, path, error)) {
         return false;
     }
     for (const table_column *column = REPLAY_COLUMNS; column->name; column++) {
-        log_print(&opened->log, "%s%c", column->name, column[1].name ? ',' : '\n');
+        fprintf(opened->log.file, "%s%c", column->name, column[1].name ? ',' : '\n');
     }
     return true;
 }
 
 static void write_row(recorder *into, const walker *hero, const orders *given) {
     const scarp_controls *now = &given->controls;
-    log_file *log = &into->log;
-    log_print(log, "%.6f,%.13g,%.13g,%.13g,%.13g,%d,%d,%.13g,%d,", walker_time_s(hero),
-              now->forward, now->strafe, now->yaw_deg, now->pitch_deg, now->run, now->jump,
-              now->rise, now->fly);
+    FILE *log = into->log.file;
+    fprintf(log, "%.6f,%.13g,%.13g,%.13g,%.13g,%d,%d,%.13g,%d,", walker_time_s(hero), now->forward,
+            now->strafe, now->yaw_deg, now->pitch_deg, now->run, now->jump, now->rise, now->fly);
     if (given->swims) {
-        log_print(log, "%.17g", given->water_m);
+        fprintf(log, "%.17g", given->water_m);
     }
-    log_print(log, ",");
+    fprintf(log, ",");
     scarp_vec3 place_m = given->places ? given->place_m : hero->player.feet_m;
     if (!given->places && into->has_rows) {
-        log_print(log, ",,");
+        fprintf(log, ",,");
     } else if (isnan(place_m.y)) {
-        log_print(log, "%.17g,,%.17g", place_m.x, place_m.z);
+        fprintf(log, "%.17g,,%.17g", place_m.x, place_m.z);
     } else {
-        log_print(log, "%.17g,%.17g,%.17g", place_m.x, place_m.y, place_m.z);
+        fprintf(log, "%.17g,%.17g,%.17g", place_m.x, place_m.y, place_m.z);
     }
     if (into->has_rows) {
-        log_print(log, ",,\n");
+        fprintf(log, ",,\n");
     } else {
-        log_print(log, ",%d,%d\n", hero->player.braking == SCARP_BRAKING_LINEAR, REPLAY_VERSION);
+        fprintf(log, ",%d,%d\n", hero->player.braking == SCARP_BRAKING_LINEAR, REPLAY_VERSION);
     }
+    output_check(&into->log);
     into->last = *given;
     into->last.places = false;
     into->has_rows = true;
@@ -175,5 +175,5 @@ bool recorder_close(recorder *opened, const walker *hero, scarp_error *error) {
         orders last = opened->last;
         write_row(opened, hero, &last);
     }
-    return log_close(&opened->log, error);
+    return output_close(&opened->log, error);
 }

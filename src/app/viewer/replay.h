@@ -1,8 +1,8 @@
 // Inputs as a table: read to replay a walk, and written to record one.
 #pragma once
 
+#include "app/output.h"
 #include "app/table.h"
-#include "app/viewer/log.h"
 #include "app/viewer/walker.h"
 
 extern const table_column REPLAY_COLUMNS[];
@@ -29,7 +29,7 @@ orders replay_orders(replay *from, double time_s);
 
 /// All zeros records nothing.
 typedef struct recorder {
-    log_file log;
+    output log;
     orders last;
     bool has_rows;
 } recorder;

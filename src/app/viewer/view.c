@@ -24,10 +24,7 @@ static bool check_settings(const view_settings *settings, scarp_error *error) {
 
 static bool run(const void *options, const invocation *call, scarp_error *error) {
     const view_settings *settings = options;
-    const char *outputs[] = {settings->record, settings->trace, settings->screenshot};
-    bool sound = check_settings(settings, error) &&
-                 scene_spare_inputs(&settings->scene, call, settings->replay, outputs, 3, error);
-    viewer *app = sound ? viewer_open(settings, call, error) : NULL;
+    viewer *app = check_settings(settings, error) ? viewer_open(settings, call, error) : NULL;
     if (!app) {
         return false;
     }
@@ -72,16 +69,16 @@ static const option_row OPTIONS[] = {
     {"no-vsync", NULL, "Does not wait for the display", OPTION_FLAG, FIELD(no_vsync)},
     {"no-adapt", NULL, "Keeps resolution and quality however slow frames are", OPTION_FLAG,
      FIELD(no_adapt)},
-    {"record", "INPUTS.csv", "Writes the inputs, for --replay", OPTION_TEXT, FIELD(record)},
-    {"replay", "INPUTS.csv", "Follows the rows of t,forward,strafe,yaw,pitch,run,jump", OPTION_TEXT,
-     FIELD(replay)},
+    {"record", "INPUTS.csv", "Writes the inputs, for --replay", OPTION_OUTPUT, FIELD(record)},
+    {"replay", "INPUTS.csv", "Follows the rows of t,forward,strafe,yaw,pitch,run,jump",
+     OPTION_INPUT, FIELD(replay)},
     {"fps", "N", "Makes every frame last 1/N s of the walk (default: real time, or 60 if headless)",
      OPTION_NUMBER, FIELD(fps), .min = 0.1, .max = 10000},
     {"headless", NULL, "Replays with no display, and loads each frame fully", OPTION_FLAG,
      FIELD(headless)},
-    {"trace", "OUT.csv", "Writes the player and the flame of each frame", OPTION_TEXT,
+    {"trace", "OUT.csv", "Writes the player and the flame of each frame", OPTION_OUTPUT,
      FIELD(trace)},
-    {"screenshot", "OUT.png", "Writes the last frame", OPTION_TEXT, FIELD(screenshot)},
+    {"screenshot", "OUT.png", "Writes the last frame", OPTION_OUTPUT, FIELD(screenshot)},
     {0},
 };
 

@@ -165,7 +165,7 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
     app->look = app->world.look;
     app->tool = editor_make(app->world.terrain, settings->scene.drawing.edits_path);
     if (!place_walker(app, error) || !overlay_create(&app->hud, error) ||
-        (settings->trace && !log_open(&app->trace, settings->trace, error)) ||
+        (settings->trace && !output_open_log(&app->trace, settings->trace, error)) ||
         (settings->record && !recorder_open(&app->recording, settings->record, error))) {
         return false;
     }
@@ -196,7 +196,7 @@ viewer *viewer_open(const view_settings *settings, const invocation *call, scarp
 
 bool viewer_close(viewer *app, scarp_error *error) {
     // The last failure is the one reported, so the most grievous comes last.
-    bool closed = log_close(&app->trace, error);
+    bool closed = output_close(&app->trace, error);
     closed &= recorder_close(&app->recording, &app->hero, error);
     closed &= save_edits(app, error);
     input_close(&app->hands);

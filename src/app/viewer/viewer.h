@@ -30,7 +30,7 @@ typedef struct viewer {
     input hands;
     replay playback;
     recorder recording;
-    log_file trace;
+    output trace;
     governor pace;
     editor tool;
     overlay hud;

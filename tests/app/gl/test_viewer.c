@@ -50,7 +50,8 @@ static void run_frames(viewer *app, int count) {
 
 static viewer *try_to_open(scarp_error *error) {
     return viewer_open(&settings,
-                       &(invocation){(const char *[]){"flat.r32"}, 1, {.note = keep_note}}, error);
+                       &(invocation){(const char *[]){"flat.r32"}, 1, .reporter.note = keep_note},
+                       error);
 }
 
 static viewer *open_viewer(void) {
