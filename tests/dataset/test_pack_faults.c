@@ -118,7 +118,7 @@ static void a_pack_cut_in_flight_loses_detail_with_one_warning(void **state) {
 
 static void assert_only_the_earlier_pack(const char *folder, const char *path) {
     char *text = read_bytes(path, NULL);
-    assert_string_equal(text, "earlier");
+    assert_string_equal(text, PACK_MAGIC "earlier");
     free(text);
 #ifdef __linux__
     assert_int_equal(count_files(folder), 1);
@@ -142,7 +142,7 @@ static void a_kill_a_stop_or_a_full_disk_leaves_only_the_earlier_file(void **sta
     scarp_dataset_desc desc = write_source(COLS, ROWS);
     scarp_save_desc save = {.path = "out/hills.scarp"};
     assert_int_equal(mkdir("out", 0700), 0);
-    write_text(save.path, "earlier");
+    write_text(save.path, PACK_MAGIC "earlier");
     for (int quarter = 1; quarter <= 4; quarter++) {
         pid_t child = fork();
         if (child == 0) {
