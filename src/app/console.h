@@ -1,7 +1,7 @@
 // Notes and a progress bar on standard error.
 #pragma once
 
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <SDL_atomic.h>
 #include <scarp/dataset.h>

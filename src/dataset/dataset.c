@@ -5,7 +5,7 @@
 #include "dataset/import/georeference.h"
 #include "dataset/input_files.h"
 #include "dataset/pack/cache.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>

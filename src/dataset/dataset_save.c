@@ -4,9 +4,9 @@
 #include "base/box.h"
 #include "base/status.h"
 #include "dataset/export/export.h"
-#include "dataset/jobs.h"
 #include "dataset/pack/writer.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/jobs.h"
+#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/box.h"
 #include "base/status.h"
-#include "dataset/jobs.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/jobs.h"
+#include "dataset/raster/reporter.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -6,7 +6,7 @@
 #ifdef SCARP_GDAL_LIBRARY
 #include "base/box.h"
 #include "dataset/import/gdal_library.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 
 #include "dataset/grid/pyramid.h"
 #include "dataset/grid/voids.h"
-#include "dataset/import/raster.h"
+#include "dataset/raster/raster.h"
 
 #include <SDL_mutex.h>
 

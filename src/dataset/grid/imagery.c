@@ -1,7 +1,7 @@
 #include "dataset/grid/imagery.h"
 
 #include "base/box.h"
-#include "dataset/jobs.h"
+#include "dataset/raster/jobs.h"
 
 #include <string.h>
 

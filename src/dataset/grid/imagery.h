@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dataset/grid/pyramid.h"
-#include "dataset/grid/spool.h"
+#include "dataset/raster/spool.h"
 
 /// All zeros is an empty pyramid.
 typedef struct imagery_pyramid {

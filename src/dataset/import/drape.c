@@ -2,10 +2,10 @@
 
 #include "base/box.h"
 #include "base/status.h"
-#include "dataset/grid/spool.h"
 #include "dataset/import/crs.h"
 #include "dataset/import/georeference.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
+#include "dataset/raster/spool.h"
 
 #include <stdlib.h>
 #include <string.h>

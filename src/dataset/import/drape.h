@@ -1,7 +1,7 @@
 // Lays imagery over heights.
 #pragma once
 
-#include "dataset/import/raster.h"
+#include "dataset/raster/raster.h"
 
 /// Makes `imagery` the part of itself that covers `heights`, with its rows along theirs, and sets
 /// its `frame`. If either has no place, the picture is stretched to fit.

@@ -1,7 +1,7 @@
 // The readers. Each fills in a raster that `raster_begin` has started.
 #pragma once
 
-#include "dataset/import/raster.h"
+#include "dataset/raster/raster.h"
 
 /// Headerless heightmaps.
 #define RAW_EXTENSIONS "raw r8 r16 r32 f32"

@@ -9,7 +9,7 @@
 #ifdef SCARP_GDAL_LIBRARY
 #include "base/box.h"
 #include "dataset/import/gdal_library.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 #include "system/folders.h"
 
 #include <SDL_mutex.h>

@@ -2,7 +2,7 @@
 #include "dataset/import/georeference.h"
 
 #include "base/box.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 enum { TRANSECTS = 32, TRANSECT_SAMPLES = 2048 };
 

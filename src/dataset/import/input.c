@@ -5,7 +5,7 @@
 #include "dataset/import/formats.h"
 #include "dataset/import/georeference.h"
 #include "dataset/import/mosaic.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <math.h>
 

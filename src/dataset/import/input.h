@@ -1,8 +1,8 @@
 // A terrain's files, opened and understood but not yet read.
 #pragma once
 
-#include "dataset/import/local_projection.h"
-#include "dataset/import/raster.h"
+#include "dataset/raster/local_projection.h"
+#include "dataset/raster/raster.h"
 #include "system/folders.h"
 
 /// All that is known of a terrain besides its texels.

@@ -1,7 +1,7 @@
 // Many tiles as one raster, with no data in the gaps. Only a few are open at a time.
 #pragma once
 
-#include "dataset/import/raster.h"
+#include "dataset/raster/raster.h"
 #include "system/folders.h"
 
 /// Tiles are placed by their georeferencing, or else by names that hold "x0_y0". `desc` and `files`

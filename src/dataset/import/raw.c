@@ -3,7 +3,7 @@
 
 #include "base/box.h"
 #include "base/status.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 #include "system/folders.h"
 
 #include <SDL_endian.h>

@@ -2,7 +2,7 @@
 #include "dataset/import/formats.h"
 
 #include "dataset/import/text.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 #include "system/folders.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "base/box.h"
 #include "base/status.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <SDL_stdinc.h>
 #include <inttypes.h>

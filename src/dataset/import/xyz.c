@@ -4,9 +4,9 @@
 
 #include "base/box.h"
 #include "base/status.h"
-#include "dataset/grid/spool.h"
 #include "dataset/import/text.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
+#include "dataset/raster/spool.h"
 
 #include <SDL_stdinc.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "dataset/pack/cache.h"
 
 #include "dataset/pack/writer.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "base/status.h"
 #include "dataset/pack/cursor.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "base/box.h"
 #include "base/status.h"
 #include "dataset/pack/tile_cache.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <SDL_mutex.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // The decoder's inner loops, as plain C and with AVX2. Both give the same bits.
 #pragma once
 
-#include "dataset/import/raster.h"
+#include "dataset/raster/raster.h"
 
 /// Four rows of numbers; new ones lie halfway between `near[0]` and `near[1]`.
 typedef struct neighbours {

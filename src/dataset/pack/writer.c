@@ -2,11 +2,11 @@
 
 #include "base/box.h"
 #include "dataset/grid/imagery.h"
-#include "dataset/jobs.h"
 #include "dataset/pack/format.h"
 #include "dataset/pack/tile_codec.h"
-#include "dataset/pack/void_survey.h"
-#include "dataset/reporter.h"
+#include "dataset/pack/void_labels.h"
+#include "dataset/raster/jobs.h"
+#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "dataset/pack/reader.h"
 
 #include "base/status.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 static void release(void *state) {
     pack_reader_close(state);

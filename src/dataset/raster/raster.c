@@ -1,8 +1,8 @@
-#include "dataset/import/raster.h"
+#include "dataset/raster/raster.h"
 
 #include "base/box.h"
 #include "base/status.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>

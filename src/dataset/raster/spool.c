@@ -1,8 +1,8 @@
-#include "dataset/grid/spool.h"
+#include "dataset/raster/spool.h"
 
 #include "base/box.h"
-#include "dataset/jobs.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/jobs.h"
+#include "dataset/raster/reporter.h"
 #include "system/memory.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // A rectangle of 4-byte texels, in memory if it is small and else in a scratch file.
 #pragma once
 
-#include "dataset/import/raster.h"
+#include "dataset/raster/raster.h"
 #include "system/atomic_file.h"
 
 /// All zeros is an empty spool. Boxes that do not overlap may be used from several threads at once.

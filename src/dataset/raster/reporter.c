@@ -1,4 +1,4 @@
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include "base/status.h"
 

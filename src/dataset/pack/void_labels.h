@@ -5,7 +5,7 @@
 #pragma once
 
 #include "dataset/grid/voids.h"
-#include "dataset/import/raster.h"
+#include "dataset/raster/raster.h"
 
 enum {
     BLOCK_CELLS = 1024, ///< Like tiles, blocks share their last row and column with the next.

@@ -1,7 +1,7 @@
-#include "dataset/jobs.h"
+#include "dataset/raster/jobs.h"
 
 #include "base/box.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/reporter.h"
 
 #include <SDL_cpuinfo.h>
 #include <SDL_mutex.h>

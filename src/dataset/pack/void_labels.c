@@ -1,8 +1,8 @@
-#include "dataset/pack/void_survey.h"
+#include "dataset/pack/void_labels.h"
 
 #include "base/box.h"
-#include "dataset/jobs.h"
-#include "dataset/reporter.h"
+#include "dataset/raster/jobs.h"
+#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>

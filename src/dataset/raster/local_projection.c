@@ -1,4 +1,4 @@
-#include "dataset/import/local_projection.h"
+#include "dataset/raster/local_projection.h"
 
 #include <math.h>
 
