@@ -24,6 +24,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(SCARP_SDL2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(SCARP_CGLM REQUIRED IMPORTED_TARGET cglm)
 pkg_check_modules(SCARP_STB REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(SCARP_SPNG REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(SCARP_ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(SCARP_ZLIB REQUIRED IMPORTED_TARGET zlib)
 
@@ -62,7 +63,7 @@ scarp_add_part(scarp_renderer OBJECT renderer)
 scarp_add_part(scarp_world OBJECT src/dataset src/world src/motion src/system)
 target_include_directories(scarp_world PUBLIC src src/include)
 target_link_libraries(scarp_world PUBLIC
-  PkgConfig::SCARP_STB PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB ${CMAKE_DL_LIBS})
+  PkgConfig::SCARP_STB PkgConfig::SCARP_SPNG PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB ${CMAKE_DL_LIBS})
 # Honours `omp simd` on loops, and needs no OpenMP library.
 target_compile_options(scarp_world PUBLIC -fopenmp-simd
   $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>) # Sanitized loops cannot be vectorised.

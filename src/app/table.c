@@ -1,6 +1,7 @@
 #include "app/table.h"
 
 #include "base/status.h"
+#include "dataset/import/text.h"
 
 #include <SDL_stdinc.h>
 #include <ctype.h>
@@ -10,115 +11,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CELL_BYTES = 80 };
-
 static const char DIGITS[] = "0123456789";
 
 typedef struct reader {
-    const char *name;
+    text_reader text; ///< At the start of a line.
     const table_column *columns;
     int column_count;
-    const char *line; ///< Ends at '\n' or at the text's end.
-    size_t line_number;
-    char separator;
     int places[TABLE_MAX_COLUMNS]; ///< Of each column among a line's cells; -1 if it is missing.
     int header_cells;
     bool has_decimal_points, has_decimal_commas; ///< Beyond doubt, in some cell.
 } reader;
 
-/// Takes one character from UTF-8, or from UTF-16 whose high byte is at `high`.
-static unsigned take_character(const uint8_t *bytes, size_t size, size_t *at, int high) {
-    const uint8_t *next = bytes + *at;
-    size_t left = size - *at;
-    if (high >= 0) {
-        *at += 2;
-        return left < 2 ? ' ' : (unsigned)next[high] << 8 | next[1 - high];
-    }
-    size_t length = next[0] >= 0xe0 ? 3 : next[0] >= 0xc0 ? 2 : 1;
-    unsigned code = next[0] & (length == 3 ? 0x0fU : 0x1fU);
-    size_t used = 1;
-    while (used < length && used < left && (next[used] & 0xc0) == 0x80) {
-        code = code << 6 | (next[used++] & 0x3fU);
-    }
-    bool whole = length > 1 && used == length;
-    *at += whole ? length : 1;
-    return whole ? code : next[0];
-}
-
-static char nearest_ascii(unsigned code) {
-    if (code == 0xfeff || code == 0xa0 || code == 0x202f || code == 0x200b || code == 0x1a) {
-        return ' '; // A byte-order mark, the spaces of typography, and DOS's end of file.
-    }
-    if (code == 0x2212 || code == 0x2013) {
-        return '-';
-    }
-    return (char)(code == '\n' || code == '\t' || (code >= ' ' && code < 127) ? code : '?');
-}
-
-/// Returns the text as printable ASCII with '\n' line ends, or NULL if there is no memory.
-static char *plain_text(const uint8_t *bytes, size_t size) {
-    char *text = calloc(size + 1, 1);
-    int high = size < 2                               ? -1
-               : bytes[0] == 0xff && bytes[1] == 0xfe ? 1
-               : bytes[0] == 0xfe && bytes[1] == 0xff ? 0
-                                                      : -1;
-    unsigned previous = 0;
-    for (size_t at = 0, length = 0; text && at < size;) {
-        unsigned code = take_character(bytes, size, &at, high);
-        if (code != '\n' || previous != '\r') {
-            text[length++] = nearest_ascii(code == '\r' ? '\n' : code);
-        }
-        previous = code;
-    }
-    return text;
-}
-
-static bool ends_line(char character) {
-    return character == '\n' || character == '\0';
-}
-
-static bool is_padding(char character, char separator) {
-    return character == ' ' || (character == '\t' && separator != '\t');
-}
-
-/// Copies the cell at `at` without its quotes and padding. Returns the next cell, or NULL.
-static const char *take_cell(const char *at, char separator, char cell[CELL_BYTES]) {
-    size_t length = 0;
-    size_t trimmed = 0;
-    while (is_padding(*at, separator)) {
-        at++;
-    }
-    for (bool quoted = false; !ends_line(*at) && (quoted || *at != separator); at++) {
-        if (*at == '"') {
-            quoted = !quoted;
-        } else if (length < CELL_BYTES - 1 && (length > 0 || *at != ' ')) {
-            cell[length++] = *at;
-            trimmed = is_padding(*at, 0) ? trimmed : length;
-        } else if (length > 0 && *at != ' ') {
-            cell[length - 1] = '?'; // Cut short, so it must not pass for a number.
-            trimmed = length;
-        }
-    }
-    cell[trimmed] = '\0';
-    return ends_line(*at) ? NULL : at + 1;
-}
-
-static bool next_line(reader *from) {
-    const char *end = strchr(from->line, '\n');
-    if (end) {
-        from->line = end + 1;
-        from->line_number++;
-    }
-    return end;
-}
-
 /// Moves to the next line that holds something.
 static bool next_row(reader *from) {
-    while (next_line(from)) {
-        const char *first = from->line + strspn(from->line, " \t,;|\"`");
+    while (text_next_raw_line(&from->text)) {
+        const char *first = from->text.buffer + from->text.at;
+        first += strspn(first, " \t,;|\"`\x1a\xc2\xa0");
         // A spreadsheet's #DIV/0!, #N/A or ### is a bad cell, not a comment.
         bool is_comment = first[0] == '#' && first[1] != '#' && !isupper((unsigned char)first[1]);
-        if (!ends_line(*first) && !is_comment) {
+        bool is_empty =
+            first == from->text.buffer + from->text.end || *first == '\r' || *first == '\n';
+        if (!is_empty && !is_comment) {
             return true;
         }
     }
@@ -130,11 +43,11 @@ static int place_columns(reader *from, const char **twice) {
     memset(from->places, -1, sizeof from->places);
     from->header_cells = 0;
     *twice = NULL;
-    for (const char *at = from->line + strspn(from->line, "# "); at; from->header_cells++) {
-        char cell[CELL_BYTES];
-        at = take_cell(at, from->separator, cell);
+    text_reader line = from->text;
+    line.at += strspn(line.buffer + line.at, "# ");
+    for (text_field cell; text_next_field(&line, &cell); from->header_cells++) {
         for (int i = 0; i < from->column_count; i++) {
-            if (SDL_strcasecmp(cell, from->columns[i].name) == 0) {
+            if (SDL_strcasecmp(cell.text, from->columns[i].name) == 0) {
                 *twice = from->places[i] >= 0 ? from->columns[i].name : *twice;
                 from->places[i] = from->header_cells;
             }
@@ -161,11 +74,11 @@ static void explain_missing_header(const reader *nearest, scarp_error *error) {
         }
     }
     if (has_any) {
-        fail(error, SCARP_BAD_INPUT, "%s: line %zu: the header has no column '%s'; it needs %s",
-             nearest->name, nearest->line_number, missing, header);
+        text_fail(&nearest->text, error, "the header has no column '%s'; it needs %s", missing,
+                  header);
     } else {
         fail(error, SCARP_BAD_INPUT, "%s: there is no header; start the file with the line %s",
-             nearest->name, header);
+             nearest->text.name, header);
     }
 }
 
@@ -173,15 +86,15 @@ static bool find_header(reader *from, scarp_error *error) {
     enum { MAX_TITLE_LINES = 1000 };
     reader nearest = *from;
     int fewest = TABLE_MAX_COLUMNS + 1;
+    text_next_raw_line(&from->text);
     do {
         for (const char *separator = ",;\t| "; *separator; separator++) {
             const char *twice = NULL;
-            from->separator = *separator;
+            from->text.delimiter = *separator;
             int missing = place_columns(from, &twice);
             if (missing == 0) {
                 if (twice) {
-                    fail(error, SCARP_BAD_INPUT, "%s: line %zu: there are two columns named '%s'",
-                         from->name, from->line_number, twice);
+                    text_fail(&from->text, error, "there are two columns named '%s'", twice);
                 }
                 return !twice;
             }
@@ -190,25 +103,24 @@ static bool find_header(reader *from, scarp_error *error) {
                 nearest = *from;
             }
         }
-    } while (from->line_number < MAX_TITLE_LINES && next_line(from));
+    } while (from->text.line < MAX_TITLE_LINES && text_next_raw_line(&from->text));
     explain_missing_header(&nearest, error);
     return false;
 }
 
 /// Cuts the line into the wanted cells. Returns how many cells it has, less empty ones at its end.
-static int split_row(const reader *from, char cells[][CELL_BYTES]) {
+static int split_row(const reader *from, text_field *cells) {
     int filled = 0;
     for (int i = 0; i < from->column_count; i++) {
-        cells[i][0] = '\0';
+        cells[i].text[0] = '\0';
     }
-    const char *at = from->line;
-    for (int place = 0; at; place++) {
-        char cell[CELL_BYTES];
-        at = take_cell(at, from->separator, cell);
-        filled = cell[0] ? place + 1 : filled;
+    text_reader line = from->text;
+    text_field cell;
+    for (int place = 0; text_next_field(&line, &cell); place++) {
+        filled = cell.text[0] ? place + 1 : filled;
         for (int i = 0; i < from->column_count; i++) {
             if (from->places[i] == place) {
-                memcpy(cells[i], cell, strlen(cell) + 1);
+                cells[i] = cell;
             }
         }
     }
@@ -232,15 +144,15 @@ static bool is_ambiguous(const char *cell) {
 }
 
 /// Counts the rows, and learns the file's decimal mark from the cells that leave no doubt.
-static size_t survey_rows(reader *from) {
+static size_t scan_rows(reader *from) {
     size_t count = 0;
     for (reader rows = *from; count <= TABLE_MAX_ROWS && next_row(&rows); count++) {
-        char cells[TABLE_MAX_COLUMNS][CELL_BYTES];
+        text_field cells[TABLE_MAX_COLUMNS];
         split_row(&rows, cells);
         for (int i = 0; i < from->column_count; i++) {
-            if (!is_ambiguous(cells[i])) {
-                from->has_decimal_points |= last_mark(cells[i]) == '.';
-                from->has_decimal_commas |= last_mark(cells[i]) == ',';
+            if (!is_ambiguous(cells[i].text)) {
+                from->has_decimal_points |= last_mark(cells[i].text) == '.';
+                from->has_decimal_commas |= last_mark(cells[i].text) == ',';
             }
         }
     }
@@ -248,7 +160,7 @@ static size_t survey_rows(reader *from) {
 }
 
 static bool read_number(const char *cell, char decimal_mark, double *value) {
-    char plain[CELL_BYTES];
+    char plain[TEXT_FIELD_LIMIT];
     size_t length = 0;
     bool in_fraction = false;
     for (const char *at = cell; *at; at++) {
@@ -265,7 +177,8 @@ static bool read_number(const char *cell, char decimal_mark, double *value) {
     plain[length] = '\0';
     char *end = NULL;
     *value = strtod(plain, &end); // The program never leaves the C locale.
-    return length > 0 && !*end && isfinite(*value);
+    bool is_cut = strlen(cell) == TEXT_FIELD_LIMIT - 1;
+    return length > 0 && !is_cut && !*end && isfinite(*value);
 }
 
 /// Returns what is wrong with the cell, or NULL.
@@ -281,7 +194,7 @@ static const char *read_cell(const reader *from, const char *cell, double *value
     if (is_ambiguous(cell)) {
         if (from->has_decimal_commas != from->has_decimal_points) {
             mark = from->has_decimal_commas ? ',' : '.';
-        } else if (mark == ',' && from->separator != ';') {
+        } else if (mark == ',' && from->text.delimiter != ';') {
             return "may be a fraction or thousands; write it with a point, or with no comma";
         }
     }
@@ -289,24 +202,24 @@ static const char *read_cell(const reader *from, const char *cell, double *value
 }
 
 static bool read_row(const reader *from, const double *above, double *values, scarp_error *error) {
-    char cells[TABLE_MAX_COLUMNS][CELL_BYTES];
+    text_field cells[TABLE_MAX_COLUMNS];
     int count = split_row(from, cells);
     if (count > from->header_cells) {
         fail(error, SCARP_BAD_INPUT, "%s: line %zu has %d cells, but the header has %d%s",
-             from->name, from->line_number, count, from->header_cells,
-             from->separator == ',' ? "; with decimal commas, put semicolons between cells" : "");
+             from->text.name, (size_t)from->text.line, count, from->header_cells,
+             from->text.delimiter == ',' ? "; with decimal commas, put semicolons between cells"
+                                         : "");
         return false;
     }
     for (int i = 0; i < from->column_count; i++) {
         const table_column *column = &from->columns[i];
         values[i] = NAN;
-        if (!cells[i][0] && !column->optional) {
-            fail(error, SCARP_BAD_INPUT, "%s: line %zu: %s is missing", from->name,
-                 from->line_number, column->name);
+        if (!cells[i].text[0] && !column->optional) {
+            text_fail(&from->text, error, "%s is missing", column->name);
             return false;
         }
         char range[80];
-        const char *fault = cells[i][0] ? read_cell(from, cells[i], &values[i]) : NULL;
+        const char *fault = cells[i].text[0] ? read_cell(from, cells[i].text, &values[i]) : NULL;
         if (!fault && (values[i] < column->min || values[i] > column->max)) {
             snprintf(range, sizeof range, "is not from %g to %g", column->min, column->max);
             fault = range;
@@ -314,8 +227,7 @@ static bool read_row(const reader *from, const double *above, double *values, sc
             fault = "is less than in the row above; sort the rows by it";
         }
         if (fault) {
-            fail(error, SCARP_BAD_INPUT, "%s: line %zu: %s '%s' %s", from->name, from->line_number,
-                 column->name, cells[i], fault);
+            text_fail(&from->text, error, "%s '%s' %s", column->name, cells[i].text, fault);
             return false;
         }
     }
@@ -323,20 +235,20 @@ static bool read_row(const reader *from, const double *above, double *values, sc
 }
 
 static bool read_rows(reader *from, table *into, scarp_error *error) {
-    size_t count = survey_rows(from);
+    size_t count = scan_rows(from);
     if (count == 0) {
-        fail(error, SCARP_BAD_INPUT, "%s: there are no rows under the header", from->name);
+        fail(error, SCARP_BAD_INPUT, "%s: there are no rows under the header", from->text.name);
         return false;
     }
     if (count > TABLE_MAX_ROWS) {
-        fail(error, SCARP_BAD_INPUT, "%s: there are more rows than the limit of %d", from->name,
-             TABLE_MAX_ROWS);
+        fail(error, SCARP_BAD_INPUT, "%s: there are more rows than the limit of %d",
+             from->text.name, TABLE_MAX_ROWS);
         return false;
     }
     size_t width = (size_t)from->column_count;
     double *values = calloc(count * width + 1, sizeof *values);
     if (!values) {
-        fail(error, SCARP_NO_MEMORY, "%s: out of memory", from->name);
+        fail(error, SCARP_NO_MEMORY, "%s: out of memory", from->text.name);
         return false;
     }
     for (double *row = values; next_row(from); row += width) {
@@ -352,17 +264,13 @@ static bool read_rows(reader *from, table *into, scarp_error *error) {
 bool table_parse(table *into, const char *name, const void *bytes, size_t size,
                  const table_column *columns, scarp_error *error) {
     *into = (table){0};
-    char *text = plain_text(bytes, size);
-    if (!text) {
-        fail(error, SCARP_NO_MEMORY, "%s: out of memory", name);
-        return false;
-    }
-    reader from = {.name = name, .columns = columns, .line = text, .line_number = 1};
+    reader from = {.columns = columns};
     while (from.column_count < TABLE_MAX_COLUMNS && columns[from.column_count].name) {
         from.column_count++;
     }
-    bool read = find_header(&from, error) && read_rows(&from, into, error);
-    free(text);
+    bool read = text_open_memory(&from.text, name, bytes, size, error) == SCARP_OK &&
+                find_header(&from, error) && read_rows(&from, into, error);
+    text_close(&from.text);
     return read;
 }
 

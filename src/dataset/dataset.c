@@ -2,6 +2,7 @@
 
 #include "base/box.h"
 #include "base/status.h"
+#include "base/triangle.h"
 #include "dataset/import/georeference.h"
 #include "dataset/input_files.h"
 #include "dataset/pack/cache.h"
@@ -32,25 +33,25 @@ static bool open_if_pack(scarp_dataset *dataset, const scarp_dataset_desc *desc,
     return true;
 }
 
-static scarp_status adopt_facts(scarp_dataset *dataset, const terrain_facts *facts,
-                                scarp_error *error) {
-    dataset->facts = *facts;
-    return georef_copy(&dataset->facts.place, &facts->place)
+static scarp_status copy_metadata(scarp_dataset *dataset, const terrain_metadata *metadata,
+                                  scarp_error *error) {
+    dataset->metadata = *metadata;
+    return georef_copy(&dataset->metadata.georef, &metadata->georef)
                ? SCARP_OK
                : fail_memory(error, dataset->files.paths[0]);
 }
 
 static scarp_status load_into_memory(scarp_dataset *dataset, terrain_input *input,
                                      scarp_error *error) {
-    scarp_status status = adopt_facts(dataset, &input->facts, error);
+    scarp_status status = copy_metadata(dataset, &input->metadata, error);
     if (status == SCARP_OK) {
-        status = height_grid_load(&dataset->grid, &input->heights, &dataset->facts.info, error);
+        status = height_grid_load(&dataset->grid, &input->heights, &dataset->metadata.info, error);
     }
     if (status == SCARP_OK) {
-        status = terrain_check_tally(&dataset->facts.info, input->heights.path, error);
+        status = stats_require_heights(&dataset->metadata.info, input->heights.path, error);
     }
     dataset->heights = height_grid_source(&dataset->grid);
-    if (status == SCARP_OK && input->facts.imagery.cols > 0) {
+    if (status == SCARP_OK && input->metadata.imagery.cols > 0) {
         status = imagery_pyramid_build(&dataset->picture, &input->imagery, INT64_MAX, error);
         dataset->imagery = imagery_pyramid_source(&dataset->picture);
     }
@@ -59,7 +60,7 @@ static scarp_status load_into_memory(scarp_dataset *dataset, terrain_input *inpu
 
 /// Leaves any failure in `outcome`.
 static void import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
-                         int64_t most_in_memory, scarp_error *outcome) {
+                         int64_t memory_limit, scarp_error *outcome) {
     cache_key key = cache_key_make(desc, &dataset->files);
     dataset->pack = cache_find(&key, &desc->reporter);
     if (dataset->pack) {
@@ -67,8 +68,8 @@ static void import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
     }
     terrain_input input;
     if (terrain_input_open(&input, desc, &dataset->files, outcome) == SCARP_OK) {
-        if (input.heights.cols * input.heights.rows <= most_in_memory &&
-            input.imagery.cols * input.imagery.rows <= most_in_memory) {
+        if (input.heights.cols * input.heights.rows <= memory_limit &&
+            input.imagery.cols * input.imagery.rows <= memory_limit) {
             load_into_memory(dataset, &input, outcome);
         } else {
             dataset->pack = cache_store(&key, &input, &desc->reporter, outcome);
@@ -78,8 +79,8 @@ static void import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
 }
 
 static void size_sources(scarp_dataset *dataset) {
-    scarp_vec2 spacing_m = dataset->facts.info.spacing_m;
-    const imagery_frame *frame = &dataset->facts.imagery;
+    scarp_vec2 spacing_m = dataset->metadata.info.spacing_m;
+    const imagery_frame *frame = &dataset->metadata.imagery;
     dataset->heights.spacing_m = spacing_m;
     dataset->imagery.spacing_m =
         (scarp_vec2){frame->step_samples.x * spacing_m.x, frame->step_samples.z * spacing_m.z};
@@ -87,7 +88,7 @@ static void size_sources(scarp_dataset *dataset) {
         (scarp_vec2){frame->origin_samples.x * spacing_m.x, frame->origin_samples.z * spacing_m.z};
 }
 
-scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t most_in_memory,
+scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t memory_limit,
                             scarp_error *error) {
     scarp_dataset *dataset = calloc(1, sizeof *dataset);
     if (!dataset) {
@@ -97,11 +98,13 @@ scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t most_in_memo
     scarp_error outcome = {0};
     if (terrain_list_files(desc, &dataset->files, &outcome) == SCARP_OK &&
         !open_if_pack(dataset, desc, &outcome)) {
-        import_files(dataset, desc, most_in_memory, &outcome);
+        import_files(dataset, desc, memory_limit, &outcome);
     }
     if (dataset->pack) {
-        outcome.status = adopt_facts(dataset, &pack_reader_header(dataset->pack)->facts, &outcome);
-        dataset->facts.info.spacing_m = ground_given_spacing(desc, dataset->facts.info.spacing_m);
+        outcome.status =
+            copy_metadata(dataset, &pack_reader_header(dataset->pack)->metadata, &outcome);
+        dataset->metadata.info.spacing_m =
+            requested_spacing(desc, dataset->metadata.info.spacing_m);
         dataset->heights = pack_reader_source(dataset->pack, LAYER_HEIGHTS);
         dataset->imagery = pack_reader_source(dataset->pack, LAYER_IMAGERY);
     }
@@ -111,7 +114,7 @@ scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t most_in_memo
         return NULL;
     }
     size_sources(dataset);
-    identify_body(&dataset->facts);
+    identify_body(&dataset->metadata);
     return dataset;
 }
 
@@ -125,13 +128,13 @@ void scarp_dataset_close(scarp_dataset *dataset) {
         height_grid_free(&dataset->grid);
         imagery_pyramid_free(&dataset->picture);
         path_list_free(&dataset->files);
-        free(dataset->facts.place.wkt);
+        free(dataset->metadata.georef.wkt);
         free(dataset);
     }
 }
 
 scarp_dataset_info scarp_dataset_describe(const scarp_dataset *dataset) {
-    return dataset->facts.info;
+    return dataset->metadata.info;
 }
 
 const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset) {
@@ -139,7 +142,7 @@ const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset) {
 }
 
 const scarp_source *scarp_dataset_imagery(const scarp_dataset *dataset) {
-    return dataset->facts.imagery.cols > 0 ? &dataset->imagery : NULL;
+    return dataset->metadata.imagery.cols > 0 ? &dataset->imagery : NULL;
 }
 
 scarp_status dataset_read(const scarp_dataset *dataset, scarp_box box, float *heights_m,
@@ -155,18 +158,9 @@ static double snap_to_sample(double samples) {
     return fabs(samples - round(samples)) < ON_SAMPLE ? round(samples) : samples;
 }
 
-/// The weights of a cell's corners, north-west first, at a point on its triangles.
-static void corner_weights(double east, double south, bool rising, double weights[4]) {
-    double along = rising ? 1 - east : east;
-    weights[0 ^ rising] = 1 - fmax(along, south);
-    weights[1 ^ rising] = fmax(along - south, 0);
-    weights[2 ^ rising] = fmax(south - along, 0);
-    weights[3 ^ rising] = fmin(along, south);
-}
-
 scarp_status scarp_dataset_sample(const scarp_dataset *dataset, scarp_vec2 at_m, double *height_m,
                                   scarp_error *error) {
-    const scarp_dataset_info *info = &dataset->facts.info;
+    const scarp_dataset_info *info = &dataset->metadata.info;
     scarp_vec2 at = {snap_to_sample(at_m.x / info->spacing_m.x),
                      snap_to_sample(at_m.z / info->spacing_m.z)};
     *height_m = NAN;
@@ -178,45 +172,45 @@ scarp_status scarp_dataset_sample(const scarp_dataset *dataset, scarp_vec2 at_m,
                      {texel_ceil(at.x) + 1, texel_ceil(at.z) + 1}};
     float corners_m[4] = {0};
     scarp_status status = dataset_read(dataset, box, corners_m, 2, error);
+    scarp_vec2 uv = {at.x - floor(at.x), at.z - floor(at.z)};
+    if (fabs(diagonal_side(box.min, uv.x, uv.z)) < 1e-12) {
+        // On the diagonal, the other two corners do not count, even if they are voids.
+        int64_t rising = (box.min.x + box.min.z) % 2;
+        corners_m[1 - rising] = corners_m[2 + rising] = 0;
+    }
     if (status == SCARP_OK) {
-        double weights[4];
-        corner_weights(at.x - floor(at.x), at.z - floor(at.z), (box.min.x + box.min.z) % 2,
-                       weights);
-        *height_m = 0;
-        for (int i = 0; i < 4; i++) {
-            *height_m += weights[i] > 1e-12 ? weights[i] * corners_m[i] : 0;
-        }
+        *height_m = triangle_at(corners_m, box.min, uv.x, uv.z).height_m;
     }
     return status;
 }
 
 static scarp_vec2 span_m(const scarp_dataset_info *info) {
-    scarp_vec2 span = ground_span(info->cols, info->rows);
+    scarp_vec2 span = grid_span(info->cols, info->rows);
     return (scarp_vec2){span.x * info->spacing_m.x, span.z * info->spacing_m.z};
 }
 
 bool scarp_dataset_to_degrees(const scarp_dataset *dataset, scarp_vec2 at_m, scarp_degrees *place) {
-    scarp_vec2 size_m = span_m(&dataset->facts.info);
-    scarp_vec2 share = {at_m.x / size_m.x, at_m.z / size_m.z};
-    if (!dataset->facts.on_earth || !chart_reaches(share)) {
+    scarp_vec2 size_m = span_m(&dataset->metadata.info);
+    scarp_vec2 uv = {at_m.x / size_m.x, at_m.z / size_m.z};
+    if (!dataset->metadata.has_degrees || !projection_covers(uv)) {
         return false;
     }
-    scarp_vec2 degrees = chart_at(&dataset->facts.degrees, share);
+    scarp_vec2 degrees = projection_forward(&dataset->metadata.degrees, uv);
     *place = (scarp_degrees){degrees.z, remainder(degrees.x, 360)};
     return fabs(degrees.z) <= 90.5;
 }
 
 bool scarp_dataset_from_degrees(const scarp_dataset *dataset, scarp_degrees place,
                                 scarp_vec2 *at_m) {
-    const chart *degrees = &dataset->facts.degrees;
-    double centre_deg = degrees->nodes[CHART_NODES / 2].x;
+    const local_projection *degrees = &dataset->metadata.degrees;
+    double centre_deg = degrees->nodes[PROJECTION_NODES / 2].x;
     scarp_vec2 wanted = {centre_deg + remainder(place.longitude_deg - centre_deg, 360),
                          place.latitude_deg};
-    scarp_vec2 share;
-    if (!dataset->facts.on_earth || !chart_find(degrees, wanted, &share)) {
+    scarp_vec2 uv;
+    if (!dataset->metadata.has_degrees || !projection_inverse(degrees, wanted, &uv)) {
         return false;
     }
-    scarp_vec2 size_m = span_m(&dataset->facts.info);
-    *at_m = (scarp_vec2){share.x * size_m.x, share.z * size_m.z};
+    scarp_vec2 size_m = span_m(&dataset->metadata.info);
+    *at_m = (scarp_vec2){uv.x * size_m.x, uv.z * size_m.z};
     return true;
 }

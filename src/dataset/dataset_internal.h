@@ -3,11 +3,12 @@
 
 #include "dataset/grid/grid.h"
 #include "dataset/grid/imagery.h"
+#include "dataset/import/input.h"
 #include "dataset/pack/reader.h"
 
 struct scarp_dataset {
     path_list files;
-    terrain_facts facts;
+    terrain_metadata metadata;
     pack_reader *pack; ///< If NULL, the next two hold the texels.
     height_grid grid;
     imagery_pyramid picture;
@@ -19,5 +20,5 @@ scarp_status dataset_read(const scarp_dataset *dataset, scarp_box box, float *he
                           ptrdiff_t stride, scarp_error *error);
 
 /// `scarp_dataset_open`, with the size beyond which a layer is packed into the cache.
-scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t most_in_memory,
+scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t memory_limit,
                             scarp_error *error);

@@ -12,14 +12,14 @@
 
 enum { COUNT_SIDE = 1024 };
 
-typedef struct saving {
+typedef struct save_job {
     const scarp_dataset *dataset;
     const scarp_source *changed; ///< Optional.
     terrain_input input;
-} saving;
+} save_job;
 
 /// Takes the caller's height wherever it is not the dataset's own, so untouched voids stay voids.
-static scarp_status overlay_changes(const saving *save, scarp_box box, float *heights_m,
+static scarp_status overlay_changes(const save_job *save, scarp_box box, float *heights_m,
                                     ptrdiff_t stride, scarp_error *error) {
     int64_t count = box_width(box) * box_height(box);
     float *own_m = malloc(2 * (size_t)count * sizeof *own_m);
@@ -40,7 +40,7 @@ static scarp_status overlay_changes(const saving *save, scarp_box box, float *he
 
 static scarp_status read_heights(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                                  scarp_error *error) {
-    const saving *save = grid->state;
+    const save_job *save = grid->state;
     scarp_status status = dataset_read(save->dataset, box, texels, stride, error);
     return status == SCARP_OK && save->changed ? overlay_changes(save, box, texels, stride, error)
                                                : status;
@@ -48,7 +48,7 @@ static scarp_status read_heights(const raster *grid, scarp_box box, void *texels
 
 static scarp_status read_imagery(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                                  scarp_error *error) {
-    const scarp_dataset *dataset = ((const saving *)grid->state)->dataset;
+    const scarp_dataset *dataset = ((const save_job *)grid->state)->dataset;
     return dataset->pack
                ? pack_reader_read(dataset->pack, LAYER_IMAGERY, box, texels, stride, error)
                : spool_read(&dataset->picture.levels[0], box, texels, stride, error);
@@ -73,30 +73,30 @@ static scarp_status check_desc(const scarp_save_desc *desc, const path_list *sou
 }
 
 /// The rasters own nothing, so they need no closing.
-static scarp_status begin_saving(saving *save, const scarp_dataset *dataset,
-                                 const scarp_save_desc *desc, scarp_error *error) {
+static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
+                               const scarp_save_desc *desc, scarp_error *error) {
     scarp_status status = check_desc(desc, &dataset->files, error);
     if (status != SCARP_OK) {
         return status;
     }
-    const terrain_facts *facts = &dataset->facts;
+    const terrain_metadata *metadata = &dataset->metadata;
     const scarp_source *changed = desc->heights;
-    if (changed && (!changed->fill || changed->cols != facts->info.cols ||
-                    changed->rows != facts->info.rows)) {
+    if (changed && (!changed->fill || changed->cols != metadata->info.cols ||
+                    changed->rows != metadata->info.rows)) {
         return fail(error, SCARP_BAD_ARGUMENT,
                     "scarp_save_desc.heights needs a fill, and the dataset's columns and rows");
     }
     raster layer = {.path = dataset->files.paths[0],
                     .state = save,
-                    .trusted = true,
+                    .never_guess_nodata = true,
                     .scale = 1,
                     .reporter = desc->reporter};
-    *save = (saving){dataset, changed, {*facts, layer, layer}};
-    save->input.heights.cols = facts->info.cols;
-    save->input.heights.rows = facts->info.rows;
+    *save = (save_job){dataset, changed, {*metadata, layer, layer}};
+    save->input.heights.cols = metadata->info.cols;
+    save->input.heights.rows = metadata->info.rows;
     save->input.heights.read = read_heights;
-    save->input.imagery.cols = facts->imagery.cols;
-    save->input.imagery.rows = facts->imagery.rows;
+    save->input.imagery.cols = metadata->imagery.cols;
+    save->input.imagery.rows = metadata->imagery.rows;
     save->input.imagery.read = read_imagery;
     return SCARP_OK;
 }
@@ -114,8 +114,8 @@ static scarp_status write_pack(terrain_input *input, const scarp_save_desc *desc
 
 scarp_status scarp_dataset_pack(const scarp_dataset *dataset, const scarp_save_desc *desc,
                                 scarp_error *error) {
-    saving save;
-    scarp_status status = begin_saving(&save, dataset, desc, error);
+    save_job save;
+    scarp_status status = begin_save(&save, dataset, desc, error);
     return status == SCARP_OK ? write_pack(&save.input, desc, error) : status;
 }
 
@@ -142,53 +142,53 @@ scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_d
     return status;
 }
 
-typedef struct counted_piece {
-    scarp_dataset_info tally;
+typedef struct counted_chunk {
+    scarp_dataset_info stats;
     float heights_m[COUNT_SIDE * COUNT_SIDE];
-} counted_piece;
+} counted_chunk;
 
-static scarp_status count_piece(void *user, int64_t job, void *scratch, scarp_error *error) {
+static scarp_status count_chunk(void *user, int64_t job, void *scratch, scarp_error *error) {
     raster *heights = &((terrain_input *)user)->heights;
-    counted_piece *piece = scratch;
+    counted_chunk *chunk = scratch;
     scarp_box box =
-        raster_piece(heights->cols, heights->rows, (scarp_texel){COUNT_SIDE, COUNT_SIDE}, job);
+        raster_chunk(heights->cols, heights->rows, (scarp_texel){COUNT_SIDE, COUNT_SIDE}, job);
     scarp_status status =
-        raster_read_heights(heights, box, piece->heights_m, box_width(box), error);
-    piece->tally = EMPTY_TALLY;
-    tally_heights(piece->heights_m, box_area(box), &piece->tally);
+        raster_read_heights(heights, box, chunk->heights_m, box_width(box), error);
+    chunk->stats = EMPTY_STATS;
+    stats_add_heights(chunk->heights_m, box_area(box), &chunk->stats);
     return status;
 }
 
 static scarp_status add_count(void *user, int64_t job, void *scratch, scarp_error *error) {
     (void)job, (void)error;
-    tally_merge(&((terrain_input *)user)->facts.info, &((counted_piece *)scratch)->tally);
+    stats_merge(&((terrain_input *)user)->metadata.info, &((counted_chunk *)scratch)->stats);
     return SCARP_OK;
 }
 
-/// Changed heights have a range of their own, and lie on no ladder.
-static scarp_status count_again(terrain_input *input, scarp_error *error) {
-    scarp_dataset_info *info = &input->facts.info;
+/// Changed heights have a range of their own, and are not quantized.
+static scarp_status recount_stats(terrain_input *input, scarp_error *error) {
+    scarp_dataset_info *info = &input->metadata.info;
     *info =
         (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, .max_m = -INFINITY};
-    input->facts.rungs = (ladder){0};
+    input->metadata.quantum = (quantization){0};
     scarp_status status = jobs_run(
         &(jobs_desc){.count = ceil_div(info->cols, COUNT_SIDE) * ceil_div(info->rows, COUNT_SIDE),
                      .user = input,
-                     .scratch_bytes = sizeof(counted_piece),
-                     .work = count_piece,
+                     .scratch_bytes = sizeof(counted_chunk),
+                     .work = count_chunk,
                      .commit = add_count,
                      .reporter = &input->heights.reporter,
                      .task = "measuring"},
         error);
-    return status == SCARP_OK ? terrain_check_tally(info, input->heights.path, error) : status;
+    return status == SCARP_OK ? stats_require_heights(info, input->heights.path, error) : status;
 }
 
 scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save_desc *desc,
                                   scarp_error *error) {
-    saving save;
-    scarp_status status = begin_saving(&save, dataset, desc, error);
+    save_job save;
+    scarp_status status = begin_save(&save, dataset, desc, error);
     if (status == SCARP_OK && desc->heights) {
-        status = count_again(&save.input, error);
+        status = recount_stats(&save.input, error);
     }
     return status == SCARP_OK ? export_heights(&save.input, desc->path, &desc->reporter, error)
                               : status;

@@ -8,11 +8,11 @@
 #include <sys/stat.h>
 
 /// Opens, packs, reopens and exports. Whatever succeeds must have the right heights.
-static scarp_status convert(const char *path, scarp_dataset_desc desc, int64_t most_in_memory,
+static scarp_status convert(const char *path, scarp_dataset_desc desc, int64_t memory_limit,
                             scarp_error *error) {
     desc.paths = &path;
     desc.path_count = 1;
-    scarp_dataset *dataset = dataset_open(&desc, most_in_memory, error);
+    scarp_dataset *dataset = dataset_open(&desc, memory_limit, error);
     if (!dataset) {
         return error->status;
     }
@@ -34,11 +34,11 @@ static scarp_status convert(const char *path, scarp_dataset_desc desc, int64_t m
     return status;
 }
 
-static void fail_each_in_turn(const char *path, scarp_dataset_desc desc, int64_t most_in_memory) {
+static void fail_each_in_turn(const char *path, scarp_dataset_desc desc, int64_t memory_limit) {
     for (long n = 1;; n++) {
         scarp_error error = {0};
         allocations_restart(n);
-        scarp_status status = convert(path, desc, most_in_memory, &error);
+        scarp_status status = convert(path, desc, memory_limit, &error);
         if (allocations_finish() < n) {
             assert_int_equal(status, SCARP_OK);
             return;

@@ -1,6 +1,7 @@
 // Damaged packs, interrupted writers and troubled caches.
 #define _XOPEN_SOURCE 700
 #include "dataset/dataset_internal.h"
+#include "dataset/import/formats.h"
 #include "support/terrain_files.h"
 
 #include <dirent.h>

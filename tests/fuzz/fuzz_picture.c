@@ -14,8 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     raster grid;
     const scarp_dataset_desc desc = {.height_scale = 1, .spacing_m = {zero == data, 0}};
     const char *path = fuzz_file("input.png", zero + 1, left);
-    if (raster_open(&grid, path, &desc, RASTER_OUTLINE, NULL) == SCARP_OK && grid.place.known) {
-        ground_measure(&grid, &desc, &(terrain_facts){0}, NULL);
+    if (raster_open(&grid, path, &desc, RASTER_HEADER, NULL) == SCARP_OK && grid.georef.known) {
+        georeference_resolve(&grid, &desc, &(terrain_metadata){0}, NULL);
     }
     raster_close(&grid);
     return 0;

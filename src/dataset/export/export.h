@@ -1,12 +1,12 @@
 // Writes heights in formats that other programs read.
 #pragma once
 
-#include "dataset/import/input.h"
+#include "dataset/raster/terrain_input.h"
 #include "system/atomic_file.h"
 
 typedef struct export_job export_job;
 
-/// A format. It gets the heights a piece at a time, in rows of pieces from the north-west.
+/// A format. It gets the heights a chunk at a time, in rows of chunks from the north-west.
 typedef struct export_format {
     const char *extensions;
     scarp_status (*begin)(export_job *job, scarp_error *error);
@@ -21,9 +21,10 @@ struct export_job {
     terrain_input *input; ///< With its heights counted.
     const scarp_reporter *reporter;
     atomic_file file;
-    scarp_texel piece; ///< `begin` may change its size.
-    ladder words;      ///< What a 16-bit format's numbers stand for.
+    scarp_texel chunk;    ///< `begin` may change its size.
+    quantization quantum; ///< Of a 16-bit format.
     void *state;
+    scarp_error write_error; ///< For a library that writes through a callback.
 };
 
 extern const export_format EXPORT_R32, EXPORT_R16, EXPORT_PNG, EXPORT_GEOTIFF;
@@ -32,9 +33,9 @@ extern const export_format EXPORT_R32, EXPORT_R16, EXPORT_PNG, EXPORT_GEOTIFF;
 scarp_status export_heights(terrain_input *input, const char *path, const scarp_reporter *reporter,
                             scarp_error *error);
 
-/// Sets `words`: exact if the heights allow it. 0 is kept for no data, if there is any.
-void export_choose_words(export_job *job);
-uint16_t export_word(const export_job *job, float height_m);
+/// Sets `quantum`: exact if the heights allow it. 0 is kept for no data, if there is any.
+void export_choose_quantization(export_job *job);
+uint16_t export_quantize(const export_job *job, float height_m);
 
 /// Tells the flags that read back a format which holds no sizes.
 void export_note_flags(const export_job *job, bool raw);

@@ -27,9 +27,9 @@ static scarp_status leave(export_job *job, bool done, scarp_error *error) {
     return status;
 }
 
-static void describe(const geotiff *tiff, const terrain_facts *facts) {
-    scarp_vec2 spacing_m = facts->info.spacing_m;
-    georef place = facts->place;
+static void describe(const geotiff *tiff, const terrain_metadata *metadata) {
+    scarp_vec2 spacing_m = metadata->info.spacing_m;
+    georef place = metadata->georef;
     if (!place.known) {
         place = (georef){
             .transform = {-spacing_m.x / 2, spacing_m.x, 0, spacing_m.z / 2, 0, -spacing_m.z}};
@@ -58,16 +58,16 @@ static scarp_status begin(export_job *job, scarp_error *error) {
     char name[PATH_LIMIT];
     char *options[] = {"TILED=YES",        "COMPRESS=DEFLATE",     "PREDICTOR=3",
                        "BIGTIFF=IF_SAFER", "NUM_THREADS=ALL_CPUS", NULL};
-    const terrain_facts *facts = &job->input->facts;
+    const terrain_metadata *metadata = &job->input->metadata;
     gdal_enter(gdal);
     if (atomic_file_draft_path(&job->file, name)) {
         tiff->handle =
-            gdal->GDALCreate(gdal->GDALGetDriverByName("GTiff"), name, (int)facts->info.cols,
-                             (int)facts->info.rows, 1, GDT_Float32, options);
+            gdal->GDALCreate(gdal->GDALGetDriverByName("GTiff"), name, (int)metadata->info.cols,
+                             (int)metadata->info.rows, 1, GDT_Float32, options);
     }
     if (tiff->handle) {
         tiff->band = gdal->GDALGetRasterBand(tiff->handle, 1);
-        describe(tiff, facts);
+        describe(tiff, metadata);
     }
     return leave(job, tiff->handle != NULL, error);
 }

@@ -1,4 +1,4 @@
-// 16-bit grey PNG, which stb_image_write cannot make. No data is black, and marked as clear.
+// 16-bit grey PNG, through libspng. No data is black, and marked as transparent.
 #include "dataset/export/export.h"
 
 #include "base/box.h"
@@ -6,109 +6,65 @@
 #include "dataset/import/formats.h"
 #include "dataset/raster/reporter.h"
 
-#include <stdlib.h>
+#include <spng.h>
 #include <string.h>
-#include <zlib.h>
 
-enum { BAND_ROWS = 128, CHUNK_BYTES = 1 << 16, FILTER_SUB = 1 };
+enum { BAND_ROWS = 128 };
 
-typedef struct png_stream {
-    z_stream deflater;
-    uint8_t chunk[CHUNK_BYTES];
-    uint8_t row[];
-} png_stream;
-
-static void store_32(uint8_t *bytes, uint64_t value) {
-    for (int i = 0; i < 4; i++) {
-        bytes[i] = (uint8_t)(value >> (24 - 8 * i));
-    }
+static int append(spng_ctx *png, void *user, void *bytes, size_t count) {
+    (void)png;
+    export_job *job = user;
+    return atomic_file_append(&job->file, bytes, count, &job->write_error) ? SPNG_IO_ERROR : 0;
 }
 
-static scarp_status put_chunk(export_job *job, const char *type, const uint8_t *bytes, uInt size,
-                              scarp_error *error) {
-    uint8_t head[8];
-    uint8_t tail[4];
-    store_32(head, size);
-    memcpy(head + 4, type, 4);
-    store_32(tail, crc32(crc32(0, head + 4, 4), bytes, size));
-    scarp_status status = atomic_file_append(&job->file, head, sizeof head, error);
-    status = status == SCARP_OK ? atomic_file_append(&job->file, bytes, size, error) : status;
-    return status == SCARP_OK ? atomic_file_append(&job->file, tail, sizeof tail, error) : status;
+static scarp_status check(const export_job *job, int code, scarp_error *error) {
+    if (job->write_error.status != SCARP_OK) {
+        return fail(error, job->write_error.status, "%s", job->write_error.message);
+    }
+    return code == SPNG_OK || code == SPNG_EOI ? SCARP_OK
+                                               : fail_memory(error, job->file.draft.path);
 }
 
 static scarp_status begin(export_job *job, scarp_error *error) {
-    const scarp_dataset_info *info = &job->input->facts.info;
+    const scarp_dataset_info *info = &job->input->metadata.info;
     if (info->cols * info->rows > PICTURE_PIXEL_LIMIT) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: a PNG may have at most 16385 x 16385 pixels; export to .tif or .r32",
                     job->file.draft.path);
     }
-    png_stream *png = job->state = calloc(1, sizeof *png + 2 * (size_t)info->cols + 1);
-    if (!png || deflateInit(&png->deflater, 3) != Z_OK) {
-        return fail_memory(error, job->file.draft.path);
+    job->chunk = (scarp_texel){info->cols, min_i64(BAND_ROWS, ceil_div(1 << 21, info->cols))};
+    export_choose_quantization(job);
+    spng_ctx *png = job->state = spng_ctx_new(SPNG_CTX_ENCODER);
+    spng_set_png_stream(png, append, job);
+    spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 3);
+    spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_SUB);
+    spng_set_ihdr(png,
+                  &(struct spng_ihdr){(uint32_t)info->cols, (uint32_t)info->rows, .bit_depth = 16});
+    if (info->nodata_count > 0) {
+        spng_set_trns(png, &(struct spng_trns){.gray = 0});
     }
-    png->deflater.next_out = png->chunk;
-    png->deflater.avail_out = CHUNK_BYTES;
-    job->piece = (scarp_texel){info->cols, min_i64(BAND_ROWS, ceil_div(1 << 21, info->cols))};
-    export_choose_words(job);
-    uint8_t header[13] = {[8] = 16};
-    store_32(header, (uint64_t)info->cols);
-    store_32(header + 4, (uint64_t)info->rows);
-    scarp_status status = atomic_file_append(&job->file, PNG_MAGIC, 8, error);
-    status = status == SCARP_OK ? put_chunk(job, "IHDR", header, sizeof header, error) : status;
-    if (status == SCARP_OK && info->nodata_count > 0) {
-        status = put_chunk(job, "tRNS", (uint8_t[2]){0}, 2, error);
-    }
-    return status;
-}
-
-/// Compresses the first `size` bytes of the row. None at all ends the stream.
-static scarp_status compress_row(export_job *job, uInt size, scarp_error *error) {
-    png_stream *png = job->state;
-    z_stream *deflater = &png->deflater;
-    deflater->next_in = png->row;
-    deflater->avail_in = size;
-    scarp_status status = SCARP_OK;
-    for (bool ended = false; status == SCARP_OK && (size ? deflater->avail_in > 0 : !ended);) {
-        ended = deflate(deflater, size ? Z_NO_FLUSH : Z_FINISH) == Z_STREAM_END;
-        if (ended || deflater->avail_out == 0) {
-            status = put_chunk(job, "IDAT", png->chunk, CHUNK_BYTES - deflater->avail_out, error);
-            deflater->next_out = png->chunk;
-            deflater->avail_out = CHUNK_BYTES;
-        }
-    }
-    return status;
+    int flags = SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE;
+    return check(job, spng_encode_image(png, NULL, 0, SPNG_FMT_PNG, flags), error);
 }
 
 static scarp_status put(export_job *job, scarp_box box, float *heights_m, scarp_error *error) {
-    uint8_t *row = ((png_stream *)job->state)->row;
-    scarp_status status = SCARP_OK;
-    for (int64_t z = 0; status == SCARP_OK && z < box_height(box); z++) {
-        uint16_t before = 0;
-        row[0] = FILTER_SUB;
+    int code = SPNG_OK;
+    for (int64_t z = 0; code == SPNG_OK && z < box_height(box); z++) {
+        float *row = heights_m + z * box_width(box);
         for (int64_t x = 0; x < box_width(box); x++) {
-            uint16_t word = export_word(job, *heights_m++);
-            row[2 * x + 1] = (uint8_t)((word >> 8) - (before >> 8));
-            row[2 * x + 2] = (uint8_t)(word - before);
-            before = word;
+            memcpy((uint8_t *)row + 2 * x, &(uint16_t){export_quantize(job, row[x])}, 2);
         }
-        status = compress_row(job, (uInt)(2 * box_width(box) + 1), error);
+        code = spng_encode_row(job->state, row, 2 * (size_t)box_width(box));
     }
-    return status;
+    return check(job, code, error);
 }
 
 static scarp_status end(export_job *job, scarp_status status, scarp_error *error) {
-    png_stream *png = job->state;
-    if (!png) {
-        return status;
-    }
-    status = status == SCARP_OK ? compress_row(job, 0, error) : status;
-    status = status == SCARP_OK ? put_chunk(job, "IEND", png->chunk, 0, error) : status;
+    (void)error;
     if (status == SCARP_OK) {
         export_note_flags(job, false);
     }
-    deflateEnd(&png->deflater);
-    free(png);
+    spng_ctx_free(job->state);
     return status;
 }
 

@@ -11,29 +11,29 @@
 /// Whole blocks of a usual tiled file, so that no two threads decode the same one.
 enum { BAND_ROWS = 256 };
 
-typedef struct loading {
+typedef struct load_job {
     height_grid *grid;
     raster *from;
     scarp_dataset_info *info;
-} loading;
+} load_job;
 
 static scarp_status read_band(void *user, int64_t band, void *scratch, scarp_error *error) {
-    const loading *load = user;
+    const load_job *load = user;
     const void_grid *samples = &load->grid->samples;
     scarp_box box =
-        raster_piece(samples->cols, samples->rows, (scarp_texel){samples->cols, BAND_ROWS}, band);
+        raster_chunk(samples->cols, samples->rows, (scarp_texel){samples->cols, BAND_ROWS}, band);
     float *heights_m = samples->heights_m + box.min.z * samples->cols;
     scarp_status status = raster_read_heights(load->from, box, heights_m, samples->cols, error);
     if (status == SCARP_OK) {
-        *(scarp_dataset_info *)scratch = EMPTY_TALLY;
-        tally_heights(heights_m, box_area(box), scratch);
+        *(scarp_dataset_info *)scratch = EMPTY_STATS;
+        stats_add_heights(heights_m, box_area(box), scratch);
     }
     return status;
 }
 
 static scarp_status count_band(void *user, int64_t band, void *scratch, scarp_error *error) {
     (void)band, (void)error;
-    tally_merge(((loading *)user)->info, scratch);
+    stats_merge(((load_job *)user)->info, scratch);
     return SCARP_OK;
 }
 
@@ -52,7 +52,7 @@ scarp_status height_grid_load(height_grid *grid, raster *from, scarp_dataset_inf
         return fail_memory(error, from->path);
     }
     scarp_status status = jobs_run(&(jobs_desc){.count = ceil_div(from->rows, BAND_ROWS),
-                                                .user = &(loading){grid, from, info},
+                                                .user = &(load_job){grid, from, info},
                                                 .scratch_bytes = sizeof *info,
                                                 .work = read_band,
                                                 .commit = count_band,
@@ -79,7 +79,7 @@ void height_grid_free(height_grid *grid) {
 
 static void fill(void *user, int level, scarp_box box, void *texels) {
     const void_grid *samples = &((const height_grid *)user)->samples;
-    texels_pick(samples->heights_m, samples->cols, samples->rows, level, box, texels);
+    texels_decimate(samples->heights_m, samples->cols, samples->rows, level, box, texels);
 }
 
 static scarp_status keep_ranges(void *user, tile_key key, const pyramid_tile *tile,

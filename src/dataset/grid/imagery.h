@@ -12,7 +12,7 @@ typedef struct imagery_pyramid {
 
 /// Free the pyramid whatever the outcome.
 scarp_status imagery_pyramid_build(imagery_pyramid *pyramid, const raster *from,
-                                   int64_t most_in_memory, scarp_error *error);
+                                   int64_t memory_limit, scarp_error *error);
 void imagery_pyramid_free(imagery_pyramid *pyramid);
 
 /// For a pyramid that is all in memory. Has the callback and the extent.

@@ -12,11 +12,11 @@ static const scarp_range NO_DATA = {INFINITY, -INFINITY, 0};
 static const int64_t RANGE_TILE_LIMIT = 100;
 
 // These keep `b` if `a` is NaN, and compile to single vector instructions.
-static inline float lesser(float a, float b) {
+static inline float min_f32(float a, float b) {
     return a < b ? a : b;
 }
 
-static inline float greater(float a, float b) {
+static inline float max_f32(float a, float b) {
     return a > b ? a : b;
 }
 
@@ -71,8 +71,8 @@ scarp_texel z_order(scarp_texel count, int64_t index) {
     return at;
 }
 
-void texels_pick(const void *grid, int64_t cols, int64_t rows, int level, scarp_box box,
-                 void *texels) {
+void texels_decimate(const void *grid, int64_t cols, int64_t rows, int level, scarp_box box,
+                     void *texels) {
     int64_t step = INT64_C(1) << level;
     bool straight = level == 0 && box.min.x >= 0 && box.max.x <= cols;
     uint8_t *out = texels;
@@ -99,35 +99,35 @@ void tile_load(void *tile, const void *texels, ptrdiff_t stride, int64_t cols, i
 }
 
 void tile_measure(pyramid_tile *tile) {
-    for (int band = 0; band < TILE_SECTORS; band++) {
+    for (int band = 0; band < TILE_SUBTILES; band++) {
         float low[TILE_SIDE];
         float high[TILE_SIDE];
         for (int x = 0; x < TILE_SIDE; x++) {
             low[x] = INFINITY;
             high[x] = -INFINITY;
         }
-        for (int z = band * SECTOR_CELLS; z <= (band + 1) * SECTOR_CELLS; z++) {
+        for (int z = band * SUBTILE_CELLS; z <= (band + 1) * SUBTILE_CELLS; z++) {
 #pragma omp simd
             for (int x = 0; x < TILE_SIDE; x++) {
-                low[x] = lesser(tile->heights_m[z][x], low[x]);
-                high[x] = greater(tile->heights_m[z][x], high[x]);
+                low[x] = min_f32(tile->heights_m[z][x], low[x]);
+                high[x] = max_f32(tile->heights_m[z][x], high[x]);
             }
         }
-        for (int sector = 0; sector < TILE_SECTORS; sector++) {
+        for (int subtile = 0; subtile < TILE_SUBTILES; subtile++) {
             scarp_range range = NO_DATA;
-            for (int x = sector * SECTOR_CELLS; x <= (sector + 1) * SECTOR_CELLS; x++) {
-                range.min_m = lesser(low[x], range.min_m);
-                range.max_m = greater(high[x], range.max_m);
+            for (int x = subtile * SUBTILE_CELLS; x <= (subtile + 1) * SUBTILE_CELLS; x++) {
+                range.min_m = min_f32(low[x], range.min_m);
+                range.max_m = max_f32(high[x], range.max_m);
             }
-            tile->ranges.sectors[band][sector] = range;
+            tile->ranges.subtiles[band][subtile] = range;
         }
     }
 }
 
 static void widen(scarp_range *range, scarp_range other) {
-    range->min_m = lesser(other.min_m, range->min_m);
-    range->max_m = greater(other.max_m, range->max_m);
-    range->error_m = greater(other.error_m, range->error_m);
+    range->min_m = min_f32(other.min_m, range->min_m);
+    range->max_m = max_f32(other.max_m, range->max_m);
+    range->error_m = max_f32(other.error_m, range->error_m);
 }
 
 /// The two rows of a child's cells under one row of its parent's.
@@ -154,25 +154,25 @@ static void measure_cells(child_rows child, int flipped, float *restrict error_m
         float south = fabsf(child.south[x + 1] - 0.5F * (sw + se));
         float west = fabsf(child.middle[x] - 0.5F * (nw + sw));
         float east = fabsf(child.middle[x + 2] - 0.5F * (ne + se));
-        float poison = 0 * (centre + north + south + west + east);
-        north = greater(north, centre);
-        south = greater(south, centre);
-        error_m[cell] = poison + greater(greater(greater(north, west) + child.upper[x],
-                                                 greater(north, east) + child.upper[x + 1]),
-                                         greater(greater(south, west) + child.lower[x],
-                                                 greater(south, east) + child.lower[x + 1]));
+        float nan_if_void = 0 * (centre + north + south + west + east);
+        north = max_f32(north, centre);
+        south = max_f32(south, centre);
+        error_m[cell] = nan_if_void + max_f32(max_f32(max_f32(north, west) + child.upper[x],
+                                                      max_f32(north, east) + child.upper[x + 1]),
+                                              max_f32(max_f32(south, west) + child.lower[x],
+                                                      max_f32(south, east) + child.lower[x + 1]));
     }
 }
 
 /// Where data ends inside a cell, the error is how far sideways the drawn edge may be from it.
-static float coast_error_m(child_rows child, int x, bool finest, float cell_m) {
+static float boundary_error_m(child_rows child, int x, bool finest, float cell_m) {
     bool data = false;
     for (int i = x; i <= x + 2; i++) {
         data |= !isnan(child.north[i]) || !isnan(child.middle[i]) || !isnan(child.south[i]);
     }
-    float finer_m = greater(greater(child.upper[x], child.upper[x + 1]),
-                            greater(child.lower[x], child.lower[x + 1]));
-    return data || (!finest && finer_m >= 0) ? greater(finer_m, cell_m / 2) : -1;
+    float finer_m = max_f32(max_f32(child.upper[x], child.upper[x + 1]),
+                            max_f32(child.lower[x], child.lower[x + 1]));
+    return data || (!finest && finer_m >= 0) ? max_f32(finer_m, cell_m / 2) : -1;
 }
 
 static void merge_errors(pyramid_tile *parent, const pyramid_tile *child, bool finest, int left,
@@ -184,16 +184,16 @@ static void merge_errors(pyramid_tile *parent, const pyramid_tile *child, bool f
                            finest ? EXACT : child->cell_error_m[2 * z + 1]};
         float *error_m = &parent->cell_error_m[top + z][left];
         measure_cells(rows, (int)z & 1, error_m);
-        for (int first = 0; first < HALF; first += SECTOR_CELLS) {
+        for (int first = 0; first < HALF; first += SUBTILE_CELLS) {
             float *worst_m =
-                &parent->ranges.sectors[(top + z) / SECTOR_CELLS][(left + first) / SECTOR_CELLS]
+                &parent->ranges.subtiles[(top + z) / SUBTILE_CELLS][(left + first) / SUBTILE_CELLS]
                      .error_m;
             float most_m = *worst_m;
-            for (int x = first; x < first + SECTOR_CELLS; x++) {
+            for (int x = first; x < first + SUBTILE_CELLS; x++) {
                 if (isnan(error_m[x])) {
-                    error_m[x] = coast_error_m(rows, 2 * x, finest, cell_m);
+                    error_m[x] = boundary_error_m(rows, 2 * x, finest, cell_m);
                 }
-                most_m = greater(error_m[x], most_m);
+                most_m = max_f32(error_m[x], most_m);
             }
             *worst_m = most_m;
         }
@@ -206,8 +206,8 @@ static void merge_child(pyramid_tile *parent, const pyramid_tile *child, tile_ke
     int top = (int)(key.z % 2) * HALF;
     if (left + top == 0) {
         memset(parent->cell_error_m, 0, sizeof parent->cell_error_m);
-        for (int i = 0; i < TILE_SECTORS * TILE_SECTORS; i++) {
-            parent->ranges.sectors[i / TILE_SECTORS][i % TILE_SECTORS] = NO_DATA;
+        for (int i = 0; i < TILE_SUBTILES * TILE_SUBTILES; i++) {
+            parent->ranges.subtiles[i / TILE_SUBTILES][i % TILE_SUBTILES] = NO_DATA;
         }
     }
     for (ptrdiff_t z = 0; z <= HALF; z++) {
@@ -216,10 +216,11 @@ static void merge_child(pyramid_tile *parent, const pyramid_tile *child, tile_ke
             parent->heights_m[top + z][left + x] = child->heights_m[2 * z][2 * x];
         }
     }
-    for (int z = 0; z < TILE_SECTORS; z++) {
-        for (int x = 0; x < TILE_SECTORS; x++) {
-            widen(&parent->ranges.sectors[top / SECTOR_CELLS + z / 2][left / SECTOR_CELLS + x / 2],
-                  child->ranges.sectors[z][x]);
+    for (int z = 0; z < TILE_SUBTILES; z++) {
+        for (int x = 0; x < TILE_SUBTILES; x++) {
+            widen(
+                &parent->ranges.subtiles[top / SUBTILE_CELLS + z / 2][left / SUBTILE_CELLS + x / 2],
+                child->ranges.subtiles[z][x]);
         }
     }
     merge_errors(parent, child, key.level == 0, left, top, (float)ldexp(spacing_m, key.level + 1));
@@ -249,14 +250,14 @@ scarp_status pyramid_add(const pyramid_builder *builder, tile_key key, const pyr
     return status == SCARP_OK ? pyramid_merge(builder, key, tile, error) : status;
 }
 
-/// The sectors of `table_level` that hold the cells between the texels of `box`.
-static scarp_box sectors_under(const pyramid_shape *shape, int level, scarp_box box,
-                               int table_level) {
+/// The subtiles of `table_level` that hold the cells between the texels of `box`.
+static scarp_box subtiles_under(const pyramid_shape *shape, int level, scarp_box box,
+                                int table_level) {
     scarp_texel last = {level_cells(shape->cols, level) - 1, level_cells(shape->rows, level) - 1};
     scarp_texel min = {clamp_i64(box.min.x, 0, last.x), clamp_i64(box.min.z, 0, last.z)};
     scarp_texel max = {clamp_i64(box.max.x, min.x + 2, last.x + 2) - 2,
                        clamp_i64(box.max.z, min.z + 2, last.z + 2) - 2};
-    int64_t cells = (int64_t)SECTOR_CELLS << max_i64(table_level - level, 0);
+    int64_t cells = (int64_t)SUBTILE_CELLS << max_i64(table_level - level, 0);
     return (scarp_box){{min.x / cells, min.z / cells}, {max.x / cells + 1, max.z / cells + 1}};
 }
 
@@ -266,21 +267,21 @@ bool pyramid_range(const pyramid_shape *shape, int level, scarp_box box, range_f
         return false;
     }
     int table_level = (int)min_i64(level, shape->level_count - 1);
-    scarp_box sectors = sectors_under(shape, level, box, table_level);
-    while (box_area(sectors) > RANGE_TILE_LIMIT * TILE_SECTORS * TILE_SECTORS) {
-        sectors = sectors_under(shape, level, box, ++table_level);
+    scarp_box subtiles = subtiles_under(shape, level, box, table_level);
+    while (box_area(subtiles) > RANGE_TILE_LIMIT * TILE_SUBTILES * TILE_SUBTILES) {
+        subtiles = subtiles_under(shape, level, box, ++table_level);
     }
     *range = NO_DATA;
     tile_ranges ranges;
-    for (int64_t z = sectors.min.z / TILE_SECTORS; z * TILE_SECTORS < sectors.max.z; z++) {
-        for (int64_t x = sectors.min.x / TILE_SECTORS; x * TILE_SECTORS < sectors.max.x; x++) {
+    for (int64_t z = subtiles.min.z / TILE_SUBTILES; z * TILE_SUBTILES < subtiles.max.z; z++) {
+        for (int64_t x = subtiles.min.x / TILE_SUBTILES; x * TILE_SUBTILES < subtiles.max.x; x++) {
             if (!find(user, (tile_key){table_level, x, z}, &ranges)) {
                 return false;
             }
-            for (int i = 0; i < TILE_SECTORS * TILE_SECTORS; i++) {
-                if (box_holds(sectors, x * TILE_SECTORS + i % TILE_SECTORS,
-                              z * TILE_SECTORS + i / TILE_SECTORS)) {
-                    widen(range, ranges.sectors[i / TILE_SECTORS][i % TILE_SECTORS]);
+            for (int i = 0; i < TILE_SUBTILES * TILE_SUBTILES; i++) {
+                if (box_holds(subtiles, x * TILE_SUBTILES + i % TILE_SUBTILES,
+                              z * TILE_SUBTILES + i / TILE_SUBTILES)) {
+                    widen(range, ranges.subtiles[i / TILE_SUBTILES][i % TILE_SUBTILES]);
                 }
             }
         }
@@ -288,7 +289,7 @@ bool pyramid_range(const pyramid_shape *shape, int level, scarp_box box, range_f
     if (level == 0) {
         range->error_m = 0;
     } else if (table_level < level) {
-        range->error_m = greater(range->max_m - range->min_m, range->error_m);
+        range->error_m = max_f32(range->max_m - range->min_m, range->error_m);
     }
     return true;
 }

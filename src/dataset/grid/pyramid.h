@@ -10,8 +10,8 @@ enum {
     TILE_CELLS = 128,
     TILE_SIDE = TILE_CELLS + 1,
     TILE_SAMPLES = TILE_SIDE * TILE_SIDE,
-    SECTOR_CELLS = 32, ///< Ranges are kept for squares of this many cells a side.
-    TILE_SECTORS = TILE_CELLS / SECTOR_CELLS,
+    SUBTILE_CELLS = 32, ///< Ranges are kept for squares of this many cells a side.
+    TILE_SUBTILES = TILE_CELLS / SUBTILE_CELLS,
     LEVEL_LIMIT = 23,
 };
 
@@ -36,11 +36,12 @@ int64_t pyramid_tile_number(const pyramid_shape *shape, tile_key key);
 /// The samples of a tile that exist, on its own level.
 scarp_box pyramid_tile_box(const pyramid_shape *shape, tile_key key);
 
-/// The `index`-th of `count.x` by `count.z` tiles, in the order that finishes each parent soonest.
+/// The `index`-th of `count.x` by `count.z` tiles, in Morton order, which finishes each parent
+/// soonest.
 scarp_texel z_order(scarp_texel count, int64_t index);
 
 typedef struct tile_ranges {
-    scarp_range sectors[TILE_SECTORS][TILE_SECTORS];
+    scarp_range subtiles[TILE_SUBTILES][TILE_SUBTILES];
 } tile_ranges;
 
 typedef struct pyramid_tile {
@@ -52,8 +53,8 @@ typedef struct pyramid_tile {
 } pyramid_tile;
 
 /// Writes `box` of `level` of a grid of 4-byte texels, with no padding.
-void texels_pick(const void *grid, int64_t cols, int64_t rows, int level, scarp_box box,
-                 void *texels);
+void texels_decimate(const void *grid, int64_t cols, int64_t rows, int level, scarp_box box,
+                     void *texels);
 
 /// Copies up to a tile of 4-byte texels, repeating the last column and row to fill it.
 void tile_load(void *tile, const void *texels, ptrdiff_t stride, int64_t cols, int64_t rows);

@@ -1,6 +1,7 @@
 #include "dataset/grid/voids.h"
 
 #include "base/box.h"
+#include "base/status.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,10 +9,10 @@
 /// Enough to settle what is left after the coarser level has given the broad shape.
 enum { SMOOTHING_SWEEPS = 16 };
 
-/// Stepping past the mean settles a void several times faster.
+/// Successive over-relaxation converges several times faster than Gauss-Seidel.
 static const float OVER_RELAXATION = 1.5F;
 
-void tally_heights(const float *heights_m, int64_t count, scarp_dataset_info *info) {
+void stats_add_heights(const float *heights_m, int64_t count, scarp_dataset_info *info) {
     enum { LANES = 32 };
     float low[LANES];
     float high[LANES];
@@ -31,16 +32,25 @@ void tally_heights(const float *heights_m, int64_t count, scarp_dataset_info *in
         }
     }
     for (int lane = 0; lane < LANES; lane++) {
-        tally_merge(info, &(scarp_dataset_info){.min_m = low[lane],
+        stats_merge(info, &(scarp_dataset_info){.min_m = low[lane],
                                                 .max_m = high[lane],
                                                 .nodata_count = missing[lane]});
     }
 }
 
-void tally_merge(scarp_dataset_info *whole, const scarp_dataset_info *part) {
+void stats_merge(scarp_dataset_info *whole, const scarp_dataset_info *part) {
     whole->min_m = part->min_m < whole->min_m ? part->min_m : whole->min_m;
     whole->max_m = part->max_m > whole->max_m ? part->max_m : whole->max_m;
     whole->nodata_count += part->nodata_count;
+}
+
+scarp_status stats_require_heights(const scarp_dataset_info *info, const char *path,
+                                   scarp_error *error) {
+    if (info->min_m > info->max_m) {
+        return fail(error, SCARP_BAD_INPUT, "%s: it holds no height; every sample is no-data",
+                    path);
+    }
+    return SCARP_OK;
 }
 
 void voids_mark(const void_grid *grid) {
@@ -121,7 +131,7 @@ int64_t voids_border_sample(const void_grid *grid, int64_t step) {
 }
 
 /// Halves a grid. A sample is known if any of its four is, and wanted if any is and none is known.
-static void shrink(const void_grid *fine, const void_grid *coarse) {
+static void downsample(const void_grid *fine, const void_grid *coarse) {
     for (int64_t z = 0; z < coarse->rows; z++) {
         for (int64_t x = 0; x < coarse->cols; x++) {
             float sum_m = 0;
@@ -141,14 +151,14 @@ static void shrink(const void_grid *fine, const void_grid *coarse) {
     }
 }
 
-/// Starts each hole at the height of the half-size grid, once that has been filled in turn.
-static bool guess_from_coarser(const void_grid *grid, const index_list *holes) {
+/// The multigrid step: fills the half-size grid, and starts each hole at its height.
+static bool seed_from_coarser(const void_grid *grid, const index_list *holes) {
     void_grid coarse = {.cols = (grid->cols + 1) / 2, .rows = (grid->rows + 1) / 2};
     coarse.heights_m = malloc((size_t)(coarse.cols * coarse.rows) * sizeof(float));
     coarse.kinds = malloc((size_t)(coarse.cols * coarse.rows));
     bool filled = coarse.heights_m && coarse.kinds;
     if (filled) {
-        shrink(grid, &coarse);
+        downsample(grid, &coarse);
         filled = voids_fill(&coarse);
     }
     for (size_t i = 0; filled && i < holes->count; i++) {
@@ -161,7 +171,7 @@ static bool guess_from_coarser(const void_grid *grid, const index_list *holes) {
     return filled;
 }
 
-/// Moves each hole toward the mean of its neighbours, which tends to a membrane across the void.
+/// One relaxation sweep of Laplace's equation, whose solution is a membrane across the void.
 static void smooth(const void_grid *grid, const index_list *holes, bool backward) {
     uint32_t cols = (uint32_t)grid->cols;
     uint32_t count = (uint32_t)(grid->cols * grid->rows);
@@ -186,7 +196,7 @@ bool voids_fill(const void_grid *grid) {
     for (int64_t i = 0; filled && count > 1 && i < count; i++) {
         filled = grid->kinds[i] != SAMPLE_FILLED || !isnan(grid->heights_m[i]) || push(&holes, i);
     }
-    filled = filled && (holes.count == 0 || guess_from_coarser(grid, &holes));
+    filled = filled && (holes.count == 0 || seed_from_coarser(grid, &holes));
     for (int sweep = 0; filled && sweep < SMOOTHING_SWEEPS; sweep++) {
         smooth(grid, &holes, sweep % 2);
     }

@@ -18,13 +18,17 @@ typedef struct void_grid {
 } void_grid;
 
 /// What counting starts from.
-#define EMPTY_TALLY ((scarp_dataset_info){.min_m = INFINITY, .max_m = -INFINITY})
+#define EMPTY_STATS ((scarp_dataset_info){.min_m = INFINITY, .max_m = -INFINITY})
 
 /// Widens `info`'s range by the heights, and counts their NaNs.
-void tally_heights(const float *heights_m, int64_t count, scarp_dataset_info *info);
+void stats_add_heights(const float *heights_m, int64_t count, scarp_dataset_info *info);
 
 /// Adds what `part` has counted to `whole`.
-void tally_merge(scarp_dataset_info *whole, const scarp_dataset_info *part);
+void stats_merge(scarp_dataset_info *whole, const scarp_dataset_info *part);
+
+/// Fails if no sample was valid.
+scarp_status stats_require_heights(const scarp_dataset_info *info, const char *path,
+                                   scarp_error *error);
 
 /// Makes every NaN `SAMPLE_FILLED`, and all else `SAMPLE_DATA`.
 void voids_mark(const void_grid *grid);

@@ -14,7 +14,7 @@ static void release(const gdal_library *gdal, OGRSpatialReferenceH system) {
     }
 }
 
-static void ask_gdal(const char *wkt, crs_facts *facts) {
+static void ask_gdal(const char *wkt, crs_info *metadata) {
     gdal_library gdal;
     if (!gdal_load(&gdal)) {
         return;
@@ -23,13 +23,13 @@ static void ask_gdal(const char *wkt, crs_facts *facts) {
     OGRSpatialReferenceH system = gdal_parse_system(&gdal, wkt);
     if (system) {
         bool angles = gdal.OSRIsGeographic(system);
-        facts->kind = angles ? CRS_ANGLES : CRS_LENGTHS;
-        facts->unit = angles ? gdal.OSRGetAngularUnits(system, NULL) * DEGREES_PER_RADIAN
-                             : gdal.OSRGetLinearUnits(system, NULL);
-        facts->unit = fabs(facts->unit - 1) > 1e-9 && facts->unit > 0 ? facts->unit : 1;
+        metadata->kind = angles ? CRS_ANGLES : CRS_LENGTHS;
+        metadata->unit = angles ? gdal.OSRGetAngularUnits(system, NULL) * DEGREES_PER_RADIAN
+                                : gdal.OSRGetLinearUnits(system, NULL);
+        metadata->unit = fabs(metadata->unit - 1) > 1e-9 && metadata->unit > 0 ? metadata->unit : 1;
         if (angles || gdal.OSRIsProjected(system)) {
-            facts->equator_radius_m = gdal.OSRGetSemiMajor(system, NULL);
-            facts->polar_radius_m = gdal.OSRGetSemiMinor(system, NULL);
+            metadata->equator_radius_m = gdal.OSRGetSemiMajor(system, NULL);
+            metadata->polar_radius_m = gdal.OSRGetSemiMinor(system, NULL);
         }
     }
     release(&gdal, system);
@@ -90,17 +90,17 @@ bool crs_convert(const char *from, const char *to, scarp_vec2 *points, int count
 }
 #endif
 
-crs_facts crs_describe(const char *wkt) {
-    crs_facts facts = {.unit = 1, .equator_radius_m = 6378137, .polar_radius_m = 6356752.314245};
+crs_info crs_describe(const char *wkt) {
+    crs_info metadata = {.unit = 1, .equator_radius_m = 6378137, .polar_radius_m = 6356752.314245};
 #ifdef SCARP_GDAL_LIBRARY
     if (wkt) {
-        ask_gdal(wkt, &facts);
+        ask_gdal(wkt, &metadata);
     }
 #endif
-    if (wkt && facts.kind == CRS_UNKNOWN && strncmp(wkt, "GEOG", 4) == 0) {
-        facts.kind = CRS_ANGLES;
+    if (wkt && metadata.kind == CRS_UNKNOWN && strncmp(wkt, "GEOG", 4) == 0) {
+        metadata.kind = CRS_ANGLES;
     }
-    return facts;
+    return metadata;
 }
 
 bool crs_same(const char *a, const char *b) {

@@ -5,14 +5,14 @@
 
 typedef enum crs_kind { CRS_UNKNOWN, CRS_ANGLES, CRS_LENGTHS } crs_kind;
 
-typedef struct crs_facts {
+typedef struct crs_info {
     crs_kind kind;
     double unit; ///< In degrees or metres.
     double equator_radius_m, polar_radius_m;
-} crs_facts;
+} crs_info;
 
 /// `wkt` may be NULL. What is unknown is as on WGS 84.
-crs_facts crs_describe(const char *wkt);
+crs_info crs_describe(const char *wkt);
 
 bool crs_same(const char *a, const char *b);
 

@@ -15,9 +15,9 @@ enum { SQUARE_SIDE = 64 };
 
 typedef struct draped {
     raster picture;
-    bool aligned;     ///< The picture only needs cropping.
-    scarp_texel crop; ///< The first pixel that is kept, if it is aligned.
-    chart pixels;     ///< Where each place on the terrain is in the picture.
+    bool aligned;            ///< The picture only needs cropping.
+    scarp_texel crop;        ///< The first pixel that is kept, if it is aligned.
+    local_projection pixels; ///< Where each place on the terrain is in the picture.
 } draped;
 
 static void release(void *state) {
@@ -62,13 +62,13 @@ static void interpolate(const uint8_t *pixels, scarp_box held, scarp_vec2 at, ui
 static scarp_status resample_square(const raster *grid, scarp_texel square, scarp_box part,
                                     uint8_t *texels, ptrdiff_t stride, scarp_error *error) {
     const draped *state = grid->state;
-    scarp_vec2 span = ground_span(grid->cols, grid->rows);
+    scarp_vec2 span = grid_span(grid->cols, grid->rows);
     scarp_vec2 size = {fmin(SQUARE_SIDE, span.x), fmin(SQUARE_SIDE, span.z)};
     scarp_vec2 corners[4];
     for (int i = 0; i < 4; i++) {
-        corners[i] = chart_at(&state->pixels,
-                              (scarp_vec2){((double)square.x + (i % 2 ? size.x : 0)) / span.x,
-                                           ((double)square.z + (i / 2 ? size.z : 0)) / span.z});
+        corners[i] = projection_forward(
+            &state->pixels, (scarp_vec2){((double)square.x + (i % 2 ? size.x : 0)) / span.x,
+                                         ((double)square.z + (i / 2 ? size.z : 0)) / span.z});
     }
     scarp_box held = pixels_around(&state->picture, corners, 4);
     // A square that is spread this far lies across a tear in the projection.
@@ -115,7 +115,7 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
 }
 
 static void stretch(raster *imagery, const raster *heights) {
-    scarp_vec2 span = ground_span(heights->cols, heights->rows);
+    scarp_vec2 span = grid_span(heights->cols, heights->rows);
     imagery->frame = (imagery_frame){imagery->cols, imagery->rows, .step_samples = {1, 1}};
     if (imagery->cols != heights->cols || imagery->rows != heights->rows) {
         scarp_vec2 step = {span.x / (double)imagery->cols, span.z / (double)imagery->rows};
@@ -123,29 +123,29 @@ static void stretch(raster *imagery, const raster *heights) {
         imagery->frame.origin_samples = (scarp_vec2){step.x / 2, step.z / 2};
     }
     report_note(&imagery->reporter, "%s: %s no georeferencing, so stretching it over the terrain",
-                imagery->path, imagery->place.known ? "the heights have" : "it has");
+                imagery->path, imagery->georef.known ? "the heights have" : "it has");
 }
 
 static bool chart_pixels(draped *state, const raster *heights) {
-    const georef *place = &state->picture.place;
+    const georef *place = &state->picture.georef;
     scarp_vec2 *nodes = state->pixels.nodes;
-    scarp_vec2 span = ground_span(heights->cols, heights->rows);
-    for (int i = 0; i < CHART_NODES; i++) {
-        scarp_vec2 share = chart_node_share(i);
-        nodes[i] = georef_locate(&heights->place, share.x * span.x, share.z * span.z);
+    scarp_vec2 span = grid_span(heights->cols, heights->rows);
+    for (int i = 0; i < PROJECTION_NODES; i++) {
+        scarp_vec2 share = projection_node_uv(i);
+        nodes[i] = georef_locate(&heights->georef, share.x * span.x, share.z * span.z);
     }
-    bool same = !place->wkt || !heights->place.wkt || crs_same(place->wkt, heights->place.wkt);
-    if (!same && !crs_convert(heights->place.wkt, place->wkt, nodes, CHART_NODES)) {
+    bool same = !place->wkt || !heights->georef.wkt || crs_same(place->wkt, heights->georef.wkt);
+    if (!same && !crs_convert(heights->georef.wkt, place->wkt, nodes, PROJECTION_NODES)) {
         return false;
     }
-    for (int i = 0; i < CHART_NODES; i++) {
+    for (int i = 0; i < PROJECTION_NODES; i++) {
         nodes[i] = georef_find(place, nodes[i]);
     }
     scarp_vec2 first = nodes[0];
-    scarp_vec2 last = nodes[CHART_NODES - 1];
+    scarp_vec2 last = nodes[PROJECTION_NODES - 1];
     state->aligned = last.x > first.x && last.z > first.z;
-    for (int i = 0; i < CHART_NODES; i++) {
-        scarp_vec2 share = chart_node_share(i);
+    for (int i = 0; i < PROJECTION_NODES; i++) {
+        scarp_vec2 share = projection_node_uv(i);
         state->aligned &= hypot(nodes[i].x - mix(first, last, share.x).x,
                                 nodes[i].z - mix(first, last, share.z).z) < 0.1;
     }
@@ -159,14 +159,14 @@ static double distance(scarp_vec2 a, scarp_vec2 b) {
 static scarp_status set_frame(raster *imagery, const raster *heights, scarp_error *error) {
     draped *state = imagery->state;
     const scarp_vec2 *nodes = state->pixels.nodes;
-    scarp_box covered = pixels_around(&state->picture, nodes, CHART_NODES);
+    scarp_box covered = pixels_around(&state->picture, nodes, PROJECTION_NODES);
     if (box_is_empty(covered)) {
         return fail(error, SCARP_BAD_INPUT, "%s: by its georeferencing, it lies outside %s",
                     imagery->path, heights->path);
     }
-    scarp_vec2 span = ground_span(heights->cols, heights->rows);
-    scarp_vec2 pixels = {distance(nodes[0], nodes[CHART_SIDE - 1]),
-                         distance(nodes[0], nodes[CHART_NODES - CHART_SIDE])};
+    scarp_vec2 span = grid_span(heights->cols, heights->rows);
+    scarp_vec2 pixels = {distance(nodes[0], nodes[PROJECTION_SIDE - 1]),
+                         distance(nodes[0], nodes[PROJECTION_NODES - PROJECTION_SIDE])};
     scarp_vec2 size = {(double)box_width(covered), (double)box_height(covered)};
     scarp_vec2 origin = {(double)covered.min.x - nodes[0].x, (double)covered.min.z - nodes[0].z};
     if (!state->aligned) {
@@ -187,7 +187,7 @@ static scarp_status set_frame(raster *imagery, const raster *heights, scarp_erro
 }
 
 scarp_status drape(raster *imagery, const raster *heights, scarp_error *error) {
-    if (!imagery->place.known || !heights->place.known) {
+    if (!imagery->georef.known || !heights->georef.known) {
         stretch(imagery, heights);
         return SCARP_OK;
     }

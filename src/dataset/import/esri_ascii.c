@@ -44,7 +44,7 @@ static scarp_status read_header(text_reader *text, header *head, scarp_error *er
             continue;
         }
         text_field field = {0};
-        text->comma_divides = false;
+        text->comma_delimits = false;
         text_next_field(text, &field);
         for (size_t length = SDL_strlen(field.text); length && field.text[length - 1] == ',';) {
             field.text[--length] = 0;
@@ -78,7 +78,7 @@ static scarp_status apply_header(raster *grid, const header *head, int64_t file_
     }
     double west = head->given[X_CENTRE] ? values[X_CENTRE] - cell.x / 2 : values[X_CORNER];
     double south = head->given[Y_CENTRE] ? values[Y_CENTRE] - cell.z / 2 : values[Y_CORNER];
-    grid->place =
+    grid->georef =
         (georef){true, {west, cell.x, 0, south + values[NROWS] * cell.z, 0, -cell.z}, NULL};
     grid->has_nodata = head->given[NODATA];
     grid->nodata = text_height(values[NODATA]);
@@ -89,7 +89,7 @@ static scarp_status apply_header(raster *grid, const header *head, int64_t file_
 static scarp_status read_heights(raster *grid, text_reader *text, float *row, scarp_error *error) {
     scarp_texel at = {0};
     scarp_status status = SCARP_OK;
-    text_learn_dividers(text);
+    text_detect_delimiters(text);
     do {
         for (text_field field; status == SCARP_OK && text_next_field(text, &field);) {
             double value = 0;
@@ -123,7 +123,6 @@ static scarp_status read_heights(raster *grid, text_reader *text, float *row, sc
 static scarp_status parse(raster *grid, raster_request *request, text_reader *text,
                           scarp_error *error) {
     header head = {0};
-    text_begin(text, &request->file);
     scarp_status status = read_header(text, &head, error);
     if (status == SCARP_OK) {
         status = apply_header(grid, &head, request->file.size_bytes, error);
@@ -131,7 +130,7 @@ static scarp_status parse(raster *grid, raster_request *request, text_reader *te
     if (status == SCARP_OK) {
         status = sidecar_read_system(grid, error);
     }
-    if (status != SCARP_OK || request->use == RASTER_OUTLINE) {
+    if (status != SCARP_OK || request->use == RASTER_HEADER) {
         return status;
     }
     float *row = malloc((size_t)grid->cols * sizeof *row);
@@ -144,8 +143,9 @@ static scarp_status parse(raster *grid, raster_request *request, text_reader *te
 }
 
 scarp_status esri_ascii_open(raster *grid, raster_request *request, scarp_error *error) {
-    text_reader *text = malloc(sizeof *text);
-    scarp_status status = text ? parse(grid, request, text, error) : fail_memory(error, grid->path);
-    free(text);
+    text_reader text;
+    scarp_status status = text_open(&text, &request->file, error);
+    status = status == SCARP_OK ? parse(grid, request, &text, error) : status;
+    text_close(&text);
     return status;
 }

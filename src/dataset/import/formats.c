@@ -99,19 +99,19 @@ static format_opener *choose_format(const raster_request *request, const uint8_t
 
 /// Makes columns run east and rows run south.
 static void turn_north_up(raster *grid) {
-    double *t = grid->place.transform;
+    double *t = grid->georef.transform;
     for (int i = 0; i < 6; i++) {
-        grid->place.known &= fabs(t[i]) < 1e12;
+        grid->georef.known &= fabs(t[i]) < 1e12;
     }
-    grid->place.known &= t[1] * t[5] != t[2] * t[4];
-    if (grid->place.known && t[1] < 0) {
+    grid->georef.known &= t[1] * t[5] != t[2] * t[4];
+    if (grid->georef.known && t[1] < 0) {
         grid->flip_cols = true;
         t[0] += t[1] * (double)grid->cols;
         t[3] += t[4] * (double)grid->cols;
         t[1] = -t[1];
         t[4] = -t[4];
     }
-    if (grid->place.known && t[5] > 0) {
+    if (grid->georef.known && t[5] > 0) {
         grid->flip_rows = true;
         t[0] += t[2] * (double)grid->rows;
         t[3] += t[5] * (double)grid->rows;
@@ -136,7 +136,7 @@ static scarp_status apply_options(raster *grid, const scarp_dataset_desc *desc,
     }
     if (desc->height_scale != 0) {
         // A heightmap stays one: its extremes are never taken for no-data.
-        grid->trusted |= grid->unit == UNIT_ARBITRARY;
+        grid->never_guess_nodata |= grid->unit == UNIT_ARBITRARY;
         grid->scale = desc->height_scale;
         grid->unit = UNIT_STATED;
     }

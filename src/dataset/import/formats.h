@@ -13,6 +13,23 @@ enum {
     TEXT_IN_MEMORY = 1 << 24, ///< A text grid with more samples is parsed into a scratch file.
 };
 
+typedef enum raster_use {
+    RASTER_HEIGHTS,
+    RASTER_IMAGERY,
+    RASTER_HEADER, ///< Only the size, georeferencing and unit of the heights will be looked at.
+} raster_use;
+
+/// What a format's reader is asked to open.
+typedef struct raster_request {
+    const scarp_dataset_desc *desc;
+    raster_use use;
+    input_file file; ///< A reader that needs it later takes it, and leaves zeros.
+} raster_request;
+
+/// Opens one file of any format, with `desc`'s reading options. Close it whatever the outcome.
+scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_desc *desc,
+                         raster_use use, scarp_error *error);
+
 typedef scarp_status format_opener(raster *grid, raster_request *request, scarp_error *error);
 
 format_opener raw_open;

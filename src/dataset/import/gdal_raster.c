@@ -241,7 +241,7 @@ static scarp_status choose_bands(raster *grid, raster_use use, scarp_error *erro
     }
     GDALRasterBandH last = gdal->GDALGetRasterBand(file->handles[0], count);
     file->bands[3] = gdal->GDALGetRasterColorInterpretation(last) == GCI_AlphaBand ? count : 0;
-    grid->whole_numbers = type != GDT_Float32 && type != GDT_Float64;
+    grid->integer_type = type != GDT_Float32 && type != GDT_Float64;
     if (!grid->colour) {
         int tagged = 0;
         double nodata = gdal->GDALGetRasterNoDataValue(first, &tagged);
@@ -305,7 +305,7 @@ static scarp_status describe(raster *grid, raster_request *request, scarp_error 
     if (strcmp(driver, "Terragen") == 0) {
         place.transform[5] = -fabs(t[5]);
     }
-    if (!georef_copy(&grid->place, &place)) {
+    if (!georef_copy(&grid->georef, &place)) {
         return fail_memory(error, grid->path);
     }
     status = raster_set_size(grid, gdal->GDALGetRasterXSize(handle),
@@ -313,7 +313,7 @@ static scarp_status describe(raster *grid, raster_request *request, scarp_error 
     if (status == SCARP_OK) {
         status = choose_bands(grid, request->use, error);
     }
-    if (!place.known && grid->whole_numbers && grid->unit == UNIT_UNSTATED && grid->scale == 1 &&
+    if (!place.known && grid->integer_type && grid->unit == UNIT_UNSTATED && grid->scale == 1 &&
         gdal->GDALGetRasterDataType(gdal->GDALGetRasterBand(handle, 1)) != GDT_Int16) {
         grid->unit = UNIT_ARBITRARY;
     }

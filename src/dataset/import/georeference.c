@@ -13,7 +13,7 @@ static const double RADIANS_PER_DEGREE = 0.017453292519943295;
 /// A projection within this of true scale, as UTM and national grids are, keeps its own cell size.
 static const double TRUE_SCALE_TOLERANCE = 0.005;
 
-scarp_vec2 ground_span(int64_t cols, int64_t rows) {
+scarp_vec2 grid_span(int64_t cols, int64_t rows) {
     return (scarp_vec2){(double)max_i64(cols - 1, 1), (double)max_i64(rows - 1, 1)};
 }
 
@@ -23,7 +23,7 @@ static scarp_vec2 cell_size(const georef *place) {
 }
 
 /// The length on the ellipsoid between two points that are close together.
-static double distance_m(const crs_facts *system, scarp_vec2 from_deg, scarp_vec2 to_deg) {
+static double distance_m(const crs_info *system, scarp_vec2 from_deg, scarp_vec2 to_deg) {
     double latitude = (from_deg.z + to_deg.z) / 2 * RADIANS_PER_DEGREE;
     double squash = pow(system->polar_radius_m / system->equator_radius_m, 2);
     double bulge = 1 - (1 - squash) * pow(sin(latitude), 2);
@@ -33,11 +33,11 @@ static double distance_m(const crs_facts *system, scarp_vec2 from_deg, scarp_vec
 }
 
 /// Believes the coordinates where they contradict the system, or where there is none.
-static crs_facts settle_system(raster *grid, const scarp_reporter *reporter) {
-    crs_facts system = crs_describe(grid->place.wkt);
-    scarp_vec2 first = georef_locate(&grid->place, 0, 0);
-    scarp_vec2 last = georef_locate(&grid->place, (double)grid->cols - 1, (double)grid->rows - 1);
-    scarp_vec2 cell = cell_size(&grid->place);
+static crs_info resolve_crs(raster *grid, const scarp_reporter *reporter) {
+    crs_info system = crs_describe(grid->georef.wkt);
+    scarp_vec2 first = georef_locate(&grid->georef, 0, 0);
+    scarp_vec2 last = georef_locate(&grid->georef, (double)grid->cols - 1, (double)grid->rows - 1);
+    scarp_vec2 cell = cell_size(&grid->georef);
     double unit = system.kind == CRS_ANGLES ? system.unit : 1;
     bool fits_globe = fmax(fabs(first.x), fabs(last.x)) * unit <= 361 &&
                       fmax(fabs(first.z), fabs(last.z)) * unit <= 90.5;
@@ -60,26 +60,25 @@ static crs_facts settle_system(raster *grid, const scarp_reporter *reporter) {
                 system.kind ? "its coordinates do not fit its coordinate system"
                             : "no coordinate system, and coordinates like longitude and latitude",
                 cell.x, like_degrees ? "degrees" : "metres");
-    free(grid->place.wkt);
-    grid->place.wkt = NULL;
+    free(grid->georef.wkt);
+    grid->georef.wkt = NULL;
     system = crs_describe(NULL);
     system.kind = like_degrees ? CRS_ANGLES : CRS_UNKNOWN;
     return system;
 }
 
-/// The chart's nodes, then the two ends of a cell's width and height at the centre, then a point
-/// between nodes to test the chart with.
-enum { WEST = CHART_NODES, EAST, NORTH, SOUTH, TRIAL, POINT_COUNT };
+/// The local projection's nodes, then the two ends of a cell's width and height at the centre, then
+/// a point between nodes to test the fit with.
+enum { WEST = PROJECTION_NODES, EAST, NORTH, SOUTH, TRIAL, POINT_COUNT };
 
-static const scarp_vec2 TRIAL_SHARE = {0.05, 0.05};
+static const scarp_vec2 TRIAL_UV = {0.05, 0.05};
 
-static bool find_degrees(const raster *grid, const crs_facts *system, scarp_vec2 *points) {
-    scarp_vec2 span = ground_span(grid->cols, grid->rows);
+static bool find_degrees(const raster *grid, const crs_info *system, scarp_vec2 *points) {
+    scarp_vec2 span = grid_span(grid->cols, grid->rows);
     for (int i = 0; i < POINT_COUNT; i++) {
-        scarp_vec2 share = i == TRIAL ? TRIAL_SHARE : chart_node_share(i < WEST ? i : WEST / 2);
-        points[i] =
-            georef_locate(&grid->place, share.x * span.x + ((i == EAST) - (i == WEST)) / 2.0,
-                          share.z * span.z + ((i == SOUTH) - (i == NORTH)) / 2.0);
+        scarp_vec2 uv = i == TRIAL ? TRIAL_UV : projection_node_uv(i < WEST ? i : WEST / 2);
+        points[i] = georef_locate(&grid->georef, uv.x * span.x + ((i == EAST) - (i == WEST)) / 2.0,
+                                  uv.z * span.z + ((i == SOUTH) - (i == NORTH)) / 2.0);
         if (system->kind == CRS_ANGLES) {
             points[i] = (scarp_vec2){points[i].x * system->unit, points[i].z * system->unit};
         }
@@ -87,7 +86,7 @@ static bool find_degrees(const raster *grid, const crs_facts *system, scarp_vec2
     if (system->kind != CRS_LENGTHS) {
         return system->kind == CRS_ANGLES;
     }
-    if (!crs_convert(grid->place.wkt, NULL, points, POINT_COUNT)) {
+    if (!crs_convert(grid->georef.wkt, NULL, points, POINT_COUNT)) {
         return false;
     }
     double centre_deg = points[WEST].x;
@@ -97,9 +96,10 @@ static bool find_degrees(const raster *grid, const crs_facts *system, scarp_vec2
     return true;
 }
 
-static void measure_place(raster *grid, const scarp_reporter *reporter, terrain_facts *measured) {
-    crs_facts system = settle_system(grid, reporter);
-    scarp_vec2 cell = cell_size(&grid->place);
+static void measure_georef(raster *grid, const scarp_reporter *reporter,
+                           terrain_metadata *measured) {
+    crs_info system = resolve_crs(grid, reporter);
+    scarp_vec2 cell = cell_size(&grid->georef);
     measured->info.spacing_m = (scarp_vec2){cell.x * system.unit, cell.z * system.unit};
     if (system.kind == CRS_LENGTHS && system.unit != 1 && grid->unit == UNIT_UNSTATED) {
         report_note(&grid->reporter,
@@ -115,12 +115,12 @@ static void measure_place(raster *grid, const scarp_reporter *reporter, terrain_
     }
     scarp_vec2 true_m = {distance_m(&system, points[WEST], points[EAST]),
                          distance_m(&system, points[NORTH], points[SOUTH])};
-    for (int i = 0; i < CHART_NODES; i++) {
+    for (int i = 0; i < PROJECTION_NODES; i++) {
         measured->degrees.nodes[i] = points[i];
     }
     // Around a pole, longitude is no polynomial.
-    measured->on_earth =
-        distance_m(&system, chart_at(&measured->degrees, TRIAL_SHARE), points[TRIAL]) < true_m.z;
+    measured->has_degrees = distance_m(&system, projection_forward(&measured->degrees, TRIAL_UV),
+                                       points[TRIAL]) < true_m.z;
     double stretch = fmax(fabs(true_m.x / measured->info.spacing_m.x - 1),
                           fabs(true_m.z / measured->info.spacing_m.z - 1));
     if (system.kind == CRS_ANGLES) {
@@ -134,21 +134,21 @@ static void measure_place(raster *grid, const scarp_reporter *reporter, terrain_
     }
 }
 
-void identify_body(terrain_facts *facts) {
+void identify_body(terrain_metadata *metadata) {
     const double earth_m = 6378137;
-    const char *wkt = facts->place.wkt ? facts->place.wkt : "";
+    const char *wkt = metadata->georef.wkt ? metadata->georef.wkt : "";
     // As in SPHEROID["Mars",3396190,169.9].
     const char *ellipsoid = strstr(wkt, strstr(wkt, "SPHEROID[") ? "SPHEROID[" : "ELLIPSOID[");
     const char *axis = ellipsoid ? strstr(ellipsoid, "\",") : NULL;
-    double radius_m = axis ? strtod(axis + 2, NULL) : facts->on_earth ? earth_m : 0;
+    double radius_m = axis ? strtod(axis + 2, NULL) : metadata->has_degrees ? earth_m : 0;
     if (radius_m > 0 && radius_m < 1e9) {
-        facts->info.body_radius_m = radius_m;
-        facts->info.body =
+        metadata->info.body_radius_m = radius_m;
+        metadata->info.body =
             fabs(radius_m / earth_m - 1) < 0.01 ? SCARP_BODY_EARTH : SCARP_BODY_OTHER;
     }
 }
 
-scarp_vec2 ground_given_spacing(const scarp_dataset_desc *desc, scarp_vec2 otherwise_m) {
+scarp_vec2 requested_spacing(const scarp_dataset_desc *desc, scarp_vec2 otherwise_m) {
     scarp_vec2 given_m = desc->spacing_m;
     if (given_m.x > 0 || given_m.z > 0) {
         return (scarp_vec2){given_m.x > 0 ? given_m.x : given_m.z,
@@ -157,13 +157,13 @@ scarp_vec2 ground_given_spacing(const scarp_dataset_desc *desc, scarp_vec2 other
     return otherwise_m;
 }
 
-scarp_status ground_measure(raster *grid, const scarp_dataset_desc *desc, terrain_facts *measured,
-                            scarp_error *error) {
-    scarp_vec2 given_m = ground_given_spacing(desc, grid->spacing_m);
+scarp_status georeference_resolve(raster *grid, const scarp_dataset_desc *desc,
+                                  terrain_metadata *measured, scarp_error *error) {
+    scarp_vec2 given_m = requested_spacing(desc, grid->spacing_m);
     bool given = given_m.x > 0;
-    if (grid->place.known) {
-        measure_place(grid, given ? &(scarp_reporter){0} : &grid->reporter, measured);
-        const double *t = grid->place.transform;
+    if (grid->georef.known) {
+        measure_georef(grid, given ? &(scarp_reporter){0} : &grid->reporter, measured);
+        const double *t = grid->georef.transform;
         if (fabs(t[4]) > 1e-3 * fabs(t[1])) {
             report_note(&grid->reporter, "%s: the grid is turned by %.1f degrees from north",
                         grid->path, atan2(t[4], t[1]) / RADIANS_PER_DEGREE);
@@ -173,14 +173,14 @@ scarp_status ground_measure(raster *grid, const scarp_dataset_desc *desc, terrai
         measured->info.spacing_m = given_m;
     }
     scarp_vec2 *spacing_m = &measured->info.spacing_m;
-    if ((given || grid->place.known) && !(spacing_m->x >= 1e-6 && spacing_m->x <= 1e6 &&
-                                          spacing_m->z >= 1e-6 && spacing_m->z <= 1e6)) {
+    if ((given || grid->georef.known) && !(spacing_m->x >= 1e-6 && spacing_m->x <= 1e6 &&
+                                           spacing_m->z >= 1e-6 && spacing_m->z <= 1e6)) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: cells of %g x %g m cannot be drawn; give --spacing from 0.000001 to "
                     "1000000",
                     grid->path, spacing_m->x, spacing_m->z);
     }
-    scarp_status status = relief_guess(grid, spacing_m, error);
+    scarp_status status = guess_scale_and_spacing(grid, spacing_m, error);
     grid->offset_m += desc->height_offset_m;
     return status;
 }

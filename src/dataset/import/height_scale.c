@@ -12,12 +12,12 @@ static const double STEEPEST_LIKELY_SLOPE = 1;
 /// Rarely is a landscape taller than this share of its width.
 static const double RELIEF_PER_WIDTH = 0.15;
 
-typedef struct relief {
+typedef struct transect_stats {
     double mean_step; ///< Between neighbours in a row.
     double range;
-} relief;
+} transect_stats;
 
-static scarp_status sample_relief(raster *grid, relief *found, scarp_error *error) {
+static scarp_status sample_transects(raster *grid, transect_stats *found, scarp_error *error) {
     float row[TRANSECT_SAMPLES];
     int64_t length = min_i64(grid->cols, TRANSECT_SAMPLES);
     double low = INFINITY;
@@ -41,7 +41,7 @@ static scarp_status sample_relief(raster *grid, relief *found, scarp_error *erro
             }
         }
     }
-    *found = (relief){steps / (double)max_i64(step_count, 1), fmax(high - low, 0)};
+    *found = (transect_stats){steps / (double)max_i64(step_count, 1), fmax(high - low, 0)};
     return SCARP_OK;
 }
 
@@ -52,13 +52,13 @@ static double round_figure(double value) {
     return power * (digit < 1.4 ? 1 : digit < 3.2 ? 2 : digit < 7 ? 5 : 10);
 }
 
-scarp_status relief_guess(raster *grid, scarp_vec2 *spacing_m, scarp_error *error) {
+scarp_status guess_scale_and_spacing(raster *grid, scarp_vec2 *spacing_m, scarp_error *error) {
     bool spaced = spacing_m->x > 0;
     if (spaced && grid->unit != UNIT_ARBITRARY) {
         return SCARP_OK;
     }
-    relief found = {0};
-    scarp_status status = sample_relief(grid, &found, error);
+    transect_stats found = {0};
+    scarp_status status = sample_transects(grid, &found, error);
     if (status != SCARP_OK) {
         return status;
     }

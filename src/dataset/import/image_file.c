@@ -130,7 +130,7 @@ static scarp_status decode(raster *grid, const uint8_t *bytes, int size, raster_
     }
     image->deep = use != RASTER_IMAGERY && stbi_is_16_bit_from_memory(bytes, size);
     grid->colour = use == RASTER_IMAGERY || (!image->deep && image->channels >= 3);
-    if (use == RASTER_OUTLINE) {
+    if (use == RASTER_HEADER) {
         return SCARP_OK;
     }
     // A transparent colour adds a channel that the header does not count, so ask for alpha.
@@ -160,7 +160,7 @@ scarp_status picture_open(raster *grid, raster_request *request, scarp_error *er
     }
     grid->release = release;
     grid->read = read_box;
-    grid->whole_numbers = true;
+    grid->integer_type = true;
     grid->unit = UNIT_ARBITRARY;
     uint8_t *bytes = NULL;
     scarp_status status = input_file_load(&request->file, &bytes, error);

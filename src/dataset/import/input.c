@@ -18,7 +18,7 @@ static bool is_spacing(double metres) {
 }
 
 /// Says what is wrong, or returns NULL.
-static const char *find_mistake(const scarp_dataset_desc *desc) {
+static const char *invalid_field(const scarp_dataset_desc *desc) {
     if (!desc || !desc->paths || desc->path_count < 1) {
         return "paths must name at least one file";
     }
@@ -43,7 +43,7 @@ static const char *find_mistake(const scarp_dataset_desc *desc) {
 scarp_status terrain_list_files(const scarp_dataset_desc *desc, path_list *files,
                                 scarp_error *error) {
     *files = (path_list){0};
-    const char *mistake = find_mistake(desc);
+    const char *mistake = invalid_field(desc);
     if (mistake) {
         return fail(error, SCARP_BAD_ARGUMENT, "scarp_dataset_desc.%s", mistake);
     }
@@ -74,7 +74,7 @@ static scarp_status open_imagery(terrain_input *input, const scarp_dataset_desc 
     if (status == SCARP_OK && !packed) {
         status = drape(&input->imagery, &input->heights, error);
     }
-    input->facts.imagery = input->imagery.frame;
+    input->metadata.imagery = input->imagery.frame;
     return status;
 }
 
@@ -86,28 +86,19 @@ scarp_status terrain_input_open(terrain_input *input, const scarp_dataset_desc *
                               ? raster_open(heights, files->paths[0], desc, RASTER_HEIGHTS, error)
                               : mosaic_open(heights, desc, files, error);
     if (status == SCARP_OK) {
-        status = ground_measure(heights, desc, &input->facts, error);
+        status = georeference_resolve(heights, desc, &input->metadata, error);
     }
     if (status != SCARP_OK) {
         return status;
     }
-    input->facts.info = (scarp_dataset_info){
-        heights->cols, heights->rows, input->facts.info.spacing_m, INFINITY, .max_m = -INFINITY};
-    input->facts.rungs = raster_ladder(heights);
-    input->facts.place = heights->place;
+    input->metadata.info = (scarp_dataset_info){
+        heights->cols, heights->rows, input->metadata.info.spacing_m, INFINITY, .max_m = -INFINITY};
+    input->metadata.quantum = raster_quantization(heights);
+    input->metadata.georef = heights->georef;
     return open_imagery(input, desc, error);
 }
 
 void terrain_input_close(terrain_input *input) {
     raster_close(&input->heights);
     raster_close(&input->imagery);
-}
-
-scarp_status terrain_check_tally(const scarp_dataset_info *info, const char *path,
-                                 scarp_error *error) {
-    if (info->min_m > info->max_m) {
-        return fail(error, SCARP_BAD_INPUT, "%s: it holds no height; every sample is no-data",
-                    path);
-    }
-    return SCARP_OK;
 }

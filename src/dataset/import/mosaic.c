@@ -3,6 +3,7 @@
 #include "base/box.h"
 #include "base/status.h"
 #include "dataset/import/crs.h"
+#include "dataset/import/formats.h"
 #include "dataset/raster/reporter.h"
 
 #include <SDL_mutex.h>
@@ -168,7 +169,7 @@ static bool position_in_name(const char *path, scarp_texel *position) {
 static scarp_status place_by_name(const raster *first, const raster *tile, bool south_first,
                                   scarp_texel *min, scarp_error *error) {
     scarp_texel position;
-    if (tile->place.known || !position_in_name(tile->path, &position)) {
+    if (tile->georef.known || !position_in_name(tile->path, &position)) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: cannot be placed among the tiles: all need georeferencing, or all a name "
                     "like tile_x0_y0",
@@ -186,18 +187,18 @@ static scarp_status place_by_name(const raster *first, const raster *tile, bool 
 
 static scarp_status place_by_georef(const raster *first, const raster *tile, scarp_texel *min,
                                     scarp_error *error) {
-    if (!tile->place.known) {
+    if (!tile->georef.known) {
         return fail(error, SCARP_BAD_INPUT, "%s: it has no georeferencing, unlike %s", tile->path,
                     first->path);
     }
-    if (tile->place.wkt && first->place.wkt && !crs_same(tile->place.wkt, first->place.wkt)) {
+    if (tile->georef.wkt && first->georef.wkt && !crs_same(tile->georef.wkt, first->georef.wkt)) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: its coordinate system is not that of %s; gdalwarp can convert it",
                     tile->path, first->path);
     }
     scarp_vec2 size = {(double)tile->cols, (double)tile->rows};
-    scarp_vec2 start = georef_find(&first->place, georef_locate(&tile->place, 0, 0));
-    scarp_vec2 end = georef_find(&first->place, georef_locate(&tile->place, size.x, size.z));
+    scarp_vec2 start = georef_find(&first->georef, georef_locate(&tile->georef, 0, 0));
+    scarp_vec2 end = georef_find(&first->georef, georef_locate(&tile->georef, size.x, size.z));
     *min = (scarp_texel){texel_floor(start.x + 0.5), texel_floor(start.z + 0.5)};
     bool same_cells =
         hypot(end.x - start.x - size.x, end.z - start.z - size.z) < ALIGNMENT_TOLERANCE;
@@ -217,9 +218,9 @@ static scarp_status place_members(raster *grid, const raster *first, scarp_error
     for (int i = 0; status == SCARP_OK && i < tiles->files->count; i++) {
         raster tile;
         scarp_texel min = {0};
-        status = raster_open(&tile, tiles->files->paths[i], &tiles->quiet, RASTER_OUTLINE, error);
+        status = raster_open(&tile, tiles->files->paths[i], &tiles->quiet, RASTER_HEADER, error);
         if (status == SCARP_OK) {
-            status = first->place.known
+            status = first->georef.known
                          ? place_by_georef(first, &tile, &min, error)
                          : place_by_name(first, &tile, tiles->quiet.flip_rows, &min, error);
         }
@@ -257,15 +258,15 @@ static scarp_status enclose_members(raster *grid, const raster *first, scarp_err
         tiles->members[i].box =
             box_shift(tiles->members[i].box, (scarp_texel){-whole.min.x, -whole.min.z});
     }
-    if (!georef_copy(&grid->place, &first->place)) {
+    if (!georef_copy(&grid->georef, &first->georef)) {
         return fail_memory(error, grid->path);
     }
     scarp_vec2 corner =
-        georef_locate(&first->place, (double)whole.min.x - 0.5, (double)whole.min.z - 0.5);
-    grid->place.transform[0] = corner.x;
-    grid->place.transform[3] = corner.z;
+        georef_locate(&first->georef, (double)whole.min.x - 0.5, (double)whole.min.z - 0.5);
+    grid->georef.transform[0] = corner.x;
+    grid->georef.transform[3] = corner.z;
     grid->unit = first->unit;
-    grid->inner = raster_ladder(first);
+    grid->stored_quantum = raster_quantization(first);
     scarp_status status =
         raster_set_size(grid, (double)box_width(whole), (double)box_height(whole), error);
     if (status == SCARP_OK && box_area(whole) > MEMORY_SAMPLES &&
@@ -294,9 +295,9 @@ scarp_status mosaic_open(raster *grid, const scarp_dataset_desc *desc, const pat
     grid->state = tiles;
     grid->release = release;
     grid->read = read_box;
-    grid->trusted = true;
+    grid->never_guess_nodata = true;
     raster first;
-    status = raster_open(&first, files->paths[0], desc, RASTER_OUTLINE, error);
+    status = raster_open(&first, files->paths[0], desc, RASTER_HEADER, error);
     if (status == SCARP_OK) {
         status = place_members(grid, &first, error);
     }

@@ -21,23 +21,24 @@ scarp_status pack_open(raster *grid, raster_request *request, scarp_error *error
     if (!grid->state) {
         return fail(error, failure.status, "%s", failure.message);
     }
-    const terrain_facts *facts = &pack_reader_header(grid->state)->facts;
+    const terrain_metadata *metadata = &pack_reader_header(grid->state)->metadata;
     grid->release = release;
     grid->read = read_box;
-    grid->frame = facts->imagery;
+    grid->frame = metadata->imagery;
     if (request->use == RASTER_IMAGERY) {
         grid->colour = true;
-        grid->cols = facts->imagery.cols;
-        grid->rows = facts->imagery.rows;
+        grid->cols = metadata->imagery.cols;
+        grid->rows = metadata->imagery.rows;
         return grid->cols > 0
                    ? SCARP_OK
                    : fail(error, SCARP_BAD_INPUT, "%s: the pack has no imagery", grid->path);
     }
-    grid->cols = facts->info.cols;
-    grid->rows = facts->info.rows;
-    grid->spacing_m = facts->info.spacing_m;
-    grid->inner = facts->rungs;
+    grid->cols = metadata->info.cols;
+    grid->rows = metadata->info.rows;
+    grid->spacing_m = metadata->info.spacing_m;
+    grid->stored_quantum = metadata->quantum;
     grid->unit = UNIT_STATED;
-    grid->trusted = true;
-    return georef_copy(&grid->place, &facts->place) ? SCARP_OK : fail_memory(error, grid->path);
+    grid->never_guess_nodata = true;
+    return georef_copy(&grid->georef, &metadata->georef) ? SCARP_OK
+                                                         : fail_memory(error, grid->path);
 }

@@ -199,8 +199,8 @@ scarp_status raw_open(raster *grid, raster_request *request, scarp_error *error)
     scarp_status status = desc->raw_cols > 0 ? use_given_size(grid, raw, desc, error)
                                              : guess_square(grid, raw, error);
     if (status == SCARP_OK) {
-        grid->whole_numbers = raw->sample_bytes < 4;
-        grid->unit = grid->whole_numbers ? UNIT_ARBITRARY : UNIT_STATED;
+        grid->integer_type = raw->sample_bytes < 4;
+        grid->unit = grid->integer_type ? UNIT_ARBITRARY : UNIT_STATED;
         warn_if_swapped(grid, raw, desc->big_endian);
     }
     return status;

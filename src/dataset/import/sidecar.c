@@ -27,7 +27,7 @@ scarp_status sidecar_read_system(raster *grid, scarp_error *error) {
         size_t lead = strspn(text, "\xef\xbb\xbf \t\r\n");
         memmove(text, text + lead, strlen(text + lead) + 1);
     }
-    grid->place.wkt = text;
+    grid->georef.wkt = text;
     return status;
 }
 
@@ -54,14 +54,12 @@ scarp_status sidecar_read_world(raster *grid, const char *extension, scarp_error
         !path_find_sidecar(grid->path, "wld", path)) {
         return SCARP_OK;
     }
-    text_reader *text = malloc(sizeof *text);
+    text_reader text = {0};
     input_file file = {0};
-    scarp_status status = text ? input_file_open(&file, path, error) : fail_memory(error, path);
-    if (text && status == SCARP_OK) {
-        text_begin(text, &file);
-        status = read_terms(text, &grid->place, error);
-    }
+    scarp_status status = input_file_open(&file, path, error);
+    status = status == SCARP_OK ? text_open(&text, &file, error) : status;
+    status = status == SCARP_OK ? read_terms(&text, &grid->georef, error) : status;
     input_file_close(&file);
-    free(text);
+    text_close(&text);
     return status == SCARP_OK ? sidecar_read_system(grid, error) : status;
 }

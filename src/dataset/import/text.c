@@ -8,30 +8,27 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { END = -1, LOOKAHEAD = 1024 };
-enum { DOUBTFUL_COMMA, DOUBTFUL_POINT };
+enum { END = -1, LOOKAHEAD = 1024, BUFFER_BYTES = 1 << 16 };
+enum { AMBIGUOUS_COMMA, AMBIGUOUS_POINT };
 
-/// Moves what is left to the front and reads more. UTF-16 keeps only its ASCII.
+/// Moves what is left to the front and reads more.
 static void refill(text_reader *text) {
+    if (!text->file || text->offset == text->file->size_bytes || text->failure.status != SCARP_OK) {
+        return;
+    }
     text->end -= text->at;
     memmove(text->buffer, text->buffer + text->at, text->end);
     text->at = 0;
-    char *fresh = text->buffer + text->end;
-    int64_t unit = text->unit_bytes;
     int64_t count =
-        min_i64((int64_t)(TEXT_BUFFER_BYTES - text->end), text->file->size_bytes - text->offset) /
-        unit;
-    if (text->failure.status != SCARP_OK ||
-        input_file_read(text->file, text->offset, fresh, (size_t)(count * unit), &text->failure)) {
-        return;
+        min_i64((int64_t)(BUFFER_BYTES - text->end), text->file->size_bytes - text->offset);
+    if (!input_file_read(text->file, text->offset, text->buffer + text->end, (size_t)count,
+                         &text->failure)) {
+        text->offset += count;
+        text->end += (size_t)count;
     }
-    for (int64_t i = 0; unit == 2 && i < count; i++) {
-        fresh[i] = (char)(fresh[2 * i + !text->big_endian] ? '?' : fresh[2 * i + text->big_endian]);
-    }
-    text->offset += count * unit;
-    text->end += (size_t)count;
 }
 
 static inline int peek(text_reader *text) {
@@ -41,15 +38,52 @@ static inline int peek(text_reader *text) {
     return text->at < text->end ? (unsigned char)text->buffer[text->at] : END;
 }
 
-void text_begin(text_reader *text, const input_file *file) {
-    memset(text, 0, sizeof *text);
-    uint8_t mark[3] = {0};
-    input_file_read(file, 0, mark, sizeof mark, NULL);
-    text->file = file;
-    text->spaces_divide = true;
-    text->big_endian = memcmp(mark, "\xfe\xff", 2) == 0;
-    text->unit_bytes = text->big_endian || memcmp(mark, "\xff\xfe", 2) == 0 ? 2 : 1;
-    text->offset = text->unit_bytes == 2 ? 2 : memcmp(mark, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+static bool is_utf_16(const void *bytes, size_t size) {
+    return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+}
+
+static void skip_byte_order_mark(text_reader *text) {
+    text->at = text->end >= 3 && memcmp(text->buffer, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
+scarp_status text_open_memory(text_reader *text, const char *name, const void *bytes, size_t size,
+                              scarp_error *error) {
+    bool wide = is_utf_16(bytes, size);
+    char *utf_8 = wide ? SDL_iconv_string("UTF-8", "UTF-16", bytes, size) : SDL_calloc(size + 1, 1);
+    *text = (text_reader){.name = name, .buffer = utf_8, .spaces_delimit = true};
+    if (!utf_8) {
+        return fail_memory(error, name);
+    }
+    text->end = wide ? strlen(utf_8) : size;
+    memcpy(utf_8, bytes, wide ? 0 : size);
+    skip_byte_order_mark(text);
+    return SCARP_OK;
+}
+
+scarp_status text_open(text_reader *text, const input_file *file, scarp_error *error) {
+    *text =
+        (text_reader){file->path, file, .buffer = SDL_malloc(BUFFER_BYTES), .spaces_delimit = true};
+    if (!text->buffer) {
+        return fail_memory(error, file->path);
+    }
+    refill(text);
+    skip_byte_order_mark(text);
+    if (!is_utf_16(text->buffer, text->end)) {
+        return SCARP_OK;
+    }
+    text_close(text);
+    uint8_t *bytes = NULL;
+    scarp_status status = input_file_load(file, &bytes, error);
+    if (status == SCARP_OK) {
+        status = text_open_memory(text, file->path, bytes, (size_t)file->size_bytes, error);
+    }
+    free(bytes);
+    return status;
+}
+
+void text_close(text_reader *text) {
+    SDL_free(text->buffer);
+    text->buffer = NULL;
 }
 
 static inline bool ends_line(int c) {
@@ -65,19 +99,22 @@ static inline bool is_digit(int c) {
     return c >= '0' && c <= '9';
 }
 
-static inline bool divides(const text_reader *text, int c) {
-    return c == ';' || c == '|' || (c == ',' && text->comma_divides);
+static inline bool is_delimiter(const text_reader *text, int c) {
+    if (text->delimiter) {
+        return c == text->delimiter;
+    }
+    return c == ';' || c == '|' || (c == ',' && text->comma_delimits);
 }
 
 static void skip_blanks(text_reader *text) {
-    while (is_blank(peek(text))) {
+    for (int c; is_blank(c = peek(text)) && (c != '\t' || text->delimiter != '\t');) {
         text->at++;
     }
 }
 
 /// Brings the start of the line into the buffer, and returns how much of it there is.
 static size_t look_ahead(text_reader *text) {
-    if (text->end - text->at < LOOKAHEAD && text->offset < text->file->size_bytes) {
+    if (text->end - text->at < LOOKAHEAD) {
         refill(text);
     }
     size_t length = 0;
@@ -115,24 +152,41 @@ static bool line_is_empty(text_reader *text) {
     return true;
 }
 
-bool text_next_line(text_reader *text) {
-    do {
-        if (text->line > 0) {
-            while (!ends_line(peek(text))) {
-                text->at++;
-            }
-            int last = peek(text);
-            text->at += last != END;
-            text->at += last == '\r' && peek(text) == '\n';
+bool text_next_raw_line(text_reader *text) {
+    if (text->line > 0) {
+        while (!ends_line(peek(text))) {
+            text->at++;
         }
-        skip_blanks(text);
-        if (peek(text) == END) {
-            return false;
-        }
-        text->line++;
-    } while (line_is_empty(text));
+        int last = peek(text);
+        text->at += last != END;
+        text->at += last == '\r' && peek(text) == '\n';
+    }
     text->line_ended = false;
-    return true;
+    text->line += peek(text) != END;
+    return peek(text) != END;
+}
+
+bool text_next_line(text_reader *text) {
+    while (text_next_raw_line(text)) {
+        skip_blanks(text);
+        if (!line_is_empty(text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Gives ASCII for the minus, dash or space of typography, and moves to its last byte.
+static char take_non_ascii(text_reader *text) {
+    static const char *const SIGNS[] = {"-\u2212", "-\u2013", " \u202f", " \u200b", " \ufeff"};
+    bool fits = look_ahead(text) >= 3;
+    for (size_t i = 0; fits && i < sizeof SIGNS / sizeof *SIGNS; i++) {
+        if (memcmp(text->buffer + text->at, SIGNS[i] + 1, 3) == 0) {
+            text->at += 2;
+            return SIGNS[i][0];
+        }
+    }
+    return '?';
 }
 
 bool text_next_field(text_reader *text, text_field *field) {
@@ -140,22 +194,26 @@ bool text_next_field(text_reader *text, text_field *field) {
         return false;
     }
     size_t length = 0;
+    size_t trimmed = 0;
     bool quoted = false;
+    skip_blanks(text);
     for (int c; !ends_line(c = peek(text)); text->at++) {
-        if (c == '"') {
-            quoted = !quoted;
-        } else if (!quoted &&
-                   (c == '\t' || divides(text, c) || (text->spaces_divide && is_blank(c)))) {
+        bool gap = !text->delimiter && (c == '\t' || (text->spaces_delimit && is_blank(c)));
+        if (!quoted && (gap || is_delimiter(text, c))) {
             break;
-        } else if (length + 1 < TEXT_FIELD_LIMIT && !is_blank(c)) {
-            field->text[length++] = (char)c;
+        }
+        quoted ^= c == '"';
+        char ascii = (char)(is_blank(c) ? ' ' : c < 127 ? c : take_non_ascii(text));
+        bool kept = ascii != ' ' || (text->delimiter && length > 0 && length == trimmed);
+        if (kept && c != '"' && length + 1 < TEXT_FIELD_LIMIT) {
+            field->text[length++] = ascii;
+            trimmed = ascii == ' ' ? trimmed : length;
         }
     }
-    field->text[length] = 0;
+    field->text[trimmed] = 0;
     skip_blanks(text);
-    bool divided = divides(text, peek(text));
+    bool divided = is_delimiter(text, peek(text));
     text->at += divided;
-    skip_blanks(text);
     text->line_ended = !divided && ends_line(peek(text));
     return true;
 }
@@ -181,9 +239,8 @@ static double power_of_ten(int exponent) {
 
 /// Correctly rounded up to 15 digits, and far closer than a float can tell beyond them.
 static bool read_numeral(const char *at, numeral *number) {
-    bool typeset_minus = strncmp(at, "\xe2\x88\x92", 3) == 0;
-    double sign = *at == '-' || typeset_minus ? -1 : 1;
-    at += typeset_minus ? 3 : *at == '-' || *at == '+';
+    double sign = *at == '-' ? -1 : 1;
+    at += *at == '-' || *at == '+';
     bool starts_with_zero = *at == '0';
     double digits = 0;
     int whole = 0;
@@ -222,10 +279,10 @@ bool text_number(text_reader *text, const text_field *field, double *value) {
         }
         return false;
     }
-    int kind = number.mark == ',' ? DOUBTFUL_COMMA : DOUBTFUL_POINT;
-    if (number.may_be_thousands && !text->doubtful_line[kind]) {
-        text->doubtful_line[kind] = text->line;
-        text->doubtful[kind] = *field;
+    int kind = number.mark == ',' ? AMBIGUOUS_COMMA : AMBIGUOUS_POINT;
+    if (number.may_be_thousands && !text->ambiguous_line[kind]) {
+        text->ambiguous_line[kind] = text->line;
+        text->ambiguous[kind] = *field;
     }
     text->decimal_commas |= number.mark == ',' && !number.may_be_thousands;
     *value = number.value;
@@ -248,7 +305,7 @@ bool text_take_word(text_reader *text, const char *word) {
     return true;
 }
 
-void text_learn_dividers(text_reader *text) {
+void text_detect_delimiters(text_reader *text) {
     size_t length = look_ahead(text);
     const char *line = text->buffer + text->at;
     // A comma between digits marks decimals if something else stands between numbers too.
@@ -272,8 +329,8 @@ void text_learn_dividers(text_reader *text) {
         gaps |= is_blank(before) && !is_blank(c) && c != ',' && last && last != ',';
         last = is_blank(c) ? last : c;
     }
-    text->comma_divides = !semicolons && (loose_comma || !gaps);
-    text->spaces_divide = !semicolons && tabs < 2 && !(text->comma_divides && commas >= 2);
+    text->comma_delimits = !semicolons && (loose_comma || !gaps);
+    text->spaces_delimit = !semicolons && tabs < 2 && !(text->comma_delimits && commas >= 2);
 }
 
 scarp_status text_fail(const text_reader *text, scarp_error *error, const char *format, ...) {
@@ -285,25 +342,26 @@ scarp_status text_fail(const text_reader *text, scarp_error *error, const char *
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    return fail(error, SCARP_BAD_INPUT, "%s: line %" PRId64 ": %s", text->file->path, text->line,
-                what);
+    return fail(error, SCARP_BAD_INPUT, "%s: line %" PRId64 ": %s", text->name, text->line, what);
 }
 
 scarp_status text_finish(text_reader *text, scarp_error *error) {
-    int kind = text->decimal_commas ? DOUBTFUL_POINT : DOUBTFUL_COMMA;
-    if (text->failure.status == SCARP_OK && !text->doubtful_line[kind]) {
+    int kind = text->decimal_commas ? AMBIGUOUS_POINT : AMBIGUOUS_COMMA;
+    if (text->failure.status == SCARP_OK && !text->ambiguous_line[kind]) {
         return SCARP_OK;
     }
-    text->line = text->doubtful_line[kind];
+    text->line = text->ambiguous_line[kind];
     return text_fail(text, error,
                      "'%s' could have decimals or thousands; write the numbers with a decimal "
                      "point and nothing between thousands",
-                     text->doubtful[kind].text);
+                     text->ambiguous[kind].text);
 }
 
 scarp_status text_progress(const text_reader *text, const scarp_reporter *reporter,
                            scarp_error *error) {
-    return report_progress(reporter, "parsing", text->offset, text->file->size_bytes, error);
+    return text->file
+               ? report_progress(reporter, "parsing", text->offset, text->file->size_bytes, error)
+               : SCARP_OK;
 }
 
 float text_height(double value) {

@@ -1,37 +1,45 @@
-// Reads lines of numbers as people and spreadsheets write them: with any line ends, a byte-order
-// mark, quotes, and spaces, tabs, commas or semicolons between numbers that may have decimal
-// commas.
+// The tokeniser for text grids and CSV tables. It reads lines of numbers as people and spreadsheets
+// write them: with any line ends, a byte-order mark, quotes, and spaces, tabs, commas or semicolons
+// between numbers that may have decimal commas.
 #pragma once
 
 #include "system/input_file.h"
 
 #include <scarp/dataset.h>
 
-enum { TEXT_BUFFER_BYTES = 1 << 16, TEXT_FIELD_LIMIT = 64 };
+enum { TEXT_FIELD_LIMIT = 80 };
 
 typedef struct text_field {
-    char text[TEXT_FIELD_LIMIT]; ///< Cut to fit, which no number needs.
+    char text[TEXT_FIELD_LIMIT]; ///< Printable ASCII, cut to fit.
 } text_field;
 
+/// A copy of a reader of memory is a bookmark.
 typedef struct text_reader {
-    const input_file *file;
-    int64_t offset; ///< Of what follows the buffer.
-    int unit_bytes; ///< 2 for UTF-16.
-    bool big_endian;
-    char buffer[TEXT_BUFFER_BYTES];
+    const char *name;
+    const input_file *file; ///< NULL if all of the text is in the buffer.
+    int64_t offset;         ///< In the file, of what follows the buffer.
+    char *buffer;
     size_t at, end;
     int64_t line;
     bool line_ended;     ///< The line has no more fields.
-    bool comma_divides;  ///< Rather than marking decimals.
-    bool spaces_divide;  ///< Rather than standing between thousands.
+    char delimiter;      ///< If set, the only one, and a field may hold spaces.
+    bool comma_delimits; ///< Rather than marking decimals.
+    bool spaces_delimit; ///< Rather than standing between thousands.
     bool decimal_commas; ///< A number has shown that commas mark decimals, and not thousands.
     /// The first line with a number such as 1,234 or 1.234, and that number.
-    int64_t doubtful_line[2];
-    text_field doubtful[2];
+    int64_t ambiguous_line[2];
+    text_field ambiguous[2];
     scarp_error failure; ///< Of reading the file.
 } text_reader;
 
-void text_begin(text_reader *text, const input_file *file);
+/// Close the reader whatever the outcome.
+scarp_status text_open(text_reader *text, const input_file *file, scarp_error *error);
+scarp_status text_open_memory(text_reader *text, const char *name, const void *bytes, size_t size,
+                              scarp_error *error);
+void text_close(text_reader *text);
+
+/// Moves to the start of the next line, whatever it holds. False at the end.
+bool text_next_raw_line(text_reader *text);
 
 /// Moves to the next line that has a field and is no comment. False at the end.
 bool text_next_line(text_reader *text);
@@ -40,7 +48,7 @@ bool text_next_line(text_reader *text);
 bool text_take_word(text_reader *text, const char *word);
 
 /// Decides from the current line what commas and spaces mean.
-void text_learn_dividers(text_reader *text);
+void text_detect_delimiters(text_reader *text);
 
 /// False at the end of the line. A field is empty between two commas or semicolons.
 bool text_next_field(text_reader *text, text_field *field);

@@ -107,14 +107,14 @@ static int read_point(point_file *file, const text_field *fields, int count, dou
 static scarp_status visit_points(point_file *file, const input_file *input, point_visitor *visit,
                                  scarp_error *error) {
     text_reader *text = &file->text;
-    text_begin(text, input);
+    text_close(text);
     memcpy(file->columns, (int[]){0, 1, 2}, sizeof file->columns);
     file->named = false;
     file->point_count = 0;
-    scarp_status status = SCARP_OK;
+    scarp_status status = text_open(text, input, error);
     while (status == SCARP_OK && text_next_line(text)) {
         if (file->point_count == 0) {
-            text_learn_dividers(text);
+            text_detect_delimiters(text);
         }
         text_field fields[COLUMN_LIMIT];
         int count = 0;
@@ -231,7 +231,7 @@ static scarp_status find_grid(point_file *file, scarp_error *error) {
     x->step = x->step > 0 ? x->step : either;
     y->step = y->step > 0 ? y->step : either;
     // The first row is the southern one, as the step says.
-    grid->place = (georef){
+    grid->georef = (georef){
         true, {x->first - x->step / 2, x->step, 0, y->first - y->step / 2, 0, y->step}, NULL};
     return raster_set_size(grid, x->lines, y->lines, error);
 }
@@ -270,21 +270,17 @@ static scarp_status clear(raster *grid, scarp_error *error) {
 }
 
 scarp_status xyz_open(raster *grid, raster_request *request, scarp_error *error) {
-    point_file *file = calloc(1, sizeof *file);
-    if (!file) {
-        return fail_memory(error, grid->path);
-    }
-    file->grid = grid;
+    point_file *file = &(point_file){.grid = grid};
     scarp_status status = visit_points(file, &request->file, note_coordinates, error);
     status = status == SCARP_OK ? find_grid(file, error) : status;
     status = status == SCARP_OK ? sidecar_read_system(grid, error) : status;
-    if (status == SCARP_OK && request->use != RASTER_OUTLINE) {
+    if (status == SCARP_OK && request->use != RASTER_HEADER) {
         status = clear(grid, error);
         status =
             status == SCARP_OK ? visit_points(file, &request->file, store_point, error) : status;
     }
     free(file->axes[0].values);
     free(file->axes[1].values);
-    free(file);
+    text_close(&file->text);
     return status;
 }

@@ -14,21 +14,22 @@ enum {
     PREAMBLE_BYTES = 16,
     FIXED_HEADER_BYTES = 1504, ///< All but the coordinate system's text.
     WKT_LIMIT = 1 << 16,
-    HAS_PLACE = 1,
-    IS_ON_EARTH = 2,
-    SECTORS = TILE_SECTORS * TILE_SECTORS,
+    HAS_TRANSFORM = 1,
+    HAS_DEGREES = 2,
+    SUBTILES = TILE_SUBTILES * TILE_SUBTILES,
 };
 
-static size_t wkt_bytes(const terrain_facts *facts) {
-    size_t length = facts->place.wkt ? strlen(facts->place.wkt) : 0;
+static size_t wkt_bytes(const terrain_metadata *metadata) {
+    size_t length = metadata->georef.wkt ? strlen(metadata->georef.wkt) : 0;
     return length <= WKT_LIMIT ? length : 0;
 }
 
-pack_layout pack_layout_make(const terrain_facts *facts) {
-    pack_layout layout = {.index_offset = {FIXED_HEADER_BYTES + (int64_t)wkt_bytes(facts)}};
-    layout.shapes[LAYER_HEIGHTS] = pyramid_shape_make(facts->info.cols, facts->info.rows);
-    if (facts->imagery.cols > 0) {
-        layout.shapes[LAYER_IMAGERY] = pyramid_shape_make(facts->imagery.cols, facts->imagery.rows);
+pack_layout pack_layout_make(const terrain_metadata *metadata) {
+    pack_layout layout = {.index_offset = {FIXED_HEADER_BYTES + (int64_t)wkt_bytes(metadata)}};
+    layout.shapes[LAYER_HEIGHTS] = pyramid_shape_make(metadata->info.cols, metadata->info.rows);
+    if (metadata->imagery.cols > 0) {
+        layout.shapes[LAYER_IMAGERY] =
+            pyramid_shape_make(metadata->imagery.cols, metadata->imagery.rows);
     }
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         const pyramid_shape *shape = &layout.shapes[layer];
@@ -52,41 +53,42 @@ uint32_t pack_checksum(const void *bytes, size_t count) {
     return (uint32_t)crc32(0, bytes, (uInt)count);
 }
 
-static void move_vec2(byte_cursor *cursor, scarp_vec2 *vector) {
+static void serialize_vec2(byte_cursor *cursor, scarp_vec2 *vector) {
     CURSOR_FIELD(cursor, vector->x);
     CURSOR_FIELD(cursor, vector->z);
 }
 
-static void move_header(byte_cursor *cursor, pack_header *header) {
-    terrain_facts *facts = &header->facts;
+static void serialize_header(byte_cursor *cursor, pack_header *header) {
+    terrain_metadata *metadata = &header->metadata;
     CURSOR_FIELD(cursor, header->file_bytes);
     CURSOR_FIELD(cursor, header->source_stamp);
-    CURSOR_FIELD(cursor, facts->info.cols);
-    CURSOR_FIELD(cursor, facts->info.rows);
-    move_vec2(cursor, &facts->info.spacing_m);
-    CURSOR_FIELD(cursor, facts->info.min_m);
-    CURSOR_FIELD(cursor, facts->info.max_m);
-    CURSOR_FIELD(cursor, facts->info.nodata_count);
-    CURSOR_FIELD(cursor, facts->rungs.step_m);
-    CURSOR_FIELD(cursor, facts->rungs.base_m);
-    CURSOR_FIELD(cursor, facts->imagery.cols);
-    CURSOR_FIELD(cursor, facts->imagery.rows);
-    move_vec2(cursor, &facts->imagery.origin_samples);
-    move_vec2(cursor, &facts->imagery.step_samples);
-    uint32_t flags = (facts->place.known ? HAS_PLACE : 0) | (facts->on_earth ? IS_ON_EARTH : 0);
+    CURSOR_FIELD(cursor, metadata->info.cols);
+    CURSOR_FIELD(cursor, metadata->info.rows);
+    serialize_vec2(cursor, &metadata->info.spacing_m);
+    CURSOR_FIELD(cursor, metadata->info.min_m);
+    CURSOR_FIELD(cursor, metadata->info.max_m);
+    CURSOR_FIELD(cursor, metadata->info.nodata_count);
+    CURSOR_FIELD(cursor, metadata->quantum.step_m);
+    CURSOR_FIELD(cursor, metadata->quantum.base_m);
+    CURSOR_FIELD(cursor, metadata->imagery.cols);
+    CURSOR_FIELD(cursor, metadata->imagery.rows);
+    serialize_vec2(cursor, &metadata->imagery.origin_samples);
+    serialize_vec2(cursor, &metadata->imagery.step_samples);
+    uint32_t flags =
+        (metadata->georef.known ? HAS_TRANSFORM : 0) | (metadata->has_degrees ? HAS_DEGREES : 0);
     CURSOR_FIELD(cursor, flags);
-    facts->place.known = flags & HAS_PLACE;
-    facts->on_earth = flags & IS_ON_EARTH;
+    metadata->georef.known = flags & HAS_TRANSFORM;
+    metadata->has_degrees = flags & HAS_DEGREES;
     for (int i = 0; i < 6; i++) {
-        CURSOR_FIELD(cursor, facts->place.transform[i]);
+        CURSOR_FIELD(cursor, metadata->georef.transform[i]);
     }
-    for (int i = 0; i < CHART_NODES; i++) {
-        move_vec2(cursor, &facts->degrees.nodes[i]);
+    for (int i = 0; i < PROJECTION_NODES; i++) {
+        serialize_vec2(cursor, &metadata->degrees.nodes[i]);
     }
 }
 
 void pack_header_store(const pack_header *header, uint8_t *bytes) {
-    size_t text_bytes = wkt_bytes(&header->facts);
+    size_t text_bytes = wkt_bytes(&header->metadata);
     uint32_t version = PACK_VERSION;
     uint32_t size = (uint32_t)(FIXED_HEADER_BYTES + text_bytes);
     byte_cursor out = cursor_to_write(bytes, size);
@@ -94,9 +96,9 @@ void pack_header_store(const pack_header *header, uint8_t *bytes) {
     CURSOR_FIELD(&out, version);
     CURSOR_FIELD(&out, size);
     pack_header fields = *header;
-    move_header(&out, &fields);
+    serialize_header(&out, &fields);
     if (text_bytes > 0) {
-        memcpy(cursor_take(&out, text_bytes), header->facts.place.wkt, text_bytes);
+        memcpy(cursor_take(&out, text_bytes), header->metadata.georef.wkt, text_bytes);
     }
     uint32_t checksum = pack_checksum(bytes, size - sizeof checksum);
     CURSOR_FIELD(&out, checksum);
@@ -110,14 +112,14 @@ static bool is_size(int64_t cols, int64_t rows) {
     return within((scarp_vec2){(double)cols, (double)rows}, 1, SIDE_LIMIT);
 }
 
-static bool makes_sense(const terrain_facts *facts) {
-    const scarp_dataset_info *info = &facts->info;
-    const imagery_frame *imagery = &facts->imagery;
+static bool is_valid(const terrain_metadata *metadata) {
+    const scarp_dataset_info *info = &metadata->info;
+    const imagery_frame *imagery = &metadata->imagery;
     return is_size(info->cols, info->rows) && within(info->spacing_m, 1e-6, 1e6) &&
            within((scarp_vec2){info->min_m, info->max_m}, -1e30, 1e30) &&
            info->min_m <= info->max_m && info->nodata_count >= 0 &&
-           info->nodata_count < info->cols * info->rows && facts->rungs.step_m >= 0 &&
-           within((scarp_vec2){facts->rungs.step_m, facts->rungs.base_m}, -1e28, 1e28) &&
+           info->nodata_count < info->cols * info->rows && metadata->quantum.step_m >= 0 &&
+           within((scarp_vec2){metadata->quantum.step_m, metadata->quantum.base_m}, -1e28, 1e28) &&
            (imagery->cols == 0 ||
             (is_size(imagery->cols, imagery->rows) && within(imagery->step_samples, 1e-20, 1e20) &&
              within(imagery->origin_samples, -1e20, 1e20)));
@@ -126,28 +128,28 @@ static bool makes_sense(const terrain_facts *facts) {
 static scarp_status parse_header(const input_file *file, const uint8_t *bytes, size_t size,
                                  pack_header *header, scarp_error *error) {
     byte_cursor in = cursor_to_read(bytes + PREAMBLE_BYTES, size - PREAMBLE_BYTES);
-    move_header(&in, header);
+    serialize_header(&in, header);
     size_t text_bytes = size - FIXED_HEADER_BYTES;
     const uint8_t *text = cursor_take(&in, text_bytes);
     uint32_t checksum = 0;
     CURSOR_FIELD(&in, checksum);
     if (!text || checksum != pack_checksum(bytes, size - sizeof checksum) ||
-        memchr(text, 0, text_bytes) || !makes_sense(&header->facts)) {
+        memchr(text, 0, text_bytes) || !is_valid(&header->metadata)) {
         return fail(error, SCARP_BAD_INPUT, "%s: the pack's header is damaged", file->path);
     }
     if (text_bytes > 0) {
-        header->facts.place.wkt = calloc(text_bytes + 1, 1);
-        if (!header->facts.place.wkt) {
+        header->metadata.georef.wkt = calloc(text_bytes + 1, 1);
+        if (!header->metadata.georef.wkt) {
             return fail_memory(error, file->path);
         }
-        memcpy(header->facts.place.wkt, text, text_bytes);
+        memcpy(header->metadata.georef.wkt, text, text_bytes);
     }
     if (file->size_bytes < header->file_bytes) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: the pack is cut short: it has %" PRId64 " of its %" PRId64 " bytes",
                     file->path, file->size_bytes, header->file_bytes);
     }
-    if (pack_layout_make(&header->facts).index_offset[LAYER_COUNT] > header->file_bytes) {
+    if (pack_layout_make(&header->metadata).index_offset[LAYER_COUNT] > header->file_bytes) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: its header claims more samples than the file can hold", file->path);
     }
@@ -186,22 +188,22 @@ scarp_status pack_header_read(const input_file *file, pack_header *header, scarp
     return status;
 }
 
-/// An entry as it is stored. Each sector's range is three bytes, in 255ths of the whole tile's.
+/// An entry as it is stored. Each subtile's range is three bytes, in 255ths of the whole tile's.
 typedef struct stored_entry {
     pack_entry entry;
     scarp_range whole;
-    uint8_t codes[SECTORS][3];
+    uint8_t codes[SUBTILES][3];
     uint32_t checksum;
 } stored_entry;
 
-static void move_entry(byte_cursor cursor, stored_entry *stored) {
+static void serialize_entry(byte_cursor cursor, stored_entry *stored) {
     CURSOR_FIELD(&cursor, stored->entry.offset);
     CURSOR_FIELD(&cursor, stored->entry.size_bytes);
     CURSOR_FIELD(&cursor, stored->entry.checksum);
     CURSOR_FIELD(&cursor, stored->whole.min_m);
     CURSOR_FIELD(&cursor, stored->whole.max_m);
     CURSOR_FIELD(&cursor, stored->whole.error_m);
-    for (int i = 0; i < 3 * SECTORS; i++) {
+    for (int i = 0; i < 3 * SUBTILES; i++) {
         CURSOR_FIELD(&cursor, stored->codes[i / 3][i % 3]);
     }
     CURSOR_FIELD(&cursor, stored->checksum);
@@ -227,41 +229,42 @@ static uint8_t to_code(float low, float high, float value, int direction) {
 void pack_entry_store(const pack_entry *entry, int64_t offset, uint8_t bytes[PACK_ENTRY_BYTES]) {
     stored_entry stored = {*entry, .whole = {INFINITY, -INFINITY, 0}};
     scarp_range *whole = &stored.whole;
-    for (int i = 0; i < SECTORS; i++) {
-        scarp_range sector = entry->ranges.sectors[i / TILE_SECTORS][i % TILE_SECTORS];
-        *whole = (scarp_range){fminf(whole->min_m, sector.min_m), fmaxf(whole->max_m, sector.max_m),
-                               fmaxf(whole->error_m, sector.error_m)};
+    for (int i = 0; i < SUBTILES; i++) {
+        scarp_range subtile = entry->ranges.subtiles[i / TILE_SUBTILES][i % TILE_SUBTILES];
+        *whole =
+            (scarp_range){fminf(whole->min_m, subtile.min_m), fmaxf(whole->max_m, subtile.max_m),
+                          fmaxf(whole->error_m, subtile.error_m)};
     }
-    for (int i = 0; i < SECTORS; i++) {
-        scarp_range sector = entry->ranges.sectors[i / TILE_SECTORS][i % TILE_SECTORS];
+    for (int i = 0; i < SUBTILES; i++) {
+        scarp_range subtile = entry->ranges.subtiles[i / TILE_SUBTILES][i % TILE_SUBTILES];
         uint8_t *codes = stored.codes[i];
         codes[0] = UINT8_MAX;
-        if (sector.min_m <= sector.max_m) {
-            codes[0] = to_code(whole->min_m, whole->max_m, sector.min_m, -1);
-            codes[1] = to_code(whole->min_m, whole->max_m, sector.max_m, 1);
-            codes[2] = to_code(0, whole->error_m, sector.error_m, 1);
+        if (subtile.min_m <= subtile.max_m) {
+            codes[0] = to_code(whole->min_m, whole->max_m, subtile.min_m, -1);
+            codes[1] = to_code(whole->min_m, whole->max_m, subtile.max_m, 1);
+            codes[2] = to_code(0, whole->error_m, subtile.error_m, 1);
         }
     }
-    move_entry(cursor_to_write(bytes, PACK_ENTRY_BYTES), &stored);
+    serialize_entry(cursor_to_write(bytes, PACK_ENTRY_BYTES), &stored);
     stored.checksum = entry_checksum(bytes, offset);
-    move_entry(cursor_to_write(bytes, PACK_ENTRY_BYTES), &stored);
+    serialize_entry(cursor_to_write(bytes, PACK_ENTRY_BYTES), &stored);
 }
 
 bool pack_entry_load(const uint8_t bytes[PACK_ENTRY_BYTES], int64_t offset, pack_entry *entry) {
     stored_entry stored = {0};
-    move_entry(cursor_to_read(bytes, PACK_ENTRY_BYTES), &stored);
+    serialize_entry(cursor_to_read(bytes, PACK_ENTRY_BYTES), &stored);
     *entry = stored.entry;
     scarp_range whole = stored.whole;
     bool finite = true;
-    for (int i = 0; i < SECTORS; i++) {
+    for (int i = 0; i < SUBTILES; i++) {
         const uint8_t *codes = stored.codes[i];
-        scarp_range *sector = &entry->ranges.sectors[i / TILE_SECTORS][i % TILE_SECTORS];
-        *sector = (scarp_range){INFINITY, -INFINITY, 0};
+        scarp_range *subtile = &entry->ranges.subtiles[i / TILE_SUBTILES][i % TILE_SUBTILES];
+        *subtile = (scarp_range){INFINITY, -INFINITY, 0};
         if (codes[0] <= codes[1]) {
-            *sector = (scarp_range){from_code(whole.min_m, whole.max_m, codes[0]),
-                                    from_code(whole.min_m, whole.max_m, codes[1]),
-                                    from_code(0, whole.error_m, codes[2])};
-            finite &= isfinite(sector->min_m + sector->max_m + sector->error_m);
+            *subtile = (scarp_range){from_code(whole.min_m, whole.max_m, codes[0]),
+                                     from_code(whole.min_m, whole.max_m, codes[1]),
+                                     from_code(0, whole.error_m, codes[2])};
+            finite &= isfinite(subtile->min_m + subtile->max_m + subtile->error_m);
         }
     }
     return finite && stored.checksum == entry_checksum(bytes, offset);

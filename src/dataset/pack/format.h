@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dataset/grid/pyramid.h"
-#include "dataset/import/input.h"
+#include "dataset/raster/terrain_input.h"
 
 #define PACK_MAGIC "\x89SCARP\r\n"
 
@@ -18,7 +18,7 @@ enum {
 typedef enum pack_layer { LAYER_HEIGHTS, LAYER_IMAGERY, LAYER_COUNT } pack_layer;
 
 typedef struct pack_header {
-    terrain_facts facts;
+    terrain_metadata metadata;
     int64_t file_bytes;
     uint64_t source_stamp; ///< Tells whether a pack in the cache is current; 0 elsewhere.
 } pack_header;
@@ -35,7 +35,7 @@ typedef struct pack_entry {
     tile_ranges ranges;
 } pack_entry;
 
-pack_layout pack_layout_make(const terrain_facts *facts);
+pack_layout pack_layout_make(const terrain_metadata *metadata);
 int64_t pack_entry_offset(const pack_layout *layout, pack_layer layer, tile_key key);
 bool pack_tile_is_dependent(const pack_layout *layout, pack_layer layer, tile_key key);
 
@@ -44,7 +44,7 @@ uint32_t pack_checksum(const void *bytes, size_t count);
 /// Writes as many bytes as the layout's first index offset.
 void pack_header_store(const pack_header *header, uint8_t *bytes);
 
-/// The caller frees `facts.place.wkt`, whatever the outcome.
+/// The caller frees `metadata.georef.wkt`, whatever the outcome.
 scarp_status pack_header_read(const input_file *file, pack_header *header, scarp_error *error);
 
 /// `offset` is the entry's own, so that one in the wrong place fails its check.

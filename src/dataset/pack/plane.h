@@ -1,8 +1,8 @@
 // Compresses a tile of 32-bit numbers without loss.
 //
 // The tile is built up from its corners, doubling its cells at each step. New numbers are predicted
-// from those around them, so nothing in a step waits for its neighbour, and what the predictions
-// miss by goes through zstd a byte at a time.
+// from those around them, so nothing in a step waits for its neighbour, and the residuals
+// go through zstd one byte plane at a time.
 #pragma once
 
 #include "dataset/grid/pyramid.h"

@@ -22,10 +22,10 @@ typedef struct layer_view {
     const pyramid_shape *shape;
 } layer_view;
 
-typedef struct known_ranges {
+typedef struct cached_ranges {
     int64_t entry_offset; ///< 0 if empty.
     tile_ranges ranges;
-} known_ranges;
+} cached_ranges;
 
 struct pack_reader {
     input_file file;
@@ -36,7 +36,7 @@ struct pack_reader {
     scarp_reporter reporter;
     atomic_bool warned;
     SDL_mutex *known_lock;
-    known_ranges known[1 << KNOWN_RANGE_BITS];
+    cached_ranges known[1 << KNOWN_RANGE_BITS];
 };
 
 static bool read_entry(const pack_reader *pack, int64_t offset, pack_entry *entry) {
@@ -58,7 +58,7 @@ static bool decode(const layer_view *view, tile_key key, const cached_tile *pare
         entry.size_bytes > TILE_BYTES_LIMIT || entry.offset > pack->header.file_bytes) {
         return false;
     }
-    decoder *tools = tile_cache_borrow_decoder(pack->cache);
+    decoder *tools = tile_cache_acquire_decoder(pack->cache);
     size_t size = entry.size_bytes;
     bool whole = input_file_read(&pack->file, entry.offset, tools->bytes, size, NULL) == SCARP_OK &&
                  pack_checksum(tools->bytes, size) == entry.checksum;
@@ -68,13 +68,13 @@ static bool decode(const layer_view *view, tile_key key, const cached_tile *pare
         const float *quarter_m = parent ? parent->texels.heights_m + quarter_start(key) : NULL;
         whole = tile_decode_heights(&tools->coder, tools->bytes, size, quarter_m, tile);
     }
-    tile_cache_return_decoder(pack->cache, tools);
+    tile_cache_release_decoder(pack->cache, tools);
     return whole;
 }
 
 /// Enlarges the parent's quarter. With no parent, it is level ground or clear imagery.
-static void stand_in(const layer_view *view, tile_key key, const cached_tile *parent,
-                     decoded_tile *tile) {
+static void upsample_parent(const layer_view *view, tile_key key, const cached_tile *parent,
+                            decoded_tile *tile) {
     memset(tile, 0, sizeof *tile);
     for (int i = 0; i < TILE_SAMPLES; i++) {
         int x = i % TILE_SIDE;
@@ -86,7 +86,7 @@ static void stand_in(const layer_view *view, tile_key key, const cached_tile *pa
             tile->heights_m[i] =
                 ((north_m[0] + north_m[x % 2]) + (south_m[0] + south_m[x % 2])) / 4;
         } else if (view->layer == LAYER_HEIGHTS) {
-            tile->heights_m[i] = (float)view->pack->header.facts.info.min_m;
+            tile->heights_m[i] = (float)view->pack->header.metadata.info.min_m;
         } else if (parent) {
             memcpy(tile->rgba[i], parent->texels.rgba[from], 4);
         }
@@ -94,28 +94,28 @@ static void stand_in(const layer_view *view, tile_key key, const cached_tile *pa
 }
 
 /// Always gives a tile. No slot is held while the parent is fetched, so threads cannot deadlock.
-static const cached_tile *hold_tile(const layer_view *view, tile_key key) {
+static const cached_tile *acquire_tile(const layer_view *view, tile_key key) {
     pack_reader *pack = view->pack;
     int64_t name = pack_entry_offset(&pack->layout, view->layer, key);
-    cached_tile *tile = tile_cache_hold(pack->cache, name, NULL);
+    cached_tile *tile = tile_cache_acquire(pack->cache, name, NULL);
     bool dependent = pack_tile_is_dependent(&pack->layout, view->layer, key);
     for (bool damaged = false; !tile; damaged = true) {
         const cached_tile *parent = NULL;
         if ((dependent || damaged) && key.level + 1 < view->shape->level_count) {
-            parent = hold_tile(view, (tile_key){key.level + 1, key.x / 2, key.z / 2});
+            parent = acquire_tile(view, (tile_key){key.level + 1, key.x / 2, key.z / 2});
         }
-        bool to_make = false;
-        tile = tile_cache_hold(pack->cache, name, &to_make);
-        if (to_make) {
+        bool to_decode = false;
+        tile = tile_cache_acquire(pack->cache, name, &to_decode);
+        if (to_decode) {
             tile->damaged = damaged || (parent && parent->damaged);
             if (tile->damaged) {
-                stand_in(view, key, parent, &tile->texels);
+                upsample_parent(view, key, parent, &tile->texels);
             }
             bool made = tile->damaged || decode(view, key, parent, &tile->texels);
             tile_cache_finish(pack->cache, tile, made);
             tile = made ? tile : NULL;
         }
-        tile_cache_let_go(pack->cache, parent);
+        tile_cache_release(pack->cache, parent);
     }
     return tile;
 }
@@ -126,7 +126,7 @@ typedef struct run {
 } run;
 
 /// A request for texels. Past the last level they are picked from it, and past an edge they repeat.
-typedef struct gathering {
+typedef struct gather_request {
     const layer_view *view;
     int level;
     int64_t step;
@@ -135,58 +135,61 @@ typedef struct gathering {
     uint8_t *texels; ///< NULL to only bring the tiles into the cache.
     ptrdiff_t stride;
     bool unfilled; ///< Gives NaN for filled voids.
-} gathering;
+} gather_request;
 
-static int64_t stored_texel(const gathering *want, int64_t texel, int64_t tile_count) {
-    return clamp_i64(texel * want->step, 0, tile_count * TILE_CELLS);
+static int64_t stored_texel(const gather_request *request, int64_t texel, int64_t tile_count) {
+    return clamp_i64(texel * request->step, 0, tile_count * TILE_CELLS);
 }
 
-static run run_from(const gathering *want, int64_t first, int64_t limit, int64_t tile_count) {
-    int64_t tile = min_i64(stored_texel(want, first, tile_count) / TILE_CELLS, tile_count - 1);
+static run run_from(const gather_request *request, int64_t first, int64_t limit,
+                    int64_t tile_count) {
+    int64_t tile = min_i64(stored_texel(request, first, tile_count) / TILE_CELLS, tile_count - 1);
     // The shared last texel is taken from this tile, which often saves decoding the next.
     int64_t end = tile + 1 == tile_count ? limit : (tile + 1) * TILE_CELLS + 1;
     return (run){tile, first, min_i64(end, limit)};
 }
 
-static void copy_out(const gathering *want, run across, run down, const decoded_tile *tile) {
-    bool straight = want->step == 1 && across.first >= 0 &&
+static void copy_out(const gather_request *request, run across, run down,
+                     const decoded_tile *tile) {
+    bool straight = request->step == 1 && across.first >= 0 &&
                     across.end <= (across.tile + 1) * TILE_CELLS + 1 &&
-                    !(want->unfilled && tile->has_voids);
+                    !(request->unfilled && tile->has_voids);
     for (int64_t z = down.first; z < down.end; z++) {
-        uint8_t *out = want->texels +
-                       4 * ((z - want->box.min.z) * want->stride + across.first - want->box.min.x);
-        int64_t row = (stored_texel(want, z, want->tiles.z) - down.tile * TILE_CELLS) * TILE_SIDE -
-                      across.tile * TILE_CELLS;
+        uint8_t *out = request->texels + 4 * ((z - request->box.min.z) * request->stride +
+                                              across.first - request->box.min.x);
+        int64_t row =
+            (stored_texel(request, z, request->tiles.z) - down.tile * TILE_CELLS) * TILE_SIDE -
+            across.tile * TILE_CELLS;
         if (straight) {
             memcpy(out, &tile->heights_m[row + across.first],
                    4 * (size_t)(across.end - across.first));
         }
         for (int64_t x = across.first; !straight && x < across.end; x++, out += 4) {
-            int64_t i = row + stored_texel(want, x, want->tiles.x);
-            bool hidden = want->unfilled && tile->filled_bits[i / 8] >> i % 8 & 1;
+            int64_t i = row + stored_texel(request, x, request->tiles.x);
+            bool hidden = request->unfilled && tile->filled_bits[i / 8] >> i % 8 & 1;
             memcpy(out, hidden ? &(float){NAN} : &tile->heights_m[i], 4);
         }
     }
 }
 
 /// Returns false if any of it came from a damaged tile.
-static bool gather(gathering want) {
-    int asked = want.level;
-    want.level = (int)min_i64(asked, want.view->shape->level_count - 1);
-    want.step = INT64_C(1) << (asked - want.level);
-    want.tiles = pyramid_tiles(want.view->shape, want.level);
+static bool gather(gather_request request) {
+    int asked = request.level;
+    request.level = (int)min_i64(asked, request.view->shape->level_count - 1);
+    request.step = INT64_C(1) << (asked - request.level);
+    request.tiles = pyramid_tiles(request.view->shape, request.level);
     bool whole = true;
-    for (run down = {.end = want.box.min.z}; down.end < want.box.max.z;) {
-        down = run_from(&want, down.end, want.box.max.z, want.tiles.z);
-        for (run across = {.end = want.box.min.x}; across.end < want.box.max.x;) {
-            across = run_from(&want, across.end, want.box.max.x, want.tiles.x);
+    for (run down = {.end = request.box.min.z}; down.end < request.box.max.z;) {
+        down = run_from(&request, down.end, request.box.max.z, request.tiles.z);
+        for (run across = {.end = request.box.min.x}; across.end < request.box.max.x;) {
+            across = run_from(&request, across.end, request.box.max.x, request.tiles.x);
             const cached_tile *tile =
-                hold_tile(want.view, (tile_key){want.level, across.tile, down.tile});
-            if (want.texels) {
-                copy_out(&want, across, down, &tile->texels);
+                acquire_tile(request.view, (tile_key){request.level, across.tile, down.tile});
+            if (request.texels) {
+                copy_out(&request, across, down, &tile->texels);
             }
             whole &= !tile->damaged;
-            tile_cache_let_go(want.view->pack->cache, tile);
+            tile_cache_release(request.view->pack->cache, tile);
         }
     }
     return whole;
@@ -194,7 +197,8 @@ static bool gather(gathering want) {
 
 static void fill(void *user, int level, scarp_box box, void *texels) {
     const layer_view *view = user;
-    if (!gather((gathering){view, level, .box = box, .texels = texels, .stride = box_width(box)}) &&
+    if (!gather((gather_request){view, level, .box = box, .texels = texels,
+                                 .stride = box_width(box)}) &&
         !atomic_exchange(&view->pack->warned, true)) {
         report_note(&view->pack->reporter,
                     "%s: warning: part of the pack is damaged or cannot be read, so some ground "
@@ -208,14 +212,14 @@ static void prefetch(void *user, int level, scarp_box box) {
     const int64_t most_tiles = SLOTS_PER_LAYER / 4;
     if (level >= 0 && level <= 30 &&
         (box_width(box) / TILE_CELLS + 1) * (box_height(box) / TILE_CELLS + 1) <= most_tiles) {
-        gather((gathering){user, level, .box = box});
+        gather((gather_request){user, level, .box = box});
     }
 }
 
 static bool find_ranges(void *user, tile_key key, tile_ranges *ranges) {
     pack_reader *pack = user;
     int64_t offset = pack_entry_offset(&pack->layout, LAYER_HEIGHTS, key);
-    known_ranges *known =
+    cached_ranges *known =
         &pack->known[(uint64_t)offset * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KNOWN_RANGE_BITS)];
     SDL_LockMutex(pack->known_lock);
     bool found = known->entry_offset == offset;
@@ -228,7 +232,7 @@ static bool find_ranges(void *user, tile_key key, tile_ranges *ranges) {
         return found;
     }
     SDL_LockMutex(pack->known_lock);
-    *known = (known_ranges){offset, entry.ranges};
+    *known = (cached_ranges){offset, entry.ranges};
     SDL_UnlockMutex(pack->known_lock);
     *ranges = entry.ranges;
     return true;
@@ -240,11 +244,11 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
 }
 
 /// Holds on to the levels of one tile, so that something is left to draw if the file goes away.
-static void keep_overview(const layer_view *view) {
+static void pin_overview(const layer_view *view) {
     for (int level = view->shape->level_count - 1; level >= 0; level--) {
         scarp_texel tiles = pyramid_tiles(view->shape, level);
         if (tiles.x * tiles.z == 1) {
-            hold_tile(view, (tile_key){.level = level});
+            acquire_tile(view, (tile_key){.level = level});
         }
     }
 }
@@ -264,7 +268,7 @@ pack_reader *pack_reader_open(input_file *file, const scarp_reporter *reporter,
         pack_reader_close(pack);
         return NULL;
     }
-    pack->layout = pack_layout_make(&pack->header.facts);
+    pack->layout = pack_layout_make(&pack->header.metadata);
     int64_t slot_count = 0;
     for (pack_layer layer = 0; layer < LAYER_COUNT; layer++) {
         const pyramid_shape *shape = &pack->layout.shapes[layer];
@@ -279,7 +283,7 @@ pack_reader *pack_reader_open(input_file *file, const scarp_reporter *reporter,
     }
     for (pack_layer layer = 0; layer < LAYER_COUNT; layer++) {
         pack->views[layer] = (layer_view){pack, layer, &pack->layout.shapes[layer]};
-        keep_overview(&pack->views[layer]);
+        pin_overview(&pack->views[layer]);
     }
     return pack;
 }
@@ -289,7 +293,7 @@ void pack_reader_close(pack_reader *pack) {
         tile_cache_destroy(pack->cache);
         SDL_DestroyMutex(pack->known_lock);
         input_file_close(&pack->file);
-        free(pack->header.facts.place.wkt);
+        free(pack->header.metadata.georef.wkt);
         free(pack);
     }
 }
@@ -309,8 +313,8 @@ scarp_source pack_reader_source(pack_reader *pack, pack_layer layer) {
 
 scarp_status pack_reader_read(pack_reader *pack, pack_layer layer, scarp_box box, void *texels,
                               ptrdiff_t stride, scarp_error *error) {
-    if (gather((gathering){&pack->views[layer], .box = box, .texels = texels, .stride = stride,
-                           .unfilled = layer == LAYER_HEIGHTS})) {
+    if (gather((gather_request){&pack->views[layer], .box = box, .texels = texels, .stride = stride,
+                                .unfilled = layer == LAYER_HEIGHTS})) {
         return SCARP_OK;
     }
     return fail(error, SCARP_BAD_INPUT,

@@ -25,13 +25,13 @@ static void interleave(const uint32_t *even, const uint32_t *odd, int count, uin
     }
 }
 
-static void climb(const uint32_t *numbers, ladder rungs, int count, float *heights_m) {
+static void dequantize(const uint32_t *numbers, quantization quantum, int count, float *heights_m) {
     for (int i = 0; i < count; i++) {
-        heights_m[i] = (float)((int32_t)numbers[i] * rungs.step_m + rungs.base_m);
+        heights_m[i] = (float)((int32_t)numbers[i] * quantum.step_m + quantum.base_m);
     }
 }
 
-const refine_kernels REFINE_SCALAR = {widen, restore, interleave, climb};
+const refine_kernels REFINE_SCALAR = {widen, restore, interleave, dequantize};
 
 #if HAVE_AVX2_KERNELS
 AVX2_KERNEL static inline __m256i load(const uint32_t *numbers) {
@@ -86,24 +86,24 @@ AVX2_KERNEL static void interleave_avx2(const uint32_t *even, const uint32_t *od
     interleave(even + i, odd + i, count - (int)i, numbers + 2 * i);
 }
 
-AVX2_KERNEL static void climb_avx2(const uint32_t *numbers, ladder rungs, int count,
-                                   float *heights_m) {
-    __m256d step_m = _mm256_set1_pd(rungs.step_m);
-    __m256d base_m = _mm256_set1_pd(rungs.base_m);
+AVX2_KERNEL static void dequantize_avx2(const uint32_t *numbers, quantization quantum, int count,
+                                        float *heights_m) {
+    __m256d step_m = _mm256_set1_pd(quantum.step_m);
+    __m256d base_m = _mm256_set1_pd(quantum.base_m);
     int i = 0;
     for (; i + 4 <= count; i += 4) {
-        __m256d rung = _mm256_cvtepi32_pd(_mm_loadu_si128((const __m128i *)(numbers + i)));
+        __m256d steps = _mm256_cvtepi32_pd(_mm_loadu_si128((const __m128i *)(numbers + i)));
         _mm_storeu_ps(heights_m + i,
-                      _mm256_cvtpd_ps(_mm256_add_pd(_mm256_mul_pd(rung, step_m), base_m)));
+                      _mm256_cvtpd_ps(_mm256_add_pd(_mm256_mul_pd(steps, step_m), base_m)));
     }
     _mm256_zeroupper();
-    climb(numbers + i, rungs, count - i, heights_m + i);
+    dequantize(numbers + i, quantum, count - i, heights_m + i);
 }
 #endif
 
 const refine_kernels *refine_fastest(void) {
 #if HAVE_AVX2_KERNELS
-    static const refine_kernels AVX2 = {widen_avx2, restore_avx2, interleave_avx2, climb_avx2};
+    static const refine_kernels AVX2 = {widen_avx2, restore_avx2, interleave_avx2, dequantize_avx2};
     if (cpu_has_avx2()) {
         return &AVX2;
     }

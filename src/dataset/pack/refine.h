@@ -23,8 +23,8 @@ typedef struct refine_kernels {
     /// Adds zigzag-coded residuals to predictions.
     void (*restore)(neighbours around, const uint32_t *residuals, int count, uint32_t *numbers);
     void (*interleave)(const uint32_t *even, const uint32_t *odd, int count, uint32_t *numbers);
-    /// Takes signed numbers as rungs of a ladder.
-    void (*climb)(const uint32_t *numbers, ladder rungs, int count, float *heights_m);
+    /// Turns signed counts of steps into metres.
+    void (*dequantize)(const uint32_t *numbers, quantization quantum, int count, float *heights_m);
 } refine_kernels;
 
 extern const refine_kernels REFINE_SCALAR;

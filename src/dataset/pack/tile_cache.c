@@ -6,7 +6,7 @@
 typedef struct slot {
     int64_t name; ///< 0 if empty.
     uint64_t used_at;
-    int holders;
+    int references;
     bool ready;
 } slot;
 
@@ -75,17 +75,17 @@ static slot *find(const tile_cache *cache, int64_t name) {
 static slot *oldest_free(const tile_cache *cache) {
     slot *oldest = NULL;
     for (slot *each = cache->slots; each < cache->slots + cache->slot_count; each++) {
-        if (each->holders == 0 && (!oldest || each->used_at < oldest->used_at)) {
+        if (each->references == 0 && (!oldest || each->used_at < oldest->used_at)) {
             oldest = each;
         }
     }
     return oldest;
 }
 
-cached_tile *tile_cache_hold(tile_cache *cache, int64_t name, bool *to_make) {
+cached_tile *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode) {
     SDL_LockMutex(cache->lock);
     slot *found = NULL;
-    while ((found = find(cache, name)) ? !found->ready : to_make != NULL) {
+    while ((found = find(cache, name)) ? !found->ready : to_decode != NULL) {
         if (!found && (found = oldest_free(cache))) {
             *found = (slot){.name = name};
             break;
@@ -93,11 +93,11 @@ cached_tile *tile_cache_hold(tile_cache *cache, int64_t name, bool *to_make) {
         SDL_CondWait(cache->changed, cache->lock);
     }
     if (found) {
-        found->holders++;
+        found->references++;
         found->used_at = ++cache->clock;
     }
-    if (to_make) {
-        *to_make = found && !found->ready;
+    if (to_decode) {
+        *to_decode = found && !found->ready;
     }
     SDL_UnlockMutex(cache->lock);
     return found ? &cache->tiles[found - cache->slots] : NULL;
@@ -114,16 +114,16 @@ void tile_cache_finish(tile_cache *cache, cached_tile *tile, bool made) {
     SDL_UnlockMutex(cache->lock);
 }
 
-void tile_cache_let_go(tile_cache *cache, const cached_tile *tile) {
+void tile_cache_release(tile_cache *cache, const cached_tile *tile) {
     if (tile) {
         SDL_LockMutex(cache->lock);
-        cache->slots[tile - cache->tiles].holders--;
+        cache->slots[tile - cache->tiles].references--;
         SDL_CondBroadcast(cache->changed);
         SDL_UnlockMutex(cache->lock);
     }
 }
 
-decoder *tile_cache_borrow_decoder(tile_cache *cache) {
+decoder *tile_cache_acquire_decoder(tile_cache *cache) {
     SDL_LockMutex(cache->lock);
     while (!cache->idle && !(cache->idle = make_decoder())) {
         SDL_CondWait(cache->changed, cache->lock);
@@ -134,7 +134,7 @@ decoder *tile_cache_borrow_decoder(tile_cache *cache) {
     return borrowed;
 }
 
-void tile_cache_return_decoder(tile_cache *cache, decoder *borrowed) {
+void tile_cache_release_decoder(tile_cache *cache, decoder *borrowed) {
     SDL_LockMutex(cache->lock);
     borrowed->next = cache->idle;
     cache->idle = borrowed;

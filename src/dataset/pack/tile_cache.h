@@ -1,4 +1,4 @@
-// A fixed number of decoded tiles, shared between threads. The least recently used makes room.
+// A fixed number of decoded tiles, shared between threads. The least recently used is evicted.
 #pragma once
 
 #include "dataset/pack/tile_codec.h"
@@ -21,16 +21,17 @@ typedef struct decoder {
 tile_cache *tile_cache_create(int slot_count);
 void tile_cache_destroy(tile_cache *cache);
 
-/// Holds the tile with `name`, which is above 0, waiting if another thread is making it. If it is
-/// not there, returns NULL; or, given `to_make`, sets that and returns a slot to make it in.
-cached_tile *tile_cache_hold(tile_cache *cache, int64_t name, bool *to_make);
+/// Takes a reference to the tile with `name`, which is above 0, waiting if another thread is
+/// decoding it. If it is not there, returns NULL; or, given `to_decode`, sets that and returns a
+/// slot to decode it into.
+cached_tile *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode);
 
-/// Ends the making of a tile. If it was not `made`, it is also let go.
+/// Ends the decoding of a tile. If it was not `made`, it is also released.
 void tile_cache_finish(tile_cache *cache, cached_tile *tile, bool made);
 
 /// `tile` may be NULL.
-void tile_cache_let_go(tile_cache *cache, const cached_tile *tile);
+void tile_cache_release(tile_cache *cache, const cached_tile *tile);
 
 /// There are as many decoders as threads have wanted at once, or as memory allows.
-decoder *tile_cache_borrow_decoder(tile_cache *cache);
-void tile_cache_return_decoder(tile_cache *cache, decoder *borrowed);
+decoder *tile_cache_acquire_decoder(tile_cache *cache);
+void tile_cache_release_decoder(tile_cache *cache, decoder *borrowed);

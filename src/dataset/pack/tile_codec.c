@@ -6,7 +6,7 @@
 
 /// How a tile's heights become numbers.
 typedef struct height_coding {
-    ladder rungs; ///< With no step, the floats' own bits are used.
+    quantization quantum; ///< With no step, the floats' own bits are used.
     uint8_t has_kinds;
     uint32_t filler; ///< Stands in for NaN. Only stored with the kinds.
 } height_coding;
@@ -17,9 +17,9 @@ static const double COMMON_STEPS_M[] = {1, 0.1, 0.01, 1.0 / 256, 0.001};
 /// Adding this rounds a double to a whole number, and leaves that in its low bits.
 static const double ROUNDER = 0x1.8p52;
 
-static void move_coding(byte_cursor *cursor, height_coding *coding) {
-    CURSOR_FIELD(cursor, coding->rungs.step_m);
-    CURSOR_FIELD(cursor, coding->rungs.base_m);
+static void serialize_coding(byte_cursor *cursor, height_coding *coding) {
+    CURSOR_FIELD(cursor, coding->quantum.step_m);
+    CURSOR_FIELD(cursor, coding->quantum.base_m);
     CURSOR_FIELD(cursor, coding->has_kinds);
     if (coding->has_kinds) {
         CURSOR_FIELD(cursor, coding->filler);
@@ -31,25 +31,25 @@ static inline uint32_t order_bits(uint32_t bits) {
     return bits ^ ((0 - (bits >> 31)) >> 1);
 }
 
-float ladder_snap(ladder rungs, float height_m, double limit_m) {
-    double rung = (height_m - rungs.base_m) / rungs.step_m + ROUNDER - ROUNDER;
-    float snapped_m = (float)(rung * rungs.step_m + rungs.base_m);
+float quantize(quantization quantum, float height_m, double limit_m) {
+    double steps = (height_m - quantum.base_m) / quantum.step_m + ROUNDER - ROUNDER;
+    float snapped_m = (float)(steps * quantum.step_m + quantum.base_m);
     return fabs((double)snapped_m - height_m) <= limit_m ? snapped_m : height_m;
 }
 
 static void to_numbers(const height_coding *coding, const float *heights_m, int count,
                        uint32_t *numbers) {
-    if (coding->rungs.step_m == 0) {
+    if (coding->quantum.step_m == 0) {
         memcpy(numbers, heights_m, (size_t)count * sizeof *numbers);
         for (int i = 0; i < count; i++) {
             numbers[i] = order_bits(numbers[i]);
         }
     } else {
-        double rungs_per_m = 1 / coding->rungs.step_m;
-        double base_m = coding->rungs.base_m;
+        double steps_per_m = 1 / coding->quantum.step_m;
+        double base_m = coding->quantum.base_m;
 #pragma omp simd
         for (int i = 0; i < count; i++) {
-            double rounded = (heights_m[i] - base_m) * rungs_per_m + ROUNDER;
+            double rounded = (heights_m[i] - base_m) * steps_per_m + ROUNDER;
             uint64_t bits;
             memcpy(&bits, &rounded, sizeof bits);
             numbers[i] = (uint32_t)bits;
@@ -66,11 +66,12 @@ static bool try_coding(tile_coder *coder, height_coding *coding, const float *he
     to_numbers(coding, &filler_m, 1, &coding->filler);
     for (int first = 0; first < TILE_SAMPLES; first += TILE_SIDE) {
         to_numbers(coding, heights_m + first, TILE_SIDE, coder->numbers + first);
-        if (coding->rungs.step_m == 0) {
+        if (coding->quantum.step_m == 0) {
             continue;
         }
         float back_m[TILE_SIDE];
-        tile_coder_kernels(coder)->climb(coder->numbers + first, coding->rungs, TILE_SIDE, back_m);
+        tile_coder_kernels(coder)->dequantize(coder->numbers + first, coding->quantum, TILE_SIDE,
+                                              back_m);
         for (int x = 0; coding->has_kinds && x < TILE_SIDE; x++) {
             back_m[x] = isnan(heights_m[first + x]) ? heights_m[first + x] : back_m[x];
         }
@@ -82,23 +83,23 @@ static bool try_coding(tile_coder *coder, height_coding *coding, const float *he
 }
 
 static height_coding choose_coding(tile_coder *coder, const height_tile *tile) {
-    scarp_dataset_info tally = EMPTY_TALLY;
-    tally_heights(tile->heights_m, TILE_SAMPLES, &tally);
-    height_coding coding = {.rungs = tile->likely,
+    scarp_dataset_info stats = EMPTY_STATS;
+    stats_add_heights(tile->heights_m, TILE_SAMPLES, &stats);
+    height_coding coding = {.quantum = tile->likely,
                             .has_kinds =
-                                tally.nodata_count > 0 ||
+                                stats.nodata_count > 0 ||
                                 (tile->kinds && memchr(tile->kinds, SAMPLE_FILLED, TILE_SAMPLES))};
-    float filler_m = tally.nodata_count < TILE_SAMPLES ? (float)tally.min_m : 0;
-    if (coding.rungs.step_m > 0 && try_coding(coder, &coding, tile->heights_m, filler_m)) {
+    float filler_m = stats.nodata_count < TILE_SAMPLES ? (float)stats.min_m : 0;
+    if (coding.quantum.step_m > 0 && try_coding(coder, &coding, tile->heights_m, filler_m)) {
         return coding;
     }
     for (size_t i = 0; i < sizeof COMMON_STEPS_M / sizeof *COMMON_STEPS_M; i++) {
-        coding.rungs = (ladder){COMMON_STEPS_M[i], 0};
+        coding.quantum = (quantization){COMMON_STEPS_M[i], 0};
         if (try_coding(coder, &coding, tile->heights_m, filler_m)) {
             return coding;
         }
     }
-    coding.rungs = (ladder){0};
+    coding.quantum = (quantization){0};
     try_coding(coder, &coding, tile->heights_m, filler_m);
     return coding;
 }
@@ -106,7 +107,7 @@ static height_coding choose_coding(tile_coder *coder, const height_tile *tile) {
 size_t tile_encode_heights(tile_coder *coder, const height_tile *tile, uint8_t *bytes) {
     byte_cursor out = cursor_to_write(bytes, TILE_BYTES_LIMIT);
     height_coding coding = choose_coding(coder, tile);
-    move_coding(&out, &coding);
+    serialize_coding(&out, &coding);
     plane_encode(coder, tile->dependent, &out);
     if (coding.has_kinds) {
         for (int i = 0; i < TILE_SAMPLES; i++) {
@@ -118,9 +119,9 @@ size_t tile_encode_heights(tile_coder *coder, const height_tile *tile, uint8_t *
     return out.failed ? 0 : (size_t)(out.at - bytes);
 }
 
-static void to_heights(tile_coder *coder, ladder rungs, float *heights_m) {
-    if (rungs.step_m != 0) {
-        tile_coder_kernels(coder)->climb(coder->numbers, rungs, TILE_SAMPLES, heights_m);
+static void to_heights(tile_coder *coder, quantization quantum, float *heights_m) {
+    if (quantum.step_m != 0) {
+        tile_coder_kernels(coder)->dequantize(coder->numbers, quantum, TILE_SAMPLES, heights_m);
         return;
     }
     uint32_t *numbers = coder->numbers;
@@ -135,15 +136,15 @@ bool tile_decode_heights(tile_coder *coder, const uint8_t *bytes, size_t size,
                          const float *parent_m, decoded_tile *tile) {
     byte_cursor in = cursor_to_read(bytes, size);
     height_coding coding = {0};
-    move_coding(&in, &coding);
-    if (!(fabs(coding.rungs.step_m) < 1e28 && fabs(coding.rungs.base_m) < 1e28)) {
+    serialize_coding(&in, &coding);
+    if (!(fabs(coding.quantum.step_m) < 1e28 && fabs(coding.quantum.base_m) < 1e28)) {
         return false;
     }
     for (ptrdiff_t z = 0; parent_m && z < HALF_SIDE; z++) {
         to_numbers(&coding, parent_m + z * TILE_SIDE, HALF_SIDE, coder->halved + z * HALF_SIDE);
     }
     plane_decode(coder, parent_m != NULL, &in);
-    to_heights(coder, coding.rungs, tile->heights_m);
+    to_heights(coder, coding.quantum, tile->heights_m);
     memset(tile->filled_bits, 0, sizeof tile->filled_bits);
     tile->has_voids = coding.has_kinds;
     if (coding.has_kinds) {

@@ -18,7 +18,7 @@ typedef struct decoded_tile {
 typedef struct height_tile {
     const float *heights_m; ///< `TILE_SAMPLES` of them, NaN where there are none.
     const uint8_t *kinds;   ///< Optional `sample_kind`s, to tell which are filled.
-    ladder likely;          ///< Tried first, if it has a step.
+    quantization likely;    ///< Tried first, if it has a step.
     bool dependent;         ///< Leaves out the samples that the parent has.
 } height_tile;
 
@@ -32,5 +32,5 @@ bool tile_decode_heights(tile_coder *coder, const uint8_t *bytes, size_t size,
                          const float *parent_m, decoded_tile *tile);
 bool tile_decode_imagery(tile_coder *coder, const uint8_t *bytes, size_t size, decoded_tile *tile);
 
-/// Moves a height to the nearest rung, unless that is more than `limit_m` away.
-float ladder_snap(ladder rungs, float height_m, double limit_m);
+/// Rounds a height to the nearest step, unless that is more than `limit_m` away.
+float quantize(quantization quantum, float height_m, double limit_m);

@@ -1,7 +1,8 @@
 // Fills the enclosed voids of a terrain that is only ever seen a block at a time.
 //
-// A first pass joins the voids that meet at the blocks' borders, to learn which reach the edge.
-// Then each block can be filled on its own, and still agree with its neighbours on their border.
+// Connected-component labelling joins the voids that meet at the blocks' borders, to learn which
+// reach the edge. Then each block can be filled on its own, and still agree with its neighbours on
+// their border.
 #pragma once
 
 #include "dataset/grid/voids.h"
@@ -30,14 +31,14 @@ scarp_texel block_count(const raster *heights);
 scarp_status block_read(terrain_block *block, raster *heights, scarp_texel at, bool *has_voids,
                         scarp_error *error);
 
-typedef struct void_survey void_survey;
+typedef struct void_labels void_labels;
 
-/// Reads all of `heights`. Destroy the survey whatever the outcome.
-scarp_status void_survey_run(void_survey **survey, raster *heights, const scarp_reporter *reporter,
-                             scarp_error *error);
-void void_survey_destroy(void_survey *survey);
+/// Reads all of `heights`. Destroy the labels whatever the outcome.
+scarp_status void_labels_create(void_labels **voids, raster *heights,
+                                const scarp_reporter *reporter, scarp_error *error);
+void void_labels_destroy(void_labels *voids);
 
 /// Sets the block's kinds and fills its enclosed voids. Safe from several threads at once. With no
-/// survey, it does nothing and sets `*needs_survey` if a void crosses into another block.
-scarp_status block_fill_voids(terrain_block *block, raster *heights, const void_survey *survey,
-                              bool *needs_survey, scarp_error *error);
+/// labels, it does nothing and sets `*needs_labels` if a void crosses into another block.
+scarp_status block_fill_voids(terrain_block *block, raster *heights, const void_labels *voids,
+                              bool *needs_labels, scarp_error *error);

@@ -39,7 +39,7 @@ typedef struct tile_batch {
 typedef struct block_scratch {
     tile_batch batch; ///< First, so that one function releases both kinds of scratch.
     terrain_block block;
-    scarp_dataset_info tally;
+    scarp_dataset_info stats;
     pyramid_tile tiles[BLOCK_LEVEL + 1]; ///< One for each level.
     uint8_t tile_kinds[TILE_SIDE][TILE_SIDE];
 } block_scratch;
@@ -50,8 +50,8 @@ struct pack_writer {
     const pack_settings *settings;
     pack_header header;
     pack_layout layout;
-    void_survey *survey;
-    atomic_bool needs_survey;
+    void_labels *voids;
+    atomic_bool needs_labels;
     pyramid_builder within_block, above_blocks;
     const imagery_pyramid *imagery;
 };
@@ -91,48 +91,49 @@ static scarp_status encode_heights(void *user, tile_key key, const pyramid_tile 
     tile_batch *batch = user;
     const pack_writer *writer = batch->writer;
     height_tile heights = {(const float *)tile->heights_m, key.level == 0 ? batch->kinds : NULL,
-                           writer->header.facts.rungs,
+                           writer->header.metadata.quantum,
                            pack_tile_is_dependent(&writer->layout, LAYER_HEIGHTS, key)};
     size_t size = tile_encode_heights(&batch->coder, &heights, batch->bytes + batch->size);
     return batch_add(batch, LAYER_HEIGHTS, key, size, &tile->ranges, error);
 }
 
-/// The widest ladder that keeps every height within `max_error_m`.
-static ladder choose_ladder(ladder source, double max_error_m) {
+/// The coarsest quantization that keeps every height within `max_error_m`.
+static quantization choose_quantization(quantization source, double max_error_m) {
     double reach_m = max_error_m - FLOAT_ROUNDING_M;
-    ladder rungs = source;
+    quantization quantum = source;
     // Whole numbers lose at most n when every (2n + 1)-th is kept.
     if (source.step_m > 0 && reach_m > 0) {
-        rungs.step_m *= 2 * floor(reach_m / source.step_m) + 1;
+        quantum.step_m *= 2 * floor(reach_m / source.step_m) + 1;
     }
-    return reach_m > FLOAT_ROUNDING_M && 2 * reach_m > rungs.step_m ? (ladder){2 * reach_m, 0}
-                                                                    : rungs;
+    return reach_m > FLOAT_ROUNDING_M && 2 * reach_m > quantum.step_m
+               ? (quantization){2 * reach_m, 0}
+               : quantum;
 }
 
-/// Rounds the data if that is allowed, and puts filled voids on the data's ladder.
-static void snap_and_tally(const pack_writer *writer, block_scratch *own, bool has_voids) {
+/// Rounds the data if that is allowed, and quantizes filled voids as the data is.
+static void quantize_and_count(const pack_writer *writer, block_scratch *own, bool has_voids) {
     const void_grid *grid = &own->block.grid;
-    ladder rungs = writer->header.facts.rungs;
+    quantization quantum = writer->header.metadata.quantum;
     double limit_m = writer->settings->max_error_m;
-    bool snaps = rungs.step_m > 0 && (has_voids || limit_m > 0);
+    bool snaps = quantum.step_m > 0 && (has_voids || limit_m > 0);
     // The shared last row and column are counted by the next block, if there is one.
     int64_t own_cols = grid->cols - (own->block.box.max.x < writer->heights->cols);
     int64_t own_rows = grid->rows - (own->block.box.max.z < writer->heights->rows);
-    own->tally = EMPTY_TALLY;
+    own->stats = EMPTY_STATS;
     for (int64_t z = 0; z < grid->rows; z++) {
         float *row_m = grid->heights_m + z * grid->cols;
         const uint8_t *kinds = grid->kinds + z * grid->cols;
         float data_m[BLOCK_SIDE];
         for (int64_t x = 0; snaps && x < grid->cols; x++) {
             if (limit_m > 0 || kinds[x] == SAMPLE_FILLED) {
-                row_m[x] = ladder_snap(rungs, row_m[x], kinds[x] ? INFINITY : limit_m);
+                row_m[x] = quantize(quantum, row_m[x], kinds[x] ? INFINITY : limit_m);
             }
         }
         for (int64_t x = 0; has_voids && x < grid->cols; x++) {
             data_m[x] = kinds[x] == SAMPLE_DATA ? row_m[x] : NAN;
         }
         if (z < own_rows) {
-            tally_heights(has_voids ? data_m : row_m, own_cols, &own->tally);
+            stats_add_heights(has_voids ? data_m : row_m, own_cols, &own->stats);
         }
     }
 }
@@ -160,20 +161,20 @@ static scarp_status encode_block(void *user, int64_t job, void *scratch, scarp_e
     own->batch.writer = writer;
     scarp_texel at = z_order(block_count(writer->heights), job);
     bool has_voids = false;
-    bool needs_survey = false;
+    bool needs_labels = false;
     scarp_status status = block_read(&own->block, writer->heights, at, &has_voids, error);
     if (status == SCARP_OK && has_voids) {
         status =
-            block_fill_voids(&own->block, writer->heights, writer->survey, &needs_survey, error);
+            block_fill_voids(&own->block, writer->heights, writer->voids, &needs_labels, error);
     }
-    if (needs_survey) {
-        atomic_store(&writer->needs_survey, true);
+    if (needs_labels) {
+        atomic_store(&writer->needs_labels, true);
         return SCARP_UNSUPPORTED;
     }
     if (status != SCARP_OK) {
         return status;
     }
-    snap_and_tally(writer, own, has_voids);
+    quantize_and_count(writer, own, has_voids);
     pyramid_builder builder = writer->within_block;
     builder.pending = own->tiles + 1;
     builder.user = &own->batch;
@@ -193,7 +194,7 @@ static scarp_status write_block(void *user, int64_t job, void *scratch, scarp_er
     (void)job;
     pack_writer *writer = user;
     block_scratch *own = scratch;
-    tally_merge(&writer->header.facts.info, &own->tally);
+    stats_merge(&writer->header.metadata.info, &own->stats);
     scarp_status status = batch_write(&own->batch, error);
     pyramid_builder builder = writer->above_blocks;
     builder.user = &own->batch;
@@ -205,7 +206,7 @@ static scarp_status write_block(void *user, int64_t job, void *scratch, scarp_er
 }
 
 static scarp_status write_blocks(pack_writer *writer, scarp_error *error) {
-    scarp_dataset_info *info = &writer->header.facts.info;
+    scarp_dataset_info *info = &writer->header.metadata.info;
     *info =
         (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, .max_m = -INFINITY};
     writer->file->draft.size_bytes = writer->layout.index_offset[LAYER_COUNT];
@@ -223,7 +224,7 @@ static scarp_status write_blocks(pack_writer *writer, scarp_error *error) {
 
 static scarp_status write_heights(pack_writer *writer, scarp_error *error) {
     const pyramid_shape *shape = &writer->layout.shapes[LAYER_HEIGHTS];
-    scarp_vec2 spacing_m = writer->header.facts.info.spacing_m;
+    scarp_vec2 spacing_m = writer->header.metadata.info.spacing_m;
     writer->within_block =
         (pyramid_builder){.shape = shape,
                           .spacing_m = fmax(spacing_m.x, spacing_m.z),
@@ -236,17 +237,17 @@ static scarp_status write_heights(pack_writer *writer, scarp_error *error) {
     if (!writer->above_blocks.pending) {
         return fail_memory(error, writer->heights->path);
     }
-    // Most terrains need no survey, so it is only made once a block turns out to need it.
+    // Most terrains have no void across blocks, so labelling waits until a block finds one.
     scarp_status status = write_blocks(writer, error);
-    if (status == SCARP_UNSUPPORTED && atomic_load(&writer->needs_survey)) {
+    if (status == SCARP_UNSUPPORTED && atomic_load(&writer->needs_labels)) {
         status =
-            void_survey_run(&writer->survey, writer->heights, &writer->settings->reporter, error);
+            void_labels_create(&writer->voids, writer->heights, &writer->settings->reporter, error);
         status = status == SCARP_OK ? write_blocks(writer, error) : status;
     }
-    void_survey_destroy(writer->survey);
+    void_labels_destroy(writer->voids);
     free(writer->above_blocks.pending);
     return status == SCARP_OK
-               ? terrain_check_tally(&writer->header.facts.info, writer->heights->path, error)
+               ? stats_require_heights(&writer->header.metadata.info, writer->heights->path, error)
                : status;
 }
 
@@ -317,14 +318,15 @@ scarp_status pack_write(atomic_file *file, terrain_input *input, const pack_sett
     pack_writer writer = {.file = file,
                           .heights = &input->heights,
                           .settings = settings,
-                          .header = {input->facts, .source_stamp = settings->source_stamp},
-                          .layout = pack_layout_make(&input->facts)};
-    writer.header.facts.rungs = choose_ladder(input->facts.rungs, settings->max_error_m);
+                          .header = {input->metadata, .source_stamp = settings->source_stamp},
+                          .layout = pack_layout_make(&input->metadata)};
+    writer.header.metadata.quantum =
+        choose_quantization(input->metadata.quantum, settings->max_error_m);
     scarp_status status = input->heights.by_rows ? spool_raster(&input->heights, error) : SCARP_OK;
     if (status == SCARP_OK) {
         status = write_heights(&writer, error);
     }
-    if (status == SCARP_OK && input->facts.imagery.cols > 0) {
+    if (status == SCARP_OK && input->metadata.imagery.cols > 0) {
         status = write_imagery(&writer, &input->imagery, error);
     }
     return status == SCARP_OK ? write_header(&writer, error) : status;

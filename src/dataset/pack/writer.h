@@ -2,7 +2,7 @@
 // gives the same bytes.
 #pragma once
 
-#include "dataset/import/input.h"
+#include "dataset/raster/terrain_input.h"
 #include "system/atomic_file.h"
 
 typedef struct pack_settings {

@@ -1,16 +1,13 @@
 #include "dataset/raster/jobs.h"
 
 #include "base/box.h"
+#include "base/thread_pool.h"
 #include "dataset/raster/reporter.h"
 
 #include <SDL_cpuinfo.h>
 #include <SDL_mutex.h>
-#include <SDL_thread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-
-/// Bounds the memory that scratch takes on a large machine.
-enum { THREAD_LIMIT = 16 };
 
 typedef struct job_queue {
     const jobs_desc *desc;
@@ -43,12 +40,14 @@ static bool commit_in_turn(job_queue *queue, int64_t job, void *scratch, scarp_e
     return going;
 }
 
-static int take_jobs(void *argument) {
-    job_queue *queue = argument;
+/// One call for each thread, which keeps its scratch from job to job.
+static void take_jobs(void *user, int index) {
+    (void)index;
+    job_queue *queue = user;
     const jobs_desc *desc = queue->desc;
     void *scratch = calloc(1, desc->scratch_bytes + 1);
     if (!scratch) {
-        return 0;
+        return;
     }
     for (int64_t job; (job = atomic_fetch_add(&queue->next, 1)) < desc->count;) {
         scarp_error outcome = {0};
@@ -61,23 +60,16 @@ static int take_jobs(void *argument) {
         desc->release(scratch);
     }
     free(scratch);
-    return 0;
 }
 
 scarp_status jobs_run(const jobs_desc *desc, scarp_error *error) {
     job_queue queue = {.desc = desc, .lock = SDL_CreateMutex(), .advanced = SDL_CreateCond()};
-    if (queue.lock && queue.advanced) {
-        // A thread that cannot start only makes the work slower.
-        SDL_Thread *threads[THREAD_LIMIT] = {0};
-        int64_t count = min_i64(desc->count, min_i64(SDL_GetCPUCount(), THREAD_LIMIT));
-        for (int64_t i = 1; i < count; i++) {
-            threads[i] = SDL_CreateThread(take_jobs, "scarp job", &queue);
-        }
-        take_jobs(&queue);
-        for (int64_t i = 1; i < count; i++) {
-            SDL_WaitThread(threads[i], NULL);
-        }
+    int count = (int)min_i64(desc->count, min_i64(SDL_GetCPUCount(), THREAD_POOL_LIMIT));
+    thread_pool *pool = thread_pool_create(count - 1, take_jobs, &queue);
+    if (pool && queue.lock && queue.advanced) {
+        thread_pool_for(pool, count);
     }
+    thread_pool_destroy(pool);
     SDL_DestroyCond(queue.advanced);
     SDL_DestroyMutex(queue.lock);
     if (queue.failure.status == SCARP_OK && queue.committed < desc->count) {

@@ -1,23 +1,23 @@
 // A smooth map from the terrain to other coordinates, such as longitude and latitude, kept as a
-// polynomial through a few points so that using it needs no projection library.
+// Lagrange polynomial through a few points so that using it needs no projection library.
 #pragma once
 
 #include <scarp/base.h>
 
-enum { CHART_SIDE = 9, CHART_NODES = CHART_SIDE * CHART_SIDE };
+enum { PROJECTION_SIDE = 9, PROJECTION_NODES = PROJECTION_SIDE * PROJECTION_SIDE };
 
-/// A place on the terrain is given as its share of the way east and south, each from 0 to 1.
-typedef struct chart {
-    scarp_vec2 nodes[CHART_NODES];
-} chart;
+/// A point of the terrain is given as `uv`, which runs from 0 to 1 eastward and southward.
+typedef struct local_projection {
+    scarp_vec2 nodes[PROJECTION_NODES];
+} local_projection;
 
-/// The place whose value belongs in `nodes[node]`.
-scarp_vec2 chart_node_share(int node);
+/// The point whose value belongs in `nodes[node]`.
+scarp_vec2 projection_node_uv(int node);
 
-/// Whether a place is near enough to the terrain for a chart to say anything of it.
-bool chart_reaches(scarp_vec2 share);
+/// Whether a point is near enough to the terrain for the polynomial to hold.
+bool projection_covers(scarp_vec2 uv);
 
-scarp_vec2 chart_at(const chart *map, scarp_vec2 share);
+scarp_vec2 projection_forward(const local_projection *map, scarp_vec2 uv);
 
-/// Finds the place that has `value`. False if it is not on or near the terrain.
-bool chart_find(const chart *map, scarp_vec2 value, scarp_vec2 *share);
+/// Finds the point that has `value`, by Newton's method. False if it is not on or near the terrain.
+bool projection_inverse(const local_projection *map, scarp_vec2 value, scarp_vec2 *uv);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /// No height is this far from zero: such a value marks no data, whatever the file says.
-static const float ABSURD = 1e15F;
+static const float HEIGHT_LIMIT = 1e15F;
 
 /// How far the channels of a grey picture may differ: paint programs dither each on its own.
 enum { DITHER = 3 };
@@ -30,7 +30,7 @@ void raster_close(raster *grid) {
         grid->release(grid->state);
     }
     free(grid->path);
-    free(grid->place.wkt);
+    free(grid->georef.wkt);
     *grid = (raster){0};
 }
 
@@ -109,22 +109,22 @@ static bool is_usual_fill(float value) {
 }
 
 /// Whether the row holds anything that could mean no data. Nearly all rows do not.
-static bool needs_a_closer_look(const float *row, int64_t count, float low, float high,
-                                float nodata) {
-    int doubtful = 0;
-#pragma omp simd reduction(| : doubtful)
+static bool may_hold_nodata(const float *row, int64_t count, float low, float high, float nodata) {
+    int ambiguous = 0;
+#pragma omp simd reduction(| : ambiguous)
     for (int64_t x = 0; x < count; x++) {
-        doubtful |= !(row[x] > low) | !(row[x] < high) | (row[x] == nodata);
+        ambiguous |= !(row[x] > low) | !(row[x] < high) | (row[x] == nodata);
     }
-    return doubtful;
+    return ambiguous;
 }
 
 static void mark_nodata(raster *grid, float *row, int64_t count) {
     // In scaled data and in heightmaps, the ends of the stored range are heights like any other.
-    bool guess = !grid->has_nodata && !grid->trusted && grid->unit != UNIT_ARBITRARY &&
-                 (grid->scale == 1 || !grid->whole_numbers);
+    bool guess = !grid->has_nodata && !grid->never_guess_nodata && grid->unit != UNIT_ARBITRARY &&
+                 (grid->scale == 1 || !grid->integer_type);
     float nodata = grid->has_nodata ? grid->nodata : NAN;
-    if (!needs_a_closer_look(row, count, guess ? -9999 : -ABSURD, guess ? 32767 : ABSURD, nodata)) {
+    if (!may_hold_nodata(row, count, guess ? -9999 : -HEIGHT_LIMIT, guess ? 32767 : HEIGHT_LIMIT,
+                         nodata)) {
         return;
     }
     atomic_bool *noted = &(grid->parent ? grid->parent : grid)->fill_value_noted;
@@ -134,7 +134,7 @@ static void mark_nodata(raster *grid, float *row, int64_t count) {
             report_note(&grid->reporter, "%s: taking %.0f to mean no data; --nodata overrides this",
                         grid->path, row[x]);
         }
-        if (guessed || row[x] == nodata || !(fabsf(row[x]) < ABSURD)) {
+        if (guessed || row[x] == nodata || !(fabsf(row[x]) < HEIGHT_LIMIT)) {
             row[x] = NAN;
         }
     }
@@ -166,13 +166,13 @@ scarp_status raster_read_heights(raster *grid, scarp_box box, float *heights_m, 
     return status;
 }
 
-ladder raster_ladder(const raster *grid) {
-    ladder stored = grid->whole_numbers ? (ladder){1, 0} : grid->inner;
-    return (ladder){fabs(stored.step_m * grid->scale),
-                    stored.base_m * grid->scale + grid->offset_m};
+quantization raster_quantization(const raster *grid) {
+    quantization stored = grid->integer_type ? (quantization){1, 0} : grid->stored_quantum;
+    return (quantization){fabs(stored.step_m * grid->scale),
+                          stored.base_m * grid->scale + grid->offset_m};
 }
 
-scarp_box raster_piece(int64_t cols, int64_t rows, scarp_texel size, int64_t index) {
+scarp_box raster_chunk(int64_t cols, int64_t rows, scarp_texel size, int64_t index) {
     int64_t across = ceil_div(cols, size.x);
     scarp_texel min = {index % across * size.x, index / across * size.z};
     return (scarp_box){min, {min_i64(min.x + size.x, cols), min_i64(min.z + size.z, rows)}};

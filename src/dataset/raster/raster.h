@@ -12,7 +12,7 @@ enum {
     MEMORY_SAMPLES = 8193 * 8193, ///< The most that is held in memory rather than on disk.
 };
 
-/// Where a grid lies in its coordinate system.
+/// Georeferencing: an affine transform and its coordinate reference system (CRS).
 typedef struct georef {
     bool known;
     /// As GDAL has it: x = [0] + col * [1] + row * [2] and y = [3] + col * [4] + row * [5], with
@@ -22,9 +22,9 @@ typedef struct georef {
 } georef;
 
 /// The heights `(float)(n * step_m + base_m)` for whole numbers n. A step of 0 means any height.
-typedef struct ladder {
+typedef struct quantization {
     double step_m, base_m;
-} ladder;
+} quantization;
 
 /// Where imagery lies on the heights, in the heights' columns and rows.
 typedef struct imagery_frame {
@@ -53,41 +53,24 @@ struct raster {
     void *state;
 
     bool colour;
-    bool by_rows;       ///< A narrow box costs as much as its whole rows.
-    bool whole_numbers; ///< The stored type has no fractions.
-    bool trusted;       ///< No value is to be taken for an untagged fill value.
+    bool by_rows;            ///< A narrow box costs as much as its whole rows.
+    bool integer_type;       ///< The stored type has no fractions.
+    bool never_guess_nodata; ///< No value is to be taken for an untagged fill value.
     bool flip_rows, flip_cols;
     scarp_encoding encoding;
     height_unit unit;
-    double scale, offset_m; ///< Metres are `stored * scale + offset_m`.
-    ladder inner;           ///< What stored values that have fractions are known to lie on.
+    double scale, offset_m;      ///< Metres are `stored * scale + offset_m`.
+    quantization stored_quantum; ///< Of stored floats, if it is known.
     bool has_nodata;
     float nodata;
-    georef place;
+    georef georef;
     scarp_vec2 spacing_m; ///< If the file states it outright; else zeros.
     imagery_frame frame;  ///< Of this imagery, or of the imagery that comes with these heights.
 
     scarp_reporter reporter;
-    raster *parent; ///< The mosaic that this is a tile of, which keeps the next for all.
+    raster *parent; ///< The mosaic that this is a tile of, whose `fill_value_noted` counts.
     atomic_bool fill_value_noted;
 };
-
-typedef enum raster_use {
-    RASTER_HEIGHTS,
-    RASTER_IMAGERY,
-    RASTER_OUTLINE, ///< Only the size, place and unit of the heights will be looked at.
-} raster_use;
-
-/// What a format's reader is asked to open.
-typedef struct raster_request {
-    const scarp_dataset_desc *desc;
-    raster_use use;
-    input_file file; ///< A reader that needs it later takes it, and leaves zeros.
-} raster_request;
-
-/// Opens one file of any format, with `desc`'s reading options. Close it whatever the outcome.
-scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_desc *desc,
-                         raster_use use, scarp_error *error);
 
 /// Starts a raster that has no reader yet.
 scarp_status raster_begin(raster *grid, const char *path, const scarp_reporter *reporter,
@@ -105,10 +88,10 @@ scarp_status raster_read_heights(raster *grid, scarp_box box, float *heights_m, 
 scarp_status raster_read_texels(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                                 scarp_error *error);
 
-ladder raster_ladder(const raster *grid);
+quantization raster_quantization(const raster *grid);
 
 /// The `index`-th box of `size` that a grid is cut into, by rows.
-scarp_box raster_piece(int64_t cols, int64_t rows, scarp_texel size, int64_t index);
+scarp_box raster_chunk(int64_t cols, int64_t rows, scarp_texel size, int64_t index);
 
 /// The coordinates of a sample.
 scarp_vec2 georef_locate(const georef *place, double col, double row);

@@ -10,10 +10,10 @@
 
 enum { COPY_SIDE = 1024, COPY_TEXELS = COPY_SIDE * COPY_SIDE };
 
-scarp_status spool_create(spool *store, int64_t cols, int64_t rows, int64_t most_in_memory,
+scarp_status spool_create(spool *store, int64_t cols, int64_t rows, int64_t memory_limit,
                           const char *name, scarp_error *error) {
     *store = (spool){.cols = cols, .rows = rows};
-    if (cols * rows > most_in_memory) {
+    if (cols * rows > memory_limit) {
         return scratch_file_begin(&store->file, error);
     }
     store->memory = memory_allocate_large(4 * (size_t)(cols * rows));
@@ -58,16 +58,16 @@ scarp_status spool_read(const spool *store, scarp_box box, void *texels, ptrdiff
     return status;
 }
 
-typedef struct copying {
+typedef struct copy_job {
     const spool *store;
     const raster *from;
     raster_reader *read;
     scarp_texel size;
-} copying;
+} copy_job;
 
-static scarp_status copy_piece(void *user, int64_t job, void *scratch, scarp_error *error) {
-    const copying *copy = user;
-    scarp_box box = raster_piece(copy->from->cols, copy->from->rows, copy->size, job);
+static scarp_status copy_chunk(void *user, int64_t job, void *scratch, scarp_error *error) {
+    const copy_job *copy = user;
+    scarp_box box = raster_chunk(copy->from->cols, copy->from->rows, copy->size, job);
     scarp_status status = copy->read(copy->from, box, scratch, box_width(box), error);
     return status == SCARP_OK ? spool_write(copy->store, box, scratch, error) : status;
 }
@@ -77,12 +77,12 @@ scarp_status spool_copy(const spool *store, const raster *from, bool north_up, s
     if (from->by_rows) {
         size = (scarp_texel){from->cols, ceil_div(COPY_TEXELS, from->cols)};
     }
-    copying copy = {store, from, north_up ? raster_read_texels : from->read, size};
+    copy_job copy = {store, from, north_up ? raster_read_texels : from->read, size};
     return jobs_run(
         &(jobs_desc){.count = ceil_div(from->cols, size.x) * ceil_div(from->rows, size.z),
                      .user = &copy,
                      .scratch_bytes = 4 * (size_t)(size.x * size.z),
-                     .work = copy_piece,
+                     .work = copy_chunk,
                      .reporter = &from->reporter,
                      .task = "reading"},
         error);
@@ -98,7 +98,7 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
     return spool_read(grid->state, box, texels, stride, error);
 }
 
-scarp_status spool_attach(raster *grid, int64_t most_in_memory, scarp_error *error) {
+scarp_status spool_attach(raster *grid, int64_t memory_limit, scarp_error *error) {
     grid->state = calloc(1, sizeof(spool));
     grid->release = release;
     grid->read = read_box;
@@ -106,7 +106,7 @@ scarp_status spool_attach(raster *grid, int64_t most_in_memory, scarp_error *err
     if (!grid->state) {
         return fail_memory(error, grid->path);
     }
-    return spool_create(grid->state, grid->cols, grid->rows, most_in_memory, grid->path, error);
+    return spool_create(grid->state, grid->cols, grid->rows, memory_limit, grid->path, error);
 }
 
 scarp_status spool_raster(raster *grid, scarp_error *error) {

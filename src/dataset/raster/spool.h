@@ -12,7 +12,7 @@ typedef struct spool {
 } spool;
 
 /// Free the spool whatever the outcome. `name` is for messages.
-scarp_status spool_create(spool *store, int64_t cols, int64_t rows, int64_t most_in_memory,
+scarp_status spool_create(spool *store, int64_t cols, int64_t rows, int64_t memory_limit,
                           const char *name, scarp_error *error);
 void spool_free(spool *store);
 
@@ -25,7 +25,7 @@ scarp_status spool_read(const spool *store, scarp_box box, void *texels, ptrdiff
 scarp_status spool_copy(const spool *store, const raster *from, bool north_up, scarp_error *error);
 
 /// Makes a new spool of its own size the raster's reader.
-scarp_status spool_attach(raster *grid, int64_t most_in_memory, scarp_error *error);
+scarp_status spool_attach(raster *grid, int64_t memory_limit, scarp_error *error);
 
 /// Copies a raster that is slow to read in blocks, and has it read from the copy.
 scarp_status spool_raster(raster *grid, scarp_error *error);
