@@ -1,6 +1,6 @@
 #include "app/viewpoint.h"
 
-#include "app/survey.h"
+#include "app/coarse_grid.h"
 #include "base/angles.h"
 #include "base/status.h"
 

@@ -1,7 +1,7 @@
 #include "app/bench/flight.h"
 
+#include "app/coarse_grid.h"
 #include "app/path.h"
-#include "app/survey.h"
 #include "base/angles.h"
 #include "base/status.h"
 

@@ -1,9 +1,9 @@
 // A shaded map of the whole terrain, or of the land around the eye in an endless world.
 #pragma once
 
+#include "app/coarse_grid.h"
 #include "app/overlay/canvas.h"
 #include "app/scene.h"
-#include "app/survey.h"
 
 #include <SDL_thread.h>
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "app/overlay/overlay.h"
 
 #include "app/overlay/key_list.h"
-#include "app/overlay/levels.h"
+#include "app/overlay/level_textures.h"
 #include "base/angles.h"
 
 #include <stdarg.h>

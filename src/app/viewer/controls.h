@@ -1,7 +1,7 @@
 // Turns keys, the mouse and a gamepad into orders for the walker, and into actions.
 #pragma once
 
-#include "app/viewer/walker.h"
+#include "app/viewer/character.h"
 
 #include <SDL_gamecontroller.h>
 #include <SDL_scancode.h>

@@ -1,7 +1,7 @@
 #include "app/viewer/editor.h"
 
 #include "app/console.h"
-#include "app/viewer/names.h"
+#include "app/viewer/unused_name.h"
 #include "base/angles.h"
 
 #include <SDL_filesystem.h>

@@ -1,6 +1,6 @@
 // One frame of the viewer, the same in a window and in a headless replay.
 #include "app/picture.h"
-#include "app/viewer/names.h"
+#include "app/viewer/unused_name.h"
 #include "app/viewer/viewer.h"
 #include "base/angles.h"
 #include "base/clock.h"

@@ -3,7 +3,7 @@
 
 #include "app/output.h"
 #include "app/table.h"
-#include "app/viewer/walker.h"
+#include "app/viewer/character.h"
 
 extern const table_column REPLAY_COLUMNS[];
 

@@ -1,7 +1,7 @@
 #include "app/viewer/viewer.h"
 
+#include "app/coarse_grid.h"
 #include "app/console.h"
-#include "app/survey.h"
 #include "app/viewpoint.h"
 #include "base/status.h"
 #include "system/folders.h"

@@ -1,7 +1,7 @@
 #include "world/queries/ray.h"
 
 #include "base/box.h"
-#include "world/queries/facet.h"
+#include "world/queries/surface.h"
 #include "world/terrain_internal.h"
 
 enum {

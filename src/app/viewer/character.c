@@ -1,4 +1,4 @@
-#include "app/viewer/walker.h"
+#include "app/viewer/character.h"
 
 #include "app/viewpoint.h"
 #include "base/angles.h"

@@ -1,4 +1,4 @@
-#include "world/queries/facet.h"
+#include "world/queries/surface.h"
 
 #include "base/box.h"
 

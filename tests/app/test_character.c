@@ -1,4 +1,4 @@
-#include "app/viewer/walker.h"
+#include "app/viewer/character.h"
 #include "base/angles.h"
 #include "support/hills.h"
 #include "support/test.h"

@@ -1,4 +1,4 @@
-#include "app/survey.h"
+#include "app/coarse_grid.h"
 
 #include <math.h>
 

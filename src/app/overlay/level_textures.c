@@ -1,4 +1,4 @@
-#include "app/overlay/levels.h"
+#include "app/overlay/level_textures.h"
 
 #include <math.h>
 #include <stdio.h>

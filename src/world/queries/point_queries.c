@@ -2,7 +2,7 @@
 #include "base/box.h"
 #include "base/status.h"
 #include "world/height_boxes.h"
-#include "world/queries/facet.h"
+#include "world/queries/surface.h"
 #include "world/terrain_internal.h"
 
 double scarp_terrain_height_m(scarp_terrain *terrain, scarp_vec2 at_m) {
