@@ -61,8 +61,9 @@ static void brake(scarp_player *player, double dt_s) {
     velocity->z = left_m_s > 0 ? velocity->z * left_m_s / speed_m_s : 0;
 }
 
-/// Where the controls point, no longer than 1, so that a diagonal is not faster.
-static scarp_vec3 wish_of(const scarp_controls *controls) {
+/// The wish direction, as Quake calls it: where the controls point, no longer than 1, so that a
+/// diagonal is not faster.
+static scarp_vec3 wish_direction(const scarp_controls *controls) {
     frame_axes axes = axes_of(controls->yaw_deg, controls->fly ? controls->pitch_deg : 0);
     scarp_vec3 wish = {0, controls->fly ? clamp(controls->rise, -1, 1) : 0, 0};
     wish = vec3_step(wish, axes.ahead, clamp(controls->forward, -1, 1));
@@ -72,8 +73,9 @@ static scarp_vec3 wish_of(const scarp_controls *controls) {
 
 /// Moves the horizontal velocity toward `wanted_m_s` by at most `most_m_s`.
 static void steer(scarp_vec3 *velocity, scarp_vec3 wanted_m_s, double most_m_s) {
-    scarp_vec3 lack = {wanted_m_s.x - velocity->x, 0, wanted_m_s.z - velocity->z};
-    *velocity = vec3_step(*velocity, lack, fmin(1, most_m_s / hypot(lack.x, lack.z)));
+    scarp_vec3 difference = {wanted_m_s.x - velocity->x, 0, wanted_m_s.z - velocity->z};
+    *velocity =
+        vec3_step(*velocity, difference, fmin(1, most_m_s / hypot(difference.x, difference.z)));
 }
 
 static void slide(scarp_vec3 *velocity, scarp_vec2 gradient, double dt_s) {
@@ -83,18 +85,18 @@ static void slide(scarp_vec3 *velocity, scarp_vec2 gradient, double dt_s) {
     velocity->z *= exp(-SLIDE_DRAG_PER_S * dt_s);
 }
 
-/// Changes the velocity by what the legs, the slope and the brakes do.
-static void push(scarp_player *player, const scarp_controls *controls, scarp_terrain *terrain,
-                 double dt_s) {
+/// Applies steering, braking, sliding and jumping to the velocity.
+static void accelerate(scarp_player *player, const scarp_controls *controls, scarp_terrain *terrain,
+                       double dt_s) {
     scarp_vec3 *velocity = &player->velocity_m_s;
     scarp_vec2 gradient =
         player->on_ground ? gradient_under(player, terrain, player->feet_m) : (scarp_vec2){0};
     bool sliding = is_too_steep(player, gradient);
     bool has_grip = player->on_ground && !sliding;
-    scarp_vec3 wish = wish_of(controls);
+    scarp_vec3 wish = wish_direction(controls);
     if (wish.x != 0 || wish.z != 0) {
-        double pace_m_s = controls->run ? player->run_m_s : player->walk_m_s;
-        steer(velocity, vec3_step((scarp_vec3){0}, wish, pace_m_s),
+        double speed_m_s = controls->run ? player->run_m_s : player->walk_m_s;
+        steer(velocity, vec3_step((scarp_vec3){0}, wish, speed_m_s),
               (has_grip ? GROUND_GRIP_M_S2 : AIR_GRIP_M_S2) * dt_s);
     } else if (has_grip) {
         brake(player, dt_s);
@@ -107,8 +109,8 @@ static void push(scarp_player *player, const scarp_controls *controls, scarp_ter
     }
 }
 
-/// Takes out of the velocity what would leave the data, or climb a wall.
-static void block(scarp_player *player, scarp_terrain *terrain, double dt_s) {
+/// Removes the part of the velocity that would leave the data or climb a wall.
+static void clip_velocity(scarp_player *player, scarp_terrain *terrain, double dt_s) {
     scarp_vec3 *velocity = &player->velocity_m_s;
     scarp_vec3 feet_m = player->feet_m;
     scarp_vec3 next_m = vec3_step(feet_m, *velocity, dt_s);
@@ -132,8 +134,8 @@ static void block(scarp_player *player, scarp_terrain *terrain, double dt_s) {
 
 static void walk(scarp_player *player, const scarp_controls *controls, scarp_terrain *terrain,
                  double dt_s) {
-    push(player, controls, terrain, dt_s);
-    block(player, terrain, dt_s);
+    accelerate(player, controls, terrain, dt_s);
+    clip_velocity(player, terrain, dt_s);
     scarp_vec3 *velocity = &player->velocity_m_s;
     scarp_vec3 *feet_m = &player->feet_m;
     feet_m->x += velocity->x * dt_s;
@@ -170,10 +172,10 @@ static void fly(scarp_player *player, const scarp_controls *controls, scarp_terr
     // Speed in step with height makes the ground pass at the same rate on screen at any height.
     double ground_m = height_under(player, terrain, player->feet_m);
     double height_m = fabs(player->feet_m.y - (isnan(ground_m) ? 0 : ground_m));
-    double pace_m_s = (12 + 0.8 * fmin(height_m, 1e5)) * (controls->run ? 4 : 1);
-    scarp_vec3 wish = wish_of(controls);
-    scarp_vec3 lack = vec3_step(vec3_step((scarp_vec3){0}, wish, pace_m_s), *velocity, -1);
-    *velocity = vec3_step(*velocity, lack, -expm1(-dt_s / response_s));
+    double speed_m_s = (12 + 0.8 * fmin(height_m, 1e5)) * (controls->run ? 4 : 1);
+    scarp_vec3 wish = wish_direction(controls);
+    scarp_vec3 difference = vec3_step(vec3_step((scarp_vec3){0}, wish, speed_m_s), *velocity, -1);
+    *velocity = vec3_step(*velocity, difference, -expm1(-dt_s / response_s));
     if (vec3_dot(wish, wish) == 0 && vec3_dot(*velocity, *velocity) < UNSEEN_M_S * UNSEEN_M_S) {
         *velocity = (scarp_vec3){0};
     }

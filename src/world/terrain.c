@@ -13,12 +13,12 @@ void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp
     if (terrain->changes.revision == 0) {
         return; // Never edited.
     }
-    for (int64_t z = box.min.z; z < box.max.z; z += OVERLAY_BLOCK) {
-        for (int64_t x = box.min.x; x < box.max.x; x += OVERLAY_BLOCK) {
-            scarp_box block = {{x, z}, {x + OVERLAY_BLOCK, z + OVERLAY_BLOCK}};
+    for (int64_t z = box.min.z; z < box.max.z; z += COMPOSITE_BLOCK) {
+        for (int64_t x = box.min.x; x < box.max.x; x += COMPOSITE_BLOCK) {
+            scarp_box block = {{x, z}, {x + COMPOSITE_BLOCK, z + COMPOSITE_BLOCK}};
             SDL_LockMutex(terrain->tiles_lock);
-            overlay_add(&terrain->tiles, first_layer, level, box_intersect(block, box), box,
-                        heights_m);
+            composite_edits(&terrain->tiles, first_layer, level, box_intersect(block, box), box,
+                            heights_m);
             SDL_UnlockMutex(terrain->tiles_lock);
         }
     }
@@ -37,7 +37,7 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     }
     if (found->min_m <= found->max_m) {
         SDL_LockMutex(terrain->tiles_lock);
-        overlay_widen(&terrain->tiles, level, box, found);
+        composite_range(&terrain->tiles, level, box, found);
         SDL_UnlockMutex(terrain->tiles_lock);
     }
     if (level == terrain->source.finest_level) {
@@ -63,16 +63,16 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
     if (desc->base) {
         base = *desc->base;
         base.spacing_m = scarp_source_spacing_m(&base, 0);
-        terrain->identity = (edit_ground){base.cols, base.rows, .spacing_m = base.spacing_m};
+        terrain->identity = (terrain_identity){base.cols, base.rows, .spacing_m = base.spacing_m};
     } else {
         terrain->world = land_make(desc->seed, kernels);
         base = land_source(&terrain->world);
-        terrain->identity = (edit_ground){0, 0, base.spacing_m, LAND_VERSION, desc->seed};
+        terrain->identity = (terrain_identity){0, 0, base.spacing_m, LAND_VERSION, desc->seed};
     }
     terrain->ground = base;
     if (desc->detail > 0 || !desc->base) {
-        terrain->invented = detail_make(&base, desc->seed, desc->detail, kernels);
-        terrain->ground = detail_source(&terrain->invented);
+        terrain->fine_detail = detail_make(&base, desc->seed, desc->detail, kernels);
+        terrain->ground = detail_source(&terrain->fine_detail);
     }
     terrain->source = terrain->ground;
     terrain->source.user = terrain;

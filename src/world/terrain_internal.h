@@ -13,9 +13,9 @@
 
 struct scarp_terrain {
     land world;
-    detail invented;
+    detail fine_detail;
     scarp_source ground, source;
-    edit_ground identity;
+    terrain_identity identity;
 
     /// Held through a whole dab, undo, save or load. It guards `history` and `saved_state`.
     SDL_mutex *editing_lock;
@@ -27,7 +27,7 @@ struct scarp_terrain {
     edit_tiles tiles;
 
     change_log changes;
-    tile_cache cache;
+    query_cache cache;
 };
 
 /// Adds the edits from `first_layer` up to a box of the ground's heights.

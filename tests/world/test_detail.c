@@ -52,8 +52,8 @@ static void fill_dome(void *user, int level, scarp_box box, void *texels) {
 static void interpolation_keeps_the_samples_and_gives_a_cubic_back_without_facets(void **state) {
     (void)state;
     scarp_source base = {.fill = fill_dome, .spacing_m = {30, 30}};
-    detail invented = detail_make(&base, 1, 0, synthesis_scalar());
-    scarp_source source = detail_source(&invented);
+    detail fine_detail = detail_make(&base, 1, 0, synthesis_scalar());
+    scarp_source source = detail_source(&fine_detail);
     scarp_box box = {{-100, -100}, {100, 100}};
     float *heights_m = fill_box(&source, -5, box);
     for (int z = -100; z < 100; z++) {

@@ -55,11 +55,11 @@ static void the_vector_kernels_give_the_same_bits_as_their_twins(void **state) {
         float *heights_m[2][2];
         for (int twin = 0; twin < 2; twin++) {
             scarp_source base = land_source(&worlds[twin]);
-            detail invented = detail_make(&base, 3, 1, kernels[twin]);
-            scarp_source source = detail_source(&invented);
+            detail fine_detail = detail_make(&base, 3, 1, kernels[twin]);
+            scarp_source source = detail_source(&fine_detail);
             heights_m[twin][0] = fill_box(&source, level, box);
             base = hills_source(&holed);
-            invented = detail_make(&base, 3, 1, kernels[twin]);
+            fine_detail = detail_make(&base, 3, 1, kernels[twin]);
             heights_m[twin][1] = fill_box(&source, level, (scarp_box){{0, -31}, {67, 0}});
         }
         for (int64_t i = 0; i < box_area(box); i++) {

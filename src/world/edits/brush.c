@@ -9,39 +9,39 @@
 enum { RADIUS_LIMIT_M = 100000, RADIUS_LIMIT_TEXELS = 64 };
 
 static scarp_status check_brush(const scarp_brush *brush, scarp_error *error) {
-    const char *fault = NULL;
+    const char *problem = NULL;
     if (!brush) {
-        fault = "is NULL";
+        problem = "is NULL";
     } else if ((unsigned)brush->kind > SCARP_BRUSH_FLATTEN) {
-        fault = "kind is unknown";
+        problem = "kind is unknown";
     } else if (!isfinite(brush->centre_m.x) || !isfinite(brush->centre_m.z)) {
-        fault = "centre_m must be finite";
+        problem = "centre_m must be finite";
     } else if (!(brush->radius_m > 0 && brush->radius_m <= RADIUS_LIMIT_M)) {
-        fault = "radius_m must be above 0 and at most 100 km";
+        problem = "radius_m must be above 0 and at most 100 km";
     } else if (!(brush->strength >= 0 && brush->strength <= EDIT_HEIGHT_LIMIT_M)) {
-        fault = "strength must be from 0 to a million";
+        problem = "strength must be from 0 to a million";
     } else if (!(fabs(brush->target_m) <= EDIT_HEIGHT_LIMIT_M)) {
-        fault = "target_m must be within 1,000 km of 0";
+        problem = "target_m must be within 1,000 km of 0";
     }
-    return fault ? fail(error, SCARP_BAD_ARGUMENT, "brush %s", fault) : SCARP_OK;
+    return problem ? fail(error, SCARP_BAD_ARGUMENT, "brush %s", problem) : SCARP_OK;
 }
 
-scarp_status dab_plan(dab *plan, const scarp_brush *brush, const scarp_source *ground,
+scarp_status dab_init(dab *self, const scarp_brush *brush, const scarp_source *ground,
                       scarp_error *error) {
     scarp_status status = check_brush(brush, error);
     if (status != SCARP_OK) {
         return status;
     }
-    *plan = (dab){*brush, ground->finest_level, .base_spacing_m = ground->spacing_m};
-    plan->brush.strength = brush->strength > 0 ? brush->strength : 1;
-    if (dab_levels_ground(plan)) {
-        plan->brush.strength = fmin(plan->brush.strength, 1);
+    *self = (dab){*brush, ground->finest_level, .base_spacing_m = ground->spacing_m};
+    self->brush.strength = brush->strength > 0 ? brush->strength : 1;
+    if (dab_reads_heights(self)) {
+        self->brush.strength = fmin(self->brush.strength, 1);
     }
     double radius_texels = brush->radius_m / fmin(ground->spacing_m.x, ground->spacing_m.z);
-    while (ldexp(radius_texels, -plan->layer) > RADIUS_LIMIT_TEXELS) {
-        plan->layer++;
+    while (ldexp(radius_texels, -self->layer) > RADIUS_LIMIT_TEXELS) {
+        self->layer++;
     }
-    scarp_vec2 spacing_m = scarp_source_spacing_m(ground, plan->layer);
+    scarp_vec2 spacing_m = scarp_source_spacing_m(ground, self->layer);
     scarp_box under = {{texel_floor((brush->centre_m.x - brush->radius_m) / spacing_m.x),
                         texel_floor((brush->centre_m.z - brush->radius_m) / spacing_m.z)},
                        {texel_ceil((brush->centre_m.x + brush->radius_m) / spacing_m.x) + 1,
@@ -50,21 +50,21 @@ scarp_status dab_plan(dab *plan, const scarp_brush *brush, const scarp_source *g
     if (!box_equals(box_intersect(under, allowed), under)) {
         return fail(error, SCARP_BAD_ARGUMENT, "brush centre_m is too far from the origin");
     }
-    plan->box = box_intersect(under, box_grow(scarp_source_extent(ground, plan->layer), 2));
+    self->box = box_intersect(under, box_grow(scarp_source_extent(ground, self->layer), 2));
     if (brush->kind == SCARP_BRUSH_SMOOTH) {
-        plan->blur_texels = (int)fmax(1, ldexp(radius_texels, -plan->layer) / 4);
+        self->blur_texels = (int)fmax(1, ldexp(radius_texels, -self->layer) / 4);
     }
-    plan->view = box_grow(plan->box, plan->blur_texels);
+    self->padded_box = box_grow(self->box, self->blur_texels);
     return SCARP_OK;
 }
 
-bool dab_levels_ground(const dab *plan) {
-    return plan->brush.kind == SCARP_BRUSH_SMOOTH || plan->brush.kind == SCARP_BRUSH_FLATTEN;
+bool dab_reads_heights(const dab *self) {
+    return self->brush.kind == SCARP_BRUSH_SMOOTH || self->brush.kind == SCARP_BRUSH_FLATTEN;
 }
 
-/// Replaces each valid height of a line with the mean of the valid ones within `reach`.
+/// A box blur: replaces each valid height of a line with the mean of the valid ones within `reach`.
 static void blur_line(float *line_m, ptrdiff_t stride, int64_t count, int reach) {
-    float original_m[3 * RADIUS_LIMIT_TEXELS] = {0}; // A view is under 2.6 radii wide.
+    float original_m[3 * RADIUS_LIMIT_TEXELS] = {0}; // A padded box is under 2.6 radii wide.
     double sum_m = 0;
     int valid = 0;
     for (int64_t i = -reach; i < count; i++) {
@@ -84,21 +84,21 @@ static void blur_line(float *line_m, ptrdiff_t stride, int64_t count, int reach)
     }
 }
 
-void dab_find_offsets(const dab *plan, float *heights_m, float *scratch) {
-    int64_t cols = box_width(plan->view);
-    int64_t rows = box_height(plan->view);
-    bool smooth = plan->brush.kind == SCARP_BRUSH_SMOOTH;
+void dab_find_offsets(const dab *self, float *heights_m, float *scratch) {
+    int64_t cols = box_width(self->padded_box);
+    int64_t rows = box_height(self->padded_box);
+    bool smooth = self->brush.kind == SCARP_BRUSH_SMOOTH;
     if (smooth) {
         memcpy(scratch, heights_m, (size_t)(cols * rows) * sizeof *scratch);
         for (int64_t z = 0; z < rows; z++) {
-            blur_line(scratch + z * cols, 1, cols, plan->blur_texels);
+            blur_line(scratch + z * cols, 1, cols, self->blur_texels);
         }
         for (int64_t x = 0; x < cols; x++) {
-            blur_line(scratch + x, cols, rows, plan->blur_texels);
+            blur_line(scratch + x, cols, rows, self->blur_texels);
         }
     }
     for (int64_t i = 0; i < cols * rows; i++) {
-        float offset_m = (smooth ? scratch[i] : (float)plan->brush.target_m) - heights_m[i];
+        float offset_m = (smooth ? scratch[i] : (float)self->brush.target_m) - heights_m[i];
         heights_m[i] = isfinite(offset_m) ? offset_m : 0;
     }
 }
@@ -111,19 +111,20 @@ static double weight_at(const scarp_brush *brush, double x_m, double z_m) {
     return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t);
 }
 
-void dab_apply(const dab *plan, const float *offsets_m, edit_tile *tile) {
-    const scarp_brush *brush = &plan->brush;
+void dab_apply(const dab *self, const float *offsets_m, edit_tile *tile) {
+    const scarp_brush *brush = &self->brush;
     int layer = tile->key.layer;
-    scarp_vec2 spacing_m = {ldexp(plan->base_spacing_m.x, layer),
-                            ldexp(plan->base_spacing_m.z, layer)};
+    scarp_vec2 spacing_m = {ldexp(self->base_spacing_m.x, layer),
+                            ldexp(self->base_spacing_m.z, layer)};
     scarp_box held = edit_tile_box(tile);
-    scarp_box hit = box_intersect(held, box_on_level(plan->box, plan->layer, layer));
+    scarp_box hit = box_intersect(held, box_on_level(self->box, self->layer, layer));
     for (int64_t z = hit.min.z; z < hit.max.z; z++) {
         for (int64_t x = hit.min.x; x < hit.max.x; x++) {
             float *held_m = &tile->offsets_m[index_in(held, x, z)];
             double full_m = brush->kind == SCARP_BRUSH_LOWER ? -1 : 1;
-            if (dab_levels_ground(plan)) {
-                full_m = layer < plan->layer ? -*held_m : offsets_m[index_in(plan->view, x, z)];
+            if (dab_reads_heights(self)) {
+                full_m =
+                    layer < self->layer ? -*held_m : offsets_m[index_in(self->padded_box, x, z)];
             }
             double weight = weight_at(brush, (double)x * spacing_m.x, (double)z * spacing_m.z);
             double sum_m = *held_m + full_m * brush->strength * weight;
@@ -132,5 +133,5 @@ void dab_apply(const dab *plan, const float *offsets_m, edit_tile *tile) {
                                                           : copysign(EDIT_HEIGHT_LIMIT_M, sum_m));
         }
     }
-    edit_tile_measure(tile);
+    edit_tile_update_range(tile);
 }

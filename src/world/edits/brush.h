@@ -8,22 +8,22 @@
 typedef struct dab {
     scarp_brush brush; ///< With its defaults filled in.
     int layer;
-    scarp_box box;   ///< The texels of `layer` under the brush. Empty if it misses the ground.
-    int blur_texels; ///< How far smoothing looks.
-    scarp_box view;  ///< `box`, and that much more.
+    scarp_box box;        ///< The texels of `layer` under the brush. Empty if it misses the ground.
+    int blur_texels;      ///< How far smoothing looks.
+    scarp_box padded_box; ///< `box`, and that much more.
     scarp_vec2 base_spacing_m;
 } dab;
 
 /// Checks the brush, and picks its layer.
-scarp_status dab_plan(dab *plan, const scarp_brush *brush, const scarp_source *ground,
+scarp_status dab_init(dab *self, const scarp_brush *brush, const scarp_source *ground,
                       scarp_error *error);
 
 /// Whether the dab depends on the ground. Such a dab also fades the edits on finer layers.
-bool dab_levels_ground(const dab *plan);
+bool dab_reads_heights(const dab *self);
 
-/// Turns the heights of `view`, without the edits on finer layers, into the offsets that the brush
-/// has at full weight. `scratch` is as large.
-void dab_find_offsets(const dab *plan, float *heights_m, float *scratch);
+/// Turns the heights of `padded_box`, without the edits on finer layers, into the offsets that the
+/// brush has at full weight. `scratch` is as large.
+void dab_find_offsets(const dab *self, float *heights_m, float *scratch);
 
 /// Applies the dab to a tile of its own layer or of a finer one.
-void dab_apply(const dab *plan, const float *offsets_m, edit_tile *tile);
+void dab_apply(const dab *self, const float *offsets_m, edit_tile *tile);

@@ -6,18 +6,18 @@
 #include <limits.h>
 #include <string.h>
 
-enum { PATCH_SIZE = OVERLAY_BLOCK / 2 + 5 };
+enum { PATCH_SIZE = COMPOSITE_BLOCK / 2 + 5 };
 
-/// The texels of `layer` that have a say in `box`.
+/// The texels of `layer` that affect `box`.
 static scarp_box support_of(scarp_box box, int level, int layer) {
     return box_grow(box_on_level(box, level, layer), 2);
 }
 
-static void add_picked(const edit_tiles *tiles, int layer, int level, scarp_box block,
-                       scarp_box box, float *heights_m) {
+static void add_point_sampled(const edit_tiles *tiles, int layer, int level, scarp_box block,
+                              scarp_box box, float *heights_m) {
     int64_t step = INT64_C(1) << (level - layer);
-    edit_walk walk = edit_walk_begin(tiles, layer, box_on_level(block, level, layer));
-    for (const edit_tile *tile; (tile = edit_walk_next(&walk));) {
+    edit_iterator iterator = edit_iterator_begin(tiles, layer, box_on_level(block, level, layer));
+    for (const edit_tile *tile; (tile = edit_iterator_next(&iterator));) {
         scarp_box held = edit_tile_box(tile);
         scarp_box hit = box_intersect(
             block, (scarp_box){{ceil_div(held.min.x, step), ceil_div(held.min.z, step)},
@@ -37,7 +37,7 @@ typedef struct taps {
     float weights[4];
 } taps;
 
-static taps taps_at(int64_t texel, int64_t step) {
+static taps catmull_rom_taps(int64_t texel, int64_t step) {
     float t = (float)floor_mod(texel, step) / (float)step;
     float s = 1 - t;
     return (taps){floor_div(texel, step) - 1,
@@ -45,7 +45,7 @@ static taps taps_at(int64_t texel, int64_t step) {
                    -0.5F * s * t * t}};
 }
 
-static float weigh(const taps *tap, const float *values, ptrdiff_t stride) {
+static float apply_taps(const taps *tap, const float *values, ptrdiff_t stride) {
     return (tap->weights[0] * values[0] + tap->weights[1] * values[stride]) +
            (tap->weights[2] * values[2 * stride] + tap->weights[3] * values[3 * stride]);
 }
@@ -53,50 +53,51 @@ static float weigh(const taps *tap, const float *values, ptrdiff_t stride) {
 static void add_interpolated(const edit_tiles *tiles, int layer, int level, scarp_box block,
                              scarp_box box, float *heights_m) {
     scarp_box support = support_of(block, level, layer);
-    edit_walk walk = edit_walk_begin(tiles, layer, support);
-    const edit_tile *tile = edit_walk_next(&walk);
+    edit_iterator iterator = edit_iterator_begin(tiles, layer, support);
+    const edit_tile *tile = edit_iterator_next(&iterator);
     if (!tile) {
         return;
     }
     float patch_m[PATCH_SIZE * PATCH_SIZE] = {0};
-    for (; tile; tile = edit_walk_next(&walk)) {
+    for (; tile; tile = edit_iterator_next(&iterator)) {
         copy_heights(patch_m, support, tile->offsets_m, edit_tile_box(tile));
     }
     int64_t step = INT64_C(1) << (layer - level);
-    float rows_m[PATCH_SIZE * OVERLAY_BLOCK] = {0};
+    float rows_m[PATCH_SIZE * COMPOSITE_BLOCK] = {0};
     for (int64_t x = 0; x < box_width(block); x++) {
-        taps tap = taps_at(block.min.x + x, step);
+        taps tap = catmull_rom_taps(block.min.x + x, step);
         for (int64_t z = 0; z < box_height(support); z++) {
-            rows_m[z * OVERLAY_BLOCK + x] =
-                weigh(&tap, patch_m + index_in(support, tap.first, support.min.z + z), 1);
+            rows_m[z * COMPOSITE_BLOCK + x] =
+                apply_taps(&tap, patch_m + index_in(support, tap.first, support.min.z + z), 1);
         }
     }
     for (int64_t z = block.min.z; z < block.max.z; z++) {
-        taps tap = taps_at(z, step);
-        const float *north_m = rows_m + (tap.first - support.min.z) * OVERLAY_BLOCK;
+        taps tap = catmull_rom_taps(z, step);
+        const float *north_m = rows_m + (tap.first - support.min.z) * COMPOSITE_BLOCK;
         float *row_m = heights_m + index_in(box, block.min.x, z);
         for (int64_t x = 0; x < box_width(block); x++) {
-            row_m[x] += weigh(&tap, north_m + x, OVERLAY_BLOCK);
+            row_m[x] += apply_taps(&tap, north_m + x, COMPOSITE_BLOCK);
         }
     }
 }
 
-void overlay_add(const edit_tiles *tiles, int first_layer, int level, scarp_box block,
-                 scarp_box box, float *heights_m) {
+void composite_edits(const edit_tiles *tiles, int first_layer, int level, scarp_box block,
+                     scarp_box box, float *heights_m) {
     for (int layer = edit_tiles_next_layer(tiles, first_layer - 1); layer != INT_MAX;
          layer = edit_tiles_next_layer(tiles, layer)) {
-        (layer <= level ? add_picked : add_interpolated)(tiles, layer, level, block, box,
-                                                         heights_m);
+        (layer <= level ? add_point_sampled : add_interpolated)(tiles, layer, level, block, box,
+                                                                heights_m);
     }
 }
 
-void overlay_widen(const edit_tiles *tiles, int level, scarp_box box, scarp_range *range) {
+void composite_range(const edit_tiles *tiles, int level, scarp_box box, scarp_range *range) {
     for (int layer = edit_tiles_next_layer(tiles, INT_MIN); layer != INT_MAX;
          layer = edit_tiles_next_layer(tiles, layer)) {
         float min_m = 0;
         float max_m = 0;
-        edit_walk walk = edit_walk_begin(tiles, layer, support_of(box_grow(box, 1), level, layer));
-        for (const edit_tile *tile; (tile = edit_walk_next(&walk));) {
+        edit_iterator iterator =
+            edit_iterator_begin(tiles, layer, support_of(box_grow(box, 1), level, layer));
+        for (const edit_tile *tile; (tile = edit_iterator_next(&iterator));) {
             min_m = fminf(min_m, tile->min_m);
             max_m = fmaxf(max_m, tile->max_m);
         }
@@ -109,6 +110,6 @@ void overlay_widen(const edit_tiles *tiles, int level, scarp_box box, scarp_rang
     }
 }
 
-scarp_area overlay_reach_m(const scarp_source *ground, int layer, scarp_box texels) {
+scarp_area composite_footprint_m(const scarp_source *ground, int layer, scarp_box texels) {
     return area_of_box(box_grow(texels, 2), scarp_source_spacing_m(ground, layer));
 }

@@ -6,15 +6,15 @@
 
 #include <scarp/source.h>
 
-enum { OVERLAY_BLOCK = 64 };
+enum { COMPOSITE_BLOCK = 64 };
 
 /// Adds the layers from `first_layer` up to `block`, which is a part of `box` and at most
-/// `OVERLAY_BLOCK` a side. `heights_m` holds `box`.
-void overlay_add(const edit_tiles *tiles, int first_layer, int level, scarp_box block,
-                 scarp_box box, float *heights_m);
+/// `COMPOSITE_BLOCK` a side. `heights_m` holds `box`.
+void composite_edits(const edit_tiles *tiles, int first_layer, int level, scarp_box block,
+                     scarp_box box, float *heights_m);
 
 /// Widens the ground's range by what the edits can add.
-void overlay_widen(const edit_tiles *tiles, int level, scarp_box box, scarp_range *range);
+void composite_range(const edit_tiles *tiles, int level, scarp_box box, scarp_range *range);
 
-/// The ground that texels of `layer` have a say in.
-scarp_area overlay_reach_m(const scarp_source *ground, int layer, scarp_box texels);
+/// The ground that texels of `layer` affect.
+scarp_area composite_footprint_m(const scarp_source *ground, int layer, scarp_box texels);

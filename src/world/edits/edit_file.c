@@ -18,14 +18,14 @@ enum {
     HIGHEST_LAYER = 31,
 };
 
-/// `put` and `take` move `*at` past a little-endian number.
-static void put(uint8_t **at, uint64_t value, int bytes) {
+/// `put_le` and `get_le` move `*at` past a little-endian number.
+static void put_le(uint8_t **at, uint64_t value, int bytes) {
     for (int i = 0; i < bytes; i++) {
         *(*at)++ = (uint8_t)(value >> (8 * i));
     }
 }
 
-static uint64_t take(const uint8_t **at, int bytes) {
+static uint64_t get_le(const uint8_t **at, int bytes) {
     uint64_t value = 0;
     for (int i = 0; i < bytes; i++) {
         value |= (uint64_t) * (*at)++ << (8 * i);
@@ -47,44 +47,44 @@ typedef union double_bits {
 static scarp_status write_record(atomic_file *file, uint8_t *record, unsigned size,
                                  scarp_error *error) {
     uint8_t *at = record + size - 4;
-    put(&at, crc32(0, record, size - 4), 4);
+    put_le(&at, crc32(0, record, size - 4), 4);
     return atomic_file_append(file, record, size, error);
 }
 
 static bool checksum_holds(const uint8_t *record, unsigned size) {
     const uint8_t *at = record + size - 4;
-    return take(&at, 4) == crc32(0, record, size - 4);
+    return get_le(&at, 4) == crc32(0, record, size - 4);
 }
 
-static scarp_status write_header(atomic_file *file, const edit_ground *ground, size_t tile_count,
-                                 scarp_error *error) {
+static scarp_status write_header(atomic_file *file, const terrain_identity *identity,
+                                 size_t tile_count, scarp_error *error) {
     uint8_t record[HEADER_BYTES] = MAGIC;
     uint8_t *at = record + MAGIC_BYTES;
-    put(&at, VERSION, 4);
-    put(&at, tile_count, 4);
-    put(&at, (uint64_t)ground->cols, 8);
-    put(&at, (uint64_t)ground->rows, 8);
-    put(&at, (double_bits){ground->spacing_m.x}.bits, 8);
-    put(&at, (double_bits){ground->spacing_m.z}.bits, 8);
-    put(&at, ground->world_seed, 8);
-    put(&at, ground->world_version, 4);
+    put_le(&at, VERSION, 4);
+    put_le(&at, tile_count, 4);
+    put_le(&at, (uint64_t)identity->cols, 8);
+    put_le(&at, (uint64_t)identity->rows, 8);
+    put_le(&at, (double_bits){identity->spacing_m.x}.bits, 8);
+    put_le(&at, (double_bits){identity->spacing_m.z}.bits, 8);
+    put_le(&at, identity->world_seed, 8);
+    put_le(&at, identity->world_version, 4);
     return write_record(file, record, sizeof record, error);
 }
 
 static scarp_status write_tile(atomic_file *file, const edit_tile *tile, scarp_error *error) {
     uint8_t record[TILE_BYTES];
     uint8_t *at = record;
-    put(&at, (uint64_t)tile->key.layer, 4);
-    put(&at, (uint64_t)tile->key.x, 8);
-    put(&at, (uint64_t)tile->key.z, 8);
+    put_le(&at, (uint64_t)tile->key.layer, 4);
+    put_le(&at, (uint64_t)tile->key.x, 8);
+    put_le(&at, (uint64_t)tile->key.z, 8);
     for (int i = 0; i < EDIT_TILE_TEXELS; i++) {
-        put(&at, (float_bits){tile->offsets_m[i]}.bits, 4);
+        put_le(&at, (float_bits){tile->offsets_m[i]}.bits, 4);
     }
     return write_record(file, record, sizeof record, error);
 }
 
-scarp_status edit_file_write(const char *path, const edit_ground *ground, const edit_tiles *tiles,
-                             scarp_error *error) {
+scarp_status edit_file_write(const char *path, const terrain_identity *identity,
+                             const edit_tiles *tiles, scarp_error *error) {
     size_t tile_count = 0;
     for (size_t i = 0; i < tiles->count; i++) {
         tile_count += !edit_tile_is_blank(tiles->items[i]);
@@ -94,7 +94,7 @@ scarp_status edit_file_write(const char *path, const edit_ground *ground, const 
     if (status != SCARP_OK) {
         return status;
     }
-    status = write_header(&file, ground, tile_count, error);
+    status = write_header(&file, identity, tile_count, error);
     for (size_t i = 0; i < tiles->count && status == SCARP_OK; i++) {
         if (!edit_tile_is_blank(tiles->items[i])) {
             status = write_tile(&file, tiles->items[i], error);
@@ -108,38 +108,38 @@ static bool spacing_matches(double stored_m, double spacing_m) {
     return fabs(stored_m - spacing_m) <= 1e-6 * spacing_m;
 }
 
-static scarp_status check_ground(const char *path, const uint8_t *at, const edit_ground *ground,
-                                 scarp_error *error) {
-    edit_ground made;
-    made.cols = (int64_t)take(&at, 8);
-    made.rows = (int64_t)take(&at, 8);
-    made.spacing_m.x = (double_bits){.bits = take(&at, 8)}.value;
-    made.spacing_m.z = (double_bits){.bits = take(&at, 8)}.value;
-    made.world_seed = take(&at, 8);
-    made.world_version = (uint32_t)take(&at, 4);
+static scarp_status check_identity(const char *path, const uint8_t *at,
+                                   const terrain_identity *identity, scarp_error *error) {
+    terrain_identity stored;
+    stored.cols = (int64_t)get_le(&at, 8);
+    stored.rows = (int64_t)get_le(&at, 8);
+    stored.spacing_m.x = (double_bits){.bits = get_le(&at, 8)}.value;
+    stored.spacing_m.z = (double_bits){.bits = get_le(&at, 8)}.value;
+    stored.world_seed = get_le(&at, 8);
+    stored.world_version = (uint32_t)get_le(&at, 4);
     const char *other = NULL;
-    if (made.world_version != ground->world_version) {
-        other = made.world_version == 0      ? "a terrain other than the procedural world"
-                : ground->world_version == 0 ? "the procedural world"
-                                             : "another version of the procedural world";
-    } else if (made.world_seed != ground->world_seed) {
+    if (stored.world_version != identity->world_version) {
+        other = stored.world_version == 0      ? "a terrain other than the procedural world"
+                : identity->world_version == 0 ? "the procedural world"
+                                               : "another version of the procedural world";
+    } else if (stored.world_seed != identity->world_seed) {
         return fail(error, SCARP_BAD_INPUT, "%s: these edits were made on the world of seed %llu",
-                    path, (unsigned long long)made.world_seed);
-    } else if (made.cols != ground->cols || made.rows != ground->rows) {
+                    path, (unsigned long long)stored.world_seed);
+    } else if (stored.cols != identity->cols || stored.rows != identity->rows) {
         return fail(
             error, SCARP_BAD_INPUT,
             "%s: these edits were made on a terrain of %lld x %lld samples, not %lld x %lld", path,
-            (long long)made.cols, (long long)made.rows, (long long)ground->cols,
-            (long long)ground->rows);
-    } else if (!spacing_matches(made.spacing_m.x, ground->spacing_m.x) ||
-               !spacing_matches(made.spacing_m.z, ground->spacing_m.z)) {
+            (long long)stored.cols, (long long)stored.rows, (long long)identity->cols,
+            (long long)identity->rows);
+    } else if (!spacing_matches(stored.spacing_m.x, identity->spacing_m.x) ||
+               !spacing_matches(stored.spacing_m.z, identity->spacing_m.z)) {
         other = "a terrain with another spacing";
     }
     return other ? fail(error, SCARP_BAD_INPUT, "%s: these edits were made on %s", path, other)
                  : SCARP_OK;
 }
 
-static scarp_status read_header(const input_file *file, const edit_ground *ground,
+static scarp_status read_header(const input_file *file, const terrain_identity *identity,
                                 int64_t *tile_count, scarp_error *error) {
     uint8_t record[HEADER_BYTES] = {0};
     size_t size = file->size_bytes < HEADER_BYTES ? (size_t)file->size_bytes : HEADER_BYTES;
@@ -151,8 +151,8 @@ static scarp_status read_header(const input_file *file, const edit_ground *groun
         return fail(error, SCARP_BAD_INPUT, "%s: not a Scarp edit file", file->path);
     }
     const uint8_t *at = record + MAGIC_BYTES;
-    unsigned version = (unsigned)take(&at, 4);
-    *tile_count = (int64_t)take(&at, 4);
+    unsigned version = (unsigned)get_le(&at, 4);
+    *tile_count = (int64_t)get_le(&at, 4);
     if (version > VERSION) {
         return fail(error, SCARP_UNSUPPORTED, "%s: edit format %u needs a newer Scarp", file->path,
                     version);
@@ -167,7 +167,7 @@ static scarp_status read_header(const input_file *file, const edit_ground *groun
                     file->size_bytes < size_bytes ? "cut short" : "too long",
                     (long long)file->size_bytes, (long long)size_bytes);
     }
-    return check_ground(file->path, at, ground, error);
+    return check_identity(file->path, at, identity, error);
 }
 
 static bool key_is_valid(edit_key key, const edit_tiles *before) {
@@ -186,27 +186,27 @@ static scarp_status read_tile(const input_file *file, int64_t index, edit_tiles 
     }
     const uint8_t *at = record;
     edit_key key;
-    key.layer = (int32_t)take(&at, 4);
-    key.x = (int64_t)take(&at, 8);
-    key.z = (int64_t)take(&at, 8);
-    bool sound = checksum_holds(record, TILE_BYTES) && key_is_valid(key, tiles);
-    if (sound) {
+    key.layer = (int32_t)get_le(&at, 4);
+    key.x = (int64_t)get_le(&at, 8);
+    key.z = (int64_t)get_le(&at, 8);
+    bool valid = checksum_holds(record, TILE_BYTES) && key_is_valid(key, tiles);
+    if (valid) {
         edit_tile *tile = edit_tiles_get(tiles, key);
         if (!tile) {
             return fail(error, SCARP_NO_MEMORY, "%s: out of memory", file->path);
         }
-        for (int i = 0; i < EDIT_TILE_TEXELS && sound; i++) {
-            tile->offsets_m[i] = (float_bits){.bits = (uint32_t)take(&at, 4)}.value;
-            sound = fabsf(tile->offsets_m[i]) <= EDIT_HEIGHT_LIMIT_M;
+        for (int i = 0; i < EDIT_TILE_TEXELS && valid; i++) {
+            tile->offsets_m[i] = (float_bits){.bits = (uint32_t)get_le(&at, 4)}.value;
+            valid = fabsf(tile->offsets_m[i]) <= EDIT_HEIGHT_LIMIT_M;
         }
-        edit_tile_measure(tile);
+        edit_tile_update_range(tile);
     }
-    return sound ? SCARP_OK
+    return valid ? SCARP_OK
                  : fail(error, SCARP_BAD_INPUT, "%s: tile %lld is damaged", file->path,
                         (long long)index + 1);
 }
 
-scarp_status edit_file_read(const char *path, const edit_ground *ground, edit_tiles *tiles,
+scarp_status edit_file_read(const char *path, const terrain_identity *identity, edit_tiles *tiles,
                             scarp_error *error) {
     input_file file = {0};
     scarp_status status = input_file_open(&file, path, error);
@@ -214,7 +214,7 @@ scarp_status edit_file_read(const char *path, const edit_ground *ground, edit_ti
         return status;
     }
     int64_t tile_count = 0;
-    status = read_header(&file, ground, &tile_count, error);
+    status = read_header(&file, identity, &tile_count, error);
     for (int64_t i = 0; i < tile_count && status == SCARP_OK; i++) {
         status = read_tile(&file, i, tiles, error);
     }

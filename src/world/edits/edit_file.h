@@ -4,16 +4,16 @@
 #include "world/edits/edit_tiles.h"
 
 /// What edits were made on. They fit no other ground.
-typedef struct edit_ground {
+typedef struct terrain_identity {
     int64_t cols, rows;
     scarp_vec2 spacing_m;
     uint32_t world_version; ///< Of the procedural world's shape; 0 for any other source.
     uint64_t world_seed;
-} edit_ground;
+} terrain_identity;
 
-scarp_status edit_file_write(const char *path, const edit_ground *ground, const edit_tiles *tiles,
-                             scarp_error *error);
+scarp_status edit_file_write(const char *path, const terrain_identity *identity,
+                             const edit_tiles *tiles, scarp_error *error);
 
 /// Fills the empty `tiles`, which stay empty on failure.
-scarp_status edit_file_read(const char *path, const edit_ground *ground, edit_tiles *tiles,
+scarp_status edit_file_read(const char *path, const terrain_identity *identity, edit_tiles *tiles,
                             scarp_error *error);

@@ -21,7 +21,7 @@ scarp_box edit_tile_box(const edit_tile *tile) {
     return (scarp_box){min, {min.x + EDIT_TILE_SIZE, min.z + EDIT_TILE_SIZE}};
 }
 
-void edit_tile_measure(edit_tile *tile) {
+void edit_tile_update_range(edit_tile *tile) {
     float min_m = 0;
     float max_m = 0;
     for (int i = 0; i < EDIT_TILE_TEXELS; i++) {
@@ -92,24 +92,25 @@ scarp_box edit_keys_of(scarp_box texels) {
         {ceil_div(texels.max.x, EDIT_TILE_SIZE), ceil_div(texels.max.z, EDIT_TILE_SIZE)}};
 }
 
-edit_walk edit_walk_begin(const edit_tiles *tiles, int layer, scarp_box texels) {
+edit_iterator edit_iterator_begin(const edit_tiles *tiles, int layer, scarp_box texels) {
     scarp_box keys = edit_keys_of(texels);
-    return (edit_walk){tiles, layer, keys, seek(tiles, (edit_key){layer, keys.min.x, keys.min.z})};
+    return (edit_iterator){tiles, layer, keys,
+                           seek(tiles, (edit_key){layer, keys.min.x, keys.min.z})};
 }
 
-edit_tile *edit_walk_next(edit_walk *walk) {
-    while (walk->next < walk->tiles->count) {
-        edit_tile *tile = walk->tiles->items[walk->next];
+edit_tile *edit_iterator_next(edit_iterator *iterator) {
+    while (iterator->next < iterator->tiles->count) {
+        edit_tile *tile = iterator->tiles->items[iterator->next];
         edit_key key = tile->key;
-        if (key.layer != walk->layer || key.z >= walk->keys.max.z) {
+        if (key.layer != iterator->layer || key.z >= iterator->keys.max.z) {
             break;
         }
-        if (box_holds(walk->keys, key.x, key.z)) {
-            walk->next++;
+        if (box_holds(iterator->keys, key.x, key.z)) {
+            iterator->next++;
             return tile;
         }
-        int64_t row = key.z + (key.x >= walk->keys.min.x);
-        walk->next = seek(walk->tiles, (edit_key){key.layer, walk->keys.min.x, row});
+        int64_t row = key.z + (key.x >= iterator->keys.min.x);
+        iterator->next = seek(iterator->tiles, (edit_key){key.layer, iterator->keys.min.x, row});
     }
     return NULL;
 }

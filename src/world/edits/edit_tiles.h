@@ -41,7 +41,7 @@ int edit_key_compare(edit_key a, edit_key b);
 scarp_box edit_tile_box(const edit_tile *tile);
 
 /// Brings `min_m` and `max_m` up to date.
-void edit_tile_measure(edit_tile *tile);
+void edit_tile_update_range(edit_tile *tile);
 
 static inline bool edit_tile_is_blank(const edit_tile *tile) {
     return tile->min_m == 0 && tile->max_m == 0;
@@ -55,18 +55,18 @@ void edit_tiles_free(edit_tiles *tiles);
 /// The lowest layer above `layer` that has a tile, or INT_MAX.
 int edit_tiles_next_layer(const edit_tiles *tiles, int layer);
 
-/// Walks the tiles of a layer that touch a box.
-typedef struct edit_walk {
+/// Iterates over the tiles of a layer that touch a box.
+typedef struct edit_iterator {
     const edit_tiles *tiles;
     int layer;
     scarp_box keys;
     size_t next;
-} edit_walk;
+} edit_iterator;
 
-edit_walk edit_walk_begin(const edit_tiles *tiles, int layer, scarp_box texels);
+edit_iterator edit_iterator_begin(const edit_tiles *tiles, int layer, scarp_box texels);
 
 /// NULL at the end.
-edit_tile *edit_walk_next(edit_walk *walk);
+edit_tile *edit_iterator_next(edit_iterator *iterator);
 
 /// The tiles that touch a box of texels.
 scarp_box edit_keys_of(scarp_box texels);

@@ -11,11 +11,11 @@
 #include <stdlib.h>
 
 /// Adds the tiles that the dab needs on its own layer. They are blank, so nothing changes yet.
-static bool add_tiles(edit_tiles *tiles, const dab *plan) {
-    scarp_box keys = edit_keys_of(plan->box);
+static bool add_tiles(edit_tiles *tiles, const dab *stamp) {
+    scarp_box keys = edit_keys_of(stamp->box);
     for (int64_t z = keys.min.z; z < keys.max.z; z++) {
         for (int64_t x = keys.min.x; x < keys.max.x; x++) {
-            if (!edit_tiles_get(tiles, (edit_key){plan->layer, x, z})) {
+            if (!edit_tiles_get(tiles, (edit_key){stamp->layer, x, z})) {
                 return false;
             }
         }
@@ -24,29 +24,30 @@ static bool add_tiles(edit_tiles *tiles, const dab *plan) {
 }
 
 /// Lists the tiles that the dab changes, and returns their count.
-static size_t list_tiles(const edit_tiles *tiles, const dab *plan, edit_tile **list) {
+static size_t list_tiles(const edit_tiles *tiles, const dab *stamp, edit_tile **list) {
     size_t count = 0;
-    int below = dab_levels_ground(plan) ? INT_MIN : plan->layer - 1;
-    for (int layer = edit_tiles_next_layer(tiles, below); layer <= plan->layer;
+    int below = dab_reads_heights(stamp) ? INT_MIN : stamp->layer - 1;
+    for (int layer = edit_tiles_next_layer(tiles, below); layer <= stamp->layer;
          layer = edit_tiles_next_layer(tiles, layer)) {
-        edit_walk walk = edit_walk_begin(tiles, layer, box_on_level(plan->box, plan->layer, layer));
-        for (edit_tile *tile; (tile = edit_walk_next(&walk));) {
+        edit_iterator iterator =
+            edit_iterator_begin(tiles, layer, box_on_level(stamp->box, stamp->layer, layer));
+        for (edit_tile *tile; (tile = edit_iterator_next(&iterator));) {
             list[count++] = tile;
         }
     }
     return count;
 }
 
-static bool change_tiles(scarp_terrain *terrain, const dab *plan, const float *offsets_m) {
-    scarp_area area_m = overlay_reach_m(&terrain->ground, plan->layer, plan->box);
+static bool change_tiles(scarp_terrain *terrain, const dab *stamp, const float *offsets_m) {
+    scarp_area area_m = composite_footprint_m(&terrain->ground, stamp->layer, stamp->box);
     SDL_LockMutex(terrain->tiles_lock);
-    edit_tile **list = add_tiles(&terrain->tiles, plan)
+    edit_tile **list = add_tiles(&terrain->tiles, stamp)
                            ? malloc(terrain->tiles.count * sizeof(edit_tile *))
                            : NULL;
-    size_t count = list ? list_tiles(&terrain->tiles, plan, list) : 0;
+    size_t count = list ? list_tiles(&terrain->tiles, stamp, list) : 0;
     bool recorded = list && edit_history_record(&terrain->history, list, count, area_m);
     for (size_t i = 0; recorded && i < count; i++) {
-        dab_apply(plan, offsets_m, list[i]);
+        dab_apply(stamp, offsets_m, list[i]);
     }
     SDL_UnlockMutex(terrain->tiles_lock);
     free(list);
@@ -57,35 +58,35 @@ static bool change_tiles(scarp_terrain *terrain, const dab *plan, const float *o
 }
 
 /// Returns false if memory runs out.
-static bool apply(scarp_terrain *terrain, const dab *plan) {
-    if (!dab_levels_ground(plan)) {
-        return change_tiles(terrain, plan, NULL);
+static bool apply(scarp_terrain *terrain, const dab *stamp) {
+    if (!dab_reads_heights(stamp)) {
+        return change_tiles(terrain, stamp, NULL);
     }
-    size_t texels = (size_t)(box_width(plan->view) * box_height(plan->view));
+    size_t texels = (size_t)(box_width(stamp->padded_box) * box_height(stamp->padded_box));
     float *heights_m = malloc(2 * texels * sizeof *heights_m);
     if (!heights_m) {
         return false;
     }
-    read_padded(&terrain->ground, plan->layer, plan->view, heights_m);
-    terrain_add_edits(terrain, plan->layer, plan->layer, plan->view, heights_m);
-    dab_find_offsets(plan, heights_m, heights_m + texels);
-    bool applied = change_tiles(terrain, plan, heights_m);
+    read_padded(&terrain->ground, stamp->layer, stamp->padded_box, heights_m);
+    terrain_add_edits(terrain, stamp->layer, stamp->layer, stamp->padded_box, heights_m);
+    dab_find_offsets(stamp, heights_m, heights_m + texels);
+    bool applied = change_tiles(terrain, stamp, heights_m);
     free(heights_m);
     return applied;
 }
 
 scarp_status scarp_terrain_edit(scarp_terrain *terrain, const scarp_brush *brush,
                                 scarp_error *error) {
-    dab plan;
-    scarp_status status = dab_plan(&plan, brush, &terrain->ground, error);
-    if (status != SCARP_OK || box_is_empty(plan.box)) {
+    dab stamp;
+    scarp_status status = dab_init(&stamp, brush, &terrain->ground, error);
+    if (status != SCARP_OK || box_is_empty(stamp.box)) {
         return status;
     }
     SDL_LockMutex(terrain->editing_lock);
-    if (terrain->tiles.count + (size_t)box_area(edit_keys_of(plan.box)) > EDIT_TILE_LIMIT) {
+    if (terrain->tiles.count + (size_t)box_area(edit_keys_of(stamp.box)) > EDIT_TILE_LIMIT) {
         status = fail(error, SCARP_NO_MEMORY,
                       "the edits have reached their limit of 256 MiB; bake them into a pack");
-    } else if (!apply(terrain, &plan)) {
+    } else if (!apply(terrain, &stamp)) {
         status = fail(error, SCARP_NO_MEMORY, "out of memory for an edit");
     }
     SDL_UnlockMutex(terrain->editing_lock);
@@ -142,8 +143,8 @@ scarp_status scarp_terrain_save_edits(scarp_terrain *terrain, const char *path,
 static void log_tiles(scarp_terrain *terrain, const edit_tiles *tiles) {
     for (size_t i = 0; i < tiles->count; i++) {
         const edit_tile *tile = tiles->items[i];
-        change_log_add(&terrain->changes,
-                       overlay_reach_m(&terrain->ground, tile->key.layer, edit_tile_box(tile)));
+        change_log_add(&terrain->changes, composite_footprint_m(&terrain->ground, tile->key.layer,
+                                                                edit_tile_box(tile)));
     }
 }
 

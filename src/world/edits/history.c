@@ -93,7 +93,7 @@ static void swap_stroke(edit_history *history, edit_stroke *stroke) {
         memcpy(held_m, copy->offsets_m, sizeof held_m);
         memcpy(copy->offsets_m, copy->tile->offsets_m, sizeof held_m);
         memcpy(copy->tile->offsets_m, held_m, sizeof held_m);
-        edit_tile_measure(copy->tile);
+        edit_tile_update_range(copy->tile);
     }
     uint64_t state = stroke->other_state;
     stroke->other_state = history->state;

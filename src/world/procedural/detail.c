@@ -28,12 +28,12 @@ static scarp_box texels_above(scarp_box box) {
 }
 
 /// The base's texels that `box` is made from.
-static scarp_box base_texels(const detail *invented, int level, scarp_box box) {
-    int top = invented->base.finest_level;
+static scarp_box base_texels(const detail *self, int level, scarp_box box) {
+    int top = self->base.finest_level;
     for (; level < top; level++) {
         box = texels_above(box);
     }
-    return box_intersect(box, scarp_source_extent(&invented->base, top));
+    return box_intersect(box, scarp_source_extent(&self->base, top));
 }
 
 /// Kernels read a little past their data. What they find there is dropped, but must not be slow.
@@ -42,48 +42,48 @@ static void clear_overrun(float *end) {
 }
 
 /// Leaves `box` of `level` in `heights_m`.
-static void synthesise(const detail *invented, int level, scarp_box box, float *heights_m,
+static void synthesise(const detail *self, int level, scarp_box box, float *heights_m,
                        float *scratch) {
-    if (level == invented->base.finest_level) {
-        read_padded(&invented->base, level, box, heights_m);
+    if (level == self->base.finest_level) {
+        read_padded(&self->base, level, box, heights_m);
         return;
     }
     scarp_box cells = cells_above(box);
     scarp_box coarse = texels_above(box);
-    synthesise(invented, level + 1, coarse, heights_m, scratch);
-    const detail_level *rules = &invented->levels[-level];
+    synthesise(self, level + 1, coarse, heights_m, scratch);
+    const detail_level *params = &self->levels[-level];
     float *between = heights_m + box_area(coarse) + MAX_LANES;
     clear_overrun(heights_m + box_area(coarse));
     clear_overrun(between + box_width(coarse) * box_height(cells));
     clear_overrun(scratch + 4 * box_area(cells));
-    invented->kernels->double_grid(&(doubling){.coarse = heights_m,
-                                               .cols = (int)box_width(cells),
-                                               .rows = (int)box_height(cells),
-                                               .parity = (int)((cells.min.x + cells.min.z) & 1),
-                                               .limit_m = rules->bend_m,
-                                               .between = between,
-                                               .fine = scratch});
+    self->kernels->upsample(&(upsample_job){.coarse = heights_m,
+                                            .cols = (int)box_width(cells),
+                                            .rows = (int)box_height(cells),
+                                            .parity = (int)((cells.min.x + cells.min.z) & 1),
+                                            .limit_m = params->bend_m,
+                                            .between = between,
+                                            .fine = scratch});
 
     ptrdiff_t stride = 2 * box_width(cells);
-    scarp_vec2 spacing_m = scarp_source_spacing_m(&invented->base, level);
-    invented->kernels->roughen_grid(&(roughening){
+    scarp_vec2 spacing_m = scarp_source_spacing_m(&self->base, level);
+    self->kernels->displace(&(displace_job){
         .smooth = scratch + (box.min.z - 2 * cells.min.z) * stride + (box.min.x - 2 * cells.min.x),
         .stride = stride,
         .cols = (int)box_width(box),
         .rows = (int)box_height(box),
         .x = (uint32_t)box.min.x,
         .z = (uint32_t)box.min.z,
-        .grid = rules->grid,
+        .grid = params->grid,
         .per_two_x_m = (float)(0.5 / spacing_m.x),
         .per_two_z_m = (float)(0.5 / spacing_m.z),
-        .relief_m = rules->relief_m,
+        .relief_m = params->relief_m,
         .rough = heights_m});
 }
 
 static void fill(void *user, int level, scarp_box box, void *texels) {
-    const detail *invented = user;
-    if (level >= invented->base.finest_level) {
-        invented->base.fill(invented->base.user, level, box, texels);
+    const detail *self = user;
+    if (level >= self->base.finest_level) {
+        self->base.fill(self->base.user, level, box, texels);
         return;
     }
     float heights_m[BUFFER_TEXELS];
@@ -93,37 +93,37 @@ static void fill(void *user, int level, scarp_box box, void *texels) {
     for (int64_t z = box.min.z; z < box.max.z; z += rows) {
         for (int64_t x = box.min.x; x < box.max.x; x += cols) {
             scarp_box block = box_intersect(box, (scarp_box){{x, z}, {x + cols, z + rows}});
-            synthesise(invented, level, block, heights_m, scratch);
+            synthesise(self, level, block, heights_m, scratch);
             copy_heights(texels, box, heights_m, block);
         }
     }
 }
 
 static bool range(void *user, int level, scarp_box box, scarp_range *found) {
-    const detail *invented = user;
-    const scarp_source *base = &invented->base;
+    const detail *self = user;
+    const scarp_source *base = &self->base;
     int top = base->finest_level;
     if (!base->range(base->user, level < top ? top : level,
-                     level < top ? base_texels(invented, level, box) : box, found)) {
+                     level < top ? base_texels(self, level, box) : box, found)) {
         return false;
     }
     if (found->min_m <= found->max_m) {
         // The last term covers rounding, which can add up to a few steps of a float.
         float rounding_m = fmaxf(fabsf(found->min_m), fabsf(found->max_m)) * 0x1p-20F;
-        float margin_m = invented->levels[-top].error_m + rounding_m;
+        float margin_m = self->levels[-top].error_m + rounding_m;
         found->min_m -= margin_m;
         found->max_m += margin_m;
         found->error_m =
-            level < top ? invented->levels[-level].error_m + rounding_m : found->error_m + margin_m;
+            level < top ? self->levels[-level].error_m + rounding_m : found->error_m + margin_m;
     }
     return true;
 }
 
 static void prefetch(void *user, int level, scarp_box box) {
-    const detail *invented = user;
-    int top = invented->base.finest_level;
-    invented->base.prefetch(invented->base.user, level < top ? top : level,
-                            level < top ? base_texels(invented, level, box) : box);
+    const detail *self = user;
+    int top = self->base.finest_level;
+    self->base.prefetch(self->base.user, level < top ? top : level,
+                        level < top ? base_texels(self, level, box) : box);
 }
 
 static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
@@ -138,27 +138,27 @@ static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
 
 detail detail_make(const scarp_source *base, uint64_t seed, double amount,
                    const synthesis_kernels *kernels) {
-    detail invented = {.kernels = kernels, .base = *base, .finest_level = base->finest_level};
+    detail self = {.kernels = kernels, .base = *base, .finest_level = base->finest_level};
     double spacing_m = sqrt(base->spacing_m.x * base->spacing_m.z);
-    while (ldexp(spacing_m, invented.finest_level) >= 0.5 && invented.finest_level > FINEST_LEVEL) {
-        invented.finest_level--;
+    while (ldexp(spacing_m, self.finest_level) >= 0.5 && self.finest_level > FINEST_LEVEL) {
+        self.finest_level--;
     }
-    seed = ~seed; // Not the lattices that the procedural world draws from the same seed.
-    for (int level = invented.finest_level; level < base->finest_level; level++) {
-        detail_level *rules = &invented.levels[-level];
+    rng_state rng = {~seed}; // Not the lattices that the procedural world draws from the same seed.
+    for (int level = self.finest_level; level < base->finest_level; level++) {
+        detail_level *params = &self.levels[-level];
         double texel_m = ldexp(spacing_m, level);
-        rules->grid = lattice_make(&seed, 6.5, 1);
-        rules->bend_m = (float)(texel_m * (0.15 + ldexp(1.5, level - base->finest_level)));
-        rules->relief_m = (float)(texel_m * amount * 1.6);
-        invented.levels[-level - 1].error_m = rules->error_m + rules->bend_m + rules->relief_m;
+        params->grid = lattice_make(&rng, 6.5, 1);
+        params->bend_m = (float)(texel_m * (0.15 + ldexp(1.5, level - base->finest_level)));
+        params->relief_m = (float)(texel_m * amount * 1.6);
+        self.levels[-level - 1].error_m = params->error_m + params->bend_m + params->relief_m;
     }
-    return invented;
+    return self;
 }
 
-scarp_source detail_source(detail *invented) {
-    scarp_source source = invented->base;
-    source.user = invented;
-    source.finest_level = invented->finest_level;
+scarp_source detail_source(detail *self) {
+    scarp_source source = self->base;
+    source.user = self;
+    source.finest_level = self->finest_level;
     source.fill = fill;
     source.range = source.range ? range : NULL;
     source.prefetch = source.prefetch ? prefetch : NULL;

@@ -25,5 +25,5 @@ typedef struct detail {
 detail detail_make(const scarp_source *base, uint64_t seed, double amount,
                    const synthesis_kernels *kernels);
 
-/// `invented` must outlive the source.
-scarp_source detail_source(detail *invented);
+/// `self` must outlive the source.
+scarp_source detail_source(detail *self);

@@ -11,7 +11,7 @@
 
 const synthesis_kernels *synthesis_avx2(void) {
 #if HAVE_AVX2_KERNELS
-    static const synthesis_kernels kernels = {shape_land, double_grid, roughen_grid};
+    static const synthesis_kernels kernels = {shape_land, upsample, displace};
     return cpu_has_avx2() ? &kernels : NULL;
 #else
     return NULL;

@@ -5,18 +5,18 @@
 
 #include <string.h>
 
-static uint32_t place_of(int64_t texel, int level) {
+static uint32_t position_of(int64_t texel, int level) {
     return (uint32_t)((uint64_t)texel * LAND_SPACING_M * LAND_UNITS_PER_M << level);
 }
 
 /// Shapes the texels of `box` from `*next` on, as many as fit, and moves `*next` past them.
 static void shape_batch(const land *world, int level, scarp_box box, scarp_texel *next,
                         land_batch *batch) {
-    uint32_t step = place_of(1, level);
+    uint32_t step = position_of(1, level);
     int count = 0;
     while (count < LAND_BATCH && next->z < box.max.z) {
-        uint32_t x = world->origin_x + place_of(next->x, level);
-        uint32_t z = world->origin_z + place_of(next->z, level);
+        uint32_t x = world->origin_x + position_of(next->x, level);
+        uint32_t z = world->origin_z + position_of(next->z, level);
         int64_t run = min_i64(LAND_BATCH - count, box.max.x - next->x);
         for (int64_t i = 0; i < run; i++, count++, x += step) {
             batch->x[count] = x;
@@ -43,9 +43,9 @@ static void fill(void *user, int level, scarp_box box, void *texels) {
 /// No height is outside these: they add up the extremes of every term.
 enum { LOWEST_M = -2000, HIGHEST_M = 6000 };
 
-/// How far a finer level can be from each level's triangles, where the vigour is 1. The gullies
-/// steer one another, so no useful bound can be derived. These are at least half as much again as
-/// the most found at 20 million places a level.
+/// How far a finer level can be from each level's triangles, where the amplitude is 1. Each octave
+/// of gullies steers the next, so no useful bound can be derived. These are at least half as much
+/// again as the most found at 20 million places a level.
 static const float ERRORS_M[] = {0, 150, 250, 460, 700, 1000, 1600, 2750, 4200};
 
 static bool range(void *user, int level, scarp_box box, scarp_range *found) {
@@ -66,17 +66,17 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     shape_batch(user, sampled, box, &next, &batch);
     float min_m = HIGHEST_M;
     float max_m = LOWEST_M;
-    float vigour = 0;
+    float amplitude = 0;
     for (int i = 0; i < batch.count; i++) {
         min_m = fminf(min_m, batch.heights_m[i]);
         max_m = fmaxf(max_m, batch.heights_m[i]);
-        vigour = fmaxf(vigour, batch.vigour[i]);
+        amplitude = fmaxf(amplitude, batch.amplitude[i]);
     }
-    const float vigour_per_m = 2e-4F; // The fastest that it changes between the samples.
-    vigour = fminf(vigour + ldexpf(LAND_SPACING_M * vigour_per_m, sampled), 1);
-    *found = (scarp_range){fmaxf(min_m - vigour * ERRORS_M[sampled], LOWEST_M),
-                           fminf(max_m + vigour * ERRORS_M[sampled], HIGHEST_M),
-                           vigour * ERRORS_M[level]};
+    const float amplitude_per_m = 2e-4F; // The fastest that it changes between the samples.
+    amplitude = fminf(amplitude + ldexpf(LAND_SPACING_M * amplitude_per_m, sampled), 1);
+    *found = (scarp_range){fmaxf(min_m - amplitude * ERRORS_M[sampled], LOWEST_M),
+                           fminf(max_m + amplitude * ERRORS_M[sampled], HIGHEST_M),
+                           amplitude * ERRORS_M[level]};
     return true;
 }
 
@@ -89,17 +89,17 @@ land land_make(uint64_t seed, const synthesis_kernels *kernels) {
     static const double gullies_m[GULLY_OCTAVES] = {3300, 1580, 760, 365, 175, 84};
     const double unit_m = 1.0 / LAND_UNITS_PER_M;
     land world = {.kernels = kernels};
-    seed ^= 13; // Gives the default seed a first view that was picked by eye.
+    rng_state rng = {seed ^ 13}; // Gives the default seed a first view that was picked by eye.
     for (int i = 0; i < LAND_FIELDS; i++) {
-        world.patterns.fields[i] = lattice_make(&seed, fields_m[i], unit_m);
+        world.patterns.fields[i] = lattice_make(&rng, fields_m[i], unit_m);
     }
     for (int i = 0; i < WARP_OCTAVES; i++) {
-        world.patterns.warps[i] = lattice_make(&seed, warps_m[i], unit_m);
+        world.patterns.warps[i] = lattice_make(&rng, warps_m[i], unit_m);
     }
     for (int i = 0; i < GULLY_OCTAVES; i++) {
-        world.patterns.gullies[i] = lattice_make(&seed, gullies_m[i], unit_m);
+        world.patterns.gullies[i] = lattice_make(&rng, gullies_m[i], unit_m);
     }
-    land_move_to_vantage(&world);
+    land_choose_start_point(&world);
     return world;
 }
 

@@ -12,8 +12,8 @@ enum {
 
 typedef struct land {
     const synthesis_kernels *kernels;
-    land_patterns patterns;
-    uint32_t origin_x, origin_z; ///< The place in the patterns where x and z are 0.
+    land_noise patterns;
+    uint32_t origin_x, origin_z; ///< The position in the noise where x and z are 0.
 } land;
 
 /// The origin is on gentle ground, with a view to the north.

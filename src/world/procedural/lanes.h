@@ -1,4 +1,4 @@
-// The numbers that the synthesis kernels compute with: eight at a time if the including file
+// SIMD types for the synthesis kernels: eight lanes if the including file
 // defines LANES as 8, and else one. Both kinds round every operation alike, so a kernel that is
 // written once gives the same bits either way.
 #pragma once
@@ -21,7 +21,7 @@ LANE_INLINE floats splat(float value) {
     return _mm256_set1_ps(value);
 }
 
-LANE_INLINE uints lane_numbers(void) {
+LANE_INLINE uints lane_indices(void) {
     return (uints){0, 1, 2, 3, 4, 5, 6, 7};
 }
 
@@ -33,27 +33,27 @@ LANE_INLINE uints to_signed(floats value) {
     return (uints)_mm256_cvttps_epi32(value);
 }
 
-LANE_INLINE floats lesser(floats a, floats b) {
+LANE_INLINE floats lane_min(floats a, floats b) {
     return _mm256_min_ps(a, b);
 }
 
-LANE_INLINE floats greater(floats a, floats b) {
+LANE_INLINE floats lane_max(floats a, floats b) {
     return _mm256_max_ps(a, b);
 }
 
-LANE_INLINE floats magnitude(floats value) {
+LANE_INLINE floats lane_abs(floats value) {
     return (floats)((uints)value & 0x7fffffffU);
 }
 
-LANE_INLINE floats root(floats value) {
+LANE_INLINE floats lane_sqrt(floats value) {
     return _mm256_sqrt_ps(value);
 }
 
-LANE_INLINE floats if_equal(floats a, floats b, floats then, floats otherwise) {
+LANE_INLINE floats select_equal(floats a, floats b, floats then, floats otherwise) {
     return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(a, b, _CMP_EQ_OQ));
 }
 
-LANE_INLINE void store_in_turns(float *to, floats even, floats odd) {
+LANE_INLINE void store_interleaved(float *to, floats even, floats odd) {
     floats low = _mm256_unpacklo_ps(even, odd);
     floats high = _mm256_unpackhi_ps(even, odd);
     _mm256_storeu_ps(to, _mm256_permute2f128_ps(low, high, 0x20));
@@ -73,7 +73,7 @@ LANE_INLINE floats splat(float value) {
     return value;
 }
 
-LANE_INLINE uints lane_numbers(void) {
+LANE_INLINE uints lane_indices(void) {
     return 0;
 }
 
@@ -88,28 +88,28 @@ LANE_INLINE uints to_signed(floats value) {
 }
 
 /// `b` if either is NaN.
-LANE_INLINE floats lesser(floats a, floats b) {
+LANE_INLINE floats lane_min(floats a, floats b) {
     return a < b ? a : b;
 }
 
 /// `b` if either is NaN.
-LANE_INLINE floats greater(floats a, floats b) {
+LANE_INLINE floats lane_max(floats a, floats b) {
     return a > b ? a : b;
 }
 
-LANE_INLINE floats magnitude(floats value) {
+LANE_INLINE floats lane_abs(floats value) {
     return fabsf(value);
 }
 
-LANE_INLINE floats root(floats value) {
+LANE_INLINE floats lane_sqrt(floats value) {
     return sqrtf(value);
 }
 
-LANE_INLINE floats if_equal(floats a, floats b, floats then, floats otherwise) {
+LANE_INLINE floats select_equal(floats a, floats b, floats then, floats otherwise) {
     return a == b ? then : otherwise;
 }
 
-LANE_INLINE void store_in_turns(float *to, floats even, floats odd) {
+LANE_INLINE void store_interleaved(float *to, floats even, floats odd) {
     to[0] = even;
     to[1] = odd;
 }
@@ -134,7 +134,7 @@ LANE_INLINE void store(float *to, floats value) {
 
 /// NaN gives `low`.
 LANE_INLINE floats clamp(floats value, float low, float high) {
-    return lesser(greater(value, splat(low)), splat(high));
+    return lane_min(lane_max(value, splat(low)), splat(high));
 }
 
 LANE_INLINE floats mix(floats a, floats b, floats share) {

@@ -2,17 +2,15 @@
 
 #include <math.h>
 
-/// SplitMix64.
-static uint32_t next_bits(uint64_t *seed) {
-    uint64_t bits = *seed += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return (uint32_t)(bits >> 32);
+/// The high half of SplitMix64 before its last xorshift. Every seed's world depends on these bits.
+static uint32_t next_bits(rng_state *seed) {
+    uint32_t bits = (uint32_t)(rng_next(seed) >> 32);
+    return bits ^ bits >> 31;
 }
 
-lattice lattice_make(uint64_t *seed, double cell_m, double unit_m) {
-    // The turn's length comes out from 32 to 64: long enough to round to integers with little loss.
-    // Only exactly rounded operations are used, so that every machine makes the same lattice.
+lattice lattice_make(rng_state *seed, double cell_m, double unit_m) {
+    // The rotation's scale comes out from 32 to 64: long enough to round to integers with little
+    // loss. Only exactly rounded operations are used, so that every machine makes the same lattice.
     int exponent = 0;
     double length = 32 / frexp(cell_m / unit_m, &exponent);
     double tangent = 0.2 + 0.6 * ldexp(next_bits(seed), -32);

@@ -1,37 +1,38 @@
 #include "world/procedural/start_point.h"
 
 #include <math.h>
-#include <stddef.h>
 
+/// Many regions are scored from a few coarse samples. In the best of them, a grid of points is
+/// scored by the view along rays to the north.
 enum {
-    REGIONS = 4096,   ///< Are judged on a few coarse samples,
-    SHORTLIST = 8,    ///< and in the best of them
-    SPOTS_A_SIDE = 6, ///< a square of spots is judged on what can really be seen.
-    SPOT_STEP_M = 336,
+    REGIONS = 4096,
+    SHORTLIST = 8,
+    POINTS_A_SIDE = 6,
+    POINT_STEP_M = 336,
     RAYS = 5,
     RAY_SAMPLES = 24,
     VIEW_SAMPLES = RAYS * RAY_SAMPLES,
 };
 
-typedef struct spot {
+typedef struct candidate {
     uint32_t x, z;
     float score;
-} spot;
+} candidate;
 
-static void add_place(land_batch *batch, spot from, float east_m, float north_m) {
+static void add_sample(land_batch *batch, candidate from, float east_m, float north_m) {
     batch->x[batch->count] = from.x + (uint32_t)(int32_t)(east_m * LAND_UNITS_PER_M);
     batch->z[batch->count] = from.z - (uint32_t)(int32_t)(north_m * LAND_UNITS_PER_M);
     batch->count++;
 }
 
-/// Wants foothills here, a low basin ahead, and a high range behind it.
-static float judge_region(const land *world, land_batch *batch, spot at) {
+/// Favours foothills here, a low basin ahead, and a high range behind it.
+static float score_region(const land *world, land_batch *batch, candidate at) {
     static const scarp_vec2 places_m[] = {{0, 0},         {-700, 2200},  {700, 3400},
                                           {0, 5000},      {-3500, 8500}, {3500, 8500},
                                           {-1000, 10000}, {1500, 11500}};
     batch->count = 0;
     for (size_t i = 0; i < sizeof places_m / sizeof *places_m; i++) {
-        add_place(batch, at, (float)places_m[i].x, (float)places_m[i].z);
+        add_sample(batch, at, (float)places_m[i].x, (float)places_m[i].z);
     }
     world->kernels->shape_land(&world->patterns, 2048, batch);
     const float *h = batch->heights_m;
@@ -44,14 +45,14 @@ static float sample_distance_m(int sample) {
     return step * (20 + step * step);
 }
 
-/// The angles that things take up in a view, summed over its rays.
-typedef struct sights {
+/// The vertical angles that each kind of ground takes up in a view, summed over its rays.
+typedef struct view_angles {
     float water;
     float peaks;    ///< Far ground, counted by its height.
     float blocking; ///< Near ground above the eye.
-} sights;
+} view_angles;
 
-static void look_along(const float *heights_m, float eye_m, sights *seen) {
+static void add_ray(const float *heights_m, float eye_m, view_angles *seen) {
     float horizon = -0.35F;
     for (int i = 0; i < RAY_SAMPLES; i++) {
         float distance_m = sample_distance_m(i);
@@ -70,19 +71,19 @@ static void look_along(const float *heights_m, float eye_m, sights *seen) {
     }
 }
 
-static float judge_spot(const land *world, land_batch *batch, spot at) {
+static float score_point(const land *world, land_batch *batch, candidate at) {
     batch->count = 0;
     for (int ray = 0; ray < RAYS; ray++) {
         float east_share = 0.27F * (float)ray - 0.135F * (RAYS - 1);
         for (int i = 0; i < RAY_SAMPLES; i++) {
-            add_place(batch, at, sample_distance_m(i) * east_share, sample_distance_m(i));
+            add_sample(batch, at, sample_distance_m(i) * east_share, sample_distance_m(i));
         }
     }
-    add_place(batch, at, 0, 0);
-    add_place(batch, at, -LAND_SPACING_M, 0);
-    add_place(batch, at, LAND_SPACING_M, 0);
-    add_place(batch, at, 0, -LAND_SPACING_M);
-    add_place(batch, at, 0, LAND_SPACING_M);
+    add_sample(batch, at, 0, 0);
+    add_sample(batch, at, -LAND_SPACING_M, 0);
+    add_sample(batch, at, LAND_SPACING_M, 0);
+    add_sample(batch, at, 0, -LAND_SPACING_M);
+    add_sample(batch, at, 0, LAND_SPACING_M);
     world->kernels->shape_land(&world->patterns, LAND_SPACING_M, batch);
 
     const float *here_m = batch->heights_m + VIEW_SAMPLES;
@@ -90,43 +91,44 @@ static float judge_spot(const land *world, land_batch *batch, spot at) {
     for (int i = 1; i <= 4; i++) {
         score -= 10 * fmaxf(fabsf(here_m[i] - here_m[0]) / LAND_SPACING_M - 0.16F, 0);
     }
-    sights seen = {0};
+    view_angles seen = {0};
     for (ptrdiff_t ray = 0; ray < RAYS; ray++) {
-        look_along(batch->heights_m + ray * RAY_SAMPLES, fmaxf(here_m[0], 0) + 1.7F, &seen);
+        add_ray(batch->heights_m + ray * RAY_SAMPLES, fmaxf(here_m[0], 0) + 1.7F, &seen);
     }
     return score + seen.peaks * (0.12F + 2 * sqrtf(seen.water)) - 2 * seen.blocking;
 }
 
-/// Keeps the `count` best spots, best first.
-static void rank(spot *best, int count, spot entry) {
+/// Keeps the `count` best candidates, best first.
+static void insert_ranked(candidate *best, int count, candidate entry) {
     for (int i = 0; i < count; i++) {
         if (entry.score > best[i].score) {
-            spot beaten = best[i];
+            candidate beaten = best[i];
             best[i] = entry;
             entry = beaten;
         }
     }
 }
 
-void land_move_to_vantage(land *world) {
+void land_choose_start_point(land *world) {
     land_batch batch = {0};
-    spot regions[SHORTLIST];
+    candidate regions[SHORTLIST];
     for (int i = 0; i < SHORTLIST; i++) {
-        regions[i] = (spot){.score = -INFINITY};
+        regions[i] = (candidate){.score = -INFINITY};
     }
     for (uint32_t i = 0; i < REGIONS; i++) {
-        spot at = {i * 0xc13fa9a9U, i * 0x91e10da5U, 0};
-        at.score = judge_region(world, &batch, at);
-        rank(regions, SHORTLIST, at);
+        candidate at = {i * 0xc13fa9a9U, i * 0x91e10da5U, 0};
+        at.score = score_region(world, &batch, at);
+        insert_ranked(regions, SHORTLIST, at);
     }
-    spot best = {.score = -INFINITY};
-    for (int i = 0; i < SHORTLIST * SPOTS_A_SIDE * SPOTS_A_SIDE; i++) {
-        spot at = regions[i / (SPOTS_A_SIDE * SPOTS_A_SIDE)];
-        at.x += (uint32_t)((i % SPOTS_A_SIDE - SPOTS_A_SIDE / 2) * SPOT_STEP_M * LAND_UNITS_PER_M);
-        at.z += (uint32_t)((i / SPOTS_A_SIDE % SPOTS_A_SIDE - SPOTS_A_SIDE / 2) * SPOT_STEP_M *
+    candidate best = {.score = -INFINITY};
+    for (int i = 0; i < SHORTLIST * POINTS_A_SIDE * POINTS_A_SIDE; i++) {
+        candidate at = regions[i / (POINTS_A_SIDE * POINTS_A_SIDE)];
+        at.x +=
+            (uint32_t)((i % POINTS_A_SIDE - POINTS_A_SIDE / 2) * POINT_STEP_M * LAND_UNITS_PER_M);
+        at.z += (uint32_t)((i / POINTS_A_SIDE % POINTS_A_SIDE - POINTS_A_SIDE / 2) * POINT_STEP_M *
                            LAND_UNITS_PER_M);
-        at.score = judge_spot(world, &batch, at);
-        rank(&best, 1, at);
+        at.score = score_point(world, &batch, at);
+        insert_ranked(&best, 1, at);
     }
     world->origin_x = best.x;
     world->origin_z = best.z;

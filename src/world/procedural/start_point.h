@@ -1,7 +1,7 @@
-// Chooses where in a seed's patterns the world's origin lies: the first thing that anybody sees.
+// Chooses where in a seed's noise the world's origin lies, which is where the viewer starts.
 #pragma once
 
 #include "world/procedural/land.h"
 
 /// Moves the origin to a gentle knoll that looks north over water to high peaks.
-void land_move_to_vantage(land *world);
+void land_choose_start_point(land *world);

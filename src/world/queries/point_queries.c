@@ -1,4 +1,5 @@
 // The queries that need no search: of one point, and of a rectangle.
+#include "base/angles.h"
 #include "base/box.h"
 #include "base/status.h"
 #include "world/height_boxes.h"
@@ -6,19 +7,18 @@
 #include "world/terrain_internal.h"
 
 double scarp_terrain_height_m(scarp_terrain *terrain, scarp_vec2 at_m) {
-    return facet_at(&terrain->cache, at_m).height_m;
+    return surface_at(&terrain->cache, at_m).height_m;
 }
 
 scarp_vec3 scarp_terrain_normal(scarp_terrain *terrain, scarp_vec2 at_m) {
-    return facet_normal(facet_at(&terrain->cache, at_m), &terrain->source);
+    return surface_normal(surface_at(&terrain->cache, at_m), &terrain->source);
 }
 
 double scarp_terrain_slope_deg(scarp_terrain *terrain, scarp_vec2 at_m) {
-    const double degrees_per_radian = 57.29577951308232;
-    facet plane = facet_at(&terrain->cache, at_m);
-    scarp_vec3 normal = facet_normal(plane, &terrain->source);
+    triangle_plane plane = surface_at(&terrain->cache, at_m);
+    scarp_vec3 normal = surface_normal(plane, &terrain->source);
     return isnan(plane.height_m) ? NAN
-                                 : atan2(hypot(normal.x, normal.z), normal.y) * degrees_per_radian;
+                                 : atan2(hypot(normal.x, normal.z), normal.y) / RADIANS_PER_DEGREE;
 }
 
 scarp_status scarp_terrain_read(scarp_terrain *terrain, int level, scarp_box box, float *heights_m,

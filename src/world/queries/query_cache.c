@@ -1,6 +1,5 @@
 #include "world/queries/query_cache.h"
 
-#include "base/box.h"
 #include "world/height_boxes.h"
 
 query_key query_key_of(int level, scarp_texel cell) {
@@ -8,17 +7,12 @@ query_key query_key_of(int level, scarp_texel cell) {
                        floor_div(cell.z, QUERY_TILE_CELLS)};
 }
 
-const float *query_tile_corner(const query_tile *tile, scarp_texel cell) {
-    return tile->heights_m + floor_mod(cell.z, QUERY_TILE_CELLS) * QUERY_TILE_SIZE +
-           floor_mod(cell.x, QUERY_TILE_CELLS);
-}
-
 static scarp_box box_of(query_key key) {
     scarp_texel min = {key.x * QUERY_TILE_CELLS, key.z * QUERY_TILE_CELLS};
     return (scarp_box){min, {min.x + QUERY_TILE_SIZE, min.z + QUERY_TILE_SIZE}};
 }
 
-static void drop_changed(tile_cache *cache) {
+static void invalidate_changed(query_cache *cache) {
     scarp_area changed_m;
     if (!cache->source->changed(cache->source->user, &cache->revision, &changed_m)) {
         return;
@@ -43,7 +37,7 @@ static bool slot_holds(const query_slot *slot, query_key key) {
 }
 
 /// The slot that holds `key`, or else the one that it should take.
-static size_t find_slot(const tile_cache *cache, query_key key) {
+static size_t find_slot(const query_cache *cache, query_key key) {
     uint64_t hash =
         ((uint64_t)key.x * 0x9e3779b1U + (uint64_t)key.z * 0x85ebca77U + (uint64_t)key.level) *
         UINT64_C(0x9e3779b97f4a7c15);
@@ -75,9 +69,9 @@ static void make_tile(const scarp_source *source, query_key key, query_tile *til
     }
 }
 
-void tile_cache_read(tile_cache *cache, query_key key, query_tile *tile) {
+void query_cache_read(query_cache *cache, query_key key, query_tile *tile) {
     SDL_LockMutex(cache->lock);
-    drop_changed(cache);
+    invalidate_changed(cache);
     size_t slot = find_slot(cache, key);
     bool held = slot_holds(&cache->slots[slot], key);
     if (held) {
@@ -92,7 +86,7 @@ void tile_cache_read(tile_cache *cache, query_key key, query_tile *tile) {
 
     make_tile(cache->source, key, tile);
     SDL_LockMutex(cache->lock);
-    // Had another thread taken in a change meanwhile, nothing would drop this tile if it is stale.
+    // If another thread has handled a change meanwhile, this tile may be stale, and is not kept.
     if (cache->revision == revision) {
         slot = find_slot(cache, key);
         cache->slots[slot] = (query_slot){key, ++cache->use_count};

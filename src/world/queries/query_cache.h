@@ -1,8 +1,11 @@
-// Small tiles of a source, on any level, kept for queries. Safe from any thread.
+// A set-associative LRU cache of small tiles of a source, on any level. Safe from any thread.
 #pragma once
+
+#include "base/box.h"
 
 #include <SDL_mutex.h>
 #include <scarp/source.h>
+#include <string.h>
 
 enum {
     QUERY_TILE_CELLS = 16,
@@ -28,19 +31,25 @@ typedef struct query_slot {
 } query_slot;
 
 /// All zeros but for `lock` and `source` is empty.
-typedef struct tile_cache {
+typedef struct query_cache {
     SDL_mutex *lock;
     const scarp_source *source; ///< Has `changed`.
     uint64_t revision, use_count;
     query_slot slots[QUERY_TILE_SETS * QUERY_TILE_WAYS];
     query_tile tiles[QUERY_TILE_SETS * QUERY_TILE_WAYS];
-} tile_cache;
+} query_cache;
 
 /// Copies a tile out. The source is read, if it must be, without holding up other threads.
-void tile_cache_read(tile_cache *cache, query_key key, query_tile *tile);
+void query_cache_read(query_cache *cache, query_key key, query_tile *tile);
 
 /// The tile that holds a cell.
 query_key query_key_of(int level, scarp_texel cell);
 
-/// The north-west corner of a cell, in the tile that holds it.
-const float *query_tile_corner(const query_tile *tile, scarp_texel cell);
+/// The corners of a cell that the tile holds, in the order of base/triangle.h.
+static inline void query_tile_corners(const query_tile *tile, scarp_texel cell,
+                                      float corners_m[4]) {
+    const float *north_m = tile->heights_m + floor_mod(cell.z, QUERY_TILE_CELLS) * QUERY_TILE_SIZE +
+                           floor_mod(cell.x, QUERY_TILE_CELLS);
+    memcpy(corners_m, north_m, sizeof(float[2]));
+    memcpy(corners_m + 2, north_m + QUERY_TILE_SIZE, sizeof(float[2]));
+}
