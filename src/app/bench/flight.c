@@ -20,26 +20,26 @@ typedef struct pose {
 } pose;
 
 /// When and where a flight is.
-typedef struct moment {
+typedef struct flight_state {
     int frame;
     double from_midway_s;
     scarp_vec2 reach_m;
-} moment;
+} flight_state;
 
 /// Looks from side to side, as a walker does.
-static pose walk(moment now) {
+static pose walk(flight_state now) {
     return (pose){{0, -1.4 * now.from_midway_s}, 1.7, 40 * sin(now.from_midway_s), -5};
 }
 
 /// Weaves eastward at 150 m/s.
-static pose low(moment now) {
+static pose low(flight_state now) {
     double phase_rad = 0.5 * now.from_midway_s;
     double yaw_deg = 90 + atan2(0.5 * 100 * cos(phase_rad), 150) / RADIANS_PER_DEGREE;
     return (pose){{150 * now.from_midway_s, 100 * sin(phase_rad)}, 40, yaw_deg, -8};
 }
 
 /// Circles the middle once in ten seconds, facing it.
-static pose orbit(moment now) {
+static pose orbit(flight_state now) {
     double radius_m = fmin(2000, fmin(now.reach_m.x, now.reach_m.z));
     double turns = now.from_midway_s / 10;
     return (pose){{-radius_m * sin(turns * TURN_RAD), radius_m * cos(turns * TURN_RAD)},
@@ -50,7 +50,7 @@ static pose orbit(moment now) {
 
 /// Stays a second at each stop. The stops follow Roberts' R2 sequence, so they cover the ground
 /// evenly and no two in a row are close.
-static pose teleports(moment now) {
+static pose teleports(flight_state now) {
     double stop = floor(now.frame / FRAMES_PER_S);
     double x = fmod(0.5 + stop * 0.7548776662466927, 1) * 2 - 1;
     double z = fmod(0.5 + stop * 0.5698402909980532, 1) * 2 - 1;
@@ -58,14 +58,14 @@ static pose teleports(moment now) {
 }
 
 /// South-east at 1,000 m/s, so that every level streams along both axes.
-static pose cruise(moment now) {
+static pose cruise(flight_state now) {
     double along_axis_m = 1000 * now.from_midway_s * sqrt(0.5);
     return (pose){{along_axis_m, along_axis_m}, 500, 135, -10};
 }
 
 static const struct {
     const char *name;
-    pose (*pose_at)(moment now);
+    pose (*pose_at)(flight_state now);
 } FLIGHTS[] = {
     [FLIGHT_LOW] = {"low", low},          [FLIGHT_WALK] = {"walk", walk},
     [FLIGHT_ORBIT] = {"orbit", orbit},    [FLIGHT_TELEPORTS] = {"teleports", teleports},
@@ -99,8 +99,8 @@ bool flight_make(table *path, flight_kind kind, int frames, scarp_terrain *terra
     double ground_m = scarp_terrain_height_m(terrain, middle_m);
     ground_m = isnan(ground_m) ? 0 : ground_m;
     for (int frame = 0; frame < frames; frame++) {
-        pose now =
-            FLIGHTS[kind].pose_at((moment){frame, (frame - frames / 2.0) / FRAMES_PER_S, reach_m});
+        pose now = FLIGHTS[kind].pose_at(
+            (flight_state){frame, (frame - frames / 2.0) / FRAMES_PER_S, reach_m});
         scarp_vec2 at_m = {middle_m.x + now.offset_m.x, middle_m.z + now.offset_m.z};
         double height_m = scarp_terrain_height_m(terrain, at_m);
         ground_m = isnan(height_m) ? ground_m : height_m;

@@ -23,64 +23,65 @@ typedef struct fly_settings {
     bool real_time;
 } fly_settings;
 
-typedef struct trip {
+typedef struct flight_run {
     const fly_settings *settings;
     const invocation *call;
     scene world;
     table path;
     flight_log log;
     frame_fences fences;
-} trip;
+} flight_run;
 
-static void show_progress(const trip *t, const char *task, int done, int count) {
-    t->call->reporter.progress(t->call->reporter.user, task, (double)done / count);
+static void show_progress(const flight_run *flight, const char *task, int done, int count) {
+    flight->call->reporter.progress(flight->call->reporter.user, task, (double)done / count);
 }
 
 /// Fills in all of `frame` but its CPU time. Its start is by `clock_ms`.
-static bool draw_row(trip *t, int row, bool wait, frame_record *frame, scarp_error *error) {
+static bool draw_row(flight_run *flight, int row, bool wait, frame_record *frame,
+                     scarp_error *error) {
     frame->start_ms = clock_ms();
-    frame->path_s = path_place_camera(&t->path, (size_t)row, &t->world.view.camera);
-    t->world.look.clock_s = frame->path_s;
-    if (!scene_draw(&t->world, wait, error)) {
+    frame->path_s = path_place_camera(&flight->path, (size_t)row, &flight->world.view.camera);
+    flight->world.look.clock_s = frame->path_s;
+    if (!scene_draw(&flight->world, wait, error)) {
         return false;
     }
     double submitted_ms = clock_ms();
     if (wait) {
-        frame_fences_drain(&t->fences);
+        frame_fences_drain(&flight->fences);
     } else {
-        frame_fences_end_frame(&t->fences);
+        frame_fences_end_frame(&flight->fences);
     }
     double end_ms = clock_ms();
     frame->finish_ms = end_ms - submitted_ms;
     frame->frame_ms = end_ms - frame->start_ms;
-    frame->stats = scarp_renderer_stats(t->world.renderer);
+    frame->stats = scarp_renderer_stats(flight->world.renderer);
     int64_t timed = frame->stats.gpu_frame;
-    if (timed > 0 && timed <= t->log.frame_count) {
-        t->log.frames[timed - 1].gpu = frame->stats;
+    if (timed > 0 && timed <= flight->log.frame_count) {
+        flight->log.frames[timed - 1].gpu = frame->stats;
     }
     return true;
 }
 
 /// Sleeps until a row is due, counting from the end of the first frame.
-static void keep_pace(const trip *t, int row, double zero_ms) {
-    const frame_record *first = t->log.frames;
-    double due_ms = (table_row(&t->path, (size_t)row)[PATH_T] - first->path_s) * 1e3;
+static void wait_until_due(const flight_run *flight, int row, double zero_ms) {
+    const frame_record *first = flight->log.frames;
+    double due_ms = (table_row(&flight->path, (size_t)row)[PATH_T] - first->path_s) * 1e3;
     double early_ms = zero_ms + first->frame_ms + due_ms - clock_ms();
     SDL_Delay((Uint32)fmin(fmax(early_ms, 0), UINT32_MAX));
 }
 
 /// Each frame's CPU time starts where the last one's ended, so no worker's time goes uncounted.
-static bool fly(trip *t, scarp_error *error) {
-    flight_log *log = &t->log;
+static bool fly(flight_run *flight, scarp_error *error) {
+    flight_log *log = &flight->log;
     double zero_ms = clock_ms();
     double cpu_ms = usage_cpu_ms();
     double thread_ms = usage_thread_cpu_ms();
     for (int row = 0; row < log->frame_count; row++) {
         frame_record *frame = &log->frames[row];
-        if (row > 0 && t->settings->real_time) {
-            keep_pace(t, row, zero_ms);
+        if (row > 0 && flight->settings->real_time) {
+            wait_until_due(flight, row, zero_ms);
         }
-        if (!draw_row(t, row, row == 0, frame, error)) {
+        if (!draw_row(flight, row, row == 0, frame, error)) {
             return false;
         }
         frame->start_ms -= zero_ms;
@@ -92,33 +93,35 @@ static bool fly(trip *t, scarp_error *error) {
         if (row == 0) {
             log->first_frame_ms = host_process_age_ms();
         }
-        show_progress(t, "flying", row + 1, log->frame_count);
+        show_progress(flight, "flying", row + 1, log->frame_count);
     }
     return true;
 }
 
 /// Takes what must come straight from the flight, then lets the last view finish loading.
-static bool land(trip *t, scarp_error *error) {
-    flight_log *log = &t->log;
-    frame_fences_drain(&t->fences);
-    t->fences.in_flight = 0;
-    if (t->settings->depth_path && !scene_write_depth(&t->world, t->settings->depth_path, error)) {
+static bool finish_flight(flight_run *flight, scarp_error *error) {
+    flight_log *log = &flight->log;
+    frame_fences_drain(&flight->fences);
+    flight->fences.in_flight = 0;
+    if (flight->settings->depth_path &&
+        !scene_write_depth(&flight->world, flight->settings->depth_path, error)) {
         return false;
     }
     log->peak_mib = usage_peak_mib();
     frame_record loaded = {0};
     bool done = log->frames[log->frame_count - 1].stats.loaded ||
-                draw_row(t, log->frame_count - 1, true, &loaded, error);
+                draw_row(flight, log->frame_count - 1, true, &loaded, error);
     log->last_load_ms = loaded.frame_ms;
     return done;
 }
 
 /// The renderer reads its timers some updates late, so the last frames need a few more.
-static bool read_last_timers(trip *t, scarp_error *error) {
-    int last = t->log.frame_count - 1;
+static bool read_last_timers(flight_run *flight, scarp_error *error) {
+    int last = flight->log.frame_count - 1;
     bool done = true;
-    for (int i = 0; i < MAX_FRAMES_IN_FLIGHT && done && !t->log.frames[last].gpu.gpu_frame; i++) {
-        done = draw_row(t, last, false, &(frame_record){0}, error);
+    for (int i = 0; i < MAX_FRAMES_IN_FLIGHT && done && !flight->log.frames[last].gpu.gpu_frame;
+         i++) {
+        done = draw_row(flight, last, false, &(frame_record){0}, error);
     }
     return done;
 }
@@ -132,52 +135,53 @@ static bool workers_are_idle(void) {
 
 /// Work left in the background would count against the still view and flatter the flight, so it
 /// ends first. The untimed frame just before the timed one warms the caches, as flying does.
-static bool time_still(trip *t, int row, double *cpu_ms, scarp_error *error) {
+static bool time_still(flight_run *flight, int row, double *cpu_ms, scarp_error *error) {
     enum { MAX_SETTLING_FRAMES = 100 };
     frame_record frame;
-    bool done = draw_row(t, row, true, &frame, error);
+    bool done = draw_row(flight, row, true, &frame, error);
     for (int i = 0; i < MAX_SETTLING_FRAMES && done; i++) {
         bool idle = workers_are_idle();
-        done = draw_row(t, row, false, &frame, error);
+        done = draw_row(flight, row, false, &frame, error);
         if (done && idle && frame.stats.uploaded_bytes == 0) {
             break;
         }
     }
     double start_ms = usage_cpu_ms();
-    done = done && draw_row(t, row, false, &frame, error);
+    done = done && draw_row(flight, row, false, &frame, error);
     *cpu_ms = usage_cpu_ms() - start_ms;
     return done;
 }
 
 /// Each view is from the middle of the stretch that it stands for.
-static bool time_stills(trip *t, scarp_error *error) {
-    flight_log *log = &t->log;
-    int every = SDL_min(t->settings->still_every, log->frame_count);
+static bool time_stills(flight_run *flight, scarp_error *error) {
+    flight_log *log = &flight->log;
+    int every = SDL_min(flight->settings->still_every, log->frame_count);
     for (int row = every / 2; every > 0 && row < log->frame_count; row += every) {
-        if (!time_still(t, row, &log->still_cpu_ms[log->still_count++], error)) {
+        if (!time_still(flight, row, &log->still_cpu_ms[log->still_count++], error)) {
             return false;
         }
-        show_progress(t, "redrawing still views", SDL_min(row + every, log->frame_count),
+        show_progress(flight, "redrawing still views", SDL_min(row + every, log->frame_count),
                       log->frame_count);
     }
     return true;
 }
 
-static void add_settings(cJSON *report, const trip *t) {
-    const fly_settings *settings = t->settings;
+static void add_settings(cJSON *report, const flight_run *flight) {
+    const fly_settings *settings = flight->settings;
     const drawing_options *drawing = &settings->scene.drawing;
     char seed[24];
     snprintf(seed, sizeof seed, "%llu", (unsigned long long)drawing->seed);
     cJSON *used = cJSON_AddObjectToObject(report, "settings");
     cJSON_AddStringToObject(used, "terrain",
-                            t->call->operand_count ? t->call->operands[0] : "the procedural world");
+                            flight->call->operand_count ? flight->call->operands[0]
+                                                        : "the procedural world");
     cJSON_AddStringToObject(used, "path",
                             settings->path ? settings->path : flight_name(settings->flight));
-    cJSON_AddNumberToObject(used, "frames", t->log.frame_count);
+    cJSON_AddNumberToObject(used, "frames", flight->log.frame_count);
     cJSON_AddBoolToObject(used, "real_time", settings->real_time);
     cJSON_AddNumberToObject(used, "in_flight", settings->in_flight);
     cJSON_AddStringToObject(used, "mesh",
-                            t->log.frames->stats.mesh == SCARP_MESH_GPU ? "gpu" : "cpu");
+                            flight->log.frames->stats.mesh == SCARP_MESH_GPU ? "gpu" : "cpu");
     cJSON_AddNumberToObject(used, "width_px", drawing->view.width_px);
     cJSON_AddNumberToObject(used, "height_px", drawing->view.height_px);
     cJSON_AddNumberToObject(used, "fov_deg", drawing->view.camera.fov_deg);
@@ -199,26 +203,27 @@ static bool save_trace(const flight_log *log, const char *path, scarp_error *err
     return output_close(&out, error);
 }
 
-static bool publish(const trip *t, scarp_error *error) {
-    const fly_settings *settings = t->settings;
+static bool publish(const flight_run *flight, scarp_error *error) {
+    const fly_settings *settings = flight->settings;
     cJSON *report = report_begin("fly", true);
-    add_settings(report, t);
-    cJSON *frames =
-        settings->report.csv_path || settings->report.html_path ? flight_log_frames(&t->log) : NULL;
-    bool done = flight_log_summarise(&t->log, report, error) &&
+    add_settings(report, flight);
+    cJSON *frames = settings->report.csv_path || settings->report.html_path
+                        ? flight_log_frames(&flight->log)
+                        : NULL;
+    bool done = flight_log_summarise(&flight->log, report, error) &&
                 report_publish(&settings->report, report, frames, flight_print_table, error) &&
-                (!settings->trace_path || save_trace(&t->log, settings->trace_path, error));
+                (!settings->trace_path || save_trace(&flight->log, settings->trace_path, error));
     cJSON_Delete(frames);
     cJSON_Delete(report);
     return done;
 }
 
-static bool read_path(trip *t, scarp_error *error) {
-    const char *path = t->settings->path;
-    if (!table_read(&t->path, path, PATH_COLUMNS, error)) {
+static bool read_path(flight_run *flight, scarp_error *error) {
+    const char *path = flight->settings->path;
+    if (!table_read(&flight->path, path, PATH_COLUMNS, error)) {
         return false;
     }
-    if (t->path.row_count < 2) {
+    if (flight->path.row_count < 2) {
         fail(error, SCARP_BAD_INPUT,
              "%s: a flight needs two rows or more, as the first is not timed", path);
         return false;
@@ -239,19 +244,21 @@ static bool start_log(flight_log *log, size_t frames, scarp_error *error) {
 
 static bool run(const void *options, const invocation *call, scarp_error *error) {
     const fly_settings *settings = options;
-    trip t = {.settings = settings, .call = call, .fences.in_flight = settings->in_flight};
-    bool done = (!settings->path || read_path(&t, error)) &&
-                scene_open(&t.world, &settings->scene, call, NULL, error);
+    flight_run flight = {
+        .settings = settings, .call = call, .fences.in_flight = settings->in_flight};
+    bool done = (!settings->path || read_path(&flight, error)) &&
+                scene_open(&flight.world, &settings->scene, call, NULL, error);
     if (done) {
-        done = (settings->path ||
-                flight_make(&t.path, settings->flight, settings->frames, t.world.terrain, error)) &&
-               start_log(&t.log, t.path.row_count, error) && fly(&t, error) && land(&t, error) &&
-               read_last_timers(&t, error) && time_stills(&t, error) && publish(&t, error);
-        scene_close(&t.world);
+        done = (settings->path || flight_make(&flight.path, settings->flight, settings->frames,
+                                              flight.world.terrain, error)) &&
+               start_log(&flight.log, flight.path.row_count, error) && fly(&flight, error) &&
+               finish_flight(&flight, error) && read_last_timers(&flight, error) &&
+               time_stills(&flight, error) && publish(&flight, error);
+        scene_close(&flight.world);
     }
-    free(t.log.frames);
-    free(t.log.still_cpu_ms);
-    table_free(&t.path);
+    free(flight.log.frames);
+    free(flight.log.still_cpu_ms);
+    table_free(&flight.path);
     return done;
 }
 

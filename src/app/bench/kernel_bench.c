@@ -1,4 +1,4 @@
-#include "app/bench/kernel_bench.h"
+#include "app/bench/kernel_cases.h"
 
 #include "app/bench/report.h"
 #include "app/bench/timing.h"
@@ -16,23 +16,23 @@ typedef struct kernel_settings {
     report_options report;
 } kernel_settings;
 
-static bool trials_agree(const kernel_trial trials[2], float tolerance) {
-    bool agree = trials[PLAIN].value_count == trials[FAST].value_count;
-    for (int i = 0; i < trials[PLAIN].value_count && agree; i++) {
-        agree = fabsf(trials[PLAIN].values[i] - trials[FAST].values[i]) <= tolerance;
+static bool results_agree(const kernel_run runs[2], float tolerance) {
+    bool agree = runs[PLAIN].value_count == runs[FAST].value_count;
+    for (int i = 0; i < runs[PLAIN].value_count && agree; i++) {
+        agree = fabsf(runs[PLAIN].values[i] - runs[FAST].values[i]) <= tolerance;
     }
     return agree;
 }
 
 /// The twins take turns, after one round that is not counted.
-static bool measure(const kernel *pair, int repeats, kernel_trial trials[2], cJSON *results) {
+static bool measure(const kernel *pair, int repeats, kernel_run runs[2], cJSON *results) {
     summary times_ns[2][TIMING_MAX_REPEATS];
     for (int round = -1; round < repeats; round++) {
         for (int twin = PLAIN; twin <= FAST; twin++) {
-            if (!pair->run(twin == FAST, &trials[twin])) {
+            if (!pair->run(twin == FAST, &runs[twin])) {
                 return false;
             }
-            double item_ns = trials[twin].elapsed_ms * 1e6 / trials[twin].items;
+            double item_ns = runs[twin].elapsed_ms * 1e6 / runs[twin].items;
             times_ns[twin][round < 0 ? 0 : round] = summarise(&item_ns, 1);
         }
     }
@@ -45,7 +45,7 @@ static bool measure(const kernel *pair, int repeats, kernel_trial trials[2], cJS
     cJSON_AddStringToObject(result, "fast", pair->fast);
     cJSON_AddNumberToObject(result, "speed_up",
                             timing_rounded(plain.value.of[STAT_P50] / fast.value.of[STAT_P50]));
-    cJSON_AddBoolToObject(result, "agree", trials_agree(trials, pair->tolerance));
+    cJSON_AddBoolToObject(result, "agree", results_agree(runs, pair->tolerance));
     timing_to_json(result, "plain_ns", &plain);
     timing_to_json(result, "fast_ns", &fast);
     return cJSON_AddItemToArray(results, result);
@@ -60,8 +60,8 @@ static bool measure_all(cJSON *report, int repeats, const scarp_reporter *report
         if (KERNELS[i].needs_avx2 && !cpu_has_avx2()) {
             report_add_unsupported(report, KERNELS[i].name, "this processor lacks AVX2");
         } else {
-            kernel_trial trials[2] = {{.values = values}, {.values = values + KERNEL_MAX_VALUES}};
-            done = measure(&KERNELS[i], repeats, trials, results);
+            kernel_run runs[2] = {{.values = values}, {.values = values + KERNEL_MAX_VALUES}};
+            done = measure(&KERNELS[i], repeats, runs, results);
         }
         reporter->progress(reporter->user, "timing kernels", (i + 1.0) / KERNEL_COUNT);
     }

@@ -1,6 +1,6 @@
 #include "app/bench/stream.h"
 
-#include "app/bench/stream_rig.h"
+#include "app/bench/stream_runner.h"
 #include "app/context.h"
 #include "base/status.h"
 
@@ -11,15 +11,15 @@
 static const char TASK[] = "measuring uploads";
 
 /// A sweep under way.
-typedef struct campaign {
+typedef struct sweep_run {
     const sweep *plan;
     const stream_settings *settings;
     stream_repeat *repeats; ///< Those of a case are together.
-    bool lacking[SWEEP_MAX_CASES];
+    bool unsupported[SWEEP_MAX_CASES];
     cJSON *report;
-} campaign;
+} sweep_run;
 
-static stream_repeat *repeats_of(const campaign *all, int index) {
+static stream_repeat *repeats_of(const sweep_run *all, int index) {
     return all->repeats + (size_t)index * (size_t)all->settings->repeats;
 }
 
@@ -35,19 +35,19 @@ static void shuffle(int *order, int count, uint64_t seed) {
 
 /// Runs every case once, in an order of its own, so that a machine that warms up or is disturbed
 /// for a while favours none of them.
-static bool run_round(campaign *all, stream_rig *rig, int round, const scarp_reporter *reporter,
-                      scarp_error *error) {
+static bool run_round(sweep_run *all, stream_runner *runner, int round,
+                      const scarp_reporter *reporter, scarp_error *error) {
     int count = all->plan->count;
     int order[SWEEP_MAX_CASES];
     shuffle(order, count, stream_hash((uint64_t)all->settings->seed) + (uint64_t)round);
     for (int i = 0; i < count; i++) {
         int index = order[i];
-        scarp_status status = all->lacking[index]
+        scarp_status status = all->unsupported[index]
                                   ? SCARP_OK
-                                  : stream_rig_run(rig, &all->plan->cases[index],
-                                                   repeats_of(all, index) + round, error);
+                                  : stream_runner_run(runner, &all->plan->cases[index],
+                                                      repeats_of(all, index) + round, error);
         if (status == SCARP_UNSUPPORTED) {
-            all->lacking[index] = true;
+            all->unsupported[index] = true;
             report_add_unsupported(all->report, sweep_method_name(all->plan->cases[index].method),
                                    error->message);
         } else if (status != SCARP_OK) {
@@ -74,7 +74,7 @@ static void add_timings(cJSON *result, const stream_repeat *repeats, int count) 
     }
 }
 
-static cJSON *result_of(const campaign *all, int index) {
+static cJSON *result_of(const sweep_run *all, int index) {
     const stream_case *config = &all->plan->cases[index];
     cJSON *result = cJSON_CreateObject();
     cJSON_AddStringToObject(result, "method", sweep_method_name(config->method));
@@ -112,21 +112,22 @@ static bool frames_overlap(const stream_settings *settings) {
                                              : settings->overlap == OVERLAP_ON;
 }
 
-static bool run_campaign(campaign *all, const scarp_reporter *reporter, scarp_error *error) {
+static bool run_sweep(sweep_run *all, const scarp_reporter *reporter, scarp_error *error) {
     const stream_settings *settings = all->settings;
     if (!all->repeats) {
         fail(error, SCARP_NO_MEMORY, "out of memory for the results");
         return false;
     }
-    stream_rig *rig = stream_rig_create(&(stream_rig_desc){.frames = settings->frames,
-                                                           .seed = (uint64_t)settings->seed,
-                                                           .overlap = frames_overlap(settings)},
-                                        error);
-    bool done = rig != NULL;
+    stream_runner *runner =
+        stream_runner_create(&(stream_runner_desc){.frames = settings->frames,
+                                                   .seed = (uint64_t)settings->seed,
+                                                   .overlap = frames_overlap(settings)},
+                             error);
+    bool done = runner != NULL;
     for (int round = 0; round < settings->repeats && done; round++) {
-        done = run_round(all, rig, round, reporter, error);
+        done = run_round(all, runner, round, reporter, error);
     }
-    stream_rig_destroy(rig);
+    stream_runner_destroy(runner);
     return done;
 }
 
@@ -140,14 +141,14 @@ cJSON *stream_measure(const sweep *plan, const stream_settings *settings,
     cJSON_AddBoolToObject(used, "overlap", frames_overlap(settings));
     cJSON *results = cJSON_AddArrayToObject(report, "results");
 
-    campaign all = {
+    sweep_run all = {
         .plan = plan,
         .settings = settings,
         .repeats = calloc((size_t)plan->count * (size_t)settings->repeats, sizeof *all.repeats),
         .report = report};
-    bool done = run_campaign(&all, reporter, error);
+    bool done = run_sweep(&all, reporter, error);
     for (int i = 0; i < plan->count && done; i++) {
-        if (!all.lacking[i]) {
+        if (!all.unsupported[i]) {
             cJSON_AddItemToArray(results, result_of(&all, i));
         }
     }

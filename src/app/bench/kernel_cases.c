@@ -1,4 +1,4 @@
-#include "app/bench/kernel_bench.h"
+#include "app/bench/kernel_cases.h"
 
 #include "base/angles.h"
 #include "base/clock.h"
@@ -19,34 +19,34 @@ static const synthesis_kernels *synthesis(bool fast) {
     return fast ? synthesis_avx2() : synthesis_scalar();
 }
 
-static void time_fill(const scarp_source *source, int number, kernel_trial *trial) {
+static void time_fill(const scarp_source *source, int number, kernel_run *result) {
     double start_ms = clock_ms();
-    source->fill(source->user, number, SQUARE, trial->values);
-    trial->elapsed_ms = clock_ms() - start_ms;
-    trial->items = trial->value_count = SIDE * SIDE;
+    source->fill(source->user, number, SQUARE, result->values);
+    result->elapsed_ms = clock_ms() - start_ms;
+    result->items = result->value_count = SIDE * SIDE;
 }
 
-static bool make_land(bool fast, kernel_trial *trial) {
+static bool make_land(bool fast, kernel_run *result) {
     land world = land_make(SEED, synthesis(fast));
     scarp_source source = land_source(&world);
-    time_fill(&source, 0, trial);
+    time_fill(&source, 0, result);
     return true;
 }
 
 /// The few texels of land under the square are a small part of the time.
-static bool invent_detail(bool fast, kernel_trial *trial) {
+static bool invent_detail(bool fast, kernel_run *result) {
     land world = land_make(SEED, synthesis(fast));
     scarp_source base = land_source(&world);
     detail invented = detail_make(&base, SEED, 1, synthesis(fast));
     scarp_source source = detail_source(&invented);
-    time_fill(&source, source.finest_level, trial);
+    time_fill(&source, source.finest_level, result);
     return true;
 }
 
-static bool rate_errors(bool fast, kernel_trial *trial) {
+static bool rate_errors(bool fast, kernel_run *result) {
     land world = land_make(SEED, synthesis(true));
     scarp_source source = land_source(&world);
-    source.fill(source.user, 0, SQUARE, trial->values);
+    source.fill(source.user, 0, SQUARE, result->values);
     level lv = level_make(&source, 0);
     level_resize(&lv, SIDE);
     relief ground = {0};
@@ -54,13 +54,13 @@ static bool rate_errors(bool fast, kernel_trial *trial) {
     if (ready) {
         ground.rate_row = fast ? fastest_row_rater() : rate_row_scalar;
         scarp_region whole = {SQUARE, SQUARE};
-        relief_write(&ground, &lv, whole, trial->values); // Touches the memory.
+        relief_write(&ground, &lv, whole, result->values); // Touches the memory.
         double start_ms = clock_ms();
-        relief_write(&ground, &lv, whole, trial->values);
-        trial->elapsed_ms = clock_ms() - start_ms;
-        trial->items = trial->value_count = SIDE * SIDE;
+        relief_write(&ground, &lv, whole, result->values);
+        result->elapsed_ms = clock_ms() - start_ms;
+        result->items = result->value_count = SIDE * SIDE;
         for (int i = 0; i < SIDE * SIDE; i++) {
-            trial->values[i] = short_float_value(relief_at(&ground, i % SIDE, i / SIDE)->error_m);
+            result->values[i] = short_float_value(relief_at(&ground, i % SIDE, i / SIDE)->error_m);
         }
     }
     relief_free(&ground);
@@ -85,30 +85,30 @@ static size_t encode_land(codec_memory *memory, float *heights_m) {
 }
 
 /// The whole decoder is timed, with zstd, which both twins share.
-static bool decode_tiles(bool fast, kernel_trial *trial) {
+static bool decode_tiles(bool fast, kernel_run *result) {
     enum { TILES = 200 };
     codec_memory *memory = calloc(1, sizeof *memory);
     if (!memory) {
         return false;
     }
     memory->coder.kernels = fast ? refine_fastest() : &REFINE_SCALAR;
-    size_t size = encode_land(memory, trial->values);
+    size_t size = encode_land(memory, result->values);
     bool done = size > 0;
     double start_ms = clock_ms();
     for (int i = 0; i < TILES && done; i++) {
         done = tile_decode_heights(&memory->coder, memory->bytes, size, NULL, &memory->tile);
     }
-    trial->elapsed_ms = clock_ms() - start_ms;
-    trial->items = (double)TILES * TILE_SAMPLES;
-    trial->value_count = TILE_SAMPLES;
-    memcpy(trial->values, memory->tile.heights_m, sizeof memory->tile.heights_m);
+    result->elapsed_ms = clock_ms() - start_ms;
+    result->items = (double)TILES * TILE_SAMPLES;
+    result->value_count = TILE_SAMPLES;
+    memcpy(result->values, memory->tile.heights_m, sizeof memory->tile.heights_m);
     tile_coder_release(&memory->coder);
     free(memory);
     return done;
 }
 
 /// A fan of shallow rays over a new terrain, so that neither twin finds any ground cached.
-static bool cast_rays(bool fast, kernel_trial *trial) {
+static bool cast_rays(bool fast, kernel_run *result) {
     enum { RAYS = 6, REACH_M = 10000, ABOVE_M = 50 };
     scarp_terrain *terrain =
         scarp_terrain_create(&(scarp_terrain_desc){.seed = SEED, .detail = 1}, NULL);
@@ -122,10 +122,10 @@ static bool cast_rays(bool fast, kernel_trial *trial) {
         scarp_hit hit;
         bool found = (fast ? scarp_terrain_cast_ray
                            : cast_ray_cell_by_cell)(terrain, from_m, direction, REACH_M, &hit);
-        trial->values[i] = found ? (float)hit.distance_m : REACH_M;
+        result->values[i] = found ? (float)hit.distance_m : REACH_M;
     }
-    trial->elapsed_ms = clock_ms() - start_ms;
-    trial->items = trial->value_count = RAYS;
+    result->elapsed_ms = clock_ms() - start_ms;
+    result->items = result->value_count = RAYS;
     scarp_terrain_destroy(terrain);
     return true;
 }

@@ -6,11 +6,11 @@
 enum { KERNEL_MAX_VALUES = 256 * 256 };
 
 /// One run of one twin.
-typedef struct kernel_trial {
+typedef struct kernel_run {
     float *values; ///< Room for KERNEL_MAX_VALUES results, which the twins must agree on.
     int value_count;
     double items, elapsed_ms;
-} kernel_trial;
+} kernel_run;
 
 typedef struct kernel {
     const char *name;
@@ -19,7 +19,7 @@ typedef struct kernel {
     bool needs_avx2;
     float tolerance;
     /// Sets up, and then times the work alone. Returns false if there is no memory.
-    bool (*run)(bool fast, kernel_trial *trial);
+    bool (*run)(bool fast, kernel_run *result);
 } kernel;
 
 extern const kernel KERNELS[];

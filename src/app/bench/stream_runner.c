@@ -1,4 +1,4 @@
-#include "app/bench/stream_rig.h"
+#include "app/bench/stream_runner.h"
 
 #include "base/box.h"
 #include "base/clock.h"
@@ -17,7 +17,7 @@ enum {
     MAX_PIECES = STREAM_MAX_LEVELS * 8,
 };
 
-struct stream_rig {
+struct stream_runner {
     int frames;
     uint64_t seed;
     bool overlap;
@@ -167,36 +167,36 @@ static frame_cost play_frame(run *r, GLuint query) {
     return cost;
 }
 
-static void time_on_cpu(stream_rig *rig, run *r, stream_repeat *repeat) {
+static void time_on_cpu(stream_runner *runner, run *r, stream_repeat *repeat) {
     for (int frame = -WARM_UP_FRAMES; frame < 0; frame++) {
         play_frame(r, 0);
     }
-    for (int frame = 0; frame < rig->frames; frame++) {
+    for (int frame = 0; frame < runner->frames; frame++) {
         frame_cost cost = play_frame(r, 0);
         for (int which = 0; which < TIMED_GPU; which++) {
-            rig->samples_us[which][frame] = cost.us[which];
+            runner->samples_us[which][frame] = cost.us[which];
         }
         repeat->sent_bytes += cost.sent_bytes;
         repeat->new_bytes += cost.new_bytes;
         repeat->regions += r->piece_count;
     }
     for (int which = 0; which < TIMED_GPU; which++) {
-        repeat->times_us[which] = summarise(rig->samples_us[which], rig->frames);
+        repeat->times_us[which] = summarise(runner->samples_us[which], runner->frames);
     }
 }
 
 /// A query can make a driver flush or wait, so it never shares a frame with the CPU's clocks.
-static void time_on_gpu(stream_rig *rig, run *r, stream_repeat *repeat) {
-    int frames = rig->frames < GPU_FRAMES ? rig->frames : GPU_FRAMES;
+static void time_on_gpu(stream_runner *runner, run *r, stream_repeat *repeat) {
+    int frames = runner->frames < GPU_FRAMES ? runner->frames : GPU_FRAMES;
     for (int frame = 0; frame < frames; frame++) {
-        play_frame(r, rig->queries[frame]);
+        play_frame(r, runner->queries[frame]);
     }
     for (int frame = 0; frame < frames; frame++) {
         GLuint64 elapsed_ns = 0;
-        glGetQueryObjectui64v(rig->queries[frame], GL_QUERY_RESULT, &elapsed_ns);
-        rig->samples_us[TIMED_GPU][frame] = (double)elapsed_ns / 1e3;
+        glGetQueryObjectui64v(runner->queries[frame], GL_QUERY_RESULT, &elapsed_ns);
+        runner->samples_us[TIMED_GPU][frame] = (double)elapsed_ns / 1e3;
     }
-    repeat->times_us[TIMED_GPU] = summarise(rig->samples_us[TIMED_GPU], frames);
+    repeat->times_us[TIMED_GPU] = summarise(runner->samples_us[TIMED_GPU], frames);
 }
 
 static int64_t count_differences(const unsigned char *a, const unsigned char *b, int64_t texels,
@@ -298,15 +298,18 @@ static void end_run(run *r) {
     glFinish();
 }
 
-scarp_status stream_rig_run(stream_rig *rig, const stream_case *config, stream_repeat *repeat,
-                            scarp_error *error) {
+scarp_status stream_runner_run(stream_runner *runner, const stream_case *config,
+                               stream_repeat *repeat, scarp_error *error) {
     *repeat = (stream_repeat){0};
-    run r = {.config = config, .seed = rig->seed, .overlap = rig->overlap, .walk.seed = rig->seed};
+    run r = {.config = config,
+             .seed = runner->seed,
+             .overlap = runner->overlap,
+             .walk.seed = runner->seed};
     scarp_status status = start_run(&r, error);
     if (status == SCARP_OK) {
-        time_on_cpu(rig, &r, repeat);
+        time_on_cpu(runner, &r, repeat);
         read_back(&r, repeat);
-        time_on_gpu(rig, &r, repeat);
+        time_on_gpu(runner, &r, repeat);
         read_back(&r, repeat);
         repeat->digest = r.digest;
     }
@@ -315,58 +318,59 @@ scarp_status stream_rig_run(stream_rig *rig, const stream_case *config, stream_r
 }
 
 /// Blending makes each level's draw count toward the picture, so that none can be dropped.
-static void bind_target(stream_rig *rig) {
-    glGenRenderbuffers(1, &rig->target);
-    glBindRenderbuffer(GL_RENDERBUFFER, rig->target);
+static void bind_target(stream_runner *runner) {
+    glGenRenderbuffers(1, &runner->target);
+    glBindRenderbuffer(GL_RENDERBUFFER, runner->target);
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, TARGET_PX, TARGET_PX);
-    glGenFramebuffers(1, &rig->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, rig->framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, rig->target);
+    glGenFramebuffers(1, &runner->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, runner->framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                              runner->target);
     glViewport(0, 0, TARGET_PX, TARGET_PX);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE);
-    glGenVertexArrays(1, &rig->vertex_array);
-    glBindVertexArray(rig->vertex_array);
-    glUseProgram(rig->program);
+    glGenVertexArrays(1, &runner->vertex_array);
+    glBindVertexArray(runner->vertex_array);
+    glUseProgram(runner->program);
 }
 
-stream_rig *stream_rig_create(const stream_rig_desc *desc, scarp_error *error) {
+stream_runner *stream_runner_create(const stream_runner_desc *desc, scarp_error *error) {
     int frames = desc->frames;
-    stream_rig *rig = calloc(1, sizeof *rig);
+    stream_runner *runner = calloc(1, sizeof *runner);
     double *samples = calloc((size_t)frames * TIMED_COUNT, sizeof *samples);
-    if (!rig || !samples) {
-        free(rig);
+    if (!runner || !samples) {
+        free(runner);
         free(samples);
         fail(error, SCARP_NO_MEMORY, "out of memory for the times of %d frames", frames);
         return NULL;
     }
-    *rig = (stream_rig){.frames = frames, .seed = desc->seed, .overlap = desc->overlap};
+    *runner = (stream_runner){.frames = frames, .seed = desc->seed, .overlap = desc->overlap};
     for (size_t which = 0; which < TIMED_COUNT; which++) {
-        rig->samples_us[which] = samples + which * (size_t)frames;
+        runner->samples_us[which] = samples + which * (size_t)frames;
     }
-    rig->program = program_create(
+    runner->program = program_create(
         &(program_desc){.vertex = "gl/fullscreen.vert", .fragment = "app/bench_sample.frag"},
         error);
-    if (!rig->program) {
-        stream_rig_destroy(rig);
+    if (!runner->program) {
+        stream_runner_destroy(runner);
         return NULL;
     }
-    glGenQueries(GPU_FRAMES, rig->queries);
-    bind_target(rig);
-    return rig;
+    glGenQueries(GPU_FRAMES, runner->queries);
+    bind_target(runner);
+    return runner;
 }
 
-void stream_rig_destroy(stream_rig *rig) {
-    if (!rig) {
+void stream_runner_destroy(stream_runner *runner) {
+    if (!runner) {
         return;
     }
     glDisable(GL_BLEND);
     glUseProgram(0);
-    glDeleteProgram(rig->program);
-    glDeleteQueries(GPU_FRAMES, rig->queries);
-    glDeleteVertexArrays(1, &rig->vertex_array);
-    glDeleteFramebuffers(1, &rig->framebuffer);
-    glDeleteRenderbuffers(1, &rig->target);
-    free(rig->samples_us[0]);
-    free(rig);
+    glDeleteProgram(runner->program);
+    glDeleteQueries(GPU_FRAMES, runner->queries);
+    glDeleteVertexArrays(1, &runner->vertex_array);
+    glDeleteFramebuffers(1, &runner->framebuffer);
+    glDeleteRenderbuffers(1, &runner->target);
+    free(runner->samples_us[0]);
+    free(runner);
 }

@@ -20,19 +20,19 @@ typedef struct stream_repeat {
     uint64_t digest; ///< Of every rectangle written and every byte read back.
 } stream_repeat;
 
-typedef struct stream_rig stream_rig;
+typedef struct stream_runner stream_runner;
 
-typedef struct stream_rig_desc {
+typedef struct stream_runner_desc {
     int frames; ///< Timed in each repeat.
     uint64_t seed;
     bool overlap; ///< A frame's uploads may start while the frame before is still being drawn.
-} stream_rig_desc;
+} stream_runner_desc;
 
 /// Needs a current GL context. Returns NULL on failure.
-stream_rig *stream_rig_create(const stream_rig_desc *desc, scarp_error *error);
-void stream_rig_destroy(stream_rig *rig);
+stream_runner *stream_runner_create(const stream_runner_desc *desc, scarp_error *error);
+void stream_runner_destroy(stream_runner *runner);
 
 /// Makes new textures, warms up, times the frames and reads the textures back.
 /// Fails with SCARP_UNSUPPORTED if the driver lacks the method or the size.
-scarp_status stream_rig_run(stream_rig *rig, const stream_case *config, stream_repeat *repeat,
-                            scarp_error *error);
+scarp_status stream_runner_run(stream_runner *runner, const stream_case *config,
+                               stream_repeat *repeat, scarp_error *error);
