@@ -264,6 +264,9 @@ scarp_status uploader_add_texture(uploader *up, wrap_texture *texture, int size_
     *texture = (wrap_texture){.size_texels = size_texels, .format = format};
     glGenTextures(1, &texture->name);
     glBindTexture(GL_TEXTURE_2D, texture->name);
+    // Toroidal addressing: texel `t` lives at `t mod size` (Tanner et al. 1998).
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);

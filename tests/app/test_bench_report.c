@@ -1,5 +1,5 @@
 #include "app/bench/flight_log.h"
-#include "app/bench/stream.h"
+#include "app/bench/stream_table.h"
 #include "app/bench/timing.h"
 #include "support/run.h"
 

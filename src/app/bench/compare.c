@@ -1,7 +1,8 @@
 #include "app/bench/compare.h"
 
-#include "app/bench/stream.h"
+#include "app/bench/stream_table.h"
 #include "app/bench/timing.h"
+#include "app/command.h"
 #include "base/status.h"
 #include "system/input_file.h"
 
@@ -30,7 +31,7 @@ typedef struct figures {
     size_t count;
 } figures;
 
-/// Text from a file must not steer the terminal.
+/// Replaces control characters, which could be terminal escapes.
 static void make_printable(char *text) {
     for (; *text; text++) {
         if (*text < ' ' || *text > '~') {
@@ -188,7 +189,7 @@ static void judge(const figure *before, const figure *after, double threshold_sh
     }
 }
 
-/// Walks two sorted lists side by side.
+/// Joins two lists that are sorted by label.
 static void judge_all(const figures *before, const figures *after, double threshold_share,
                       FILE *out, comparison *found) {
     for (size_t a = 0, b = 0; a < before->count && b < after->count;) {

@@ -98,7 +98,7 @@ static bool fly(flight_run *flight, scarp_error *error) {
     return true;
 }
 
-/// Takes what must come straight from the flight, then lets the last view finish loading.
+/// Saves the last frame's depth and the peak memory, then times the loading of the last view.
 static bool finish_flight(flight_run *flight, scarp_error *error) {
     flight_log *log = &flight->log;
     frame_fences_drain(&flight->fences);
@@ -133,8 +133,7 @@ static bool workers_are_idle(void) {
     return usage_cpu_ms() - cpu_ms < 0.1 * NAP_MS;
 }
 
-/// Work left in the background would count against the still view and flatter the flight, so it
-/// ends first. The untimed frame just before the timed one warms the caches, as flying does.
+/// Redraws the view until the workers are idle and the caches warm, then times one more frame.
 static bool time_still(flight_run *flight, int row, double *cpu_ms, scarp_error *error) {
     enum { MAX_SETTLING_FRAMES = 100 };
     frame_record frame;
@@ -152,7 +151,7 @@ static bool time_still(flight_run *flight, int row, double *cpu_ms, scarp_error 
     return done;
 }
 
-/// Each view is from the middle of the stretch that it stands for.
+/// Takes the middle view of every `still_every` rows.
 static bool time_stills(flight_run *flight, scarp_error *error) {
     flight_log *log = &flight->log;
     int every = SDL_min(flight->settings->still_every, log->frame_count);

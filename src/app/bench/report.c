@@ -1,5 +1,6 @@
 #include "app/bench/report.h"
 
+#include "app/bench/report_formats.h"
 #include "app/output.h"
 #include "system/host.h"
 

@@ -43,10 +43,3 @@ double report_number(const cJSON *object, const char *path);
 
 /// "" if there is no such string.
 const char *report_text(const cJSON *object, const char *path);
-
-/// Writes `rows` as CSV. Nested fields become columns with joined names, and each line ends with
-/// the report's `machine`.
-void report_write_csv(FILE *out, const cJSON *report, const cJSON *rows);
-
-/// Writes a page that needs no other file.
-void report_write_html(FILE *out, const cJSON *report);

@@ -1,6 +1,6 @@
-// Turns a report into CSV and HTML.
-#include "app/bench/report.h"
+#include "app/bench/report_formats.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 /// The files in page/, joined at build time.
@@ -45,7 +45,7 @@ static void write_cells(csv_line *line, const cJSON *parent, const char *prefix)
 
 static void write_line(csv_line line, const cJSON *report, const cJSON *row) {
     write_cells(&line, row, "");
-    write_cells(&line, report_find(report, "machine"), "");
+    write_cells(&line, cJSON_GetObjectItemCaseSensitive(report, "machine"), "");
     fputc('\n', line.out);
 }
 

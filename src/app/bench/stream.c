@@ -1,12 +1,12 @@
 #include "app/bench/stream.h"
 
 #include "app/bench/stream_runner.h"
+#include "app/bench/stream_table.h"
 #include "app/context.h"
 #include "base/status.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char TASK[] = "measuring uploads";
 
@@ -160,28 +160,6 @@ cJSON *stream_measure(const sweep *plan, const stream_settings *settings,
     }
     stream_add_verdict(report);
     return report;
-}
-
-bool stream_check(const cJSON *report, scarp_error *error) {
-    for (const cJSON *result = report_find(report, "results")->child; result;
-         result = result->next) {
-        char name[128];
-        stream_describe(result, name, sizeof name);
-        const char *method = report_text(result, "method");
-        double wrong = report_number(result, "wrong_texels");
-        double sent = report_number(result, "bytes_per_frame");
-        double needed = report_number(result, "new_bytes_per_frame");
-        if (wrong != 0) {
-            fail(error, SCARP_BAD_INPUT, "%s left %.0f wrong texels at %s", method, wrong, name);
-            return false;
-        }
-        if (sent != needed && strcmp(method, "full") != 0) {
-            fail(error, SCARP_BAD_INPUT, "%s sent %.10g bytes a frame for %.10g new ones at %s",
-                 method, sent, needed, name);
-            return false;
-        }
-    }
-    return true;
 }
 
 static bool run(const void *options, const invocation *call, scarp_error *error) {

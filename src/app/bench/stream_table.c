@@ -1,6 +1,7 @@
-// The streaming benchmark's results in words.
-#include "app/bench/stream.h"
+#include "app/bench/stream_table.h"
+
 #include "app/bench/timing.h"
+#include "base/status.h"
 
 #include <string.h>
 
@@ -12,6 +13,28 @@ void stream_describe(const cJSON *result, char *text, size_t capacity) {
              report_number(result, "size"), report_text(result, "format"), levels,
              levels == 1 ? "" : "s", report_number(result, "multiple_texels"),
              report_text(result, "motion"), report_number(result, "speed_texels"));
+}
+
+bool stream_check(const cJSON *report, scarp_error *error) {
+    for (const cJSON *result = report_find(report, "results")->child; result;
+         result = result->next) {
+        char name[128];
+        stream_describe(result, name, sizeof name);
+        const char *method = report_text(result, "method");
+        double wrong = report_number(result, "wrong_texels");
+        double sent = report_number(result, "bytes_per_frame");
+        double needed = report_number(result, "new_bytes_per_frame");
+        if (wrong != 0) {
+            fail(error, SCARP_BAD_INPUT, "%s left %.0f wrong texels at %s", method, wrong, name);
+            return false;
+        }
+        if (sent != needed && strcmp(method, "full") != 0) {
+            fail(error, SCARP_BAD_INPUT, "%s sent %.10g bytes a frame for %.10g new ones at %s",
+                 method, sent, needed, name);
+            return false;
+        }
+    }
+    return true;
 }
 
 /// The first result that is not of the same case as `first`, or NULL.

@@ -1,5 +1,6 @@
 #include "app/bench/compare.h"
 #include "app/bench/stream.h"
+#include "app/bench/stream_table.h"
 #include "support/gl.h"
 #include "support/run.h"
 
