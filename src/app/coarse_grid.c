@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double ENDLESS_SURVEY_M = 30000;
+static const double ENDLESS_SPAN_M = 30000;
 
 scarp_area source_area_m(const scarp_source *source) {
     scarp_vec2 spacing_m = scarp_source_spacing_m(source, 0);
@@ -12,13 +12,13 @@ scarp_area source_area_m(const scarp_source *source) {
 
 static bool is_wide_enough(const scarp_source *source, int level) {
     if (source->cols == 0) {
-        return scarp_source_spacing_m(source, level).x * SURVEY_SIDE >= ENDLESS_SURVEY_M;
+        return scarp_source_spacing_m(source, level).x * COARSE_GRID_SIDE >= ENDLESS_SPAN_M;
     }
     scarp_box extent = scarp_source_extent(source, level);
-    return extent.max.x <= SURVEY_SIDE && extent.max.z <= SURVEY_SIDE;
+    return extent.max.x <= COARSE_GRID_SIDE && extent.max.z <= COARSE_GRID_SIDE;
 }
 
-void survey_take(survey *into, const scarp_source *source, scarp_vec2 centre_m) {
+void coarse_grid_read(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m) {
     int level = 0;
     while (level < 30 && !is_wide_enough(source, level)) {
         level++;
@@ -26,15 +26,15 @@ void survey_take(survey *into, const scarp_source *source, scarp_vec2 centre_m) 
     scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
     scarp_box box = scarp_source_extent(source, level);
     if (source->cols == 0) {
-        box.min = (scarp_texel){llround(centre_m.x / spacing_m.x) - SURVEY_SIDE / 2,
-                                llround(centre_m.z / spacing_m.z) - SURVEY_SIDE / 2};
-        box.max = (scarp_texel){box.min.x + SURVEY_SIDE, box.min.z + SURVEY_SIDE};
+        box.min = (scarp_texel){llround(centre_m.x / spacing_m.x) - COARSE_GRID_SIDE / 2,
+                                llround(centre_m.z / spacing_m.z) - COARSE_GRID_SIDE / 2};
+        box.max = (scarp_texel){box.min.x + COARSE_GRID_SIDE, box.min.z + COARSE_GRID_SIDE};
     }
-    source->fill(source->user, level, box, into->heights_m);
-    into->cols = (int)(box.max.x - box.min.x);
-    into->rows = (int)(box.max.z - box.min.z);
-    into->spacing_m = spacing_m;
-    into->area_m =
+    source->fill(source->user, level, box, self->heights_m);
+    self->cols = (int)(box.max.x - box.min.x);
+    self->rows = (int)(box.max.z - box.min.z);
+    self->spacing_m = spacing_m;
+    self->area_m =
         source->cols
             ? source_area_m(source)
             : (scarp_area){
@@ -42,19 +42,19 @@ void survey_take(survey *into, const scarp_source *source, scarp_vec2 centre_m) 
                   {(double)(box.max.x - 1) * spacing_m.x, (double)(box.max.z - 1) * spacing_m.z}};
 }
 
-double survey_height_m(const survey *from, scarp_vec2 at_m) {
-    scarp_area area_m = from->area_m;
+double coarse_grid_height_m(const coarse_grid *self, scarp_vec2 at_m) {
+    scarp_area area_m = self->area_m;
     if (!(at_m.x >= area_m.min.x && at_m.x <= area_m.max.x && at_m.z >= area_m.min.z &&
           at_m.z <= area_m.max.z)) {
         return NAN;
     }
-    double x = (at_m.x - area_m.min.x) / from->spacing_m.x;
-    double z = (at_m.z - area_m.min.z) / from->spacing_m.z;
+    double x = (at_m.x - area_m.min.x) / self->spacing_m.x;
+    double z = (at_m.z - area_m.min.z) / self->spacing_m.z;
     int col = (int)x;
     int row = (int)z;
-    const float *north = &from->heights_m[row * from->cols + col];
-    const float *south = row + 1 < from->rows ? north + from->cols : north;
-    int east = col + 1 < from->cols;
+    const float *north = &self->heights_m[row * self->cols + col];
+    const float *south = row + 1 < self->rows ? north + self->cols : north;
+    int east = col + 1 < self->cols;
     double north_m = north[0] + (north[east] - north[0]) * (x - col);
     double south_m = south[0] + (south[east] - south[0]) * (x - col);
     return north_m + (south_m - north_m) * (z - row);

@@ -3,20 +3,20 @@
 
 #include <scarp/source.h>
 
-enum { SURVEY_SIDE = 256 };
+enum { COARSE_GRID_SIDE = 256 };
 
-typedef struct survey {
+typedef struct coarse_grid {
     int cols, rows;
     scarp_vec2 spacing_m;
     scarp_area area_m; ///< What the heights cover.
-    float heights_m[SURVEY_SIDE * SURVEY_SIDE];
-} survey;
+    float heights_m[COARSE_GRID_SIDE * COARSE_GRID_SIDE];
+} coarse_grid;
 
-/// Surveys all of a source with an extent, or some 30 km of an endless one around `centre_m`.
-void survey_take(survey *into, const scarp_source *source, scarp_vec2 centre_m);
+/// Reads all of a source with an extent, or some 30 km of an endless one around `centre_m`.
+void coarse_grid_read(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m);
 
-/// Blends the nearest heights. NaN outside the area, and where there is no data.
-double survey_height_m(const survey *from, scarp_vec2 at_m);
+/// Interpolates bilinearly. NaN outside the area, and where there is no data.
+double coarse_grid_height_m(const coarse_grid *self, scarp_vec2 at_m);
 
 /// The ground that a source with an extent covers.
 scarp_area source_area_m(const scarp_source *source);

@@ -6,40 +6,40 @@
 
 #include <stdlib.h>
 
-enum { DIRECTIONS = 16, SPOTS_ACROSS = 24, FINALISTS = 8, NUDGES_ACROSS = 5 };
+enum { DIRECTIONS = 16, POINTS_A_SIDE = 24, SHORTLIST = 8, REFINED_A_SIDE = 5 };
 
 /// About where the sun is at the default time.
 static const double SUN_YAW_DEG = 250;
 
-typedef struct scout {
+typedef struct view_search {
     const scene *world;
-    survey land;
+    coarse_grid grid;
     double cell_m, span_m;
-} scout;
+} view_search;
 
-typedef struct spot {
+typedef struct candidate {
     scarp_vec2 at_m;
     double yaw_deg, score;
-} spot;
+} candidate;
 
-static bool is_dry(const scout *from, double height_m) {
-    const scarp_look *look = &from->world->look;
+static bool is_dry(const view_search *search, double height_m) {
+    const scarp_look *look = &search->world->look;
     return look->no_sea ? !isnan(height_m) : height_m > look->sea_level_m;
 }
 
 /// Adds up the angle that ground takes on screen along a ray, counting far ground for more. With
-/// `exact`, near ground is the true surface, which may hide what the survey promises.
-static double ray_score(const scout *from, scarp_vec3 eye_m, double yaw_deg, bool exact) {
+/// `exact`, near ground is the true surface, which may hide what the coarse grid shows.
+static double ray_score(const view_search *search, scarp_vec3 eye_m, double yaw_deg, bool exact) {
     scarp_vec3 ahead = axes_of(yaw_deg, 0).ahead;
     double highest = -0.5; // As a slope; lower ground is off the screen.
     double score = 0;
-    double far_m = from->span_m / 4;
-    double near_m = exact ? fmin(2, from->cell_m) : from->cell_m;
+    double far_m = search->span_m / 4;
+    double near_m = exact ? fmin(2, search->cell_m) : search->cell_m;
     while (near_m < 2 * far_m) {
         scarp_vec2 at_m = {eye_m.x + ahead.x * near_m, eye_m.z + ahead.z * near_m};
-        bool close = exact && near_m < 2 * from->cell_m;
-        double height_m = close ? scarp_terrain_height_m(from->world->terrain, at_m)
-                                : survey_height_m(&from->land, at_m);
+        bool close = exact && near_m < 2 * search->cell_m;
+        double height_m = close ? scarp_terrain_height_m(search->world->terrain, at_m)
+                                : coarse_grid_height_m(&search->grid, at_m);
         double slope = fmin((height_m - eye_m.y) / near_m, 0.25);
         if (!isnan(height_m) && slope > highest) {
             score += (slope - highest) * sqrt(fmin(near_m / far_m, 1));
@@ -51,108 +51,112 @@ static double ray_score(const scout *from, scarp_vec3 eye_m, double yaw_deg, boo
 }
 
 /// Whether higher ground stands between a spot and the afternoon sun.
-static bool is_shaded(const scout *from, scarp_vec3 eye_m) {
+static bool is_shaded(const view_search *search, scarp_vec3 eye_m) {
     return !scarp_terrain_line_of_sight(
-        from->world->terrain, eye_m,
-        vec3_step(eye_m, axes_of(SUN_YAW_DEG, 15).ahead, 8 * from->cell_m));
+        search->world->terrain, eye_m,
+        vec3_step(eye_m, axes_of(SUN_YAW_DEG, 15).ahead, 8 * search->cell_m));
 }
 
 /// Whether the first steps lead over ground that can be walked.
-static bool is_safe(const scout *from, scarp_vec3 eye_m, double yaw_deg) {
+static bool is_walkable(const view_search *search, scarp_vec3 eye_m, double yaw_deg) {
     for (int step = 0; step < 3; step++) {
-        scarp_vec3 at_m = vec3_step(eye_m, axes_of(yaw_deg, 0).ahead, step * fmin(4, from->cell_m));
-        if (!(scarp_terrain_slope_deg(from->world->terrain, (scarp_vec2){at_m.x, at_m.z}) < 30)) {
+        scarp_vec3 at_m =
+            vec3_step(eye_m, axes_of(yaw_deg, 0).ahead, step * fmin(4, search->cell_m));
+        if (!(scarp_terrain_slope_deg(search->world->terrain, (scarp_vec2){at_m.x, at_m.z}) < 30)) {
             return false;
         }
     }
     return true;
 }
 
-static spot best_direction(const scout *from, scarp_vec2 at_m, double ground_m, bool exact) {
+static candidate best_direction(const view_search *search, scarp_vec2 at_m, double ground_m,
+                                bool exact) {
     double rays[DIRECTIONS];
     for (int i = 0; i < DIRECTIONS; i++) {
-        rays[i] = ray_score(from, (scarp_vec3){at_m.x, ground_m + EYE_HEIGHT_M, at_m.z},
+        rays[i] = ray_score(search, (scarp_vec3){at_m.x, ground_m + EYE_HEIGHT_M, at_m.z},
                             360.0 * i / DIRECTIONS, exact);
     }
-    spot best = {at_m, 0, 0};
+    candidate best = {at_m, 0, 0};
     for (int i = 0; i < DIRECTIONS; i++) {
         double yaw_deg = 360.0 * i / DIRECTIONS;
         double score =
             rays[(i + DIRECTIONS - 1) % DIRECTIONS] + rays[i] + rays[(i + 1) % DIRECTIONS];
         // Looking into the afternoon sun flattens the land to a silhouette.
         score *= 1 - 0.3 * fmax(0, cos((yaw_deg - SUN_YAW_DEG) * RADIANS_PER_DEGREE));
-        best = score > best.score ? (spot){at_m, yaw_deg, score} : best;
+        best = score > best.score ? (candidate){at_m, yaw_deg, score} : best;
     }
     return best;
 }
 
-static void keep_if_finalist(spot finalists[FINALISTS], spot candidate) {
-    for (int i = 0; i < FINALISTS; i++) {
-        if (candidate.score > finalists[i].score) {
-            spot beaten = finalists[i];
-            finalists[i] = candidate;
-            candidate = beaten;
+static void insert_ranked(candidate shortlist[SHORTLIST], candidate entry) {
+    for (int i = 0; i < SHORTLIST; i++) {
+        if (entry.score > shortlist[i].score) {
+            candidate beaten = shortlist[i];
+            shortlist[i] = entry;
+            entry = beaten;
         }
     }
 }
 
-static void find_finalists(const scout *from, spot finalists[FINALISTS]) {
-    scarp_area area_m = from->land.area_m;
-    for (int row = 0; row < SPOTS_ACROSS; row++) {
-        for (int col = 0; col < SPOTS_ACROSS; col++) {
+static void fill_shortlist(const view_search *search, candidate shortlist[SHORTLIST]) {
+    scarp_area area_m = search->grid.area_m;
+    for (int row = 0; row < POINTS_A_SIDE; row++) {
+        for (int col = 0; col < POINTS_A_SIDE; col++) {
             scarp_vec2 at_m = {
-                area_m.min.x + (area_m.max.x - area_m.min.x) * (col + 2.5) / (SPOTS_ACROSS + 4),
-                area_m.min.z + (area_m.max.z - area_m.min.z) * (row + 2.5) / (SPOTS_ACROSS + 4)};
-            double ground_m = survey_height_m(&from->land, at_m);
-            if (is_dry(from, ground_m)) {
-                keep_if_finalist(finalists, best_direction(from, at_m, ground_m, false));
+                area_m.min.x + (area_m.max.x - area_m.min.x) * (col + 2.5) / (POINTS_A_SIDE + 4),
+                area_m.min.z + (area_m.max.z - area_m.min.z) * (row + 2.5) / (POINTS_A_SIDE + 4)};
+            double ground_m = coarse_grid_height_m(&search->grid, at_m);
+            if (is_dry(search, ground_m)) {
+                insert_ranked(shortlist, best_direction(search, at_m, ground_m, false));
             }
         }
     }
 }
 
 /// Tries the true ground around a spot, for a place to stand whose view nothing near blocks.
-static spot find_footing(const scout *from, spot near) {
-    scarp_terrain *terrain = from->world->terrain;
-    spot best = {near.at_m, near.yaw_deg, -1};
-    for (int i = 0; i < NUDGES_ACROSS * NUDGES_ACROSS; i++) {
-        int col = i % NUDGES_ACROSS - NUDGES_ACROSS / 2;
-        int row = i / NUDGES_ACROSS - NUDGES_ACROSS / 2;
-        spot tried = {{near.at_m.x + col * from->cell_m / 2, near.at_m.z + row * from->cell_m / 2},
-                      near.yaw_deg,
-                      0};
+static candidate refine(const view_search *search, candidate near) {
+    scarp_terrain *terrain = search->world->terrain;
+    candidate best = {near.at_m, near.yaw_deg, -1};
+    for (int i = 0; i < REFINED_A_SIDE * REFINED_A_SIDE; i++) {
+        int col = i % REFINED_A_SIDE - REFINED_A_SIDE / 2;
+        int row = i / REFINED_A_SIDE - REFINED_A_SIDE / 2;
+        candidate tried = {
+            {near.at_m.x + col * search->cell_m / 2, near.at_m.z + row * search->cell_m / 2},
+            near.yaw_deg,
+            0};
         double ground_m = scarp_terrain_height_m(terrain, tried.at_m);
-        if (!is_dry(from, ground_m)) {
+        if (!is_dry(search, ground_m)) {
             continue;
         }
         scarp_vec3 eye_m = {tried.at_m.x, ground_m + EYE_HEIGHT_M, tried.at_m.z};
         for (int side = -1; side <= 1; side++) {
-            tried.score += ray_score(from, eye_m, near.yaw_deg + side * 25, true);
+            tried.score += ray_score(search, eye_m, near.yaw_deg + side * 25, true);
         }
-        tried.score *= is_safe(from, eye_m, near.yaw_deg) ? 1 : 0.01;
-        tried.score *= tried.score > best.score && is_shaded(from, eye_m) ? 0.5 : 1;
+        tried.score *= is_walkable(search, eye_m, near.yaw_deg) ? 1 : 0.01;
+        tried.score *= tried.score > best.score && is_shaded(search, eye_m) ? 0.5 : 1;
         best = tried.score > best.score ? tried : best;
     }
     return best;
 }
 
-static spot find_spot(const scout *from) {
-    scarp_area area_m = from->land.area_m;
-    spot best = {{(area_m.min.x + area_m.max.x) / 2, (area_m.min.z + area_m.max.z) / 2}, 0, -1};
-    spot finalists[FINALISTS];
-    for (int i = 0; i < FINALISTS; i++) {
-        finalists[i] = best;
+static candidate find_best(const view_search *search) {
+    scarp_area area_m = search->grid.area_m;
+    candidate best = {
+        {(area_m.min.x + area_m.max.x) / 2, (area_m.min.z + area_m.max.z) / 2}, 0, -1};
+    candidate shortlist[SHORTLIST];
+    for (int i = 0; i < SHORTLIST; i++) {
+        shortlist[i] = best;
     }
-    find_finalists(from, finalists);
-    for (int i = 0; i < FINALISTS; i++) {
-        spot footing = find_footing(from, finalists[i]);
-        best = footing.score > best.score ? footing : best;
+    fill_shortlist(search, shortlist);
+    for (int i = 0; i < SHORTLIST; i++) {
+        candidate refined = refine(search, shortlist[i]);
+        best = refined.score > best.score ? refined : best;
     }
     return best;
 }
 
 /// Trees would hide the view that a spot was chosen for.
-static scarp_area glade_before(spot start) {
+static scarp_area glade_before(candidate start) {
     scarp_vec3 ahead = axes_of(start.yaw_deg, 0).ahead;
     scarp_vec2 middle_m = {start.at_m.x + 45 * ahead.x, start.at_m.z + 45 * ahead.z};
     return (scarp_area){{middle_m.x - 50, middle_m.z - 50}, {middle_m.x + 50, middle_m.z + 50}};
@@ -168,20 +172,21 @@ bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camer
         camera->pitch_deg = 3;
         return true;
     }
-    scout *from = malloc(sizeof *from);
-    if (!from) {
+    view_search *search = malloc(sizeof *search);
+    if (!search) {
         fail(error, SCARP_NO_MEMORY, "out of memory");
         return false;
     }
-    from->world = world;
-    survey_take(&from->land, scarp_terrain_source(world->terrain), at_m ? *at_m : (scarp_vec2){0});
-    from->cell_m = fmax(from->land.spacing_m.x, from->land.spacing_m.z);
-    from->span_m = fmax(from->land.area_m.max.x - from->land.area_m.min.x,
-                        from->land.area_m.max.z - from->land.area_m.min.z);
-    spot best =
-        at_m ? best_direction(from, *at_m, scarp_terrain_height_m(world->terrain, *at_m), true)
-             : find_spot(from);
-    free(from);
+    search->world = world;
+    coarse_grid_read(&search->grid, scarp_terrain_source(world->terrain),
+                     at_m ? *at_m : (scarp_vec2){0});
+    search->cell_m = fmax(search->grid.spacing_m.x, search->grid.spacing_m.z);
+    search->span_m = fmax(search->grid.area_m.max.x - search->grid.area_m.min.x,
+                          search->grid.area_m.max.z - search->grid.area_m.min.z);
+    candidate best =
+        at_m ? best_direction(search, *at_m, scarp_terrain_height_m(world->terrain, *at_m), true)
+             : find_best(search);
+    free(search);
     if (!at_m) {
         world->look.glade_m = glade_before(best);
     }

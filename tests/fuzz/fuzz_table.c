@@ -46,12 +46,12 @@ static void play(replay *inputs) {
     scarp_source source = {.fill = fill_folds, .cols = 40, .rows = 40};
     scarp_terrain *terrain = scarp_terrain_create(&(scarp_terrain_desc){.base = &source}, NULL);
     scarp_braking braking = SCARP_BRAKING_EXPONENTIAL;
-    orders start = replay_start(inputs, &braking);
-    walker hero = walker_make(terrain, start.place_m, braking);
+    tick_input start = replay_start(inputs, &braking);
+    character actor = character_make(terrain, start.teleport_m, braking);
     for (int tick = 0; tick <= TICKS; tick++) {
-        orders given = replay_orders(inputs, replay_end_s(inputs) * tick / TICKS);
-        walker_tick(&hero, &given);
-        require(isfinite(hero.player.feet_m.x + hero.player.feet_m.y + hero.player.feet_m.z));
+        tick_input given = replay_input_at(inputs, replay_end_s(inputs) * tick / TICKS);
+        character_tick(&actor, &given);
+        require(isfinite(actor.player.feet_m.x + actor.player.feet_m.y + actor.player.feet_m.z));
     }
     scarp_terrain_destroy(terrain);
 }

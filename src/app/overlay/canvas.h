@@ -37,22 +37,22 @@ typedef struct canvas {
     canvas_shape shapes[CANVAS_BATCH];
 } canvas;
 
-bool canvas_create(canvas *made, scarp_error *error);
-void canvas_destroy(canvas *made);
+bool canvas_create(canvas *self, scarp_error *error);
+void canvas_destroy(canvas *self);
 
 /// `scale` is from 1 to 4.
-void canvas_begin(canvas *on, int width_px, int height_px, float scale);
-void canvas_end(canvas *on);
+void canvas_begin(canvas *self, int width_px, int height_px, float scale);
+void canvas_end(canvas *self);
 
-void canvas_box(canvas *on, rect box, float corner_px, colour fill);
-void canvas_line(canvas *on, float x0, float y0, float x1, float y1, float width_px, colour fill);
+void canvas_box(canvas *self, rect box, float corner_px, colour fill);
+void canvas_line(canvas *self, float x0, float y0, float x1, float y1, float width_px, colour fill);
 
 /// Draws an RGBA texture, up to `right` and `bottom` as shares of it.
-void canvas_picture(canvas *on, rect box, GLuint texture, float right, float bottom);
+void canvas_picture(canvas *self, rect box, GLuint texture, float right, float bottom);
 
 /// Draws a texture of heights as shaded relief.
-void canvas_relief(canvas *on, rect box, GLuint texture, float metres_per_texel);
+void canvas_relief(canvas *self, rect box, GLuint texture, float metres_per_texel);
 
 /// Draws one line, centred on `y`. `align` is the share of its width that lies left of `x`.
-void canvas_text(canvas *on, float x, float y, float align, colour fill, const char *text);
-float canvas_text_width_px(const canvas *on, const char *text);
+void canvas_text(canvas *self, float x, float y, float align, colour fill, const char *text);
+float canvas_text_width_px(const canvas *self, const char *text);

@@ -6,4 +6,4 @@
 #include <scarp/renderer.h>
 
 /// Shows each active level's texture as it is stored, along the bottom of the screen.
-void levels_draw(canvas *on, const scarp_renderer *renderer);
+void level_textures_draw(canvas *ui, const scarp_renderer *renderer);

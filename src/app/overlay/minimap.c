@@ -14,35 +14,35 @@ colour legend_colour(const scarp_legend *legend, double share) {
 }
 
 static void paint_texel(minimap_job *job, const scarp_legend *legend, int col, int row) {
-    const survey *land = &job->land;
-    int x = SDL_min(col, land->cols - 1);
-    int z = SDL_min(row, land->rows - 1);
-    const float *here_m = &land->heights_m[z * land->cols + x];
-    double east = (here_m[x + 1 < land->cols] - here_m[-(x > 0)]) / land->spacing_m.x;
-    double south = (here_m[z + 1 < land->rows ? land->cols : 0] - here_m[z > 0 ? -land->cols : 0]) /
-                   land->spacing_m.z;
+    const coarse_grid *grid = &job->grid;
+    int x = SDL_min(col, grid->cols - 1);
+    int z = SDL_min(row, grid->rows - 1);
+    const float *here_m = &grid->heights_m[z * grid->cols + x];
+    double east = (here_m[x + 1 < grid->cols] - here_m[-(x > 0)]) / grid->spacing_m.x;
+    double south = (here_m[z + 1 < grid->rows ? grid->cols : 0] - here_m[z > 0 ? -grid->cols : 0]) /
+                   grid->spacing_m.z;
     double light =
         isnan(east + south) ? 0.8 : 0.8 + 0.4 * tanh(east + south); // From the north-west.
-    colour tint = 0x4673a0ffU;
+    colour base_colour = 0x4673a0ffU;
     if (job->look.no_sea || *here_m > job->look.sea_level_m) {
-        tint = legend_colour(legend, (*here_m - legend->low) / (legend->high - legend->low));
+        base_colour = legend_colour(legend, (*here_m - legend->low) / (legend->high - legend->low));
     } else {
         light = 1;
     }
-    uint8_t *texel = job->rgba[row * SURVEY_SIDE + col];
+    uint8_t *texel = job->rgba[row * COARSE_GRID_SIDE + col];
     for (int i = 0; i < 3; i++) {
-        texel[i] = (uint8_t)clamp((tint >> (24 - 8 * i) & 0xff) * light, 0, 255);
+        texel[i] = (uint8_t)clamp((base_colour >> (24 - 8 * i) & 0xff) * light, 0, 255);
     }
     texel[3] = isnan(*here_m) ? 0 : 255;
 }
 
 static int paint(void *user) {
     minimap_job *job = user;
-    survey_take(&job->land, job->source, job->centre_m);
+    coarse_grid_read(&job->grid, job->source, job->centre_m);
     job->look.map = SCARP_MAP_HEIGHT;
     scarp_legend legend = scarp_look_legend(&job->look);
-    for (int i = 0; i < SURVEY_SIDE * SURVEY_SIDE; i++) {
-        paint_texel(job, &legend, i % SURVEY_SIDE, i / SURVEY_SIDE);
+    for (int i = 0; i < COARSE_GRID_SIDE * COARSE_GRID_SIDE; i++) {
+        paint_texel(job, &legend, i % COARSE_GRID_SIDE, i / COARSE_GRID_SIDE);
     }
     atomic_store(&job->done, true);
     return 0;
@@ -57,51 +57,51 @@ static bool is_out_of_date(const minimap *map, const scene *world) {
            (!world->dataset && strayed_m > (map->area_m.max.x - map->area_m.min.x) / 4);
 }
 
-static void take_painting(minimap *map) {
-    const survey *land = &map->job.land;
+static void upload_texture(minimap *map) {
+    const coarse_grid *grid = &map->job.grid;
     if (!map->texture) {
         glGenTextures(1, &map->texture);
     }
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, map->texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SURVEY_SIDE, SURVEY_SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                 map->job.rgba);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, COARSE_GRID_SIDE, COARSE_GRID_SIDE, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, map->job.rgba);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    map->area_m = land->area_m;
-    map->right =
-        (float)(((land->area_m.max.x - land->area_m.min.x) / land->spacing_m.x + 1) / SURVEY_SIDE);
-    map->bottom =
-        (float)(((land->area_m.max.z - land->area_m.min.z) / land->spacing_m.z + 1) / SURVEY_SIDE);
+    map->area_m = grid->area_m;
+    map->right = (float)(((grid->area_m.max.x - grid->area_m.min.x) / grid->spacing_m.x + 1) /
+                         COARSE_GRID_SIDE);
+    map->bottom = (float)(((grid->area_m.max.z - grid->area_m.min.z) / grid->spacing_m.z + 1) /
+                          COARSE_GRID_SIDE);
 }
 
 static void refresh(minimap *map, const scene *world, bool may_wait) {
     minimap_job *job = &map->job;
-    if (!map->painter && is_out_of_date(map, world)) {
+    if (!map->thread && is_out_of_date(map, world)) {
         job->source = scarp_terrain_source(world->terrain);
         job->centre_m = (scarp_vec2){world->view.camera.eye_m.x, world->view.camera.eye_m.z};
         job->look = world->look;
-        map->painter = may_wait ? NULL : SDL_CreateThread(paint, "minimap", job);
-        if (!map->painter) {
+        map->thread = may_wait ? NULL : SDL_CreateThread(paint, "minimap", job);
+        if (!map->thread) {
             paint(job);
         }
     }
     if (atomic_exchange(&job->done, false)) {
-        SDL_WaitThread(map->painter, NULL);
-        map->painter = NULL;
-        take_painting(map);
+        SDL_WaitThread(map->thread, NULL);
+        map->thread = NULL;
+        upload_texture(map);
     }
 }
 
 void minimap_destroy(minimap *map) {
-    SDL_WaitThread(map->painter, NULL);
+    SDL_WaitThread(map->thread, NULL);
     if (map->texture) {
         glDeleteTextures(1, &map->texture);
     }
 }
 
-static void draw_marker(const minimap *map, canvas *on, const scene *world) {
+static void draw_marker(const minimap *map, canvas *ui, const scene *world) {
     const scarp_camera *camera = &world->view.camera;
     scarp_area area_m = map->area_m;
     rect box = map->box;
@@ -113,49 +113,49 @@ static void draw_marker(const minimap *map, canvas *on, const scene *world) {
                                                 0, 1);
     for (int pass = 0; pass < 2; pass++) {
         scarp_vec3 ahead = axes_of(camera->yaw_deg, 0).ahead;
-        float tip_x = x + (float)ahead.x * 7 * on->scale;
-        float tip_y = y + (float)ahead.z * 7 * on->scale;
+        float tip_x = x + (float)ahead.x * 7 * ui->scale;
+        float tip_y = y + (float)ahead.z * 7 * ui->scale;
         for (int side = -1; side <= 1; side += 2) {
             scarp_vec3 wing = axes_of(camera->yaw_deg + side * 140, 0).ahead;
-            float wing_x = x + (float)wing.x * 6 * on->scale;
-            float wing_y = y + (float)wing.z * 6 * on->scale;
-            float width_px = (pass ? 2.5F : 5) * on->scale;
-            canvas_line(on, tip_x, tip_y, wing_x, wing_y, width_px, pass ? INK : 0x10151cffU);
-            canvas_line(on, x, y, wing_x, wing_y, width_px, pass ? INK : 0x10151cffU);
+            float wing_x = x + (float)wing.x * 6 * ui->scale;
+            float wing_y = y + (float)wing.z * 6 * ui->scale;
+            float width_px = (pass ? 2.5F : 5) * ui->scale;
+            canvas_line(ui, tip_x, tip_y, wing_x, wing_y, width_px, pass ? INK : 0x10151cffU);
+            canvas_line(ui, x, y, wing_x, wing_y, width_px, pass ? INK : 0x10151cffU);
         }
     }
 }
 
-void minimap_draw(minimap *map, canvas *on, const scene *world, bool may_wait) {
+void minimap_draw(minimap *map, canvas *ui, const scene *world, bool may_wait) {
     refresh(map, world, may_wait);
     double width_m = map->area_m.max.x - map->area_m.min.x;
     double depth_m = map->area_m.max.z - map->area_m.min.z;
     if (!(width_m > 0 && depth_m > 0)) {
         return;
     }
-    float margin = 12 * on->scale;
-    float room_px = fminf(on->height_px, on->width_px);
+    float margin = 12 * ui->scale;
+    float room_px = fminf(ui->height_px, ui->width_px);
     float side_px =
-        map->size == MINIMAP_LARGE ? 0.7F * room_px : fminf(170 * on->scale, room_px / 3);
+        map->size == MINIMAP_LARGE ? 0.7F * room_px : fminf(170 * ui->scale, room_px / 3);
     float width_px = roundf(side_px * (float)clamp(width_m / depth_m, 0.1, 1));
-    rect box = {roundf(on->width_px - margin - width_px - 3 * on->scale),
-                roundf(margin + 3 * on->scale), width_px,
+    rect box = {roundf(ui->width_px - margin - width_px - 3 * ui->scale),
+                roundf(margin + 3 * ui->scale), width_px,
                 roundf(side_px * (float)clamp(depth_m / width_m, 0.1, 1))};
-    float rim = 3 * on->scale;
-    canvas_box(on,
+    float rim = 3 * ui->scale;
+    canvas_box(ui,
                (rect){box.x - rim, box.y - rim, box.width + 2 * rim,
-                      box.height + 2 * rim + 18 * on->scale},
-               5 * on->scale, PANEL);
-    canvas_picture(on, box, map->texture, map->right, map->bottom);
+                      box.height + 2 * rim + 18 * ui->scale},
+               5 * ui->scale, PANEL);
+    canvas_picture(ui, box, map->texture, map->right, map->bottom);
     char span[40];
     snprintf(span, sizeof span,
              width_m < 1000  ? "%.3g m across"
              : width_m < 1e6 ? "%.3g km across"
                              : "%.0f km across",
              width_m < 1000 ? width_m : width_m / 1000);
-    canvas_text(on, box.x + box.width, box.y + box.height + 10 * on->scale, 1, FAINT_INK, span);
+    canvas_text(ui, box.x + box.width, box.y + box.height + 10 * ui->scale, 1, FAINT_INK, span);
     map->box = box;
-    draw_marker(map, on, world);
+    draw_marker(map, ui, world);
 }
 
 bool minimap_place_at(const minimap *map, float x_px, float y_px, scarp_vec2 *at_m) {

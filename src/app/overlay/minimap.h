@@ -15,8 +15,8 @@ typedef struct minimap_job {
     const scarp_source *source;
     scarp_vec2 centre_m;
     scarp_look look;
-    survey land;
-    uint8_t rgba[SURVEY_SIDE * SURVEY_SIDE][4];
+    coarse_grid grid;
+    uint8_t rgba[COARSE_GRID_SIDE * COARSE_GRID_SIDE][4];
     atomic_bool done;
 } minimap_job;
 
@@ -27,7 +27,7 @@ typedef struct minimap {
     scarp_area area_m;   ///< What the texture shows.
     float right, bottom; ///< The share of the texture that `area_m` takes.
     rect box;            ///< Where it was last drawn; zeros if it was not.
-    SDL_Thread *painter;
+    SDL_Thread *thread;
     minimap_job job;
 } minimap;
 
@@ -37,7 +37,7 @@ colour legend_colour(const scarp_legend *legend, double share);
 void minimap_destroy(minimap *map);
 
 /// With `may_wait`, a map that is out of date is painted before it is drawn.
-void minimap_draw(minimap *map, canvas *on, const scene *world, bool may_wait);
+void minimap_draw(minimap *map, canvas *ui, const scene *world, bool may_wait);
 
 /// Whether a pixel is on the map, and if so the ground that it shows.
 bool minimap_place_at(const minimap *map, float x_px, float y_px, scarp_vec2 *at_m);

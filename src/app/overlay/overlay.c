@@ -1,6 +1,5 @@
 #include "app/overlay/overlay.h"
 
-#include "app/overlay/key_list.h"
 #include "app/overlay/level_textures.h"
 #include "base/angles.h"
 
@@ -13,33 +12,33 @@ static const float PADDING = 10;
 static const float LINE = 18;
 static const float CORNER = 5;
 
-bool overlay_create(overlay *made, scarp_error *error) {
-    return canvas_create(&made->surface, error);
+bool overlay_create(overlay *self, scarp_error *error) {
+    return canvas_create(&self->canvas, error);
 }
 
-void overlay_destroy(overlay *made) {
-    minimap_destroy(&made->map);
-    canvas_destroy(&made->surface);
+void overlay_destroy(overlay *self) {
+    minimap_destroy(&self->map);
+    canvas_destroy(&self->canvas);
 }
 
-void overlay_count_frame(overlay *hud, double frame_s) {
-    hud->message_left_s -= fmin(frame_s, 0.25);
-    hud->gathered.seconds += frame_s;
-    hud->gathered.frames += frame_s > 0;
-    if (hud->gathered.seconds > 0.4 || (hud->frame_ms == 0 && frame_s > 0)) {
-        hud->frame_ms = 1e3 * hud->gathered.seconds / hud->gathered.frames;
-        hud->bytes_per_frame = hud->gathered.bytes / hud->gathered.frames;
-        SDL_zero(hud->gathered);
+void overlay_count_frame(overlay *self, double frame_s) {
+    self->message_left_s -= fmin(frame_s, 0.25);
+    self->totals.seconds += frame_s;
+    self->totals.frames += frame_s > 0;
+    if (self->totals.seconds > 0.4 || (self->frame_ms == 0 && frame_s > 0)) {
+        self->frame_ms = 1e3 * self->totals.seconds / self->totals.frames;
+        self->bytes_per_frame = self->totals.bytes / self->totals.frames;
+        SDL_zero(self->totals);
     }
 }
 
-void overlay_say(overlay *hud, const char *format, ...) {
+void overlay_say(overlay *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(hud->message, sizeof hud->message, format, arguments);
+    vsnprintf(self->message, sizeof self->message, format, arguments);
     va_end(arguments);
-    hud->message[0] = (char)SDL_toupper(hud->message[0]);
-    hud->message_left_s = 2 + 0.05 * (double)strlen(hud->message);
+    self->message[0] = (char)SDL_toupper(self->message[0]);
+    self->message_left_s = 2 + 0.05 * (double)strlen(self->message);
 }
 
 typedef struct readout {
@@ -57,10 +56,10 @@ __attribute__((format(printf, 3, 4))) static void add_line(readout *to, const ch
     va_end(arguments);
 }
 
-static void gather_figures(const overlay *hud, const overlay_facts *facts, readout *lines) {
-    const scene *world = facts->world;
+static void collect_stats(const overlay *self, const overlay_frame *frame, readout *lines) {
+    const scene *world = frame->world;
     scarp_stats stats = scarp_renderer_stats(world->renderer);
-    scarp_vec3 feet_m = facts->feet_m;
+    scarp_vec3 feet_m = frame->feet_m;
     double ground_m = scarp_terrain_height_m(world->terrain, (scarp_vec2){feet_m.x, feet_m.z});
     long minutes = lround(60 * (world->look.time_h > 0 ? world->look.time_h : DEFAULT_TIME_H));
     add_line(lines, "Position", "%.1f, %.1f", feet_m.x, feet_m.z);
@@ -71,57 +70,57 @@ static void gather_figures(const overlay *hud, const overlay_facts *facts, reado
                  fabs(place.latitude_deg), place.latitude_deg < 0 ? 'S' : 'N',
                  fabs(place.longitude_deg), place.longitude_deg < 0 ? 'W' : 'E');
     }
-    if (facts->flying && !isnan(ground_m)) {
+    if (frame->flying && !isnan(ground_m)) {
         add_line(lines, "Height", "%.0f m, %.0f above ground", feet_m.y, feet_m.y - ground_m);
     } else {
         add_line(lines, "Height", "%.1f m", feet_m.y);
     }
-    add_line(lines, facts->flying ? "Flying" : "On foot", "%.1f m/s", facts->speed_m_s);
+    add_line(lines, frame->flying ? "Flying" : "On foot", "%.1f m/s", frame->speed_m_s);
     add_line(lines, "Time", "%02ld:%02ld", minutes / 60 % 24, minutes % 60);
-    add_line(lines, "Frame", "%.1f ms at %dx%d", hud->frame_ms, world->view.width_px,
+    add_line(lines, "Frame", "%.1f ms at %dx%d", self->frame_ms, world->view.width_px,
              world->view.height_px);
     add_line(lines, "Triangles", "%d%s", stats.triangles,
              world->view.frozen ? ", frozen"
              : stats.loaded     ? ""
                                 : ", loading");
-    add_line(lines, "Uploaded", "%.1f KiB a frame", hud->bytes_per_frame / 1024);
-    if (facts->brush) {
+    add_line(lines, "Uploaded", "%.1f KiB a frame", self->bytes_per_frame / 1024);
+    if (frame->brush) {
         static const char *const KINDS[] = {"raise", "lower", "smooth", "flatten"};
-        add_line(lines, "Brush", "%s, radius %.5g m", KINDS[facts->brush->kind],
-                 round(10 * facts->brush->radius_m) / 10);
+        add_line(lines, "Brush", "%s, radius %.5g m", KINDS[frame->brush->kind],
+                 round(10 * frame->brush->radius_m) / 10);
     }
 }
 
-static void draw_figures(overlay *hud, const overlay_facts *facts) {
-    canvas *on = &hud->surface;
-    float unit = on->scale;
+static void draw_stats(overlay *self, const overlay_frame *frame) {
+    canvas *ui = &self->canvas;
+    float unit = ui->scale;
     readout lines = {0};
-    gather_figures(hud, facts, &lines);
-    float label_px = canvas_text_width_px(on, "Triangles") + 14 * unit;
-    float value_px = canvas_text_width_px(on, "000.0 ms at 0000x0000");
+    collect_stats(self, frame, &lines);
+    float label_px = canvas_text_width_px(ui, "Triangles") + 14 * unit;
+    float value_px = canvas_text_width_px(ui, "000.0 ms at 0000x0000");
     for (int i = 0; i < lines.count; i++) {
-        value_px = fmaxf(value_px, canvas_text_width_px(on, lines.values[i]));
+        value_px = fmaxf(value_px, canvas_text_width_px(ui, lines.values[i]));
     }
-    canvas_box(on,
+    canvas_box(ui,
                (rect){MARGIN * unit, MARGIN * unit, label_px + value_px + 2 * PADDING * unit,
                       (LINE * (float)lines.count + PADDING) * unit},
                CORNER * unit, PANEL);
     float x = (MARGIN + PADDING) * unit;
     for (int i = 0; i < lines.count; i++) {
         float y = (MARGIN + PADDING / 2 + LINE * ((float)i + 0.5F)) * unit;
-        canvas_text(on, x, y, 0, FAINT_INK, lines.labels[i]);
-        canvas_text(on, x + label_px, y, 0, INK, lines.values[i]);
+        canvas_text(ui, x, y, 0, FAINT_INK, lines.labels[i]);
+        canvas_text(ui, x + label_px, y, 0, INK, lines.values[i]);
     }
 }
 
-static void draw_compass(canvas *on, double yaw_deg) {
+static void draw_compass(canvas *ui, double yaw_deg) {
     static const char *const POINTS[] = {"N", "NE", "E", "SE", "S", "SW", "W", "NW"};
     const float half_deg = 62;
-    float unit = on->scale;
+    float unit = ui->scale;
     float px_per_deg = 2 * unit;
-    float middle = on->width_px / 2;
+    float middle = ui->width_px / 2;
     float half_px = half_deg * px_per_deg + PADDING * unit;
-    canvas_box(on, (rect){middle - half_px, MARGIN * unit, 2 * half_px, 40 * unit}, CORNER * unit,
+    canvas_box(ui, (rect){middle - half_px, MARGIN * unit, 2 * half_px, 40 * unit}, CORNER * unit,
                PANEL);
     for (int bearing = 0; bearing < 360; bearing += 15) {
         float off_deg = (float)wrap_deg(bearing - yaw_deg + 180) - 180;
@@ -130,52 +129,52 @@ static void draw_compass(canvas *on, double yaw_deg) {
         colour opacity = (colour)clamp(20 * (half_deg - fabsf(off_deg)), 0, 255);
         colour fill = ((bearing == 0 ? ACCENT : INK) & ~0xffU) | opacity;
         if (opacity > 0 && bearing % 45 == 0) {
-            canvas_text(on, x + unit, y, 0.5F, fill, POINTS[bearing / 45]);
+            canvas_text(ui, x + unit, y, 0.5F, fill, POINTS[bearing / 45]);
         } else if (opacity > 0) {
-            canvas_line(on, x, y - 2 * unit, x, y + 2 * unit, unit, fill);
+            canvas_line(ui, x, y - 2 * unit, x, y + 2 * unit, unit, fill);
         }
     }
     char heading[16];
     snprintf(heading, sizeof heading, "%03ld" DEGREE_SIGN, lround(wrap_deg(yaw_deg)) % 360);
-    canvas_text(on, middle + 3 * unit, (MARGIN + 30) * unit, 0.5F, ACCENT, heading);
+    canvas_text(ui, middle + 3 * unit, (MARGIN + 30) * unit, 0.5F, ACCENT, heading);
 }
 
-static void draw_legend(canvas *on, const scarp_look *look) {
+static void draw_legend(canvas *ui, const scarp_look *look) {
     enum { STEPS = 100 };
     scarp_legend legend = scarp_look_legend(look);
     bool has_colours = legend.high > legend.low;
-    float unit = on->scale;
+    float unit = ui->scale;
     float height = (has_colours ? 34.0F : 0) + (legend.contour_m > 0 ? LINE : 0);
     if (height == 0) {
         return;
     }
     float x = (MARGIN + PADDING) * unit;
-    float y = on->height_px - (MARGIN + 32 + PADDING + height) * unit;
-    canvas_box(on,
+    float y = ui->height_px - (MARGIN + 32 + PADDING + height) * unit;
+    canvas_box(ui,
                (rect){MARGIN * unit, y - PADDING * unit, (2 * STEPS + 2 * PADDING) * unit,
                       (height + 1.5F * PADDING) * unit},
                CORNER * unit, PANEL);
     char text[60];
     for (int step = 0; has_colours && step < STEPS; step++) {
-        canvas_box(on, (rect){x + (float)step * 2 * unit, y, ceilf(2 * unit), 14 * unit}, 0,
+        canvas_box(ui, (rect){x + (float)step * 2 * unit, y, ceilf(2 * unit), 14 * unit}, 0,
                    legend_colour(&legend, (step + 0.5) / STEPS));
     }
     for (int mark = 0; has_colours && mark <= 2; mark++) {
         snprintf(text, sizeof text, look->map == SCARP_MAP_SLOPE ? "%.0f" DEGREE_SIGN : "%.0f m",
                  legend.low + (legend.high - legend.low) * mark / 2);
-        canvas_text(on, x + (float)mark * STEPS * unit, y + 26 * unit, (float)mark / 2, INK, text);
+        canvas_text(ui, x + (float)mark * STEPS * unit, y + 26 * unit, (float)mark / 2, INK, text);
     }
     if (legend.contour_m > 0) {
         snprintf(text, sizeof text, "Contours every %g m", legend.contour_m);
-        canvas_text(on, x, y + (height - LINE / 2) * unit, 0, INK, text);
+        canvas_text(ui, x, y + (height - LINE / 2) * unit, 0, INK, text);
     }
 }
 
 /// Finds where a point of the ground is on screen. False if it is behind the eye, or missing.
-static bool project_ground(const overlay_facts *facts, scarp_vec2 at_m, float pixel[2]) {
-    const scarp_view *view = facts->view;
+static bool project_ground(const overlay_frame *frame, scarp_vec2 at_m, float pixel[2]) {
+    const scarp_view *view = frame->view;
     frame_axes axes = axes_of(view->camera.yaw_deg, view->camera.pitch_deg);
-    scarp_vec3 ground_m = {at_m.x, scarp_terrain_height_m(facts->world->terrain, at_m), at_m.z};
+    scarp_vec3 ground_m = {at_m.x, scarp_terrain_height_m(frame->world->terrain, at_m), at_m.z};
     scarp_vec3 off_m = vec3_step(ground_m, view->camera.eye_m, -1);
     off_m.y *= view->exaggeration;
     double depth_m = vec3_dot(off_m, axes.ahead);
@@ -186,94 +185,94 @@ static bool project_ground(const overlay_facts *facts, scarp_vec2 at_m, float pi
     return depth_m > 0.1 && fabsf(pixel[0]) + fabsf(pixel[1]) < 1e5F;
 }
 
-static void draw_brush(canvas *on, const overlay_facts *facts) {
+static void draw_brush(canvas *ui, const overlay_frame *frame) {
     enum { PIECES = 40 };
-    const scarp_brush *brush = facts->brush;
-    float x = on->width_px / 2;
-    float y = on->height_px / 2;
-    canvas_line(on, x, y, x, y, 7 * on->scale, PANEL);
-    canvas_line(on, x, y, x, y, 4 * on->scale, INK);
+    const scarp_brush *brush = frame->brush;
+    float x = ui->width_px / 2;
+    float y = ui->height_px / 2;
+    canvas_line(ui, x, y, x, y, 7 * ui->scale, PANEL);
+    canvas_line(ui, x, y, x, y, 4 * ui->scale, INK);
     float last[2] = {0};
     bool has_last = false;
-    for (int i = 0; facts->brush_aimed && i <= PIECES; i++) {
+    for (int i = 0; frame->brush_aimed && i <= PIECES; i++) {
         scarp_vec3 out = axes_of(360.0 * i / PIECES, 0).ahead;
         float next[2];
-        bool seen = project_ground(facts,
+        bool seen = project_ground(frame,
                                    (scarp_vec2){brush->centre_m.x + out.x * brush->radius_m,
                                                 brush->centre_m.z + out.z * brush->radius_m},
                                    next);
         if (seen && has_last) {
-            canvas_line(on, last[0], last[1], next[0], next[1], 2 * on->scale, ACCENT);
+            canvas_line(ui, last[0], last[1], next[0], next[1], 2 * ui->scale, ACCENT);
         }
         memcpy(last, next, sizeof last);
         has_last = seen;
     }
 }
 
-static void draw_label(canvas *on, float x, float y, float align, colour fill, const char *text) {
-    float width_px = canvas_text_width_px(on, text) + 2 * PADDING * on->scale;
+static void draw_label(canvas *ui, float x, float y, float align, colour fill, const char *text) {
+    float width_px = canvas_text_width_px(ui, text) + 2 * PADDING * ui->scale;
     x = fmaxf(x - align * width_px, 0);
-    canvas_box(on, (rect){x, y - 12 * on->scale, width_px, 24 * on->scale}, CORNER * on->scale,
+    canvas_box(ui, (rect){x, y - 12 * ui->scale, width_px, 24 * ui->scale}, CORNER * ui->scale,
                PANEL);
-    canvas_text(on, x + PADDING * on->scale, y, 0, fill, text);
+    canvas_text(ui, x + PADDING * ui->scale, y, 0, fill, text);
 }
 
-static void draw_instruments(overlay *hud, const overlay_facts *facts) {
-    canvas *on = &hud->surface;
-    const scene *world = facts->world;
-    float unit = on->scale;
-    draw_figures(hud, facts);
-    if (on->width_px >= 860 * unit) {
-        draw_compass(on, facts->view->camera.yaw_deg);
+static void draw_panels(overlay *self, const overlay_frame *frame) {
+    canvas *ui = &self->canvas;
+    const scene *world = frame->world;
+    float unit = ui->scale;
+    draw_stats(self, frame);
+    if (ui->width_px >= 860 * unit) {
+        draw_compass(ui, frame->view->camera.yaw_deg);
     }
-    if (hud->map.size != MINIMAP_OFF) {
-        minimap_draw(&hud->map, on, world, facts->may_wait);
+    if (self->map.size != MINIMAP_OFF) {
+        minimap_draw(&self->map, ui, world, frame->may_wait);
     }
-    if (hud->shows_levels) {
+    if (self->shows_levels) {
         return; // They take the bottom of the screen.
     }
     if (world->look.map != SCARP_MAP_NONE && world->look.shading == SCARP_SHADING_FULL) {
-        draw_legend(on, &world->look);
+        draw_legend(ui, &world->look);
     }
-    draw_label(on, MARGIN * unit, on->height_px - (MARGIN + 12) * unit, 0, FAINT_INK,
-               facts->mouse_free ? "Click to look around, or click the map to go there"
+    draw_label(ui, MARGIN * unit, ui->height_px - (MARGIN + 12) * unit, 0, FAINT_INK,
+               frame->mouse_free ? "Click to look around, or click the map to go there"
                                  : "H lists the keys");
 }
 
-static void begin(canvas *on, const scarp_view *view, float pixels_per_point) {
+static void begin(canvas *ui, const scarp_view *view, float pixels_per_point) {
     // Some desktops give a dense display's pixels as points, so a large window also scales up.
     double scale = fmax(pixels_per_point, fmin(view->height_px / 900.0, view->width_px / 1200.0));
-    canvas_begin(on, view->width_px, view->height_px, (float)clamp(round(4 * scale) / 4, 1, 4));
+    canvas_begin(ui, view->width_px, view->height_px, (float)clamp(round(4 * scale) / 4, 1, 4));
 }
 
-void overlay_draw_curtain(overlay *hud, const scarp_view *view, float pixels_per_point) {
-    canvas *on = &hud->surface;
-    begin(on, view, pixels_per_point);
-    canvas_box(on, (rect){0, 0, on->width_px, on->height_px}, 0, PANEL | 0xff);
-    canvas_text(on, on->width_px / 2, on->height_px / 2, 0.5F, FAINT_INK, "Loading the view...");
-    canvas_end(on);
+void overlay_draw_loading_screen(overlay *self, const scarp_view *view, float pixels_per_point) {
+    canvas *ui = &self->canvas;
+    begin(ui, view, pixels_per_point);
+    canvas_box(ui, (rect){0, 0, ui->width_px, ui->height_px}, 0, PANEL | 0xff);
+    canvas_text(ui, ui->width_px / 2, ui->height_px / 2, 0.5F, FAINT_INK, "Loading the view...");
+    canvas_end(ui);
 }
 
-void overlay_draw(overlay *hud, const overlay_facts *facts) {
-    canvas *on = &hud->surface;
-    hud->gathered.bytes += (double)scarp_renderer_stats(facts->world->renderer).uploaded_bytes;
-    hud->map.box = (rect){0};
-    begin(on, facts->view, facts->pixels_per_point);
-    if (facts->brush) {
-        draw_brush(on, facts);
+void overlay_draw(overlay *self, const overlay_frame *frame) {
+    canvas *ui = &self->canvas;
+    self->totals.bytes += (double)scarp_renderer_stats(frame->world->renderer).uploaded_bytes;
+    self->map.box = (rect){0};
+    begin(ui, frame->view, frame->pixels_per_point);
+    if (frame->brush) {
+        draw_brush(ui, frame);
     }
-    if (!hud->hidden && on->width_px >= 480 * on->scale && on->height_px >= 270 * on->scale) {
-        draw_instruments(hud, facts);
+    if (!self->hidden && ui->width_px >= 480 * ui->scale && ui->height_px >= 270 * ui->scale) {
+        draw_panels(self, frame);
     }
-    if (hud->shows_levels) {
-        levels_draw(on, facts->world->renderer);
+    if (self->shows_levels) {
+        level_textures_draw(ui, frame->world->renderer);
     }
-    if (hud->shows_keys) {
-        key_list_draw(on);
+    if (self->shows_keys) {
+        key_list_draw(ui, frame->describe_key);
     }
-    if (hud->message_left_s > 0) {
-        draw_label(on, on->width_px / 2, on->height_px - (MARGIN + 44) * on->scale, 0.5F, INK,
-                   hud->message);
+    if (self->message_left_s > 0) {
+        draw_label(ui, ui->width_px / 2, ui->height_px - (MARGIN + 44) * ui->scale, 0.5F, INK,
+                   self->message);
     }
-    canvas_end(on);
+    canvas_end(ui);
 }

@@ -1,6 +1,7 @@
 // What the viewer shows over the scene: figures, a compass, a minimap, keys and messages.
 #pragma once
 
+#include "app/overlay/key_list.h"
 #include "app/overlay/minimap.h"
 
 enum { OVERLAY_MESSAGE_BYTES = 600 };
@@ -12,18 +13,18 @@ enum { OVERLAY_MESSAGE_BYTES = 600 };
 typedef struct overlay {
     bool hidden, shows_keys, shows_levels;
     minimap map;
-    canvas surface;
+    canvas canvas;
     char message[OVERLAY_MESSAGE_BYTES];
     double message_left_s;
     /// Figures are averaged for a moment, so that they can be read.
     struct {
         int frames;
         double seconds, bytes;
-    } gathered;
+    } totals;
     double frame_ms, bytes_per_frame;
 } overlay;
 
-typedef struct overlay_facts {
+typedef struct overlay_frame {
     const scene *world;     ///< As it was drawn.
     const scarp_view *view; ///< At the window's size.
     scarp_vec3 feet_m;
@@ -32,19 +33,20 @@ typedef struct overlay_facts {
     const scarp_brush *brush; ///< NULL unless one is in hand.
     bool brush_aimed;
     float pixels_per_point;
-    bool may_wait;
-} overlay_facts;
+    key_describer *describe_key;
+    bool may_wait; ///< For the minimap to be painted.
+} overlay_frame;
 
-bool overlay_create(overlay *made, scarp_error *error);
-void overlay_destroy(overlay *made);
+bool overlay_create(overlay *self, scarp_error *error);
+void overlay_destroy(overlay *self);
 
 /// Tells the overlay how long the last frame took.
-void overlay_count_frame(overlay *hud, double frame_s);
+void overlay_count_frame(overlay *self, double frame_s);
 
 /// Shows a line for a few seconds, even while the rest is hidden.
-__attribute__((format(printf, 2, 3))) void overlay_say(overlay *hud, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void overlay_say(overlay *self, const char *format, ...);
 
 /// Covers the screen while the first frame is being made.
-void overlay_draw_curtain(overlay *hud, const scarp_view *view, float pixels_per_point);
+void overlay_draw_loading_screen(overlay *self, const scarp_view *view, float pixels_per_point);
 
-void overlay_draw(overlay *hud, const overlay_facts *facts);
+void overlay_draw(overlay *self, const overlay_frame *frame);

@@ -11,71 +11,74 @@ static const double HANDLE_M = 0.5;
 static const double TORCH_RIGHT = 0.46;
 static const double TORCH_UP = -0.5;
 
-static void place(walker *hero, scarp_vec3 place_m) {
-    scarp_player standing = scarp_player_make(hero->terrain, (scarp_vec2){place_m.x, place_m.z});
-    bool airborne = !isnan(place_m.y) && (!standing.on_ground || place_m.y > standing.feet_m.y);
-    hero->player.feet_m = airborne ? place_m : standing.feet_m;
-    hero->player.on_ground = standing.on_ground && !airborne;
-    hero->player.velocity_m_s = (scarp_vec3){0};
-    hero->before_m = hero->player.feet_m;
-    hero->holds_torch = false;
+static void teleport(character *self, scarp_vec3 feet_at_m) {
+    scarp_player standing =
+        scarp_player_make(self->terrain, (scarp_vec2){feet_at_m.x, feet_at_m.z});
+    bool airborne = !isnan(feet_at_m.y) && (!standing.on_ground || feet_at_m.y > standing.feet_m.y);
+    self->player.feet_m = airborne ? feet_at_m : standing.feet_m;
+    self->player.on_ground = standing.on_ground && !airborne;
+    self->player.velocity_m_s = (scarp_vec3){0};
+    self->before_m = self->player.feet_m;
+    self->holds_torch = false;
 }
 
-walker walker_make(scarp_terrain *terrain, scarp_vec3 place_m, scarp_braking braking) {
-    walker hero = {.terrain = terrain,
-                   .player = scarp_player_make(terrain, (scarp_vec2){place_m.x, place_m.z}),
-                   .flame = scarp_flame_make()};
-    hero.player.braking = braking;
-    place(&hero, place_m);
-    return hero;
+character character_make(scarp_terrain *terrain, scarp_vec3 feet_at_m, scarp_braking braking) {
+    character self = {.terrain = terrain,
+                      .player = scarp_player_make(terrain, (scarp_vec2){feet_at_m.x, feet_at_m.z}),
+                      .flame = scarp_flame_make()};
+    self.player.braking = braking;
+    teleport(&self, feet_at_m);
+    return self;
 }
 
-double walker_time_s(const walker *hero) {
-    return (double)hero->ticks / TICKS_PER_S;
+double character_time_s(const character *self) {
+    return (double)self->ticks / TICKS_PER_S;
 }
 
-bool walker_is_behind(const walker *hero, double time_s) {
-    return walker_time_s(hero) < time_s - 1e-6;
+bool character_is_behind(const character *self, double time_s) {
+    return character_time_s(self) < time_s - 1e-6;
 }
 
-void walker_tick(walker *hero, const orders *given) {
-    if (given->places) {
-        place(hero, given->place_m);
+void character_tick(character *self, const tick_input *input) {
+    if (input->teleports) {
+        teleport(self, input->teleport_m);
     }
-    hero->before_m = hero->player.feet_m;
-    hero->player.floor_m = given->swims ? given->water_m - WADING_M : -INFINITY;
-    scarp_player_step(&hero->player, &given->controls, hero->terrain, 1.0 / TICKS_PER_S);
-    hero->ticks++;
+    self->before_m = self->player.feet_m;
+    self->player.floor_m = input->swims ? input->water_m - WADING_M : -INFINITY;
+    scarp_player_step(&self->player, &input->controls, self->terrain, 1.0 / TICKS_PER_S);
+    self->ticks++;
 }
 
-void walker_place_eye(walker *hero, double time_s, scarp_view *view) {
-    scarp_vec3 feet_m = hero->player.feet_m;
-    double early = clamp((walker_time_s(hero) - time_s) * TICKS_PER_S, 0, 1);
-    hero->shown_m = vec3_step(feet_m, vec3_step(hero->before_m, feet_m, -1), early);
-    view->camera.eye_m = hero->shown_m;
+void character_place_eye(character *self, double time_s, scarp_view *view) {
+    scarp_vec3 feet_m = self->player.feet_m;
+    double early = clamp((character_time_s(self) - time_s) * TICKS_PER_S, 0, 1);
+    self->shown_m = vec3_step(feet_m, vec3_step(self->before_m, feet_m, -1), early);
+    view->camera.eye_m = self->shown_m;
     view->camera.eye_m.y += EYE_HEIGHT_M;
 }
 
-static bool is_clear(const walker *hero, scarp_vec3 foot_m) {
-    double ground_m = scarp_terrain_height_m(hero->terrain, (scarp_vec2){foot_m.x, foot_m.z});
-    return foot_m.y - HANDLE_M >= fmax(ground_m, hero->player.floor_m + WADING_M);
+static bool is_clear(const character *self, scarp_vec3 foot_m) {
+    double ground_m = scarp_terrain_height_m(self->terrain, (scarp_vec2){foot_m.x, foot_m.z});
+    return foot_m.y - HANDLE_M >= fmax(ground_m, self->player.floor_m + WADING_M);
 }
 
-/// Draws the hand back along the line of sight, which keeps the torch's place on screen.
-static scarp_vec3 reach_out(const walker *hero, scarp_vec3 eye_m, scarp_vec3 arm_m) {
+/// Pulls the torch toward the eye until it clears the ground, by bisection. That keeps its place on
+/// screen.
+static scarp_vec3 torch_position(const character *self, scarp_vec3 eye_m, scarp_vec3 arm_m) {
     double clear = 1;
-    if (!is_clear(hero, vec3_step(eye_m, arm_m, clear))) {
+    if (!is_clear(self, vec3_step(eye_m, arm_m, clear))) {
         double nearest = NEAREST_M / sqrt(vec3_dot(arm_m, arm_m));
         clear = nearest;
         for (int halving = 1; halving <= 10; halving++) {
             double tried = clear + ldexp(1 - nearest, -halving);
-            clear = is_clear(hero, vec3_step(eye_m, arm_m, tried)) ? tried : clear;
+            clear = is_clear(self, vec3_step(eye_m, arm_m, tried)) ? tried : clear;
         }
     }
     return vec3_step(eye_m, arm_m, clear);
 }
 
-void walker_carry_torch(walker *hero, const scarp_view *view, const scarp_look *look, double dt_s) {
+void character_carry_torch(character *self, const scarp_view *view, const scarp_look *look,
+                           double dt_s) {
     const scarp_camera *camera = &view->camera;
     frame_axes axes = axes_of(camera->yaw_deg, camera->pitch_deg);
     double tan_y = tan(camera->fov_deg / 2 * RADIANS_PER_DEGREE);
@@ -86,20 +89,21 @@ void walker_carry_torch(walker *hero, const scarp_view *view, const scarp_look *
     arm_m = vec3_step(arm_m, axes.right, TORCH_RIGHT * ahead_m * tan_y * aspect);
     arm_m = vec3_step(arm_m, axes.up, TORCH_UP * ahead_m * tan_y);
 
-    scarp_vec3 velocity = hero->player.velocity_m_s;
-    double pace = hero->player.on_ground ? fmin(hypot(velocity.x, velocity.z) / 2.5, 1.5) : 0;
-    hero->stride += 12 * pace * dt_s;
-    arm_m.y += 0.02 * ahead_m * tan_y * pace * sin(hero->stride);
+    scarp_vec3 velocity = self->player.velocity_m_s;
+    double speed_share =
+        self->player.on_ground ? fmin(hypot(velocity.x, velocity.z) / 2.5, 1.5) : 0;
+    self->bob_phase += 12 * speed_share * dt_s;
+    arm_m.y += 0.02 * ahead_m * tan_y * speed_share * sin(self->bob_phase);
     arm_m.y /= view->exaggeration; // The renderer stretches it again.
 
-    scarp_vec3 foot_m = reach_out(hero, camera->eye_m, arm_m);
-    if (hero->holds_torch) {
-        scarp_vec3 step_m = vec3_step(foot_m, hero->torch.foot_m, -1);
-        scarp_flame_step(&hero->flame, (scarp_vec2){step_m.x, step_m.z}, dt_s);
+    scarp_vec3 foot_m = torch_position(self, camera->eye_m, arm_m);
+    if (self->holds_torch) {
+        scarp_vec3 step_m = vec3_step(foot_m, self->torch.foot_m, -1);
+        scarp_flame_step(&self->flame, (scarp_vec2){step_m.x, step_m.z}, dt_s);
     }
-    hero->holds_torch = true;
-    hero->torch = scarp_flame_fire(&hero->flame, foot_m, look->wind_m_s, look->clock_s);
-    hero->torch.handle_m = (float)HANDLE_M;
+    self->holds_torch = true;
+    self->torch = scarp_flame_fire(&self->flame, foot_m, look->wind_m_s, look->clock_s);
+    self->torch.handle_m = (float)HANDLE_M;
     // Toward a hand below the picture, wherever the eye looks.
-    hero->torch.handle_way = vec3_step(vec3_step((scarp_vec3){0}, axes.up, -1), axes.ahead, -0.3);
+    self->torch.handle_way = vec3_step(vec3_step((scarp_vec3){0}, axes.up, -1), axes.ahead, -0.3);
 }

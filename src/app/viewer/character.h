@@ -1,5 +1,4 @@
-// The one who walks: a player on a fixed step, the camera at their eye, and the torch in their
-// hand.
+// The first-person character: a player on a fixed time step, a camera and a torch.
 #pragma once
 
 #include <scarp/motion.h>
@@ -8,15 +7,16 @@
 enum { TICKS_PER_S = 120 };
 
 /// All that one tick depends on, and so all that a recording holds.
-typedef struct orders {
+typedef struct tick_input {
     scarp_controls controls;
     bool swims;
     double water_m; ///< The surface that carries a swimmer.
-    bool places;
-    scarp_vec3 place_m; ///< Where the feet are put before the tick. A NaN height is the ground's.
-} orders;
+    bool teleports;
+    scarp_vec3
+        teleport_m; ///< Where the feet are put before the tick. A NaN height is the ground's.
+} tick_input;
 
-typedef struct walker {
+typedef struct character {
     scarp_terrain *terrain;
     scarp_player player;
     int64_t ticks;
@@ -24,21 +24,22 @@ typedef struct walker {
     scarp_vec3 shown_m;  ///< The feet at the frame's time, between those two.
     scarp_flame flame;
     scarp_fire torch;
-    bool holds_torch; ///< `torch` has been placed since the walker was.
-    double stride;    ///< The phase of the hand's bob, in radians.
-} walker;
+    bool holds_torch; ///< `torch` has been placed since the last teleport.
+    double bob_phase; ///< The phase of the hand's bob, in radians.
+} character;
 
-walker walker_make(scarp_terrain *terrain, scarp_vec3 place_m, scarp_braking braking);
+character character_make(scarp_terrain *terrain, scarp_vec3 feet_at_m, scarp_braking braking);
 
-double walker_time_s(const walker *hero);
+double character_time_s(const character *self);
 
 /// Whether a frame at `time_s` needs another tick first.
-bool walker_is_behind(const walker *hero, double time_s);
+bool character_is_behind(const character *self, double time_s);
 
-void walker_tick(walker *hero, const orders *given);
+void character_tick(character *self, const tick_input *input);
 
-/// Puts the view's eye where the walker is at `time_s`.
-void walker_place_eye(walker *hero, double time_s, scarp_view *view);
+/// Puts the view's eye where the character is at `time_s`.
+void character_place_eye(character *self, double time_s, scarp_view *view);
 
-/// Carries the torch to its place in the view, clear of the ground, and lets the flame feel it.
-void walker_carry_torch(walker *hero, const scarp_view *view, const scarp_look *look, double dt_s);
+/// Carries the torch to its place in the view, clear of the ground, and steps the flame.
+void character_carry_torch(character *self, const scarp_view *view, const scarp_look *look,
+                           double dt_s);

@@ -11,80 +11,80 @@ static const double REACH_M = 50000;
 static const double AUTOSAVE_S = 60;
 
 editor editor_make(scarp_terrain *terrain, const char *path) {
-    editor tool = {.terrain = terrain};
+    editor self = {.terrain = terrain};
     scarp_vec2 spacing_m = scarp_source_spacing_m(scarp_terrain_source(terrain), 0);
-    tool.brush.radius_m = clamp(2 * fmax(spacing_m.x, spacing_m.z), 2, 10000);
-    snprintf(tool.path, sizeof tool.path, "%s", path ? path : "");
-    tool.stamp = path_stamp(tool.path);
-    return tool;
+    self.brush.radius_m = clamp(2 * fmax(spacing_m.x, spacing_m.z), 2, 10000);
+    snprintf(self.path, sizeof self.path, "%s", path ? path : "");
+    self.stamp = path_stamp(self.path);
+    return self;
 }
 
-bool editor_update(editor *tool, const scarp_view *view, bool pressed, double dt_s,
+bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt_s,
                    scarp_error *error) {
-    tool->unsaved_s = scarp_terrain_has_unsaved_edits(tool->terrain) ? tool->unsaved_s + dt_s : 0;
+    self->unsaved_s = scarp_terrain_has_unsaved_edits(self->terrain) ? self->unsaved_s + dt_s : 0;
     scarp_vec3 ahead = axes_of(view->camera.yaw_deg, view->camera.pitch_deg).ahead;
     ahead.y /= view->exaggeration;
     scarp_hit hit = {0};
-    tool->aimed = tool->active &&
-                  scarp_terrain_cast_ray(tool->terrain, view->camera.eye_m, ahead, REACH_M, &hit);
-    if (tool->stroking && !(pressed && tool->active)) {
-        scarp_terrain_end_stroke(tool->terrain);
-        tool->stroking = false;
+    self->aimed = self->active &&
+                  scarp_terrain_cast_ray(self->terrain, view->camera.eye_m, ahead, REACH_M, &hit);
+    if (self->stroking && !(pressed && self->active)) {
+        scarp_terrain_end_stroke(self->terrain);
+        self->stroking = false;
     }
-    scarp_brush *brush = &tool->brush;
+    scarp_brush *brush = &self->brush;
     brush->centre_m = (scarp_vec2){hit.at_m.x, hit.at_m.z};
-    if (!tool->aimed || !pressed || dt_s <= 0) {
+    if (!self->aimed || !pressed || dt_s <= 0) {
         return true;
     }
-    if (!tool->stroking) {
+    if (!self->stroking) {
         brush->target_m = hit.at_m.y;
-        tool->stroking = true;
+        self->stroking = true;
     }
     bool shifts = brush->kind == SCARP_BRUSH_RAISE || brush->kind == SCARP_BRUSH_LOWER;
     brush->strength = shifts ? 0.25 * brush->radius_m * dt_s : -expm1(-4 * dt_s);
-    return scarp_terrain_edit(tool->terrain, brush, error) == SCARP_OK;
+    return scarp_terrain_edit(self->terrain, brush, error) == SCARP_OK;
 }
 
-bool editor_is_due_to_save(const editor *tool) {
-    return !tool->stroking && tool->unsaved_s > AUTOSAVE_S;
+bool editor_is_due_to_save(const editor *self) {
+    return !self->stroking && self->unsaved_s > AUTOSAVE_S;
 }
 
-static bool save_as(editor *tool, const char path[FILENAME_MAX], scarp_error *error) {
-    if (scarp_terrain_save_edits(tool->terrain, path, error) != SCARP_OK) {
+static bool save_as(editor *self, const char path[FILENAME_MAX], scarp_error *error) {
+    if (scarp_terrain_save_edits(self->terrain, path, error) != SCARP_OK) {
         return false;
     }
-    memmove(tool->path, path, strlen(path) + 1);
-    tool->stamp = path_stamp(path);
+    memmove(self->path, path, strlen(path) + 1);
+    self->stamp = path_stamp(path);
     return true;
 }
 
-static bool save_in(editor *tool, const char *folder, scarp_error *error) {
+static bool save_in(editor *self, const char *folder, scarp_error *error) {
     char path[FILENAME_MAX];
     unused_name(folder, "edits", path);
-    return save_as(tool, path, error);
+    return save_as(self, path, error);
 }
 
-static bool save_in_place(editor *tool, const scarp_reporter *reporter) {
-    file_stamp now = path_stamp(tool->path);
+static bool save_in_place(editor *self, const scarp_reporter *reporter) {
+    file_stamp now = path_stamp(self->path);
     scarp_error error;
-    if (now.size_bytes > 0 && memcmp(&now, &tool->stamp, sizeof now) != 0) {
-        report_note(reporter, "%s was changed by another program, so it is left alone", tool->path);
+    if (now.size_bytes > 0 && memcmp(&now, &self->stamp, sizeof now) != 0) {
+        report_note(reporter, "%s was changed by another program, so it is left alone", self->path);
         return false;
     }
-    if (!save_as(tool, tool->path, &error)) {
+    if (!save_as(self, self->path, &error)) {
         report_note(reporter, "%s", error.message);
         return false;
     }
     return true;
 }
 
-bool editor_save(editor *tool, const scarp_reporter *reporter, scarp_error *error) {
-    tool->unsaved_s = 0;
-    if ((tool->path[0] && save_in_place(tool, reporter)) || save_in(tool, "", error)) {
+bool editor_save(editor *self, const scarp_reporter *reporter, scarp_error *error) {
+    self->unsaved_s = 0;
+    if ((self->path[0] && save_in_place(self, reporter)) || save_in(self, "", error)) {
         return true;
     }
     char *folder = SDL_GetPrefPath(NULL, "scarp");
-    bool saved = folder && save_in(tool, folder, NULL);
+    bool saved = folder && save_in(self, folder, NULL);
     SDL_free(folder);
     return saved;
 }

@@ -19,12 +19,12 @@ typedef struct editor {
 editor editor_make(scarp_terrain *terrain, const char *path);
 
 /// Aims the brush along the camera, and applies it for `dt_s` while it is `pressed`.
-bool editor_update(editor *tool, const scarp_view *view, bool pressed, double dt_s,
+bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt_s,
                    scarp_error *error);
 
 /// Whether enough unsaved work has built up to save it without being asked.
-bool editor_is_due_to_save(const editor *tool);
+bool editor_is_due_to_save(const editor *self);
 
 /// Saves to `path`. If there is none, it cannot be written, or another program has written it, a
 /// new file in the working folder or else in the user's data folder becomes `path`.
-bool editor_save(editor *tool, const scarp_reporter *reporter, scarp_error *error);
+bool editor_save(editor *self, const scarp_reporter *reporter, scarp_error *error);

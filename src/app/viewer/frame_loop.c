@@ -1,7 +1,9 @@
-// One frame of the viewer, the same in a window and in a headless replay.
+#include "app/viewer/frame_loop.h"
+
 #include "app/picture.h"
+#include "app/viewer/controls.h"
+#include "app/viewer/keys.h"
 #include "app/viewer/unused_name.h"
-#include "app/viewer/viewer.h"
 #include "base/angles.h"
 #include "base/clock.h"
 
@@ -11,16 +13,16 @@ static const double LONGEST_STEP_S = 0.25;
 static const double HEADLESS_FPS = 60;
 
 static void adapt(viewer *app, double frame_s) {
-    int before = app->pace.step;
-    if (app->settings->no_adapt || !governor_watch(&app->pace, frame_s)) {
+    int before = app->governor.step;
+    if (app->settings->no_adapt || !governor_watch(&app->governor, frame_s)) {
         return;
     }
     scarp_view view = app->view;
     scarp_look look = app->look;
-    governor_apply(&app->pace, &view, &look);
+    governor_apply(&app->governor, &view, &look);
     if (view.height_px != app->world.view.height_px || look.quality != app->world.look.quality) {
         viewer_say(app, "frames are %s, so it now draws %dx%d pixels%s",
-                   app->pace.step > before ? "slow" : "fast", view.width_px, view.height_px,
+                   app->governor.step > before ? "slow" : "fast", view.width_px, view.height_px,
                    look.quality == SCARP_QUALITY_LOW ? " at low quality" : "");
     }
 }
@@ -36,12 +38,12 @@ static double advance_clock(viewer *app) {
         adapt(app, frame_s);
         SDL_Delay(fps > 0 ? (Uint32)fmax(1e3 * (1 / fps - frame_s), 0) : 0);
     }
-    overlay_count_frame(&app->hud, frame_s);
+    overlay_count_frame(&app->overlay, frame_s);
     app->began_ms = clock_ms();
     double before_s = app->time_s;
     app->time_s = fps > 0 ? (double)app->frames / fps : before_s + fmin(frame_s, LONGEST_STEP_S);
-    if (settings->replay && app->time_s > replay_end_s(&app->playback) - 1e-6) {
-        app->time_s = replay_end_s(&app->playback);
+    if (settings->replay && app->time_s > replay_end_s(&app->replay) - 1e-6) {
+        app->time_s = replay_end_s(&app->replay);
         app->quitting = true;
     }
     app->frames++;
@@ -49,20 +51,20 @@ static double advance_clock(viewer *app) {
 }
 
 static void run_ticks(viewer *app) {
-    while (walker_is_behind(&app->hero, app->time_s)) {
-        orders given = input_take_orders(&app->hands);
+    while (character_is_behind(&app->character, app->time_s)) {
+        tick_input given = input_take_tick(&app->input);
         given.swims = app->look.shading == SCARP_SHADING_FULL && !app->look.no_sea;
         given.water_m = app->look.sea_level_m;
         if (app->settings->replay) {
-            given = replay_orders(&app->playback, walker_time_s(&app->hero));
-            app->hands.next.controls = given.controls;
+            given = replay_input_at(&app->replay, character_time_s(&app->character));
+            app->input.next.controls = given.controls;
         }
-        recorder_note(&app->recording, &app->hero, &given);
-        walker_tick(&app->hero, &given);
+        recorder_note(&app->recorder, &app->character, &given);
+        character_tick(&app->character, &given);
     }
 }
 
-/// The head turns every frame, without waiting for a tick.
+/// The camera turns every frame, without waiting for a tick.
 static void place_camera(viewer *app) {
     if (!app->settings->headless) {
         int points = 0;
@@ -72,20 +74,20 @@ static void place_camera(viewer *app) {
         app->view.height_px = SDL_max(app->view.height_px, 1);
         app->pixels_per_point = (float)app->view.width_px / (float)SDL_max(points, 1);
     }
-    app->view.camera.yaw_deg = app->hands.next.controls.yaw_deg;
-    app->view.camera.pitch_deg = app->hands.next.controls.pitch_deg;
+    app->view.camera.yaw_deg = app->input.next.controls.yaw_deg;
+    app->view.camera.pitch_deg = app->input.next.controls.pitch_deg;
     app->look.clock_s = app->time_s;
-    walker_place_eye(&app->hero, app->time_s, &app->view);
+    character_place_eye(&app->character, app->time_s, &app->view);
 }
 
 static void use_brush(viewer *app, double dt_s) {
     scarp_error error;
-    bool pressed = app->hands.button_down || app->hands.button_tapped;
-    if (!editor_update(&app->tool, &app->view, pressed, dt_s, &error)) {
-        overlay_say(&app->hud, "%s", error.message);
+    bool pressed = app->input.button_down || app->input.button_tapped;
+    if (!editor_update(&app->editor, &app->view, pressed, dt_s, &error)) {
+        overlay_say(&app->overlay, "%s", error.message);
     }
-    app->may_drop_edits &= !app->tool.stroking;
-    if (editor_is_due_to_save(&app->tool)) {
+    app->may_drop_edits &= !app->editor.stroking;
+    if (editor_is_due_to_save(&app->editor)) {
         viewer_save_edits(app);
     }
 }
@@ -98,19 +100,19 @@ static const char *screenshot_path(const viewer *app, char name[FILENAME_MAX]) {
     return app->quitting ? app->settings->screenshot : NULL;
 }
 
-/// A `perfect` frame is fully loaded, and has all the quality that was asked for.
-static bool draw_scene(viewer *app, bool perfect, scarp_error *error) {
+/// With `full_quality` the frame is fully loaded, and the governor has no effect.
+static bool draw_scene(viewer *app, bool full_quality, scarp_error *error) {
     scene *world = &app->world;
-    scarp_fire torch = app->hero.torch;
+    scarp_fire torch = app->character.torch;
     torch.brightness = app->torch_out ? 0 : torch.brightness;
     world->view = app->view;
     world->look = app->look;
     world->look.fires = &torch;
-    world->look.fire_count = !app->hands.next.controls.fly;
-    if (!perfect) {
-        governor_apply(&app->pace, &world->view, &world->look);
+    world->look.fire_count = !app->input.next.controls.fly;
+    if (!full_quality) {
+        governor_apply(&app->governor, &world->view, &world->look);
     }
-    bool drawn = scene_draw(world, perfect || app->frames == 1, error);
+    bool drawn = scene_draw(world, full_quality || app->frames == 1, error);
     world->look.fires = NULL;
     return drawn;
 }
@@ -127,19 +129,21 @@ static void copy_to_window(const viewer *app) {
 }
 
 static void draw_overlay(viewer *app) {
-    scarp_vec3 velocity = app->hero.player.velocity_m_s;
-    overlay_draw(&app->hud, &(overlay_facts){
-                                .world = &app->world,
-                                .view = &app->view,
-                                .feet_m = app->hero.shown_m,
-                                .speed_m_s = sqrt(vec3_dot(velocity, velocity)),
-                                .flying = app->hands.next.controls.fly,
-                                .brush = app->tool.active ? &app->tool.brush : NULL,
-                                .brush_aimed = app->tool.aimed,
-                                .mouse_free = !app->hands.mouse_captured && !app->settings->replay,
-                                .pixels_per_point = app->pixels_per_point,
-                                .may_wait = app->settings->headless,
-                            });
+    scarp_vec3 velocity = app->character.player.velocity_m_s;
+    overlay_draw(&app->overlay,
+                 &(overlay_frame){
+                     .world = &app->world,
+                     .view = &app->view,
+                     .feet_m = app->character.shown_m,
+                     .speed_m_s = sqrt(vec3_dot(velocity, velocity)),
+                     .flying = app->input.next.controls.fly,
+                     .brush = app->editor.active ? &app->editor.brush : NULL,
+                     .brush_aimed = app->editor.aimed,
+                     .mouse_free = !app->input.mouse_captured && !app->settings->replay,
+                     .pixels_per_point = app->pixels_per_point,
+                     .describe_key = keys_describe,
+                     .may_wait = app->settings->headless,
+                 });
 }
 
 /// A screenshot by key that fails is only mentioned: it is no reason to end the walk.
@@ -159,7 +163,7 @@ static bool draw(viewer *app, scarp_error *error) {
     bool headless = app->settings->headless;
     if (!headless && app->frames == 1) {
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
-        overlay_draw_curtain(&app->hud, &app->view, app->pixels_per_point);
+        overlay_draw_loading_screen(&app->overlay, &app->view, app->pixels_per_point);
         SDL_GL_SwapWindow(app->world.gl.window);
     }
     if (!draw_scene(app, headless || screenshot, error)) {
@@ -186,16 +190,16 @@ static void write_trace(viewer *app) {
         fprintf(app->trace.file,
                 "t,x,y,z,vx,vy,vz,ground_y,flame_tilt_deg,flame_heading_deg,uploaded_texels\n");
     }
-    const walker *hero = &app->hero;
-    scarp_vec3 feet_m = hero->shown_m;
-    scarp_vec3 velocity = hero->player.velocity_m_s;
-    double ground_m = scarp_terrain_height_m(hero->terrain, (scarp_vec2){feet_m.x, feet_m.z});
+    const character *actor = &app->character;
+    scarp_vec3 feet_m = actor->shown_m;
+    scarp_vec3 velocity = actor->player.velocity_m_s;
+    double ground_m = scarp_terrain_height_m(actor->terrain, (scarp_vec2){feet_m.x, feet_m.z});
     fprintf(app->trace.file, "%.6f,%.6f,%.6f,%.6f,%.6f,%.6f,%.6f,", app->time_s, feet_m.x, feet_m.y,
             feet_m.z, velocity.x, velocity.y, velocity.z);
     if (!isnan(ground_m)) {
         fprintf(app->trace.file, "%.6f", ground_m);
     }
-    fprintf(app->trace.file, ",%.4f,%.4f,%lld\n", hero->torch.tilt_deg, hero->torch.heading_deg,
+    fprintf(app->trace.file, ",%.4f,%.4f,%lld\n", actor->torch.tilt_deg, actor->torch.heading_deg,
             (long long)scarp_renderer_stats(app->world.renderer).uploaded_texels);
     // A window goes on without its trace, but a headless replay has no other purpose.
     app->quitting |= !output_check(&app->trace) && app->settings->headless;
@@ -203,10 +207,10 @@ static void write_trace(viewer *app) {
 
 bool viewer_frame(viewer *app, scarp_error *error) {
     double dt_s = advance_clock(app);
-    input_poll(app, dt_s);
+    controls_poll(app, dt_s);
     run_ticks(app);
     place_camera(app);
-    walker_carry_torch(&app->hero, &app->view, &app->look, dt_s);
+    character_carry_torch(&app->character, &app->view, &app->look, dt_s);
     use_brush(app, dt_s);
     if (!draw(app, error)) {
         return false;

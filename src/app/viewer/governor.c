@@ -14,41 +14,41 @@ enum { LAST_STEP = sizeof STEPS / sizeof *STEPS - 1, FEWEST_FRAMES = 4 };
 static const double FEWEST_ROWS = 270;
 static const double SLOW_S = 1.0 / 24;
 static const double FAST_S = 1.0 / 55; // A 60 Hz display holds frames to just under this.
-static const double VERDICT_S = 0.7;
-static const double PATIENCE_S = 3;
+static const double WINDOW_S = 0.7;
+static const double UPGRADE_DELAY_S = 3;
 
-bool governor_watch(governor *pace, double frame_s) {
-    pace->frames++;
-    pace->slow_frames += frame_s > SLOW_S;
-    pace->watched_s += frame_s;
-    if (pace->frames < FEWEST_FRAMES || pace->watched_s < VERDICT_S) {
+bool governor_watch(governor *self, double frame_s) {
+    self->frames++;
+    self->slow_frames += frame_s > SLOW_S;
+    self->watched_s += frame_s;
+    if (self->frames < FEWEST_FRAMES || self->watched_s < WINDOW_S) {
         return false;
     }
-    int before = pace->step;
-    pace->fast_s = pace->watched_s / pace->frames < FAST_S ? pace->fast_s + pace->watched_s : 0;
+    int before = self->step;
+    self->fast_s = self->watched_s / self->frames < FAST_S ? self->fast_s + self->watched_s : 0;
     // Counting frames, not adding their times, keeps one long hitch from costing a step.
-    if (2 * pace->slow_frames > pace->frames && pace->step < LAST_STEP) {
-        pace->step++;
-        pace->setbacks += pace->setbacks < 10;
-    } else if (pace->fast_s > ldexp(PATIENCE_S, pace->setbacks) && pace->step > 0) {
-        pace->step--;
-        pace->fast_s = 0;
+    if (2 * self->slow_frames > self->frames && self->step < LAST_STEP) {
+        self->step++;
+        self->downgrades += self->downgrades < 10;
+    } else if (self->fast_s > ldexp(UPGRADE_DELAY_S, self->downgrades) && self->step > 0) {
+        self->step--;
+        self->fast_s = 0;
     }
-    pace->frames = pace->slow_frames = 0;
-    pace->watched_s = 0;
-    return pace->step != before;
+    self->frames = self->slow_frames = 0;
+    self->watched_s = 0;
+    return self->step != before;
 }
 
-double governor_scale(const governor *pace) {
-    return STEPS[pace->step].scale;
+double governor_scale(const governor *self) {
+    return STEPS[self->step].scale;
 }
 
-void governor_apply(const governor *pace, scarp_view *view, scarp_look *look) {
-    double scale = fmin(fmax(governor_scale(pace), FEWEST_ROWS / view->height_px), 1);
+void governor_apply(const governor *self, scarp_view *view, scarp_look *look) {
+    double scale = fmin(fmax(governor_scale(self), FEWEST_ROWS / view->height_px), 1);
     view->width_px = (int)ceil(view->width_px * scale);
     view->height_px = (int)lround(view->height_px * scale);
-    view->error_px *= STEPS[pace->step].error_factor;
-    if (STEPS[pace->step].low_quality && look->quality == SCARP_QUALITY_DEFAULT) {
+    view->error_px *= STEPS[self->step].error_factor;
+    if (STEPS[self->step].low_quality && look->quality == SCARP_QUALITY_DEFAULT) {
         look->quality = SCARP_QUALITY_LOW;
     }
 }

@@ -1,6 +1,5 @@
 #include "app/viewer/keys.h"
 
-#include "app/viewer/viewer.h"
 #include "base/angles.h"
 
 #include <SDL.h>
@@ -8,7 +7,7 @@
 /// Steps `value` through a NULL-ended list of names, and says where it got to.
 static int cycle(viewer *app, const char *what, int value, const char *const *names) {
     int next = names[value + 1] ? value + 1 : 0;
-    overlay_say(&app->hud, "%s: %s", what, names[next]);
+    overlay_say(&app->overlay, "%s: %s", what, names[next]);
     return next;
 }
 
@@ -16,7 +15,7 @@ static int cycle(viewer *app, const char *what, int value, const char *const *na
     cycle(app, what, (int)(value), (const char *[]){__VA_ARGS__, NULL})
 
 static void toggle_flight(viewer *app) {
-    app->hands.next.controls.fly = !app->hands.next.controls.fly;
+    app->input.next.controls.fly = !app->input.next.controls.fly;
 }
 
 static void toggle_torch(viewer *app) {
@@ -24,8 +23,8 @@ static void toggle_torch(viewer *app) {
 }
 
 static void free_mouse(viewer *app) {
-    input_capture_mouse(&app->hands, false);
-    app->hud.shows_keys = false;
+    input_capture_mouse(&app->input, false);
+    app->overlay.shows_keys = false;
 }
 
 static void next_map(viewer *app) {
@@ -64,7 +63,7 @@ static void move_sea(viewer *app, double steps) {
     look->sea_level_m =
         fmax(look->sea_level_m, floor(look->low_m / step_m) * step_m) + steps * step_m;
     look->no_sea = false;
-    overlay_say(&app->hud, "Sea level: %g m", look->sea_level_m);
+    overlay_say(&app->overlay, "Sea level: %g m", look->sea_level_m);
 }
 
 static void lower_sea(viewer *app) {
@@ -78,7 +77,7 @@ static void raise_sea(viewer *app) {
 static void stretch(viewer *app, double steps) {
     app->view.exaggeration =
         clamp(exp2(round(4 * log2(app->view.exaggeration) + steps) / 4), 0.125, 64);
-    overlay_say(&app->hud, "Exaggeration: %.3g", app->view.exaggeration);
+    overlay_say(&app->overlay, "Exaggeration: %.3g", app->view.exaggeration);
 }
 
 static void stretch_less(viewer *app) {
@@ -90,31 +89,31 @@ static void stretch_more(viewer *app) {
 }
 
 static void next_minimap(viewer *app) {
-    app->hud.map.size =
-        (minimap_size)CYCLE(app, "Minimap", app->hud.map.size, "small", "large", "off");
+    app->overlay.map.size =
+        (minimap_size)CYCLE(app, "Minimap", app->overlay.map.size, "small", "large", "off");
 }
 
 /// Edits are not part of a recording, so they would lead its replay astray.
 static bool may_edit(viewer *app) {
-    bool scripted = app->playback.rows.values || app->recording.log.file;
+    bool scripted = app->replay.rows.values || app->recorder.log.file;
     if (scripted) {
-        overlay_say(&app->hud, "There is no editing during a recording or a replay");
+        overlay_say(&app->overlay, "There is no editing during a recording or a replay");
     }
     return !scripted;
 }
 
 static void next_brush(viewer *app) {
     if (may_edit(app)) {
-        editor *tool = &app->tool;
-        int choice = CYCLE(app, "Brush", tool->active ? tool->brush.kind + 1 : 0, "off", "raise",
-                           "lower", "smooth", "flatten");
-        tool->active = choice > 0;
-        tool->brush.kind = (scarp_brush_kind)(choice > 0 ? choice - 1 : 0);
+        editor *editing = &app->editor;
+        int choice = CYCLE(app, "Brush", editing->active ? editing->brush.kind + 1 : 0, "off",
+                           "raise", "lower", "smooth", "flatten");
+        editing->active = choice > 0;
+        editing->brush.kind = (scarp_brush_kind)(choice > 0 ? choice - 1 : 0);
     }
 }
 
 static void next_shading(viewer *app) {
-    app->pace = (governor){0}; // What one shading costs says nothing of the next.
+    app->governor = (governor){0}; // What one shading costs says nothing of the next.
     app->look.shading = (scarp_shading)CYCLE(app, "Shading", app->look.shading, "full", "plain",
                                              "a colour for each level", "wireframe");
 }
@@ -124,21 +123,21 @@ static void toggle_freeze(viewer *app) {
 }
 
 static void toggle_levels(viewer *app) {
-    app->hud.shows_levels = !app->hud.shows_levels;
+    app->overlay.shows_levels = !app->overlay.shows_levels;
 }
 
 static void toggle_keys(viewer *app) {
-    app->hud.shows_keys = !app->hud.shows_keys;
+    app->overlay.shows_keys = !app->overlay.shows_keys;
 }
 
 static void toggle_overlay(viewer *app) {
-    app->hud.hidden = !app->hud.hidden;
+    app->overlay.hidden = !app->overlay.hidden;
 }
 
 static void toggle_vsync(viewer *app) {
     app->no_vsync = CYCLE(app, "Vsync", app->no_vsync, "on", "off");
     if (SDL_GL_SetSwapInterval(!app->no_vsync) != 0) {
-        overlay_say(&app->hud, "The driver does not let vsync be changed");
+        overlay_say(&app->overlay, "The driver does not let vsync be changed");
     }
 }
 
@@ -163,7 +162,8 @@ static void copy_camera(viewer *app) {
 
 #define KEY(name) SDL_SCANCODE_##name
 
-/// A row with no key and no label is a heading. Keys with no action are held, and read in input.c.
+/// A row with no key and no label is a heading. Keys with no action are held, and read in
+/// input_state.c.
 static const struct binding {
     const char *text;
     SDL_Scancode keys[4];
@@ -227,9 +227,9 @@ void keys_press_shortcut(viewer *app, SDL_Keycode letter, bool shift) {
     } else if (letter == SDLK_s) {
         viewer_save_edits(app);
     } else if (letter == SDLK_y || (letter == SDLK_z && shift)) {
-        overlay_say(&app->hud, scarp_terrain_redo(terrain) ? "Redone" : "Nothing to redo");
+        overlay_say(&app->overlay, scarp_terrain_redo(terrain) ? "Redone" : "Nothing to redo");
     } else if (letter == SDLK_z) {
-        overlay_say(&app->hud, scarp_terrain_undo(terrain) ? "Undone" : "Nothing to undo");
+        overlay_say(&app->overlay, scarp_terrain_undo(terrain) ? "Undone" : "Nothing to undo");
     }
 }
 

@@ -67,41 +67,41 @@ double replay_end_s(const replay *from) {
     return table_row(&from->rows, from->rows.row_count - 1)[TIME];
 }
 
-static orders orders_of(const double *cells) {
-    return (orders){.controls = {.forward = cells[FORWARD],
-                                 .strafe = cells[STRAFE],
-                                 .rise = isnan(cells[RISE]) ? 0 : cells[RISE],
-                                 .yaw_deg = cells[YAW],
-                                 .pitch_deg = cells[PITCH],
-                                 .run = cells[RUN] > 0,
-                                 .jump = cells[JUMP] > 0,
-                                 .fly = cells[FLY] > 0},
-                    .swims = !isnan(cells[WATER]),
-                    .water_m = cells[WATER],
-                    .places = !isnan(cells[X]),
-                    .place_m = {cells[X], cells[Y], cells[Z]}};
+static tick_input input_of_row(const double *cells) {
+    return (tick_input){.controls = {.forward = cells[FORWARD],
+                                     .strafe = cells[STRAFE],
+                                     .rise = isnan(cells[RISE]) ? 0 : cells[RISE],
+                                     .yaw_deg = cells[YAW],
+                                     .pitch_deg = cells[PITCH],
+                                     .run = cells[RUN] > 0,
+                                     .jump = cells[JUMP] > 0,
+                                     .fly = cells[FLY] > 0},
+                        .swims = !isnan(cells[WATER]),
+                        .water_m = cells[WATER],
+                        .teleports = !isnan(cells[X]),
+                        .teleport_m = {cells[X], cells[Y], cells[Z]}};
 }
 
-orders replay_start(const replay *from, scarp_braking *braking) {
+tick_input replay_start(const replay *from, scarp_braking *braking) {
     const double *cells = table_row(&from->rows, 0);
     if (!isnan(cells[LINEAR])) {
         *braking = cells[LINEAR] > 0 ? SCARP_BRAKING_LINEAR : SCARP_BRAKING_EXPONENTIAL;
     }
-    return orders_of(cells);
+    return input_of_row(cells);
 }
 
-orders replay_orders(replay *from, double time_s) {
+tick_input replay_input_at(replay *from, double time_s) {
     time_s += 1e-6; // Times are written to the microsecond.
-    orders placed = {0};
+    tick_input placed = {0};
     while (from->row + 1 < from->rows.row_count &&
            table_row(&from->rows, from->row + 1)[TIME] <= time_s) {
-        orders passed = orders_of(table_row(&from->rows, ++from->row));
-        placed = passed.places ? passed : placed;
+        tick_input passed = input_of_row(table_row(&from->rows, ++from->row));
+        placed = passed.teleports ? passed : placed;
     }
     const double *cells = table_row(&from->rows, from->row);
-    orders now = orders_of(cells);
-    now.places = placed.places;
-    now.place_m = placed.place_m;
+    tick_input now = input_of_row(cells);
+    now.teleports = placed.teleports;
+    now.teleport_m = placed.teleport_m;
     if (cells[TIME] > time_s) {
         // The first row has yet to begin.
         now.controls = (scarp_controls){
@@ -121,35 +121,36 @@ bool recorder_open(recorder *opened, const char *path, scarp_error *error) {
     return true;
 }
 
-static void write_row(recorder *into, const walker *hero, const orders *given) {
+static void write_row(recorder *into, const character *actor, const tick_input *given) {
     const scarp_controls *now = &given->controls;
     FILE *log = into->log.file;
-    fprintf(log, "%.6f,%.13g,%.13g,%.13g,%.13g,%d,%d,%.13g,%d,", walker_time_s(hero), now->forward,
-            now->strafe, now->yaw_deg, now->pitch_deg, now->run, now->jump, now->rise, now->fly);
+    fprintf(log, "%.6f,%.13g,%.13g,%.13g,%.13g,%d,%d,%.13g,%d,", character_time_s(actor),
+            now->forward, now->strafe, now->yaw_deg, now->pitch_deg, now->run, now->jump, now->rise,
+            now->fly);
     if (given->swims) {
         fprintf(log, "%.17g", given->water_m);
     }
     fprintf(log, ",");
-    scarp_vec3 place_m = given->places ? given->place_m : hero->player.feet_m;
-    if (!given->places && into->has_rows) {
+    scarp_vec3 teleport_m = given->teleports ? given->teleport_m : actor->player.feet_m;
+    if (!given->teleports && into->has_rows) {
         fprintf(log, ",,");
-    } else if (isnan(place_m.y)) {
-        fprintf(log, "%.17g,,%.17g", place_m.x, place_m.z);
+    } else if (isnan(teleport_m.y)) {
+        fprintf(log, "%.17g,,%.17g", teleport_m.x, teleport_m.z);
     } else {
-        fprintf(log, "%.17g,%.17g,%.17g", place_m.x, place_m.y, place_m.z);
+        fprintf(log, "%.17g,%.17g,%.17g", teleport_m.x, teleport_m.y, teleport_m.z);
     }
     if (into->has_rows) {
         fprintf(log, ",,\n");
     } else {
-        fprintf(log, ",%d,%d\n", hero->player.braking == SCARP_BRAKING_LINEAR, REPLAY_VERSION);
+        fprintf(log, ",%d,%d\n", actor->player.braking == SCARP_BRAKING_LINEAR, REPLAY_VERSION);
     }
     output_check(&into->log);
     into->last = *given;
-    into->last.places = false;
+    into->last.teleports = false;
     into->has_rows = true;
 }
 
-void recorder_note(recorder *into, const walker *hero, orders *given) {
+void recorder_note(recorder *into, const character *actor, tick_input *given) {
     if (!into->log.file) {
         return;
     }
@@ -165,15 +166,15 @@ void recorder_note(recorder *into, const walker *hero, orders *given) {
         *axes[i] = round(*axes[i] * 1e4) / 1e4;
         differs |= *axes[i] != before[i];
     }
-    if (differs || given->places || !into->has_rows) {
-        write_row(into, hero, given);
+    if (differs || given->teleports || !into->has_rows) {
+        write_row(into, actor, given);
     }
 }
 
-bool recorder_close(recorder *opened, const walker *hero, scarp_error *error) {
+bool recorder_close(recorder *opened, const character *actor, scarp_error *error) {
     if (opened->log.file) {
-        orders last = opened->last;
-        write_row(opened, hero, &last);
+        tick_input last = opened->last;
+        write_row(opened, actor, &last);
     }
     return output_close(&opened->log, error);
 }

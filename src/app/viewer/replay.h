@@ -22,15 +22,15 @@ void replay_close(replay *opened);
 double replay_end_s(const replay *from);
 
 /// The first row, whose place is where the walk starts. Sets `braking` if the row has one.
-orders replay_start(const replay *from, scarp_braking *braking);
+tick_input replay_start(const replay *from, scarp_braking *braking);
 
-/// The orders at `time_s`, which never goes back. A row's place is given once.
-orders replay_orders(replay *from, double time_s);
+/// The input at `time_s`, which never goes back. A row's place is given once.
+tick_input replay_input_at(replay *from, double time_s);
 
 /// All zeros records nothing.
 typedef struct recorder {
     output log;
-    orders last;
+    tick_input last;
     bool has_rows;
 } recorder;
 
@@ -38,7 +38,7 @@ bool recorder_open(recorder *opened, const char *path, scarp_error *error);
 
 /// Rounds `given` to what the file can hold, so that the walk is the one that will be replayed, and
 /// writes a row if it differs from the last. Call it before each tick.
-void recorder_note(recorder *into, const walker *hero, orders *given);
+void recorder_note(recorder *into, const character *actor, tick_input *given);
 
 /// Writes the row that ends the replay.
-bool recorder_close(recorder *opened, const walker *hero, scarp_error *error);
+bool recorder_close(recorder *opened, const character *actor, scarp_error *error);

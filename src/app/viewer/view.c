@@ -1,7 +1,7 @@
 // `scarp view`: walk the terrain in a window, or replay a walk.
 #include "app/console.h"
 #include "app/path.h"
-#include "app/viewer/viewer.h"
+#include "app/viewer/frame_loop.h"
 #include "base/status.h"
 #include "system/terminal.h"
 
@@ -34,7 +34,7 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
         ran = viewer_frame(app, error);
         if (settings->headless && app->time_s > 0) {
             call->reporter.progress(call->reporter.user, "replaying",
-                                    app->time_s / replay_end_s(&app->playback));
+                                    app->time_s / replay_end_s(&app->replay));
         }
     }
     if (ran && settings->replay && !app->quitting) {

@@ -16,7 +16,7 @@ void viewer_say(viewer *app, const char *format, ...) {
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     report_note(&app->reporter, "%s", line);
-    overlay_say(&app->hud, "%s", line);
+    overlay_say(&app->overlay, "%s", line);
 }
 
 static bool save_edits(viewer *app, scarp_error *error) {
@@ -24,11 +24,11 @@ static bool save_edits(viewer *app, scarp_error *error) {
         return true;
     }
     scarp_error cause;
-    if (!editor_save(&app->tool, &app->reporter, &cause)) {
+    if (!editor_save(&app->editor, &app->reporter, &cause)) {
         fail(error, cause.status, "the edits could not be saved: %s", cause.message);
         return false;
     }
-    viewer_say(app, "saved the edits; open them with --edits %s", app->tool.path);
+    viewer_say(app, "saved the edits; open them with --edits %s", app->editor.path);
     return true;
 }
 
@@ -89,13 +89,13 @@ static bool find_given_start(const viewer *app, scarp_vec2 *at_m, scarp_error *e
 }
 
 /// The command line comes first, then a replay's first row, then a spot with a view.
-static bool find_start(viewer *app, orders *start, scarp_error *error) {
+static bool find_start(viewer *app, tick_input *start, scarp_error *error) {
     const view_settings *settings = app->settings;
     const double *given = settings->camera.values;
     scarp_camera camera = {{given[0], given[1], given[2]}, given[3], given[4], 0, 0};
     bool has_place = settings->start.count || settings->start_degrees.count;
     scarp_vec2 at_m = {0};
-    if (start->places && !has_place && !settings->camera.count) {
+    if (start->teleports && !has_place && !settings->camera.count) {
         return true;
     }
     if (!settings->camera.count &&
@@ -103,29 +103,29 @@ static bool find_start(viewer *app, orders *start, scarp_error *error) {
          !viewpoint_on_foot(&app->world, has_place ? &at_m : NULL, &camera, error))) {
         return false;
     }
-    start->place_m = camera.eye_m;
-    start->place_m.y = settings->camera.count ? camera.eye_m.y - EYE_HEIGHT_M : NAN;
+    start->teleport_m = camera.eye_m;
+    start->teleport_m.y = settings->camera.count ? camera.eye_m.y - EYE_HEIGHT_M : NAN;
     if (!settings->replay) {
         double ground_m = scarp_terrain_height_m(app->world.terrain,
                                                  (scarp_vec2){camera.eye_m.x, camera.eye_m.z});
         start->controls =
             (scarp_controls){.yaw_deg = camera.yaw_deg,
                              .pitch_deg = camera.pitch_deg,
-                             .fly = start->place_m.y > ground_m + 0.5 || isnan(ground_m)};
+                             .fly = start->teleport_m.y > ground_m + 0.5 || isnan(ground_m)};
     }
     return true;
 }
 
-static bool place_walker(viewer *app, scarp_error *error) {
+static bool spawn_character(viewer *app, scarp_error *error) {
     const view_settings *settings = app->settings;
     scarp_braking braking = SCARP_BRAKING_EXPONENTIAL;
-    orders start = settings->replay ? replay_start(&app->playback, &braking) : (orders){0};
+    tick_input start = settings->replay ? replay_start(&app->replay, &braking) : (tick_input){0};
     if (!find_start(app, &start, error)) {
         return false;
     }
     braking = settings->braking ? (scarp_braking)(settings->braking - 1) : braking;
-    app->hero = walker_make(app->world.terrain, start.place_m, braking);
-    app->hands.next.controls = start.controls;
+    app->character = character_make(app->world.terrain, start.teleport_m, braking);
+    app->input.next.controls = start.controls;
     return true;
 }
 
@@ -140,9 +140,9 @@ static void show_window(viewer *app) {
     SDL_GL_SetSwapInterval(!settings->no_vsync);
     SDL_StopTextInput(); // Or holding a letter may bring up an input method's menu.
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); // Without it there are still keys and a mouse.
-    input_capture_mouse(&app->hands, !settings->replay);
+    input_capture_mouse(&app->input, !settings->replay);
     if (!settings->no_adapt && context_is_software()) {
-        app->pace.step = GOVERNOR_SOFTWARE_STEP;
+        app->governor.step = GOVERNOR_SOFTWARE_STEP;
         viewer_say(
             app, "there is no GPU, so resolution and quality are lowered (--no-adapt keeps them)");
     }
@@ -157,19 +157,19 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
     if (options.drawing.edits_path && !path_exists(options.drawing.edits_path)) {
         options.drawing.edits_path = NULL; // The viewer will make it.
     }
-    if ((settings->replay && !replay_open(&app->playback, settings->replay, error)) ||
+    if ((settings->replay && !replay_open(&app->replay, settings->replay, error)) ||
         !scene_open(&app->world, &options, call, settings->headless ? NULL : title, error)) {
         return false;
     }
     app->view = app->world.view;
     app->look = app->world.look;
-    app->tool = editor_make(app->world.terrain, settings->scene.drawing.edits_path);
-    if (!place_walker(app, error) || !overlay_create(&app->hud, error) ||
+    app->editor = editor_make(app->world.terrain, settings->scene.drawing.edits_path);
+    if (!spawn_character(app, error) || !overlay_create(&app->overlay, error) ||
         (settings->trace && !output_open_log(&app->trace, settings->trace, error)) ||
-        (settings->record && !recorder_open(&app->recording, settings->record, error))) {
+        (settings->record && !recorder_open(&app->recorder, settings->record, error))) {
         return false;
     }
-    app->hud.hidden = settings->no_overlay || app->look.shading == SCARP_SHADING_PLAIN;
+    app->overlay.hidden = settings->no_overlay || app->look.shading == SCARP_SHADING_PLAIN;
     return true;
 }
 
@@ -195,15 +195,15 @@ viewer *viewer_open(const view_settings *settings, const invocation *call, scarp
 }
 
 bool viewer_close(viewer *app, scarp_error *error) {
-    // The last failure is the one reported, so the most grievous comes last.
+    // The last failure is the one reported, so the worst comes last.
     bool closed = output_close(&app->trace, error);
-    closed &= recorder_close(&app->recording, &app->hero, error);
+    closed &= recorder_close(&app->recorder, &app->character, error);
     closed &= save_edits(app, error);
-    input_close(&app->hands);
+    input_close(&app->input);
     SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
-    overlay_destroy(&app->hud);
+    overlay_destroy(&app->overlay);
     scene_close(&app->world);
-    replay_close(&app->playback);
+    replay_close(&app->replay);
     free(app);
     return closed;
 }

@@ -1,11 +1,10 @@
-// The viewer's state. view.c has its command line, viewer.c opens and closes it, and frame.c runs
-// it.
+// The viewer's state, and its opening and closing.
 #pragma once
 
 #include "app/overlay/overlay.h"
-#include "app/viewer/controls.h"
 #include "app/viewer/editor.h"
 #include "app/viewer/governor.h"
+#include "app/viewer/input_state.h"
 #include "app/viewer/replay.h"
 
 typedef struct view_settings {
@@ -26,14 +25,14 @@ typedef struct viewer {
     scarp_look look;
     float pixels_per_point;
 
-    walker hero;
-    input hands;
-    replay playback;
-    recorder recording;
+    character character;
+    input_state input;
+    replay replay;
+    recorder recorder;
     output trace;
-    governor pace;
-    editor tool;
-    overlay hud;
+    governor governor;
+    editor editor;
+    overlay overlay;
 
     int64_t frames;
     double time_s;   ///< Of the walk, which slows down rather than leap after a stall.
@@ -45,9 +44,6 @@ typedef struct viewer {
 
 /// Returns NULL on failure. The settings must outlive the viewer.
 viewer *viewer_open(const view_settings *settings, const invocation *call, scarp_error *error);
-
-/// Runs one frame. `quitting` is set after the last.
-bool viewer_frame(viewer *app, scarp_error *error);
 
 /// Saves edits and finishes the files, and frees the viewer even if that fails.
 bool viewer_close(viewer *app, scarp_error *error);

@@ -1,6 +1,6 @@
-// Drives the viewer's frame loop with SDL events, as a user's hands would.
+// Drives the viewer's frame loop with SDL events, as a user would.
 #define _POSIX_C_SOURCE 200809L
-#include "app/viewer/viewer.h"
+#include "app/viewer/frame_loop.h"
 #include "support/gl.h"
 #include "support/run.h"
 
@@ -60,9 +60,9 @@ static viewer *open_viewer(void) {
     if (!app) {
         fail_msg("%s", error.message);
     }
-    app->hands.mouse_captured = true;
+    app->input.mouse_captured = true;
     if (!settings.replay) {
-        app->hands.next.controls.yaw_deg = 0;
+        app->input.next.controls.yaw_deg = 0;
     }
     run_frames(app, 1);
     return app;
@@ -102,7 +102,7 @@ static scarp_vec2 dab(viewer *app) {
     tap(SDL_SCANCODE_B);
     click(0, 0);
     run_frames(app, 1);
-    return app->tool.brush.centre_m;
+    return app->editor.brush.centre_m;
 }
 
 static void the_mouse_steers_and_a_tap_between_frames_still_jumps(void **state) {
@@ -111,7 +111,7 @@ static void the_mouse_steers_and_a_tap_between_frames_still_jumps(void **state) 
     move_mouse(900, 0);
     key(SDL_SCANCODE_W, true);
     run_frames(app, FPS);
-    assert_near(app->hero.player.velocity_m_s.x, 2.5, 1e-9);
+    assert_near(app->character.player.velocity_m_s.x, 2.5, 1e-9);
     assert_near(app->view.camera.eye_m.y, 101.7, 1e-9);
     tap(SDL_SCANCODE_SPACE);
     tap(SDL_SCANCODE_ESCAPE);
@@ -134,14 +134,14 @@ static void a_gamepad_walks_and_turns_and_may_be_unplugged(void **state) {
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, -32768);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTX, 3000); // Within the dead zone.
     run_frames(app, 5);
-    assert_near(app->hero.player.velocity_m_s.z, -2.5, 1e-9);
+    assert_near(app->character.player.velocity_m_s.z, -2.5, 1e-9);
     SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_RIGHTX, 32767);
     run_frames(app, 5);
     assert_near(app->view.camera.yaw_deg, 55, 1e-6);
     SDL_JoystickClose(pad);
     SDL_JoystickDetachVirtual(index);
     run_frames(app, FPS + 2);
-    assert_near(app->hero.player.velocity_m_s.z, 0, 0);
+    assert_near(app->character.player.velocity_m_s.z, 0, 0);
     assert_true(viewer_close(app, NULL));
 }
 
@@ -156,14 +156,14 @@ static void a_recording_replays_to_the_same_place_at_another_frame_rate(void **s
     for (int frame = 0; frame < 50; frame++) {
         key(keys[random_int(&seed, 0, 5)], random_int(&seed, 0, 1));
         move_mouse((int)random_int(&seed, -300, 300), (int)random_int(&seed, -30, 30));
-        app->hands.next.places = frame == 20;
-        app->hands.next.place_m = (scarp_vec3){100 / 3.0, NAN, 20};
+        app->input.next.teleports = frame == 20;
+        app->input.next.teleport_m = (scarp_vec3){100 / 3.0, NAN, 20};
         run_frames(app, 1);
     }
-    app->hands.next.controls.fly = true;
+    app->input.next.controls.fly = true;
     key(SDL_SCANCODE_SPACE, true);
     run_frames(app, 5);
-    scarp_vec3 recorded_m = app->hero.player.feet_m;
+    scarp_vec3 recorded_m = app->character.player.feet_m;
     assert_true(viewer_close(app, NULL));
 
     settings = (view_settings){settings.scene, .replay = "walk.csv", .fps = 3.7, .headless = true};
@@ -171,27 +171,27 @@ static void a_recording_replays_to_the_same_place_at_another_frame_rate(void **s
     run_frames(app, 100);
     assert_true(app->quitting);
     assert_true(recorded_m.y > 101);
-    assert_memory_equal(&app->hero.player.feet_m, &recorded_m, sizeof recorded_m);
+    assert_memory_equal(&app->character.player.feet_m, &recorded_m, sizeof recorded_m);
     assert_true(viewer_close(app, NULL));
 }
 
 static void a_swim_is_recorded_and_replays_with_no_water_drawn(void **state) {
     (void)state;
-    walker hero = {.player.feet_m = {32, 100, 32}};
+    character actor = {.player.feet_m = {32, 100, 32}};
     recorder recording;
     assert_true(recorder_open(&recording, "swim.csv", NULL));
-    for (; hero.ticks < 24; hero.ticks++) {
-        recorder_note(&recording, &hero,
-                      &(orders){.swims = true, .water_m = hero.ticks < 12 ? 0 : 110});
+    for (; actor.ticks < 24; actor.ticks++) {
+        recorder_note(&recording, &actor,
+                      &(tick_input){.swims = true, .water_m = actor.ticks < 12 ? 0 : 110});
     }
-    assert_true(recorder_close(&recording, &hero, NULL));
+    assert_true(recorder_close(&recording, &actor, NULL));
 
     settings.replay = "swim.csv";
     viewer *app = open_viewer();
     run_frames(app, 1);
-    assert_near(app->hero.player.feet_m.y, 100, 0);
+    assert_near(app->character.player.feet_m.y, 100, 0);
     run_frames(app, 1);
-    assert_near(app->hero.player.feet_m.y, 109.3, 1e-9);
+    assert_near(app->character.player.feet_m.y, 109.3, 1e-9);
     assert_true(viewer_close(app, NULL));
 }
 
@@ -315,12 +315,12 @@ static void every_panel_draws_and_a_click_on_the_minimap_goes_there(void **state
     uint8_t panel[4];
     glReadPixels(16, 270 - 20, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, panel);
     assert_true(panel[0] < 100 && panel[2] < 100); // Darker than any sky.
-    rect map = app->hud.map.box;
+    rect map = app->overlay.map.box;
     click((int)(map.x + map.width / 4), (int)(map.y + map.height * 3 / 4));
     tap(SDL_SCANCODE_F12);
     run_frames(app, 1);
-    assert_near(app->hero.player.feet_m.x, 16, 1);
-    assert_near(app->hero.player.feet_m.z, 48, 1);
+    assert_near(app->character.player.feet_m.x, 16, 1);
+    assert_near(app->character.player.feet_m.z, 48, 1);
     free(read_bytes("scarp-001.png", NULL));
     assert_true(viewer_close(app, NULL));
 }
@@ -336,8 +336,8 @@ static void a_start_in_degrees_lands_on_the_sample_that_gdal_names(void **state)
         viewer_open(&settings, &(invocation){.operands = &path, .operand_count = 1}, NULL);
     assert_non_null(app);
     scarp_vec2 spacing_m = scarp_dataset_describe(app->world.dataset).spacing_m;
-    assert_near(app->hero.player.feet_m.x / spacing_m.x, 201, 0.001);
-    assert_near(app->hero.player.feet_m.z / spacing_m.z, 171.5, 0.001);
+    assert_near(app->character.player.feet_m.x / spacing_m.x, 201, 0.001);
+    assert_near(app->character.player.feet_m.z / spacing_m.z, 171.5, 0.001);
     assert_true(viewer_close(app, NULL));
 }
 #endif
