@@ -2,215 +2,195 @@
 
 #include "base/box.h"
 #include "base/status.h"
+#include "gl/staging_ring.h"
 
+#include <SDL_stdinc.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    /// The driver may still be reading two of the ring's segments while the third is filled.
-    RING_SEGMENTS = 3,
-    /// Drivers copy from a buffer fastest, or only, at offsets that are multiples of this.
-    STAGING_ALIGNMENT = 256,
     /// Holds a row of the widest texture that any driver offers.
     SEGMENT_MIN_BYTES = 256 << 10,
     SEGMENT_MAX_BYTES = 256 << 20,
 };
 
-typedef struct gl_format {
-    GLint internal;
-    GLenum channels, type;
-    size_t bytes;
-} gl_format;
-
-static const gl_format gl_formats[] = {
-    [TEXEL_R32F] = {GL_R32F, GL_RED, GL_FLOAT, 4},
-    [TEXEL_R16] = {GL_R16, GL_RED, GL_UNSIGNED_SHORT, 2},
-    [TEXEL_RG8] = {GL_RG8, GL_RG, GL_UNSIGNED_BYTE, 2},
-    [TEXEL_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
-};
-
-/// The copy of a texture that `full` sends every frame.
-typedef struct mirror {
-    struct mirror *next;
+/// The copy in client memory of a texture that `full` sends every frame.
+typedef struct shadow_copy {
+    struct shadow_copy *next;
     wrap_texture texture;
     bool written;
     unsigned char texels[];
-} mirror;
+} shadow_copy;
 
 struct uploader {
     scarp_upload_method method;
     size_t sent_bytes;
+    size_t segment_bytes; ///< Of staging memory, which may take many frames to fill; 0 for none.
 
-    // `orphan` and `ring` append to a segment of `buffer`, over as many frames as it takes to fill.
-    GLuint buffer;
-    size_t segment_bytes, used_bytes;
-
-    unsigned char *ring;
-    int ring_segment;
-    GLsync ring_fences[RING_SEGMENTS];
-
-    mirror *mirrors;
+    GLuint orphan_buffer;
+    size_t orphan_used_bytes;
+    staging_ring ring; ///< Of `ring`, `mapped` and `thread`.
+    upload_thread *thread;
+    shadow_copy *shadow_copies;
 };
-
-size_t texel_format_bytes(texel_format format) {
-    return gl_formats[format].bytes;
-}
-
-void wrap_texture_read(const wrap_texture *texture, void *texels) {
-    gl_format format = gl_formats[texture->format];
-    glBindTexture(GL_TEXTURE_2D, texture->name);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glGetTexImage(GL_TEXTURE_2D, 0, format.channels, format.type, texels);
-    glPixelStorei(GL_PACK_ALIGNMENT, 4);
-}
-
-static size_t aligned(size_t bytes) {
-    return (bytes + STAGING_ALIGNMENT - 1) / STAGING_ALIGNMENT * STAGING_ALIGNMENT;
-}
-
-static size_t row_bytes(const wrap_texture *texture, scarp_box rect) {
-    return (size_t)box_width(rect) * texel_format_bytes(texture->format);
-}
 
 static scarp_box whole(const wrap_texture *texture) {
     return (scarp_box){.max = {texture->size_texels, texture->size_texels}};
 }
 
-/// `texels` is an offset into `buffer`, or an address if that is 0.
-static void send_rect(uploader *up, const wrap_texture *texture, scarp_box rect, GLuint buffer,
-                      const void *texels) {
-    gl_format format = gl_formats[texture->format];
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
-    glBindTexture(GL_TEXTURE_2D, texture->name);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, (GLint)rect.min.x, (GLint)rect.min.z,
-                    (GLsizei)box_width(rect), (GLsizei)box_height(rect), format.channels,
-                    format.type, texels);
-    up->sent_bytes += (size_t)box_area(rect) * format.bytes;
+/// Of one row of blocks.
+static size_t row_bytes(const wrap_texture *texture, scarp_box rect) {
+    return (size_t)(box_width(rect) / texel_format_block(texture->format)) *
+           texel_format_bytes(texture->format);
 }
 
-static bool map_ring(uploader *up) {
-    GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    GLsizeiptr bytes = (GLsizeiptr)(up->segment_bytes * RING_SEGMENTS);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, up->buffer);
-    glBufferStorage(GL_PIXEL_UNPACK_BUFFER, bytes, NULL, access);
-    up->ring = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, 0, bytes, access);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    return up->ring != NULL;
-}
-
-/// Moves on to the next segment, once the driver has read what was last put there.
-static void turn_ring(uploader *up) {
-    up->ring_fences[up->ring_segment] = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    up->ring_segment = (up->ring_segment + 1) % RING_SEGMENTS;
-    up->used_bytes = 0;
-
-    GLsync *fence = &up->ring_fences[up->ring_segment];
-    if (*fence) {
-        const GLuint64 second_ns = 1000000000;
-        GLenum result = glClientWaitSync(*fence, GL_SYNC_FLUSH_COMMANDS_BIT, second_ns);
-        if (result == GL_TIMEOUT_EXPIRED || result == GL_WAIT_FAILED) {
-            glFinish();
-        }
-        glDeleteSync(*fence);
-        *fence = NULL;
+static void write_from_ring(uploader *up, const wrap_texture *texture, scarp_box rect,
+                            const unsigned char *texels) {
+    if (up->thread) {
+        upload_thread_write(up->thread, texture, rect, texels);
+    } else {
+        wrap_texture_write(texture, rect, up->ring.buffer,
+                           (const void *)(texels - up->ring.memory));
     }
 }
 
-/// Copies texels to the buffer and returns their offset.
-static ptrdiff_t stage_in_ring(uploader *up, const void *texels, size_t bytes) {
-    if (up->used_bytes + bytes > up->segment_bytes) {
-        turn_ring(up);
+/// Returns false if the ring has no room.
+static bool write_through_ring(uploader *up, const wrap_texture *texture, scarp_box rect,
+                               const void *texels) {
+    size_t bytes = texel_box_bytes(texture->format, rect);
+    void *block = staging_ring_acquire(&up->ring, bytes);
+    if (block) {
+        write_from_ring(up, texture, rect, memcpy(block, texels, bytes));
+        staging_ring_release(&up->ring, block);
     }
-    size_t offset = (size_t)up->ring_segment * up->segment_bytes + up->used_bytes;
-    memcpy(up->ring + offset, texels, bytes);
-    return (ptrdiff_t)offset;
+    return block != NULL;
 }
 
-/// The same, or -1 if the driver lost the mapping, as it may when the display mode changes.
+/// Returns false if the driver lost the mapping, as it may when the display mode changes.
 /// A full buffer is specified anew, which leaves its old memory to the uploads that still read it.
 /// No range of the new memory is written twice, so mapping it need not wait.
-static ptrdiff_t stage_in_orphan(uploader *up, const void *texels, size_t bytes) {
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, up->buffer);
-    if (up->used_bytes + bytes > up->segment_bytes) {
+static bool write_through_orphan(uploader *up, const wrap_texture *texture, scarp_box rect,
+                                 const void *texels) {
+    size_t bytes = texel_box_bytes(texture->format, rect);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, up->orphan_buffer);
+    if (up->orphan_used_bytes + bytes > up->segment_bytes) {
         glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)up->segment_bytes, NULL, GL_STREAM_DRAW);
-        up->used_bytes = 0;
+        up->orphan_used_bytes = 0;
     }
-    ptrdiff_t offset = (ptrdiff_t)up->used_bytes;
+    GLintptr offset = (GLintptr)up->orphan_used_bytes;
+    up->orphan_used_bytes += staging_aligned(bytes);
     GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT;
     void *mapped = glMapBufferRange(GL_PIXEL_UNPACK_BUFFER, offset, (GLsizeiptr)bytes, access);
     if (!mapped) {
-        return -1;
+        return false;
     }
     memcpy(mapped, texels, bytes);
-    return glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER) ? offset : -1;
+    if (!glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER)) {
+        return false;
+    }
+    wrap_texture_write(texture, rect, up->orphan_buffer, (const void *)offset);
+    return true;
 }
 
-/// Sends a rectangle through the buffer, in bands of rows if it is larger than a segment.
+/// Copies a rectangle through staging memory, in bands of rows if it is larger than a segment.
 static void write_staged(uploader *up, const wrap_texture *texture, scarp_box rect,
                          const unsigned char *texels) {
-    int64_t band_rows = (int64_t)(up->segment_bytes / row_bytes(texture, rect));
+    int64_t band_rows = (int64_t)(up->segment_bytes / row_bytes(texture, rect)) *
+                        texel_format_block(texture->format);
     for (int64_t z = rect.min.z; z < rect.max.z; z += band_rows) {
         scarp_box band = {{rect.min.x, z}, {rect.max.x, min_i64(z + band_rows, rect.max.z)}};
-        size_t bytes = row_bytes(texture, band) * (size_t)box_height(band);
-        ptrdiff_t offset =
-            up->ring ? stage_in_ring(up, texels, bytes) : stage_in_orphan(up, texels, bytes);
-        if (offset >= 0) {
-            send_rect(up, texture, band, up->buffer, (const void *)offset);
-        } else {
-            send_rect(up, texture, band, 0, texels);
+        if (!(up->orphan_buffer ? write_through_orphan : write_through_ring)(up, texture, band,
+                                                                             texels)) {
+            upload_thread_finish(up->thread); // Keeps the writes in order.
+            wrap_texture_write(texture, band, 0, texels);
         }
-        up->used_bytes += aligned(bytes);
-        texels += bytes;
+        texels += texel_box_bytes(texture->format, band);
     }
 }
 
-/// The link that points at a texture's mirror, or the list's final NULL.
-static mirror **find_mirror(uploader *up, GLuint name) {
-    mirror **link = &up->mirrors;
-    while (*link && (*link)->texture.name != name) {
+/// The link that points at a texture's copy, or the list's final NULL.
+static shadow_copy **find_shadow_copy(uploader *up, const wrap_texture *texture) {
+    shadow_copy **link = &up->shadow_copies;
+    while (*link &&
+           ((*link)->texture.name != texture->name || (*link)->texture.layer != texture->layer)) {
         link = &(*link)->next;
     }
     return link;
 }
 
-static bool add_mirror(uploader *up, const wrap_texture *texture) {
-    size_t bytes = row_bytes(texture, whole(texture)) * (size_t)texture->size_texels;
-    mirror *added = calloc(1, sizeof *added + bytes);
-    if (!added) {
-        return false;
+static bool add_shadow_copy(uploader *up, const wrap_texture *texture) {
+    shadow_copy *added =
+        calloc(1, sizeof *added + texel_box_bytes(texture->format, whole(texture)));
+    if (added) {
+        *added = (shadow_copy){.next = up->shadow_copies, .texture = *texture};
+        up->shadow_copies = added;
     }
-    added->next = up->mirrors;
-    added->texture = *texture;
-    up->mirrors = added;
-    return true;
+    return added != NULL;
 }
 
-static void drop_mirror(mirror **link) {
-    mirror *dropped = *link;
+static void drop_shadow_copy(shadow_copy **link) {
+    shadow_copy *dropped = *link;
     if (dropped) {
         *link = dropped->next;
         free(dropped);
     }
 }
 
-static void write_mirror(mirror *copy, scarp_box rect, const unsigned char *texels) {
-    size_t bytes = row_bytes(&copy->texture, rect);
-    for (int64_t z = rect.min.z; z < rect.max.z; z++, texels += bytes) {
-        size_t first = (size_t)(z * copy->texture.size_texels + rect.min.x);
-        memcpy(copy->texels + first * texel_format_bytes(copy->texture.format), texels, bytes);
+static void write_shadow_copy(shadow_copy *copy, scarp_box rect, const unsigned char *texels) {
+    const wrap_texture *texture = &copy->texture;
+    int block = texel_format_block(texture->format);
+    size_t bytes = row_bytes(texture, rect);
+    size_t stride = row_bytes(texture, whole(texture));
+    size_t left = (size_t)(rect.min.x / block) * texel_format_bytes(texture->format);
+    for (int64_t row = rect.min.z / block; row < rect.max.z / block; row++, texels += bytes) {
+        memcpy(copy->texels + (size_t)row * stride + left, texels, bytes);
     }
     copy->written = true;
 }
 
-uploader *uploader_create(scarp_upload_method method, size_t frame_bytes, scarp_error *error) {
-    if ((unsigned)method > SCARP_UPLOAD_FULL) {
-        fail(error, SCARP_BAD_ARGUMENT, "upload_method: %d is not a method", (int)method);
-        return NULL;
+static scarp_status check_method(const uploader_desc *desc, scarp_error *error) {
+    if ((unsigned)desc->method > SCARP_UPLOAD_THREAD) {
+        return fail(error, SCARP_BAD_ARGUMENT, "upload_method: %d is not a method",
+                    (int)desc->method);
     }
-    if (method == SCARP_UPLOAD_RING && !GLAD_GL_ARB_buffer_storage) {
-        fail(error, SCARP_UNSUPPORTED,
-             "the upload method ring needs GL_ARB_buffer_storage, which this driver lacks; "
-             "use direct or orphan");
+    if ((desc->method == SCARP_UPLOAD_RING || desc->method == SCARP_UPLOAD_MAPPED) &&
+        !GLAD_GL_ARB_buffer_storage) {
+        return fail(error, SCARP_UNSUPPORTED,
+                    "the upload methods ring and mapped need GL_ARB_buffer_storage, which this "
+                    "driver lacks; use direct or orphan");
+    }
+    if (desc->method == SCARP_UPLOAD_THREAD && !desc->make_current) {
+        return fail(error, SCARP_BAD_ARGUMENT,
+                    "the upload method thread needs make_current and a shared upload_context");
+    }
+    return SCARP_OK;
+}
+
+static bool start_staging(uploader *up, const uploader_desc *desc, scarp_error *error) {
+    up->segment_bytes =
+        staging_aligned(SDL_clamp(desc->frame_bytes, SEGMENT_MIN_BYTES, SEGMENT_MAX_BYTES));
+    if (desc->method == SCARP_UPLOAD_ORPHAN) {
+        glGenBuffers(1, &up->orphan_buffer);
+        up->orphan_used_bytes = up->segment_bytes; // So that the first write specifies the buffer.
+        return true;
+    }
+    if (desc->method == SCARP_UPLOAD_THREAD) {
+        up->thread = upload_thread_create(desc->make_current, desc->context, error);
+        if (!up->thread) {
+            return false;
+        }
+    }
+    if (!staging_ring_init(&up->ring, up->segment_bytes, up->thread,
+                           desc->method == SCARP_UPLOAD_MAPPED)) {
+        fail(error, SCARP_NO_MEMORY, "out of memory for an upload ring of %zu bytes",
+             up->segment_bytes * RING_SEGMENTS);
+        return false;
+    }
+    return true;
+}
+
+uploader *uploader_create_from(const uploader_desc *desc, scarp_error *error) {
+    if (check_method(desc, error) != SCARP_OK) {
         return NULL;
     }
     uploader *up = calloc(1, sizeof *up);
@@ -218,19 +198,9 @@ uploader *uploader_create(scarp_upload_method method, size_t frame_bytes, scarp_
         fail(error, SCARP_NO_MEMORY, "out of memory for the uploader");
         return NULL;
     }
-    up->method = method == SCARP_UPLOAD_DEFAULT ? SCARP_UPLOAD_DIRECT : method;
-    if (method != SCARP_UPLOAD_ORPHAN && method != SCARP_UPLOAD_RING) {
-        return up;
-    }
-
-    frame_bytes = frame_bytes < SEGMENT_MIN_BYTES ? SEGMENT_MIN_BYTES : frame_bytes;
-    up->segment_bytes = aligned(frame_bytes > SEGMENT_MAX_BYTES ? SEGMENT_MAX_BYTES : frame_bytes);
-    glGenBuffers(1, &up->buffer);
-    if (method == SCARP_UPLOAD_ORPHAN) {
-        up->used_bytes = up->segment_bytes; // So that the first write specifies the buffer.
-    } else if (!map_ring(up)) {
-        fail(error, SCARP_NO_MEMORY, "the driver could not map %zu bytes for the upload ring",
-             up->segment_bytes * RING_SEGMENTS);
+    up->method = desc->method == SCARP_UPLOAD_DEFAULT ? SCARP_UPLOAD_DIRECT : desc->method;
+    if (up->method != SCARP_UPLOAD_DIRECT && up->method != SCARP_UPLOAD_FULL &&
+        !start_staging(up, desc, error)) {
         uploader_destroy(up);
         return NULL;
     }
@@ -241,86 +211,88 @@ void uploader_destroy(uploader *up) {
     if (!up) {
         return;
     }
-    for (int i = 0; i < RING_SEGMENTS; i++) {
-        glDeleteSync(up->ring_fences[i]);
-    }
-    glDeleteBuffers(1, &up->buffer);
-    while (up->mirrors) {
-        drop_mirror(&up->mirrors);
+    upload_thread_destroy(up->thread);
+    staging_ring_free(&up->ring);
+    glDeleteBuffers(1, &up->orphan_buffer);
+    while (up->shadow_copies) {
+        drop_shadow_copy(&up->shadow_copies);
     }
     free(up);
 }
 
+scarp_status uploader_add_textures(uploader *up, wrap_texture *textures, int count,
+                                   wrap_texture like, scarp_error *error) {
+    upload_thread_finish(up->thread); // So that its next fence comes after the allocation.
+    scarp_status status = wrap_textures_create(textures, count, like, error);
+    for (int i = 0; i < count && status == SCARP_OK && up->method == SCARP_UPLOAD_FULL; i++) {
+        if (!add_shadow_copy(up, &textures[i])) {
+            status = fail(error, SCARP_NO_MEMORY, "out of memory for a copy of %d texels a side",
+                          like.size_texels);
+        }
+    }
+    for (int i = 0; i < count && status != SCARP_OK; i++) {
+        uploader_remove_texture(up, &textures[i]);
+    }
+    return status;
+}
+
 scarp_status uploader_add_texture(uploader *up, wrap_texture *texture, int size_texels,
                                   texel_format format, scarp_error *error) {
-    *texture = (wrap_texture){0};
-    GLint limit = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
-    if (size_texels < 1 || size_texels > limit) {
-        return fail(error, size_texels < 1 ? SCARP_BAD_ARGUMENT : SCARP_UNSUPPORTED,
-                    "a texture of %d texels a side: this driver allows 1 to %d", size_texels,
-                    limit);
-    }
-    *texture = (wrap_texture){.size_texels = size_texels, .format = format};
-    glGenTextures(1, &texture->name);
-    glBindTexture(GL_TEXTURE_2D, texture->name);
-    // Toroidal addressing: texel `t` lives at `t mod size` (Tanner et al. 1998).
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_REPEAT);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    glTexImage2D(GL_TEXTURE_2D, 0, gl_formats[format].internal, size_texels, size_texels, 0,
-                 gl_formats[format].channels, gl_formats[format].type, NULL);
-
-    // Asking for the width, not for glGetError, leaves the caller's errors to the caller.
-    GLint width = 0;
-    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
-    if (width != size_texels || (up->method == SCARP_UPLOAD_FULL && !add_mirror(up, texture))) {
-        uploader_remove_texture(up, texture);
-        return fail(error, SCARP_NO_MEMORY, "out of memory for a texture of %d texels a side",
-                    size_texels);
-    }
-    return SCARP_OK;
+    return uploader_add_textures(
+        up, texture, 1, (wrap_texture){.size_texels = size_texels, .format = format}, error);
 }
 
 void uploader_remove_texture(uploader *up, wrap_texture *texture) {
     if (texture->name) {
-        drop_mirror(find_mirror(up, texture->name));
-        glDeleteTextures(1, &texture->name);
-        *texture = (wrap_texture){0};
+        upload_thread_finish(up->thread);
+        drop_shadow_copy(find_shadow_copy(up, texture));
+        wrap_texture_destroy(texture);
+    }
+}
+
+void *uploader_acquire(uploader *up, size_t bytes) {
+    bool lends = up->method == SCARP_UPLOAD_MAPPED || up->method == SCARP_UPLOAD_THREAD;
+    return lends ? staging_ring_acquire(&up->ring, bytes) : NULL;
+}
+
+void uploader_release(uploader *up, const void *memory) {
+    if (staging_ring_holds(&up->ring, memory)) {
+        staging_ring_release(&up->ring, memory);
     }
 }
 
 void uploader_begin(uploader *up) {
     up->sent_bytes = 0;
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
-    glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
-    glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_FALSE);
+    wrap_texture_set_unpack_state();
 }
 
 void uploader_write(uploader *up, const wrap_texture *texture, scarp_box rect, const void *texels) {
     if (box_is_empty(rect) || !box_equals(box_intersect(rect, whole(texture)), rect)) {
         return;
     }
-    mirror *copy = *find_mirror(up, texture->name);
+    shadow_copy *copy = *find_shadow_copy(up, texture);
     if (copy) {
-        write_mirror(copy, rect, texels);
-    } else if (up->buffer) {
+        write_shadow_copy(copy, rect, texels);
+        return;
+    }
+    if (staging_ring_holds(&up->ring, texels)) {
+        write_from_ring(up, texture, rect, texels);
+    } else if (up->segment_bytes) {
         write_staged(up, texture, rect, texels);
     } else {
-        send_rect(up, texture, rect, 0, texels);
+        wrap_texture_write(texture, rect, 0, texels);
     }
+    up->sent_bytes += texel_box_bytes(texture->format, rect);
 }
 
 size_t uploader_end(uploader *up) {
-    for (const mirror *copy = up->mirrors; copy; copy = copy->next) {
+    for (const shadow_copy *copy = up->shadow_copies; copy; copy = copy->next) {
         if (copy->written) {
-            send_rect(up, &copy->texture, whole(&copy->texture), 0, copy->texels);
+            wrap_texture_write(&copy->texture, whole(&copy->texture), 0, copy->texels);
+            up->sent_bytes += texel_box_bytes(copy->texture.format, whole(&copy->texture));
         }
     }
+    upload_thread_finish(up->thread);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 4); // GL's initial value, which other code may count on.
     return up->sent_bytes;

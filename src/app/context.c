@@ -6,6 +6,16 @@
 #include <stdio.h>
 #include <string.h>
 
+/// SDL's offscreen driver takes an index into eglQueryDevicesEXT from this hint.
+#define DEVICE_HINT "SDL_HINT_EGL_DEVICE"
+
+bool gpu_choice_parse(const char *text, void *field) {
+    size_t digits = strspn(text, "0123456789");
+    bool is_number = digits >= 1 && digits <= 3 && !text[digits];
+    *(gpu_choice *)field = (gpu_choice){true, is_number ? SDL_atoi(text) : 0};
+    return is_number;
+}
+
 static void ask_for(int major, int minor, int profile, int flags) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, major);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, minor);
@@ -85,15 +95,60 @@ static bool open_on(const char *driver, context *opened, const context_desc *des
     return false;
 }
 
+static bool open_on_device(context *opened, const context_desc *desc, scarp_error *error) {
+    if (desc->title) {
+        fail(error, SCARP_BAD_ARGUMENT,
+             "--gpu is for drawing with no window; the desktop chooses a window's");
+        return false;
+    }
+    char number[16];
+    snprintf(number, sizeof number, "%d", desc->gpu.number);
+    SDL_SetHintWithPriority(DEVICE_HINT, number, SDL_HINT_OVERRIDE);
+    scarp_error reason;
+    bool done = open_on("offscreen", opened, desc, &reason);
+    SDL_ResetHint(DEVICE_HINT);
+    if (!done) {
+        fail(error, reason.status, "--gpu %s is not a working device of 'scarp gpus' (%s)", number,
+             reason.message);
+    }
+    return done;
+}
+
 bool context_open(context *opened, const context_desc *desc, scarp_error *error) {
     *opened = (context){0};
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    if (desc->gpu.given) {
+        return open_on_device(opened, desc, error);
+    }
     if (desc->title) {
         return open_on(may_have_display() ? NULL : "offscreen", opened, desc, error);
     }
     // SDL's offscreen driver needs EGL. Where there is none, as on macOS, a hidden window serves.
     return open_on("offscreen", opened, desc, error) ||
            (may_have_display() && open_on(NULL, opened, desc, NULL));
+}
+
+/// It has a hidden window of its own, since EGL lets only one thread at a time use a surface.
+bool context_open_shared(context *opened, const context *first, scarp_error *error) {
+    *opened =
+        (context){SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN), NULL};
+    if (opened->window) {
+        SDL_InitSubSystem(SDL_INIT_VIDEO); // Only counts, for `context_close`.
+        SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 1);
+        opened->gl = SDL_GL_CreateContext(opened->window);
+        SDL_GL_SetAttribute(SDL_GL_SHARE_WITH_CURRENT_CONTEXT, 0);
+    }
+    if (!opened->gl) {
+        fail(error, SCARP_UNSUPPORTED, "cannot make a shared OpenGL context: %s", SDL_GetError());
+        context_close(opened);
+    }
+    SDL_GL_MakeCurrent(first->window, first->gl);
+    return opened->gl != NULL;
+}
+
+bool context_make_current(void *opened) {
+    const context *wanted = opened ? opened : &(context){0};
+    return SDL_GL_MakeCurrent(wanted->window, wanted->gl) == 0;
 }
 
 void context_close(context *opened) {
@@ -103,6 +158,14 @@ void context_close(context *opened) {
         SDL_QuitSubSystem(SDL_INIT_VIDEO);
     }
     *opened = (context){0};
+}
+
+int context_device_count(void) {
+    typedef unsigned (*query_devices_function)(int32_t capacity, void **devices, int32_t *count);
+    query_devices_function query_devices =
+        has_display() ? NULL : (query_devices_function)find_function("eglQueryDevicesEXT");
+    int32_t count = 0;
+    return query_devices && query_devices(0, NULL, &count) ? count : 0;
 }
 
 bool context_is_software(void) {

@@ -1,6 +1,7 @@
 // The options that say how to draw a terrain, which `view`, `render` and `bench fly` share.
 #pragma once
 
+#include "app/context.h"
 #include "app/options.h"
 
 #include <scarp/renderer.h>
@@ -15,6 +16,7 @@ typedef struct drawing_options {
     uint64_t seed;
     const char *edits_path;
     scarp_upload_method upload_method;
+    gpu_choice gpu;
 } drawing_options;
 
 extern const option_row DRAWING_OPTIONS[];

@@ -44,13 +44,21 @@ static int open_terrain(void *user) {
 
 static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_error *error) {
     scene *world = job->world;
-    context_desc window = {title, world->view.width_px, world->view.height_px, false};
+    const drawing_options *drawing = &job->options->drawing;
+    context_desc window = {title, world->view.width_px, world->view.height_px, .gpu = drawing->gpu};
     SDL_Thread *opener = SDL_CreateThread(open_terrain, "open terrain", job);
     if (!opener) {
         open_terrain(job);
     }
-    bool has_gl = context_open(&world->gl, &window, error);
+    bool has_gl = context_open(&world->gl, &window, error) &&
+                  (drawing->upload_method != SCARP_UPLOAD_THREAD ||
+                   context_open_shared(&world->upload_gl, &world->gl, error));
     SDL_WaitThread(opener, NULL);
+    if (has_gl && !drawing->gpu.given && context_is_software() && context_device_count() > 1) {
+        job->call->reporter.note(
+            job->call->reporter.user,
+            "drawing in software, though there are other devices; see 'scarp gpus'");
+    }
     if (!world->terrain) {
         fail(error, job->error.status, "%s", job->error.message);
     }
@@ -72,6 +80,8 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
                 .heights = scarp_terrain_source(opened->terrain),
                 .imagery = opened->dataset ? scarp_dataset_imagery(opened->dataset) : NULL,
                 .upload_method = options->drawing.upload_method,
+                .upload_context = &opened->upload_gl,
+                .make_current = context_make_current,
             },
             error);
     }
@@ -84,6 +94,7 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
 void scene_close(scene *opened) {
     target_destroy(&opened->frame);
     scarp_renderer_destroy(opened->renderer);
+    context_close(&opened->upload_gl);
     context_close(&opened->gl);
     scarp_terrain_destroy(opened->terrain);
     scarp_dataset_close(opened->dataset);

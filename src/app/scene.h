@@ -24,6 +24,7 @@ typedef struct scene {
     scarp_dataset *dataset; ///< NULL for the procedural world.
     scarp_terrain *terrain;
     context gl;
+    context upload_gl; ///< Only for `--upload thread`.
     scarp_renderer *renderer;
     target frame;
     scarp_view view; ///< The view and the look start from the options; change them freely.

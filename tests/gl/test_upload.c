@@ -21,7 +21,8 @@ typedef struct canvas {
 static canvas *canvas_open(scarp_upload_method method, texel_format format) {
     canvas *c = calloc(1, sizeof *c);
     assert_non_null(c);
-    c->up = uploader_create(method, 0, NULL);
+    c->up = uploader_create_from(
+        &(uploader_desc){method, 0, context_make_current, gl_test_shared_context()}, NULL);
     assert_non_null(c->up);
     assert_int_equal(uploader_add_texture(c->up, &c->texture, SIDE, format, NULL), SCARP_OK);
     return c;
@@ -37,11 +38,11 @@ static void canvas_check_and_close(canvas *c) {
     free(c);
 }
 
-/// Writes rows of noise, spoils its own copy at once, and returns the bytes written.
-static size_t paint(canvas *c, scarp_box rect) {
+/// Fills `texels` with noise, expects it at `rect`, and returns its bytes.
+static size_t expect_noise(canvas *c, scarp_box rect, unsigned char *texels) {
     size_t texel_bytes = texel_format_bytes(c->texture.format);
     size_t row_bytes = (size_t)box_width(rect) * texel_bytes;
-    unsigned char *row = c->scratch;
+    unsigned char *row = texels;
     for (int64_t z = rect.min.z; z < rect.max.z; z++, row += row_bytes) {
         uint64_t noise = random_bits(&c->seed);
         for (size_t i = 0; i < row_bytes; i++) {
@@ -50,9 +51,15 @@ static size_t paint(canvas *c, scarp_box rect) {
         }
         memcpy(c->expected + (size_t)(z * SIDE + rect.min.x) * texel_bytes, row, row_bytes);
     }
+    return (size_t)(row - texels);
+}
+
+/// Writes noise, spoils its own copy at once, and returns the bytes written.
+static size_t paint(canvas *c, scarp_box rect) {
+    size_t bytes = expect_noise(c, rect, c->scratch);
     uploader_write(c->up, &c->texture, rect, c->scratch);
-    memset(c->scratch, 0, (size_t)(row - c->scratch));
-    return (size_t)(row - c->scratch);
+    memset(c->scratch, 0, bytes);
+    return bytes;
 }
 
 static scarp_box random_rect(uint64_t *seed) {
@@ -61,7 +68,8 @@ static scarp_box random_rect(uint64_t *seed) {
 }
 
 static bool driver_has(scarp_upload_method method) {
-    return method != SCARP_UPLOAD_RING || GLAD_GL_ARB_buffer_storage;
+    return (method != SCARP_UPLOAD_RING && method != SCARP_UPLOAD_MAPPED) ||
+           GLAD_GL_ARB_buffer_storage;
 }
 
 static void paint_frames(scarp_upload_method method, texel_format format) {
@@ -88,7 +96,8 @@ static void paint_frames(scarp_upload_method method, texel_format format) {
 
 static void every_method_writes_every_format_whatever_the_unpack_state(void **state) {
     (void)state;
-    for (scarp_upload_method method = SCARP_UPLOAD_DEFAULT; method <= SCARP_UPLOAD_FULL; method++) {
+    for (scarp_upload_method method = SCARP_UPLOAD_DEFAULT; method <= SCARP_UPLOAD_THREAD;
+         method++) {
         for (texel_format format = TEXEL_R32F; format <= TEXEL_RGBA8 && driver_has(method);
              format++) {
             paint_frames(method, format);
@@ -98,15 +107,72 @@ static void every_method_writes_every_format_whatever_the_unpack_state(void **st
 
 static void a_texture_can_be_added_in_the_middle_of_a_frame(void **state) {
     (void)state;
-    canvas *c = canvas_open(SCARP_UPLOAD_ORPHAN, TEXEL_R16);
-    wrap_texture late;
-    uploader_begin(c->up);
-    paint(c, WHOLE);
-    assert_int_equal(uploader_add_texture(c->up, &late, 1024, TEXEL_R32F, NULL), SCARP_OK);
-    paint(c, random_rect(&c->seed));
-    uploader_end(c->up);
-    uploader_remove_texture(c->up, &late);
-    canvas_check_and_close(c);
+    for (int threaded = 0; threaded < 2; threaded++) {
+        canvas *c = canvas_open(threaded ? SCARP_UPLOAD_THREAD : SCARP_UPLOAD_ORPHAN, TEXEL_R16);
+        wrap_texture late;
+        uploader_begin(c->up);
+        paint(c, WHOLE);
+        assert_int_equal(uploader_add_texture(c->up, &late, 1024, TEXEL_R32F, NULL), SCARP_OK);
+        paint(c, random_rect(&c->seed));
+        uploader_end(c->up);
+        uploader_remove_texture(c->up, &late);
+        canvas_check_and_close(c);
+    }
+}
+
+/// A slow source keeps the first row's memory while the ring goes round below that row.
+static void paint_around_held_memory(canvas *c) {
+    const scarp_box first_row = {{0, 0}, {SIDE, 1}};
+    unsigned char *held = uploader_acquire(c->up, (size_t)SIDE * 4);
+    assert_non_null(held);
+    expect_noise(c, first_row, held);
+    int refusals = 0;
+    for (int i = 0; i < 80; i++) {
+        if (i == 40) {
+            uploader_write(c->up, &c->texture, first_row, held);
+            uploader_release(c->up, held);
+        }
+        int64_t z = 1 + i % 8 * 50;
+        scarp_box band = {{0, z}, {SIDE, z + 50}};
+        unsigned char *lent = uploader_acquire(c->up, texel_box_bytes(TEXEL_RGBA8, band));
+        assert_true(lent || i < 40);
+        refusals += !lent;
+        unsigned char *texels = lent ? lent : c->scratch;
+        expect_noise(c, band, texels);
+        uploader_write(c->up, &c->texture, band, texels);
+        uploader_release(c->up, texels);
+    }
+    assert_true(refusals > 0);
+}
+
+static void lent_memory_is_not_reused_until_it_is_released(void **state) {
+    (void)state;
+    for (scarp_upload_method method = SCARP_UPLOAD_MAPPED; method <= SCARP_UPLOAD_THREAD;
+         method++) {
+        if (driver_has(method)) {
+            canvas *c = canvas_open(method, TEXEL_RGBA8);
+            uploader_begin(c->up);
+            paint_around_held_memory(c);
+            uploader_end(c->up);
+            canvas_check_and_close(c);
+        }
+    }
+}
+
+static bool refuse_context(void *shared) {
+    (void)shared;
+    return false;
+}
+
+static void the_thread_needs_a_context_that_works(void **state) {
+    (void)state;
+    scarp_error error;
+    uploader_desc desc = {.method = SCARP_UPLOAD_THREAD};
+    assert_null(uploader_create_from(&desc, &error));
+    assert_int_equal(error.status, SCARP_BAD_ARGUMENT);
+    desc.make_current = refuse_context;
+    assert_null(uploader_create_from(&desc, &error));
+    assert_int_equal(error.status, SCARP_UNSUPPORTED);
 }
 
 static void *GLAD_API_PTR refuse_to_map(GLenum kind, GLintptr offset, GLsizeiptr bytes,
@@ -186,7 +252,7 @@ static void the_ring_overwrites_nothing_that_a_slow_driver_has_yet_to_read(void 
     glad_glClientWaitSync = copy_up_to;
     glad_glDeleteSync = forget_fence;
 
-    canvas *c = canvas_open(SCARP_UPLOAD_RING, TEXEL_RGBA8);
+    canvas *c = canvas_open(SCARP_UPLOAD_MAPPED, TEXEL_RGBA8);
     uploader_begin(c->up);
     paint(c, WHOLE);
     for (int i = 0; i < 60; i++) {
@@ -224,6 +290,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(every_method_writes_every_format_whatever_the_unpack_state),
         gl_test(a_texture_can_be_added_in_the_middle_of_a_frame),
+        gl_test(lent_memory_is_not_reused_until_it_is_released),
+        gl_test(the_thread_needs_a_context_that_works),
         gl_test(texels_arrive_even_if_the_driver_will_not_map),
         gl_test(bad_arguments_are_refused_and_write_nothing),
         gl_test(the_ring_overwrites_nothing_that_a_slow_driver_has_yet_to_read),

@@ -18,6 +18,8 @@ typedef enum scarp_upload_method {
     SCARP_UPLOAD_ORPHAN, ///< Through a pixel buffer that is specified anew.
     SCARP_UPLOAD_RING,   ///< Through a persistently mapped buffer; needs buffer storage.
     SCARP_UPLOAD_FULL,   ///< The whole texture every frame: the baseline to compare with.
+    SCARP_UPLOAD_MAPPED, ///< As `RING`, but sources fill the buffer itself, which saves a copy.
+    SCARP_UPLOAD_THREAD, ///< By a thread with a second context; needs `upload_context`.
 } scarp_upload_method;
 
 /// Where the terrain's triangles are made. Both meshes keep the same promises.
@@ -36,6 +38,11 @@ typedef struct scarp_renderer_desc {
     size_t upload_budget_bytes; ///< The most that one update uploads. Default 4 MiB.
     int worker_count;           ///< Threads that call the sources. Default: by the core count.
     scarp_mesh mesh;
+
+    /// Only for `SCARP_UPLOAD_THREAD`: a context that shares objects with the current one. The
+    /// upload thread calls `make_current` with it, and at its end with NULL. False is a failure.
+    void *upload_context;
+    bool (*make_current)(void *upload_context);
 } scarp_renderer_desc;
 
 typedef struct scarp_camera {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /// In the order of their enums.
-static const char *const METHODS[] = {"direct", "orphan", "ring", "full", NULL};
+static const char *const METHODS[] = {"direct", "orphan", "ring", "full", "mapped", "thread", NULL};
 static const char *const FORMATS[] = {"r32f", "r16", "rg8", "rgba8", NULL};
 static const char *const MOTIONS[] = {"x", "z", "diagonal", "circle", "jitter", "teleport", NULL};
 

@@ -19,6 +19,7 @@ extern const command INFO_COMMAND;
 extern const command SAMPLE_COMMAND;
 extern const command PACK_COMMAND;
 extern const command EXPORT_COMMAND;
+extern const command GPUS_COMMAND;
 extern const command BENCH_FLY_COMMAND;
 extern const command BENCH_STREAM_COMMAND;
 extern const command BENCH_KERNELS_COMMAND;
@@ -32,6 +33,7 @@ static const command *const COMMANDS[] = {
     &SAMPLE_COMMAND,
     &PACK_COMMAND,
     &EXPORT_COMMAND,
+    &GPUS_COMMAND,
     &BENCH_FLY_COMMAND,
     &BENCH_STREAM_COMMAND,
     &BENCH_KERNELS_COMMAND,

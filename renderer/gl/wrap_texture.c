@@ -1,0 +1,153 @@
+#include "gl/wrap_texture.h"
+
+#include "base/box.h"
+#include "base/status.h"
+
+typedef struct gl_format {
+    GLenum internal, channels, type;
+    int block;
+    size_t bytes;
+} gl_format;
+
+static const gl_format GL_FORMATS[] = {
+    [TEXEL_R32F] = {GL_R32F, GL_RED, GL_FLOAT, 1, 4},
+    [TEXEL_R16] = {GL_R16, GL_RED, GL_UNSIGNED_SHORT, 1, 2},
+    [TEXEL_RG8] = {GL_RG8, GL_RG, GL_UNSIGNED_BYTE, 1, 2},
+    [TEXEL_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 1, 4},
+    [TEXEL_BC1] = {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, GL_RGBA, GL_UNSIGNED_BYTE, 4, 8},
+    [TEXEL_BC4] = {GL_COMPRESSED_RED_RGTC1, GL_RED, GL_UNSIGNED_BYTE, 4, 8},
+    [TEXEL_BC7] = {GL_COMPRESSED_RGBA_BPTC_UNORM_ARB, GL_RGBA, GL_UNSIGNED_BYTE, 4, 16},
+};
+
+int texel_format_block(texel_format format) {
+    return GL_FORMATS[format].block;
+}
+
+size_t texel_format_bytes(texel_format format) {
+    return GL_FORMATS[format].bytes;
+}
+
+size_t texel_box_bytes(texel_format format, scarp_box box) {
+    int64_t block = GL_FORMATS[format].block;
+    return (size_t)(box_area(box) / (block * block)) * GL_FORMATS[format].bytes;
+}
+
+GLenum wrap_texture_bind(const wrap_texture *texture) {
+    GLenum target = texture->storage == STORAGE_ARRAY ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+    glBindTexture(target, texture->name);
+    return target;
+}
+
+static scarp_status check_support(const wrap_texture *like, scarp_error *error) {
+    GLint limit = 0;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    if (like->size_texels < 1 || like->size_texels > limit) {
+        return fail(error, like->size_texels < 1 ? SCARP_BAD_ARGUMENT : SCARP_UNSUPPORTED,
+                    "a texture of %d texels a side: this driver allows 1 to %d", like->size_texels,
+                    limit);
+    }
+    const char *need = NULL;
+    if (like->format == TEXEL_BC1 && !GLAD_GL_EXT_texture_compression_s3tc) {
+        need = "bc1 needs GL_EXT_texture_compression_s3tc";
+    } else if (like->format == TEXEL_BC7 && !GLAD_GL_ARB_texture_compression_bptc) {
+        need = "bc7 needs GL_ARB_texture_compression_bptc";
+    } else if (like->storage != STORAGE_MUTABLE && !GLAD_GL_ARB_texture_storage) {
+        need = "immutable storage needs GL_ARB_texture_storage";
+    }
+    return need ? fail(error, SCARP_UNSUPPORTED, "%s, which this driver lacks", need) : SCARP_OK;
+}
+
+static bool allocate(wrap_texture *texture, int layers) {
+    glGenTextures(1, &texture->name);
+    GLenum target = wrap_texture_bind(texture);
+    // Toroidal addressing: texel `t` lives at `t mod size` (Tanner et al. 1998).
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_REPEAT);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
+
+    gl_format format = GL_FORMATS[texture->format];
+    int size = texture->size_texels;
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    if (texture->storage == STORAGE_ARRAY) {
+        glTexStorage3D(target, 1, format.internal, size, size, layers);
+    } else if (texture->storage == STORAGE_IMMUTABLE) {
+        glTexStorage2D(target, 1, format.internal, size, size);
+    } else {
+        glTexImage2D(target, 0, (GLint)format.internal, size, size, 0, format.channels, format.type,
+                     NULL);
+    }
+    // Asking for the width, not for glGetError, leaves the caller's errors to the caller.
+    GLint width = 0;
+    glGetTexLevelParameteriv(target, 0, GL_TEXTURE_WIDTH, &width);
+    return width == size;
+}
+
+scarp_status wrap_textures_create(wrap_texture *textures, int count, wrap_texture like,
+                                  scarp_error *error) {
+    scarp_status status = check_support(&like, error);
+    for (int i = 0; i < count; i++) {
+        if (status != SCARP_OK) {
+            textures[i] = (wrap_texture){0};
+            continue;
+        }
+        like.layer = like.storage == STORAGE_ARRAY ? i : 0;
+        if (like.layer == 0 && !allocate(&like, count)) {
+            status = fail(error, SCARP_NO_MEMORY, "out of memory for a texture of %d texels a side",
+                          like.size_texels);
+        }
+        textures[i] = like;
+    }
+    return status;
+}
+
+void wrap_texture_destroy(wrap_texture *texture) {
+    if (texture->layer == 0) {
+        glDeleteTextures(1, &texture->name);
+    }
+    *texture = (wrap_texture){0};
+}
+
+void wrap_texture_set_unpack_state(void) {
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+    glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
+    glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
+    glPixelStorei(GL_UNPACK_SKIP_IMAGES, 0);
+    glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_FALSE);
+}
+
+void wrap_texture_write(const wrap_texture *texture, scarp_box rect, GLuint buffer,
+                        const void *texels) {
+    gl_format format = GL_FORMATS[texture->format];
+    GLint x = (GLint)rect.min.x;
+    GLint z = (GLint)rect.min.z;
+    GLsizei width = (GLsizei)box_width(rect);
+    GLsizei height = (GLsizei)box_height(rect);
+    GLsizei bytes = (GLsizei)texel_box_bytes(texture->format, rect);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+    GLenum target = wrap_texture_bind(texture);
+    if (target == GL_TEXTURE_2D && format.block == 1) {
+        glTexSubImage2D(target, 0, x, z, width, height, format.channels, format.type, texels);
+    } else if (target == GL_TEXTURE_2D) {
+        glCompressedTexSubImage2D(target, 0, x, z, width, height, format.internal, bytes, texels);
+    } else if (format.block == 1) {
+        glTexSubImage3D(target, 0, x, z, texture->layer, width, height, 1, format.channels,
+                        format.type, texels);
+    } else {
+        glCompressedTexSubImage3D(target, 0, x, z, texture->layer, width, height, 1,
+                                  format.internal, bytes, texels);
+    }
+}
+
+void wrap_texture_read(const wrap_texture *texture, void *texels) {
+    gl_format format = GL_FORMATS[texture->format];
+    GLenum target = wrap_texture_bind(texture);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    if (format.block == 1) {
+        glGetTexImage(target, 0, format.channels, format.type, texels);
+    } else {
+        glGetCompressedTexImage(target, 0, texels);
+    }
+    glPixelStorei(GL_PACK_ALIGNMENT, 4);
+}

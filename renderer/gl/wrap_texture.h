@@ -1,0 +1,61 @@
+// The textures that hold clipmap levels, and the GL calls that write and read them.
+#pragma once
+
+#include <glad/gl.h>
+#include <scarp/base.h>
+
+typedef enum texel_format {
+    TEXEL_R32F,
+    TEXEL_R16,
+    TEXEL_RG8,
+    TEXEL_RGBA8,
+    TEXEL_BC1,
+    TEXEL_BC4,
+    TEXEL_BC7,
+} texel_format;
+
+/// The side of a block in texels: 4 for a compressed format, and else 1. Texels are stored as rows
+/// of blocks, and every box starts and ends on a block's edge.
+int texel_format_block(texel_format format);
+
+/// Of one block.
+size_t texel_format_bytes(texel_format format);
+
+/// Of a tightly packed box.
+size_t texel_box_bytes(texel_format format, scarp_box box);
+
+typedef enum texture_storage {
+    STORAGE_MUTABLE,   ///< glTexImage2D
+    STORAGE_IMMUTABLE, ///< glTexStorage2D
+    STORAGE_ARRAY,     ///< glTexStorage3D, with a layer for each texture.
+} texture_storage;
+
+/// A square texture with GL_REPEAT, linear filtering and no mipmaps, or a layer of an array.
+typedef struct wrap_texture {
+    GLuint name;
+    int size_texels;
+    texel_format format;
+    texture_storage storage;
+    int layer;
+} wrap_texture;
+
+/// Makes `count` textures with the size, format and storage of `like`, and undefined content.
+/// Fails with SCARP_UNSUPPORTED if the driver lacks one of those. Destroy them even on failure.
+scarp_status wrap_textures_create(wrap_texture *textures, int count, wrap_texture like,
+                                  scarp_error *error);
+
+/// Deletes a texture and zeroes it. An array goes with its first layer.
+void wrap_texture_destroy(wrap_texture *texture);
+
+/// Binds it to the active unit, and returns the target.
+GLenum wrap_texture_bind(const wrap_texture *texture);
+
+/// Sets the unpack state to tightly packed rows, which `wrap_texture_write` needs.
+void wrap_texture_set_unpack_state(void);
+
+/// The glTexSubImage2D. `texels` is an offset into `buffer`, or an address if that is 0.
+void wrap_texture_write(const wrap_texture *texture, scarp_box rect, GLuint buffer,
+                        const void *texels);
+
+/// Copies a whole texture, or every layer of its array, to `texels`. It waits for the driver.
+void wrap_texture_read(const wrap_texture *texture, void *texels);
