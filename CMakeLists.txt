@@ -59,6 +59,7 @@ endfunction()
 
 # The renderer cannot see src/, so includes can only point one way.
 scarp_add_part(scarp_renderer OBJECT renderer)
+target_include_directories(scarp_renderer PRIVATE shaders) # For constants that GLSL shares.
 
 scarp_add_part(scarp_world OBJECT src/dataset src/world src/motion src/system)
 target_include_directories(scarp_world PUBLIC src src/include)

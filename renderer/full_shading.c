@@ -64,7 +64,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     shading_context *ctx = &self->context;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
     glBindVertexArray(ctx->empty_arrays);
-    // A pass must not be able to read the texture that it paints.
+    // A pass must not be able to read the texture that it draws into.
     bind_texture(&ctx->programs, UNIT_NEAR_SHADOW, 0);
     bind_texture(&ctx->programs, UNIT_FAR_SHADOW, 0);
     glBindBufferBase(GL_UNIFORM_BUFFER, SCENE_BLOCK_BINDING, ctx->light.buffer);

@@ -1,4 +1,4 @@
-// Repeatable random numbers: the same seed always throws the same.
+// Repeatable random numbers: the same seed always gives the same.
 #pragma once
 
 #include <stdint.h>
@@ -7,7 +7,7 @@ typedef struct rng_state {
     uint64_t state;
 } rng_state;
 
-/// The mixing is that of SplitMix64.
+/// SplitMix64 (Steele, Lea and Flood 2014).
 static inline uint64_t rng_next(rng_state *own) {
     uint64_t bits = own->state += UINT64_C(0x9e3779b97f4a7c15);
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
@@ -15,7 +15,7 @@ static inline uint64_t rng_next(rng_state *own) {
     return bits ^ bits >> 31;
 }
 
-/// Dice that are unrelated to `own`, and to those of any other `key`.
+/// A generator that is unrelated to `own`, and to that of any other `key`.
 static inline rng_state rng_fork(rng_state own, int64_t key) {
     own.state ^= (uint64_t)key;
     return (rng_state){rng_next(&own)};

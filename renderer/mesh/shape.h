@@ -7,10 +7,10 @@
 
 enum { SHAPE_VERTICES = 768, SHAPE_TRIANGLES = 1280 };
 
-/// See shaders/gl/object_transform.glsl.
+/// See shaders/mesh/shape.glsl.
 typedef struct shape_vertex {
     vec3 place;
-    float shade; ///< The share of light that the rest of the shape leaves to it.
+    float shade; ///< Ambient occlusion: 1 is fully lit.
     vec3 normal;
     float part; ///< What it is made of; each shader has its own list.
     vec2 uv;

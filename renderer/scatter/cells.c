@@ -47,14 +47,14 @@ void cell_grid_free(cell_grid *grid) {
     free(grid->outward);
 }
 
-static void outdate(cell_grid *grid, scarp_regions where, bool is_other_ground) {
+static void invalidate(cell_grid *grid, scarp_regions where, bool is_new_place) {
     for (int i = 0; i < where.count; i++) {
         scarp_box box = where.regions[i].texture;
         for (int64_t z = box.min.z; z < box.max.z; z++) {
             for (int64_t x = box.min.x; x < box.max.x; x++) {
                 scatter_cell *own = &grid->cells[z * grid->bounds.size_texels + x];
                 own->is_current = false;
-                if (is_other_ground) {
+                if (is_new_place) {
                     own->count = 0;
                     own->growth = 0;
                 }
@@ -64,18 +64,18 @@ static void outdate(cell_grid *grid, scarp_regions where, bool is_other_ground) 
 }
 
 void cell_grid_invalidate(cell_grid *grid) {
-    outdate(grid, scarp_bounds_wrap(&grid->bounds, scarp_bounds_window(&grid->bounds)), false);
+    invalidate(grid, scarp_bounds_wrap(&grid->bounds, scarp_bounds_window(&grid->bounds)), false);
 }
 
 static void follow(cell_grid *grid, const clipmap *map, scarp_vec3 eye_m) {
     scarp_strips strips = scarp_bounds_move_m(&grid->bounds, (scarp_vec2){eye_m.x, eye_m.z});
     for (int i = 0; i < strips.count; i++) {
-        outdate(grid, scarp_bounds_wrap(&grid->bounds, strips.boxes[i]), true);
+        invalidate(grid, scarp_bounds_wrap(&grid->bounds, strips.boxes[i]), true);
     }
     for (const level *lv = map->levels; lv < map->levels + map->level_count; lv++) {
         for (int i = 0; i < lv->fresh_count; i++) {
             scarp_area fresh_m = level_area_m(lv, box_grow(lv->fresh[i], 1));
-            outdate(grid, scarp_bounds_wrap_m(&grid->bounds, fresh_m), false);
+            invalidate(grid, scarp_bounds_wrap_m(&grid->bounds, fresh_m), false);
         }
     }
 }

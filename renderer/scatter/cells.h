@@ -1,5 +1,5 @@
-// The cells of one storey around the eye. They wrap like a level's texels, and are sown as they
-// come near, and again when the ground under them is edited or arrives in finer detail.
+// The cells of one layer around the eye. They wrap like a level's texels. Instances are placed in a
+// cell as it comes near, and again when its ground is edited or arrives in finer detail.
 #pragma once
 
 #include "scatter/placement.h"
@@ -24,11 +24,11 @@ typedef struct cell_grid {
 bool cell_grid_init(cell_grid *grid, scatter_layer which, double most_reach_m);
 void cell_grid_free(cell_grid *grid);
 
-/// Has every cell sown again.
+/// Has every cell placed again.
 void cell_grid_invalidate(cell_grid *grid);
 
-/// Follows the eye, and sows some cells within `reach_m` of it, or with `wait` all. Call it after
-/// every update of the levels, or else forget. Returns whether work is left.
+/// Follows the eye, and places some cells within `reach_m` of it, or with `wait` all. Call it after
+/// every update of the levels, or else invalidate. Returns whether work is left.
 bool cell_grid_update(cell_grid *grid, const placement *input, scarp_vec3 eye_m, double reach_m,
                       bool wait);
 

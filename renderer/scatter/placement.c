@@ -9,7 +9,7 @@ enum { SIDE_SLOTS = 8 };
 
 static const struct {
     double cell_m;
-    float least_reach; ///< Beyond this share of the distance, things thin out as its square.
+    float least_reach; ///< Beyond this share of the distance, density falls with its square.
 } LAYERS[] = {[LAYER_GRASS] = {4, 0.26F}, [LAYER_SCRUB] = {32, 0.22F}, [LAYER_TREES] = {64, 0.45F}};
 
 typedef struct slot {
@@ -95,7 +95,7 @@ static bool choose_scrub(slot *own, scatter_instance *out) {
     return own->at_m.y > land->sea_level_m + 3 && by_chance(own, bushy * bare * (1 - shares->rock));
 }
 
-// The shader narrows this down to where the ground is painted as turf.
+// The shader narrows this down to where the ground is turf.
 static bool choose_grass(slot *own, scatter_instance *out) {
     double lush = 1 + 2.6 * patchiness(own, 64, 1);
     out->kind = KIND_TUFT;

@@ -5,17 +5,17 @@
 #include "scatter/scatter_meshes.h"
 #include "shading/biome.h"
 
-/// Things of a size, which share a grid of cells and a distance at which they are seen.
+/// Instances of a similar size, which share a grid of cells and a distance at which they are seen.
 typedef enum scatter_layer { LAYER_GRASS, LAYER_SCRUB, LAYER_TREES, LAYER_COUNT } scatter_layer;
 
-/// A cell is a square of slots, and each holds one thing at most.
+/// A cell is a jittered grid of slots, and each holds one instance at most.
 enum { CELL_SLOTS = 64 };
 
 typedef struct scatter_instance {
     vec3 foot_m; ///< East and south of the cell's corner, and the height.
     float height_m;
     float turn;     ///< From 0 to 1, around the vertical. It also picks the tint.
-    float reach;    ///< The share of its storey's distance at which it is last seen.
+    float reach;    ///< The share of its layer's distance at which it is last seen.
     int8_t rise[2]; ///< Of the ground that it lies along, in 64ths; zero if it stands upright.
     uint8_t kind;
 } scatter_instance;

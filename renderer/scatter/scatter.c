@@ -12,7 +12,7 @@
 static const program_desc SCATTER_PROGRAM = {.vertex = "scatter/scatter.vert",
                                              .fragment = "scatter/scatter.frag"};
 
-/// How far each storey is seen at medium quality.
+/// How far each layer is seen at medium quality.
 static const float REACH_M[] = {[LAYER_GRASS] = 28, [LAYER_SCRUB] = 140, [LAYER_TREES] = 650};
 
 /// Gusts repeat over this distance, and within this time.
@@ -24,7 +24,7 @@ enum { VERTICES_PER_INSTANCE = 1024, LAST_MIPMAP = 5 };
 struct scatter {
     cell_grid grids[LAYER_COUNT];
     biome placed_for;
-    bool is_current; ///< It has seen every update of the levels since it was sown.
+    bool is_current; ///< It has seen every update of the levels since it was placed.
     bool is_behind;
     model models[LIST_COUNT];
     GLuint atlas, buffer, buffer_texture;
@@ -170,20 +170,20 @@ static scarp_area around_eye_m(const frame *frm, double radius_m) {
                         {eye_m.x + radius_m, eye_m.z + radius_m}};
 }
 
-// Binds the finest painted ground that covers an area. Trees make no use of it.
+// Binds the finest baked ground that covers an area. Trees make no use of it.
 static void bind_ground(shading_context *ctx, const frame *frm, scarp_area area_m) {
-    const material_cache *painted = &ctx->materials;
+    const material_cache *materials = &ctx->materials;
     const level *levels = frm->heights->map.levels;
-    int index = painted->finest;
-    while (index < painted->coarsest &&
-           !texels_cover(&levels[index], painted->levels[index].baked, area_m)) {
+    int index = materials->finest;
+    while (index < materials->coarsest &&
+           !texels_cover(&levels[index], materials->levels[index].baked, area_m)) {
         index++;
     }
     float mapping[4];
     level_mapping(&levels[index], frm->view.eye_m, mapping);
     set_vec4s(&ctx->programs, "u_ground_mapping", 1, mapping);
-    bind_texture(&ctx->programs, UNIT_LIGHT, painted->levels[index].light);
-    bind_texture(&ctx->programs, UNIT_GROUND, painted->levels[index].ground);
+    bind_texture(&ctx->programs, UNIT_LIGHT, materials->levels[index].light);
+    bind_texture(&ctx->programs, UNIT_GROUND, materials->levels[index].ground);
 }
 
 // The same for the imagery. Where none is resident, its area is empty.

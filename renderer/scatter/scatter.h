@@ -10,7 +10,7 @@ bool scatter_update(scatter **handle, shading_context *ctx, const frame *frm, bo
                     scarp_error *error);
 void scatter_destroy(scatter *self);
 
-/// Whether some are still to be sown, or to grow.
+/// Whether some are still to be placed, or to grow.
 bool scatter_is_behind(const scatter *self);
 
 /// Returns the number of draw calls.

@@ -3,7 +3,7 @@
 
 #include "mesh/shape.h"
 
-/// Those before the stone stand upright, and have a far form: a picture that faces the eye.
+/// Those before the stone stand upright, and have an impostor: a billboard for far away.
 typedef enum scatter_kind {
     KIND_SPRUCE,
     KIND_FIR,
@@ -15,11 +15,11 @@ typedef enum scatter_kind {
     IMPOSTOR_COUNT = KIND_STONE,
 } scatter_kind;
 
-/// The atlas is a grid of tiles. The second row has the far forms' pictures.
+/// The atlas is a grid of tiles. The second row has the impostors.
 enum { TILE_COLUMNS = 4, TILE_ROWS = 2 };
 typedef enum tile { TILE_BOUGH, TILE_LEAVES, TILE_BLADES, TILE_SOLIDS, TILE_IMPOSTORS } tile;
 
-/// How far a form reaches to each side.
+/// How far a mesh reaches to each side.
 float scatter_radius(scatter_kind which);
 
 void scatter_add_mesh(shape *into, scatter_kind which);

@@ -22,7 +22,7 @@ static medium medium_at(float height_m) {
     return found;
 }
 
-static rgb let_through(rgb depth) {
+static rgb transmittance_of(rgb depth) {
     return (rgb){expf(-depth[0]), expf(-depth[1]), expf(-depth[2]), 0};
 }
 
@@ -42,13 +42,13 @@ static ray ray_from(double height_m, double sine) {
     return path;
 }
 
-// One of `count` stretches of a ray, which are shortest where the air is likely to be densest.
-typedef struct stretch {
+// One of `count` segments of a ray, which are shortest where the air is likely to be densest.
+typedef struct segment {
     double along_m, radius_m;
     float length_m, height_m;
-} stretch;
+} segment;
 
-static stretch ray_stretch(const ray *path, int index, int count) {
+static segment ray_segment(const ray *path, int index, int count) {
     double from = (double)index / count;
     double to = (double)(index + 1) / count;
     from *= path->meets_ground ? 2 - from : from;
@@ -56,7 +56,7 @@ static stretch ray_stretch(const ray *path, int index, int count) {
     double along_m = 0.5 * (from + to) * path->length_m;
     double radius_m = sqrt(path->radius_m * path->radius_m +
                            along_m * (along_m + 2 * path->radius_m * path->sine));
-    return (stretch){along_m, radius_m, (float)((to - from) * path->length_m),
+    return (segment){along_m, radius_m, (float)((to - from) * path->length_m),
                      (float)(radius_m - PLANET_M)};
 }
 
@@ -91,10 +91,10 @@ static rgb trace_sunlight(double height_m, double sine) {
     ray path = ray_from(height_m, sine);
     rgb depth = {0};
     for (int i = 0; i < SUNLIGHT_STEPS; i++) {
-        stretch part = ray_stretch(&path, i, SUNLIGHT_STEPS);
+        segment part = ray_segment(&path, i, SUNLIGHT_STEPS);
         depth += medium_at(part.height_m).extinction * part.length_m;
     }
-    return path.meets_ground ? (rgb){0} : let_through(depth);
+    return path.meets_ground ? (rgb){0} : transmittance_of(depth);
 }
 
 // Rayleigh's phase function for gas, and two Henyey-Greenstein lobes for dust.
@@ -102,13 +102,13 @@ static float gas_phase(double cosine) {
     return (float)(3 / (16 * PI) * (1 + cosine * cosine));
 }
 
-static double lobe(double cosine, double forward) {
+static double henyey_greenstein(double cosine, double forward) {
     double spread = 1 + forward * forward - 2 * forward * cosine;
     return (1 - forward * forward) / (4 * PI * spread * sqrt(spread));
 }
 
 static float dust_phase(double cosine) {
-    return (float)(0.45 * lobe(cosine, 0.76) + 0.55 * lobe(cosine, 0.25));
+    return (float)(0.45 * henyey_greenstein(cosine, 0.76) + 0.55 * henyey_greenstein(cosine, 0.25));
 }
 
 scattering atmosphere_trace(const atmosphere *air, double height_m, scarp_vec3 toward,
@@ -119,20 +119,21 @@ scattering atmosphere_trace(const atmosphere *air, double height_m, scarp_vec3 t
     float dust_share = dust_phase(cosine) * DUST_ALBEDO;
     scattering seen = {.transmittance = {1, 1, 1, 1}};
     for (int i = 0; i < RAY_STEPS; i++) {
-        stretch part = ray_stretch(&path, i, RAY_STEPS);
+        segment part = ray_segment(&path, i, RAY_STEPS);
         medium here = medium_at(part.height_m);
         float sine = (float)((path.radius_m * sun.y + part.along_m * cosine) / part.radius_m);
         rgb added = look_up(air->sunlight, part.height_m, sine) *
                         (here.gas * gas_share + here.dust * dust_share) +
                     look_up(air->rescattered, part.height_m, sine) * (here.gas + here.dust);
-        rgb kept = let_through(here.extinction * part.length_m);
+        rgb kept = transmittance_of(here.extinction * part.length_m);
         seen.inscatter += seen.transmittance * added * (1 - kept) / here.extinction;
         seen.transmittance *= kept;
     }
     return seen;
 }
 
-// The mean light from all around, given the table so far. Two sweeps stand for all the bounces.
+// Multiple scattering: the mean radiance from all directions, given the table so far. Two sweeps
+// stand for all orders.
 static rgb trace_rescattered(const atmosphere *air, double height_m, double sun_sine) {
     scarp_vec3 sun = {sqrt(1 - sun_sine * sun_sine), sun_sine, 0};
     rgb ground =

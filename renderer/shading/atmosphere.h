@@ -19,8 +19,8 @@ enum { AIR_HEIGHTS = 16, AIR_ANGLES = 96 };
 
 /// Tables by height and by the sine of the sun's elevation.
 typedef struct atmosphere {
-    rgb sunlight[AIR_HEIGHTS][AIR_ANGLES];
-    rgb rescattered[AIR_HEIGHTS][AIR_ANGLES]; ///< What has bounced twice or more.
+    rgb sunlight[AIR_HEIGHTS][AIR_ANGLES];    ///< Transmittance toward the sun.
+    rgb rescattered[AIR_HEIGHTS][AIR_ANGLES]; ///< Multiple scattering.
 } atmosphere;
 
 void atmosphere_fill(atmosphere *air);
@@ -28,7 +28,8 @@ void atmosphere_fill(atmosphere *air);
 /// The direct light that is left at a height.
 rgb atmosphere_sunlight(const atmosphere *air, double height_m, double sun_sine);
 
-/// What a ray meets on its way to space or to the ground.
+/// The light that the air adds along a ray to space or to the ground, and the share it lets
+/// through.
 typedef struct scattering {
     rgb inscatter, transmittance;
 } scattering;

@@ -1,6 +1,8 @@
 #include "shading/biome.h"
 
 #include "base/box.h"
+#include "shading/forest_constants.h"
+#include "shading/ramp.h"
 
 #include <stdlib.h>
 
@@ -103,27 +105,35 @@ bool biome_equals(const biome *a, const biome *b) {
            a->glade_m.max.z == b->glade_m.max.z;
 }
 
-static double ramp(double from, double to, double value) {
-    double t = fmin(fmax((value - from) / (to - from), 0), 1);
-    return t * t * (3 - 2 * t);
+static double glade_share(const biome *land, scarp_vec3 place_m) {
+    double east_m = fmax(fmax(land->glade_m.min.x - place_m.x, place_m.x - land->glade_m.max.x), 0);
+    double south_m =
+        fmax(fmax(land->glade_m.min.z - place_m.z, place_m.z - land->glade_m.max.z), 0);
+    return 1 - ramp(0, GLADE_EDGE_M, sqrt(east_m * east_m + south_m * south_m));
+}
+
+double biome_forest_score(const biome *land, const noise_table *noise, scarp_vec3 place_m,
+                          double slope) {
+    double x = place_m.x;
+    double z = place_m.z;
+    double patches =
+        noise_at(noise, x / FOREST_WIDE_M, z / FOREST_WIDE_M, 0) +
+        noise_at(noise, (3 * x + 4 * z) / FOREST_TURNED_M, (3 * z - 4 * x) / FOREST_TURNED_M, 0) +
+        noise_at(noise, x / FOREST_MIDDLE_M, z / FOREST_MIDDLE_M, 0);
+    double penalty = ramp(FOREST_SLOPE_FROM, FOREST_SLOPE_TO, slope) +
+                     ramp(FOREST_LINE_FROM_M, FOREST_LINE_TO_M, place_m.y - land->forest_to_m) +
+                     ramp(FOREST_LINE_FROM_M, FOREST_LINE_TO_M, land->forest_from_m - place_m.y);
+    return FOREST_WEIGHT * (patches - penalty) - GLADE_WEIGHT * glade_share(land, place_m) +
+           land->forest_bias;
 }
 
 cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope) {
-    double x = place_m.x;
-    double z = place_m.z;
-    double patches = 0.4 * noise_at(noise, x / 131072, z / 131072, 0) +
-                     0.4 * noise_at(noise, (3 * x + 4 * z) / 65536, (3 * z - 4 * x) / 65536, 0) +
-                     0.4 * noise_at(noise, x / 2048, z / 2048, 0);
-    double east_m = fmax(fmax(land->glade_m.min.x - x, x - land->glade_m.max.x), 0);
-    double south_m = fmax(fmax(land->glade_m.min.z - z, z - land->glade_m.max.z), 0);
-    double glade = 1 - ramp(0, 60, sqrt(east_m * east_m + south_m * south_m));
-    double thriving = patches - 0.56 * glade + land->forest_bias - 0.4 * ramp(0.6, 1.1, slope) -
-                      0.4 * ramp(-200, 400, place_m.y - land->forest_to_m) -
-                      0.4 * ramp(-200, 400, land->forest_from_m - place_m.y);
-    double dry_land = ramp(1.5, 4, place_m.y - land->sea_level_m);
-    cover found = {.glade = glade, .snow = ramp(-150, 50, place_m.y - land->snow_line_m)};
+    double score = biome_forest_score(land, noise, place_m, slope);
+    double dry_land = ramp(FOREST_SHORE_FROM_M, FOREST_SHORE_TO_M, place_m.y - land->sea_level_m);
+    cover found = {.glade = glade_share(land, place_m),
+                   .snow = ramp(-150, 50, place_m.y - land->snow_line_m)};
     found.rock = ramp(0.7, 1.0, slope + 0.7 * ramp(-500, 0, place_m.y - land->snow_line_m));
-    found.forest = ramp(-0.02, 0.02, thriving) * dry_land * (1 - found.snow);
+    found.forest = ramp(-0.02, 0.02, score) * dry_land * (1 - found.snow);
     found.grass = (1 - found.rock) * (1 - found.snow) * dry_land * (1 - land->dryness);
     found.rock *= 1 - found.snow;
     return found;

@@ -6,7 +6,7 @@
 #include <scarp/look.h>
 #include <scarp/source.h>
 
-/// A terrain's heights at a glance.
+/// Statistics of a terrain's heights.
 typedef struct survey {
     double low_m, high_m, median_m;
 } survey;
@@ -30,12 +30,15 @@ biome biome_choose(const scarp_look *look, const survey *terrain);
 /// Whether two that were chosen for one terrain are the same.
 bool biome_equals(const biome *a, const biome *b);
 
+/// Positive in a forest: the twin of shaders/shading/forest.glsl. `slope` is rise over run.
+double biome_forest_score(const biome *land, const noise_table *noise, scarp_vec3 place_m,
+                          double slope);
+
 /// Shares of the ground, each from 0 to 1.
 typedef struct cover {
     double forest, grass, rock, snow;
     double glade;
 } cover;
 
-/// The broad pattern that ground.glsl paints, so that plants can stand where it shows them.
-/// `slope` is rise over run.
+/// The broad pattern that ground.glsl bakes, so that plants can stand where it shows them.
 cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope);

@@ -1,10 +1,12 @@
 #include "shading/daylight.h"
 
+#include "base/angles.h"
+#include "shading/ramp.h"
+
 #include <cglm/cglm.h>
 
-#define DEGREES (PI / 180)
-#define LATITUDE (40 * DEGREES)
-#define DECLINATION (6 * DEGREES)
+#define LATITUDE (40 * RADIANS_PER_DEGREE)
+#define DECLINATION (6 * RADIANS_PER_DEGREE)
 #define DEFAULT_TIME_H 16.0
 
 // As a share of the sun's light: about four times the real moon, which shortens the dusk.
@@ -16,11 +18,6 @@
 
 enum { AMBIENT_RINGS = 6, AMBIENT_BEARINGS = 8 };
 
-static float ramp(double from, double to, double value) {
-    double t = fmin(fmax((value - from) / (to - from), 0), 1);
-    return (float)(t * t * (3 - 2 * t));
-}
-
 static scarp_vec3 opposite(scarp_vec3 direction) {
     return (scarp_vec3){-direction.x, -direction.y, -direction.z};
 }
@@ -30,7 +27,7 @@ double daylight_hour(double time_h) {
 }
 
 static scarp_vec3 sun_direction(double time_h) {
-    double hour_angle = (time_h - 12) * 15 * DEGREES;
+    double hour_angle = (time_h - 12) * 15 * RADIANS_PER_DEGREE;
     double meridian = cos(DECLINATION) * cos(hour_angle);
     return (scarp_vec3){-cos(DECLINATION) * sin(hour_angle),
                         sin(LATITUDE) * sin(DECLINATION) + cos(LATITUDE) * meridian,
@@ -67,7 +64,7 @@ rgb daylight_key(const time_of_day *day, const atmosphere *air, double height_m)
            (strength / (float)PI);
 }
 
-// Fits a plane over the normal to the light from the sky, and from level ground that it lights.
+// Projects the light of the sky, and of level ground, onto first-order spherical harmonics.
 static void gather_ambient(time_of_day *day, const atmosphere *air, double height_m) {
     rgb *plane = day->ambient;
     for (int i = 0; i < AMBIENT_RINGS * AMBIENT_BEARINGS; i++) {

@@ -21,7 +21,7 @@ typedef struct window {
     double scale; ///< Its texels for each of the target's: 0.5, 1 or 2.
 } window;
 
-// The texels of the shelter texture that lie in a box of its level.
+// The texels of the shadow texture that lie in a box of its level.
 static scarp_box halved(scarp_box box) {
     return (scarp_box){{ceil_div(box.min.x, 2), ceil_div(box.min.z, 2)},
                        {ceil_div(box.max.x, 2), ceil_div(box.max.z, 2)}};

@@ -1,4 +1,5 @@
-// A coat is what the look bakes for one level of heights: its ground, light and shelter.
+// Bakes one level of the material cache: albedo, normal and light, shadow heights and ambient
+// occlusion.
 #pragma once
 
 #include "clipmap/level.h"
@@ -15,7 +16,7 @@ typedef struct material_level {
     bool follows;         ///< It was whole once, and has only missed strips since.
 } material_level;
 
-/// All that the coats depend on but the heights.
+/// All that the baked textures depend on but the heights.
 typedef struct material_params {
     biome land;
     scarp_vec3 key; ///< Toward the light that casts shadows.
@@ -31,7 +32,7 @@ typedef struct material_input {
     const material_level *target;
 } material_input;
 
-/// `above` is the next coarser level, already baked, or NULL. Paints through the bound framebuffer.
+/// `above` is the next coarser level, already baked, or NULL. Draws through the bound framebuffer.
 bool material_bake(program_cache *programs, const material_params *params,
                    const material_input *own, const material_input *above, scarp_box box,
                    scarp_error *error);

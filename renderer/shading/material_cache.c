@@ -3,7 +3,7 @@
 #include "base/box.h"
 #include "gl/bake.h"
 
-/// A texel this near to a change, or to the old edge of the window, looked across it.
+/// Baking reads neighbours, so texels this near to a change or to the old edge are baked again.
 enum { MARGIN_TEXELS = 2 };
 
 static bool is_drawable(const level *lv) {

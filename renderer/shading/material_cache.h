@@ -1,7 +1,7 @@
-// Keeps the coats up to date with the heights and the sun, within a budget.
+// Keeps the baked materials up to date with the heights and the sun, within a budget.
 //
 // Strips and edits are baked at once. A level that is new is baked over several updates, while the
-// one above stands in for it. A new recipe is baked by a sweep from the coarsest level down.
+// one above stands in for it. New parameters are baked by a sweep from coarse to fine.
 #pragma once
 
 #include "gl/layer.h"
@@ -27,7 +27,7 @@ typedef struct material_work {
     int64_t budget_texels;
 } material_work;
 
-/// Paints through the bound framebuffer.
+/// Draws through the bound framebuffer.
 bool material_cache_bake(material_cache *all, program_cache *programs, const material_work *work,
                          scarp_error *error);
 void material_cache_free(material_cache *all);

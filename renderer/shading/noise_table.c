@@ -29,7 +29,7 @@ static float ease(float t) {
     return t * t * (3 - 2 * t);
 }
 
-// Adds one octave of gradient noise to a row.
+// Adds one octave of gradient noise (Perlin 1985) to a row.
 static void add_octave(channels *row, int z, int cells, float weight) {
     int width = NOISE_TEXELS / cells;
     float v = ((float)(z % width) + 0.5F) / (float)width;

@@ -17,7 +17,7 @@ enum { WEATHER_TEXELS = 512, WAVE_TEXELS = 256, DETAIL_TEXELS = 512 };
 enum { WEATHER_KIND, WAVES_KIND };
 enum { LAYERS_THAT_FOLLOW_THE_SUN = 3, DETAIL_LAYERS = 4 };
 
-/// How far the light may turn before the grain is packed again.
+/// How far the light may turn before the detail texture is packed again.
 #define DETAIL_TURN_RAD 0.25
 
 static void add_mipmaps(void) {

@@ -10,7 +10,7 @@ typedef struct procedural_textures {
     int cloud_rows;
     GLuint pattern, detail; ///< See detail_pattern.frag, and detail_pack.frag for the array.
     bool bedded;
-    double bearing_rad; ///< Of the light for which the grain was packed.
+    double bearing_rad; ///< Of the light for which the detail texture was packed.
 } procedural_textures;
 
 typedef struct procedural_request {
@@ -21,7 +21,7 @@ typedef struct procedural_request {
     int cloud_rows;
 } procedural_request;
 
-/// Paints what is missing or out of date, through the bound framebuffer.
+/// Bakes what is missing or out of date, through the bound framebuffer.
 bool procedural_textures_bake(procedural_textures *set, program_cache *programs,
                               const procedural_request *wanted, scarp_error *error);
 void procedural_textures_free(procedural_textures *set);

@@ -1,4 +1,4 @@
-// What each quality preset pays for.
+// The settings behind each quality preset.
 #pragma once
 
 #include <scarp/look.h>
@@ -7,7 +7,7 @@ typedef struct quality_settings {
     int shadow_steps;     ///< Each level's share of the march toward the sun; more is sharper.
     int cloud_rows;       ///< Of their panorama; 0 for a clear sky.
     int flame_steps;      ///< Along each ray through a flame.
-    int reflection_steps; ///< Of the search for the hills that the sea mirrors.
+    int reflection_steps; ///< Of the search for the hills that the sea reflects.
     float scatter_reach;  ///< Scales how far plants and stones are seen.
     bool detail, edge_antialiasing;
     bool fine; ///< More taps of imagery, and a finer mesh for the sea.

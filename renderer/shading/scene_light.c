@@ -16,7 +16,7 @@ static void put(float out[4], rgb colour, double last) {
     out[3] = (float)last;
 }
 
-static rgb as_lanes(double x, double y, double z) {
+static rgb to_rgb(double x, double y, double z) {
     return (rgb){(float)x, (float)y, (float)z, 0};
 }
 
@@ -61,7 +61,7 @@ void scene_light_update_sky(scene_light *light, program_cache *programs, const f
 static void put_daylight(scene_light *light, scarp_vec3 eye_m) {
     const time_of_day *day = &light->day;
     scene_block *block = &light->block;
-    put(block->key, as_lanes(day->key.x, day->key.y, day->key.z), eye_m.y);
+    put(block->key, to_rgb(day->key.x, day->key.y, day->key.z), eye_m.y);
     put(block->key_low, daylight_key(day, &light->air, 300), light->base_m);
     put(block->key_high, daylight_key(day, &light->air, 300 + light->relief_m),
         1 / light->relief_m);
@@ -71,7 +71,7 @@ static void put_daylight(scene_light *light, scarp_vec3 eye_m) {
     float thinning = daylight_haze_share(light->table_height_m);
     put(block->gas, GAS_PER_M * thinning, 1 / GAS_SCALE_M);
     double bearing = atan2(day->sun.z, day->sun.x);
-    put(block->dust, as_lanes(DUST_PER_M * thinning, 1 / DUST_SCALE_M, cos(bearing)), sin(bearing));
+    put(block->dust, to_rgb(DUST_PER_M * thinning, 1 / DUST_SCALE_M, cos(bearing)), sin(bearing));
     block->dark[0] = 0.6F * day->night;
 }
 
@@ -84,9 +84,9 @@ static void put_shadow_maps(scene_light *light, const frame *frm, const material
     for (int i = 0; i < 2 && all->finest <= all->coarsest; i++) {
         float mapping[4];
         level_mapping(&levels[index], frm->view.eye_m, mapping);
-        // A shelter's texel is twice as wide, and centred on the first of the two that it covers.
+        // A shadow texel is twice as wide, and centred on the first of the two that it covers.
         float shift = 0.5F / (float)all->levels[index].size_texels;
-        put(light->block.shadows[i], as_lanes(mapping[2] + shift, mapping[3] + shift, mapping[0]),
+        put(light->block.shadows[i], to_rgb(mapping[2] + shift, mapping[3] + shift, mapping[0]),
             mapping[1]);
         light->shadows[i] = all->levels[index].shadow;
         index =
@@ -122,7 +122,7 @@ static void put_fires(scene_light *light, const frame *frm) {
             light->fire_reaches_m[place] = light->fire_reaches_m[place - 1];
         }
         seen[place] = rank;
-        put(block->fires[place], as_lanes(at_m.x, at_m.y, at_m.z), power);
+        put(block->fires[place], to_rgb(at_m.x, at_m.y, at_m.z), power);
         light->fire_reaches_m[place] = (float)(distance_m + sqrt(power / FAINTEST_LIGHT));
     }
 }

@@ -27,14 +27,14 @@ typedef struct scene_light {
     GLuint buffer, sky_table, haze_table, shadows[2];
 } scene_light;
 
-/// Works out the sun and the sky, if they have changed. Start from all zeros.
+/// Fills the sky's tables again if the sun or the eye's height has moved. Start from all zeros.
 void scene_light_update_sky(scene_light *light, program_cache *programs, const frame *frm,
                             const biome *land);
 
-/// Fills the block, once the coats are baked.
+/// Fills the block, once the materials are baked.
 void scene_light_upload(scene_light *light, const frame *frm, const material_cache *materials);
 
-/// What a program needs in order to light ground that is at least this far from the eye.
+/// The program features for the fires that light ground at least this far from the eye.
 unsigned scene_light_fire_features(const scene_light *light, double near_m);
 
 void scene_light_bind(const scene_light *light, program_cache *programs);

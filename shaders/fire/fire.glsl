@@ -1,4 +1,4 @@
-// One fire: see seen_fire in renderer/things/fires.h.
+// One fire: see seen_fire in renderer/fire/fires.h.
 
 #include "shading/lighting.glsl"
 #include "gl/object_transform.glsl"
@@ -19,7 +19,7 @@ vec3 heat_colour(float heat) {
     return 1.0 - exp(-heat * vec3(5.5, 1.0 + 0.3 * heat, 0.08 + 0.24 * heat));
 }
 
-// Two directions at right angles to the unit `sight`. The second follows `along` on screen.
+// Two directions at right angles to the unit `view_dir`. The second follows `along` on screen.
 mat2x3 facing(vec3 view_dir, vec3 along) {
     vec3 across = normalize(cross(view_dir, along) + vec3(1e-5, 2e-5, 0.0));
     return mat2x3(across, cross(across, view_dir));

@@ -1,5 +1,5 @@
-// A flame as a volume, so that it holds up when it points at the eye: a tapering column, folded
-// by eddies that rise through it.
+// Ray-marches a flame as a volume, so that it holds up when it points at the eye: a tapering
+// column, domain-warped by eddies that rise through it.
 
 #include "fire/flame.glsl"
 

@@ -46,7 +46,7 @@ void main() {
     float overhang = (1.1 + 0.7 * dot(normalize(v_normal), u_axis)) / (1.0 + 0.12 * dot(at, at));
     vec3 light = v_daylight * v_place.w +
                  SCARP_FIRE_COLOUR * (lit * (0.15 + 1.3 * scarp_dark.x) * overhang * v_place.w);
-    // Beside a flame, sight keeps its colours.
+    // Night vision does not apply beside a flame.
     vec3 shown = scarp_tone(scarp_through(scarp_air(v_inscatter, v_transmittance), albedo * light),
                             scarp_dark.x * max(1.0 - lit, 0.0));
 

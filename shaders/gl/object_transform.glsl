@@ -1,4 +1,4 @@
-// What fires, plants and stones share. Exaggeration moves a thing's foot, and leaves its shape.
+// What fires, plants and stones share. Exaggeration moves an object's foot, and leaves its shape.
 
 uniform mat4 u_to_clip;
 uniform vec3 u_stretch; // from true metres to those that are shown

@@ -1,8 +1,8 @@
 // Repeatable randomness for the look's baked textures.
 
-uniform sampler2D u_noise; // the table of noise.h, with mipmaps
+uniform sampler2D u_noise; // the table of noise_table.h, with mipmaps
 
-// Four numbers from 0 to 1. The mixing is Jarzynski and Olano's pcg4d.
+// Four numbers from 0 to 1. The hash is pcg4d (Jarzynski and Olano 2020).
 vec4 random4(ivec2 cell, int seed) {
     uvec4 v = uvec4(cell, seed, cell.x ^ cell.y) * 1664525u + 1013904223u;
     v += v.yzxy * v.wxyz;

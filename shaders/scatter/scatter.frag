@@ -1,6 +1,6 @@
 // Leaves overlap many times, so all but the texture is done for each vertex.
 
-uniform sampler2D u_pattern; // see renderer/things/atlas.h
+uniform sampler2D u_pattern; // see renderer/scatter/atlas.h
 
 in vec2 v_uv;
 in vec3 v_gain;

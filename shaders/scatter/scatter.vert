@@ -1,4 +1,4 @@
-// Places, sways and lights one copy of a plant or a stone. See renderer/things/roster.h.
+// Places, sways and lights one copy of a plant or a stone. See renderer/scatter/draw_list.h.
 
 #include "shading/lighting.glsl"
 #include "mesh/shape.glsl"
@@ -9,7 +9,7 @@ const int OAK = 2, BUSH = 3, STONE = 4, TUFT = 5;
 uniform samplerBuffer u_instances;
 uniform ivec2 u_run; // the first instance, and the copies in the mesh
 uniform int u_kind;
-uniform vec2 u_impostor; // 1 for a far form, and its radius
+uniform vec2 u_impostor; // 1 for an impostor, and its radius
 uniform vec2 u_wind_m_s;
 uniform vec3 u_gusts; // the eye's x and z, and the clock, each within its period
 uniform float u_desert;
@@ -29,7 +29,7 @@ vec2 ground_place(vec2 foot_m) {
     return foot_m * u_ground_mapping.xy + u_ground_mapping.zw;
 }
 
-// The ground's albedo under a thing, and how well that ground suits it.
+// The ground's albedo under an instance, and how well that ground suits it.
 vec4 ground_under(vec2 foot_m) {
     vec4 ground = textureLod(u_ground, ground_place(foot_m), 0.0);
     vec3 albedo = ground.rgb * ground.rgb;
@@ -61,7 +61,7 @@ vec3 tint_of(vec3 ground, vec3 random) {
     return 0.34 * leaves * mix(vec3(1.0), vec3(1.25, 0.95, 1.7), u_desert);
 }
 
-// How far the wind has moved a point, in the thing's heights. Gusts run over the ground in waves.
+// How far the wind has moved a point, as a share of the height. Gusts run over the ground in waves.
 vec3 sway(vec3 place, vec2 foot_m, vec3 random) {
     float speed_m_s = length(u_wind_m_s);
     vec2 push = u_wind_m_s / (6.0 + speed_m_s);
@@ -75,7 +75,7 @@ vec3 sway(vec3 place, vec2 foot_m, vec3 random) {
     return vec3(bend.x, 0.06 * length(push) * flutter - 0.5 * dot(bend, bend), bend.y);
 }
 
-// A near form is turned on the spot. A far one faces the eye, and lies back when seen from above.
+// A mesh is turned on the spot. An impostor faces the eye, and lies back when seen from above.
 mat3 axes_of(vec3 foot_m, float turn, float height_m, out mat3 for_normals) {
     vec2 bearing = normalize(wave(vec3(turn, turn + 0.25, 0.0)).xy);
     for_normals = mat3(bearing.y, 0.0, bearing.x, 0.0, 1.0, 0.0, -bearing.x, 0.0, bearing.y);
@@ -115,7 +115,7 @@ void main() {
     vec3 shown_m = foot.xyz * u_stretch;
     vec3 place = a_place.xyz;
     place.xz *= 1.0 + random.zz * (u_kind == STONE ? vec2(0.35, -0.2) : vec2(0.15));
-    // One form widens inside the other before that one narrows, so the change never shows a gap.
+    // Mesh and impostor cross-fade by width. One is whole before the other narrows: no gap shows.
     place.xz *= sqrt(min(2.0 * mix(stance.y, 1.0 - stance.y, u_impostor.x), 1.0));
     place = axes_of(shown_m, stance.x, foot.w, for_normals) * place;
     place += sway(a_place.xyz, foot.xz, random);

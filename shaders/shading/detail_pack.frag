@@ -1,4 +1,4 @@
-// Packs two values of a grain pattern at two sizes: red and green at half the size of blue and
+// Packs two values of a detail pattern at two sizes: red and green at half the size of blue and
 // alpha. One fetch can then fade from any power of two to the next, at any distance.
 // Kinds 0 to 2 are turf, stones and cliff: their brightness, and how far they face the light.
 // Kind 3 is the slope of the stones, in x and z.

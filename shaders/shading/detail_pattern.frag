@@ -1,4 +1,4 @@
-// The patterns from which the ground's grain is packed. They tile, and each holds the same shapes
+// The patterns from which the detail texture is packed. They tile, and each holds the same shapes
 // at several sizes, so that it still matches itself when it is shown twice as large.
 // Red: turf's brightness. Green: stony ground's. Blue: its height. Alpha: how far a cliff faces up.
 
@@ -15,7 +15,7 @@ struct cell {
     float border; // how much further the second nearest is
 };
 
-// Every size of shape repeats after 8 cells.
+// Cellular noise (Worley 1996). Every size of shape repeats after 8 cells.
 cell nearest_cell(vec2 place, int seed) {
     cell best = cell(vec4(0.0), vec2(9.0), 0.0);
     float second = 9.0;

@@ -1,4 +1,5 @@
-// Detail for each pixel, at any distance, from a texture that detail_pack.frag lays out.
+// The detail texture, which detail_pack.frag lays out. Its scale is the power of two that suits the
+// pixel's size, read from a float's exponent; the mantissa fades toward the next.
 
 uniform sampler2DArray u_detail;
 

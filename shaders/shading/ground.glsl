@@ -1,9 +1,8 @@
-// What the ground is made of, from its height, slope and hollowness. biome_cover() in biome.c
-// follows the same broad pattern.
+// What the ground is made of, from its height, slope and hollowness.
 
+#include "shading/forest.glsl"
 #include "shading/material_bake.glsl"
 
-uniform vec3 u_forest; // the heights between which trees grow, and their bias
 uniform float u_dryness;
 uniform float u_desert; // 1 for red layered rock, 0 for grey
 
@@ -14,12 +13,13 @@ struct site {
     float hollow; // over hundreds of metres
     float crease; // over one texel
     float texel_m;
+    float forest; // see forest_score()
     vec4 wide, middle, fine; // noise with features of up to 16 km, 250 m and 13 m
     vec2 beds;               // noise by height
     vec4 speck;              // noise with features of a texel or two
 };
 
-// `grain` picks the texture that shows up close. Between two kinds it blends them.
+// `detail` picks the detail texture. Between two kinds it blends them.
 const float SMOOTH = 0.1, TURF = 1.0 / 3.0, STONES = 2.0 / 3.0, ROCK = 1.0;
 
 struct ground {
@@ -60,13 +60,10 @@ ground meadow(site at, vec3 soil) {
     return overlay(ground(grass, TURF, 0.12), ground(soil, STONES, 0.2), edge(bare, 0.22));
 }
 
-float forest_share(site at) {
-    float thriving = at.wide.x * (0.4 / 0.7) + 0.4 * at.middle.x + u_forest.z -
-                     0.4 * (smoothstep(0.6, 1.1, at.slope) +
-                            smoothstep(-200.0, 400.0, at.height_m - u_forest.y) +
-                            smoothstep(-200.0, 400.0, u_forest.x - at.height_m));
-    thriving += 0.12 * at.hollow + 0.1 * at.fine.x + 0.1 * at.speck.x;
-    return edge(thriving, 0.015 + 0.05 * u_desert);
+float forest_share(site at, float above_sea_m) {
+    float score = at.forest + 0.12 * at.hollow + 0.1 * at.fine.x + 0.1 * at.speck.x;
+    return edge(score, 0.015 + 0.05 * u_desert) *
+           smoothstep(FOREST_SHORE_FROM_M, FOREST_SHORE_TO_M, above_sea_m);
 }
 
 // From afar a forest is its crowns, and from within, its floor.
@@ -112,7 +109,7 @@ ground dry_ground(site at) {
     // A low coast would have a beach that is far too wide, if it went by height alone.
     float shore_m = (at.height_m - u_heights_m.z) * (1.0 + 0.12 / (at.slope + 0.002)) +
                     3.0 * at.middle.y + at.fine.y;
-    made = overlay(made, forest(at), forest_share(at) * smoothstep(1.5, 4.0, shore_m));
+    made = overlay(made, forest(at), forest_share(at, shore_m));
     float beach =
         edge(1.6 - shore_m, 0.5) * edge(0.45 - at.slope, 0.15) / (1.0 + at.texel_m / 30.0);
     made = overlay(made, ground(vec3(0.4, 0.335, 0.225), SMOOTH, 0.03), beach);

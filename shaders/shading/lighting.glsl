@@ -7,15 +7,15 @@
 // Only scarp_display needs to run for each pixel: the rest may run in the vertex shader.
 
 layout(std140) uniform scarp_scene {
-    vec4 scarp_key;         // xyz: toward the sun, or the moon at night; w: the eye's height
-    vec4 scarp_key_low;     // rgb: its light on the lowest ground; w: that ground's height
-    vec4 scarp_key_high;    // rgb: on the highest; w: 1 / the height between them
-    vec4 scarp_ambient[3];  // red, green and blue from sky and ground, each a plane over the normal
-    vec4 scarp_gas;         // rgb: extinction per metre on the lowest ground; w: 1 / scale height
-    vec4 scarp_dust;        // x: the same for dust; y: 1 / its scale height; zw: the sun's bearing
-    vec4 scarp_dark;        // x: how far sight has gone over to night vision
-    vec4 scarp_shadow_maps[2]; // xy: the eye in a shelter map; zw: map widths per metre
-    vec4 scarp_fires[4];    // xyz: the flame's middle; w: its light at one metre
+    vec4 scarp_key;            // xyz: toward the sun, or the moon at night; w: the eye's height
+    vec4 scarp_key_low;        // rgb: its light on the lowest ground; w: that ground's height
+    vec4 scarp_key_high;       // rgb: on the highest; w: 1 / the height between them
+    vec4 scarp_ambient[3];     // red, green and blue from sky and ground, as first-order harmonics
+    vec4 scarp_gas;            // rgb: extinction per metre on the lowest ground; w: 1 / scale height
+    vec4 scarp_dust;           // x: the same for dust; y: 1 / its scale height; zw: the sun's bearing
+    vec4 scarp_dark;           // x: the weight of night vision
+    vec4 scarp_shadow_maps[2]; // xy: the eye in a shadow-height map; zw: map widths per metre
+    vec4 scarp_fires[4];       // xyz: the flame's middle; w: its light at one metre
 };
 
 uniform sampler2D scarp_haze_table;
@@ -24,6 +24,8 @@ uniform sampler2D scarp_far_shadow;
 
 const vec3 SCARP_LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
 const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.36, 0.11);
+
+#include "shading/penumbra.glsl"
 
 // Where a unit direction lies in the sky and haze tables, which are finest near the horizon.
 vec2 scarp_sky_place(vec3 direction, vec2 sun_bearing) {
@@ -40,8 +42,8 @@ vec3 scarp_sky_light(vec3 normal) {
 }
 
 struct scarp_air {
-    vec3 glow;    // the light that the air adds
-    vec3 clarity; // the share of the surface's light that gets through
+    vec3 glow;    // in-scattering: the light that the air adds
+    vec3 clarity; // transmittance: the share of the surface's light that gets through
 };
 
 // The mean density of an exponential layer between two heights, given in scale heights.
@@ -81,12 +83,6 @@ vec3 scarp_through(scarp_air air, vec3 light) {
     return light * air.clarity + air.glow;
 }
 
-// How much of the sun shows at a height, given the tops of the full (x) and the partial (y) shadow.
-float scarp_penumbra(vec2 tops_m, float height_m, float blur_m) {
-    float shown = (height_m - tops_m.x + blur_m) / (max(tops_m.y - tops_m.x, 0.0) + 2.0 * blur_m);
-    return smoothstep(0.0, 1.0, shown);
-}
-
 // How much of the sun (x) and of the sky (y) the terrain leaves to a point, each from 0 to 1.
 vec2 scarp_visibility(vec3 position_m) {
     vec2 near = position_m.xz * scarp_shadow_maps[0].zw;
@@ -98,7 +94,7 @@ vec2 scarp_visibility(vec3 position_m) {
     return mix(vec2(sun, found.z), vec2(1.0), smoothstep(0.4, 0.48, max(abs(far.x), abs(far.y))));
 }
 
-// An alias.
+// An alias of scarp_visibility.
 vec2 scarp_shelter(vec3 position_m) {
     return scarp_visibility(position_m);
 }

@@ -6,7 +6,7 @@
 uniform sampler2D u_heights, u_next_heights, u_light, u_next_light;
 uniform vec3 u_colours[8];
 uniform vec3 u_scale;        // the place in the legend: x per metre, y per radian of slope, plus z
-uniform float u_hillshade;      // the strength of the hillshade
+uniform float u_hillshade;   // the strength of the hillshade
 uniform float u_per_contour; // lines per metre, or 0
 uniform float u_line_px;
 uniform float u_sea_m;

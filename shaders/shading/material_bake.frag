@@ -1,18 +1,16 @@
-// Bakes the two layers that the terrain's pixels read.
+// Bakes the two textures of the material cache that the terrain's pixels read.
 
 #include "shading/ground.glsl"
-#include "shading/lighting.glsl"
-#include "gl/random.glsl"
+#include "shading/penumbra.glsl"
 
 uniform vec2 u_corner_m;      // within the period of the noise
 uniform ivec2 u_corner_texel; // the low bits
-uniform vec4 u_glade_m;       // its least and greatest x and z, from the corner
-uniform float u_bumps;    // 0 keeps the normals true to the heights
+uniform float u_bumps;        // 0 keeps the normals true to the heights
 
-layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the grain
+layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the kind of detail
 layout(location = 1) out vec4 o_light;  // the normal's x and z, and the share of sun and of sky
 
-// Slopes that are only shaded, at sizes which the data and even invented relief leave smooth.
+// Bump mapping: crags, ledges and treetops that the heights do not have.
 vec2 bump_slopes(site at, ground made, vec2 rise) {
     vec2 crags = (0.8 * at.middle.yw + 0.9 * at.fine.xz) * min(0.3 + at.slope, 1.0) *
                  (0.15 + made.detail * made.detail) * min(3.0 * made.detail, 1.0);
@@ -38,11 +36,10 @@ void main() {
     at.shade = clamp(rise.y, -0.7, 0.7);
     at.hollow = shadow.w;
     at.crease = clamp((dot(around_m, vec4(0.25)) - height_m) / at.texel_m, -0.4, 0.4);
-    at.wide = 0.7 * (noise4(world_m / 131072.0, at.texel_m / 131072.0) +
-                     noise4(turned(world_m) / 65536.0, at.texel_m * 5.0 / 65536.0));
-    vec2 off_glade_m = max(u_glade_m.xy - place * u_texel_m, place * u_texel_m - u_glade_m.zw);
-    at.wide.x -= 0.98 * (1.0 - smoothstep(0.0, 60.0, length(max(off_glade_m, 0.0))));
-    at.middle = noise4(world_m / 2048.0, at.texel_m / 2048.0);
+    vec4 wide = wide_noise(world_m, at.texel_m);
+    at.wide = 0.7 * wide;
+    at.middle = middle_noise(world_m, at.texel_m);
+    at.forest = forest_score(wide.x + at.middle.x, vec3(place * u_texel_m, height_m).xzy, at.slope);
     at.beds = noise4(vec2(height_m + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
                      at.texel_m * (0.15 + 0.6 * at.slope) / 1500.0)
                   .xy;
@@ -56,7 +53,7 @@ void main() {
     bool has_no_bed = u_heights_m.x > u_heights_m.z - 1.0 || (is_flat && depth_m < 0.01);
     depth_m += has_no_bed ? 40.0 : 0.0;
     if (height_m <= u_heights_m.z) {
-        // The grain tells the sea where gusts roughen it.
+        // Under water, the kind of detail says where gusts roughen the sea.
         made = ground(water_colour(depth_m), 0.1 * edge(at.wide.z + 0.6 * at.middle.z, 0.2), 0.0);
         rise = vec2(0.0);
     }
@@ -70,7 +67,7 @@ void main() {
     float sun = scarp_penumbra(tops_m, max(height_m, u_heights_m.z) + blur_m, blur_m);
     float sky = shadow.z * (1.0 - 0.8 * max(at.crease, 0.0));
     // Near enough to see a forest's floor, it is dappled with the shade of the crowns.
-    float canopy = forest_share(at) * smoothstep(1.5, 4.0, height_m - u_heights_m.z) *
+    float canopy = forest_share(at, height_m - u_heights_m.z) *
                    (1.0 - smoothstep(0.7, 3.0, at.texel_m)) * (1.0 - u_desert);
     canopy *= smoothstep(-0.24, -0.1, at.hollow); // Trees leave hilltops bare.
     float gaps = noise4(world_m / 64.0, at.texel_m / 64.0).x + 0.08 * at.speck.y;

@@ -1,7 +1,7 @@
-// Bakes what the terrain around a place does to it. Each level looks only a few texels away, and
-// takes all that lies further from the level above, so shadows of any length cost the same.
+// Bakes shadow heights and horizon-based ambient occlusion. Each level marches only a few texels,
+// and takes all that lies further from the level above, so shadows of any length cost the same.
 // x, y: the heights up to which the shadow is full, and partial. z: the share of the sky that is
-// open. w: how much of a hollow this is, negative on ridges.
+// open. w: concavity, negative on ridges.
 
 #include "shading/material_bake.glsl"
 
@@ -27,7 +27,7 @@ vec2 shadow_tops_m(vec2 place) {
 }
 
 // The mean sine of the horizon on two opposite sides, which is zero on any plane.
-float fold(vec2 place, vec2 offset, float height_m) {
+float concavity(vec2 place, vec2 offset, float height_m) {
     vec2 rise_m = vec2(height_at(place + offset, height_m), height_at(place - offset, height_m));
     rise_m = (max(rise_m, u_heights_m.z) - height_m) * u_exaggeration;
     vec2 run_m = offset * u_texel_m;
@@ -37,8 +37,8 @@ float fold(vec2 place, vec2 offset, float height_m) {
 void main() {
     vec2 place = target_place();
     float height_m = max(height_at(place, 0.0), u_heights_m.z);
-    float hollow = 0.25 * (fold(place, vec2(2, 1), height_m) + fold(place, vec2(-1, 2), height_m) +
-                           fold(place, vec2(1, -1), height_m) + fold(place, vec2(2, 2), height_m));
+    float hollow = 0.25 * (concavity(place, vec2(2, 1), height_m) + concavity(place, vec2(-1, 2), height_m) +
+                           concavity(place, vec2(1, -1), height_m) + concavity(place, vec2(2, 2), height_m));
     vec2 above = has_above() ? shadow_at(place).zw : vec2(1.0, 0.0);
     float open = min(above.x * (1.0 - hollow * (hollow > 0.0 ? 0.9 : 0.45)), 1.0);
     // Water and soil gather in hollows of about a hundred metres.

@@ -1,4 +1,4 @@
-// What the sky's vertex shader hands on. Colours are in sRGB already.
+// What the sky's vertex shader passes on. Colours are in sRGB already.
 
 VARYING vec3 v_sky;
 VARYING vec3 v_cloud_shade, v_cloud_lit;

@@ -1,4 +1,4 @@
-// The terrain in full shading. Most of the work is in its baked layers; this adds what is finer
+// The terrain in full shading. Most of the work is in the material cache; this adds what is finer
 // than their texels, and the light.
 // variant: BLEND DETAIL FIRE FIRES IMAGERY FINE
 
@@ -12,7 +12,7 @@ uniform sampler2D u_ground, u_next_ground, u_light, u_next_light, u_image, u_nex
 
 out vec4 o_colour;
 
-// Several taps along a pixel's footprint keep a photo from shimmering where it is seen at a slant.
+// Anisotropic filtering by hand, as the levels have no mipmaps: taps along the pixel's footprint.
 vec4 image_read(sampler2D image, vec2 place) {
     vec2 along = dFdy(place);
 #ifdef FINE
@@ -40,7 +40,7 @@ vec3 draped(vec3 albedo) {
     return mix(albedo, mix(photo, albedo * sqrt(match), 0.6 * blur), smoothstep(0.7, 1.0, image.a));
 }
 
-// Marks the albedo with the grain of its `kind` of ground, and returns the relief.
+// Applies the detail texture for a `kind` of ground, and returns its bump toward the light.
 float add_detail(float kind, inout vec3 albedo, inout vec3 normal) {
     float distance_m = length(v_position.xyz);
     float pixel_m = distance_m * v_eye_whole_m.w;
@@ -54,12 +54,12 @@ float add_detail(float kind, inout vec3 albedo, inout vec3 normal) {
                    detail_plane(v_position.xyz + v_eye_rest_m, normal, is_cliff), footprint_m);
     bool is_stony = kind > 0.5 + 2.0 * footprint_m; // or they would be as large as houses
     vec2 detail = detail_read(place, is_cliff ? CLIFF_LAYER : is_stony ? STONES_LAYER : TURF_LAYER);
-    // From afar the grain stands for rocks and bushes, which differ less than pebbles and leaves.
+    // From afar the detail stands for rocks and bushes, which differ less than pebbles and leaves.
     float strength = min(0.1 + 3.0 * kind, 1.0) * (0.6 + 0.4 / (1.0 + 8.0 * pixel_m));
     strength *= min(1.35 - 0.15 * slant, 1.0);
     albedo *= 1.0 + strength * detail.x * (is_stony ? vec3(2.1) : vec3(2.4, 2.0, 1.5));
 #ifdef FIRE
-    // The relief is baked for the sun. A fire needs a true normal.
+    // The bump is baked for the sun. A fire needs a true normal.
     vec2 slope = is_cliff ? vec2(0.0) : detail_read(place, SLOPE_LAYER);
     normal = normalize(normal - vec3(slope.x, 0.0, slope.y) * strength * (is_stony ? 2.2 : 0.8));
 #endif

@@ -1,4 +1,4 @@
-// The sea's surface: waves, what they mirror, and foam along the shore.
+// The sea's surface: waves, what they reflect, and foam along the shore.
 
 #define VARYING in
 #include "shading/lod_varyings.glsl"
@@ -16,18 +16,18 @@ vec2 waves() {
     return sum * to_wind * v_wind.z;
 }
 
-// A highlight with a long tail. `rough` is the variance of the slopes within a pixel.
-float glitter(vec3 normal, vec3 to_eye, vec3 to_light, float rough) {
-    vec3 middle = normalize(to_eye + to_light);
-    float facing = max(dot(normal, middle), 0.0);
+// A microfacet highlight with Schlick's Fresnel term. `rough` is the variance of a pixel's slopes.
+float specular(vec3 normal, vec3 to_eye, vec3 to_light, float rough) {
+    vec3 halfway = normalize(to_eye + to_light);
+    float facing = max(dot(normal, halfway), 0.0);
     float spread = 1.0 + (1.0 - facing * facing) / (3.0 * rough);
-    float graze = 1.0 - dot(middle, to_eye);
+    float graze = 1.0 - dot(halfway, to_eye);
     float fresnel = 0.02 + graze * graze * graze * graze * graze;
     return fresnel * 0.11 / (rough * spread * spread * spread * max(to_eye.y, 0.25));
 }
 
-// What is seen along a mirrored ray, which waves have turned from `level_sine` to `sine`.
-vec3 mirror(float sine, float level_sine, float sideways, float blur) {
+// What is seen along a reflected ray, which waves have turned from `level_sine` to `sine`.
+vec3 reflection(float sine, float level_sine, float sideways, float blur) {
     vec3 sky = max(v_sky.rgb + v_sky_rate * clamp(sine - level_sine, -0.1, 0.25), 0.0);
 #ifdef CLOUDS
     vec3 cloud = textureLod(u_panorama, vec2(v_sky.w + 0.03 * sideways, sqrt(sine)), 0.0).rgb;
@@ -54,21 +54,21 @@ void main() {
 
     // From low down one sees mostly the sides of waves that lean this way.
     vec3 normal = normalize(vec3(-wave.x, 1.0, -wave.y) + to_eye * (0.06 * v_wind.z));
-    vec3 mirrored = reflect(-to_eye, normal);
+    vec3 reflected = reflect(-to_eye, normal);
     float graze = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     float fresnel = (0.025 + 0.85 * graze * graze * graze * graze * graze) *
                     smoothstep(-0.02, 0.25, depth_m + shore_m + 1.0 - shallow);
-    vec3 image = mirror(abs(mirrored.y), to_eye.y, wave.x, gust * v_wind.z * mix(0.3, 0.1, near));
+    vec3 image = reflection(abs(reflected.y), to_eye.y, wave.x, gust * v_wind.z * mix(0.3, 0.1, near));
 
     float crest = sin(v_wind.w + 9.0 * depth_m + 12.0 * wave.y) + 9.0 * wave.x + 5.0 * wave.y;
     float foam = smoothstep(0.5, 1.5, crest + 1.0 - 4.5 * depth_m) * near * shallow;
     vec3 incident = irradiance(vec3(0.0, 1.0, 0.0), 0.0, visibility);
     float rough = gust * v_wind.z * v_wind.z * mix(0.2, 0.01, near);
-    vec3 shine = v_key * visibility.x * glitter(normal, to_eye, v_toward_key.xyz, rough);
+    vec3 shine = v_key * visibility.x * specular(normal, to_eye, v_toward_key.xyz, rough);
 #ifdef FIRE
     vec3 to_fire = normalize(v_fire.xyz - v_position.xyz);
     shine += SCARP_FIRE_COLOUR * scarp_light_of_fire(v_fire, v_position.xyz, to_fire) *
-             glitter(normal, to_eye, to_fire, rough);
+             specular(normal, to_eye, to_fire, rough);
 #endif
     vec3 light =
         mix(mix(body.rgb * body.rgb * incident, image, fresnel) + shine, 0.6 * incident, 0.7 * foam);

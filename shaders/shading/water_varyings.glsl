@@ -1,8 +1,8 @@
-// What only the sea's vertex shader hands on.
+// What only the sea's vertex shader passes on.
 
 VARYING vec4 v_wave_places; // in the tile of the short (xy) and of the long waves (zw)
-VARYING vec4 v_land;        // the light of the hills in the mirror; w: the sine of their skyline
-VARYING vec4 v_sky;         // the sky in a level mirror; w: across the clouds' panorama
-VARYING vec3 v_sky_rate;    // how it changes with the sine of the mirrored ray's elevation
+VARYING vec4 v_land;        // the light of the reflected hills; w: the sine of their skyline
+VARYING vec4 v_sky;         // the sky that flat water reflects; w: across the clouds' panorama
+VARYING vec3 v_sky_rate;    // how it changes with the sine of the reflected ray's elevation
 flat VARYING vec4 v_wind;   // xy: its unit direction; z: the waves' steepness; w: the surf's phase
 flat VARYING vec4 v_sea;    // x: its level; y: the angle of a pixel; zw: v_cloud_mix's x and y

@@ -1,0 +1,23 @@
+// Where forest grows. Both forest.glsl and biome.c include this.
+
+// Three octaves of noise make the patches. These are the periods of their table.
+#define FOREST_WIDE_M 131072.0
+#define FOREST_TURNED_M 65536.0
+#define FOREST_MIDDLE_M 2048.0
+
+// The weight of each octave, and of each penalty for slope and height.
+#define FOREST_WEIGHT 0.4
+
+// The penalties ramp up over these slopes, and over these heights past a tree line.
+#define FOREST_SLOPE_FROM 0.6
+#define FOREST_SLOPE_TO 1.1
+#define FOREST_LINE_FROM_M (-200.0)
+#define FOREST_LINE_TO_M 400.0
+
+// A glade's penalty, and the distance outside it over which that fades.
+#define GLADE_WEIGHT 0.56
+#define GLADE_EDGE_M 60.0
+
+// Trees come in over these heights above the sea.
+#define FOREST_SHORE_FROM_M 1.5
+#define FOREST_SHORE_TO_M 4.0
