@@ -31,7 +31,7 @@ pkg_check_modules(SCARP_ZLIB REQUIRED IMPORTED_TARGET zlib)
 # What all of the project's own code is compiled with. Fused multiply-add is off so that a vector
 # kernel and its scalar twin, and two machines, compute the same terrain.
 add_library(scarp_internal INTERFACE)
-target_include_directories(scarp_internal INTERFACE renderer renderer/include)
+target_include_directories(scarp_internal INTERFACE renderer/include)
 target_include_directories(scarp_internal SYSTEM INTERFACE
   "${PROJECT_BINARY_DIR}/generated/glad/include")
 target_compile_definitions(scarp_internal INTERFACE SCARP_VERSION="${PROJECT_VERSION}")
@@ -48,21 +48,51 @@ target_compile_options(scarp_strict INTERFACE
 
 include(cmake/generated.cmake)
 
-# Compiles every C file under the given folders into a target.
-function(scarp_add_part target type)
-  list(TRANSFORM ARGN APPEND "/*.c" OUTPUT_VARIABLE patterns)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+include(cmake/embed.cmake)
+
+# Makes a target of the C files whose paths start with `prefix`, and that no earlier target took.
+file(GLOB_RECURSE sources_left RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
+  renderer/*.c src/*.c tests/support/*.c)
+function(scarp_add_part target type prefix)
+  set(sources ${sources_left})
+  list(FILTER sources INCLUDE REGEX "^${prefix}")
+  list(REMOVE_ITEM sources_left ${sources})
+  set(sources_left ${sources_left} PARENT_SCOPE)
+  list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/")
   add_library(${target} ${type} ${sources})
   target_link_libraries(${target} PUBLIC scarp_internal PRIVATE scarp_strict)
   add_dependencies(${target} scarp_gl_header)
 endfunction()
 
-# The renderer cannot see src/, so includes can only point one way.
-scarp_add_part(scarp_renderer OBJECT renderer)
-target_include_directories(scarp_renderer PRIVATE shaders) # For constants that GLSL shares.
+# Each of the renderer's folders can include only itself and the folders named after it: a folder's
+# include path holds nothing but a link to it.
+set(include_links "${generated_dir}/renderer")
+macro(scarp_add_layer folder)
+  file(MAKE_DIRECTORY "${include_links}/${folder}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/renderer/${folder}" "${include_links}/${folder}/${folder}"
+    SYMBOLIC)
+  scarp_add_part(scarp_${folder} OBJECT renderer/${folder}/)
+  foreach(visible ${ARGV})
+    target_include_directories(scarp_${folder} PRIVATE "${include_links}/${visible}")
+  endforeach()
+  target_include_directories(scarp_${folder} PRIVATE shaders) # For constants that GLSL shares.
+  list(APPEND renderer_parts scarp_${folder})
+endmacro()
 
-scarp_add_part(scarp_world OBJECT src/dataset src/world src/motion src/system)
-target_include_directories(scarp_world PUBLIC src src/include)
+set(renderer_parts scarp_renderer)
+scarp_add_layer(base)
+scarp_add_layer(clipmap base)
+scarp_add_layer(mesh clipmap base)
+scarp_add_layer(gl mesh clipmap base)
+scarp_add_layer(shading gl mesh clipmap base)
+scarp_add_layer(scatter shading gl mesh clipmap base)
+scarp_add_layer(fire shading gl mesh clipmap base)
+scarp_add_part(scarp_renderer OBJECT renderer/)
+target_include_directories(scarp_renderer PRIVATE renderer shaders)
+
+# Of the renderer, src/ sees the public headers and base/.
+scarp_add_part(scarp_world OBJECT "src/(dataset|world|motion|system)/")
+target_include_directories(scarp_world PUBLIC src src/include "${include_links}/base")
 target_link_libraries(scarp_world PUBLIC
   PkgConfig::SCARP_STB PkgConfig::SCARP_SPNG PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB ${CMAKE_DL_LIBS})
 # Honours `omp simd` on loops, and needs no OpenMP library.
@@ -73,7 +103,7 @@ include(cmake/gdal.cmake)
 # What users link. Until 1.0 a minor version may change the size of a struct, so the soname has it.
 add_library(scarp_shared SHARED $<TARGET_OBJECTS:scarp_generated>)
 add_library(scarp::scarp ALIAS scarp_shared)
-target_link_libraries(scarp_shared PRIVATE scarp_renderer scarp_world)
+target_link_libraries(scarp_shared PRIVATE ${renderer_parts} scarp_world)
 target_include_directories(scarp_shared INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/renderer/include>"
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>")
@@ -83,14 +113,25 @@ set_target_properties(scarp_shared PROPERTIES OUTPUT_NAME scarp EXPORT_NAME scar
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
-  # The whole library with its internals visible, for the program and the tests.
+  # The whole library with its internals linkable, for the program and the tests.
   add_library(scarp_static STATIC $<TARGET_OBJECTS:scarp_generated>)
-  target_link_libraries(scarp_static PUBLIC scarp_renderer scarp_world)
+  target_link_libraries(scarp_static PUBLIC ${renderer_parts} scarp_world)
 
   pkg_check_modules(SCARP_CJSON REQUIRED IMPORTED_TARGET libcjson)
-  scarp_add_part(scarp_app STATIC src/app)
-  target_link_libraries(scarp_app PUBLIC scarp_static PkgConfig::SCARP_CJSON)
+  # The benchmarks measure the renderer's internals, so they alone may include them.
+  scarp_add_part(scarp_bench OBJECT src/app/bench/)
+  target_include_directories(scarp_bench PRIVATE renderer)
+  target_link_libraries(scarp_bench PUBLIC scarp_static PkgConfig::SCARP_CJSON)
   include(cmake/report_page.cmake)
+
+  scarp_add_part(scarp_app STATIC src/app/)
+  target_link_libraries(scarp_app PUBLIC scarp_bench)
+  find_file(SCARP_FONT DejaVuSans.ttf REQUIRED
+    PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts ~/Library/Fonts
+    PATH_SUFFIXES truetype/dejavu truetype dejavu dejavu-sans-fonts TTF)
+  scarp_embed(scarp_app overlay_font "${SCARP_FONT}")
+  scarp_embed(scarp_app overlay_vert "${generated_dir}/shaders/app/overlay.vert")
+  scarp_embed(scarp_app overlay_frag "${generated_dir}/shaders/app/overlay.frag")
 
   add_executable(scarp_program src/main.c)
   target_link_libraries(scarp_program PRIVATE scarp_app scarp_strict)

@@ -27,6 +27,9 @@ foreach(name IN LISTS names)
   set(seen "")
   expand("${name}" text)
   file(WRITE "${OUTPUT_DIR}/shaders/${name}" "${text}")
+  if(name MATCHES "^app/overlay") # The viewer embeds its own.
+    continue()
+  endif()
   string(HEX "${text}" bytes)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
   string(APPEND code "  if (strcmp(name, \"${name}\") == 0) {\n"

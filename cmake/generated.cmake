@@ -25,6 +25,7 @@ add_custom_command(
 file(GLOB_RECURSE shader_files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/shaders/*")
 add_custom_command(
   OUTPUT "${generated_dir}/shaders.c"
+         "${generated_dir}/shaders/app/overlay.vert" "${generated_dir}/shaders/app/overlay.frag"
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}/shaders"
           "-DOUTPUT_DIR=${generated_dir}" -P "${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake"
   DEPENDS ${shader_files} "${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake"
@@ -34,4 +35,5 @@ add_custom_command(
 add_custom_target(scarp_gl_header DEPENDS "${generated_dir}/glad/include/glad/gl.h")
 add_library(scarp_generated OBJECT "${generated_dir}/glad/src/gl.c" "${generated_dir}/shaders.c")
 target_link_libraries(scarp_generated PRIVATE scarp_internal)
+target_include_directories(scarp_generated PRIVATE renderer)
 add_dependencies(scarp_generated scarp_gl_header)

@@ -28,6 +28,7 @@ install(FILES "${generated_dir}/scarp.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/p
 if(TARGET scarp_program)
   add_dependencies(scarp_installed scarp_program)
   install(TARGETS scarp_program)
+  install(FILES LICENSE-font TYPE DOC RENAME copyright-font)
   install(DIRECTORY data/ DESTINATION "${data_dir}/data")
 endif()
 
@@ -36,15 +37,15 @@ if(TARGET scarp_program AND NOT CMAKE_CROSSCOMPILING)
   set(help_dir "${generated_dir}/help")
   file(GLOB help_scripts CONFIGURE_DEPENDS cmake/help/*)
   add_custom_command(
-    OUTPUT "${help_dir}/scarp.1" "${help_dir}/scarp.bash" "${help_dir}/_scarp"
+    OUTPUT "${help_dir}/scarp.bash" "${help_dir}/_scarp"
     COMMAND sh "${PROJECT_SOURCE_DIR}/cmake/help/generate.sh" "$<TARGET_FILE:scarp_program>"
             "${help_dir}"
     DEPENDS scarp_program ${help_scripts}
-    COMMENT "Writing the manual page and the shell completions"
+    COMMENT "Writing the manual pages and the shell completions"
     VERBATIM)
-  add_custom_target(scarp_help ALL DEPENDS "${help_dir}/scarp.1")
+  add_custom_target(scarp_help ALL DEPENDS "${help_dir}/_scarp")
   add_dependencies(scarp_installed scarp_help)
-  install(FILES "${help_dir}/scarp.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+  install(DIRECTORY "${help_dir}/man1" TYPE MAN)
   install(FILES "${help_dir}/scarp.bash" RENAME scarp
     DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
   install(FILES "${help_dir}/_scarp" DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/site-functions")

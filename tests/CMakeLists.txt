@@ -2,8 +2,8 @@
 # held to the OpenGL 4.1 baseline.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-scarp_add_part(scarp_test_support STATIC support)
-target_include_directories(scarp_test_support PUBLIC .)
+scarp_add_part(scarp_test_support STATIC tests/support/)
+target_include_directories(scarp_test_support PUBLIC . ../renderer)
 target_link_libraries(scarp_test_support PUBLIC scarp_app PkgConfig::CMOCKA)
 target_compile_definitions(scarp_test_support PUBLIC
   SCARP_PROGRAM="$<TARGET_FILE:scarp_program>" SCARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -1,8 +1,8 @@
 # Reads the program's help texts into arrays, for the other scripts here to write out.
 # Command 0 is the overview, and 1 to `commands` are the commands:
-#   name[c], usage[c], about[c], example[c], options[c]
+#   name[c], summary[c], options[c]
 # Option o of command c, from 1 to options[c]:
-#   group[c, o], letter[c, o], long[c, o], value[c, o], text[c, o]
+#   letter[c, o], long[c, o], value[c, o], text[c, o]
 
 function trim(line) {
     sub(/^ +/, "", line)
@@ -24,7 +24,6 @@ function replace(line, old, new,    done, at) {
 
 function read_option(line,    o, gap, word, count, i) {
     o = ++options[commands]
-    group[commands, o] = heading
     if ((gap = index(line, "  ")) > 0) {
         text[commands, o] = trim(substr(line, gap))
         line = substr(line, 1, gap - 1)
@@ -57,7 +56,7 @@ function is_file(shown) {
 BEGIN { commands = -1 }
 
 /^Usage: / {
-    usage[++commands] = substr($0, 8)
+    commands++
     heading = ""
     next
 }
@@ -68,10 +67,6 @@ BEGIN { commands = -1 }
     heading = substr($0, 1, length($0) - 1)
     next
 }
-
-heading == "" { about[commands] = join(about[commands], "\n", $0) }
-
-heading == "Example" { example[commands] = join(example[commands], "\n", trim($0)) }
 
 heading == "Commands" && /^  / {
     split(trim($0), part, /  +/)

@@ -4,7 +4,7 @@
 uniform sampler2D u_atlas;
 uniform sampler2D u_picture;
 
-in vec4 v_places;
+in vec4 v_local_uv;
 flat in vec4 v_half_kind_size;
 flat in vec4 v_colour;
 
@@ -17,7 +17,7 @@ float box_coverage(vec2 local_px, vec2 half_px, float radius_px) {
 }
 
 // Lit from the north-west. The slope is taken across one pixel of the screen, so it does not alias.
-vec4 relief(vec2 at, float side_px, float metres_per_texel) {
+vec4 hillshade(vec2 at, float side_px, float metres_per_texel) {
     float reach = 0.5 / side_px;
     float rise_m = textureLod(u_picture, at + reach, 0.0).r - textureLod(u_picture, at - reach, 0.0).r;
     float slope = rise_m / (float(textureSize(u_picture, 0).x) / side_px * metres_per_texel);
@@ -29,12 +29,13 @@ void main() {
     int kind = int(v_half_kind_size.z);
     o_colour = v_colour;
     if (kind == SHAPE_GLYPH) {
-        o_colour.a *= texelFetch(u_atlas, ivec2(v_places.zw), 0).r;
+        // Blending is in sRGB, which would make thin light strokes too dark.
+        o_colour.a *= pow(texelFetch(u_atlas, ivec2(v_local_uv.zw), 0).r, 0.7);
     } else if (kind == SHAPE_PICTURE) {
-        o_colour = textureLod(u_picture, v_places.zw, 0.0);
-    } else if (kind == SHAPE_RELIEF) {
-        o_colour = relief(v_places.zw, 2.0 * v_half_kind_size.x, v_half_kind_size.w);
+        o_colour = textureLod(u_picture, v_local_uv.zw, 0.0);
+    } else if (kind == SHAPE_HILLSHADE) {
+        o_colour = hillshade(v_local_uv.zw, 2.0 * v_half_kind_size.x, v_half_kind_size.w);
     } else {
-        o_colour.a *= box_coverage(v_places.xy, v_half_kind_size.xy, v_half_kind_size.w);
+        o_colour.a *= box_coverage(v_local_uv.xy, v_half_kind_size.xy, v_half_kind_size.w);
     }
 }

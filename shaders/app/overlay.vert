@@ -8,7 +8,7 @@ layout(location = 3) in vec4 a_colour;
 
 uniform vec2 u_screen_px;
 
-out vec4 v_places;           // pixels from the shape's middle, then texture coordinates
+out vec4 v_local_uv;           // pixels from the shape's middle, then texture coordinates
 flat out vec4 v_half_kind_size; // half the shape's width and height, its kind, and its size
 flat out vec4 v_colour;
 
@@ -17,17 +17,17 @@ void main() {
     vec2 span = a_corners.zw - a_corners.xy;
     vec2 half_px = span / 2.0;
     vec2 along = vec2(1.0, 0.0);
-    float fringe_px = 0.0;
+    float antialias_px = 0.0;
     if (int(a_kind_size.x) == SHAPE_LINE) {
         // A line is a box with fully round ends, turned to lie along it.
         float length_px = length(span);
         along = length_px > 0.0 ? span / length_px : along;
         half_px = vec2(length_px / 2.0, 0.0) + a_kind_size.y;
-        fringe_px = 1.0;
+        antialias_px = 1.0;
     }
-    vec2 local = (corner * 2.0 - 1.0) * (half_px + fringe_px);
+    vec2 local = (corner * 2.0 - 1.0) * (half_px + antialias_px);
     vec2 pixel = a_corners.xy + span / 2.0 + along * local.x + vec2(-along.y, along.x) * local.y;
-    v_places = vec4(local, mix(a_texture.xy, a_texture.zw, corner));
+    v_local_uv = vec4(local, mix(a_texture.xy, a_texture.zw, corner));
     v_half_kind_size = vec4(half_px, a_kind_size);
     v_colour = a_colour;
     gl_Position = vec4(pixel / u_screen_px * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.5, 1.0);

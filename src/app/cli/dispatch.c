@@ -74,7 +74,7 @@ static void print_overview(void) {
 }
 
 static void print_help(const command *chosen) {
-    printf("Usage: scarp %s %s%s[OPTION]...\n\n%s\n", chosen->name,
+    printf("Usage: scarp %s %s%s[OPTION]...\n\n%s.\n", chosen->name,
            chosen->operands ? chosen->operands : "", chosen->operands ? " " : "", chosen->summary);
     if (chosen->details) {
         printf("%s\n", chosen->details);

@@ -1,12 +1,16 @@
 #include "app/overlay/canvas.h"
 
-#include "gl/program.h"
+#include "app/utf8.h"
+#include "base/status.h"
 
 #include <math.h>
+#include <string.h>
 
 /// The same numbers as in shaders/app/overlay.glsl.
-enum { SHAPE_BOX, SHAPE_LINE, SHAPE_GLYPH, SHAPE_PICTURE, SHAPE_RELIEF };
-enum { ATLAS_ROWS = FONT_GLYPHS / FONT_ATLAS_COLUMNS, MAX_CELL_PX = 64 };
+enum { SHAPE_BOX, SHAPE_LINE, SHAPE_GLYPH, SHAPE_PICTURE, SHAPE_HILLSHADE };
+enum { CAPITAL_UNITS = 9, MAX_CELL_PX = 2 * CAPITAL_UNITS * CANVAS_MAX_SCALE };
+
+extern const unsigned char overlay_vert[], overlay_frag[]; // Embedded by CMakeLists.txt.
 
 static void describe_attribute(GLuint index, GLint size, GLenum type, size_t offset) {
     glEnableVertexAttribArray(index);
@@ -15,10 +19,26 @@ static void describe_attribute(GLuint index, GLint size, GLenum type, size_t off
     glVertexAttribDivisor(index, 1);
 }
 
+static void attach_shader(GLuint program, GLenum stage, const unsigned char *text) {
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 2, (const char *[]){"#version 410 core\n", (const char *)text}, NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
 bool canvas_create(canvas *self, scarp_error *error) {
-    self->program =
-        program_create(&(program_desc){"app/overlay.vert", "app/overlay.frag", NULL}, error);
-    if (!self->program) {
+    self->program = glCreateProgram();
+    attach_shader(self->program, GL_VERTEX_SHADER, overlay_vert);
+    attach_shader(self->program, GL_FRAGMENT_SHADER, overlay_frag);
+    glLinkProgram(self->program);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(self->program, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[400] = "";
+        glGetProgramInfoLog(self->program, sizeof log, NULL, log);
+        fail(error, SCARP_UNSUPPORTED, "the driver cannot build the overlay's shaders: %.*s",
+             (int)strcspn(log, "\n"), log);
         return false;
     }
     glProgramUniform1i(self->program, glGetUniformLocation(self->program, "u_picture"), 1);
@@ -45,21 +65,12 @@ void canvas_destroy(canvas *self) {
     }
 }
 
-static void draw_atlas(canvas *self) {
-    self->letters = font_measure(self->scale);
-    int side = self->letters.cell_px;
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, side * FONT_ATLAS_COLUMNS, side * ATLAS_ROWS, 0, GL_RED,
-                 GL_UNSIGNED_BYTE, NULL);
+static void reset_atlas(canvas *self) {
+    self->typeface = font_make((int)lroundf(CAPITAL_UNITS * self->scale));
+    int side_px = self->typeface.cell_px * ATLAS_SIDE_CELLS;
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, side_px, side_px, 0, GL_RED, GL_UNSIGNED_BYTE, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    for (int glyph = 0; glyph < FONT_GLYPHS; glyph++) {
-        uint8_t coverage[MAX_CELL_PX * MAX_CELL_PX];
-        font_draw_glyph(self->scale, glyph, coverage);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, glyph % FONT_ATLAS_COLUMNS * side,
-                        glyph / FONT_ATLAS_COLUMNS * side, side, side, GL_RED, GL_UNSIGNED_BYTE,
-                        coverage);
-    }
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    memset(self->cells, 0, sizeof self->cells);
 }
 
 static void bind_texture(GLuint unit, GLuint texture) {
@@ -75,7 +86,7 @@ void canvas_begin(canvas *self, int width_px, int height_px, float scale) {
     bind_texture(0, self->atlas);
     if (scale != self->scale) {
         self->scale = scale;
-        draw_atlas(self);
+        reset_atlas(self);
     }
     glViewport(0, 0, width_px, height_px);
     glDisable(GL_DEPTH_TEST);
@@ -137,41 +148,48 @@ void canvas_picture(canvas *self, rect box, GLuint texture, float right, float b
     add_textured(self, SHAPE_PICTURE, box, texture, (rect){0, 0, right, bottom}, 0);
 }
 
-void canvas_relief(canvas *self, rect box, GLuint texture, float metres_per_texel) {
-    add_textured(self, SHAPE_RELIEF, box, texture, (rect){0, 0, 1, 1}, metres_per_texel);
+void canvas_hillshade(canvas *self, rect box, GLuint texture, float metres_per_texel) {
+    add_textured(self, SHAPE_HILLSHADE, box, texture, (rect){0, 0, 1, 1}, metres_per_texel);
 }
 
-/// A character outside the font shows as one question mark, however many bytes it has; -1 skips.
-static int glyph_of(char character) {
-    int code = (unsigned char)character;
-    if (code >= 0x80 && code < 0xc0) {
-        return -1;
+static void add_glyph(canvas *self, uint32_t code_point, float x, float y, colour fill) {
+    int index = (int)(code_point % (ATLAS_SIDE_CELLS * ATLAS_SIDE_CELLS));
+    int cell_x = index % ATLAS_SIDE_CELLS * self->typeface.cell_px;
+    int cell_y = index / ATLAS_SIDE_CELLS * self->typeface.cell_px;
+    atlas_cell *cell = &self->cells[index];
+    if (cell->code_point != code_point) {
+        if (cell->code_point) {
+            flush(self); // Shapes that are waiting may use the cell's old glyph.
+        }
+        uint8_t coverage[MAX_CELL_PX * MAX_CELL_PX];
+        *cell = (atlas_cell){code_point, font_rasterise(&self->typeface, code_point, coverage)};
+        bind_texture(0, self->atlas);
+        glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, cell_x, cell_y, cell->box.width_px, cell->box.height_px,
+                        GL_RED, GL_UNSIGNED_BYTE, coverage);
+        glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
     }
-    return (code >= FONT_FIRST && code < FONT_FIRST + FONT_GLYPHS ? code : '?') - FONT_FIRST;
+    rect source = {(float)cell_x, (float)cell_y, (float)cell->box.width_px,
+                   (float)cell->box.height_px};
+    rect box = {x + (float)cell->box.left_px, y + (float)cell->box.top_px, source.width,
+                source.height};
+    add(self, SHAPE_GLYPH, box, source, 0, fill);
 }
 
 float canvas_text_width_px(const canvas *self, const char *text) {
     int width_px = 0;
-    for (; *text; text++) {
-        width_px += glyph_of(*text) < 0 ? 0 : self->letters.advance_px[glyph_of(*text)];
+    while (*text) {
+        width_px += font_advance_px(&self->typeface, utf8_next(&text));
     }
     return (float)width_px;
 }
 
 void canvas_text(canvas *self, float x, float y, float align, colour fill, const char *text) {
-    const font *letters = &self->letters;
-    float side = (float)letters->cell_px;
-    rect cell = {roundf(x - align * canvas_text_width_px(self, text)) - (float)letters->margin_px,
-                 roundf(y - (float)letters->capital_px / 2) - (float)letters->margin_px, side,
-                 side};
-    for (; *text; text++) {
-        int glyph = glyph_of(*text);
-        int row = glyph / FONT_ATLAS_COLUMNS;
-        if (glyph > 0) {
-            rect source = {(float)(glyph % FONT_ATLAS_COLUMNS) * side, (float)row * side, side,
-                           side};
-            add(self, SHAPE_GLYPH, cell, source, 0, fill);
-        }
-        cell.x += glyph < 0 ? 0 : (float)letters->advance_px[glyph];
+    x = roundf(x - align * canvas_text_width_px(self, text));
+    y = roundf(y + (float)self->typeface.capital_px / 2);
+    while (*text) {
+        uint32_t code_point = utf8_next(&text);
+        add_glyph(self, code_point, x, y, fill);
+        x += (float)font_advance_px(&self->typeface, code_point);
     }
 }

@@ -26,12 +26,19 @@ typedef struct canvas_shape {
     uint8_t rgba[4];
 } canvas_shape;
 
-enum { CANVAS_BATCH = 2048 };
+enum { CANVAS_BATCH = 2048, CANVAS_MAX_SCALE = 4, ATLAS_SIDE_CELLS = 40 };
+
+/// The atlas is a direct-mapped cache of glyphs. Latin, Greek and Cyrillic ones never collide.
+typedef struct atlas_cell {
+    uint32_t code_point; ///< 0 if the cell is empty.
+    glyph_box box;
+} atlas_cell;
 
 typedef struct canvas {
     float width_px, height_px;
     float scale; ///< Pixels for each unit of layout.
-    font letters;
+    font typeface;
+    atlas_cell cells[ATLAS_SIDE_CELLS * ATLAS_SIDE_CELLS];
     GLuint program, vertex_array, buffer, atlas;
     int shape_count;
     canvas_shape shapes[CANVAS_BATCH];
@@ -40,7 +47,7 @@ typedef struct canvas {
 bool canvas_create(canvas *self, scarp_error *error);
 void canvas_destroy(canvas *self);
 
-/// `scale` is from 1 to 4.
+/// `scale` is from 1 to `CANVAS_MAX_SCALE`.
 void canvas_begin(canvas *self, int width_px, int height_px, float scale);
 void canvas_end(canvas *self);
 
@@ -51,8 +58,9 @@ void canvas_line(canvas *self, float x0, float y0, float x1, float y1, float wid
 void canvas_picture(canvas *self, rect box, GLuint texture, float right, float bottom);
 
 /// Draws a texture of heights as shaded relief.
-void canvas_relief(canvas *self, rect box, GLuint texture, float metres_per_texel);
+void canvas_hillshade(canvas *self, rect box, GLuint texture, float metres_per_texel);
 
-/// Draws one line, centred on `y`. `align` is the share of its width that lies left of `x`.
+/// Draws one line of UTF-8, centred on `y`. `align` is the share of its width that lies left of
+/// `x`.
 void canvas_text(canvas *self, float x, float y, float align, colour fill, const char *text);
 float canvas_text_width_px(const canvas *self, const char *text);

@@ -1,22 +1,25 @@
-// A font made of strokes, drawn into an atlas at the size that the screen needs.
+// Glyphs of the embedded font, DejaVu Sans, rasterised by stb_truetype.
 #pragma once
 
-#include <stdbool.h>
+#include <stb_truetype.h>
 #include <stdint.h>
 
-/// The printable ASCII characters, and a degree sign in place of DEL.
-enum { FONT_FIRST = ' ', FONT_GLYPHS = 96, FONT_ATLAS_COLUMNS = 16 };
-#define DEGREE_SIGN "\177"
-
 typedef struct font {
-    int cell_px;    ///< Of each glyph's square in the atlas.
-    int margin_px;  ///< From a cell's corner to the top left of a capital.
+    stbtt_fontinfo face;
+    float px_per_unit;
     int capital_px; ///< The height of a capital.
-    int advance_px[FONT_GLYPHS];
+    int cell_px;    ///< The side of a square that holds a glyph.
 } font;
 
-/// Measures the font at `scale`, where 1 has capitals about 10 pixels high.
-font font_measure(float scale);
+/// Where a glyph's bitmap lies from the pen, which is on the baseline.
+typedef struct glyph_box {
+    int left_px, top_px, width_px, height_px;
+} glyph_box;
 
-/// Draws one glyph's coverage into `cell_px` squared bytes.
-void font_draw_glyph(float scale, int glyph, uint8_t *coverage);
+/// `capital_px` is whole, so that the tops of capitals and figures are sharp.
+font font_make(int capital_px);
+
+int font_advance_px(const font *self, uint32_t code_point);
+
+/// Writes at most `cell_px` squared bytes of coverage, with no padding between rows.
+glyph_box font_rasterise(const font *self, uint32_t code_point, uint8_t *coverage);

@@ -21,7 +21,7 @@ static void mark(canvas *ui, rect tile, int size_texels, scarp_box box, float le
 static void draw_level(canvas *ui, rect tile, const scarp_level_info *level) {
     const scarp_bounds *bounds = &level->bounds;
     int size = bounds->size_texels;
-    canvas_relief(ui, tile, level->texture, (float)bounds->metres_per_texel);
+    canvas_hillshade(ui, tile, level->texture, (float)bounds->metres_per_texel);
 
     // The window's corner is where its opposite edges meet in the texture.
     scarp_texel corner = scarp_bounds_window(bounds).min;

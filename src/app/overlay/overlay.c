@@ -66,9 +66,9 @@ static void collect_stats(const overlay *self, const overlay_frame *frame, reado
     scarp_degrees place;
     if (world->dataset &&
         scarp_dataset_to_degrees(world->dataset, (scarp_vec2){feet_m.x, feet_m.z}, &place)) {
-        add_line(lines, "Lat, lon", "%.5f" DEGREE_SIGN " %c, %.5f" DEGREE_SIGN " %c",
-                 fabs(place.latitude_deg), place.latitude_deg < 0 ? 'S' : 'N',
-                 fabs(place.longitude_deg), place.longitude_deg < 0 ? 'W' : 'E');
+        add_line(lines, "Lat, lon", "%.5f° %c, %.5f° %c", fabs(place.latitude_deg),
+                 place.latitude_deg < 0 ? 'S' : 'N', fabs(place.longitude_deg),
+                 place.longitude_deg < 0 ? 'W' : 'E');
     }
     if (frame->flying && !isnan(ground_m)) {
         add_line(lines, "Height", "%.0f m, %.0f above ground", feet_m.y, feet_m.y - ground_m);
@@ -135,7 +135,7 @@ static void draw_compass(canvas *ui, double yaw_deg) {
         }
     }
     char heading[16];
-    snprintf(heading, sizeof heading, "%03ld" DEGREE_SIGN, lround(wrap_deg(yaw_deg)) % 360);
+    snprintf(heading, sizeof heading, "%03ld°", lround(wrap_deg(yaw_deg)) % 360);
     canvas_text(ui, middle + 3 * unit, (MARGIN + 30) * unit, 0.5F, ACCENT, heading);
 }
 
@@ -160,7 +160,7 @@ static void draw_legend(canvas *ui, const scarp_look *look) {
                    legend_colour(&legend, (step + 0.5) / STEPS));
     }
     for (int mark = 0; has_colours && mark <= 2; mark++) {
-        snprintf(text, sizeof text, look->map == SCARP_MAP_SLOPE ? "%.0f" DEGREE_SIGN : "%.0f m",
+        snprintf(text, sizeof text, look->map == SCARP_MAP_SLOPE ? "%.0f°" : "%.0f m",
                  legend.low + (legend.high - legend.low) * mark / 2);
         canvas_text(ui, x + (float)mark * STEPS * unit, y + 26 * unit, (float)mark / 2, INK, text);
     }
@@ -242,7 +242,8 @@ static void draw_panels(overlay *self, const overlay_frame *frame) {
 static void begin(canvas *ui, const scarp_view *view, float pixels_per_point) {
     // Some desktops give a dense display's pixels as points, so a large window also scales up.
     double scale = fmax(pixels_per_point, fmin(view->height_px / 900.0, view->width_px / 1200.0));
-    canvas_begin(ui, view->width_px, view->height_px, (float)clamp(round(4 * scale) / 4, 1, 4));
+    canvas_begin(ui, view->width_px, view->height_px,
+                 (float)clamp(round(4 * scale) / 4, 1, CANVAS_MAX_SCALE));
 }
 
 void overlay_draw_loading_screen(overlay *self, const scarp_view *view, float pixels_per_point) {

@@ -242,10 +242,8 @@ bool keys_describe(int line, key_help *help) {
     SDL_strlcpy(help->keys, row->label ? row->label : "", sizeof help->keys);
     for (int i = 0; i < 4 && row->keys[i] && !row->label; i++) {
         const char *name = SDL_GetKeyName(SDL_GetKeyFromScancode(row->keys[i]));
-        // The font has only ASCII; other keys go by their name on a US keyboard.
-        bool drawable = name[0] > 0 && name[0] < 127;
         SDL_strlcat(help->keys, i ? "  " : "", sizeof help->keys);
-        SDL_strlcat(help->keys, drawable ? name : SDL_GetScancodeName(row->keys[i]),
+        SDL_strlcat(help->keys, name[0] ? name : SDL_GetScancodeName(row->keys[i]),
                     sizeof help->keys);
     }
     return true;
