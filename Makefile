@@ -46,7 +46,7 @@ format: ## Format the C code
 
 lint: all ## Check formatting, C code, shaders and scripts
 	@$(packages) lint
-	@.ci/format && .ci/shaders && .ci/scripts && .ci/tidy
+	@.ci/format && .ci/includes && .ci/shaders && .ci/scripts && .ci/tidy
 
 sanitize tsan: ## Run the tests under ASan and UBSan, or the threaded ones under ThreadSanitizer
 	@$(packages) build test sanitize

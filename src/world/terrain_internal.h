@@ -33,3 +33,7 @@ struct scarp_terrain {
 /// Adds the edits from `first_layer` up to a box of the ground's heights.
 void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp_box box,
                        float *heights_m);
+
+/// `scarp_terrain_cast_ray` without the skipping: the twin that tests and benchmarks compare with.
+bool cast_ray_cell_by_cell(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,
+                           double reach_m, scarp_hit *hit);

@@ -1,7 +1,7 @@
 #include "base/box.h"
 #include "support/grounds.h"
 #include "support/run.h"
-#include "world/queries/ray.h"
+#include "world/terrain_internal.h"
 
 #include <SDL_thread.h>
 #include <stdatomic.h>

@@ -6,7 +6,7 @@
 #include "mesh/roam/geometric_error.h"
 #include "world/procedural/detail.h"
 #include "world/procedural/land.h"
-#include "world/queries/ray.h"
+#include "world/terrain_internal.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -21,6 +21,7 @@ lattice lattice_make(rng_state *seed, double cell_m, double unit_m);
 enum {
     MAX_LANES = 8, ///< Kernels round a count up to this, so their arrays need the room.
     LAND_BATCH = 128,
+    LAND_SPACING_M = 16,
     LAND_UNITS_PER_M = 8,
     WARP_OCTAVES = 2,
     GULLY_OCTAVES = 6,

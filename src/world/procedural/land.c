@@ -1,7 +1,6 @@
 #include "world/procedural/land.h"
 
 #include "base/box.h"
-#include "world/procedural/start_point.h"
 
 #include <string.h>
 
@@ -15,8 +14,8 @@ static void shape_batch(const land *world, int level, scarp_box box, scarp_texel
     uint32_t step = position_of(1, level);
     int count = 0;
     while (count < LAND_BATCH && next->z < box.max.z) {
-        uint32_t x = world->origin_x + position_of(next->x, level);
-        uint32_t z = world->origin_z + position_of(next->z, level);
+        uint32_t x = world->origin.x + position_of(next->x, level);
+        uint32_t z = world->origin.z + position_of(next->z, level);
         int64_t run = min_i64(LAND_BATCH - count, box.max.x - next->x);
         for (int64_t i = 0; i < run; i++, count++, x += step) {
             batch->x[count] = x;
@@ -99,7 +98,7 @@ land land_make(uint64_t seed, const synthesis_kernels *kernels) {
     for (int i = 0; i < GULLY_OCTAVES; i++) {
         world.patterns.gullies[i] = lattice_make(&rng, gullies_m[i], unit_m);
     }
-    land_choose_start_point(&world);
+    world.origin = choose_start_point(&world.patterns, kernels);
     return world;
 }
 

@@ -1,6 +1,7 @@
 #include "world/procedural/start_point.h"
 
 #include <math.h>
+#include <scarp/base.h>
 
 /// Many regions are scored from a few coarse samples. In the best of them, a grid of points is
 /// scored by the view along rays to the north.
@@ -26,7 +27,8 @@ static void add_sample(land_batch *batch, candidate from, float east_m, float no
 }
 
 /// Favours foothills here, a low basin ahead, and a high range behind it.
-static float score_region(const land *world, land_batch *batch, candidate at) {
+static float score_region(const land_noise *patterns, const synthesis_kernels *kernels,
+                          land_batch *batch, candidate at) {
     static const scarp_vec2 places_m[] = {{0, 0},         {-700, 2200},  {700, 3400},
                                           {0, 5000},      {-3500, 8500}, {3500, 8500},
                                           {-1000, 10000}, {1500, 11500}};
@@ -34,7 +36,7 @@ static float score_region(const land *world, land_batch *batch, candidate at) {
     for (size_t i = 0; i < sizeof places_m / sizeof *places_m; i++) {
         add_sample(batch, at, (float)places_m[i].x, (float)places_m[i].z);
     }
-    world->kernels->shape_land(&world->patterns, 2048, batch);
+    kernels->shape_land(patterns, 2048, batch);
     const float *h = batch->heights_m;
     float basin_m = fmaxf(h[1], -20) + fmaxf(h[2], -20) + fmaxf(h[3], -20);
     return (h[4] + h[5] + h[6] + h[7]) / 4 - 2 * basin_m - 3.5F * fabsf(h[0] - 260);
@@ -71,7 +73,8 @@ static void add_ray(const float *heights_m, float eye_m, view_angles *seen) {
     }
 }
 
-static float score_point(const land *world, land_batch *batch, candidate at) {
+static float score_point(const land_noise *patterns, const synthesis_kernels *kernels,
+                         land_batch *batch, candidate at) {
     batch->count = 0;
     for (int ray = 0; ray < RAYS; ray++) {
         float east_share = 0.27F * (float)ray - 0.135F * (RAYS - 1);
@@ -84,7 +87,7 @@ static float score_point(const land *world, land_batch *batch, candidate at) {
     add_sample(batch, at, LAND_SPACING_M, 0);
     add_sample(batch, at, 0, -LAND_SPACING_M);
     add_sample(batch, at, 0, LAND_SPACING_M);
-    world->kernels->shape_land(&world->patterns, LAND_SPACING_M, batch);
+    kernels->shape_land(patterns, LAND_SPACING_M, batch);
 
     const float *here_m = batch->heights_m + VIEW_SAMPLES;
     float score = -0.1F * fmaxf(60 - here_m[0], 0);
@@ -109,7 +112,7 @@ static void insert_ranked(candidate *best, int count, candidate entry) {
     }
 }
 
-void land_choose_start_point(land *world) {
+noise_position choose_start_point(const land_noise *patterns, const synthesis_kernels *kernels) {
     land_batch batch = {0};
     candidate regions[SHORTLIST];
     for (int i = 0; i < SHORTLIST; i++) {
@@ -117,7 +120,7 @@ void land_choose_start_point(land *world) {
     }
     for (uint32_t i = 0; i < REGIONS; i++) {
         candidate at = {i * 0xc13fa9a9U, i * 0x91e10da5U, 0};
-        at.score = score_region(world, &batch, at);
+        at.score = score_region(patterns, kernels, &batch, at);
         insert_ranked(regions, SHORTLIST, at);
     }
     candidate best = {.score = -INFINITY};
@@ -127,9 +130,8 @@ void land_choose_start_point(land *world) {
             (uint32_t)((i % POINTS_A_SIDE - POINTS_A_SIDE / 2) * POINT_STEP_M * LAND_UNITS_PER_M);
         at.z += (uint32_t)((i / POINTS_A_SIDE % POINTS_A_SIDE - POINTS_A_SIDE / 2) * POINT_STEP_M *
                            LAND_UNITS_PER_M);
-        at.score = score_point(world, &batch, at);
+        at.score = score_point(patterns, kernels, &batch, at);
         insert_ranked(&best, 1, at);
     }
-    world->origin_x = best.x;
-    world->origin_z = best.z;
+    return (noise_position){best.x, best.z};
 }

@@ -1,7 +1,11 @@
 // Chooses where in a seed's noise the world's origin lies, which is where the viewer starts.
 #pragma once
 
-#include "world/procedural/land.h"
+#include "world/procedural/kernels.h"
 
-/// Moves the origin to a gentle knoll that looks north over water to high peaks.
-void land_choose_start_point(land *world);
+typedef struct noise_position {
+    uint32_t x, z;
+} noise_position;
+
+/// Finds a gentle knoll that looks north over water to high peaks.
+noise_position choose_start_point(const land_noise *patterns, const synthesis_kernels *kernels);

@@ -2,10 +2,8 @@
 
 #include "base/box.h"
 #include "world/queries/surface.h"
-#include "world/terrain_internal.h"
 
 enum {
-    REACH_LIMIT_M = 1000000,
     LEVEL_STEP = 2, ///< A ray uses every other level, which halves the tiles to fill.
     CELL_STEP = 1 << LEVEL_STEP,
     MAX_RAY_LEVELS = 12,
@@ -167,14 +165,14 @@ static void start_level(ray *cast, int depth) {
     grid->has_tile = false;
 }
 
-static bool cast_ray(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,
-                     double reach_m, int max_levels, scarp_hit *hit) {
+bool cast_ray(query_cache *cache, scarp_vec3 from_m, scarp_vec3 direction, double reach_m,
+              bool skips, scarp_hit *hit) {
     double length = hypot(hypot(direction.x, direction.z), direction.y);
     if (!(length > 0 && reach_m >= 0) || !isfinite(length + from_m.x + from_m.y + from_m.z)) {
         return false;
     }
     ray cast; // Not cleared: most of it is tiles, which are filled when they are needed.
-    cast.cache = &terrain->cache;
+    cast.cache = cache;
     cast.from_m = from_m;
     cast.direction = (scarp_vec3){direction.x / length, direction.y / length, direction.z / length};
     start_level(&cast, 0);
@@ -186,7 +184,7 @@ static bool cast_ray(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direc
         return false;
     }
     int depth = 0;
-    while (depth + 1 < max_levels &&
+    while (skips && depth + 1 < MAX_RAY_LEVELS &&
            (fabs(grid->per_m.x) + fabs(grid->per_m.z)) * (whole.far_m - whole.near_m) >
                QUERY_TILE_CELLS) {
         start_level(&cast, ++depth);
@@ -199,27 +197,8 @@ static bool cast_ray(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direc
         *hit =
             (scarp_hit){{from_m.x + cast.direction.x * cast.hit_m, ray_height_m(&cast, cast.hit_m),
                          from_m.z + cast.direction.z * cast.hit_m},
-                        surface_normal(cast.hit_plane, &terrain->source),
+                        surface_normal(cast.hit_plane, cache->source),
                         cast.hit_m};
     }
     return true;
-}
-
-bool scarp_terrain_cast_ray(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,
-                            double reach_m, scarp_hit *hit) {
-    return cast_ray(terrain, from_m, direction, reach_m, MAX_RAY_LEVELS, hit);
-}
-
-bool cast_ray_cell_by_cell(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,
-                           double reach_m, scarp_hit *hit) {
-    return cast_ray(terrain, from_m, direction, reach_m, 1, hit);
-}
-
-bool scarp_terrain_line_of_sight(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 to_m) {
-    scarp_vec3 line_m = {to_m.x - from_m.x, to_m.y - from_m.y, to_m.z - from_m.z};
-    double length_m = hypot(hypot(line_m.x, line_m.z), line_m.y);
-    from_m.y += 1e-3; // So that an end on the surface is clear of it.
-    scarp_vec3 direction = length_m > 0 ? line_m : (scarp_vec3){0, 1, 0};
-    return length_m <= REACH_LIMIT_M &&
-           !scarp_terrain_cast_ray(terrain, from_m, direction, length_m, NULL);
 }

@@ -2,8 +2,12 @@
 // comes within that level's error of the cell's highest corner.
 #pragma once
 
+#include "world/queries/query_cache.h"
+
 #include <scarp/terrain.h>
 
-/// `scarp_terrain_cast_ray` without the skipping: the twin that tests and benchmarks compare with.
-bool cast_ray_cell_by_cell(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,
-                           double reach_m, scarp_hit *hit);
+enum { REACH_LIMIT_M = 1000000 };
+
+/// As `scarp_terrain_cast_ray`. Without `skips` it visits every cell of the finest level.
+bool cast_ray(query_cache *cache, scarp_vec3 from_m, scarp_vec3 direction, double reach_m,
+              bool skips, scarp_hit *hit);

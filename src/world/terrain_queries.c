@@ -1,8 +1,9 @@
-// The queries that need no search: of one point, and of a rectangle.
+// The query calls of scarp/terrain.h.
 #include "base/angles.h"
 #include "base/box.h"
 #include "base/status.h"
 #include "world/height_boxes.h"
+#include "world/queries/ray.h"
 #include "world/queries/surface.h"
 #include "world/terrain_internal.h"
 
@@ -40,4 +41,23 @@ scarp_status scarp_terrain_read(scarp_terrain *terrain, int level, scarp_box box
     }
     read_padded(&terrain->source, level, box, heights_m);
     return SCARP_OK;
+}
+
+bool scarp_terrain_cast_ray(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,
+                            double reach_m, scarp_hit *hit) {
+    return cast_ray(&terrain->cache, from_m, direction, reach_m, true, hit);
+}
+
+bool cast_ray_cell_by_cell(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,
+                           double reach_m, scarp_hit *hit) {
+    return cast_ray(&terrain->cache, from_m, direction, reach_m, false, hit);
+}
+
+bool scarp_terrain_line_of_sight(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 to_m) {
+    scarp_vec3 line_m = {to_m.x - from_m.x, to_m.y - from_m.y, to_m.z - from_m.z};
+    double length_m = hypot(hypot(line_m.x, line_m.z), line_m.y);
+    from_m.y += 1e-3; // So that an end on the surface is clear of it.
+    scarp_vec3 direction = length_m > 0 ? line_m : (scarp_vec3){0, 1, 0};
+    return length_m <= REACH_LIMIT_M &&
+           !scarp_terrain_cast_ray(terrain, from_m, direction, length_m, NULL);
 }
