@@ -85,6 +85,26 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     return baked_all;
 }
 
+// Whether the source may have filled some of the survey's voids. Once there is any data, only the
+// coarsest level is watched, since finer ones get strips all the time.
+static bool is_stale(const survey *heights, const clipmap *map) {
+    for (int i = map->level_count - 1; i >= 0 && heights->without_data > 0; i--) {
+        const level *lv = &map->levels[i];
+        if (lv->fresh_count > 0 || (lv->active && heights->with_data > 0)) {
+            return lv->fresh_count > 0;
+        }
+    }
+    return false;
+}
+
+// Edits must not move the snow line, so a new survey counts only if it has more data.
+static void update_survey(survey *heights, const clipmap *map) {
+    if (is_stale(heights, map)) {
+        survey again = survey_source(&map->source);
+        *heights = again.with_data > heights->with_data ? again : *heights;
+    }
+}
+
 static bool has_ground(const shading_context *ctx) {
     return ctx->materials.finest <= ctx->materials.coarsest;
 }
@@ -93,6 +113,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
                                  scarp_error *error) {
     shading_context *ctx = &self->context;
     program_cache_forget_bindings(&ctx->programs);
+    update_survey(&self->heights, &frm->heights->map);
     material_cache_invalidate(&ctx->materials, &frm->heights->map);
     if (frm->look.shading != SCARP_SHADING_FULL) {
         scatter_update(&self->plants, ctx, frm, wait, error);

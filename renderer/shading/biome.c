@@ -39,11 +39,14 @@ survey survey_source(const scarp_source *heights) {
             heights_m[count++] = heights_m[i];
         }
     }
-    if (count == 0) {
-        return (survey){0};
+    survey found = {.with_data = (int)count, .without_data = (int)box_area(box) - (int)count};
+    if (count > 0) {
+        qsort(heights_m, count, sizeof *heights_m, compare_heights);
+        found.low_m = heights_m[0];
+        found.high_m = heights_m[count - 1];
+        found.median_m = heights_m[count / 2];
     }
-    qsort(heights_m, count, sizeof *heights_m, compare_heights);
-    return (survey){heights_m[0], heights_m[count - 1], heights_m[count / 2]};
+    return found;
 }
 
 // Rain wears land down into peaks above wide valleys. High flat country that is cut by canyons

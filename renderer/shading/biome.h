@@ -9,6 +9,7 @@
 /// Statistics of a terrain's heights.
 typedef struct survey {
     double low_m, high_m, median_m;
+    int with_data, without_data; ///< Of the texels that were read.
 } survey;
 
 /// Reads at most 64 by 64 texels of a coarse level.

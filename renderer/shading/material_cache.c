@@ -38,6 +38,9 @@ static void resize(material_level *own, program_cache *programs, int size_texels
         bake_create_texture(programs, UNIT_GROUND, GL_RGBA8, size_texels, size_texels, GL_LINEAR);
     own->shadow = bake_create_texture(programs, UNIT_GROUND, GL_RGBA32F, size_texels / 2,
                                       size_texels / 2, GL_LINEAR);
+    // Objects and haze sample it past the terrain's edge: no shadow there, and an open sky.
+    bake_attach(own->shadow, 0);
+    glClearBufferfv(GL_COLOR, 0, (float[]){-1e5F, -1e5F, 1, 0});
 }
 
 typedef struct baker {

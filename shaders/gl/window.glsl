@@ -31,3 +31,16 @@ bvec4 are_no_data(vec4 heights_m) {
 bool is_no_data(float height_m) {
     return are_no_data(vec4(height_m)).x;
 }
+
+// Bilinear interpolation at full precision. A GPU filters with 8-bit weights, so the derivative of
+// a filtered height is a staircase. Leaves `height_m` and returns false where there is no data.
+bool interpolate_height(sampler2D level, vec2 place, inout float height_m) {
+    vec2 size = vec2(textureSize(level, 0));
+    vec2 texel = place * size - 0.5;
+    vec2 cell = floor(texel);
+    vec4 corners_m = textureGather(level, (cell + 1.0) / size);
+    vec2 rows_m = corners_m.wx + (corners_m.zy - corners_m.wx) * (texel.x - cell.x);
+    bool has_data = !any(are_no_data(corners_m));
+    height_m = has_data ? rows_m.x + (rows_m.y - rows_m.x) * (texel.y - cell.y) : height_m;
+    return has_data;
+}

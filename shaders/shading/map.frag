@@ -1,5 +1,7 @@
 // The map styles: a legend's colours under a cartographer's light from the north-west.
 
+#include "gl/window.glsl"
+
 #define VARYING in
 #include "shading/lod_varyings.glsl"
 
@@ -32,8 +34,13 @@ float contour(float value, float width) {
 }
 
 void main() {
-    float height_m = lod_sample(u_heights, u_next_heights).x;
-    height_m = isnan(height_m) ? v_position.y + scarp_key.w : height_m;
+    float height_m = v_position.y + scarp_key.w;
+    interpolate_height(u_heights, v_places.xy, height_m);
+#ifdef BLEND
+    float next_m = height_m;
+    interpolate_height(u_next_heights, v_places.zw, next_m);
+    height_m += (next_m - height_m) * clamp(v_inscatter.w, 0.0, 1.0);
+#endif
     vec4 light = lod_sample(u_light, u_next_light);
     vec3 normal = unpack_normal(light.xy);
     float slope = atan(length(normal.xz), normal.y * u_exaggeration);

@@ -1,5 +1,7 @@
 // The sea's surface: waves, what they reflect, and foam along the shore.
 
+#include "gl/window.glsl"
+
 #define VARYING in
 #include "shading/lod_varyings.glsl"
 #include "shading/water_varyings.glsl"
@@ -42,7 +44,9 @@ vec3 reflection(float sine, float level_sine, float sideways, float blur) {
 void main() {
     float distance_m = length(v_position.xyz);
     vec3 to_eye = -v_position.xyz / distance_m;
-    float depth_m = v_sea.x - textureLod(u_heights, v_places.xy, 0.0).x;
+    float bed_m = v_sea.x;
+    bool has_bed = interpolate_height(u_heights, v_places.xy, bed_m);
+    float depth_m = v_sea.x - bed_m;
     vec4 body = textureLod(u_ground, v_places.xy, 0.0);
     float gust = 0.55 + 8.0 * min(body.a, 0.1);
     vec2 visibility = textureLod(u_light, v_places.xy, 0.0).zw;
@@ -73,7 +77,7 @@ void main() {
     vec3 light =
         mix(mix(body.rgb * body.rgb * incident, image, fresnel) + shine, 0.6 * incident, 0.7 * foam);
     o_colour = vec4(with_haze(light), cover);
-    if (!(cover > 0.0) || isnan(depth_m)) {
+    if (cover <= 0.0 || !has_bed) {
         discard;
     }
 }

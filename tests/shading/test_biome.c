@@ -7,7 +7,7 @@
 static noise_table noise;
 
 static scarp_ground guess(double low_m, double median_m, double high_m) {
-    return biome_choose(&(scarp_look){0}, &(survey){low_m, high_m, median_m}).ground;
+    return biome_choose(&(scarp_look){0}, &(survey){low_m, high_m, .median_m = median_m}).ground;
 }
 
 static void the_ground_is_guessed_from_the_spread_of_heights(void **state) {
@@ -17,7 +17,8 @@ static void the_ground_is_guessed_from_the_spread_of_heights(void **state) {
     assert_int_equal(guess(230, 520, 1080), SCARP_GROUND_TEMPERATE);
     assert_int_equal(guess(0, 0, 0), SCARP_GROUND_TEMPERATE);
     scarp_look chosen = {.ground = SCARP_GROUND_DESERT};
-    assert_int_equal(biome_choose(&chosen, &(survey){0, 4000, 900}).ground, SCARP_GROUND_DESERT);
+    assert_int_equal(biome_choose(&chosen, &(survey){0, 4000, .median_m = 900}).ground,
+                     SCARP_GROUND_DESERT);
 }
 
 static void a_survey_of_an_endless_plane_finds_its_middle(void **state) {
@@ -32,7 +33,7 @@ static void a_survey_of_an_endless_plane_finds_its_middle(void **state) {
 static void trees_keep_off_cliffs_summits_and_the_sea(void **state) {
     (void)state;
     noise_fill(&noise);
-    biome land = biome_choose(&(scarp_look){0}, &(survey){-200, 4000, 900});
+    biome land = biome_choose(&(scarp_look){0}, &(survey){-200, 4000, .median_m = 900});
     uint64_t seed = 3;
     double in_valleys = 0;
     for (int i = 0; i < 1000; i++) {

@@ -1,5 +1,5 @@
 #include "support/gl.h"
-#include "support/hills.h"
+#include "support/grounds.h"
 #include "support/shot.h"
 
 #include <SDL.h>
@@ -230,6 +230,88 @@ static void the_sea_lies_at_its_level_and_ends_at_the_shore(void **state) {
     scarp_renderer_destroy(renderer);
 }
 
+static void contours_lie_at_their_height_and_stay_whole_on_magnified_texels(void **state) {
+    (void)state;
+    // A texel is 1,500 pixels wide, so filtering with 8-bit weights would step every 6 pixels.
+    plane ground = {{1000, 1000}, PLAIN_M, 0.1, 0};
+    scarp_source source = plane_source(&ground);
+    scarp_renderer *renderer = shot_renderer(&source, 64);
+    scarp_look look = {.map = SCARP_MAP_CONTOURS, .high_m = 2000, .contour_m = 10};
+    shot_take_with(&first, renderer, looking_down(490, PLAIN_M + 150, 300), &look);
+    for (int z_m = 260; z_m <= 340; z_m++) {
+        int paper = colour_at(&first, (scarp_vec3){497, PLAIN_M + 49.7, z_m})[2];
+        assert_true(colour_at(&first, (scarp_vec3){500, PLAIN_M + 50, z_m})[2] < paper - 60);
+    }
+    scarp_renderer_destroy(renderer);
+}
+
+/// Hills that the test can spoil.
+static struct {
+    hills ground;
+    float hole_m; ///< The height of the texel at (1920, 1920) m.
+    bool is_empty;
+    uint64_t revision;
+} faulty = {.ground = {.spacing_m = 10, .height_m = 900, .cols = 400, .rows = 400}};
+
+static void fill_faulty(void *user, int level, scarp_box box, void *texels) {
+    hills_source(&faulty.ground).fill(user, level, box, texels);
+    float *height_m = texels;
+    for (int64_t z = box.min.z; z < box.max.z; z++) {
+        for (int64_t x = box.min.x; x < box.max.x; x++, height_m++) {
+            bool is_hole = x == z && ldexp((double)x, level) == 192;
+            *height_m = faulty.is_empty ? NAN : is_hole ? faulty.hole_m : *height_m + 1000;
+        }
+    }
+}
+
+static bool faulty_changed(void *user, uint64_t *revision, scarp_area *area_m) {
+    (void)user;
+    bool changed = *revision != faulty.revision;
+    *revision = faulty.revision;
+    *area_m = (scarp_area){{0, 0}, {4000, 4000}};
+    return changed;
+}
+
+static scarp_renderer *on_faulty_hills(float hole_m) {
+    faulty.hole_m = hole_m;
+    scarp_source source = hills_source(&faulty.ground);
+    source.fill = fill_faulty;
+    source.changed = faulty_changed;
+    return shot_renderer(&source, 128);
+}
+
+static void look_at_the_hole(shot *taken, scarp_renderer *renderer) {
+    double ground_m = 1000 + hills_surface_m(&faulty.ground, 2000, 2000);
+    scarp_view view = {.camera = {{2000, ground_m + 80, 2000}, -45, -30}};
+    shot_take_with(taken, renderer, view, &(scarp_look){.quality = SCARP_QUALITY_LOW});
+}
+
+static void an_infinite_height_looks_like_one_with_no_data(void **state) {
+    (void)state;
+    const float holes_m[] = {NAN, INFINITY, -INFINITY};
+    for (int i = 0; i < 3; i++) {
+        scarp_renderer *renderer = on_faulty_hills(holes_m[i]);
+        look_at_the_hole(i ? &second : &first, renderer);
+        assert_near(mean_difference(&first, i ? &second : &first), 0, 0.01);
+        scarp_renderer_destroy(renderer);
+    }
+}
+
+static void a_source_that_starts_empty_looks_right_once_it_has_data(void **state) {
+    (void)state;
+    faulty.is_empty = true;
+    scarp_renderer *renderer = on_faulty_hills(NAN);
+    look_at_the_hole(&first, renderer);
+    faulty.is_empty = false;
+    faulty.revision++;
+    look_at_the_hole(&first, renderer);
+    scarp_renderer_destroy(renderer);
+    renderer = on_faulty_hills(NAN);
+    look_at_the_hole(&second, renderer);
+    assert_near(mean_difference(&first, &second), 0, 0.5);
+    scarp_renderer_destroy(renderer);
+}
+
 /// Red in the west and green in the east, on a grid of its own.
 static void fill_flag(void *user, int level, scarp_box box, void *texels) {
     (void)user;
@@ -323,6 +405,9 @@ int main(void) {
         gl_test(a_flight_through_the_day_ends_on_the_picture_of_a_fresh_start),
         gl_test(maps_show_the_colours_of_their_legends),
         gl_test(the_sea_lies_at_its_level_and_ends_at_the_shore),
+        gl_test(contours_lie_at_their_height_and_stay_whole_on_magnified_texels),
+        gl_test(an_infinite_height_looks_like_one_with_no_data),
+        gl_test(a_source_that_starts_empty_looks_right_once_it_has_data),
         gl_test(imagery_lies_where_its_own_grid_puts_it),
         gl_test(the_sun_and_the_moon_are_drawn_where_the_almanac_has_them),
         gl_test(ridges_are_anti_aliased_whatever_else_the_look_holds),

@@ -128,6 +128,17 @@ static void a_wall_gets_the_terrains_shadow_haze_and_firelight(void **state) {
     game_end(&own);
 }
 
+static void a_wall_past_the_terrains_edge_is_lit_like_one_on_open_ground(void **state) {
+    (void)state;
+    plane flat = {{4, 4}, GROUND_M, 0, 0};
+    scarp_source island = plane_source(&flat);
+    island.cols = island.rows = 40;
+    game own = game_on(island);
+    int inside = wall_colour(&own, 60, 10, &NOON)[2];
+    assert_near(wall_colour(&own, 0, 10, &NOON)[2], inside, 2);
+    game_end(&own);
+}
+
 static void leave_awkward_state(void) {
     const GLenum switches[] = {GL_BLEND,          GL_CULL_FACE,      GL_SCISSOR_TEST,
                                GL_STENCIL_TEST,   GL_DEPTH_CLAMP,    GL_RASTERIZER_DISCARD,
@@ -187,6 +198,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(a_wall_meets_the_ground_at_its_foot_from_a_boot_to_the_horizon),
         gl_test(a_wall_gets_the_terrains_shadow_haze_and_firelight),
+        gl_test(a_wall_past_the_terrains_edge_is_lit_like_one_on_open_ground),
         gl_test(two_renderers_share_a_context_in_any_state_and_draw_as_each_would_alone),
     };
     return run_gl_tests(tests);
