@@ -129,7 +129,8 @@ bool context_open(context *opened, const context_desc *desc, scarp_error *error)
 }
 
 /// It has a hidden window of its own, since EGL lets only one thread at a time use a surface.
-bool context_open_shared(context *opened, const context *first, scarp_error *error) {
+bool context_open_shared(context *opened, scarp_error *error) {
+    context first = {SDL_GL_GetCurrentWindow(), SDL_GL_GetCurrentContext()};
     *opened =
         (context){SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN), NULL};
     if (opened->window) {
@@ -142,7 +143,7 @@ bool context_open_shared(context *opened, const context *first, scarp_error *err
         fail(error, SCARP_UNSUPPORTED, "cannot make a shared OpenGL context: %s", SDL_GetError());
         context_close(opened);
     }
-    SDL_GL_MakeCurrent(first->window, first->gl);
+    SDL_GL_MakeCurrent(first.window, first.gl);
     return opened->gl != NULL;
 }
 

@@ -38,8 +38,8 @@ typedef struct context {
 /// Makes a forward-compatible core context of 4.1 or later current, and loads its functions.
 bool context_open(context *opened, const context_desc *desc, scarp_error *error);
 
-/// Makes a second context that shares objects with `first`, which is current and stays so.
-bool context_open_shared(context *opened, const context *first, scarp_error *error);
+/// Makes a second context that shares objects with the current one, which stays current.
+bool context_open_shared(context *opened, scarp_error *error);
 
 /// Makes a `context` current on the calling thread, or with NULL none.
 bool context_make_current(void *opened);

@@ -52,7 +52,7 @@ static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_
     }
     bool has_gl = context_open(&world->gl, &window, error) &&
                   (drawing->upload_method != SCARP_UPLOAD_THREAD ||
-                   context_open_shared(&world->upload_gl, &world->gl, error));
+                   context_open_shared(&world->upload_gl, error));
     SDL_WaitThread(opener, NULL);
     if (has_gl && !drawing->gpu.given && context_is_software() && context_device_count() > 1) {
         job->call->reporter.note(

@@ -13,6 +13,7 @@ static const scarp_box WHOLE = {{0, 0}, {SIDE, SIDE}};
 /// A texture, and what it should hold.
 typedef struct canvas {
     uploader *up;
+    context upload_gl;
     wrap_texture texture;
     uint64_t seed;
     unsigned char expected[MOST_BYTES], scratch[MOST_BYTES];
@@ -21,8 +22,9 @@ typedef struct canvas {
 static canvas *canvas_open(scarp_upload_method method, texel_format format) {
     canvas *c = calloc(1, sizeof *c);
     assert_non_null(c);
-    c->up = uploader_create_from(
-        &(uploader_desc){method, 0, context_make_current, gl_test_shared_context()}, NULL);
+    assert_true(method != SCARP_UPLOAD_THREAD || context_open_shared(&c->upload_gl, NULL));
+    c->up = uploader_create_from(&(uploader_desc){method, 0, context_make_current, &c->upload_gl},
+                                 NULL);
     assert_non_null(c->up);
     assert_int_equal(uploader_add_texture(c->up, &c->texture, SIDE, format, NULL), SCARP_OK);
     return c;
@@ -35,6 +37,7 @@ static void canvas_check_and_close(canvas *c) {
     uploader_remove_texture(c->up, &c->texture);
     assert_int_equal(c->texture.name, 0);
     uploader_destroy(c->up);
+    context_close(&c->upload_gl);
     free(c);
 }
 

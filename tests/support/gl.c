@@ -1,6 +1,6 @@
 #include "support/gl.h"
 
-static context shared_context, second_context;
+static context shared_context;
 static target shared_target;
 static int error_count;
 
@@ -32,7 +32,6 @@ int gl_tests_open(void **state) {
 int gl_tests_close(void **state) {
     (void)state;
     target_destroy(&shared_target);
-    context_close(&second_context);
     context_close(&shared_context);
     return 0;
 }
@@ -51,14 +50,6 @@ int gl_test_take_errors(void) {
 int gl_test_check(void **state) {
     (void)state;
     return gl_test_take_errors() == 0 ? 0 : -1;
-}
-
-context *gl_test_shared_context(void) {
-    scarp_error error;
-    if (!second_context.gl && !context_open_shared(&second_context, &shared_context, &error)) {
-        fail_msg("%s", error.message);
-    }
-    return &second_context;
 }
 
 void gl_test_target(int width_px, int height_px) {

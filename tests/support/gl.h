@@ -17,9 +17,6 @@ int gl_tests_open(void **state);
 int gl_tests_close(void **state);
 int gl_test_check(void **state);
 
-/// A second context for `context_make_current`, which shares objects with the tests' own.
-context *gl_test_shared_context(void);
-
 /// Binds a framebuffer of this size, with depth, which lasts until the next call.
 void gl_test_target(int width_px, int height_px);
 
