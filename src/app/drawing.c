@@ -1,5 +1,6 @@
 #include "app/drawing.h"
 
+#include "app/console.h"
 #include "app/reading.h"
 
 #include <ctype.h>
@@ -29,6 +30,15 @@ static bool read_time(const char *text, void *field) {
     return time_h <= 24;
 }
 
+static void explain_time(const char *text, const void *field, const scarp_reporter *reporter) {
+    if (strchr(text, '.') && !strchr(text, ':')) {
+        long minutes = lround(60 * *(const double *)field);
+        report_note(reporter,
+                    "--time %s is read as decimal hours, %02ld:%02ld; minutes follow a colon", text,
+                    minutes / 60, minutes % 60);
+    }
+}
+
 static bool read_seed(const char *text, void *field) {
     char *end = NULL;
     errno = 0;
@@ -46,7 +56,9 @@ static bool read_wind(const char *text, void *field) {
 }
 
 static bool read_sea_level(const char *text, void *field) {
-    scarp_look *look = field;
+    drawing_options *drawing = field;
+    scarp_look *look = &drawing->look;
+    drawing->sea_given = true;
     look->no_sea = strcmp(text, "none") == 0;
     return look->no_sea || (options_split_numbers(text, ',', &look->sea_level_m, 1) == 1 &&
                             fabs(look->sea_level_m) <= 1e6);
@@ -70,7 +82,7 @@ const option_row DRAWING_OPTIONS[] = {
     {"shading", "full|plain|levels|wireframe", "The landscape, one lit colour, or a debug view",
      OPTION_CHOICE, FIELD(look.shading), .preset = "full"},
     {"time", "HH:MM", "Local solar time", OPTION_CUSTOM, FIELD(look.time_h), .parse = read_time,
-     .expected = "a time from 00:00 to 24:00"},
+     .explain = explain_time, .expected = "a time from 00:00 to 24:00"},
     {"quality", "low|medium|high", "What full shading may cost", OPTION_CHOICE, FIELD(look.quality),
      .min = SCARP_QUALITY_LOW},
     {"ground", "auto|alpine|desert|temperate", "What the ground is made of", OPTION_CHOICE,
@@ -80,7 +92,7 @@ const option_row DRAWING_OPTIONS[] = {
     {"contour", "METRES", "The height between contour lines", OPTION_NUMBER, FIELD(look.contour_m),
      .min = 0.01, .max = 10000},
     {"sea-level", "METRES", "Ground at or below this is under water; 'none' for no water",
-     OPTION_CUSTOM, FIELD(look), .parse = read_sea_level,
+     OPTION_CUSTOM, .offset = 0, .parse = read_sea_level,
      .expected = "a height in metres, or none"},
     {"no-clouds", NULL, "Leaves the sky clear", OPTION_FLAG, FIELD(look.no_clouds)},
     {"no-scatter", NULL, "Leaves out the scattered plants and stones", OPTION_FLAG,

@@ -12,6 +12,7 @@ typedef struct drawing_options {
     /// All but where the camera stands and looks, which is up to the command.
     scarp_view view;
     scarp_look look;
+    bool sea_given; ///< Otherwise the terrain decides whether it has a sea.
     double detail;
     uint64_t seed;
     const char *edits_path;

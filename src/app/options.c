@@ -18,6 +18,7 @@ typedef struct parser {
     const option_row *rows[MAX_OPTIONS];
     void *fields[MAX_OPTIONS];
     bool given[MAX_OPTIONS];
+    const scarp_reporter *reporter;
     struct option longs[MAX_OPTIONS + 2];
     char shorts[2 * MAX_OPTIONS + 4];
 } parser;
@@ -176,6 +177,9 @@ static options_result read_option(parser *from, int count, char **words, int *at
     if (index >= 0) {
         from->given[index] = true;
         if (read_value(from->rows[index], optarg, from->fields[index])) {
+            if (from->rows[index]->explain) {
+                from->rows[index]->explain(optarg, from->fields[index], from->reporter);
+            }
             return OPTIONS_READ;
         }
         refuse_value(from->rows[index], optarg, error);
@@ -206,8 +210,10 @@ static options_result check_required(const parser *from, scarp_error *error) {
 }
 
 options_result options_read(const option_group *groups, int count, char **words, void *settings,
-                            const char **operands, int *operand_count, scarp_error *error) {
-    parser from = {.longs = {{"help", no_argument, NULL, 'h'}}, .shorts = "+:h"};
+                            const char **operands, int *operand_count,
+                            const scarp_reporter *reporter, scarp_error *error) {
+    parser from = {
+        .longs = {{"help", no_argument, NULL, 'h'}}, .shorts = "+:h", .reporter = reporter};
     for (const option_group *group = groups; group->rows; group++) {
         for (const option_row *row = group->rows; row->name && from.count < MAX_OPTIONS; row++) {
             add_row(&from, row, (char *)settings + group->offset + row->offset);

@@ -1,7 +1,7 @@
 // Command-line options, described by tables that drive both the parser and the help.
 #pragma once
 
-#include <scarp/base.h>
+#include <scarp/dataset.h>
 #include <stdio.h>
 
 /// What an option's text means, and the type of the field that it is stored in.
@@ -38,6 +38,8 @@ typedef struct option_row {
     double min, max;    ///< The range of each number, unless both are 0.
     bool (*parse)(const char *text, void *field);
     const char *expected; ///< What `parse` takes, for the error message.
+    /// Optional. Says how a valid value was read, if the user may have meant something else.
+    void (*explain)(const char *text, const void *field, const scarp_reporter *reporter);
 } option_row;
 
 /// A table, and where its struct lies in a command's settings. A list ends with zeros.
@@ -52,7 +54,8 @@ typedef enum options_result { OPTIONS_READ, OPTIONS_WANT_HELP, OPTIONS_WRONG } o
 /// Reads `words[1..count)` into zeroed `settings`. What is not an option goes to `operands`, which
 /// needs room for `count`. A word that starts like a negative number is not an option.
 options_result options_read(const option_group *groups, int count, char **words, void *settings,
-                            const char **operands, int *operand_count, scarp_error *error);
+                            const char **operands, int *operand_count,
+                            const scarp_reporter *reporter, scarp_error *error);
 
 void options_print_help(const option_group *groups, FILE *out);
 

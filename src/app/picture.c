@@ -3,6 +3,7 @@
 #include "app/output.h"
 #include "app/target.h"
 #include "base/status.h"
+#include "system/host.h"
 
 #include <SDL_endian.h>
 #include <stb_image_resize.h>
@@ -10,6 +11,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+bool picture_fits_memory(int width_px, int height_px, scarp_error *error) {
+    // Measured with llvmpipe, whose framebuffer is in main memory: colour, depth, and the copies
+    // that are read back and encoded.
+    const double bytes_per_px = 20;
+    double needed_mib = bytes_per_px * width_px * height_px / (1 << 20);
+    double available_mib = host_available_mib();
+    if (needed_mib > available_mib) {
+        fail(error, SCARP_NO_MEMORY,
+             "drawing %dx%d pixels needs about %.0f MiB of memory, and %.0f MiB is available; "
+             "lower --size or --supersample",
+             width_px, height_px, needed_mib, available_mib);
+    }
+    return needed_mib <= available_mib;
+}
 
 typedef struct png_sink {
     const char *path;

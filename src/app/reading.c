@@ -1,5 +1,7 @@
 #include "app/reading.h"
 
+#include "app/console.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +32,16 @@ static bool read_spacing(const char *text, void *field) {
     return fmin(spacing_m.x, spacing_m.z) >= 1e-6 && fmax(spacing_m.x, spacing_m.z) <= 1e6;
 }
 
+static void explain_spacing(const char *text, const void *field, const scarp_reporter *reporter) {
+    const scarp_vec2 *spacing_m = field;
+    if (strchr(text, ',') && !strchr(text, '.')) {
+        report_note(
+            reporter,
+            "--spacing %s is read as %g m eastward by %g m southward; decimals follow a point",
+            text, spacing_m->x, spacing_m->z);
+    }
+}
+
 static bool read_scale(const char *text, void *field) {
     return options_split_numbers(text, ',', field, 1) == 1 && *(double *)field != 0;
 }
@@ -51,7 +63,8 @@ static bool read_raw_size(const char *text, void *field) {
 
 const option_row READING_OPTIONS[] = {
     {"spacing", "X[,Z]", "Metres between samples", OPTION_CUSTOM, FIELD(dataset.spacing_m),
-     .parse = read_spacing, .expected = "X or X,Z in metres, from 0.000001 to 1000000"},
+     .parse = read_spacing, .explain = explain_spacing,
+     .expected = "X or X,Z in metres, from 0.000001 to 1000000"},
     {"height-scale", "METRES", "Metres per stored unit", OPTION_CUSTOM, FIELD(dataset.height_scale),
      .parse = read_scale, .expected = "a number other than 0"},
     {"height-offset", "METRES", "Added to every height", OPTION_NUMBER,

@@ -1,5 +1,6 @@
 #include "app/scene.h"
 
+#include "app/default_sea.h"
 #include "app/picture.h"
 #include "base/status.h"
 
@@ -28,6 +29,9 @@ static int open_terrain(void *user) {
         scarp_dataset_info info = scarp_dataset_describe(world->dataset);
         world->look.low_m = info.min_m;
         world->look.high_m = info.max_m;
+        if (!drawing->sea_given) {
+            world->look.no_sea = !dataset_has_sea(world->dataset, &job->call->reporter);
+        }
         terrain.base = scarp_dataset_heights(world->dataset);
     } else {
         // The endless world has its view north from the origin.
@@ -70,6 +74,9 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
     *opened = (scene){.view = options->drawing.view, .look = options->drawing.look};
     if (call->operand_count == 0 && options->reading.dataset.imagery_path) {
         fail(error, SCARP_BAD_ARGUMENT, "--imagery needs a TERRAIN to lie on");
+        return false;
+    }
+    if (!picture_fits_memory(opened->view.width_px, opened->view.height_px, error)) {
         return false;
     }
     terrain_job job = {opened, options, call, {0}};

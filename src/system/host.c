@@ -5,10 +5,13 @@
 
 #include "system/usage.h"
 
+#include <SDL_cpuinfo.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -31,6 +34,10 @@ static double ask_age_ms(void) {
 
 static bool ask_cpu_name(char *name, size_t capacity) {
     return sysctlbyname("machdep.cpu.brand_string", name, &capacity, NULL, 0) == 0;
+}
+
+static double ask_available_bytes(void) {
+    return INFINITY;
 }
 #else
 /// Reads the first line of a file that starts with `prefix`.
@@ -79,11 +86,38 @@ static bool ask_cpu_name(char *name, size_t capacity) {
     }
     return colon != NULL;
 }
+
+/// The number after `prefix`, or infinity if there is none.
+static double read_number(const char *path, const char *prefix) {
+    char line[256];
+    char *end = NULL;
+    const char *start = line + strlen(prefix);
+    double number = read_line(path, prefix, line, sizeof line) ? strtod(start, &end) : 0;
+    return end && end != start ? number : INFINITY;
+}
+
+static double ask_available_bytes(void) {
+    double free_kib =
+        read_number("/proc/meminfo", "MemAvailable:") + read_number("/proc/meminfo", "SwapFree:");
+    return fmin(1024 * free_kib,
+                fmin(read_number("/sys/fs/cgroup/memory.max", ""),
+                     read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "")));
+}
 #endif
 
 double host_process_age_ms(void) {
     double age_ms = ask_age_ms();
     return age_ms > 0 ? age_ms : usage_cpu_ms();
+}
+
+double host_available_mib(void) {
+    double bytes = ask_available_bytes();
+    const int resources[] = {RLIMIT_AS, RLIMIT_DATA};
+    for (int i = 0; i < 2; i++) {
+        struct rlimit limit;
+        bytes = getrlimit(resources[i], &limit) == 0 ? fmin(bytes, (double)limit.rlim_cur) : bytes;
+    }
+    return fmin(bytes / (1 << 20), SDL_GetSystemRAM());
 }
 
 void host_cpu_name(char *name, size_t capacity) {

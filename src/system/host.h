@@ -1,4 +1,4 @@
-// Facts about the computer and this process, for benchmark reports.
+// Facts about the computer and this process.
 #pragma once
 
 #include <stddef.h>
@@ -7,6 +7,9 @@
 /// start in ticks, so there it is up to 10 ms too long. Where the system cannot say, it is the CPU
 /// time used so far.
 double host_process_age_ms(void);
+
+/// The memory that this process may still take, within its own limits and its container's.
+double host_available_mib(void);
 
 /// The processor's model, or else its architecture.
 void host_cpu_name(char *name, size_t capacity);

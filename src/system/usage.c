@@ -1,4 +1,5 @@
 #define _POSIX_C_SOURCE 200809L
+#define _DARWIN_C_SOURCE // ru_maxrss
 #include "system/usage.h"
 
 #include <sys/resource.h>

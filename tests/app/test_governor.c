@@ -1,16 +1,23 @@
 #include "app/viewer/governor.h"
 #include "support/test.h"
 
-/// Runs a machine whose frame time grows with the pixels drawn, under 60 Hz vsync.
-static int run_machine(governor *adapter, double full_frame_s, double seconds) {
+#include <math.h>
+
+/// Runs a machine whose work grows with the pixels drawn, and whose swap waits for the display.
+static int run_on_display(governor *adapter, double full_work_s, double refresh_hz,
+                          double seconds) {
     int changes = 0;
     while (seconds > 0) {
-        double frame_s = full_frame_s * governor_scale(adapter) * governor_scale(adapter);
-        frame_s = frame_s < 1.0 / 60 ? 1.0 / 60 : frame_s;
-        changes += governor_watch(adapter, frame_s);
+        double work_s = full_work_s * governor_scale(adapter) * governor_scale(adapter);
+        double frame_s = ceil(work_s * refresh_hz) / refresh_hz;
+        changes += governor_watch(adapter, frame_s, work_s, refresh_hz);
         seconds -= frame_s;
     }
     return changes;
+}
+
+static int run_machine(governor *adapter, double full_work_s, double seconds) {
+    return run_on_display(adapter, full_work_s, 60, seconds);
 }
 
 static void a_slow_machine_settles_at_a_resolution_it_can_keep_up_with(void **state) {
@@ -24,7 +31,7 @@ static void a_slow_machine_settles_at_a_resolution_it_can_keep_up_with(void **st
 static void one_long_hitch_costs_nothing(void **state) {
     (void)state;
     governor adapter = {0};
-    governor_watch(&adapter, 5);
+    governor_watch(&adapter, 5, 5, 60);
     assert_int_equal(run_machine(&adapter, 0.01, 10), 0);
 }
 
@@ -51,12 +58,45 @@ static void a_quality_that_was_asked_for_is_kept(void **state) {
     assert_int_equal(unsaid.quality, SCARP_QUALITY_LOW);
 }
 
+static void a_covered_window_whose_swap_waits_costs_nothing(void **state) {
+    (void)state;
+    governor adapter = {0};
+    for (int frame = 0; frame < 2000; frame++) {
+        assert_false(governor_watch(&adapter, 0.05, 0.004, 60));
+    }
+}
+
+static void every_display_gets_back_from_the_lowest_step_in_seconds(void **state) {
+    (void)state;
+    const double rates_hz[] = {24, 30, 50, 60, 144};
+    for (int i = 0; i < 5; i++) {
+        governor adapter = {0};
+        run_on_display(&adapter, 1, rates_hz[i], 30);
+        assert_near(governor_scale(&adapter), 0.375, 0);
+        run_on_display(&adapter, 0.005, rates_hz[i], 20);
+        assert_near(governor_scale(&adapter), 1, 0);
+    }
+}
+
+static void a_step_up_that_fails_is_tried_ever_more_rarely(void **state) {
+    (void)state;
+    governor adapter = {0};
+    int changes = 0;
+    for (int frame = 0; frame < 12000; frame++) { // Ten minutes.
+        changes += governor_watch(&adapter, 0.05, adapter.step == 0 ? 0.05 : 0.005, 60);
+    }
+    assert_in_range(changes, 3, 17);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slow_machine_settles_at_a_resolution_it_can_keep_up_with),
         cmocka_unit_test(one_long_hitch_costs_nothing),
         cmocka_unit_test(the_resolution_comes_back_when_the_load_passes),
         cmocka_unit_test(a_quality_that_was_asked_for_is_kept),
+        cmocka_unit_test(a_covered_window_whose_swap_waits_costs_nothing),
+        cmocka_unit_test(every_display_gets_back_from_the_lowest_step_in_seconds),
+        cmocka_unit_test(a_step_up_that_fails_is_tried_ever_more_rarely),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,7 @@ static options_result parse(char *line, settings *into, scarp_error *error) {
     }
     *into = (settings){0};
     return options_read((option_group[]){{"Options", ROWS, 0}, {0}}, count, words, into,
-                        into->operands, &into->operand_count, error);
+                        into->operands, &into->operand_count, NULL, error);
 }
 
 static void options_and_operands_mix_and_negative_numbers_are_not_options(void **state) {

@@ -128,6 +128,33 @@ static void a_log_is_on_disk_line_by_line_and_replaces_a_file_only_at_the_end(vo
     assert_false(path_exists("log.csv.0.part"));
 }
 
+static void a_broken_pipe_is_an_error_that_lets_the_viewer_finish_its_files(void **state) {
+    (void)state;
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    write_text("long.csv", "t,forward,strafe,yaw,pitch,run,jump\n0,0,0,0,0,0,0\n99,0,0,0,0,0,0\n");
+    write_text("again.csv", "precious");
+    run_result run = run_scarp("view ground.r32" SMALL "--headless --replay long.csv --trace pipe "
+                               "--record again.csv & head -n 1 pipe >/dev/null; wait $!");
+    assert_status(run, 1);
+    assert_contains(run.err, "pipe: cannot write: Broken pipe");
+    char *recording = read_bytes("again.csv", NULL);
+    assert_contains(recording, "t,forward");
+    free(recording);
+}
+
+static void a_latin_1_name_is_valid_utf8_in_json_and_html(void **state) {
+    (void)state;
+    write_ground("Z\xfcrich.r32");
+    run_result run =
+        run_scarp("bench fly Z\xfcrich.r32" SMALL "--path path.csv --json --html a.html");
+    assert_status(run, 0);
+    char *page = read_bytes("a.html", NULL);
+    assert_contains(run.out, "Zürich.r32");
+    assert_contains(page, "Zürich.r32");
+    assert_true(!strchr(run.out, '\xfc') && !strchr(page, '\xfc'));
+    free(page);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_output_that_is_an_input_or_another_output_is_refused),
@@ -135,6 +162,8 @@ int main(void) {
         cmocka_unit_test(with_standard_error_closed_no_message_lands_in_a_file),
         cmocka_unit_test(standard_output_may_be_named_as_the_file),
         cmocka_unit_test(a_log_is_on_disk_line_by_line_and_replaces_a_file_only_at_the_end),
+        cmocka_unit_test(a_broken_pipe_is_an_error_that_lets_the_viewer_finish_its_files),
+        cmocka_unit_test(a_latin_1_name_is_valid_utf8_in_json_and_html),
     };
     return cmocka_run_group_tests(tests, set_up, scratch_leave);
 }

@@ -1,10 +1,12 @@
 #define _POSIX_C_SOURCE 200809L
+#include "app/picture.h"
 #include "support/run.h"
 
 #include <math.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum { SIDE = 33, WIDTH = 64, HEIGHT = 48 };
 
@@ -98,12 +100,38 @@ static void an_old_driver_is_named_in_one_line(void **state) {
     assert_string_equal(strchr(run.err, '\n'), "\n");
 }
 
+static void a_value_that_could_be_misread_is_explained(void **state) {
+    (void)state;
+    write_ground(0);
+    run_result run = run_scarp(RENDER "-o a.png --time 17.30 --spacing 2,5");
+    assert_status(run, 0);
+    assert_contains(run.err, "--time 17.30 is read as decimal hours, 17:18");
+    assert_contains(run.err, "--spacing 2,5 is read as 2 m eastward by 5 m southward");
+    run = run_scarp(RENDER "-o a.png --time 17:30 --spacing 2.5,5");
+    assert_null(strstr(run.err, "is read as"));
+}
+
+static void a_picture_too_large_for_memory_is_refused(void **state) {
+    (void)state;
+    struct rlimit before;
+    getrlimit(RLIMIT_DATA, &before);
+    setrlimit(RLIMIT_DATA, &(struct rlimit){1 << 30, before.rlim_max});
+    scarp_error error;
+    bool small_fits = picture_fits_memory(1920, 1080, NULL);
+    bool large_fits = picture_fits_memory(16384, 16384, &error);
+    setrlimit(RLIMIT_DATA, &before);
+    assert_true(small_fits && !large_fits);
+    assert_contains(error.message, "MiB is available");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_a_camera_the_whole_terrain_fills_the_frame),
         cmocka_unit_test(a_path_gives_numbered_frames_from_its_cameras),
         cmocka_unit_test(supersampling_blends_the_edge_of_the_ground_into_the_sky),
         cmocka_unit_test(an_old_driver_is_named_in_one_line),
+        cmocka_unit_test(a_value_that_could_be_misread_is_explained),
+        cmocka_unit_test(a_picture_too_large_for_memory_is_refused),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

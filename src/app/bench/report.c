@@ -2,6 +2,7 @@
 
 #include "app/bench/report_formats.h"
 #include "app/output.h"
+#include "app/utf8.h"
 #include "system/host.h"
 
 #include <SDL_cpuinfo.h>
@@ -146,7 +147,10 @@ bool report_publish(const report_options *options, cJSON *report, cJSON *frames,
                     void (*print_table)(const cJSON *report), scarp_error *error) {
     if (options->json) {
         char *text = cJSON_Print(report);
-        puts(text);
+        for (const char *each = text; *each;) {
+            utf8_copy_next(&each, stdout);
+        }
+        putchar('\n');
         cJSON_free(text);
     } else {
         print_table(report);

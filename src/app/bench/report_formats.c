@@ -1,6 +1,8 @@
 #include "app/bench/report_formats.h"
 
+#include "app/utf8.h"
 #include <stdbool.h>
+
 #include <string.h>
 
 /// The files in page/, joined at build time.
@@ -64,11 +66,12 @@ void report_write_html(FILE *out, const cJSON *report) {
 
     // With no "<" in it, no name can end the script element that holds the JSON.
     char *json = cJSON_PrintUnformatted(report);
-    for (const char *each = json; *each; each++) {
+    for (const char *each = json; *each;) {
         if (*each == '<') {
             fputs("\\u003c", out);
+            each++;
         } else {
-            fputc(*each, out);
+            utf8_copy_next(&each, out);
         }
     }
     cJSON_free(json);

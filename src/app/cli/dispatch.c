@@ -137,7 +137,7 @@ static bool run_command(const command *chosen, int count, char **words, scarp_er
         fail(error, SCARP_NO_MEMORY, "out of memory");
     } else {
         options_result result = options_read(chosen->groups, count, words, settings, operands,
-                                             &call.operand_count, error);
+                                             &call.operand_count, &call.reporter, error);
         if (result == OPTIONS_WANT_HELP) {
             print_help(chosen);
             done = true;

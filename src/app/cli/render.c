@@ -107,7 +107,8 @@ static bool check_settings(const render_settings *settings, scarp_error *error) 
         fail(error, SCARP_BAD_ARGUMENT, "%s: pictures are PNG, so the name must end in .png",
              settings->output);
     } else {
-        return true;
+        return picture_fits_memory(settings->supersample * view->width_px,
+                                   settings->supersample * view->height_px, error);
     }
     return false;
 }

@@ -27,6 +27,7 @@ void overlay_count_frame(overlay *self, double frame_s) {
     self->totals.frames += frame_s > 0;
     if (self->totals.seconds > 0.4 || (self->frame_ms == 0 && frame_s > 0)) {
         self->frame_ms = 1e3 * self->totals.seconds / self->totals.frames;
+        self->gpu_ms = self->totals.gpu_ms / self->totals.frames;
         self->bytes_per_frame = self->totals.bytes / self->totals.frames;
         SDL_zero(self->totals);
     }
@@ -79,6 +80,9 @@ static void collect_stats(const overlay *self, const overlay_frame *frame, reado
     add_line(lines, "Time", "%02ld:%02ld", minutes / 60 % 24, minutes % 60);
     add_line(lines, "Frame", "%.1f ms at %dx%d", self->frame_ms, world->view.width_px,
              world->view.height_px);
+    if (self->gpu_ms > 0) {
+        add_line(lines, "GPU", "%.2f ms", self->gpu_ms);
+    }
     add_line(lines, "Triangles", "%d%s", stats.triangles,
              world->view.frozen ? ", frozen"
              : stats.loaded     ? ""
@@ -256,7 +260,9 @@ void overlay_draw_loading_screen(overlay *self, const scarp_view *view, float pi
 
 void overlay_draw(overlay *self, const overlay_frame *frame) {
     canvas *ui = &self->canvas;
-    self->totals.bytes += (double)scarp_renderer_stats(frame->world->renderer).uploaded_bytes;
+    scarp_stats stats = scarp_renderer_stats(frame->world->renderer);
+    self->totals.bytes += (double)stats.uploaded_bytes;
+    self->totals.gpu_ms += stats.gpu_ms;
     self->map.box = (rect){0};
     begin(ui, frame->view, frame->pixels_per_point);
     if (frame->brush) {
@@ -270,6 +276,10 @@ void overlay_draw(overlay *self, const overlay_frame *frame) {
     }
     if (self->shows_keys) {
         key_list_draw(ui, frame->describe_key);
+    }
+    if (frame->notice) {
+        draw_label(ui, ui->width_px / 2, ui->height_px - (MARGIN + 76) * ui->scale, 0.5F, ACCENT,
+                   frame->notice);
     }
     if (self->message_left_s > 0) {
         draw_label(ui, ui->width_px / 2, ui->height_px - (MARGIN + 44) * ui->scale, 0.5F, INK,

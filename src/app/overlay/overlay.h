@@ -19,9 +19,9 @@ typedef struct overlay {
     /// Figures are averaged for a moment, so that they can be read.
     struct {
         int frames;
-        double seconds, bytes;
+        double seconds, bytes, gpu_ms;
     } totals;
-    double frame_ms, bytes_per_frame;
+    double frame_ms, gpu_ms, bytes_per_frame;
 } overlay;
 
 typedef struct overlay_frame {
@@ -33,6 +33,7 @@ typedef struct overlay_frame {
     const scarp_brush *brush; ///< NULL unless one is in hand.
     bool brush_aimed;
     float pixels_per_point;
+    const char *notice; ///< Stays on screen, unlike a message. May be NULL.
     key_describer *describe_key;
     bool may_wait; ///< For the minimap to be painted.
 } overlay_frame;

@@ -3,12 +3,15 @@
 #include "app/console.h"
 #include "app/viewer/unused_name.h"
 #include "base/angles.h"
+#include "base/clock.h"
 
 #include <SDL_filesystem.h>
 #include <string.h>
 
 static const double REACH_M = 50000;
-static const double AUTOSAVE_S = 60;
+static const double STROKE_AUTOSAVE_S = 2;
+static const double RETRY_S = 60;
+static const double SAVING_SHARE = 0.05; ///< Of the time, at most, however large the edits are.
 
 editor editor_make(scarp_terrain *terrain, const char *path) {
     editor self = {.terrain = terrain};
@@ -22,6 +25,7 @@ editor editor_make(scarp_terrain *terrain, const char *path) {
 bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt_s,
                    scarp_error *error) {
     self->unsaved_s = scarp_terrain_has_unsaved_edits(self->terrain) ? self->unsaved_s + dt_s : 0;
+    self->rest_s -= dt_s;
     scarp_vec3 ahead = axes_of(view->camera.yaw_deg, view->camera.pitch_deg).ahead;
     ahead.y /= view->exaggeration;
     scarp_hit hit = {0};
@@ -46,7 +50,7 @@ bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt
 }
 
 bool editor_is_due_to_save(const editor *self) {
-    return !self->stroking && self->unsaved_s > AUTOSAVE_S;
+    return self->rest_s <= 0 && self->unsaved_s > (self->stroking ? STROKE_AUTOSAVE_S : 0);
 }
 
 static bool save_as(editor *self, const char path[FILENAME_MAX], scarp_error *error) {
@@ -78,13 +82,20 @@ static bool save_in_place(editor *self, const scarp_reporter *reporter) {
     return true;
 }
 
-bool editor_save(editor *self, const scarp_reporter *reporter, scarp_error *error) {
-    self->unsaved_s = 0;
+static bool save_somewhere(editor *self, const scarp_reporter *reporter, scarp_error *error) {
     if ((self->path[0] && save_in_place(self, reporter)) || save_in(self, "", error)) {
         return true;
     }
     char *folder = SDL_GetPrefPath(NULL, "scarp");
     bool saved = folder && save_in(self, folder, NULL);
     SDL_free(folder);
+    return saved;
+}
+
+bool editor_save(editor *self, const scarp_reporter *reporter, scarp_error *error) {
+    double began_ms = clock_ms();
+    bool saved = save_somewhere(self, reporter, error);
+    self->rest_s = saved ? (clock_ms() - began_ms) / 1e3 / SAVING_SHARE : RETRY_S;
+    self->unsaved_s = 0;
     return saved;
 }

@@ -13,6 +13,7 @@ typedef struct editor {
     bool aimed; ///< The crosshair is on the ground, at `brush.centre_m`.
     bool stroking;
     double unsaved_s; ///< How long there have been unsaved edits.
+    double rest_s;    ///< How long until it may save again without being asked.
 } editor;
 
 /// `path` may be NULL.
@@ -22,7 +23,7 @@ editor editor_make(scarp_terrain *terrain, const char *path);
 bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt_s,
                    scarp_error *error);
 
-/// Whether enough unsaved work has built up to save it without being asked.
+/// Whether to save without being asked: after each stroke or undo, and during a long stroke.
 bool editor_is_due_to_save(const editor *self);
 
 /// Saves to `path`. If there is none, it cannot be written, or another program has written it, a

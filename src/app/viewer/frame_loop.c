@@ -12,9 +12,16 @@
 static const double LONGEST_STEP_S = 0.25;
 static const double HEADLESS_FPS = 60;
 
+static double refresh_hz(const viewer *app) {
+    SDL_DisplayMode mode = {0};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(app->world.gl.window), &mode);
+    return SDL_GL_GetSwapInterval() != 0 ? mode.refresh_rate : 0;
+}
+
 static void adapt(viewer *app, double frame_s) {
     int before = app->governor.step;
-    if (app->settings->no_adapt || !governor_watch(&app->governor, frame_s)) {
+    if (app->settings->no_adapt ||
+        !governor_watch(&app->governor, frame_s, app->work_s, refresh_hz(app))) {
         return;
     }
     scarp_view view = app->view;
@@ -88,7 +95,7 @@ static void use_brush(viewer *app, double dt_s) {
     }
     app->may_drop_edits &= !app->editor.stroking;
     if (editor_is_due_to_save(&app->editor)) {
-        viewer_save_edits(app);
+        viewer_save_edits(app, false);
     }
 }
 
@@ -117,6 +124,15 @@ static bool draw_scene(viewer *app, bool full_quality, scarp_error *error) {
     return drawn;
 }
 
+/// Call it before the window is touched: that, like the swap, may wait for the display.
+static void measure_work(viewer *app) {
+    if (context_is_software()) {
+        glFinish(); // Its rasteriser shares the CPU, so the two times add up.
+    }
+    double gpu_ms = scarp_renderer_stats(app->world.renderer).gpu_ms;
+    app->work_s = fmax(clock_ms() - app->began_ms, gpu_ms) / 1e3;
+}
+
 /// Stretches the scene over the window, so that the overlay is sharp at any resolution.
 static void copy_to_window(const viewer *app) {
     const target *frame = &app->world.frame;
@@ -130,20 +146,25 @@ static void copy_to_window(const viewer *app) {
 
 static void draw_overlay(viewer *app) {
     scarp_vec3 velocity = app->character.player.velocity_m_s;
-    overlay_draw(&app->overlay,
-                 &(overlay_frame){
-                     .world = &app->world,
-                     .view = &app->view,
-                     .feet_m = app->character.shown_m,
-                     .speed_m_s = sqrt(vec3_dot(velocity, velocity)),
-                     .flying = app->input.next.controls.fly,
-                     .brush = app->editor.active ? &app->editor.brush : NULL,
-                     .brush_aimed = app->editor.aimed,
-                     .mouse_free = !app->input.mouse_captured && !app->settings->replay,
-                     .pixels_per_point = app->pixels_per_point,
-                     .describe_key = keys_describe,
-                     .may_wait = app->settings->headless,
-                 });
+    overlay_draw(
+        &app->overlay,
+        &(overlay_frame){
+            .world = &app->world,
+            .view = &app->view,
+            .feet_m = app->character.shown_m,
+            .speed_m_s = sqrt(vec3_dot(velocity, velocity)),
+            .flying = app->input.next.controls.fly,
+            .brush = app->editor.active ? &app->editor.brush : NULL,
+            .brush_aimed = app->editor.aimed,
+            .mouse_free = !app->input.mouse_captured && !app->settings->replay,
+            .pixels_per_point = app->pixels_per_point,
+            .describe_key = keys_describe,
+            .notice =
+                app->shows_offer
+                    ? "The last run ended early. Ctrl+R brings back its edits, and Esc hides this"
+                    : NULL,
+            .may_wait = app->settings->headless,
+        });
 }
 
 /// A screenshot by key that fails is only mentioned: it is no reason to end the walk.
@@ -170,6 +191,7 @@ static bool draw(viewer *app, scarp_error *error) {
         return false;
     }
     if (!headless) {
+        measure_work(app);
         copy_to_window(app);
     }
     draw_overlay(app);

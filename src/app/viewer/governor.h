@@ -6,17 +6,19 @@
 /// Starts as zeros, which is everything as asked.
 typedef struct governor {
     int step;
-    int frames, slow_frames; ///< Since the last verdict.
-    double watched_s;
-    double fast_s;  ///< How long frames have been fast.
-    int downgrades; ///< Each step down makes it wait longer before it tries a step up.
+    int frames, slow_frames; ///< Since the last decision.
+    double watched_s, worked_s;
+    double fast_s;       ///< How long frames have been fast.
+    bool upgraded;       ///< The last change was a step up.
+    int failed_upgrades; ///< Each one doubles the wait before the next try.
 } governor;
 
 /// Where a software renderer is likely to end up, to spare it the slow way there.
 enum { GOVERNOR_SOFTWARE_STEP = 2 };
 
-/// Takes in one frame's time. Returns true if the step has changed.
-bool governor_watch(governor *self, double frame_s);
+/// Takes in one frame, of which `work_s` was not spent waiting for the display. `refresh_hz` is 0
+/// if frames are not synchronised with one. Returns true if the step has changed.
+bool governor_watch(governor *self, double frame_s, double work_s, double refresh_hz);
 
 /// The share of the window's width and height that is drawn, unless the window is small.
 double governor_scale(const governor *self);

@@ -24,7 +24,7 @@ static void toggle_torch(viewer *app) {
 
 static void free_mouse(viewer *app) {
     input_capture_mouse(&app->input, false);
-    app->overlay.shows_keys = false;
+    app->overlay.shows_keys = app->shows_offer = false;
 }
 
 static void next_map(viewer *app) {
@@ -193,7 +193,7 @@ static const struct binding {
     {"Brush; click to apply", .keys = {KEY(B)}, {next_brush}},
     {"Brush size", .label = "Wheel"},
     {"Undo, redo", .label = "Ctrl+Z  Ctrl+Y"},
-    {"Save", .label = "Ctrl+S"},
+    {"Save, recover", .label = "Ctrl+S  Ctrl+R"},
     {.text = "Debug"},
     {"Plain, levels, wireframe", .keys = {KEY(V)}, {next_shading}},
     {"Freeze culling", .keys = {KEY(X)}, {toggle_freeze}},
@@ -225,7 +225,9 @@ void keys_press_shortcut(viewer *app, SDL_Keycode letter, bool shift) {
     if (letter == SDLK_q) {
         viewer_ask_to_quit(app);
     } else if (letter == SDLK_s) {
-        viewer_save_edits(app);
+        viewer_save_edits(app, true);
+    } else if (letter == SDLK_r) {
+        viewer_recover_edits(app);
     } else if (letter == SDLK_y || (letter == SDLK_z && shift)) {
         overlay_say(&app->overlay, scarp_terrain_redo(terrain) ? "Redone" : "Nothing to redo");
     } else if (letter == SDLK_z) {

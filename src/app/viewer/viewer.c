@@ -8,6 +8,7 @@
 
 #include <SDL.h>
 #include <stdarg.h>
+#include <string.h>
 
 void viewer_say(viewer *app, const char *format, ...) {
     char line[OVERLAY_MESSAGE_BYTES];
@@ -19,30 +20,65 @@ void viewer_say(viewer *app, const char *format, ...) {
     overlay_say(&app->overlay, "%s", line);
 }
 
-static bool save_edits(viewer *app, scarp_error *error) {
-    if (!app->world.terrain || !scarp_terrain_has_unsaved_edits(app->world.terrain)) {
-        return true;
-    }
+static bool save_edits(viewer *app, bool asked, scarp_error *error) {
+    editor *editing = &app->editor;
     scarp_error cause;
-    if (!editor_save(&app->editor, &app->reporter, &cause)) {
-        fail(error, cause.status, "the edits could not be saved: %s", cause.message);
-        return false;
+    if (editing->terrain && scarp_terrain_has_unsaved_edits(editing->terrain)) {
+        if (!editor_save(editing, &app->reporter, &cause)) {
+            fail(error, cause.status, "the edits could not be saved: %s", cause.message);
+            return false;
+        }
+        if (strcmp(editing->path, app->announced_path) != 0) {
+            memcpy(app->announced_path, editing->path, sizeof editing->path);
+            recovery_remember(&app->recovery, editing->path);
+            asked = true;
+        }
     }
-    viewer_say(app, "saved the edits; open them with --edits %s", app->editor.path);
+    if (asked && app->announced_path[0]) {
+        viewer_say(app, "saved the edits; open them with --edits %s", editing->path);
+    }
     return true;
 }
 
-bool viewer_save_edits(viewer *app) {
+bool viewer_save_edits(viewer *app, bool asked) {
     scarp_error error;
-    bool saved = save_edits(app, &error);
+    bool saved = save_edits(app, asked, &error);
     if (!saved) {
         viewer_say(app, "%s", error.message);
     }
     return saved;
 }
 
+static void offer_edits(viewer *app, const invocation *call) {
+    recovery_begin(&app->recovery, call, app->settings->scene.drawing.seed);
+    const char *path = app->recovery.offered;
+    app->shows_offer = path[0] && !path_is_same(path, app->editor.path);
+    if (app->shows_offer) {
+        report_note(&app->reporter,
+                    "the last run ended early; Ctrl+R or --edits %s brings back its edits", path);
+    }
+}
+
+void viewer_recover_edits(viewer *app) {
+    char *path = app->recovery.offered;
+    scarp_error error;
+    if (!path[0]) {
+        overlay_say(&app->overlay, "There are no edits to bring back");
+    } else if (!viewer_save_edits(app, false)) {
+        return;
+    } else if (scarp_terrain_load_edits(app->world.terrain, path, &error) != SCARP_OK) {
+        viewer_say(app, "%s", error.message);
+    } else {
+        app->editor = editor_make(app->world.terrain, path);
+        app->announced_path[0] = '\0';
+        viewer_say(app, "now editing %s", path);
+        path[0] = '\0';
+        app->shows_offer = false;
+    }
+}
+
 void viewer_ask_to_quit(viewer *app) {
-    app->quitting = viewer_save_edits(app) || app->may_drop_edits;
+    app->quitting = viewer_save_edits(app, false) || app->may_drop_edits;
     if (!app->quitting) {
         viewer_say(app,
                    "the edits cannot be saved; free some disk space, or quit again to drop them");
@@ -188,6 +224,9 @@ viewer *viewer_open(const view_settings *settings, const invocation *call, scarp
         viewer_close(app, NULL);
         return NULL;
     }
+    if (!settings->replay && !settings->record) {
+        offer_edits(app, call);
+    }
     if (!settings->headless) {
         show_window(app);
     }
@@ -198,7 +237,8 @@ bool viewer_close(viewer *app, scarp_error *error) {
     // The last failure is the one reported, so the worst comes last.
     bool closed = output_close(&app->trace, error);
     closed &= recorder_close(&app->recorder, &app->character, error);
-    closed &= save_edits(app, error);
+    closed &= save_edits(app, false, error);
+    recovery_end(&app->recovery);
     input_close(&app->input);
     SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
     overlay_destroy(&app->overlay);

@@ -5,6 +5,7 @@
 #include "app/viewer/editor.h"
 #include "app/viewer/governor.h"
 #include "app/viewer/input_state.h"
+#include "app/viewer/recovery.h"
 #include "app/viewer/replay.h"
 
 typedef struct view_settings {
@@ -32,11 +33,15 @@ typedef struct viewer {
     output trace;
     governor governor;
     editor editor;
+    char announced_path[FILENAME_MAX]; ///< Where the user was last told that edits are saved.
+    recovery recovery;
     overlay overlay;
 
     int64_t frames;
-    double time_s;   ///< Of the walk, which slows down rather than leap after a stall.
-    double began_ms; ///< When the frame began, on the wall clock.
+    double time_s;    ///< Of the walk, which slows down rather than leap after a stall.
+    double began_ms;  ///< When the frame began, on the wall clock.
+    double work_s;    ///< What the last frame took of the CPU or the GPU, whichever is more.
+    bool shows_offer; ///< Of the edits in `recovery`.
     bool torch_out, no_vsync, wants_screenshot;
     bool quitting;
     bool may_drop_edits; ///< The user was told that they cannot be saved.
@@ -51,8 +56,11 @@ bool viewer_close(viewer *app, scarp_error *error);
 /// Shows a line on screen, and sends it to standard error.
 __attribute__((format(printf, 2, 3))) void viewer_say(viewer *app, const char *format, ...);
 
-/// Saves any unsaved edits and says how it went.
-bool viewer_save_edits(viewer *app);
+/// Saves any unsaved edits. It says so on failure, for a new file, or if the user `asked`.
+bool viewer_save_edits(viewer *app, bool asked);
+
+/// Saves the present edits, and goes on with those that `recovery` offers.
+void viewer_recover_edits(viewer *app);
 
 /// Quits, unless edits would be lost: then it takes asking twice.
 void viewer_ask_to_quit(viewer *app);

@@ -342,6 +342,35 @@ static void a_start_in_degrees_lands_on_the_sample_that_gdal_names(void **state)
 }
 #endif
 
+static void a_stroke_is_saved_as_it_ends_and_offered_after_a_crash(void **state) {
+    (void)state;
+    viewer *app = open_viewer();
+    assert_false(app->shows_offer);
+    scarp_vec2 at_m = dab(app);
+    run_frames(app, 1);
+    assert_false(scarp_terrain_has_unsaved_edits(app->world.terrain));
+    double raised_m = scarp_terrain_height_m(app->world.terrain, at_m);
+    app->recovery = (recovery){0}; // A crash would not reach `recovery_end`.
+    assert_true(viewer_close(app, NULL));
+
+    settings.scene.drawing.edits_path = "other.edits";
+    app = open_viewer();
+    assert_contains(notes, "ended early; Ctrl+R or --edits /");
+    assert_near(scarp_terrain_height_m(app->world.terrain, at_m), 100, 0);
+    move_mouse(900, 0);
+    dab(app);
+    shortcut(SDLK_r);
+    run_frames(app, 1);
+    assert_true(raised_m > 100.02);
+    assert_near(scarp_terrain_height_m(app->world.terrain, at_m), raised_m, 0);
+    assert_true(viewer_close(app, NULL));
+    assert_true(path_exists("other.edits"));
+
+    app = open_viewer();
+    assert_false(app->shows_offer);
+    assert_true(viewer_close(app, NULL));
+}
+
 #define viewer_test(test) cmocka_unit_test_setup(test, set_up)
 
 int main(void) {
@@ -360,6 +389,7 @@ int main(void) {
         viewer_test(edits_that_another_viewer_saved_meanwhile_are_not_overwritten),
         viewer_test(on_a_full_disk_quitting_takes_asking_twice_and_fails),
         viewer_test(every_panel_draws_and_a_click_on_the_minimap_goes_there),
+        viewer_test(a_stroke_is_saved_as_it_ends_and_offered_after_a_crash),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -1,0 +1,48 @@
+#include "app/overlay/font.h"
+#include "app/utf8.h"
+#include "support/test.h"
+
+#include <string.h>
+
+static void utf8_is_decoded_and_any_other_byte_is_latin_1(void **state) {
+    (void)state;
+    const struct {
+        const char *text;
+        uint32_t codes[5];
+    } cases[] = {
+        {"aü€😀", {'a', 0xfc, 0x20ac, 0x1f600}},
+        {"Z\xfcr", {'Z', 0xfc, 'r'}},
+        {"\xc0\xaf", {0xc0, 0xaf}},                     // Overlong.
+        {"\xed\xa0\x80", {0xed, 0xa0, 0x80}},           // A surrogate.
+        {"\xf4\x90\x80\x80", {0xf4, 0x90, 0x80, 0x80}}, // Past U+10FFFF.
+        {"\xe2\x82", {0xe2, 0x82}},                     // Cut short.
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const char *text = cases[i].text;
+        for (const uint32_t *code = cases[i].codes; *code; code++) {
+            assert_int_equal(utf8_next(&text), *code);
+        }
+        assert_int_equal(*text, 0);
+    }
+}
+
+static void an_accent_rises_above_its_letter_and_figures_share_one_width(void **state) {
+    (void)state;
+    font typeface = font_make(18);
+    uint8_t coverage[36 * 36];
+    glyph_box plain = font_rasterise(&typeface, 'E', coverage);
+    glyph_box accented = font_rasterise(&typeface, 0xc9, coverage);
+    assert_near(plain.top_px, -18, 1);
+    assert_true(accented.top_px < plain.top_px - 2);
+    assert_int_equal(accented.width_px, plain.width_px);
+    assert_non_null(memchr(coverage, 255, (size_t)accented.width_px * (size_t)accented.height_px));
+    assert_int_equal(font_advance_px(&typeface, '1'), font_advance_px(&typeface, '8'));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(utf8_is_decoded_and_any_other_byte_is_latin_1),
+        cmocka_unit_test(an_accent_rises_above_its_letter_and_figures_share_one_width),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
