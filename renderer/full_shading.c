@@ -64,10 +64,6 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     shading_context *ctx = &self->context;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
     glBindVertexArray(ctx->empty_arrays);
-    // A pass must not be able to read the texture that it draws into.
-    bind_texture(&ctx->programs, UNIT_NEAR_SHADOW, 0);
-    bind_texture(&ctx->programs, UNIT_FAR_SHADOW, 0);
-    glBindBufferBase(GL_UNIFORM_BUFFER, SCENE_BLOCK_BINDING, ctx->light.buffer);
     material_work work = {.heights = frm->heights,
                           .params = {ctx->land, ctx->light.day.key, frm->view.exaggeration,
                                      ctx->quality.shadow_steps,
@@ -81,7 +77,9 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
                                      sky_has_clouds(ctx, frm) ? ctx->quality.cloud_rows : 0};
     bool baked_all = procedural_textures_bake(&ctx->textures, &ctx->programs, &wanted, error) &&
                      material_cache_bake(&ctx->materials, &ctx->programs, &work, error);
-    bake_attach(0, 0);
+    if (ctx->programs.current) { // Something was baked.
+        bake_attach(0, 0);
+    }
     return baked_all;
 }
 

@@ -18,9 +18,9 @@ static const program_desc FLAME_PROGRAM = {.vertex = "fire/flame.vert",
 /// Every rate in the shaders is a whole number of turns in this many puffs.
 #define PHASE_PERIOD 1024.0
 
-enum { TORCH_EMBERS = 14, PILE_EMBERS = 60 };
+enum { TORCH_EMBERS = 14, PILE_EMBERS = 60, QUAD_VERTICES = 6 };
 
-static bool see(seen_fire *out, const scarp_fire *fire, const frame *frm) {
+static bool make_drawable(seen_fire *out, const scarp_fire *fire, const frame *frm) {
     scarp_vec3 eye_m = frm->view.eye_m;
     scarp_vec3 foot_m = {fire->foot_m.x - eye_m.x, fire->foot_m.y - eye_m.y,
                          fire->foot_m.z - eye_m.z};
@@ -87,12 +87,12 @@ bool fires_prepare(fires *all, program_cache *programs, const frame *frm, scarp_
         return false;
     }
     for (int i = 0; i < look->fire_count; i++) {
-        all->count += see(&all->seen[all->count], &look->fires[i], frm);
+        all->count += make_drawable(&all->seen[all->count], &look->fires[i], frm);
     }
     qsort(all->seen, (size_t)all->count, sizeof *all->seen, farthest_first);
-    return program_use(programs, &FUEL_PROGRAM, 0, error) &&
-           program_use(programs, &GLOW_PROGRAM, 0, error) &&
-           program_use(programs, &FLAME_PROGRAM, 0, error);
+    return program_prepare(programs, &FUEL_PROGRAM, 0, error) &&
+           program_prepare(programs, &GLOW_PROGRAM, 0, error) &&
+           program_prepare(programs, &FLAME_PROGRAM, 0, error);
 }
 
 void fires_free(fires *all) {
@@ -108,9 +108,9 @@ static float width_px(const seen_fire *fire, const frame *frm) {
 
 // Sets the uniforms of shaders/fire/fire.glsl.
 static void use_fire(program_cache *programs, const program_desc *program, const seen_fire *fire,
-                     const frame *frm, int slice) {
+                     const frame *frm, mat4 to_clip) {
     program_use(programs, program, 0, NULL);
-    set_object_transform(programs, frm, slice);
+    set_object_transform(programs, &frm->view, to_clip);
     set_vec3s(programs, "u_foot_m", 1, fire->foot_m);
     set_vec3s(programs, "u_axis", 1, fire->axis);
     set_vec3s(programs, "u_downwind", 1, fire->downwind);
@@ -121,14 +121,19 @@ static void use_fire(program_cache *programs, const program_desc *program, const
 }
 
 int fires_draw_fuel(const fires *all, program_cache *programs, const frame *frm) {
+    if (all->count == 0) {
+        return 0;
+    }
     int calls = 0;
     glEnable(GL_CULL_FACE);
     for (int slice = 0; slice < frm->depth.count; slice++) {
+        mat4 to_clip;
+        depth_use(&frm->depth, slice, &frm->view, to_clip);
         for (int i = 0; i < all->count; i++) {
             const seen_fire *fire = &all->seen[i];
             bool has_fuel = fire->handle_m > 0 || fire->diameter_m >= PILE_FROM_M;
             if (has_fuel && width_px(fire, frm) > 0.5F) {
-                use_fire(programs, &FUEL_PROGRAM, fire, frm, slice);
+                use_fire(programs, &FUEL_PROGRAM, fire, frm, to_clip);
                 set_vec3s(programs, "u_upright", 1, fire->upright);
                 model_draw(fire->handle_m > 0 ? &all->torch : &all->pile, 1, 1);
                 calls++;
@@ -139,35 +144,37 @@ int fires_draw_fuel(const fires *all, program_cache *programs, const frame *frm)
     return calls;
 }
 
-static void draw_quads(int count) {
-    glDepthMask(GL_FALSE);
-    glDrawArrays(GL_TRIANGLES, 0, 6 * count);
-}
-
-static int draw_flame(program_cache *programs, const seen_fire *fire, const frame *frm, int slice) {
+static int draw_flame(program_cache *programs, const seen_fire *fire, const frame *frm,
+                      mat4 to_clip) {
     float wide_px = width_px(fire, frm);
     int embers = fire->diameter_m >= PILE_FROM_M ? PILE_EMBERS : TORCH_EMBERS;
-    use_fire(programs, &GLOW_PROGRAM, fire, frm, slice);
-    draw_quads(1 + (wide_px > 3 ? embers : 0));
+    use_fire(programs, &GLOW_PROGRAM, fire, frm, to_clip);
+    glDrawArrays(GL_TRIANGLES, 0, QUAD_VERTICES * (1 + (wide_px > 3 ? embers : 0)));
     if (wide_px < 0.7F) {
         return 1;
     }
-    use_fire(programs, &FLAME_PROGRAM, fire, frm, slice);
+    use_fire(programs, &FLAME_PROGRAM, fire, frm, to_clip);
     set_int(programs, "u_steps", quality_of(frm->look.quality).flame_steps);
-    draw_quads(1);
+    glDrawArrays(GL_TRIANGLES, 0, QUAD_VERTICES);
     return 2;
 }
 
 int fires_draw_flames(const fires *all, program_cache *programs, const frame *frm) {
+    if (all->count == 0) {
+        return 0;
+    }
     int calls = 0;
     glBindVertexArray(all->empty_arrays);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     for (int slice = frm->depth.count - 1; slice >= 0; slice--) {
+        mat4 to_clip;
+        depth_use(&frm->depth, slice, &frm->view, to_clip);
+        glDepthMask(GL_FALSE);
         for (int i = 0; i < all->count; i++) {
             const seen_fire *fire = &all->seen[i];
-            calls += fire->brightness > 0 ? draw_flame(programs, fire, frm, slice) : 0;
+            calls += fire->brightness > 0 ? draw_flame(programs, fire, frm, to_clip) : 0;
         }
     }
     glDisable(GL_BLEND);

@@ -74,29 +74,31 @@ static GLuint build(const program_desc *source, unsigned features, scarp_error *
     return program;
 }
 
+cached_program *program_prepare(program_cache *cache, const program_desc *desc, unsigned features,
+                                scarp_error *error) {
+    for (int i = 0; i < cache->count; i++) {
+        if (cache->programs[i].desc == desc && cache->programs[i].features == features) {
+            return &cache->programs[i];
+        }
+    }
+    if (cache->count == MAX_PROGRAMS) {
+        fail(error, SCARP_UNSUPPORTED, "the look needs more than %d programs", MAX_PROGRAMS);
+        return NULL;
+    }
+    cached_program *added = &cache->programs[cache->count];
+    *added = (cached_program){desc, features, .name = build(desc, features, error)};
+    cache->count += added->name != 0;
+    return added->name ? added : NULL;
+}
+
 bool program_use(program_cache *cache, const program_desc *desc, unsigned features,
                  scarp_error *error) {
-    cached_program *found = cache->programs;
-    const cached_program *end = found + cache->count;
-    while (found < end && (found->desc != desc || found->features != features)) {
-        found++;
-    }
-    if (found == cache->programs + MAX_PROGRAMS) {
-        fail(error, SCARP_UNSUPPORTED, "the look needs more than %d programs", MAX_PROGRAMS);
-        return false;
-    }
-    if (found == end) {
-        *found = (cached_program){desc, features, .name = build(desc, features, error)};
-        if (!found->name) {
-            return false;
-        }
-        cache->count++;
-    }
-    if (cache->current != found) {
+    cached_program *found = program_prepare(cache, desc, features, error);
+    if (found && found != cache->current) {
         cache->current = found;
         glUseProgram(found->name);
     }
-    return true;
+    return found;
 }
 
 void program_cache_free(program_cache *cache) {

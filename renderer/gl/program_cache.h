@@ -75,7 +75,11 @@ void program_cache_free(program_cache *cache);
 /// Call it when other code may have changed the program, the active unit or a texture binding.
 void program_cache_forget_bindings(program_cache *cache);
 
-/// Makes a variant current, and builds it if need be. The address of `desc` is its key.
+/// Builds a variant if it is new. The address of `desc` is its key. Returns NULL on failure.
+cached_program *program_prepare(program_cache *cache, const program_desc *desc, unsigned features,
+                                scarp_error *error);
+
+/// The same, and makes it current.
 bool program_use(program_cache *cache, const program_desc *desc, unsigned features,
                  scarp_error *error);
 

@@ -53,7 +53,7 @@ static void invalidate(cell_grid *grid, scarp_regions where, bool is_new_place) 
         for (int64_t z = box.min.z; z < box.max.z; z++) {
             for (int64_t x = box.min.x; x < box.max.x; x++) {
                 scatter_cell *own = &grid->cells[z * grid->bounds.size_texels + x];
-                own->is_current = false;
+                own->is_current = grid->is_settled = false;
                 if (is_new_place) {
                     own->count = 0;
                     own->growth = 0;
@@ -69,6 +69,7 @@ void cell_grid_invalidate(cell_grid *grid) {
 
 static void follow(cell_grid *grid, const clipmap *map, scarp_vec3 eye_m) {
     scarp_strips strips = scarp_bounds_move_m(&grid->bounds, (scarp_vec2){eye_m.x, eye_m.z});
+    grid->has_changed = strips.count > 0;
     for (int i = 0; i < strips.count; i++) {
         invalidate(grid, scarp_bounds_wrap(&grid->bounds, strips.boxes[i]), true);
     }
@@ -112,6 +113,10 @@ static bool place_cell(scatter_cell *own, const placement *input, scatter_layer 
 bool cell_grid_update(cell_grid *grid, const placement *input, scarp_vec3 eye_m, double reach_m,
                       bool wait) {
     follow(grid, input->ground.map, eye_m);
+    if (grid->is_settled) {
+        return false;
+    }
+    grid->is_settled = true;
     int placed = 0;
     bool is_behind = false;
     scarp_texel cell;
@@ -125,7 +130,10 @@ bool cell_grid_update(cell_grid *grid, const placement *input, scarp_vec3 eye_m,
         if (own->is_current && own->growth < 1) {
             own->growth = wait || own->count == 0 ? 1 : own->growth + GROWTH_PER_UPDATE;
             is_behind = is_behind || own->growth < 1;
+            grid->has_changed = true;
         }
+        grid->is_settled &= own->is_current && own->growth >= 1;
     }
+    grid->has_changed |= placed > 0;
     return is_behind;
 }

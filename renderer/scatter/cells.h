@@ -18,13 +18,15 @@ typedef struct cell_grid {
     scatter_cell *cells;
     scarp_texel *outward; ///< Every offset from the window's centre, nearest first.
     int cell_count;
+    bool is_settled;  ///< Every cell within reach is placed and grown.
+    bool has_changed; ///< In the last update, so draw lists are out of date.
 } cell_grid;
 
 /// Returns false if memory runs out. Free it even then.
 bool cell_grid_init(cell_grid *grid, scatter_layer which, double most_reach_m);
 void cell_grid_free(cell_grid *grid);
 
-/// Has every cell placed again.
+/// Has every cell placed again. Call it too when the reach changes.
 void cell_grid_invalidate(cell_grid *grid);
 
 /// Follows the eye, and places some cells within `reach_m` of it, or with `wait` all. Call it after

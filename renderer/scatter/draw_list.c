@@ -1,24 +1,27 @@
 #include "scatter/draw_list.h"
 
+#include "scatter/scatter_constants.h"
+
 #include <string.h>
 
-/// Things grow from nothing over this last share of their distance, and change form over this.
-#define GROWING 0.25F
-#define CHANGING 0.12F
+/// A wider margin is culled less often, but sends more unseen vertices through the shader.
+#define MARGIN_M 0.4F
+#define MARGIN_RAD 0.035F
 
 typedef struct culler {
     const projection *view;
     vec3 outward[4]; ///< The normals of the view's sides.
-    float reach_m, near_scale;
+    float reach_m, mesh_scale;
 } culler;
 
-void draw_list_clear(draw_list *seen) {
+void draw_list_reset(draw_list *seen, const projection *view) {
+    seen->view = *view;
     memset(seen->counts, 0, sizeof seen->counts);
     seen->total = 0;
 }
 
-static culler culler_make(const projection *view, float reach_m, float near_scale) {
-    culler made = {view, .reach_m = reach_m, .near_scale = near_scale};
+static culler culler_make(const projection *view, float reach_m, float mesh_scale) {
+    culler made = {view, .reach_m = reach_m, .mesh_scale = mesh_scale};
     for (int side = 0; side < 4; side++) {
         for (int i = 0; i < 3; i++) {
             float across = side & 2 ? view->up[i] : view->right[i];
@@ -30,7 +33,9 @@ static culler culler_make(const projection *view, float reach_m, float near_scal
     return made;
 }
 
+// Whether a sphere may be in any view that is within the margin.
 static bool in_frustum(culler *cull, vec3 shown_m, float radius_m) {
+    radius_m += MARGIN_M + MARGIN_RAD * glm_vec3_norm(shown_m);
     for (int side = 0; side < 4; side++) {
         if (glm_vec3_dot(cull->outward[side], shown_m) > radius_m) {
             return false;
@@ -48,34 +53,31 @@ static void append(draw_list *seen, int list, gpu_instance own) {
 
 static void add_instance(draw_list *seen, culler *cull, const scatter_instance *own, vec3 foot_m,
                          float growth) {
-    vec3 middle_m = {foot_m[0], foot_m[1] * cull->view->exaggeration + 0.5F * own->height_m,
+    gpu_instance made = {.foot_m = {foot_m[0], foot_m[1], foot_m[2]},
+                         .height_m = own->height_m * growth,
+                         .turn = own->turn,
+                         .reach_m = own->reach * cull->reach_m,
+                         .rise = {(float)own->rise[0] / 64, (float)own->rise[1] / 64}};
+    vec3 middle_m = {foot_m[0], foot_m[1] * cull->view->exaggeration + 0.5F * made.height_m,
                      foot_m[2]};
     float distance_m = glm_vec3_norm(middle_m);
-    float room = 1 - distance_m / (own->reach * cull->reach_m);
-    if (room <= 0 ||
-        !in_frustum(cull, middle_m, own->height_m * (0.4F + scatter_radius(own->kind)))) {
+    if (distance_m - MARGIN_M >= made.reach_m ||
+        !in_frustum(cull, middle_m, made.height_m * (0.4F + scatter_radius(own->kind)))) {
         return;
     }
-    gpu_instance made = {.foot_m = {foot_m[0], foot_m[1], foot_m[2]},
-                         .height_m = own->height_m * growth * glm_smoothstep(0, GROWING, room),
-                         .turn = own->turn,
-                         .nearness = 1,
-                         .rise = {(float)own->rise[0] / 64, (float)own->rise[1] / 64}};
-    if (own->kind < IMPOSTOR_COUNT) {
-        float near_m = cull->near_scale * (10 + 1.7F * own->height_m);
-        made.nearness = glm_clamp_zo((1 - distance_m / near_m) / CHANGING);
-    }
-    if (made.nearness > 0) {
+    float mesh_m =
+        own->kind < IMPOSTOR_COUNT ? cull->mesh_scale * MESH_REACH_M(made.height_m) : INFINITY;
+    if (distance_m - MARGIN_M < mesh_m) {
         append(seen, own->kind, made);
     }
-    if (made.nearness < 1) {
+    if (distance_m + MARGIN_M > mesh_m * (1 - CROSS_FADE_SHARE)) {
         append(seen, KIND_COUNT + own->kind, made);
     }
 }
 
-void draw_list_add(draw_list *seen, const cell_grid *grid, const projection *view, float reach_m,
-                   float near_scale) {
-    culler cull = culler_make(view, reach_m, near_scale);
+void draw_list_add(draw_list *seen, const cell_grid *grid, float reach_m, float mesh_scale) {
+    const projection *view = &seen->view;
+    culler cull = culler_make(view, reach_m, mesh_scale);
     double cell_m = grid->bounds.metres_per_texel;
     float half_m = (float)cell_m / 2;
     scarp_texel cell;
@@ -94,7 +96,7 @@ void draw_list_add(draw_list *seen, const cell_grid *grid, const projection *vie
         if (!in_frustum(&cull, middle_m, radius_m)) {
             continue;
         }
-        float least_reach = (glm_vec3_norm(middle_m) - radius_m) / reach_m;
+        float least_reach = (glm_vec3_norm(middle_m) - radius_m - MARGIN_M) / reach_m;
         for (const scatter_instance *each = own->instances;
              each < own->instances + own->count && each->reach > least_reach; each++) {
             vec3 foot_m = {west_m + each->foot_m[0], (float)(each->foot_m[1] - view->eye_m.y),
@@ -102,4 +104,19 @@ void draw_list_add(draw_list *seen, const cell_grid *grid, const projection *vie
             add_instance(seen, &cull, each, foot_m, own->growth);
         }
     }
+}
+
+bool draw_list_covers(const draw_list *seen, const projection *view) {
+    const projection *own = &seen->view;
+    // The trace of the rotation from one view to the other is 1 + 2 cos(angle).
+    float trace = 0;
+    for (int i = 0; i < 3; i++) {
+        trace += own->right[i] * view->right[i] + own->up[i] * view->up[i] +
+                 own->ahead[i] * view->ahead[i];
+    }
+    double moved_m = hypot(hypot(view->eye_m.x - own->eye_m.x, view->eye_m.z - own->eye_m.z),
+                           (view->eye_m.y - own->eye_m.y) * view->exaggeration);
+    return moved_m < MARGIN_M && trace > 1 + 2 * cosf(MARGIN_RAD) &&
+           view->tan_half_x <= own->tan_half_x && view->tan_half_y <= own->tan_half_y &&
+           view->exaggeration == own->exaggeration;
 }

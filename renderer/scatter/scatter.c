@@ -24,6 +24,7 @@ enum { VERTICES_PER_INSTANCE = 1024, LAST_MIPMAP = 5 };
 struct scatter {
     cell_grid grids[LAYER_COUNT];
     biome placed_for;
+    float reach_scale;
     bool is_current; ///< It has seen every update of the levels since it was placed.
     bool is_behind;
     model models[LIST_COUNT];
@@ -73,7 +74,10 @@ static scatter *create(shading_context *ctx) {
         return NULL;
     }
     glGenBuffers(1, &self->buffer);
+    glBindBuffer(GL_TEXTURE_BUFFER, self->buffer);
     glGenTextures(1, &self->buffer_texture);
+    bind_texture_to(&ctx->programs, UNIT_INSTANCES, GL_TEXTURE_BUFFER, self->buffer_texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, self->buffer);
     return self;
 }
 
@@ -115,22 +119,27 @@ static void send_instances(const scatter *self) {
     }
 }
 
-static bool use_program(shading_context *ctx, const frame *frm, scarp_error *error) {
-    return program_use(&ctx->programs, &SCATTER_PROGRAM, frm->imagery ? WITH_IMAGERY : 0, error);
+static unsigned features_of(const frame *frm) {
+    return frm->imagery ? WITH_IMAGERY : 0;
 }
 
-static void gather(scatter *self, const shading_context *ctx, const frame *frm, bool wait) {
+// Returns whether any instance has changed.
+static bool update_cells(scatter *self, const shading_context *ctx, const frame *frm, bool wait) {
     placement input = {{&frm->heights->map, frm->heights->reliefs}, &ctx->land, &ctx->noise};
-    bool is_current = self->is_current && biome_equals(&self->placed_for, &ctx->land);
+    bool is_current = self->is_current && biome_equals(&self->placed_for, &ctx->land) &&
+                      self->reach_scale == ctx->quality.scatter_reach;
+    bool has_changed = !is_current;
     for (int i = 0; i < LAYER_COUNT; i++) {
         cell_grid *grid = &self->grids[i];
         if (!is_current) {
             cell_grid_invalidate(grid);
         }
         self->is_behind |= cell_grid_update(grid, &input, frm->mesh->eye_m, reach_m(ctx, i), wait);
-        draw_list_add(&self->seen, grid, &frm->view, reach_m(ctx, i), ctx->quality.scatter_reach);
+        has_changed |= grid->has_changed;
     }
     self->placed_for = ctx->land;
+    self->reach_scale = ctx->quality.scatter_reach;
+    return has_changed;
 }
 
 bool scatter_update(scatter **handle, shading_context *ctx, const frame *frm, bool wait,
@@ -147,17 +156,19 @@ bool scatter_update(scatter **handle, shading_context *ctx, const frame *frm, bo
     if (!self) {
         return true;
     }
-    draw_list_clear(&self->seen);
     self->is_behind = false;
-    if (wanted) {
-        gather(self, ctx, frm, wait);
+    if (!wanted) {
+        draw_list_reset(&self->seen, &frm->view);
+    } else if (update_cells(self, ctx, frm, wait) || !draw_list_covers(&self->seen, &frm->view)) {
+        draw_list_reset(&self->seen, &frm->view);
+        for (int i = 0; i < LAYER_COUNT; i++) {
+            draw_list_add(&self->seen, &self->grids[i], reach_m(ctx, i), self->reach_scale);
+        }
+        send_instances(self);
     }
     self->is_current = wanted;
-    if (self->seen.total == 0) {
-        return true;
-    }
-    send_instances(self);
-    return use_program(ctx, frm, error);
+    return self->seen.total == 0 ||
+           program_prepare(&ctx->programs, &SCATTER_PROGRAM, features_of(frm), error);
 }
 
 bool scatter_is_behind(const scatter *self) {
@@ -196,9 +207,7 @@ static void bind_imagery(program_cache *programs, const frame *frm, scarp_area a
             float mapping[4];
             level_mapping(lv, eye_m, mapping);
             set_vec4s(programs, "u_image_mapping", 1, mapping);
-            scarp_area held_m = level_area_m(lv, lv->valid);
-            set_vec4(programs, "u_image_m", held_m.min.x - eye_m.x, held_m.min.z - eye_m.z,
-                     held_m.max.x - eye_m.x, held_m.max.z - eye_m.z);
+            set_area(programs, "u_image_m", level_area_m(lv, lv->valid), eye_m);
             bind_texture(programs, UNIT_IMAGE, frm->imagery->textures[i].name);
             return;
         }
@@ -216,13 +225,14 @@ static void set_up_list(shading_context *ctx, const frame *frm, int list) {
     set_vec2(programs, "u_impostor", list >= KIND_COUNT, scatter_radius(which));
 }
 
+// Errs toward true, by more than the list's margin.
 static bool is_in_slice(const gpu_instance *own, const frame *frm, int slice) {
     const float *ahead = frm->view.ahead;
     float depth_m = own->foot_m[0] * ahead[0] + own->foot_m[2] * ahead[2] +
                     own->foot_m[1] * frm->view.exaggeration * ahead[1];
+    float radius_m = 2 * own->height_m + 1;
     const depth_slice *range = &frm->depth.slices[slice];
-    return depth_m + 2 * own->height_m > range->near_m &&
-           depth_m - 2 * own->height_m < range->far_m;
+    return depth_m + radius_m > range->near_m && depth_m - radius_m < range->far_m;
 }
 
 static int draw_run(program_cache *programs, const model *mesh, int first, int count) {
@@ -242,7 +252,9 @@ static int draw_run(program_cache *programs, const model *mesh, int first, int c
 static int draw_slice(const scatter *self, shading_context *ctx, const frame *frm, int slice) {
     int calls = 0;
     int first = 0;
-    set_object_transform(&ctx->programs, frm, slice);
+    mat4 to_clip;
+    depth_use(&frm->depth, slice, &frm->view, to_clip);
+    set_object_transform(&ctx->programs, &frm->view, to_clip);
     for (int list = 0; list < LIST_COUNT; first += self->seen.counts[list++]) {
         const gpu_instance *all = self->seen.lists[list];
         int from = 0;
@@ -262,11 +274,16 @@ static int draw_slice(const scatter *self, shading_context *ctx, const frame *fr
 }
 
 int scatter_draw(const scatter *self, shading_context *ctx, const frame *frm) {
-    if (!self || self->seen.total == 0 || !use_program(ctx, frm, NULL)) {
+    if (!self || self->seen.total == 0 ||
+        !program_use(&ctx->programs, &SCATTER_PROGRAM, features_of(frm), NULL)) {
         return 0;
     }
     program_cache *programs = &ctx->programs;
     scarp_vec3 eye_m = frm->view.eye_m;
+    scarp_vec3 list_eye_m = self->seen.view.eye_m;
+    set_vec3(programs, "u_list_eye_m", list_eye_m.x - eye_m.x, list_eye_m.y - eye_m.y,
+             list_eye_m.z - eye_m.z);
+    set_float(programs, "u_mesh_scale", self->reach_scale);
     set_vec2(programs, "u_wind_m_s", finite_or_zero(frm->look.wind_m_s.x),
              finite_or_zero(frm->look.wind_m_s.z));
     set_vec3(programs, "u_gusts", fmod(eye_m.x, GUST_PERIOD_M), fmod(eye_m.z, GUST_PERIOD_M),
@@ -277,7 +294,6 @@ int scatter_draw(const scatter *self, shading_context *ctx, const frame *frm) {
     }
     bind_texture(&ctx->programs, UNIT_PATTERN, self->atlas);
     bind_texture_to(programs, UNIT_INSTANCES, GL_TEXTURE_BUFFER, self->buffer_texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, self->buffer);
     int calls = 0;
     for (int slice = 0; slice < frm->depth.count; slice++) {
         calls += draw_slice(self, ctx, frm, slice);

@@ -7,7 +7,7 @@
 #define DUST_ALBEDO 0.92F
 #define GROUND_ALBEDO 0.2F
 
-enum { RAY_STEPS = 16, SUNLIGHT_STEPS = 32, RESCATTER_RAYS = 8 };
+enum { SUNLIGHT_STEPS = 32, RESCATTER_RAYS = 8 };
 
 typedef struct medium {
     rgb gas, extinction;
@@ -71,10 +71,13 @@ static double column_sine(int column) {
     return place * fabs(place);
 }
 
-static rgb look_up(const rgb table[AIR_HEIGHTS][AIR_ANGLES], float height_m, float sine) {
-    float row = height_m > 0 ? sqrtf(height_m / (float)TOP_M) * (AIR_HEIGHTS - 1) : 0;
+static float row_at(float height_m) {
+    return fminf(sqrtf(fmaxf(height_m, 0) / (float)TOP_M) * (AIR_HEIGHTS - 1),
+                 AIR_HEIGHTS - 1.001F);
+}
+
+static rgb look_up(const rgb table[AIR_HEIGHTS][AIR_ANGLES], float row, float sine) {
     float column = (0.5F + 0.5F * copysignf(sqrtf(fabsf(sine)), sine)) * (AIR_ANGLES - 1);
-    row = row < AIR_HEIGHTS - 1.001F ? row : AIR_HEIGHTS - 1.001F;
     column = column < AIR_ANGLES - 1.001F ? column : AIR_ANGLES - 1.001F;
     int i = (int)row;
     int j = (int)column;
@@ -84,7 +87,7 @@ static rgb look_up(const rgb table[AIR_HEIGHTS][AIR_ANGLES], float height_m, flo
 }
 
 rgb atmosphere_sunlight(const atmosphere *air, double height_m, double sun_sine) {
-    return look_up(air->sunlight, (float)height_m, (float)sun_sine);
+    return look_up(air->sunlight, row_at((float)height_m), (float)sun_sine);
 }
 
 static rgb trace_sunlight(double height_m, double sine) {
@@ -111,40 +114,49 @@ static float dust_phase(double cosine) {
     return (float)(0.45 * henyey_greenstein(cosine, 0.76) + 0.55 * henyey_greenstein(cosine, 0.25));
 }
 
-scattering atmosphere_trace(const atmosphere *air, double height_m, scarp_vec3 toward,
-                            scarp_vec3 sun) {
-    ray path = ray_from(height_m, toward.y);
-    double cosine = toward.x * sun.x + toward.y * sun.y + toward.z * sun.z;
+air_path atmosphere_march(double height_m, double sine) {
+    ray line = ray_from(height_m, sine);
+    air_path path = {.transmittance = {1, 1, 1, 1}};
+    for (int i = 0; i < RAY_STEPS; i++) {
+        segment part = ray_segment(&line, i, RAY_STEPS);
+        medium here = medium_at(part.height_m);
+        rgb kept = transmittance_of(here.extinction * part.length_m);
+        rgb weight = path.transmittance * (1 - kept) / here.extinction;
+        path.steps[i] = (struct air_step){
+            weight * here.gas, weight * here.dust, row_at(part.height_m),
+            (float)(line.radius_m / part.radius_m), (float)(part.along_m / part.radius_m)};
+        path.transmittance *= kept;
+    }
+    return path;
+}
+
+rgb atmosphere_inscatter(const atmosphere *air, const air_path *path, double sun_sine,
+                         double cosine) {
     float gas_share = gas_phase(cosine);
     float dust_share = dust_phase(cosine) * DUST_ALBEDO;
-    scattering seen = {.transmittance = {1, 1, 1, 1}};
-    for (int i = 0; i < RAY_STEPS; i++) {
-        segment part = ray_segment(&path, i, RAY_STEPS);
-        medium here = medium_at(part.height_m);
-        float sine = (float)((path.radius_m * sun.y + part.along_m * cosine) / part.radius_m);
-        rgb added = look_up(air->sunlight, part.height_m, sine) *
-                        (here.gas * gas_share + here.dust * dust_share) +
-                    look_up(air->rescattered, part.height_m, sine) * (here.gas + here.dust);
-        rgb kept = transmittance_of(here.extinction * part.length_m);
-        seen.inscatter += seen.transmittance * added * (1 - kept) / here.extinction;
-        seen.transmittance *= kept;
+    rgb sum = {0};
+    for (const struct air_step *step = path->steps; step < path->steps + RAY_STEPS; step++) {
+        float sine = step->start * (float)sun_sine + step->distance * (float)cosine;
+        sum += look_up(air->sunlight, step->row, sine) *
+                   (step->gas * gas_share + step->dust * dust_share) +
+               look_up(air->rescattered, step->row, sine) * (step->gas + step->dust);
     }
-    return seen;
+    return sum;
 }
 
 // Multiple scattering: the mean radiance from all directions, given the table so far. Two sweeps
 // stand for all orders.
 static rgb trace_rescattered(const atmosphere *air, double height_m, double sun_sine) {
-    scarp_vec3 sun = {sqrt(1 - sun_sine * sun_sine), sun_sine, 0};
     rgb ground =
         atmosphere_sunlight(air, 0, sun_sine) * (float)(GROUND_ALBEDO * fmax(sun_sine, 0) / PI);
     rgb sum = {0};
     for (int i = 0; i < RESCATTER_RAYS; i++) {
         double sine = (2.0 * i + 1) / RESCATTER_RAYS - 1;
-        double level = sqrt(0.5 * (1 - sine * sine));
-        scattering seen =
-            atmosphere_trace(air, height_m, (scarp_vec3){i % 2 ? level : -level, sine, level}, sun);
-        sum += sine < 0 ? seen.inscatter + seen.transmittance * ground : seen.inscatter;
+        double level = sqrt(0.5 * (1 - sine * sine) * (1 - sun_sine * sun_sine));
+        air_path path = atmosphere_march(height_m, sine);
+        sum +=
+            atmosphere_inscatter(air, &path, sun_sine, sine * sun_sine + (i % 2 ? level : -level));
+        sum += sine < 0 ? path.transmittance * ground : (rgb){0};
     }
     return sum / (float)RESCATTER_RAYS;
 }

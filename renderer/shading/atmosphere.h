@@ -28,15 +28,24 @@ void atmosphere_fill(atmosphere *air);
 /// The direct light that is left at a height.
 rgb atmosphere_sunlight(const atmosphere *air, double height_m, double sun_sine);
 
-/// The light that the air adds along a ray to space or to the ground, and the share it lets
-/// through.
-typedef struct scattering {
-    rgb inscatter, transmittance;
-} scattering;
+enum { RAY_STEPS = 16 };
 
-/// `toward` and `sun` are unit vectors.
-scattering atmosphere_trace(const atmosphere *air, double height_m, scarp_vec3 toward,
-                            scarp_vec3 sun);
+/// The part of a ray march that depends only on the start's height and the ray's elevation, and so
+/// serves every bearing, and both the sun and the moon.
+typedef struct air_path {
+    struct air_step {
+        rgb gas, dust;         ///< The share of the light scattered here that reaches the start.
+        float row;             ///< In the atmosphere's tables.
+        float start, distance; ///< The start's radius and the distance from it, over this radius.
+    } steps[RAY_STEPS];
+    rgb transmittance;
+} air_path;
+
+air_path atmosphere_march(double height_m, double sine);
+
+/// `cosine` is that of the angle between the ray and the sun.
+rgb atmosphere_inscatter(const atmosphere *air, const air_path *path, double sun_sine,
+                         double cosine);
 
 /// How far below the level the planet's horizon lies.
 double atmosphere_dip_rad(double height_m);

@@ -41,15 +41,22 @@ void daylight_star_frame(const time_of_day *day, float rows[3][3]) {
     glm_vec3_cross(rows[0], rows[1], rows[2]);
 }
 
-static scattering scatter_sun_and_moon(const atmosphere *air, double height_m, scarp_vec3 toward,
-                                       scarp_vec3 sun) {
-    scattering seen = atmosphere_trace(air, height_m, toward, sun);
-    if (sun.y < LAST_SUN_SINE) {
+// The exposed light of the sun and the moon that the air adds along a path.
+static rgb sky_radiance(const time_of_day *day, const atmosphere *air, const air_path *path,
+                        double sun_cosine) {
+    rgb sum = atmosphere_inscatter(air, path, day->sun.y, sun_cosine);
+    if (day->sun.y < LAST_SUN_SINE) {
         // Dimmer than it should be beside the lit ground, so that the stars show.
-        seen.inscatter += 0.6F * MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, sun.y) *
-                          atmosphere_trace(air, height_m, toward, opposite(sun)).inscatter;
+        sum += 0.6F * MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, day->sun.y) *
+               atmosphere_inscatter(air, path, -day->sun.y, -sun_cosine);
     }
-    return seen;
+    return sum * day->exposure;
+}
+
+static rgb sky_toward(const time_of_day *day, const atmosphere *air, double height_m,
+                      scarp_vec3 toward) {
+    air_path path = atmosphere_march(height_m, toward.y);
+    return sky_radiance(day, air, &path, vec3_dot(toward, day->sun));
 }
 
 rgb daylight_key(const time_of_day *day, const atmosphere *air, double height_m) {
@@ -73,8 +80,8 @@ static void gather_ambient(time_of_day *day, const atmosphere *air, double heigh
         double bearing = atan2(day->sun.z, day->sun.x) + (i + 0.5) * 2 * PI / AMBIENT_BEARINGS;
         double level = sqrt(1 - sine * sine);
         scarp_vec3 toward = {level * cos(bearing), sine, level * sin(bearing)};
-        rgb share = scatter_sun_and_moon(air, height_m, toward, day->sun).inscatter *
-                    day->exposure / (float)(AMBIENT_RINGS * AMBIENT_BEARINGS);
+        rgb share =
+            sky_toward(day, air, height_m, toward) / (float)(AMBIENT_RINGS * AMBIENT_BEARINGS);
         // Sunlit slopes and clouds fill shadows too, with light that is less blue. Under a low
         // sun most of the land is in shadow, and the eye adapts to it.
         share = (share * 1.15F + (rgb){0.48F, 0.48F, 0.62F, 0} * rgb_luminance(share)) *
@@ -107,8 +114,7 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
                   day.ambient[1] + day.ambient[3];
     double level = hypot(day.sun.x, day.sun.z) / 0.99;
     scarp_vec3 glare = {day.sun.x / level, 0.14, day.sun.z / level};
-    metered += 0.45F * ramp(0.15, 0, day.sun.y) * day.exposure *
-               scatter_sun_and_moon(air, height_m, glare, day.sun).inscatter;
+    metered += 0.45F * ramp(0.15, 0, day.sun.y) * sky_toward(&day, air, height_m, glare);
     float mood = (1 + 0.15F * ramp(0.45, 0.1, day.sun.y)) *
                  (1 - 0.62F * ramp(0.04, -0.05, day.sun.y)) * (1 - 0.57F * day.night);
     float gain = 1.25F * mood / rgb_luminance(metered);
@@ -141,22 +147,21 @@ void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye
                        sky_tables *tables) {
     double height_m = fmax(eye_height_m, 0) + 300;
     double dip_rad = atmosphere_dip_rad(height_m);
-    scarp_vec3 sun = {sqrt(1 - day->sun.y * day->sun.y), day->sun.y, 0};
     for (int row = 0; row < SKY_ROWS; row++) {
         double place = (2.0 * row + 1) / SKY_ROWS - 1;
         double sine = lifted_sine(place * fabs(place), dip_rad);
-        double level = sqrt(1 - sine * sine);
+        double level = sqrt((1 - sine * sine) * (1 - day->sun.y * day->sun.y));
+        air_path path = atmosphere_march(height_m, sine);
+        rgb to_ground = transmittance_to_ground(height_m, place * -place);
         for (int column = 0; column < SKY_COLUMNS; column++) {
-            double bearing = 2 * asin((column + 0.5) / SKY_COLUMNS);
-            scarp_vec3 toward = {level * cos(bearing), sine, level * sin(bearing)};
-            scattering seen = scatter_sun_and_moon(air, height_m, toward, sun);
-            rgb inscatter = seen.inscatter * day->exposure;
-            rgb haze = inscatter / (1.0001F - seen.transmittance);
+            double half_sine = (column + 0.5) / SKY_COLUMNS; // Of half the bearing from the sun.
+            double cosine = level * (1 - 2 * half_sine * half_sine) + sine * day->sun.y;
+            rgb inscatter = sky_radiance(day, air, &path, cosine);
+            rgb haze = inscatter / (1.0001F - path.transmittance);
             if (place < 0) {
                 // Past the terrain's edge lies a plain. It matches the land at the horizon, and
                 // fades to a backdrop below.
-                rgb transmittance = transmittance_to_ground(height_m, place * -place);
-                inscatter = haze + (0.7F * day->ground - haze) * transmittance *
+                inscatter = haze + (0.7F * day->ground - haze) * to_ground *
                                        (1 - 0.5F * ramp(0.05, 0.4, place * place));
             }
             // Peaks are seen through low air, not through all that lies behind them.

@@ -37,8 +37,6 @@ void scene_light_update_sky(scene_light *light, program_cache *programs, const f
                             const biome *land) {
     if (!light->buffer) {
         glGenBuffers(1, &light->buffer);
-        glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);
-        glBufferData(GL_UNIFORM_BUFFER, sizeof light->block, &light->block, GL_STREAM_DRAW);
         atmosphere_fill(&light->air);
     }
     light->base_m = fmax(land->low_m, land->sea_level_m);

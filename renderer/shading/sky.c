@@ -30,8 +30,8 @@ static unsigned features_of(const shading_context *ctx, const frame *frm) {
 bool sky_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
     unsigned features = features_of(ctx, frm);
     return is_map(&frm->look) ||
-           (program_use(&ctx->programs, &SKY_PROGRAM, features, error) &&
-            program_use(&ctx->programs, &SKY_PROGRAM, features | WITH_DISC, error));
+           (program_prepare(&ctx->programs, &SKY_PROGRAM, features, error) &&
+            program_prepare(&ctx->programs, &SKY_PROGRAM, features | WITH_DISC, error));
 }
 
 static void set_colour(program_cache *programs, const char *name, rgb colour, double last) {

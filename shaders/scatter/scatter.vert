@@ -3,10 +3,13 @@
 #include "shading/lighting.glsl"
 #include "mesh/shape.glsl"
 #include "gl/object_transform.glsl"
+#include "scatter/scatter_constants.h"
 
 const int OAK = 2, BUSH = 3, STONE = 4, TUFT = 5;
 
 uniform samplerBuffer u_instances;
+uniform vec3 u_list_eye_m; // where their positions count from
+uniform float u_mesh_scale;
 uniform ivec2 u_run; // the first instance, and the copies in the mesh
 uniform int u_kind;
 uniform vec2 u_impostor; // 1 for an impostor, and its radius
@@ -104,9 +107,19 @@ vec3 light_on(vec3 at_m, vec3 normal, vec3 foot_m) {
            scarp_sky_light(normal) * visibility.y * (1.0 + 0.6 * leafy) + scarp_firelight(at_m, normal);
 }
 
+// An instance's width (x) and size (y) at its distance, each from 0 to 1. Mesh and impostor
+// cross-fade by width: one is whole before the other narrows, so no gap shows.
+vec2 fades(vec3 foot_m, float height_m, float reach_m) {
+    float distance_m = length(foot_m + vec3(0.0, 0.5 * height_m, 0.0));
+    float mesh = (1.0 - distance_m / (u_mesh_scale * MESH_REACH_M(height_m))) / CROSS_FADE_SHARE;
+    mesh = u_kind < STONE ? clamp(mesh, 0.0, 1.0) : 1.0;
+    float width = sqrt(min(2.0 * mix(mesh, 1.0 - mesh, u_impostor.x), 1.0));
+    return vec2(width, smoothstep(0.0, GROWTH_SHARE, 1.0 - distance_m / reach_m) * sign(width));
+}
+
 void main() {
     int index = 2 * (u_run.x + gl_InstanceID * u_run.y + int(a_uv.z));
-    vec4 foot = texelFetch(u_instances, index);
+    vec4 foot = texelFetch(u_instances, index) + vec4(u_list_eye_m, 0.0);
     vec4 stance = texelFetch(u_instances, index + 1);
     vec3 random = 2.0 * fract(stance.x * vec3(37.0, 151.0, 613.0)) - 1.0;
     vec4 ground = ground_under(foot.xz);
@@ -115,8 +128,9 @@ void main() {
     vec3 shown_m = foot.xyz * u_stretch;
     vec3 place = a_place.xyz;
     place.xz *= 1.0 + random.zz * (u_kind == STONE ? vec2(0.35, -0.2) : vec2(0.15));
-    // Mesh and impostor cross-fade by width. One is whole before the other narrows: no gap shows.
-    place.xz *= sqrt(min(2.0 * mix(stance.y, 1.0 - stance.y, u_impostor.x), 1.0));
+    vec2 fade = fades(shown_m, foot.w, stance.y);
+    place.xz *= fade.x;
+    foot.w *= fade.y;
     place = axes_of(shown_m, stance.x, foot.w, for_normals) * place;
     place += sway(a_place.xyz, foot.xz, random);
     vec2 rise = stance.zw * u_stretch.y;

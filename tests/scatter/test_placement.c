@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { TEXELS = 256, SPACING_M = 8 };
+enum { TEXELS = 256, SPACING_M = 8, TURNS = 1 << 16 };
 
 /// Hills that are resident in one level.
 static struct {
@@ -16,7 +16,7 @@ static struct {
     noise_table noise;
 } world;
 
-static const placement HOW = {{&world.map, &world.heights}, &world.climate, &world.noise};
+static const placement INPUT = {{&world.map, &world.heights}, &world.climate, &world.noise};
 
 static int make_world(void **state) {
     (void)state;
@@ -61,7 +61,8 @@ static void check_instance(const scatter_instance *own, double x_m, double z_m) 
     assert_false(own->kind <= KIND_OAK && x_m > 200 && x_m < 900 && z_m > 200 && z_m < 700);
 }
 
-static void things_stand_exactly_on_the_ground_and_off_water_cliffs_snow_and_voids(void **state) {
+static void
+instances_stand_exactly_on_the_ground_and_off_water_cliffs_snow_and_voids(void **state) {
     (void)state;
     uint64_t seed = 5;
     int counts[KIND_COUNT] = {0};
@@ -71,7 +72,7 @@ static void things_stand_exactly_on_the_ground_and_off_water_cliffs_snow_and_voi
         scarp_texel cell = {random_int(&seed, -2, (int64_t)(2200 / cell_m)),
                             random_int(&seed, -2, (int64_t)(2200 / cell_m))};
         scatter_instance instances[CELL_SLOTS];
-        int count = place_instances(&HOW, which, cell, instances);
+        int count = place_instances(&INPUT, which, cell, instances);
         assert_in_range(count, 0, CELL_SLOTS);
         for (const scatter_instance *own = instances; own < instances + count; own++) {
             check_instance(own, (double)cell.x * cell_m + own->foot_m[0],
@@ -89,57 +90,68 @@ static void nothing_is_decided_before_its_ground_is_resident(void **state) {
     level *lv = &world.map.levels[0];
     lv->valid.max.x = 100;
     scatter_instance instances[CELL_SLOTS];
-    int near_edge = place_instances(&HOW, LAYER_TREES, (scarp_texel){11, 5}, instances);
-    int inside = place_instances(&HOW, LAYER_TREES, (scarp_texel){5, 5}, instances);
+    int near_edge = place_instances(&INPUT, LAYER_TREES, (scarp_texel){11, 5}, instances);
+    int inside = place_instances(&INPUT, LAYER_TREES, (scarp_texel){5, 5}, instances);
     lv->valid = lv->extent;
     assert_int_equal(near_edge, -1);
     assert_true(inside >= 0);
 }
 
-/// Each thing's height on screen, kept in a bucket of its own by its turn.
-static void see_from(cell_grid *grid, double z_m, bool wait, float *heights_px, int buckets) {
-    static draw_list seen;
-    scarp_view view = {
-        {{1500, world.climate.high_m, z_m}, 0, -90, 0, 179}, 100, 100, .error_px = 1};
-    projection eye;
-    assert_int_equal(projection_make(&eye, &view, NULL), SCARP_OK);
-    cell_grid_update(grid, &HOW, eye.eye_m, 500, wait);
-    draw_list_clear(&seen);
-    draw_list_add(&seen, grid, &eye, 500, 1);
-    memset(heights_px, 0, (size_t)buckets * sizeof *heights_px);
-    for (int list = KIND_COUNT; list < LIST_COUNT; list++) {
-        for (gpu_instance *own = seen.lists[list]; own < seen.lists[list] + seen.counts[list];
-             own++) {
-            heights_px[(int)(own->turn * (float)buckets)] +=
-                620 * own->height_m / glm_vec3_norm(own->foot_m);
-        }
-    }
-}
-
-static void trees_grow_and_shrink_with_distance_and_never_pop(void **state) {
-    (void)state;
-    enum { BUCKETS = 1 << 14 };
-    static float heights_px[2][BUCKETS];
-    cell_grid grid;
-    assert_true(cell_grid_init(&grid, LAYER_TREES, 500));
-    see_from(&grid, 300, true, heights_px[0], BUCKETS);
-    int arrivals = 0;
-    for (int step = 1; step < 400; step++) {
-        const float *before = heights_px[1 - step % 2];
-        float *after = heights_px[step % 2];
-        see_from(&grid, 300 + step, false, after, BUCKETS);
-        for (int i = 0; i < BUCKETS; i++) {
-            if ((before[i] == 0) != (after[i] == 0)) {
-                assert_near(after[i], before[i], 0.5);
-                arrivals++;
+/// Marks the trees within reach in a view, as a draw list has them. A tree is known by its turn.
+static int find_trees(const draw_list *seen, const projection *view, bool *found) {
+    int count = 0;
+    for (int list = 0; list < LIST_COUNT; list++) {
+        for (int i = 0; i < seen->counts[list]; i++) {
+            const gpu_instance *own = &seen->lists[list][i];
+            vec3 at_m = {own->foot_m[0] + (float)(seen->view.eye_m.x - view->eye_m.x),
+                         own->foot_m[1] + 0.5F * own->height_m,
+                         own->foot_m[2] + (float)(seen->view.eye_m.z - view->eye_m.z)};
+            projection axes = *view;
+            float depth_m = glm_vec3_dot(at_m, axes.ahead);
+            if (glm_vec3_norm(at_m) < own->reach_m &&
+                fabsf(glm_vec3_dot(at_m, axes.right)) < view->tan_half_x * depth_m &&
+                fabsf(glm_vec3_dot(at_m, axes.up)) < view->tan_half_y * depth_m) {
+                found[(int)(own->turn * TURNS)] = true;
+                count++;
             }
         }
     }
-    assert_true(arrivals > 100);
+    return count;
+}
+
+static void a_draw_list_holds_every_tree_of_the_views_that_it_covers(void **state) {
+    (void)state;
+    static draw_list lists[2];
+    cell_grid grid;
+    assert_true(cell_grid_init(&grid, LAYER_TREES, 2000));
+    scarp_view view = {
+        {{1500, world.climate.high_m, 1500}, 0, -20, 0, 30}, 100, 100, .error_px = 1};
+    int reuses = 0;
+    int trees = 0;
+    for (int step = 0; step < 300; step++) {
+        view.camera.eye_m.z -= 0.03;
+        view.camera.yaw_deg += step < 200 ? 0.3 : 0;
+        projection eye;
+        assert_int_equal(projection_make(&eye, &view, NULL), SCARP_OK);
+        cell_grid_update(&grid, &INPUT, eye.eye_m, 2000, true);
+        bool reuse = !grid.has_changed && draw_list_covers(&lists[1], &eye);
+        reuses += reuse;
+        bool found[2][TURNS] = {{0}};
+        for (int i = 0; i < 2; i++) {
+            if (i == 0 || !reuse) {
+                draw_list_reset(&lists[i], &eye);
+                draw_list_add(&lists[i], &grid, 2000, 1);
+            }
+            trees += find_trees(&lists[i], &eye, found[i]);
+        }
+        assert_memory_equal(found[0], found[1], sizeof found[0]);
+    }
+    assert_in_range(reuses, 240, 290);
+    assert_true(trees > 300 * 200);
     cell_grid_free(&grid);
 }
 
-static void every_form_fits_its_radius_and_a_budget_of_triangles(void **state) {
+static void every_mesh_fits_its_radius_and_a_budget_of_triangles(void **state) {
     (void)state;
     for (int which = 0; which < KIND_COUNT; which++) {
         static shape made;
@@ -157,10 +169,10 @@ static void every_form_fits_its_radius_and_a_budget_of_triangles(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(things_stand_exactly_on_the_ground_and_off_water_cliffs_snow_and_voids),
+        cmocka_unit_test(instances_stand_exactly_on_the_ground_and_off_water_cliffs_snow_and_voids),
         cmocka_unit_test(nothing_is_decided_before_its_ground_is_resident),
-        cmocka_unit_test(trees_grow_and_shrink_with_distance_and_never_pop),
-        cmocka_unit_test(every_form_fits_its_radius_and_a_budget_of_triangles),
+        cmocka_unit_test(a_draw_list_holds_every_tree_of_the_views_that_it_covers),
+        cmocka_unit_test(every_mesh_fits_its_radius_and_a_budget_of_triangles),
     };
     return cmocka_run_group_tests(tests, make_world, free_world);
 }

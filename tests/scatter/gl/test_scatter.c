@@ -1,3 +1,4 @@
+#include "scatter/placement.h"
 #include "support/gl.h"
 #include "support/grounds.h"
 #include "support/shot.h"
@@ -40,6 +41,17 @@ static int count_differences(void) {
     int count = 0;
     for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
         count += abs(first.colours[pixel][1] - second.colours[pixel][1]) > 8;
+    }
+    return count;
+}
+
+/// Counts the near pixels whose depth differs between the two shots.
+static int count_moved(float tolerance_m) {
+    int count = 0;
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        float before_m = first.depth_m[pixel];
+        count +=
+            before_m > 0 && before_m < 200 && fabsf(second.depth_m[pixel] - before_m) > tolerance_m;
     }
     return count;
 }
@@ -157,7 +169,114 @@ static scarp_view find_woods(scarp_renderer *renderer) {
     fail_msg("there are no trees");
 }
 
-static void the_same_things_stand_in_a_place_however_it_is_reached(void **state) {
+static double tallest_m(const shot *taken) {
+    double top_m = 0;
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        top_m = fmax(top_m, shot_point_m(taken, pixel, taken->depth_m[pixel]).y - GROUND_M);
+    }
+    return top_m;
+}
+
+typedef struct tree {
+    scarp_vec2 at_m;
+    double height_m, radius_m;
+} tree;
+
+enum { NEAR_CELLS = 25, PLAIN_TEXELS = 256 };
+
+/// The trees that placement puts on the plain around a point, with no renderer involved.
+static int place_trees(scarp_vec3 around_m, tree trees[NEAR_CELLS * CELL_SLOTS]) {
+    static noise_table noise;
+    static clipmap map;
+    noise_fill(&noise);
+    map = (clipmap){.source = plane_source(&flat), .level_count = 1};
+    level *lv = &map.levels[0];
+    *lv = level_make(&map.source, 2);
+    lv->active = true;
+    lv->valid = lv->extent;
+    relief heights = {0};
+    assert_true(relief_allocate(&heights, PLAIN_TEXELS));
+    for (int i = 0; i < PLAIN_TEXELS * PLAIN_TEXELS; i++) {
+        relief_at(&heights, i % PLAIN_TEXELS, i / PLAIN_TEXELS)->height_m = GROUND_M;
+    }
+    biome land = biome_choose(&MEADOW, &(survey){0});
+    double cell_m = scatter_cell_m(LAYER_TREES);
+    int count = 0;
+    for (int i = 0; i < NEAR_CELLS; i++) {
+        scarp_texel cell = {(int64_t)floor(around_m.x / cell_m) + i % 5 - 2,
+                            (int64_t)floor(around_m.z / cell_m) + i / 5 - 2};
+        scatter_instance placed[CELL_SLOTS];
+        int in_cell = place_instances(&(placement){{&map, &heights}, &land, &noise}, LAYER_TREES,
+                                      cell, placed);
+        for (const scatter_instance *own = placed; own < placed + in_cell; own++) {
+            trees[count++] = (tree){{(double)cell.x * cell_m + own->foot_m[0],
+                                     (double)cell.z * cell_m + own->foot_m[2]},
+                                    own->height_m,
+                                    own->height_m * scatter_radius(own->kind)};
+        }
+    }
+    relief_free(&heights);
+    return count;
+}
+
+/// Fails if the view passes through a near tree's trunk, and returns how many trunks it shows.
+static int count_trunks(const tree *trees, int count) {
+    int shown = 0;
+    for (const tree *own = trees; own < trees + count; own++) {
+        scarp_vec3 at = shot_project(&first, (scarp_vec3){own->at_m.x, GROUND_M + 1, own->at_m.z});
+        if (at.z > 3 && at.z < 20 && at.x > 0 && at.x < SHOT_WIDTH_PX) {
+            float depth_m = first.depth_m[(int)at.y * SHOT_WIDTH_PX + (int)at.x];
+            assert_true(depth_m > 0 && depth_m < at.z + 0.1);
+            shown += depth_m > at.z - 0.6;
+        }
+    }
+    return shown;
+}
+
+static void trees_are_drawn_where_placement_puts_them_and_nowhere_else(void **state) {
+    scarp_view view = find_woods(*state);
+    scarp_look look = MEADOW;
+    look.quality = SCARP_QUALITY_HIGH; // So that none is an impostor.
+    look.no_clouds = true;
+    static tree trees[NEAR_CELLS * CELL_SLOTS];
+    int count = place_trees(view.camera.eye_m, trees);
+    int trunks = 0;
+    for (int side = 0; side < 4; side++) {
+        view.camera.yaw_deg = 90 * side;
+        shot_take_with(&first, *state, view, &look);
+        trunks += count_trunks(trees, count);
+    }
+    assert_true(trunks >= 5);
+
+    view.camera.eye_m.y = GROUND_M + 45;
+    view.camera.pitch_deg = -90;
+    shot_take_with(&first, *state, view, &look);
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        scarp_vec3 seen_m = shot_point_m(&first, pixel, first.depth_m[pixel]);
+        bool is_explained = seen_m.y < GROUND_M + 3; // Bushes and stones are lower.
+        for (const tree *own = trees; own < trees + count && !is_explained; own++) {
+            is_explained =
+                hypot(seen_m.x - own->at_m.x, seen_m.z - own->at_m.z) < 1.35 * own->radius_m &&
+                seen_m.y - GROUND_M < 1.1 * own->height_m;
+        }
+        assert_true(is_explained);
+    }
+}
+
+static void trees_shrink_away_with_distance_and_never_pop(void **state) {
+    scarp_view view = find_woods(*state);
+    view.camera.pitch_deg = -90;
+    double tops_m[30];
+    for (int step = 0; step < 30; step++) {
+        view.camera.eye_m.y = GROUND_M + 160 + 4 * step;
+        shot_take_with(&first, *state, view, &MEADOW);
+        tops_m[step] = tallest_m(&first);
+        assert_near(tops_m[step], tops_m[step - (step > 0)], 6);
+    }
+    assert_true(tops_m[0] > 8 && tops_m[29] < 0.1);
+}
+
+static void the_same_plants_stand_in_a_place_however_it_is_reached(void **state) {
     scarp_view view = find_woods(*state);
     scarp_renderer *renderer = on_a_plain();
     for (int step = 12; step >= 0; step--) {
@@ -174,8 +293,16 @@ static void the_same_things_stand_in_a_place_however_it_is_reached(void **state)
     }
     scarp_renderer_draw(renderer);
     shot_read(&second, renderer);
-    second.camera = view.camera;
-    assert_near(count_upright(&second, GROUND_M), count_upright(&first, GROUND_M), 20);
+    assert_in_range(count_moved(0.01F), 0, SHOT_PIXELS / 500);
+
+    // The last of these steps is so small that the draw list is kept.
+    for (int step = 0; step < 3; step++) {
+        scarp_view beside = view;
+        beside.camera.eye_m.x += step < 2 ? 0.3 : 0;
+        beside.camera.yaw_deg += (double[]){10, -1.8, 0}[step];
+        shot_take_with(&second, renderer, beside, &MEADOW);
+    }
+    assert_in_range(count_moved(0.01F), 0, SHOT_PIXELS / 500);
     scarp_renderer_destroy(renderer);
 }
 
@@ -204,18 +331,13 @@ static void plants_follow_an_edit_of_their_ground(void **state) {
     must_edit(terrain, (scarp_brush){SCARP_BRUSH_LOWER, {eye_m.x, eye_m.z}, 1100, .strength = 30});
     view.camera.eye_m.y -= 30;
     shot_take_with(&second, renderer, view, &MEADOW);
-    int moved = 0;
-    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
-        float before_m = first.depth_m[pixel];
-        moved += before_m > 0 && before_m < 200 && fabsf(second.depth_m[pixel] - before_m) > 1;
-    }
-    assert_in_range(moved, 0, SHOT_PIXELS / 200);
+    assert_in_range(count_moved(1), 0, SHOT_PIXELS / 200);
     scarp_renderer_destroy(renderer);
     scarp_terrain_destroy(terrain);
 }
 
-static void fill_colour(void *user, int level, scarp_box box, void *texels) {
-    (void)level;
+static void fill_colour(void *user, int number, scarp_box box, void *texels) {
+    (void)number;
     for (int64_t i = 0; i < (box.max.x - box.min.x) * (box.max.z - box.min.z); i++) {
         memcpy((char *)texels + 4 * i, user, 4);
     }
@@ -254,7 +376,9 @@ int main(void) {
         gl_test(a_torch_that_is_out_keeps_its_handle_and_shows_no_flame),
         gl_test(a_beacon_shows_from_kilometres_away_unless_ground_hides_it),
         gl_test(senseless_fires_spoil_nothing_and_the_list_need_not_outlive_the_update),
-        gl_test(the_same_things_stand_in_a_place_however_it_is_reached),
+        gl_test(trees_are_drawn_where_placement_puts_them_and_nowhere_else),
+        gl_test(trees_shrink_away_with_distance_and_never_pop),
+        gl_test(the_same_plants_stand_in_a_place_however_it_is_reached),
         gl_test(plants_sway_only_in_a_wind_and_can_be_left_out),
         gl_test(plants_follow_an_edit_of_their_ground),
         gl_test(under_imagery_trees_stand_only_where_it_is_green),
