@@ -52,6 +52,9 @@ foreach(file IN LISTS test_files)
   endif()
 endforeach()
 
+add_executable(kernel_checksum world/kernel_checksum.c) # For .ci/neon.
+target_link_libraries(kernel_checksum PRIVATE scarp_static scarp_strict)
+
 # Fuzz targets link only under the fuzz preset, but every build compiles them, so they cannot rot.
 file(GLOB fuzz_files CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 foreach(file IN LISTS fuzz_files)

@@ -58,7 +58,7 @@ static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
 }
 
 static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc) {
-    const synthesis_kernels *kernels = synthesis_avx2() ? synthesis_avx2() : synthesis_scalar();
+    const synthesis_kernels *kernels = synthesis_simd() ? synthesis_simd() : synthesis_scalar();
     scarp_source base;
     if (desc->base) {
         base = *desc->base;

@@ -44,10 +44,10 @@ static void long_strips_along_either_axis_cross_with_equal_texels(void **state) 
 
 static void the_vector_kernels_give_the_same_bits_as_their_twins(void **state) {
     (void)state;
-    if (!synthesis_avx2()) {
+    if (!synthesis_simd()) {
         skip();
     }
-    const synthesis_kernels *kernels[] = {synthesis_scalar(), synthesis_avx2()};
+    const synthesis_kernels *kernels[] = {synthesis_scalar(), synthesis_simd()};
     land worlds[] = {land_make(3, kernels[0]), land_make(3, kernels[1])};
     hills holed = {.spacing_m = 30, .height_m = 2000, .missing = {{3, -9}, {6, -2}}};
     for (int level = -6; level <= 14; level++) {

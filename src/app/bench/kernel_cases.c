@@ -16,7 +16,7 @@ enum { SIDE = 256, SEED = 1 };
 static const scarp_box SQUARE = {{0, 0}, {SIDE, SIDE}};
 
 static const synthesis_kernels *synthesis(bool fast) {
-    return fast ? synthesis_avx2() : synthesis_scalar();
+    return fast ? synthesis_simd() : synthesis_scalar();
 }
 
 static void time_fill(const scarp_source *source, int number, kernel_run *result) {

@@ -1,4 +1,4 @@
-// The inner loops of terrain synthesis. Each exists as AVX2 and as a scalar twin with equal bits.
+// The inner loops of terrain synthesis. Each exists as SIMD and as a scalar twin with equal bits.
 #pragma once
 
 #include "base/random.h"
@@ -75,5 +75,5 @@ typedef struct synthesis_kernels {
 
 const synthesis_kernels *synthesis_scalar(void);
 
-/// NULL if the processor lacks AVX2.
-const synthesis_kernels *synthesis_avx2(void);
+/// AVX2 or NEON. NULL if the processor has neither.
+const synthesis_kernels *synthesis_simd(void);

@@ -1,6 +1,6 @@
-// SIMD types for the synthesis kernels: eight lanes if the including file
-// defines LANES as 8, and else one. Both kinds round every operation alike, so a kernel that is
-// written once gives the same bits either way.
+// The types that the synthesis kernels compute with: AVX2 or NEON vectors if the including file
+// defines WITH_SIMD_LANES, and otherwise scalars. All round every operation alike, so a kernel that
+// is written once gives the same bits on each.
 #pragma once
 
 #include "base/simd.h"
@@ -9,8 +9,9 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(LANES) && LANES == 8
+#if defined(WITH_SIMD_LANES) && HAVE_AVX2_KERNELS
 
+#define LANES 8
 #define LANE_KERNEL static AVX2_KERNEL
 #define LANE_INLINE static inline __attribute__((always_inline)) AVX2_KERNEL
 
@@ -58,6 +59,59 @@ LANE_INLINE void store_interleaved(float *to, floats even, floats odd) {
     floats high = _mm256_unpackhi_ps(even, odd);
     _mm256_storeu_ps(to, _mm256_permute2f128_ps(low, high, 0x20));
     _mm256_storeu_ps(to + 8, _mm256_permute2f128_ps(low, high, 0x31));
+}
+
+#elif defined(WITH_SIMD_LANES) && defined(__aarch64__)
+
+#include <arm_neon.h>
+
+#define LANES 4
+#define LANE_KERNEL static
+#define LANE_INLINE static inline __attribute__((always_inline))
+
+typedef float32x4_t floats;
+typedef uint32x4_t uints;
+
+LANE_INLINE floats splat(float value) {
+    return vdupq_n_f32(value);
+}
+
+LANE_INLINE uints lane_indices(void) {
+    return (uints){0, 1, 2, 3};
+}
+
+LANE_INLINE floats from_signed(uints value) {
+    return vcvtq_f32_s32(vreinterpretq_s32_u32(value));
+}
+
+LANE_INLINE uints to_signed(floats value) {
+    return vreinterpretq_u32_s32(vcvtq_s32_f32(value));
+}
+
+// NEON's own minimum and maximum treat NaN and signed zeros differently from the scalar twin.
+LANE_INLINE floats lane_min(floats a, floats b) {
+    return vbslq_f32(vcltq_f32(a, b), a, b);
+}
+
+LANE_INLINE floats lane_max(floats a, floats b) {
+    return vbslq_f32(vcgtq_f32(a, b), a, b);
+}
+
+LANE_INLINE floats lane_abs(floats value) {
+    return vabsq_f32(value);
+}
+
+LANE_INLINE floats lane_sqrt(floats value) {
+    return vsqrtq_f32(value);
+}
+
+LANE_INLINE floats select_equal(floats a, floats b, floats then, floats otherwise) {
+    return vbslq_f32(vceqq_f32(a, b), then, otherwise);
+}
+
+LANE_INLINE void store_interleaved(float *to, floats even, floats odd) {
+    vst1q_f32(to, vzip1q_f32(even, odd));
+    vst1q_f32(to + 4, vzip2q_f32(even, odd));
 }
 
 #else
