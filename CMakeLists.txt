@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(scarp VERSION 0.1.0 DESCRIPTION "A GPU terrain clipmap renderer" LANGUAGES C)
+project(scarp VERSION 0.2.0 DESCRIPTION "A GPU terrain clipmap renderer" LANGUAGES C)
 
 # Inside another project, only the library is built.
 option(SCARP_BUILD_PROGRAM "Build the scarp program" ${PROJECT_IS_TOP_LEVEL})
@@ -21,7 +21,11 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # The results are cached, so their prefix keeps them apart from those of an enclosing project.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SCARP_SDL2 REQUIRED IMPORTED_TARGET sdl2)
+set(sdl_version 2.0.18)
+if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
+  set(sdl_version 2.24) # For SDL_ResetHint.
+endif()
+pkg_check_modules(SCARP_SDL2 REQUIRED IMPORTED_TARGET sdl2>=${sdl_version})
 pkg_check_modules(SCARP_CGLM REQUIRED IMPORTED_TARGET cglm)
 pkg_check_modules(SCARP_STB REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(SCARP_SPNG REQUIRED IMPORTED_TARGET spng)
