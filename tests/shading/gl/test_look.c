@@ -282,7 +282,7 @@ static scarp_renderer *on_faulty_hills(float hole_m) {
 
 static void look_at_the_hole(shot *taken, scarp_renderer *renderer) {
     double ground_m = 1000 + hills_surface_m(&faulty.ground, 2000, 2000);
-    scarp_view view = {.camera = {{2000, ground_m + 80, 2000}, -45, -30}};
+    scarp_view view = {.camera = {{2000, ground_m + 80, 2000}, -45, .pitch_deg = -30}};
     shot_take_with(taken, renderer, view, &(scarp_look){.quality = SCARP_QUALITY_LOW});
 }
 
