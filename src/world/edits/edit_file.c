@@ -1,6 +1,7 @@
 #include "world/edits/edit_file.h"
 
 #include "base/status.h"
+#include "dataset/pack/cursor.h"
 #include "system/atomic_file.h"
 
 #include <math.h>
@@ -18,86 +19,60 @@ enum {
     HIGHEST_LAYER = 31,
 };
 
-/// `put_le` and `get_le` move `*at` past a little-endian number.
-static void put_le(uint8_t **at, uint64_t value, int bytes) {
-    for (int i = 0; i < bytes; i++) {
-        *(*at)++ = (uint8_t)(value >> (8 * i));
-    }
+typedef struct edit_header {
+    uint32_t version, tile_count;
+    terrain_identity identity;
+} edit_header;
+
+/// The header and each tile end with the CRC-32 of their other bytes. Returns whether it matches.
+static bool move_checksum(byte_cursor *cursor, unsigned size) {
+    uint32_t expected = (uint32_t)crc32(0, cursor->at - (size - 4), size - 4);
+    uint32_t stored = expected;
+    CURSOR_FIELD(cursor, stored);
+    return stored == expected;
 }
 
-static uint64_t get_le(const uint8_t **at, int bytes) {
-    uint64_t value = 0;
-    for (int i = 0; i < bytes; i++) {
-        value |= (uint64_t) * (*at)++ << (8 * i);
-    }
-    return value;
+static bool move_header(byte_cursor cursor, edit_header *header) {
+    cursor_take(&cursor, MAGIC_BYTES);
+    CURSOR_FIELD(&cursor, header->version);
+    CURSOR_FIELD(&cursor, header->tile_count);
+    CURSOR_FIELD(&cursor, header->identity.cols);
+    CURSOR_FIELD(&cursor, header->identity.rows);
+    CURSOR_FIELD(&cursor, header->identity.spacing_m.x);
+    CURSOR_FIELD(&cursor, header->identity.spacing_m.z);
+    CURSOR_FIELD(&cursor, header->identity.world_seed);
+    CURSOR_FIELD(&cursor, header->identity.world_version);
+    return move_checksum(&cursor, HEADER_BYTES);
 }
 
-typedef union float_bits {
-    float value;
-    uint32_t bits;
-} float_bits;
-
-typedef union double_bits {
-    double value;
-    uint64_t bits;
-} double_bits;
-
-/// The header and each tile end with the CRC-32 of their other bytes.
-static scarp_status write_record(atomic_file *file, uint8_t *record, unsigned size,
-                                 scarp_error *error) {
-    uint8_t *at = record + size - 4;
-    put_le(&at, crc32(0, record, size - 4), 4);
-    return atomic_file_append(file, record, size, error);
-}
-
-static bool checksum_holds(const uint8_t *record, unsigned size) {
-    const uint8_t *at = record + size - 4;
-    return get_le(&at, 4) == crc32(0, record, size - 4);
-}
-
-static scarp_status write_header(atomic_file *file, const terrain_identity *identity,
-                                 size_t tile_count, scarp_error *error) {
-    uint8_t record[HEADER_BYTES] = MAGIC;
-    uint8_t *at = record + MAGIC_BYTES;
-    put_le(&at, VERSION, 4);
-    put_le(&at, tile_count, 4);
-    put_le(&at, (uint64_t)identity->cols, 8);
-    put_le(&at, (uint64_t)identity->rows, 8);
-    put_le(&at, (double_bits){identity->spacing_m.x}.bits, 8);
-    put_le(&at, (double_bits){identity->spacing_m.z}.bits, 8);
-    put_le(&at, identity->world_seed, 8);
-    put_le(&at, identity->world_version, 4);
-    return write_record(file, record, sizeof record, error);
-}
-
-static scarp_status write_tile(atomic_file *file, const edit_tile *tile, scarp_error *error) {
-    uint8_t record[TILE_BYTES];
-    uint8_t *at = record;
-    put_le(&at, (uint64_t)tile->key.layer, 4);
-    put_le(&at, (uint64_t)tile->key.x, 8);
-    put_le(&at, (uint64_t)tile->key.z, 8);
+static bool move_tile(byte_cursor cursor, edit_tile *tile) {
+    CURSOR_FIELD(&cursor, tile->key.layer);
+    CURSOR_FIELD(&cursor, tile->key.x);
+    CURSOR_FIELD(&cursor, tile->key.z);
     for (int i = 0; i < EDIT_TILE_TEXELS; i++) {
-        put_le(&at, (float_bits){tile->offsets_m[i]}.bits, 4);
+        CURSOR_FIELD(&cursor, tile->offsets_m[i]);
     }
-    return write_record(file, record, sizeof record, error);
+    return move_checksum(&cursor, TILE_BYTES);
 }
 
 scarp_status edit_file_write(const char *path, const terrain_identity *identity,
                              const edit_tiles *tiles, scarp_error *error) {
-    size_t tile_count = 0;
+    edit_header header = {VERSION, .identity = *identity};
     for (size_t i = 0; i < tiles->count; i++) {
-        tile_count += !edit_tile_is_blank(tiles->items[i]);
+        header.tile_count += !edit_tile_is_blank(tiles->items[i]);
     }
     atomic_file file = {0};
     scarp_status status = atomic_file_begin(&file, path, error);
     if (status != SCARP_OK) {
         return status;
     }
-    status = write_header(&file, identity, tile_count, error);
+    uint8_t record[TILE_BYTES] = MAGIC;
+    move_header(cursor_to_write(record, HEADER_BYTES), &header);
+    status = atomic_file_append(&file, record, HEADER_BYTES, error);
     for (size_t i = 0; i < tiles->count && status == SCARP_OK; i++) {
         if (!edit_tile_is_blank(tiles->items[i])) {
-            status = write_tile(&file, tiles->items[i], error);
+            move_tile(cursor_to_write(record, TILE_BYTES), tiles->items[i]);
+            status = atomic_file_append(&file, record, TILE_BYTES, error);
         }
     }
     return atomic_file_end(&file, status, error);
@@ -108,15 +83,8 @@ static bool spacing_matches(double stored_m, double spacing_m) {
     return fabs(stored_m - spacing_m) <= 1e-6 * spacing_m;
 }
 
-static scarp_status check_identity(const char *path, const uint8_t *at,
+static scarp_status check_identity(const char *path, terrain_identity stored,
                                    const terrain_identity *identity, scarp_error *error) {
-    terrain_identity stored;
-    stored.cols = (int64_t)get_le(&at, 8);
-    stored.rows = (int64_t)get_le(&at, 8);
-    stored.spacing_m.x = (double_bits){.bits = get_le(&at, 8)}.value;
-    stored.spacing_m.z = (double_bits){.bits = get_le(&at, 8)}.value;
-    stored.world_seed = get_le(&at, 8);
-    stored.world_version = (uint32_t)get_le(&at, 4);
     const char *other = NULL;
     if (stored.world_version != identity->world_version) {
         other = stored.world_version == 0      ? "a terrain other than the procedural world"
@@ -150,15 +118,14 @@ static scarp_status read_header(const input_file *file, const terrain_identity *
     if (memcmp(record, MAGIC, MAGIC_BYTES) != 0) {
         return fail(error, SCARP_BAD_INPUT, "%s: not a Scarp edit file", file->path);
     }
-    const uint8_t *at = record + MAGIC_BYTES;
-    unsigned version = (unsigned)get_le(&at, 4);
-    *tile_count = (int64_t)get_le(&at, 4);
-    if (version > VERSION) {
+    edit_header header = {0};
+    bool intact = move_header(cursor_to_read(record, HEADER_BYTES), &header);
+    *tile_count = header.tile_count;
+    if (header.version > VERSION) {
         return fail(error, SCARP_UNSUPPORTED, "%s: edit format %u needs a newer Scarp", file->path,
-                    version);
+                    header.version);
     }
-    if (version == 0 || size < HEADER_BYTES || !checksum_holds(record, HEADER_BYTES) ||
-        *tile_count > EDIT_TILE_LIMIT) {
+    if (header.version == 0 || size < HEADER_BYTES || !intact || *tile_count > EDIT_TILE_LIMIT) {
         return fail(error, SCARP_BAD_INPUT, "%s: the header is damaged", file->path);
     }
     int64_t size_bytes = HEADER_BYTES + *tile_count * TILE_BYTES;
@@ -167,7 +134,7 @@ static scarp_status read_header(const input_file *file, const terrain_identity *
                     file->size_bytes < size_bytes ? "cut short" : "too long",
                     (long long)file->size_bytes, (long long)size_bytes);
     }
-    return check_identity(file->path, at, identity, error);
+    return check_identity(file->path, header.identity, identity, error);
 }
 
 static bool key_is_valid(edit_key key, const edit_tiles *before) {
@@ -184,26 +151,23 @@ static scarp_status read_tile(const input_file *file, int64_t index, edit_tiles 
     if (status != SCARP_OK) {
         return status;
     }
-    const uint8_t *at = record;
-    edit_key key;
-    key.layer = (int32_t)get_le(&at, 4);
-    key.x = (int64_t)get_le(&at, 8);
-    key.z = (int64_t)get_le(&at, 8);
-    bool valid = checksum_holds(record, TILE_BYTES) && key_is_valid(key, tiles);
-    if (valid) {
-        edit_tile *tile = edit_tiles_get(tiles, key);
-        if (!tile) {
-            return fail(error, SCARP_NO_MEMORY, "%s: out of memory", file->path);
-        }
-        for (int i = 0; i < EDIT_TILE_TEXELS && valid; i++) {
-            tile->offsets_m[i] = (float_bits){.bits = (uint32_t)get_le(&at, 4)}.value;
-            valid = fabsf(tile->offsets_m[i]) <= EDIT_HEIGHT_LIMIT_M;
-        }
-        edit_tile_update_range(tile);
+    edit_tile stored = {0};
+    bool valid =
+        move_tile(cursor_to_read(record, TILE_BYTES), &stored) && key_is_valid(stored.key, tiles);
+    for (int i = 0; i < EDIT_TILE_TEXELS && valid; i++) {
+        valid = fabsf(stored.offsets_m[i]) <= EDIT_HEIGHT_LIMIT_M;
     }
-    return valid ? SCARP_OK
-                 : fail(error, SCARP_BAD_INPUT, "%s: tile %lld is damaged", file->path,
-                        (long long)index + 1);
+    if (!valid) {
+        return fail(error, SCARP_BAD_INPUT, "%s: tile %lld is damaged", file->path,
+                    (long long)index + 1);
+    }
+    edit_tile *tile = edit_tiles_get(tiles, stored.key);
+    if (!tile) {
+        return fail(error, SCARP_NO_MEMORY, "%s: out of memory", file->path);
+    }
+    *tile = stored;
+    edit_tile_update_range(tile);
+    return SCARP_OK;
 }
 
 scarp_status edit_file_read(const char *path, const terrain_identity *identity, edit_tiles *tiles,
