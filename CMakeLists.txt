@@ -28,6 +28,8 @@ endif()
 pkg_check_modules(SCARP_SDL2 REQUIRED IMPORTED_TARGET sdl2>=${sdl_version})
 pkg_check_modules(SCARP_CGLM REQUIRED IMPORTED_TARGET cglm)
 pkg_check_modules(SCARP_STB REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(SCARP_EXR REQUIRED OpenEXR>=3.1)
+list(FILTER SCARP_EXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore) # The C library alone.
 pkg_check_modules(SCARP_SPNG REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(SCARP_ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(SCARP_ZLIB REQUIRED IMPORTED_TARGET zlib)
@@ -98,7 +100,9 @@ target_include_directories(scarp_renderer PRIVATE renderer shaders)
 scarp_add_part(scarp_world OBJECT "src/(dataset|world|motion|system)/")
 target_include_directories(scarp_world PUBLIC src src/include "${include_links}/base")
 target_link_libraries(scarp_world PUBLIC
-  PkgConfig::SCARP_STB PkgConfig::SCARP_SPNG PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB ${CMAKE_DL_LIBS})
+  PkgConfig::SCARP_STB PkgConfig::SCARP_SPNG PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB
+  ${SCARP_EXR_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+target_include_directories(scarp_world SYSTEM PUBLIC ${SCARP_EXR_INCLUDE_DIRS})
 # Honours `omp simd` on loops, and needs no OpenMP library.
 target_compile_options(scarp_world PUBLIC -fopenmp-simd
   $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>) # Sanitized loops cannot be vectorised.

@@ -23,11 +23,10 @@ static bool changes_texels(const scarp_dataset_desc *desc) {
 static bool open_if_pack(scarp_dataset *dataset, const scarp_dataset_desc *desc,
                          scarp_error *error) {
     input_file file;
-    if (dataset->files.count > 1 || changes_texels(desc) ||
-        !dataset_is_pack(dataset->files.paths[0])) {
+    if (desc->path_count > 1 || changes_texels(desc) || !dataset_is_pack(desc->paths[0])) {
         return false;
     }
-    if (input_file_open(&file, dataset->files.paths[0], error) == SCARP_OK) {
+    if (input_file_open(&file, desc->paths[0], error) == SCARP_OK) {
         dataset->pack = pack_reader_open(&file, &desc->reporter, error);
     }
     return true;
@@ -58,24 +57,32 @@ static scarp_status load_into_memory(scarp_dataset *dataset, terrain_input *inpu
     return status;
 }
 
-/// Leaves any failure in `outcome`.
-static void import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
-                         int64_t memory_limit, scarp_error *outcome) {
-    cache_key key = cache_key_make(desc, &dataset->files);
-    dataset->pack = cache_find(&key, &desc->reporter);
-    if (dataset->pack) {
-        return;
-    }
+/// Leaves any failure in `outcome`. Returns true if writing the cache failed, as on a full disk.
+static bool import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
+                         int64_t memory_limit, const cache_key *key, scarp_error *outcome) {
     terrain_input input;
-    if (terrain_input_open(&input, desc, &dataset->files, outcome) == SCARP_OK) {
+    bool cache_failed = false;
+    *outcome = (scarp_error){0};
+    if (terrain_input_open(&input, desc, outcome) == SCARP_OK) {
         if (input.heights.cols * input.heights.rows <= memory_limit &&
             input.imagery.cols * input.imagery.rows <= memory_limit) {
             load_into_memory(dataset, &input, outcome);
         } else {
-            dataset->pack = cache_store(&key, &input, &desc->reporter, outcome);
+            dataset->pack = cache_store(key, &input, &desc->reporter, outcome);
+            cache_failed = outcome->status == SCARP_IO_FAILED;
         }
     }
     terrain_input_close(&input);
+    return cache_failed;
+}
+
+static void open_files(scarp_dataset *dataset, const scarp_dataset_desc *desc, int64_t memory_limit,
+                       scarp_error *outcome) {
+    cache_key key = cache_key_make(desc, &dataset->files);
+    dataset->pack = cache_find(&key, &desc->reporter);
+    if (!dataset->pack && import_files(dataset, desc, memory_limit, &key, outcome)) {
+        import_files(dataset, desc, memory_limit, NULL, outcome);
+    }
 }
 
 static void size_sources(scarp_dataset *dataset) {
@@ -96,9 +103,9 @@ scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t memory_limit
         return NULL;
     }
     scarp_error outcome = {0};
-    if (terrain_list_files(desc, &dataset->files, &outcome) == SCARP_OK &&
+    if (terrain_list_inputs(desc, &dataset->files, &outcome) == SCARP_OK &&
         !open_if_pack(dataset, desc, &outcome)) {
-        import_files(dataset, desc, memory_limit, &outcome);
+        open_files(dataset, desc, memory_limit, &outcome);
     }
     if (dataset->pack) {
         outcome.status =

@@ -7,7 +7,7 @@
 #include "dataset/pack/reader.h"
 
 struct scarp_dataset {
-    path_list files;
+    path_list files; ///< All that it is read from.
     terrain_metadata metadata;
     pack_reader *pack; ///< If NULL, the next two hold the texels.
     height_grid grid;

@@ -121,9 +121,9 @@ scarp_status scarp_dataset_pack(const scarp_dataset *dataset, const scarp_save_d
 
 scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_desc *desc,
                               scarp_error *error) {
-    path_list files;
+    path_list files = {0};
     terrain_input input = {0};
-    scarp_status status = terrain_list_files(from, &files, error);
+    scarp_status status = terrain_list_inputs(from, &files, error);
     if (status == SCARP_OK) {
         status = check_desc(desc, &files, error);
     }
@@ -132,7 +132,7 @@ scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_d
             fail(error, SCARP_BAD_ARGUMENT, "scarp_save_desc.heights needs scarp_dataset_pack");
     }
     if (status == SCARP_OK) {
-        status = terrain_input_open(&input, from, &files, error);
+        status = terrain_input_open(&input, from, error);
     }
     if (status == SCARP_OK) {
         status = write_pack(&input, desc, error);

@@ -144,13 +144,3 @@ scarp_status atomic_file_end(atomic_file *file, scarp_status status, scarp_error
     *file = (atomic_file){0};
     return status;
 }
-
-scarp_status scratch_file_begin(atomic_file *file, scarp_error *error) {
-    char path[PATH_LIMIT];
-    if (cache_path("scratch", true, path) && atomic_file_begin(file, path, NULL) == SCARP_OK) {
-        return SCARP_OK;
-    }
-    const char *folder = getenv("TMPDIR");
-    snprintf(path, sizeof path, "%s/scarp-scratch", folder && folder[0] ? folder : "/tmp");
-    return atomic_file_begin(file, path, error);
-}

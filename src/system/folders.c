@@ -153,7 +153,8 @@ static scarp_status add_folder(path_list *list, const char *folder, const char *
             status = fail(error, SCARP_BAD_INPUT, "%.400s: a path in it is too long", folder);
         } else if (path_is_folder(path)) {
             status = depth > 1 ? add_folder(list, path, extensions, depth - 1, error) : SCARP_OK;
-        } else if (path_has_extension(path, extensions) && !path_list_add(list, path)) {
+        } else if ((!extensions || path_has_extension(path, extensions)) &&
+                   !path_list_add(list, path)) {
             status = fail(error, SCARP_NO_MEMORY, "%s: out of memory", folder);
         }
     }
@@ -165,13 +166,17 @@ static int compare_paths(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+void path_list_sort(path_list *list, int first) {
+    if (list->count > first) {
+        qsort(list->paths + first, (size_t)(list->count - first), sizeof(char *), compare_paths);
+    }
+}
+
 scarp_status path_list_add_folder(path_list *list, const char *folder, const char *extensions,
                                   scarp_error *error) {
     int first = list->count;
     scarp_status status = add_folder(list, folder, extensions, FOLDER_DEPTH, error);
-    if (list->count > first) {
-        qsort(list->paths + first, (size_t)(list->count - first), sizeof(char *), compare_paths);
-    }
+    path_list_sort(list, first);
     return status;
 }
 

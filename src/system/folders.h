@@ -48,8 +48,11 @@ typedef struct path_list {
 bool path_list_add(path_list *list, const char *path);
 void path_list_free(path_list *list);
 
-/// Adds the files in and under `folder` that have one of `extensions`, in the order of their
-/// names. Hidden files are left out.
+/// Sorts the paths from `first` on.
+void path_list_sort(path_list *list, int first);
+
+/// Adds the files in and under `folder` that have one of `extensions`, or all if that is NULL, in
+/// the order of their names. Hidden files are left out.
 scarp_status path_list_add_folder(path_list *list, const char *folder, const char *extensions,
                                   scarp_error *error);
 

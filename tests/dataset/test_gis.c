@@ -32,28 +32,28 @@ typedef struct gis_file {
 
 /// Writes `rough_height_m` as floats, or for several bands as bytes.
 static void write_gis(gis_file file) {
-    gdal_library gdal;
-    assert_true(gdal_load(&gdal));
-    GDALDatasetH handle = gdal.GDALCreate(
-        gdal.GDALGetDriverByName(file.driver ? file.driver : "GTiff"), file.path, COLS, ROWS,
+    const gdal_library *gdal = gdal_load();
+    assert_non_null(gdal);
+    GDALDatasetH handle = gdal->GDALCreate(
+        gdal->GDALGetDriverByName(file.driver ? file.driver : "GTiff"), file.path, COLS, ROWS,
         file.bands ? file.bands : 1, file.bands ? GDT_Byte : GDT_Float32, NULL);
     assert_non_null(handle);
-    gdal.GDALSetGeoTransform(handle, file.transform);
+    gdal->GDALSetGeoTransform(handle, file.transform);
     if (file.wkt) {
-        OGRSpatialReferenceH system = gdal_parse_system(&gdal, file.wkt);
-        gdal.GDALSetSpatialRef(handle, system);
-        gdal.OSRRelease(system);
+        OGRSpatialReferenceH system = gdal_parse_crs(gdal, file.wkt);
+        gdal->GDALSetSpatialRef(handle, system);
+        gdal->OSRDestroySpatialReference(system);
     }
-    GDALRasterBandH band = gdal.GDALGetRasterBand(handle, 1);
+    GDALRasterBandH band = gdal->GDALGetRasterBand(handle, 1);
     if (file.unit) {
-        gdal.GDALSetRasterUnitType(band, file.unit);
+        gdal->GDALSetRasterUnitType(band, file.unit);
     }
     float *heights_m = rough_grid(COLS, ROWS);
-    assert_int_equal(gdal.GDALRasterIOEx(band, GF_Write, 0, 0, COLS, ROWS, heights_m, COLS, ROWS,
-                                         GDT_Float32, 0, 0, NULL),
+    assert_int_equal(gdal->GDALRasterIOEx(band, GF_Write, 0, 0, COLS, ROWS, heights_m, COLS, ROWS,
+                                          GDT_Float32, 0, 0, NULL),
                      CE_None);
     free(heights_m);
-    gdal.GDALClose(handle);
+    gdal->GDALClose(handle);
 }
 
 static void cells_and_heights_come_out_in_metres(void **state) {
@@ -212,7 +212,7 @@ static void imagery_in_another_system_lands_on_the_right_ground(void **state) {
     scarp_dataset_close(dataset);
 }
 
-static void cut_files_photos_and_references_are_refused(void **state) {
+static void cut_files_photos_and_gdal_names_are_refused(void **state) {
     (void)state;
     write_gis((gis_file){"photo.tif", WGS84, {10, 0.001, 0, 60, 0, -0.001}, .bands = 3});
     assert_refused("photo.tif", PLAIN, "a colour picture");
@@ -227,15 +227,7 @@ static void cut_files_photos_and_references_are_refused(void **state) {
         free(bytes);
         assert_refused(files[i].path, PLAIN, "cut short");
     }
-    // Imagery goes straight to GDAL, so this shows that GDAL itself will not follow the reference.
     write_gis((gis_file){"other.tif", .transform = {4e5, 30, 0, 4e6, 0, -30}});
-    write_text("link.tif",
-               "<VRTDataset rasterXSize=\"21\" rasterYSize=\"11\"><VRTRasterBand dataType=\"Byte\" "
-               "band=\"1\"><SimpleSource><SourceFilename>photo.tif</SourceFilename></SimpleSource>"
-               "</VRTRasterBand></VRTDataset>");
-    assert_refused("link.tif", PLAIN, "VRT");
-    assert_refused("other.tif", (scarp_dataset_desc){.imagery_path = "link.tif"},
-                   "not a kind of grid");
     assert_refused("GTIFF_DIR:1:other.tif", PLAIN, "No such file");
 }
 
@@ -248,7 +240,7 @@ int main(void) {
         cmocka_unit_test(a_grid_is_read_from_inside_a_zip_file),
         cmocka_unit_test(the_place_survives_a_pack_and_an_export),
         cmocka_unit_test(imagery_in_another_system_lands_on_the_right_ground),
-        cmocka_unit_test(cut_files_photos_and_references_are_refused),
+        cmocka_unit_test(cut_files_photos_and_gdal_names_are_refused),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "support/terrain_files.h"
 
+#include <openexr.h>
 #include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -82,6 +83,85 @@ static void a_heightmap_with_no_scale_gets_the_relief_of_a_landscape(void **stat
     assert_contains(heard.notes, "--height-scale overrides");
     assert_contains(heard.notes, "--spacing overrides");
     scarp_dataset_close(dataset);
+}
+
+static void floats_from_0_to_1_are_a_heightmap_until_a_scale_is_given(void **state) {
+    (void)state;
+    float *heights = rough_grid(65, 65);
+    for (int i = 0; i < 65 * 65; i++) {
+        heights[i] = (heights[i] - 990) / 510;
+    }
+    listener heard;
+    scarp_dataset_desc desc = write_floats("unit.r32", heights, 65, 65);
+    scarp_dataset *guessed = open_terrain("unit.r32", desc, &heard);
+    desc.height_scale = 1;
+    scarp_dataset *told = open_terrain("unit.r32", desc, NULL);
+    assert_near(scarp_dataset_describe(guessed).max_m / 640, 0.15, 0.1);
+    assert_contains(heard.notes, "--height-scale overrides");
+    assert_near(sample_at(told, 9, 0), heights[9], 0);
+    scarp_dataset_close(guessed);
+    scarp_dataset_close(told);
+    free(heights);
+}
+
+enum { EXR_COLS = 40, EXR_ROWS = 37, EXR_CHUNK = 16 };
+
+/// Every channel has `rough_height_m`, which a half float holds exactly. A letter names each.
+static void write_exr(const char *path, const char *channels, exr_pixel_type_t type, bool tiled) {
+    exr_context_t file = NULL;
+    int part = 0;
+    assert_int_equal(exr_start_write(&file, path, EXR_WRITE_FILE_DIRECTLY, NULL), 0);
+    exr_add_part(file, "", tiled ? EXR_STORAGE_TILED : EXR_STORAGE_SCANLINE, &part);
+    exr_initialize_required_attr_simple(file, part, EXR_COLS, EXR_ROWS, EXR_COMPRESSION_ZIP);
+    for (const char *name = channels; *name; name++) {
+        exr_add_channel(file, part, (char[]){*name, 0}, type, EXR_PERCEPTUALLY_LINEAR, 1, 1);
+    }
+    if (tiled) {
+        exr_set_tile_descriptor(file, part, EXR_CHUNK, EXR_CHUNK, EXR_TILE_ONE_LEVEL,
+                                EXR_TILE_ROUND_DOWN);
+    }
+    assert_int_equal(exr_write_header(file), 0);
+    float *heights_m = rough_grid(EXR_COLS, EXR_ROWS);
+    for (int z = 0; z < EXR_ROWS; z += EXR_CHUNK) {
+        for (int x = 0; x < EXR_COLS; x += tiled ? EXR_CHUNK : EXR_COLS) {
+            exr_chunk_info_t chunk;
+            exr_encode_pipeline_t encoder;
+            assert_int_equal(tiled ? exr_write_tile_chunk_info(file, part, x / EXR_CHUNK,
+                                                               z / EXR_CHUNK, 0, 0, &chunk)
+                                   : exr_write_scanline_chunk_info(file, part, z, &chunk),
+                             0);
+            exr_encoding_initialize(file, part, &chunk, &encoder);
+            for (int c = 0; c < encoder.channel_count; c++) {
+                exr_coding_channel_info_t *channel = &encoder.channels[c];
+                channel->encode_from_ptr = (const uint8_t *)&heights_m[z * EXR_COLS + x];
+                channel->user_data_type = EXR_PIXEL_FLOAT;
+                channel->user_pixel_stride = channel->user_bytes_per_element = 4;
+                channel->user_line_stride = 4 * EXR_COLS;
+            }
+            exr_encoding_choose_default_routines(file, part, &encoder);
+            assert_int_equal(exr_encoding_run(file, part, &encoder), 0);
+            exr_encoding_destroy(file, &encoder);
+        }
+    }
+    free(heights_m);
+    assert_int_equal(exr_finish(&file), 0);
+}
+
+static void openexr_is_read_in_any_layout(void **state) {
+    (void)state;
+    const char *const channels[] = {"Y", "Z", "RGB", "RGBA", "RGBAZ"};
+    for (int i = 0; i < 20; i++) {
+        write_exr("height.exr", channels[i / 4], i & 1 ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT, i & 2);
+        scarp_dataset *dataset = open_terrain("height.exr", METRES, NULL);
+        assert_near(sample_at(dataset, 3, 2), rough_height_m(3, 2), 0);
+        assert_near(sample_at(dataset, 39, 36), rough_height_m(39, 36), 0);
+        scarp_dataset_close(dataset);
+    }
+    size_t size = 0;
+    char *bytes = read_bytes("height.exr", &size);
+    write_bytes("cut.exr", bytes, size - 10);
+    free(bytes);
+    assert_refused("cut.exr", METRES, "an OpenEXR file that is cut short");
 }
 
 static void untagged_fill_values_are_no_data_unless_another_is_given(void **state) {
@@ -223,6 +303,8 @@ int main(void) {
         cmocka_unit_test(flags_give_the_size_byte_order_row_order_and_scale),
         cmocka_unit_test(swapped_bytes_get_a_warning_and_right_ones_do_not),
         cmocka_unit_test(a_heightmap_with_no_scale_gets_the_relief_of_a_landscape),
+        cmocka_unit_test(floats_from_0_to_1_are_a_heightmap_until_a_scale_is_given),
+        cmocka_unit_test(openexr_is_read_in_any_layout),
         cmocka_unit_test(untagged_fill_values_are_no_data_unless_another_is_given),
         cmocka_unit_test(pictures_hold_heights_as_grey_or_by_an_encoding),
         cmocka_unit_test(a_png_that_is_cut_damaged_or_boastful_is_refused),

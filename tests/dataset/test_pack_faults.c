@@ -117,6 +117,27 @@ static void a_pack_cut_in_flight_loses_detail_with_one_warning(void **state) {
     scarp_dataset_close(dataset);
 }
 
+static void a_pack_overwritten_while_open_is_not_mixed_with_the_new_one(void **state) {
+    (void)state;
+    scarp_dataset_desc desc = write_source(COLS, ROWS);
+    pack_terrain(SOURCE, desc, "open.scarp", 0);
+    desc.height_offset_m = 5000;
+    pack_terrain(SOURCE, desc, "other.scarp", 0);
+    listener heard;
+    scarp_dataset *dataset = open_terrain("open.scarp", PLAIN, &heard);
+    size_t size = 0;
+    char *bytes = read_bytes("other.scarp", &size);
+    write_bytes("open.scarp", bytes, size);
+    free(bytes);
+    scarp_error error;
+    assert_near(texel_at(scarp_dataset_heights(dataset), 0, 2048, 64), rough_height_m(2048, 64), 0);
+    assert_contains(heard.notes, "overwritten while it was open");
+    assert_int_equal(scarp_dataset_sample(dataset, (scarp_vec2){9000, 10}, &(double){0}, &error),
+                     SCARP_BAD_INPUT);
+    assert_contains(error.message, "overwritten");
+    scarp_dataset_close(dataset);
+}
+
 static void assert_only_the_earlier_pack(const char *folder, const char *path) {
     char *text = read_bytes(path, NULL);
     assert_string_equal(text, PACK_MAGIC "earlier");
@@ -215,6 +236,84 @@ static void a_large_source_is_packed_once_and_again_when_it_changes(void **state
     }
 }
 
+/// Flips the bits of the tiles of the only pack in a cache. With `unseen`, its times stay.
+static void damage_cache(const char *folder, bool unseen) {
+    path_list packs = {0};
+    struct stat before;
+    size_t size = 0;
+    path_list_add_folder(&packs, folder, "scarp", NULL);
+    assert_int_equal(packs.count, 1);
+    assert_int_equal(stat(packs.paths[0], &before), 0);
+    char *bytes = read_bytes(packs.paths[0], &size);
+    for (size_t at = size / 4; at < size; at += 50) {
+        bytes[at] ^= 1;
+    }
+    write_bytes(packs.paths[0], bytes, size);
+    if (unseen) {
+        utimensat(AT_FDCWD, packs.paths[0], (struct timespec[2]){{0}, {.tv_sec = before.st_mtime}},
+                  0);
+    }
+    free(bytes);
+    path_list_free(&packs);
+}
+
+static void a_damaged_pack_in_the_cache_is_made_again(void **state) {
+    (void)state;
+    listener heard;
+    use_cache("damaged");
+    scarp_dataset_desc desc = write_source(COLS, ROWS);
+    assert_true(open_through_cache(desc, &heard));
+    damage_cache("damaged", false);
+    assert_true(open_through_cache(desc, &heard));
+    damage_cache("damaged", true);
+    assert_false(open_through_cache(desc, &heard));
+    assert_contains(heard.notes, "the next run makes anew");
+    assert_true(open_through_cache(desc, &heard));
+}
+
+static void the_cache_evicts_the_least_recently_used_beyond_its_limit(void **state) {
+    (void)state;
+    listener heard;
+    use_cache("small");
+    const char *const packs[] = {"small/scarp/a.scarp", "small/scarp/b.scarp",
+                                 "small/scarp/c.scarp"};
+    const time_t used_s[] = {2000, 1000, 3000};
+    make_folders(packs[0]);
+    for (int i = 0; i < 3; i++) {
+        write_text(packs[i], "");
+        assert_int_equal(truncate(packs[i], (off_t)6 << 30), 0); // Sparse.
+        utimensat(AT_FDCWD, packs[i], (struct timespec[2]){{.tv_sec = used_s[i]}}, 0);
+    }
+    assert_true(open_through_cache(write_source(COLS, ROWS), &heard));
+    assert_true(path_exists(packs[0]) && !path_exists(packs[1]) && path_exists(packs[2]));
+    assert_int_equal(count_files("small/scarp"), 3);
+}
+
+/// A limit on the size of files stands for the full disk, until the cache is given up.
+static void lift_limit(void *limit, const char *line) {
+    if (strstr(line, "for this run only")) {
+        setrlimit(RLIMIT_FSIZE, limit);
+    }
+}
+
+static void a_full_cache_disk_falls_back_on_the_temporary_folder(void **state) {
+    (void)state;
+    use_cache("full");
+    scarp_dataset_desc desc = write_source(COLS, ROWS);
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    desc.reporter = (scarp_reporter){.note = lift_limit, .user = &limit};
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){50000, limit.rlim_max});
+    scarp_dataset *dataset = dataset_open(&desc, 1000, NULL);
+    setrlimit(RLIMIT_FSIZE, &limit);
+    signal(SIGXFSZ, SIG_DFL);
+    assert_non_null(dataset);
+    assert_near(sample_at(dataset, 3000, 77), rough_height_m(3000, 77), 0);
+    assert_int_equal(count_files("full/scarp"), 0);
+    scarp_dataset_close(dataset);
+}
+
 static void two_programs_can_fill_one_cache_at_once(void **state) {
     (void)state;
     listener heard;
@@ -267,6 +366,10 @@ int main(void) {
         cmocka_unit_test(a_pack_cut_in_flight_loses_detail_with_one_warning),
         cmocka_unit_test(a_kill_a_stop_or_a_full_disk_leaves_only_the_earlier_file),
         cmocka_unit_test(a_large_source_is_packed_once_and_again_when_it_changes),
+        cmocka_unit_test(a_pack_overwritten_while_open_is_not_mixed_with_the_new_one),
+        cmocka_unit_test(a_damaged_pack_in_the_cache_is_made_again),
+        cmocka_unit_test(the_cache_evicts_the_least_recently_used_beyond_its_limit),
+        cmocka_unit_test(a_full_cache_disk_falls_back_on_the_temporary_folder),
         cmocka_unit_test(two_programs_can_fill_one_cache_at_once),
         cmocka_unit_test(a_read_only_cache_costs_only_a_warning),
         cmocka_unit_test(a_raster_that_only_reads_by_rows_packs_through_a_scratch_file),

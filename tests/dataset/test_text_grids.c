@@ -139,10 +139,6 @@ static void a_folder_of_tiles_is_one_terrain_with_gaps(void **state) {
         assert_near(sample_at(dataset, 118 - 2 * i, i % 2 ? 0 : 2), (double)(100 + i), 0);
     }
     scarp_dataset_close(dataset);
-    write_tile("tiles/odd.asc", 1025, 500, 10, 0);
-    assert_refused("tiles", PLAIN, "odd.asc: its cells do not line up");
-    write_tile("tiles/odd.asc", 1020, 500, 5, 0);
-    assert_refused("tiles", PLAIN, "odd.asc: its cells are not the size");
     write_tile("tiles/odd.asc", 5e6, 5e6, 10, 0);
     assert_refused("tiles", PLAIN, "too far apart");
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static void note(void *user, const char *line) {
     listener *heard = user;
@@ -85,6 +86,14 @@ scarp_dataset_desc write_floats(const char *path, const float *heights_m, int64_
                                 int64_t rows) {
     write_bytes(path, heights_m, (size_t)(cols * rows) * sizeof *heights_m);
     return (scarp_dataset_desc){.raw_cols = cols, .raw_rows = rows, .spacing_m = {10, 10}};
+}
+
+void make_folders(const char *path) {
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        char folder[256];
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, 0700);
+    }
 }
 
 void pack_terrain(const char *path, scarp_dataset_desc desc, const char *pack, double max_error_m) {

@@ -40,5 +40,8 @@ float *rough_grid(int64_t cols, int64_t rows);
 scarp_dataset_desc write_floats(const char *path, const float *heights_m, int64_t cols,
                                 int64_t rows);
 
+/// Makes the folders that `path` runs through.
+void make_folders(const char *path);
+
 /// Packs a file, or fails the test.
 void pack_terrain(const char *path, scarp_dataset_desc desc, const char *pack, double max_error_m);

@@ -45,6 +45,9 @@ void export_note_flags(const export_job *job, bool raw) {
                  job->quantum.step_m, job->quantum.base_m,
                  raw && info->nodata_count > 0 ? " --nodata 0" : "");
     }
+    if (job->quantum.step_m == 0 && info->max_m - info->min_m < 2) {
+        snprintf(scale, sizeof scale, " --height-scale 1"); // It could pass for a heightmap.
+    }
     report_note(job->reporter, "%s: read it back with%s --spacing %.10g,%.10g%s",
                 job->file.draft.path, size, info->spacing_m.x, info->spacing_m.z, scale);
 }

@@ -11,14 +11,14 @@
 #include <stdlib.h>
 
 typedef struct geotiff {
-    gdal_library gdal;
+    const gdal_library *gdal;
     GDALDatasetH handle;
     GDALRasterBandH band;
 } geotiff;
 
 /// Ends what `gdal_enter` began, and fails if anything since did.
 static scarp_status leave(export_job *job, bool done, scarp_error *error) {
-    const gdal_library *gdal = &((geotiff *)job->state)->gdal;
+    const gdal_library *gdal = gdal_load();
     scarp_status status = SCARP_OK;
     if (!done || gdal->CPLGetLastErrorType() >= CE_Failure) {
         status = gdal_fail(gdal, SCARP_IO_FAILED, job->file.draft.path, "cannot write", error);
@@ -34,15 +34,15 @@ static void describe(const geotiff *tiff, const terrain_metadata *metadata) {
         place = (georef){
             .transform = {-spacing_m.x / 2, spacing_m.x, 0, spacing_m.z / 2, 0, -spacing_m.z}};
     }
-    tiff->gdal.GDALSetGeoTransform(tiff->handle, place.transform);
-    OGRSpatialReferenceH system = place.wkt ? gdal_parse_system(&tiff->gdal, place.wkt) : NULL;
+    tiff->gdal->GDALSetGeoTransform(tiff->handle, place.transform);
+    OGRSpatialReferenceH system = place.wkt ? gdal_parse_crs(tiff->gdal, place.wkt) : NULL;
     if (system) {
-        tiff->gdal.GDALSetSpatialRef(tiff->handle, system);
-        tiff->gdal.OSRRelease(system);
+        tiff->gdal->GDALSetSpatialRef(tiff->handle, system);
+        tiff->gdal->OSRDestroySpatialReference(system);
     }
-    tiff->gdal.GDALSetRasterNoDataValue(tiff->band, NAN);
-    tiff->gdal.GDALSetRasterUnitType(tiff->band, "m");
-    tiff->gdal.CPLErrorReset();
+    tiff->gdal->GDALSetRasterNoDataValue(tiff->band, NAN);
+    tiff->gdal->GDALSetRasterUnitType(tiff->band, "m");
+    tiff->gdal->CPLErrorReset();
 }
 
 static scarp_status begin(export_job *job, scarp_error *error) {
@@ -50,8 +50,8 @@ static scarp_status begin(export_job *job, scarp_error *error) {
     if (!tiff) {
         return fail_memory(error, job->file.draft.path);
     }
-    const gdal_library *gdal = &tiff->gdal;
-    if (!gdal_load(&tiff->gdal)) {
+    const gdal_library *gdal = tiff->gdal = gdal_load();
+    if (!gdal) {
         return fail(error, SCARP_UNSUPPORTED, "%s: GeoTIFF needs GDAL, and %s is not installed",
                     job->file.draft.path, SCARP_GDAL_LIBRARY);
     }
@@ -76,18 +76,18 @@ static scarp_status put(export_job *job, scarp_box box, float *heights_m, scarp_
     const geotiff *tiff = job->state;
     int cols = (int)box_width(box);
     int rows = (int)box_height(box);
-    gdal_enter(&tiff->gdal);
+    gdal_enter(tiff->gdal);
     CPLErr outcome =
-        tiff->gdal.GDALRasterIOEx(tiff->band, GF_Write, (int)box.min.x, (int)box.min.z, cols, rows,
-                                  heights_m, cols, rows, GDT_Float32, 0, 0, NULL);
+        tiff->gdal->GDALRasterIOEx(tiff->band, GF_Write, (int)box.min.x, (int)box.min.z, cols, rows,
+                                   heights_m, cols, rows, GDT_Float32, 0, 0, NULL);
     return leave(job, outcome == CE_None, error);
 }
 
 static scarp_status end(export_job *job, scarp_status status, scarp_error *error) {
     geotiff *tiff = job->state;
     if (tiff && tiff->handle) {
-        gdal_enter(&tiff->gdal);
-        tiff->gdal.GDALClose(tiff->handle);
+        gdal_enter(tiff->gdal);
+        tiff->gdal->GDALClose(tiff->handle);
         scarp_status closed = leave(job, true, status == SCARP_OK ? error : NULL);
         status = status == SCARP_OK ? closed : status;
     }

@@ -3,7 +3,7 @@
 
 #include "base/box.h"
 #include "base/status.h"
-#include "dataset/import/formats.h"
+#include "dataset/import/readers.h"
 #include "dataset/raster/reporter.h"
 
 #include <spng.h>

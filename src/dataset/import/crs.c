@@ -1,112 +1,140 @@
+#define _POSIX_C_SOURCE 200809L
 #include "dataset/import/crs.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+/// What can be told without GDAL.
+static crs_info guess_crs(const char *wkt) {
+    return (crs_info){wkt && strncmp(wkt, "GEOG", 4) == 0 ? CRS_ANGLES : CRS_UNKNOWN, .unit = 1,
+                      .equator_radius_m = 6378137, .polar_radius_m = 6356752.314245};
+}
+
 #ifdef SCARP_GDAL_LIBRARY
+#include "base/angles.h"
 #include "dataset/import/gdal_library.h"
 
-static const double DEGREES_PER_RADIAN = 57.29577951308232;
+#include <SDL_mutex.h>
 
-static void release(const gdal_library *gdal, OGRSpatialReferenceH system) {
-    if (system) {
-        gdal->OSRRelease(system);
-    }
-}
+struct crs_transform {
+    OGRCoordinateTransformationH handle;
+    double unit; ///< What results are multiplied by.
+    SDL_mutex *lock;
+};
 
-static void ask_gdal(const char *wkt, crs_info *metadata) {
-    gdal_library gdal;
-    if (!gdal_load(&gdal)) {
-        return;
-    }
-    gdal_enter(&gdal);
-    OGRSpatialReferenceH system = gdal_parse_system(&gdal, wkt);
-    if (system) {
-        bool angles = gdal.OSRIsGeographic(system);
-        metadata->kind = angles ? CRS_ANGLES : CRS_LENGTHS;
-        metadata->unit = angles ? gdal.OSRGetAngularUnits(system, NULL) * DEGREES_PER_RADIAN
-                                : gdal.OSRGetLinearUnits(system, NULL);
-        metadata->unit = fabs(metadata->unit - 1) > 1e-9 && metadata->unit > 0 ? metadata->unit : 1;
-        if (angles || gdal.OSRIsProjected(system)) {
-            metadata->equator_radius_m = gdal.OSRGetSemiMajor(system, NULL);
-            metadata->polar_radius_m = gdal.OSRGetSemiMinor(system, NULL);
-        }
-    }
-    release(&gdal, system);
-    gdal_leave(&gdal);
+static double angle_unit_deg(const gdal_library *gdal, OGRSpatialReferenceH crs) {
+    return gdal->OSRGetAngularUnits(crs, NULL) / RADIANS_PER_DEGREE;
 }
-
-static bool gdal_finds_same(const char *a, const char *b) {
-    gdal_library gdal;
-    if (!gdal_load(&gdal)) {
-        return false;
-    }
-    gdal_enter(&gdal);
-    OGRSpatialReferenceH first = gdal_parse_system(&gdal, a);
-    OGRSpatialReferenceH second = gdal_parse_system(&gdal, b);
-    bool same = first && second && gdal.OSRIsSame(first, second);
-    release(&gdal, first);
-    release(&gdal, second);
-    gdal_leave(&gdal);
-    return same;
-}
-
-bool crs_convert(const char *from, const char *to, scarp_vec2 *points, int count) {
-    gdal_library gdal;
-    if (!gdal_load(&gdal)) {
-        return false;
-    }
-    gdal_enter(&gdal);
-    OGRSpatialReferenceH source = gdal_parse_system(&gdal, from);
-    OGRSpatialReferenceH target = NULL;
-    if (source) {
-        target = to ? gdal_parse_system(&gdal, to) : gdal.OSRCloneGeogCS(source);
-    }
-    OGRCoordinateTransformationH conversion = NULL;
-    if (target) {
-        gdal.OSRSetAxisMappingStrategy(source, OAMS_TRADITIONAL_GIS_ORDER);
-        gdal.OSRSetAxisMappingStrategy(target, OAMS_TRADITIONAL_GIS_ORDER);
-        conversion = gdal.OCTNewCoordinateTransformation(source, target);
-    }
-    bool converted = conversion != NULL;
-    double unit = converted && !to ? gdal.OSRGetAngularUnits(target, NULL) * DEGREES_PER_RADIAN : 1;
-    for (int i = 0; converted && i < count; i++) {
-        converted = gdal.OCTTransform(conversion, 1, &points[i].x, &points[i].z, NULL) &&
-                    isfinite(points[i].x + points[i].z);
-        points[i] = (scarp_vec2){points[i].x * unit, points[i].z * unit};
-    }
-    if (conversion) {
-        gdal.OCTDestroyCoordinateTransformation(conversion);
-    }
-    release(&gdal, source);
-    release(&gdal, target);
-    gdal_leave(&gdal);
-    return converted;
-}
-#else
-bool crs_convert(const char *from, const char *to, scarp_vec2 *points, int count) {
-    (void)from, (void)to, (void)points, (void)count;
-    return false;
-}
-#endif
 
 crs_info crs_describe(const char *wkt) {
-    crs_info metadata = {.unit = 1, .equator_radius_m = 6378137, .polar_radius_m = 6356752.314245};
-#ifdef SCARP_GDAL_LIBRARY
-    if (wkt) {
-        ask_gdal(wkt, &metadata);
+    crs_info info = guess_crs(wkt);
+    const gdal_library *gdal = wkt ? gdal_load() : NULL;
+    if (!gdal) {
+        return info;
     }
-#endif
-    if (wkt && metadata.kind == CRS_UNKNOWN && strncmp(wkt, "GEOG", 4) == 0) {
-        metadata.kind = CRS_ANGLES;
+    gdal_enter(gdal);
+    OGRSpatialReferenceH crs = gdal_parse_crs(gdal, wkt);
+    if (crs) {
+        bool angles = gdal->OSRIsGeographic(crs);
+        double unit = angles ? angle_unit_deg(gdal, crs) : gdal->OSRGetLinearUnits(crs, NULL);
+        info.kind = angles ? CRS_ANGLES : CRS_LENGTHS;
+        info.unit = fabs(unit - 1) > 1e-9 && unit > 0 ? unit : 1;
+        if (gdal->OSRIsCompound(crs)) {
+            info.height_unit_m = gdal->OSRGetTargetLinearUnits(crs, "VERT_CS", NULL);
+        }
+        if (angles || gdal->OSRIsProjected(crs)) {
+            info.equator_radius_m = gdal->OSRGetSemiMajor(crs, NULL);
+            info.polar_radius_m = gdal->OSRGetSemiMinor(crs, NULL);
+        }
     }
-    return metadata;
+    gdal->OSRDestroySpatialReference(crs);
+    gdal_leave(gdal);
+    return info;
 }
 
-bool crs_same(const char *a, const char *b) {
-#ifdef SCARP_GDAL_LIBRARY
-    return strcmp(a, b) == 0 || gdal_finds_same(a, b);
-#else
-    return strcmp(a, b) == 0;
-#endif
+char *crs_to_wkt(const char *text) {
+    const gdal_library *gdal = gdal_load();
+    if (!gdal) {
+        return strdup(text);
+    }
+    gdal_enter(gdal);
+    OGRSpatialReferenceH crs = gdal_parse_crs(gdal, text);
+    char *exported = NULL;
+    char *wkt =
+        strdup(crs && gdal->OSRExportToWkt(crs, &exported) == OGRERR_NONE ? exported : text);
+    gdal->VSIFree(exported);
+    gdal->OSRDestroySpatialReference(crs);
+    gdal_leave(gdal);
+    return wkt;
 }
+
+crs_transform *crs_transform_create(const char *from, const char *to) {
+    const gdal_library *gdal = gdal_load();
+    crs_transform *transform = gdal ? calloc(1, sizeof *transform) : NULL;
+    if (!transform) {
+        return NULL;
+    }
+    gdal_enter(gdal);
+    OGRSpatialReferenceH source = gdal_parse_crs(gdal, from);
+    OGRSpatialReferenceH target = !source ? NULL
+                                  : to    ? gdal_parse_crs(gdal, to)
+                                          : gdal->OSRCloneGeogCS(source);
+    if (target) {
+        gdal->OSRDemoteTo2D(source, NULL);
+        gdal->OSRDemoteTo2D(target, NULL);
+        gdal->OSRSetAxisMappingStrategy(target, OAMS_TRADITIONAL_GIS_ORDER);
+        *transform = (crs_transform){gdal->OCTNewCoordinateTransformation(source, target),
+                                     to ? 1 : angle_unit_deg(gdal, target), SDL_CreateMutex()};
+    }
+    gdal->OSRDestroySpatialReference(source);
+    gdal->OSRDestroySpatialReference(target);
+    gdal_leave(gdal);
+    if (!transform->handle || !transform->lock) {
+        crs_transform_destroy(transform);
+        return NULL;
+    }
+    return transform;
+}
+
+void crs_transform_destroy(crs_transform *transform) {
+    if (transform) {
+        gdal_load()->OCTDestroyCoordinateTransformation(transform->handle);
+        SDL_DestroyMutex(transform->lock);
+        free(transform);
+    }
+}
+
+scarp_vec2 crs_transform_point(crs_transform *transform, scarp_vec2 point) {
+    const gdal_library *gdal = gdal_load();
+    SDL_LockMutex(transform->lock);
+    gdal_enter(gdal);
+    bool inside = gdal->OCTTransform(transform->handle, 1, &point.x, &point.z, NULL);
+    gdal_leave(gdal);
+    SDL_UnlockMutex(transform->lock);
+    double unit = inside && isfinite(point.x + point.z) ? transform->unit : NAN;
+    return (scarp_vec2){point.x * unit, point.z * unit};
+}
+#else
+crs_info crs_describe(const char *wkt) {
+    return guess_crs(wkt);
+}
+
+char *crs_to_wkt(const char *text) {
+    return strdup(text);
+}
+
+crs_transform *crs_transform_create(const char *from, const char *to) {
+    (void)from, (void)to;
+    return NULL;
+}
+
+void crs_transform_destroy(crs_transform *transform) {
+    (void)transform;
+}
+
+scarp_vec2 crs_transform_point(crs_transform *transform, scarp_vec2 point) {
+    (void)transform;
+    return point;
+}
+#endif

@@ -2,116 +2,34 @@
 
 #include "base/box.h"
 #include "base/status.h"
-#include "dataset/import/crs.h"
-#include "dataset/import/georeference.h"
+#include "dataset/import/warp.h"
+#include "dataset/raster/local_projection.h"
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/spool.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-/// The chart is followed exactly at the corners of squares of this side, and linearly within.
-enum { SQUARE_SIDE = 64 };
 
 typedef struct draped {
     raster picture;
-    bool aligned;            ///< The picture only needs cropping.
-    scarp_texel crop;        ///< The first pixel that is kept, if it is aligned.
-    local_projection pixels; ///< Where each place on the terrain is in the picture.
+    grid_map map;     ///< To the picture: at first from the heights, and then from the result.
+    bool aligned;     ///< The picture only needs cropping.
+    scarp_texel crop; ///< The first pixel that is kept, if it is aligned.
 } draped;
 
 static void release(void *state) {
-    raster_close(&((draped *)state)->picture);
-    free(state);
-}
-
-static scarp_vec2 mix(scarp_vec2 a, scarp_vec2 b, double share) {
-    return (scarp_vec2){a.x + (b.x - a.x) * share, a.z + (b.z - a.z) * share};
-}
-
-/// The pixels that interpolating anywhere among `points` reads.
-static scarp_box pixels_around(const raster *picture, const scarp_vec2 *points, int count) {
-    scarp_box box = {0};
-    for (int i = 0; i < count; i++) {
-        scarp_texel at = {texel_floor(points[i].x), texel_floor(points[i].z)};
-        box = box_enclose(box, (scarp_box){at, {at.x + 2, at.z + 2}});
-    }
-    return box_intersect(box, (scarp_box){.max = {picture->cols, picture->rows}});
-}
-
-static void interpolate(const uint8_t *pixels, scarp_box held, scarp_vec2 at, uint8_t out[4]) {
-    scarp_texel first = {texel_floor(at.x), texel_floor(at.z)};
-    double sum[4] = {0};
-    for (int corner = 0; corner < 4; corner++) {
-        scarp_texel pixel = {first.x + corner % 2, first.z + corner / 2};
-        if (box_holds(held, pixel.x, pixel.z)) {
-            const uint8_t *rgba =
-                pixels + 4 * ((pixel.z - held.min.z) * box_width(held) + pixel.x - held.min.x);
-            double weight =
-                (1 - fabs(at.x - (double)pixel.x)) * (1 - fabs(at.z - (double)pixel.z)) * rgba[3];
-            for (int c = 0; c < 4; c++) {
-                sum[c] += weight * (c < 3 ? rgba[c] : 1);
-            }
-        }
-    }
-    for (int c = 0; c < 4; c++) {
-        out[c] = (uint8_t)lrint(c < 3 && sum[3] > 0 ? sum[c] / sum[3] : sum[c]);
-    }
-}
-
-static scarp_status resample_square(const raster *grid, scarp_texel square, scarp_box part,
-                                    uint8_t *texels, ptrdiff_t stride, scarp_error *error) {
-    const draped *state = grid->state;
-    scarp_vec2 span = grid_span(grid->cols, grid->rows);
-    scarp_vec2 size = {fmin(SQUARE_SIDE, span.x), fmin(SQUARE_SIDE, span.z)};
-    scarp_vec2 corners[4];
-    for (int i = 0; i < 4; i++) {
-        corners[i] = projection_forward(
-            &state->pixels, (scarp_vec2){((double)square.x + (i % 2 ? size.x : 0)) / span.x,
-                                         ((double)square.z + (i / 2 ? size.z : 0)) / span.z});
-    }
-    scarp_box held = pixels_around(&state->picture, corners, 4);
-    // A square that is spread this far lies across a tear in the projection.
-    if (box_area(held) > (int64_t)256 * SQUARE_SIDE * SQUARE_SIDE) {
-        held = (scarp_box){0};
-    }
-    uint8_t *pixels = malloc(4 * (size_t)box_area(held) + 1);
-    scarp_status status = pixels ? SCARP_OK : fail_memory(error, grid->path);
-    if (pixels && !box_is_empty(held)) {
-        status = raster_read_texels(&state->picture, held, pixels, box_width(held), error);
-    }
-    for (int64_t z = 0; pixels && status == SCARP_OK && z < box_height(part); z++) {
-        double down = (double)(part.min.z + z - square.z) / size.z;
-        scarp_vec2 west = mix(corners[0], corners[2], down);
-        scarp_vec2 east = mix(corners[1], corners[3], down);
-        for (int64_t x = 0; x < box_width(part); x++) {
-            interpolate(pixels, held, mix(west, east, (double)(part.min.x + x - square.x) / size.x),
-                        texels + 4 * (z * stride + x));
-        }
-    }
-    free(pixels);
-    return status;
+    draped *drape = state;
+    grid_map_close(&drape->map);
+    raster_close(&drape->picture);
+    free(drape);
 }
 
 static scarp_status read_box(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                              scarp_error *error) {
-    const draped *state = grid->state;
-    if (state->aligned) {
-        return raster_read_texels(&state->picture, box_shift(box, state->crop), texels, stride,
-                                  error);
-    }
-    scarp_status status = SCARP_OK;
-    for (int64_t z = box.min.z - box.min.z % SQUARE_SIDE; z < box.max.z; z += SQUARE_SIDE) {
-        for (int64_t x = box.min.x - box.min.x % SQUARE_SIDE; status == SCARP_OK && x < box.max.x;
-             x += SQUARE_SIDE) {
-            scarp_box part =
-                box_intersect(box, (scarp_box){{x, z}, {x + SQUARE_SIDE, z + SQUARE_SIDE}});
-            uint8_t *first = (uint8_t *)texels +
-                             4 * ((part.min.z - box.min.z) * stride + part.min.x - box.min.x);
-            status = resample_square(grid, (scarp_texel){x, z}, part, first, stride, error);
-        }
-    }
-    return status;
+    draped *state = grid->state;
+    return state->aligned
+               ? raster_read_texels(&state->picture, box_shift(box, state->crop), texels, stride,
+                                    error)
+               : warp_read(&state->picture, &state->map, true, box, texels, stride, error);
 }
 
 static void stretch(raster *imagery, const raster *heights) {
@@ -126,58 +44,78 @@ static void stretch(raster *imagery, const raster *heights) {
                 imagery->path, imagery->georef.known ? "the heights have" : "it has");
 }
 
-static bool chart_pixels(draped *state, const raster *heights) {
-    const georef *place = &state->picture.georef;
-    scarp_vec2 *nodes = state->pixels.nodes;
-    scarp_vec2 span = grid_span(heights->cols, heights->rows);
-    for (int i = 0; i < PROJECTION_NODES; i++) {
-        scarp_vec2 share = projection_node_uv(i);
-        nodes[i] = georef_locate(&heights->georef, share.x * span.x, share.z * span.z);
+/// Moves a picture in degrees by whole turns to the terrain: 247.5 east is 112.5 west.
+static void match_longitudes(draped *state, scarp_vec2 span) {
+    grid_map *map = &state->map;
+    double col = grid_map_apply(map, (scarp_vec2){span.x / 2, span.z / 2}).x;
+    double turns = round((col - (double)state->picture.cols / 2) / map->period_cols);
+    if (isfinite(turns)) {
+        map->to.transform[0] += turns * map->period_cols * map->to.transform[1];
     }
-    bool same = !place->wkt || !heights->georef.wkt || crs_same(place->wkt, heights->georef.wkt);
-    if (!same && !crs_convert(heights->georef.wkt, place->wkt, nodes, PROJECTION_NODES)) {
-        return false;
-    }
-    for (int i = 0; i < PROJECTION_NODES; i++) {
-        nodes[i] = georef_find(place, nodes[i]);
-    }
-    scarp_vec2 first = nodes[0];
-    scarp_vec2 last = nodes[PROJECTION_NODES - 1];
-    state->aligned = last.x > first.x && last.z > first.z;
-    for (int i = 0; i < PROJECTION_NODES; i++) {
-        scarp_vec2 share = projection_node_uv(i);
-        state->aligned &= hypot(nodes[i].x - mix(first, last, share.x).x,
-                                nodes[i].z - mix(first, last, share.z).z) < 0.1;
-    }
-    return true;
+    map->wrap_cols = state->picture.cols;
 }
 
-static double distance(scarp_vec2 a, scarp_vec2 b) {
-    return hypot(a.x - b.x, a.z - b.z);
+/// The picture's pixels to a sample of the heights along `step`. The median passes over the poles
+/// and the tear at 180 degrees.
+static double median_density(const grid_map *map, scarp_vec2 span, scarp_vec2 step) {
+    double densities[PROJECTION_NODES] = {0};
+    size_t count = 0;
+    for (int i = 0; i < PROJECTION_NODES; i++) {
+        scarp_vec2 at = {projection_node_uv(i).x * span.x, projection_node_uv(i).z * span.z};
+        scarp_vec2 from = grid_map_apply(map, at);
+        scarp_vec2 to = grid_map_apply(map, (scarp_vec2){at.x + step.x, at.z + step.z});
+        densities[count] = hypot(to.x - from.x, to.z - from.z);
+        count += isfinite(densities[count]) != 0;
+    }
+    qsort(densities, count, sizeof *densities, compare_doubles);
+    return densities[count / 2];
+}
+
+/// Sets `aligned`, and returns the pixels that lie around the terrain.
+static scarp_box find_coverage(draped *state, scarp_vec2 span) {
+    scarp_vec2 first = grid_map_apply(&state->map, (scarp_vec2){0});
+    scarp_vec2 last = grid_map_apply(&state->map, span);
+    scarp_box covered = {0};
+    state->aligned = last.x > first.x && last.z > first.z;
+    for (int i = 0; i < PROJECTION_NODES; i++) {
+        scarp_vec2 uv = projection_node_uv(i);
+        scarp_vec2 at = grid_map_apply(&state->map, (scarp_vec2){uv.x * span.x, uv.z * span.z});
+        state->aligned &= hypot(at.x - first.x - uv.x * (last.x - first.x),
+                                at.z - first.z - uv.z * (last.z - first.z)) < 0.1;
+        if (!isnan(at.x)) {
+            scarp_texel pixel = {texel_floor(at.x), texel_floor(at.z)};
+            covered = box_enclose(covered, (scarp_box){pixel, {pixel.x + 2, pixel.z + 2}});
+        }
+    }
+    return box_intersect(covered, (scarp_box){.max = {state->picture.cols, state->picture.rows}});
 }
 
 static scarp_status set_frame(raster *imagery, const raster *heights, scarp_error *error) {
     draped *state = imagery->state;
-    const scarp_vec2 *nodes = state->pixels.nodes;
-    scarp_box covered = pixels_around(&state->picture, nodes, PROJECTION_NODES);
+    scarp_vec2 span = grid_span(heights->cols, heights->rows);
+    match_longitudes(state, span);
+    scarp_box covered = find_coverage(state, span);
     if (box_is_empty(covered)) {
         return fail(error, SCARP_BAD_INPUT, "%s: by its georeferencing, it lies outside %s",
                     imagery->path, heights->path);
     }
-    scarp_vec2 span = grid_span(heights->cols, heights->rows);
-    scarp_vec2 pixels = {distance(nodes[0], nodes[PROJECTION_SIDE - 1]),
-                         distance(nodes[0], nodes[PROJECTION_NODES - PROJECTION_SIDE])};
+    scarp_vec2 first = grid_map_apply(&state->map, (scarp_vec2){0});
+    scarp_vec2 last = grid_map_apply(&state->map, span);
+    scarp_vec2 pixels = {last.x - first.x, last.z - first.z};
     scarp_vec2 size = {(double)box_width(covered), (double)box_height(covered)};
-    scarp_vec2 origin = {(double)covered.min.x - nodes[0].x, (double)covered.min.z - nodes[0].z};
+    scarp_vec2 origin = {(double)covered.min.x - first.x, (double)covered.min.z - first.z};
     if (!state->aligned) {
-        pixels = (scarp_vec2){ceil(pixels.x), ceil(pixels.z)};
+        pixels = (scarp_vec2){
+            fmax(ceil(span.x * median_density(&state->map, span, (scarp_vec2){1, 0})), 1),
+            fmax(ceil(span.z * median_density(&state->map, span, (scarp_vec2){0, 1})), 1)};
         size = (scarp_vec2){pixels.x + 1, pixels.z + 1};
         origin = (scarp_vec2){0};
     }
+    scarp_vec2 step = {span.x / pixels.x, span.z / pixels.z};
+    georef_resample(&state->map.from, (scarp_vec2){0}, step);
     state->crop = covered.min;
     imagery->by_rows = state->aligned && state->picture.by_rows;
     scarp_status status = raster_set_size(imagery, size.x, size.z, error);
-    scarp_vec2 step = {span.x / pixels.x, span.z / pixels.z};
     imagery->frame =
         (imagery_frame){imagery->cols, imagery->rows, {origin.x * step.x, origin.z * step.z}, step};
     // Resampling reads small squares.
@@ -202,7 +140,8 @@ scarp_status drape(raster *imagery, const raster *heights, scarp_error *error) {
     imagery->release = release;
     imagery->read = read_box;
     imagery->colour = true;
-    if (status == SCARP_OK && !chart_pixels(state, heights)) {
+    if (status == SCARP_OK &&
+        !grid_map_open(&state->map, &heights->georef, &state->picture.georef, 0)) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: its coordinate system cannot be converted to that of %s", imagery->path,
                     heights->path);

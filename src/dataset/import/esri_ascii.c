@@ -1,5 +1,5 @@
 // ESRI ASCII grids: a header of names and numbers, then the heights from the north-west.
-#include "dataset/import/formats.h"
+#include "dataset/import/readers.h"
 
 #include "base/status.h"
 #include "dataset/import/text.h"
@@ -127,10 +127,7 @@ static scarp_status parse(raster *grid, raster_request *request, text_reader *te
     if (status == SCARP_OK) {
         status = apply_header(grid, &head, request->file.size_bytes, error);
     }
-    if (status == SCARP_OK) {
-        status = sidecar_read_system(grid, error);
-    }
-    if (status != SCARP_OK || request->use == RASTER_HEADER) {
+    if (status != SCARP_OK || request->header_only) {
         return status;
     }
     float *row = malloc((size_t)grid->cols * sizeof *row);

@@ -1,50 +1,67 @@
 // Tells a file's format, and applies the caller's reading options to what the file says.
+//
+// To add a format that GDAL lacks, write a `format_opener`, declare it in readers.h and give it a
+// row in FORMATS. raw.c is a whole reader; pack_raster.c is the shortest.
 #include "dataset/import/formats.h"
 
-#include "base/box.h"
 #include "base/status.h"
+#include "dataset/import/sidecars.h"
+#include "dataset/import/source_file.h"
 #include "dataset/pack/format.h"
-#include "system/folders.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
+
+#define RAW_EXTENSIONS "raw r8 r16 r32 f32"
+#define SIDECAR_EXTENSIONS "hdr prj tfw tifw pgw pngw jgw jpgw wld"
 
 enum { HEAD_BYTES = 4096 };
 
-static scarp_status refuse_sidecar(raster *grid, raster_request *request, scarp_error *error) {
-    (void)request;
-    return fail(error, SCARP_BAD_INPUT,
-                "%s: this only describes a grid; open the data file of the same name", grid->path);
+/// What a format is told by.
+typedef struct probe {
+    const char *path;
+    char name[PATH_LIMIT]; ///< Without a ".gz".
+    uint8_t head[HEAD_BYTES + 1];
+    char text[HEAD_BYTES + 1]; ///< The head in lower case; empty if it is binary.
+    bool has_raw_size;
+} probe;
+
+/// A file has the format if it starts with `magic`, has one of `extensions` or passes `test`.
+typedef struct format {
+    format_opener *open;
+    const char *magic;
+    size_t magic_bytes;
+    const char *extensions;
+    bool (*test)(const probe *file);
+    const char *refusal; ///< In place of `open`.
+} format;
+
+static bool is_raw(const probe *file) {
+    char header[PATH_LIMIT];
+    return file->has_raw_size || (path_has_extension(file->name, RAW_EXTENSIONS) &&
+                                  !source_find_sidecar(file->path, "hdr", header));
 }
 
-static scarp_status refuse_web_page(raster *grid, raster_request *request, scarp_error *error) {
-    (void)request;
-    return fail(error, SCARP_BAD_INPUT,
-                "%s: a web page or XML, not a grid; if it is a download, that went wrong, and if "
-                "it is a VRT, open its tiles",
-                grid->path);
+static bool is_web_page(const probe *file) {
+    return strstr(file->text, "<html") || strstr(file->text, "<!doctype html");
 }
 
-/// Gives the start of a text file in lower case, with UTF-16's zeros dropped. False if it is
-/// binary.
-static bool as_text(const uint8_t *head, size_t count, char *text) {
-    bool wide = memcmp(head, "\xff\xfe", 2) == 0 || memcmp(head, "\xfe\xff", 2) == 0;
-    for (size_t i = 0; i < count; i++) {
-        if (head[i]) {
-            *text++ = (char)(head[i] >= 'A' && head[i] <= 'Z' ? head[i] - 'A' + 'a' : head[i]);
-        } else if (!wide) {
-            return false;
-        }
-    }
-    *text = 0;
-    return true;
+static bool is_esri_ascii(const probe *file) {
+    return strstr(file->text, "ncols") && strstr(file->text, "nrows");
+}
+
+/// XML, Surfer and GRASS, whose lines of numbers could pass for points.
+static bool is_gdal_text(const probe *file) {
+    return file->text[strspn(file->text, "\xef\xbb\xbf \t\r\n")] == '<' ||
+           strncmp(file->text, "dsaa", 4) == 0 || strstr(file->text, "north:");
 }
 
 /// Whether the last whole line has about as many numbers as a point does.
-static bool ends_with_a_point(const char *text) {
+static bool ends_with_a_point(const probe *file) {
     int numbers = 0;
     int on_last_line = 0;
-    for (const char *at = text; *at; at++) {
+    for (const char *at = file->text; *at; at++) {
         numbers += isdigit((unsigned char)at[0]) && !isdigit((unsigned char)at[1]) && at[1] != '.';
         if ((*at == '\n' || *at == '\r') && numbers > 0) {
             on_last_line = numbers;
@@ -54,47 +71,122 @@ static bool ends_with_a_point(const char *text) {
     return on_last_line >= 3 && on_last_line <= 9;
 }
 
-static format_opener *choose_text_format(const char *path, const char *text) {
-    if (path_has_extension(path, "hdr prj tfw pgw jgw wld")) {
-        return refuse_sidecar;
-    }
-    if (text[strspn(text, "\xef\xbb\xbf \t\r\n")] == '<') {
-        return refuse_web_page;
-    }
-    if (strstr(text, "ncols") && strstr(text, "nrows")) {
-        return esri_ascii_open;
-    }
-    bool gdal_text = strncmp(text, "dsaa", 4) == 0 || path_has_extension(path, "dem");
-    return !gdal_text && (path_has_extension(path, "xyz csv") || ends_with_a_point(text))
-               ? xyz_open
-               : gdal_open;
+#define MAGIC(bytes) .magic = (bytes), .magic_bytes = sizeof(bytes) - 1
+#define UNPACK(kind) .refusal = "a " kind " file; unpack it first"
+
+/// The first row that fits wins, and the last takes what is left.
+static const format FORMATS[] = {
+    {picture_open, MAGIC(PNG_MAGIC)},
+    {gdal_open, MAGIC("II*\0")},
+    {gdal_open, MAGIC("MM\0*")},
+    {pack_open, MAGIC(PACK_MAGIC), .extensions = "scarp"},
+    {exr_open, MAGIC("\x76\x2f\x31\x01")},
+    {raw_open, .test = is_raw},
+    {picture_open, MAGIC("\xff\xd8\xff")},
+    {.extensions = SIDECAR_EXTENSIONS,
+     .refusal = "this only describes a grid; open the data file of the same name"},
+    {.test = is_web_page,
+     .refusal = "a web page, not a grid; if it is a download, that went wrong"},
+    {MAGIC("LASF"), .refusal = "a LAS or LAZ point cloud, not a grid; PDAL can make one of it"},
+    {MAGIC("8BPS"), .refusal = "a Photoshop file; save it as PNG or TIFF"},
+    {MAGIC("7z\xbc\xaf"), UNPACK("7-Zip")},
+    {MAGIC("Rar!"), UNPACK("RAR")},
+    {MAGIC("BZh"), UNPACK("bzip2")},
+    {MAGIC("\3757zXZ"), UNPACK("XZ")},
+    {MAGIC("\x28\xb5\x2f\xfd"), UNPACK("Zstandard")},
+    {esri_ascii_open, .test = is_esri_ascii},
+    {gdal_open, .extensions = "dem", .test = is_gdal_text},
+    {xyz_open, .extensions = "xyz csv", .test = ends_with_a_point},
+    {.open = gdal_open},
+};
+
+bool format_has_tile_extension(const char *path) {
+    return path_has_extension(path, "tif tiff hgt asc bil flt dem dt0 dt1 dt2 bt ter xyz grd sdat "
+                                    "hf2 exr zip gz tar tgz " RAW_EXTENSIONS);
 }
 
-static format_opener *choose_format(const raster_request *request, const uint8_t *head,
-                                    size_t count) {
-    const char *path = request->file.path;
-    bool heights = request->use != RASTER_IMAGERY;
-    char header[PATH_LIMIT];
-    char text[HEAD_BYTES + 1];
-    if (memcmp(head, PNG_MAGIC, 8) == 0) {
-        return picture_open;
+/// UTF-16's zeros are dropped.
+static void set_text(probe *file, size_t count) {
+    bool wide = memcmp(file->head, "\xff\xfe", 2) == 0 || memcmp(file->head, "\xfe\xff", 2) == 0;
+    if (wide || !memchr(file->head, 0, count)) {
+        for (size_t i = 0, length = 0; i < count; i++) {
+            file->text[length] = (char)tolower(file->head[i]);
+            length += file->head[i] != 0;
+        }
     }
-    if (memcmp(head, "II*", 4) == 0 || memcmp(head, "MM\0*", 4) == 0) {
-        return gdal_open;
+}
+
+/// Returns NULL on failure. `file` has its path and `has_raw_size`, and zeros.
+static const format *identify(probe *file, scarp_error *error) {
+    const format *last = &FORMATS[sizeof FORMATS / sizeof *FORMATS - 1];
+    size_t count = HEAD_BYTES;
+    if (path_is_folder(file->path)) {
+        return last;
     }
-    if (memcmp(head, PACK_MAGIC, PACK_MAGIC_BYTES) == 0 || path_has_extension(path, "scarp")) {
-        return pack_open;
+    if (source_read_start(file->path, file->head, &count, error) != SCARP_OK) {
+        return NULL;
     }
-    if (heights && request->desc->raw_cols > 0) {
-        return raw_open;
+    if (count == 0) {
+        fail(error, SCARP_BAD_INPUT, "%s: the file is empty", file->path);
+        return NULL;
     }
-    if (path_has_extension(path, RAW_EXTENSIONS)) {
-        return path_find_sidecar(path, "hdr", header) ? gdal_open : raw_open;
+    source_plain_name(file->path, file->name);
+    set_text(file, count);
+    const format *row = FORMATS;
+    while (row < last && !(row->magic && memcmp(file->head, row->magic, row->magic_bytes) == 0) &&
+           !(row->extensions && path_has_extension(file->name, row->extensions)) &&
+           !(row->test && row->test(file))) {
+        row++;
     }
-    if (memcmp(head, "\xff\xd8\xff", 3) == 0) {
-        return picture_open;
+    return row;
+}
+
+bool format_is_raster(const char *path) {
+    probe file = {.path = path};
+    bool is_part = path_has_extension(path, "aux ovr msk rrd xml json md pdf kml scarp") ||
+                   (path_has_extension(path, "adf") && !strstr(path, "hdr.adf"));
+    const format *row = is_part ? NULL : identify(&file, NULL);
+    if (row && row->open == xyz_open) {
+        // A note may end with a date, but it is mostly words.
+        size_t letters = 0;
+        for (const char *at = file.text; *at; at++) {
+            letters += isalpha((unsigned char)*at) != 0;
+        }
+        return 4 * letters < strlen(file.text);
     }
-    return heights && as_text(head, count, text) ? choose_text_format(path, text) : gdal_open;
+    if (row && row->open == gdal_open) {
+        bool is_note =
+            file.text[0] && (path_has_extension(path, "txt") || !strchr(strrchr(path, '/'), '.'));
+        return !is_note && gdal_identify(path);
+    }
+    return row && row->open;
+}
+
+static bool list_files(const char *path, path_list *files, int vrt_depth) {
+    if (!path_list_add(files, path) || !sidecars_list(path, files)) {
+        return false;
+    }
+    if (path_is_folder(path)) {
+        return path_list_add_folder(files, path, NULL, NULL) != SCARP_NO_MEMORY;
+    }
+    const format *row =
+        format_has_tile_extension(path) ? NULL : identify(&(probe){.path = path}, NULL);
+    if (!row || row->open != gdal_open || vrt_depth == 0) {
+        return true;
+    }
+    // GDAL's list starts with the file itself, and does not look into a VRT's sources.
+    path_list parts = {0};
+    bool added = gdal_list_files(path, &parts);
+    for (int i = 1; added && i < parts.count; i++) {
+        added = list_files(parts.paths[i], files,
+                           path_has_extension(parts.paths[i], "vrt") ? vrt_depth - 1 : 0);
+    }
+    path_list_free(&parts);
+    return added;
+}
+
+bool format_list_files(const char *path, path_list *files) {
+    return list_files(path, files, 4);
 }
 
 /// Makes columns run east and rows run south.
@@ -153,30 +245,48 @@ static scarp_status apply_options(raster *grid, const scarp_dataset_desc *desc,
     return SCARP_OK;
 }
 
-static scarp_status open_by_content(raster *grid, raster_request *request, scarp_error *error) {
-    uint8_t head[HEAD_BYTES + 1] = {0};
-    size_t count = (size_t)min_i64(HEAD_BYTES, request->file.size_bytes);
-    if (count == 0) {
-        return fail(error, SCARP_BAD_INPUT, "%s: the file is empty", grid->path);
-    }
-    scarp_status status = input_file_read(&request->file, 0, head, count, error);
-    return status == SCARP_OK ? choose_format(request, head, count)(grid, request, error) : status;
+/// Several of GDAL's text formats look like Scarp's own until they are parsed.
+static bool gdal_knows_better(format_opener *open, const char *path) {
+    const char *driver = open == esri_ascii_open || open == xyz_open ? gdal_identify(path) : NULL;
+    return driver && strcmp(driver, "XYZ") != 0 && strcmp(driver, "AAIGrid") != 0;
 }
 
-scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_desc *desc,
-                         raster_use use, scarp_error *error) {
-    raster_request request = {.desc = desc, .use = use};
-    scarp_status status = raster_begin(grid, path, &desc->reporter, error);
-    if (status == SCARP_OK) {
-        status = input_file_open(&request.file, path, error);
+static scarp_status open_with(format_opener *open, raster *grid, const char *path,
+                              raster_request request, scarp_error *error) {
+    scarp_status status = raster_begin(grid, path, &request.desc->reporter, error);
+    if (status == SCARP_OK && open != gdal_open) {
+        status = source_open(&request.file, path, error);
     }
-    if (status == SCARP_OK) {
-        status = open_by_content(grid, &request, error);
-    }
+    status = status == SCARP_OK ? open(grid, &request, error) : status;
     input_file_close(&request.file);
-    if (status != SCARP_OK) {
-        return status;
+    if (status == SCARP_BAD_INPUT && gdal_knows_better(open, path)) {
+        raster_close(grid);
+        return open_with(gdal_open, grid, path, request, error);
+    }
+    if (status == SCARP_OK && (open == picture_open || open == esri_ascii_open)) {
+        status = sidecars_read_georef(grid, error);
+    }
+    return status == SCARP_OK && open != pack_open ? sidecars_read_prj(grid, error) : status;
+}
+
+scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_desc *desc, int flags,
+                         scarp_error *error) {
+    *grid = (raster){0};
+    raster_request request = {desc, flags & RASTER_IMAGERY, .header_only = flags & RASTER_HEADER};
+    scarp_error failure = {0};
+    const format *row =
+        identify(&(probe){path, .has_raw_size = !request.imagery && desc->raw_cols > 0}, &failure);
+    if (row && !row->open) {
+        fail(&failure, SCARP_BAD_INPUT, "%s: %s", path, row->refusal);
+    } else if (row) {
+        failure.status = open_with(row->open, grid, path, request, &failure);
+    }
+    if (failure.status != SCARP_OK) {
+        return fail(error, failure.status, "%s", failure.message);
+    }
+    if (request.imagery && !grid->colour) {
+        return fail(error, SCARP_BAD_INPUT, "%s: a grid of heights, not a picture", path);
     }
     turn_north_up(grid);
-    return use == RASTER_IMAGERY ? SCARP_OK : apply_options(grid, desc, error);
+    return request.imagery ? SCARP_OK : apply_options(grid, desc, error);
 }

@@ -1,47 +1,19 @@
-// The readers. Each fills in a raster that `raster_begin` has started.
+// Opens one file of any format as a raster. formats.c lists the formats.
 #pragma once
 
-#include "dataset/raster/raster.h"
+#include "dataset/import/readers.h"
+#include "system/folders.h"
 
-/// Headerless heightmaps.
-#define RAW_EXTENSIONS "raw r8 r16 r32 f32"
+/// `flags` are `RASTER_*`. Close the raster whatever the outcome.
+scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_desc *desc, int flags,
+                         scarp_error *error);
 
-#define PNG_MAGIC "\x89PNG\r\n\x1a\n"
+/// Whether the extension alone makes a file in a folder one of its tiles.
+bool format_has_tile_extension(const char *path);
 
-enum {
-    PICTURE_PIXEL_LIMIT = 16385 * 16385,
-    TEXT_IN_MEMORY = 1 << 24, ///< A text grid with more samples is parsed into a scratch file.
-};
+/// Whether the content makes it one. Sidecars and documents never are.
+bool format_is_raster(const char *path);
 
-typedef enum raster_use {
-    RASTER_HEIGHTS,
-    RASTER_IMAGERY,
-    RASTER_HEADER, ///< Only the size, georeferencing and unit of the heights will be looked at.
-} raster_use;
-
-/// What a format's reader is asked to open.
-typedef struct raster_request {
-    const scarp_dataset_desc *desc;
-    raster_use use;
-    input_file file; ///< A reader that needs it later takes it, and leaves zeros.
-} raster_request;
-
-/// Opens one file of any format, with `desc`'s reading options. Close it whatever the outcome.
-scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_desc *desc,
-                         raster_use use, scarp_error *error);
-
-typedef scarp_status format_opener(raster *grid, raster_request *request, scarp_error *error);
-
-format_opener raw_open;
-format_opener picture_open; ///< PNG and JPEG.
-format_opener gdal_open;
-format_opener esri_ascii_open;
-format_opener xyz_open;
-format_opener pack_open;
-
-/// Takes the coordinate system from a .prj file beside the raster, if there is one.
-scarp_status sidecar_read_system(raster *grid, scarp_error *error);
-
-/// Takes the place from a world file with `extension` or .wld, if there is one, and then the
-/// system.
-scarp_status sidecar_read_world(raster *grid, const char *extension, scarp_error *error);
+/// Adds the file and those that are read with it: sidecars, and the sources of a VRT. False for
+/// lack of memory.
+bool format_list_files(const char *path, path_list *files);

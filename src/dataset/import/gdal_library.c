@@ -2,32 +2,39 @@
 #include "dataset/import/gdal_library.h"
 
 #include "base/status.h"
+#include "dataset/raster/reporter.h"
+#include "system/sandbox.h"
 #include "system/shared_library.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 /// GDAL's default is a twentieth of the machine's memory, and each block is read about once.
 static const int64_t BLOCK_CACHE_BYTES = INT64_C(48) << 20;
 
-const char *const GDAL_DRIVERS[] = {
-    "GTiff", "SRTMHGT",  "DTED", "USGSDEM", "BT",   "Terragen", "AAIGrid", "GSAG",        "GSBG",
-    "GS7BG", "Leveller", "HF2",  "SAGA",    "WEBP", "ENVI",     "EHdr",    "JP2OpenJPEG", NULL};
+/// For systems with no sandbox: these follow no reference to another file or an address.
+static const char *const SELF_CONTAINED_DRIVERS[] = {
+    "GTiff",       "SRTMHGT", "DTED",     "USGSDEM", "BT",   "Terragen", "AAIGrid", "GSAG",
+    "GSBG",        "GS7BG",   "Leveller", "HF2",     "SAGA", "WEBP",     "ENVI",    "EHdr",
+    "JP2OpenJPEG", "PNG",     "JPEG",     "BMP",     "PNM",  NULL};
 
-bool gdal_load(gdal_library *gdal) {
-    void *library = shared_library_open(SCARP_GDAL_LIBRARY);
-    if (!library) {
-        return false;
-    }
-    bool whole = true;
-#define GDAL_FIND(name) whole &= shared_library_find(library, #name, &gdal->name);
-    GDAL_FUNCTIONS(GDAL_FIND)
-#undef GDAL_FIND
-    if (!whole) {
-        return false;
+static gdal_library loaded;
+static bool is_loaded;
+static int (*set_hdf5_error_printer)(int64_t stack, void *printer, void *user); ///< Optional.
+
+static void do_nothing(void *user) {
+    (void)user;
+}
+
+static void register_drivers(void *library) {
+    if (sandbox_run(do_nothing, NULL) != SANDBOX_UNSUPPORTED) {
+        loaded.GDALAllRegister();
+        return;
     }
     // Registering only these also keeps sidecar files, such as masks, to them.
-    for (const char *const *driver = GDAL_DRIVERS; *driver; driver++) {
+    loaded.allowed_drivers = SELF_CONTAINED_DRIVERS;
+    for (const char *const *driver = SELF_CONTAINED_DRIVERS; *driver; driver++) {
         char name[64];
         void (*add_driver)(void) = NULL;
         snprintf(name, sizeof name, "GDALRegister_%s", *driver);
@@ -35,11 +42,31 @@ bool gdal_load(gdal_library *gdal) {
             add_driver();
         }
     }
-    gdal->OSRSetPROJEnableNetwork(0);
-    if (gdal->GDALGetCacheMax64() > BLOCK_CACHE_BYTES) {
-        gdal->GDALSetCacheMax64(BLOCK_CACHE_BYTES);
+}
+
+static void load_once(void) {
+    void *library = shared_library_open(SCARP_GDAL_LIBRARY);
+    is_loaded = library != NULL;
+#define GDAL_FIND(name) is_loaded = is_loaded && shared_library_find(library, #name, &loaded.name);
+    GDAL_FUNCTIONS(GDAL_FIND)
+#undef GDAL_FIND
+    if (!is_loaded) {
+        return;
     }
-    return true;
+    shared_library_find(library, "H5Eset_auto2", &set_hdf5_error_printer);
+    gdal_enter(&loaded);
+    register_drivers(library);
+    gdal_leave(&loaded);
+    loaded.OSRSetPROJEnableNetwork(0);
+    if (loaded.GDALGetCacheMax64() > BLOCK_CACHE_BYTES) {
+        loaded.GDALSetCacheMax64(BLOCK_CACHE_BYTES);
+    }
+}
+
+const gdal_library *gdal_load(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_once);
+    return is_loaded ? &loaded : NULL;
 }
 
 void gdal_enter(const gdal_library *gdal) {
@@ -51,13 +78,67 @@ void gdal_leave(const gdal_library *gdal) {
     gdal->CPLPopErrorHandler();
 }
 
-OGRSpatialReferenceH gdal_parse_system(const gdal_library *gdal, const char *wkt) {
-    OGRSpatialReferenceH system = gdal->OSRNewSpatialReference(NULL);
-    if (system && gdal->OSRImportFromESRI(system, (char *[]){(char *)wkt, NULL}) != OGRERR_NONE) {
-        gdal->OSRRelease(system);
+typedef struct gdal_call {
+    gdal_task *task;
+    void *user;
+    scarp_error *error;
+    scarp_status status;
+} gdal_call;
+
+static void run_task(void *user) {
+    static const char *const OPTIONS[][2] = {
+        {"GDAL_VRT_ENABLE_PYTHON", "NO"},
+        {"VRT_NUM_THREADS", "1"}, // GDAL's shared workers are outside the sandbox.
+        {"GTI_NUM_THREADS", "1"},
+        {"GDAL_NUM_THREADS", "1"},
+        {"CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"}, // It would leave a file beside the input.
+    };
+    gdal_call *call = user;
+    size_t count = sizeof OPTIONS / sizeof *OPTIONS;
+    for (size_t i = 0; i < count; i++) {
+        loaded.CPLSetThreadLocalConfigOption(OPTIONS[i][0], OPTIONS[i][1]);
+    }
+    if (set_hdf5_error_printer) {
+        set_hdf5_error_printer(0, NULL,
+                               NULL); // HDF5 prints its errors unless each thread says not to.
+    }
+    gdal_enter(&loaded);
+    call->status = call->task(&loaded, call->user, call->error);
+    gdal_leave(&loaded);
+    for (size_t i = 0; i < count; i++) {
+        loaded.CPLSetThreadLocalConfigOption(OPTIONS[i][0], NULL);
+    }
+}
+
+scarp_status gdal_run(gdal_task *task, void *user, const char *path, scarp_error *error) {
+    if (!gdal_load()) {
+        return fail(error, SCARP_UNSUPPORTED, "%s: its format needs GDAL, and %s is not installed",
+                    path, SCARP_GDAL_LIBRARY);
+    }
+    gdal_call call = {task, user, error, SCARP_OK};
+    if (loaded.allowed_drivers) {
+        run_task(&call);
+    } else if (sandbox_run(run_task, &call) != SANDBOX_RAN) {
+        return fail_memory(error, path);
+    }
+    return call.status;
+}
+
+OGRSpatialReferenceH gdal_parse_crs(const gdal_library *gdal, const char *text) {
+    OGRSpatialReferenceH crs = gdal->OSRNewSpatialReference(NULL);
+    char **lines = gdal->CSLTokenizeString2(text, "\r\n", 0);
+    bool is_code = strncmp(text, "EPSG:", 5) == 0 || strncmp(text, "+proj=", 6) == 0;
+    bool parsed = crs && lines[0] &&
+                  (is_code ? gdal->OSRSetFromUserInput(crs, lines[0]) == OGRERR_NONE
+                           : gdal->OSRImportFromWkt(crs, &(char *){(char *)text}) == OGRERR_NONE ||
+                                 gdal->OSRImportFromESRI(crs, lines) == OGRERR_NONE);
+    gdal->CSLDestroy(lines);
+    if (!parsed) {
+        gdal->OSRDestroySpatialReference(crs);
         return NULL;
     }
-    return system;
+    gdal->OSRSetAxisMappingStrategy(crs, OAMS_TRADITIONAL_GIS_ORDER);
+    return crs;
 }
 
 scarp_status gdal_fail(const gdal_library *gdal, scarp_status status, const char *path,

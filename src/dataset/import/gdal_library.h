@@ -11,43 +11,51 @@
 // clang-format off
 #define GDAL_FUNCTIONS(F) \
     F(CPLErrorReset) F(CPLGetLastErrorMsg) F(CPLGetLastErrorType) F(CPLPopErrorHandler) \
-    F(CPLPushErrorHandler) F(CPLQuietErrorHandler) F(CSLDestroy) F(GDALClose) F(GDALCreate) \
-    F(GDALGetBlockSize) F(GDALGetCacheMax64) F(GDALGetColorEntry) F(GDALGetDataTypeSizeBytes) \
-    F(GDALGetDatasetDriver) F(GDALGetDriverByName) F(GDALGetDriverShortName) \
-    F(GDALGetGeoTransform) F(GDALGetMaskBand) F(GDALGetMaskFlags) F(GDALGetProjectionRef) \
-    F(GDALGetRasterBand) F(GDALGetRasterColorInterpretation) F(GDALGetRasterColorTable) \
-    F(GDALGetRasterCount) F(GDALGetRasterDataType) F(GDALGetRasterNoDataValue) \
-    F(GDALGetRasterOffset) F(GDALGetRasterScale) F(GDALGetRasterUnitType) F(GDALGetRasterXSize) \
-    F(GDALGetRasterYSize) F(GDALOpenEx) F(GDALRasterIOEx) F(GDALSetCacheMax64) \
-    F(GDALSetGeoTransform) F(GDALSetSpatialRef) F(GDALSetRasterNoDataValue) \
-    F(GDALSetRasterUnitType) F(OCTDestroyCoordinateTransformation) \
-    F(OCTNewCoordinateTransformation) F(OCTTransform) F(OSRCloneGeogCS) F(OSRGetAngularUnits) \
-    F(OSRGetLinearUnits) F(OSRGetSemiMajor) F(OSRGetSemiMinor) F(OSRImportFromESRI) \
-    F(OSRIsGeographic) F(OSRIsProjected) F(OSRIsSame) F(OSRNewSpatialReference) F(OSRRelease) \
-    F(OSRSetAxisMappingStrategy) F(OSRSetPROJEnableNetwork) F(VSIReadDirRecursive)
+    F(CPLPushErrorHandler) F(CPLQuietErrorHandler) F(CPLSetThreadLocalConfigOption) \
+    F(CSLDestroy) F(CSLTokenizeString2) F(GDALAllRegister) F(GDALClose) F(GDALCreate) \
+    F(GDALDataTypeIsInteger) F(GDALDatasetRasterIOEx) F(GDALGetBlockSize) F(GDALGetCacheMax64) \
+    F(GDALGetColorEntry) F(GDALGetDataTypeSizeBytes) F(GDALGetDatasetDriver) \
+    F(GDALGetDriverByName) F(GDALGetDriverShortName) F(GDALGetFileList) F(GDALGetGeoTransform) \
+    F(GDALGetMaskBand) F(GDALGetMaskFlags) F(GDALGetMetadata) F(GDALGetMetadataItem) \
+    F(GDALGetProjectionRef) F(GDALGetRasterBand) F(GDALGetRasterColorInterpretation) \
+    F(GDALGetRasterColorTable) F(GDALGetRasterCount) F(GDALGetRasterDataType) \
+    F(GDALGetRasterNoDataValue) F(GDALGetRasterOffset) F(GDALGetRasterScale) \
+    F(GDALGetRasterUnitType) F(GDALGetRasterXSize) F(GDALGetRasterYSize) F(GDALIdentifyDriverEx) \
+    F(GDALOpenEx) F(GDALRasterIOEx) F(GDALSetCacheMax64) F(GDALSetGeoTransform) \
+    F(GDALSetRasterNoDataValue) F(GDALSetRasterUnitType) F(GDALSetSpatialRef) \
+    F(OCTDestroyCoordinateTransformation) F(OCTNewCoordinateTransformation) F(OCTTransform) \
+    F(OSRCloneGeogCS) F(OSRDemoteTo2D) F(OSRDestroySpatialReference) F(OSRExportToWkt) \
+    F(OSRGetAngularUnits) F(OSRGetLinearUnits) F(OSRGetSemiMajor) F(OSRGetSemiMinor) \
+    F(OSRGetTargetLinearUnits) F(OSRImportFromESRI) F(OSRImportFromWkt) F(OSRIsCompound) \
+    F(OSRIsGeographic) F(OSRIsProjected) F(OSRNewSpatialReference) F(OSRSetAxisMappingStrategy) \
+    F(OSRSetFromUserInput) F(OSRSetPROJEnableNetwork) F(VSIFCloseL) F(VSIFOpenL) F(VSIFReadL) \
+    F(VSIFree) F(VSIReadDirRecursive) F(VSIStatL)
 // clang-format on
 
 typedef struct gdal_library {
 #define GDAL_MEMBER(name) __typeof__(name) *(name);
     GDAL_FUNCTIONS(GDAL_MEMBER)
 #undef GDAL_MEMBER
+    const char *const *allowed_drivers; ///< NULL for all.
 } gdal_library;
 
-/// The drivers that may open a file, ending with NULL. None of them reaches the network or follows
-/// a file's references to other files, as VRT or WMS would.
-extern const char *const GDAL_DRIVERS[];
-
-/// False if GDAL is not installed.
-bool gdal_load(gdal_library *gdal);
+/// Loads GDAL on the first call. Returns NULL if it is not installed.
+const gdal_library *gdal_load(void);
 
 /// From here to `gdal_leave`, GDAL keeps this thread's errors for `gdal_fail` and prints nothing.
 void gdal_enter(const gdal_library *gdal);
 void gdal_leave(const gdal_library *gdal);
 
+typedef scarp_status gdal_task(const gdal_library *gdal, void *user, scarp_error *error);
+
+/// Runs a task that opens or reads the user's file `path`. A file may refer to others, and to
+/// addresses, through many drivers and their libraries, so the task runs in a sandbox.
+scarp_status gdal_run(gdal_task *task, void *user, const char *path, scarp_error *error);
+
 /// Fails with "PATH: WHAT (GDAL's last error)".
 scarp_status gdal_fail(const gdal_library *gdal, scarp_status status, const char *path,
                        const char *what, scarp_error *error);
 
-/// Reads text as a coordinate system and as nothing else, where GDAL's general parser would follow
-/// an address. Returns NULL if it is not one.
-OGRSpatialReferenceH gdal_parse_system(const gdal_library *gdal, const char *wkt);
+/// Reads WKT 1 or 2, the lines of an Arc/Info .prj, an EPSG code or a PROJ string; never an
+/// address, as GDAL's general parser would. Returns NULL if it is none of them.
+OGRSpatialReferenceH gdal_parse_crs(const gdal_library *gdal, const char *text);

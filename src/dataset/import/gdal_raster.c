@@ -1,16 +1,14 @@
 // The formats that GDAL reads.
-#include "dataset/import/formats.h"
+#define _LARGEFILE64_SOURCE // For VSIStatBufL.
+#include "dataset/import/readers.h"
 
 #include "base/status.h"
 
-#define NEEDS_GDAL \
-    "%s: not PNG, JPEG, raw, ESRI ASCII, XYZ or a pack; GeoTIFF and other GIS formats need GDAL, "
-
 #ifdef SCARP_GDAL_LIBRARY
 #include "base/box.h"
-#include "dataset/import/gdal_library.h"
+#include "dataset/import/gdal_bands.h"
+#include "dataset/import/source_file.h"
 #include "dataset/raster/reporter.h"
-#include "system/folders.h"
 
 #include <SDL_mutex.h>
 #include <stdlib.h>
@@ -18,100 +16,86 @@
 
 enum {
     HANDLE_LIMIT = 8,
-    ARCHIVE_ENTRY_LIMIT = 64,
     /// A blank tile under the best compression still takes more room than this allows for.
     SAMPLES_PER_BYTE_LIMIT = 1 << 14,
 };
 
 /// A GDAL handle serves one thread at a time, so a file that decodes in parallel gets several.
 typedef struct gdal_file {
-    gdal_library gdal;
-    char name[2 * PATH_LIMIT];
+    char name[GDAL_NAME_LIMIT];
+    bool is_virtual;    ///< It is compressed, or in an archive.
+    bool is_subdataset; ///< `name` is one of several rasters in the file.
+    const char *driver;
     int handle_count;
     GDALDatasetH handles[HANDLE_LIMIT];
     SDL_mutex *locks[HANDLE_LIMIT];
-    int bands[4]; ///< Of red, green, blue and alpha; 0 for none.
+    band_layout bands;
 } gdal_file;
+
+/// The arguments of the tasks below. Each uses a few.
+typedef struct gdal_job {
+    gdal_file *file;
+    raster *grid;
+    bool imagery;
+    GDALDatasetH *handle;
+    scarp_box box;
+    void *texels;
+    ptrdiff_t stride;
+    path_list *files;
+} gdal_job;
+
+static void close_handle(const gdal_library *gdal, GDALDatasetH handle) {
+    if (handle) {
+        gdal_enter(gdal);
+        gdal->GDALClose(handle);
+        gdal_leave(gdal);
+    }
+}
 
 static void release(void *state) {
     gdal_file *file = state;
     for (int i = 0; i < HANDLE_LIMIT; i++) {
-        if (file->handles[i]) {
-            gdal_enter(&file->gdal);
-            file->gdal.GDALClose(file->handles[i]);
-            gdal_leave(&file->gdal);
-        }
+        close_handle(gdal_load(), file->handles[i]);
         SDL_DestroyMutex(file->locks[i]);
     }
     free(file);
 }
 
-static GDALDatasetH open_handle(const gdal_file *file) {
-    return file->gdal.GDALOpenEx(file->name, GDAL_OF_RASTER, GDAL_DRIVERS, NULL, NULL);
+static GDALDatasetH open_handle(const gdal_library *gdal, const gdal_file *file) {
+    return gdal->GDALOpenEx(file->name, GDAL_OF_RASTER, gdal->allowed_drivers, NULL, NULL);
 }
 
-static bool read_band(const gdal_library *gdal, GDALRasterBandH band, scarp_box box,
-                      GDALDataType type, void *out, ptrdiff_t step_bytes, ptrdiff_t row_bytes) {
-    int cols = (int)box_width(box);
-    int rows = (int)box_height(box);
-    return gdal->GDALRasterIOEx(band, GF_Read, (int)box.min.x, (int)box.min.z, cols, rows, out,
-                                cols, rows, type, step_bytes, row_bytes, NULL) == CE_None;
+static bool is_one_of(const char *word, const char *words) {
+    char padded[64];
+    snprintf(padded, sizeof padded, " %s ", word);
+    return strstr(words, padded) != NULL;
 }
 
-/// Looks a palette's colours up, and makes a pixel clear if all of its bands say no-data.
-static void finish_colours(const gdal_file *file, GDALRasterBandH first, uint8_t *row,
-                           int64_t count) {
-    const gdal_library *gdal = &file->gdal;
-    GDALColorTableH palette = gdal->GDALGetRasterColorTable(first);
-    int tagged = 0;
-    double nodata = gdal->GDALGetRasterNoDataValue(first, &tagged);
-    for (uint8_t *rgba = row; rgba < row + 4 * count; rgba += 4) {
-        bool clear = tagged && rgba[0] == nodata && rgba[1] == nodata && rgba[2] == nodata;
-        const GDALColorEntry *entry = palette ? gdal->GDALGetColorEntry(palette, rgba[0]) : NULL;
-        if (entry) {
-            uint8_t colour[4] = {(uint8_t)entry->c1, (uint8_t)entry->c2, (uint8_t)entry->c3,
-                                 (uint8_t)entry->c4};
-            memcpy(rgba, colour, 4);
-        } else if (!file->bands[3]) {
-            rgba[3] = UINT8_MAX;
-        }
-        rgba[3] = clear ? 0 : rgba[3];
+/// Names the format, and the likely cause.
+static scarp_status fail_format(const gdal_library *gdal, const gdal_file *file, const char *path,
+                                scarp_error *error) {
+    char what[256] = "not a kind of grid that Scarp reads, or cut short";
+    if (file->driver) {
+        snprintf(what, sizeof what, "this %s file is cut short or damaged%s", file->driver,
+                 is_one_of(file->driver, " VRT GTI ")
+                     ? ", runs code, or has a source that is missing or not local"
+                     : "");
+    } else if (path_has_extension(path, "ecw sid")) {
+        snprintf(what, sizeof what, "ECW and MrSID need a plugin that this GDAL lacks");
     }
+    return gdal_fail(gdal, SCARP_BAD_INPUT, path, what, error);
 }
 
-/// Applies a mask or an alpha band, which some files have in place of a no-data value.
-static bool apply_mask(const raster *grid, GDALRasterBandH band, scarp_box box, float *texels,
-                       ptrdiff_t stride) {
-    const gdal_library *gdal = &((const gdal_file *)grid->state)->gdal;
-    if (!(gdal->GDALGetMaskFlags(band) & GMF_PER_DATASET)) {
-        return true;
+static scarp_status read_task(const gdal_library *gdal, void *user, scarp_error *error) {
+    const gdal_job *job = user;
+    if (!*job->handle) {
+        *job->handle = open_handle(gdal, job->file);
     }
-    int64_t cols = box_width(box);
-    uint8_t *mask = malloc((size_t)(cols * box_height(box)));
-    bool read = mask && read_band(gdal, gdal->GDALGetMaskBand(band), box, GDT_Byte, mask, 1, cols);
-    for (int64_t i = 0; read && i < box_area(box); i++) {
-        if (!mask[i]) {
-            texels[i / cols * stride + i % cols] = grid->colour ? 0 : NAN;
-        }
-    }
-    free(mask);
-    return read;
-}
-
-static bool read_with(const raster *grid, GDALDatasetH handle, scarp_box box, uint8_t *texels,
-                      ptrdiff_t stride) {
-    const gdal_file *file = grid->state;
-    const gdal_library *gdal = &file->gdal;
-    GDALRasterBandH first = gdal->GDALGetRasterBand(handle, 1);
-    bool read = grid->colour || read_band(gdal, first, box, GDT_Float32, texels, 4, 4 * stride);
-    for (int c = 0; read && grid->colour && c < 4 && file->bands[c]; c++) {
-        GDALRasterBandH band = gdal->GDALGetRasterBand(handle, file->bands[c]);
-        read = read_band(gdal, band, box, GDT_Byte, texels + c, 4, 4 * stride);
-    }
-    for (int64_t z = 0; read && grid->colour && z < box_height(box); z++) {
-        finish_colours(file, first, texels + 4 * stride * z, box_width(box));
-    }
-    return read && apply_mask(grid, first, box, (void *)texels, stride);
+    scarp_status status = *job->handle ? bands_read(&job->file->bands, *job->handle, job->grid,
+                                                    job->box, job->texels, job->stride, error)
+                                       : SCARP_IO_FAILED;
+    return status == SCARP_IO_FAILED ? fail_format(gdal, job->file, job->grid->path, error)
+                                     : status;
 }
 
 static int lock_a_handle(gdal_file *file, scarp_box box) {
@@ -129,197 +113,151 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
                              scarp_error *error) {
     gdal_file *file = grid->state;
     int slot = lock_a_handle(file, box);
-    gdal_enter(&file->gdal);
-    if (!file->handles[slot]) {
-        file->handles[slot] = open_handle(file);
-    }
-    scarp_status status = SCARP_OK;
-    if (!file->handles[slot] || !read_with(grid, file->handles[slot], box, texels, stride)) {
-        status = gdal_fail(&file->gdal, SCARP_BAD_INPUT, grid->path,
-                           "the file is cut short or damaged", error);
-    }
-    gdal_leave(&file->gdal);
+    gdal_job job = {file,       (raster *)grid,   .handle = &file->handles[slot],
+                    .box = box, .texels = texels, .stride = stride};
+    scarp_status status = gdal_run(read_task, &job, grid->path, error);
     SDL_UnlockMutex(file->locks[slot]);
     return status;
 }
 
-/// Opens the first grid in a zip file.
-static void open_in_archive(const raster *grid, gdal_file *file, const char *absolute) {
-    snprintf(file->name, sizeof file->name, "/vsizip/{%s}", absolute);
-    char **entries = file->gdal.VSIReadDirRecursive(file->name);
-    for (int i = 0; entries && entries[i] && i < ARCHIVE_ENTRY_LIMIT && !file->handles[0]; i++) {
-        snprintf(file->name, sizeof file->name, "/vsizip/{%s}/%.1000s", absolute, entries[i]);
-        file->handles[0] = strstr(entries[i], "..") ? NULL : open_handle(file);
-        if (file->handles[0] && entries[1]) {
-            report_note(&grid->reporter, "%s: reading %s from it; unpack it to read another",
-                        grid->path, entries[i]);
-        }
-    }
-    file->gdal.CSLDestroy(entries);
-}
-
-static scarp_status open_first(raster *grid, const input_file *input, bool *archived,
-                               scarp_error *error) {
-    gdal_file *file = grid->state;
-    // GDAL gives meanings to some relative names and to /vsi, such as network addresses.
-    char absolute[PATH_LIMIT];
-    char magic[4] = "";
-    if (!path_resolve(".", absolute) && grid->path[0] != '/') {
-        return fail(error, SCARP_IO_FAILED, "%s: cannot find the working folder", grid->path);
-    }
-    size_t used = grid->path[0] == '/' ? 0 : strlen(absolute);
-    snprintf(absolute + used, sizeof absolute - used, "/./%s", grid->path + (grid->path[0] == '/'));
-    input_file_read(input, 0, magic, sizeof magic, NULL);
-    bool gzipped = memcmp(magic, "\x1f\x8b\x08", 3) == 0 && path_has_extension(grid->path, "gz");
-    bool zipped = memcmp(magic, "PK\3\4", 4) == 0;
-    *archived = zipped || gzipped;
-    if (zipped) {
-        open_in_archive(grid, file, absolute);
-    } else {
-        snprintf(file->name, sizeof file->name, "%s%s", gzipped ? "/vsigzip/" : "", absolute);
-        file->handles[0] = open_handle(file);
-    }
-    if (file->handles[0] && file->gdal.GDALGetRasterCount(file->handles[0]) > 0) {
-        return SCARP_OK;
-    }
-    return gdal_fail(&file->gdal, SCARP_BAD_INPUT, grid->path,
-                     zipped ? "the archive is cut short, or holds no grid that Scarp reads"
-                            : "not a kind of grid that Scarp reads, or cut short",
-                     error);
-}
-
-static bool is_one_of(const char *word, const char *const *words) {
-    while (*words && SDL_strcasecmp(word, *words) != 0) {
-        words++;
-    }
-    return *words != NULL;
-}
-
-static void read_unit(raster *grid, const gdal_library *gdal, GDALRasterBandH band) {
-    static const struct {
-        double metres;
-        const char *names[8];
-    } UNITS[] = {
-        {1, {"m", "metre", "metres", "meter", "meters"}},
-        {0.3048, {"ft", "foot", "feet", "international foot"}},
-        {1200.0 / 3937, {"US survey foot", "us-ft", "ftUS", "Foot_US", "sft", "US survey feet"}},
-        {0.1, {"dm", "decimetre", "decimeter"}},
-        {0.01, {"cm", "centimetre", "centimeter"}},
-        {0.001, {"mm", "millimetre", "millimeter"}},
-        {1000, {"km", "kilometre", "kilometer"}},
-    };
-    grid->scale = gdal->GDALGetRasterScale(band, NULL);
-    grid->offset_m = gdal->GDALGetRasterOffset(band, NULL);
-    const char *name = gdal->GDALGetRasterUnitType(band);
-    for (size_t i = 0; name && i < sizeof UNITS / sizeof *UNITS; i++) {
-        if (is_one_of(name, UNITS[i].names)) {
-            grid->scale *= UNITS[i].metres;
-            grid->offset_m *= UNITS[i].metres;
-            grid->unit = UNIT_STATED;
-        }
-    }
-}
-
-static scarp_status choose_bands(raster *grid, raster_use use, scarp_error *error) {
-    gdal_file *file = grid->state;
-    const gdal_library *gdal = &file->gdal;
-    int count = gdal->GDALGetRasterCount(file->handles[0]);
-    GDALRasterBandH first = gdal->GDALGetRasterBand(file->handles[0], 1);
-    GDALDataType type = gdal->GDALGetRasterDataType(first);
-    bool red = gdal->GDALGetRasterColorInterpretation(first) == GCI_RedBand;
-    if (type != GDT_Byte && (use == RASTER_IMAGERY || red)) {
-        return fail(error, SCARP_BAD_INPUT,
-                    use == RASTER_IMAGERY
-                        ? "%s: imagery needs 8 bits a band; gdal_translate -ot Byte -scale makes it"
-                        : "%s: a colour picture, not heights",
-                    grid->path);
-    }
-    grid->colour = use == RASTER_IMAGERY ||
-                   (type == GDT_Byte && (count >= 3 || gdal->GDALGetRasterColorTable(first)));
-    for (int c = 0; c < 3; c++) {
-        file->bands[c] = count >= 3 ? c + 1 : 1;
-    }
-    GDALRasterBandH last = gdal->GDALGetRasterBand(file->handles[0], count);
-    file->bands[3] = gdal->GDALGetRasterColorInterpretation(last) == GCI_AlphaBand ? count : 0;
-    grid->integer_type = type != GDT_Float32 && type != GDT_Float64;
-    if (!grid->colour) {
-        int tagged = 0;
-        double nodata = gdal->GDALGetRasterNoDataValue(first, &tagged);
-        // A tag that no float can equal leaves the usual fill values to be guessed.
-        grid->has_nodata = tagged && fabs(nodata) < 1e38;
-        grid->nodata = grid->has_nodata ? (float)nodata : 0;
-        read_unit(grid, gdal, first);
-        if (count > 1 && !file->bands[3]) {
-            report_note(&grid->reporter, "%s: reading the first of its %d bands", grid->path,
-                        count);
-        }
-    }
+static scarp_status identify_task(const gdal_library *gdal, void *user, scarp_error *error) {
+    (void)error;
+    gdal_file *file = user;
+    GDALDriverH driver =
+        gdal->GDALIdentifyDriverEx(file->name, GDAL_OF_RASTER, gdal->allowed_drivers, NULL);
+    file->driver = driver ? gdal->GDALGetDriverShortName(driver) : NULL;
     return SCARP_OK;
 }
 
-/// Some drivers make up zeros for what a file lacks, and others would only fail much later.
-static scarp_status check_length(raster *grid, const char *driver, int64_t file_bytes,
-                                 scarp_error *error) {
-    gdal_file *file = grid->state;
-    const gdal_library *gdal = &file->gdal;
-    GDALRasterBandH band = gdal->GDALGetRasterBand(file->handles[0], 1);
-    int block_cols = 0;
-    int block_rows = 0;
-    gdal->GDALGetBlockSize(band, &block_cols, &block_rows);
-    grid->by_rows = block_cols > 4096;
-    int64_t samples = grid->cols * grid->rows;
-    int64_t needed = samples > MEMORY_SAMPLES ? samples / SAMPLES_PER_BYTE_LIMIT : 0;
-    if (is_one_of(driver, (const char *[]){"ENVI", "EHdr", "BT", "Terragen", "SAGA", NULL})) {
-        needed = samples * gdal->GDALGetDataTypeSizeBytes(gdal->GDALGetRasterDataType(band)) *
-                 gdal->GDALGetRasterCount(file->handles[0]);
+/// Of a container such as NetCDF, opens the first raster that is named like heights, or else the
+/// first.
+static void open_subdataset(const gdal_library *gdal, gdal_file *file) {
+    static const char *const HEIGHT_NAMES[] = {"elev",     "height", "topo", "bathy",
+                                               "altitude", "dem",    "dtm",  "dsm"};
+    GDALDatasetH container = file->handles[0];
+    const char *chosen = NULL;
+    bool named = false;
+    for (CSLConstList line = gdal->GDALGetMetadata(container, "SUBDATASETS");
+         !named && line && *line; line++) {
+        const char *value = strstr(*line, "_NAME=");
+        const char *colon = value ? strrchr(value, ':') : NULL;
+        if (colon) {
+            char variable[256];
+            snprintf(variable, sizeof variable, "%s", colon + 1);
+            named = strcmp(SDL_strlwr(variable), "z") == 0;
+            for (size_t i = 0; i < sizeof HEIGHT_NAMES / sizeof *HEIGHT_NAMES; i++) {
+                named |= strstr(variable, HEIGHT_NAMES[i]) != NULL;
+            }
+            chosen = named || (!chosen && !strstr(variable, "_bnds")) ? value + strlen("_NAME=")
+                                                                      : chosen;
+        }
     }
-    if (needed > file_bytes) {
+    snprintf(file->name, sizeof file->name, "%s", chosen ? chosen : "");
+    file->is_subdataset = true;
+    file->handles[0] = chosen ? open_handle(gdal, file) : NULL;
+    gdal->GDALClose(container);
+}
+
+static scarp_status open_first(const gdal_library *gdal, gdal_file *file, const char *path,
+                               scarp_error *error) {
+    identify_task(gdal, file, NULL);
+    // The sandbox is what stops these. This only says why they fail.
+    if (file->driver && is_one_of(file->driver, " WMS WMTS WCS OGCAPI STACIT STACTA ")) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "%s: it describes a %s service, and a local file may not use the network", path,
+                    file->driver);
+    }
+    file->handles[0] = open_handle(gdal, file);
+    if (file->handles[0] && gdal->GDALGetRasterCount(file->handles[0]) == 0) {
+        open_subdataset(gdal, file);
+    }
+    if (file->handles[0] && gdal->GDALGetRasterCount(file->handles[0]) > 0) {
+        file->driver = gdal->GDALGetDriverShortName(gdal->GDALGetDatasetDriver(file->handles[0]));
+        return SCARP_OK;
+    }
+    if (gdal->CPLGetLastErrorType() < CE_Failure) {
+        GDALDriverH vector =
+            gdal->GDALIdentifyDriverEx(file->name, GDAL_OF_VECTOR, gdal->allowed_drivers, NULL);
+        if (vector) {
+            return fail(error, SCARP_BAD_INPUT, "%s: this %s file is damaged, or holds no raster",
+                        path, gdal->GDALGetDriverShortName(vector));
+        }
+    }
+    return fail_format(gdal, file, path, error);
+}
+
+/// Takes over what the raster does not have yet.
+static bool read_georef(const gdal_library *gdal, const gdal_file *file, georef *into) {
+    georef found = {.wkt = (char *)gdal->GDALGetProjectionRef(file->handles[0])};
+    double *t = found.transform;
+    found.wkt = found.wkt && found.wkt[0] ? found.wkt : NULL;
+    // The identity is what drivers give for a file that has no transform.
+    found.known = gdal->GDALGetGeoTransform(file->handles[0], t) == CE_None &&
+                  (t[0] != 0 || t[3] != 0 || t[1] != 1 || t[5] != 1);
+    // Terragen's rows are given north first, but with a step that says otherwise.
+    if (strcmp(file->driver, "Terragen") == 0) {
+        t[5] = -fabs(t[5]);
+    }
+    if (into->known) {
+        found.known = true;
+        memcpy(t, into->transform, sizeof found.transform);
+    }
+    return georef_copy(into, &found);
+}
+
+/// Some drivers make up zeros for what a file lacks, and others would only fail much later.
+static scarp_status check_length(const gdal_library *gdal, const gdal_job *job,
+                                 scarp_error *error) {
+    const raster *grid = job->grid;
+    const gdal_file *file = job->file;
+    int64_t samples = grid->cols * grid->rows;
+    int64_t needed = 0;
+    char magic[4] = "";
+    bool is_classic_netcdf = strcmp(file->driver, "netCDF") == 0 &&
+                             source_read_start(grid->path, magic, &(size_t){3}, NULL) == SCARP_OK &&
+                             strcmp(magic, "CDF") == 0;
+    if (is_classic_netcdf || is_one_of(file->driver, " ENVI EHdr BT Terragen SAGA ")) {
+        GDALDataType type =
+            gdal->GDALGetRasterDataType(gdal->GDALGetRasterBand(file->handles[0], 1));
+        needed = samples * gdal->GDALGetDataTypeSizeBytes(type) *
+                 gdal->GDALGetRasterCount(file->handles[0]);
+    } else if (samples > MEMORY_SAMPLES && is_one_of(file->driver, " GTiff JP2OpenJPEG HF2 ")) {
+        needed = samples / SAMPLES_PER_BYTE_LIMIT;
+    }
+    VSIStatBufL stat;
+    char name[GDAL_NAME_LIMIT];
+    source_gdal_name(grid->path, name);
+    if (needed > 0 && gdal->VSIStatL(name, &stat) == 0 && needed > stat.st_size) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: its header claims %.0f x %.0f samples, more than the file can hold; it "
                     "may be cut short",
                     grid->path, (double)grid->cols, (double)grid->rows);
     }
-    float last = 0;
-    scarp_box corner = {{grid->cols - 1, grid->rows - 1}, {grid->cols, grid->rows}};
-    return samples > MEMORY_SAMPLES ? raster_read_texels(grid, corner, &last, 1, error) : SCARP_OK;
+    gdal_job corner = *job;
+    corner.box = (scarp_box){{grid->cols - 1, grid->rows - 1}, {grid->cols, grid->rows}};
+    corner.texels = &(float){0};
+    return samples > MEMORY_SAMPLES ? read_task(gdal, &corner, error) : SCARP_OK;
 }
 
-static scarp_status describe(raster *grid, raster_request *request, scarp_error *error) {
-    gdal_file *file = grid->state;
-    const gdal_library *gdal = &file->gdal;
-    bool archived = false;
-    scarp_status status = open_first(grid, &request->file, &archived, error);
+static scarp_status open_task(const gdal_library *gdal, void *user, scarp_error *error) {
+    const gdal_job *job = user;
+    gdal_file *file = job->file;
+    raster *grid = job->grid;
+    scarp_status status = open_first(gdal, file, grid->path, error);
     if (status != SCARP_OK) {
         return status;
     }
     GDALDatasetH handle = file->handles[0];
-    const char *driver = gdal->GDALGetDriverShortName(gdal->GDALGetDatasetDriver(handle));
-    file->handle_count = strcmp(driver, "GTiff") == 0 && !archived ? HANDLE_LIMIT : 1;
-    georef place = {.wkt = (char *)gdal->GDALGetProjectionRef(handle)};
-    place.known = gdal->GDALGetGeoTransform(handle, place.transform) == CE_None;
-    place.wkt = place.wkt && place.wkt[0] ? place.wkt : NULL;
-    // What drivers give for a file that says nothing of its place.
-    const double *t = place.transform;
-    place.known &= t[0] != 0 || t[3] != 0 || t[1] != 1 || t[5] != 1;
-    // Terragen's rows are given north first, but with a step that says otherwise.
-    if (strcmp(driver, "Terragen") == 0) {
-        place.transform[5] = -fabs(t[5]);
-    }
-    if (!georef_copy(&grid->georef, &place)) {
+    file->handle_count = strcmp(file->driver, "GTiff") == 0 && !file->is_virtual ? HANDLE_LIMIT : 1;
+    if (!read_georef(gdal, file, &grid->georef)) {
         return fail_memory(error, grid->path);
     }
     status = raster_set_size(grid, gdal->GDALGetRasterXSize(handle),
                              gdal->GDALGetRasterYSize(handle), error);
     if (status == SCARP_OK) {
-        status = choose_bands(grid, request->use, error);
+        bands_choose(&file->bands, handle, grid, job->imagery);
     }
-    if (!place.known && grid->integer_type && grid->unit == UNIT_UNSTATED && grid->scale == 1 &&
-        gdal->GDALGetRasterDataType(gdal->GDALGetRasterBand(handle, 1)) != GDT_Int16) {
-        grid->unit = UNIT_ARBITRARY;
-    }
-    // Deflate shrinks by at most 1032.
-    int64_t room_bytes = request->file.size_bytes * (archived ? 1032 : 1);
-    return status == SCARP_OK ? check_length(grid, driver, room_bytes, error) : status;
+    return status == SCARP_OK ? check_length(gdal, job, error) : status;
 }
 
 scarp_status gdal_open(raster *grid, raster_request *request, scarp_error *error) {
@@ -336,19 +274,84 @@ scarp_status gdal_open(raster *grid, raster_request *request, scarp_error *error
             return fail_memory(error, grid->path);
         }
     }
-    if (!gdal_load(&file->gdal)) {
-        return fail(error, SCARP_UNSUPPORTED, NEEDS_GDAL "and %s is not installed", grid->path,
-                    SCARP_GDAL_LIBRARY);
+    file->is_virtual = source_gdal_name(grid->path, file->name);
+    gdal_job job = {file, grid, request->imagery, .handle = file->handles};
+    scarp_status status = gdal_run(open_task, &job, grid->path, error);
+    if (status == SCARP_OK && file->is_subdataset) {
+        report_note(&grid->reporter, "%s: it holds several rasters, so reading %s", grid->path,
+                    strrchr(file->name, ':') + 1);
     }
-    gdal_enter(&file->gdal);
-    scarp_status status = describe(grid, request, error);
-    gdal_leave(&file->gdal);
+    if (status == SCARP_OK && !request->imagery && file->bands.unused_count > 0) {
+        report_note(&grid->reporter, "%s: reading the first of its %d bands", grid->path,
+                    file->bands.unused_count + 1);
+    }
     return status;
 }
+
+static scarp_status sidecar_task(const gdal_library *gdal, void *user, scarp_error *error) {
+    raster *grid = user;
+    gdal_file file = {0};
+    source_gdal_name(grid->path, file.name);
+    scarp_status status = open_first(gdal, &file, grid->path, error);
+    if (status == SCARP_OK) {
+        bands_read_scale(gdal->GDALGetRasterBand(file.handles[0], 1), grid);
+        status =
+            read_georef(gdal, &file, &grid->georef) ? SCARP_OK : fail_memory(error, grid->path);
+    }
+    close_handle(gdal, file.handles[0]);
+    return status;
+}
+
+scarp_status gdal_read_sidecars(raster *grid, scarp_error *error) {
+    return gdal_run(sidecar_task, grid, grid->path, error);
+}
+
+const char *gdal_identify(const char *path) {
+    gdal_file file = {0};
+    source_gdal_name(path, file.name);
+    gdal_run(identify_task, &file, path, NULL);
+    return file.driver;
+}
+
+static scarp_status list_task(const gdal_library *gdal, void *user, scarp_error *error) {
+    (void)error;
+    const gdal_job *job = user;
+    GDALDatasetH handle = open_handle(gdal, job->file);
+    char **names = handle ? gdal->GDALGetFileList(handle) : NULL;
+    bool added = true;
+    for (char **name = names; added && name && *name; name++) {
+        added = !path_exists(*name) || path_list_add(job->files, *name);
+    }
+    gdal->CSLDestroy(names);
+    close_handle(gdal, handle);
+    return added ? SCARP_OK : SCARP_NO_MEMORY;
+}
+
+bool gdal_list_files(const char *path, path_list *files) {
+    gdal_file file = {0};
+    source_gdal_name(path, file.name);
+    return gdal_run(list_task, &(gdal_job){&file, .files = files}, path, NULL) != SCARP_NO_MEMORY;
+}
 #else
+scarp_status gdal_read_sidecars(raster *grid, scarp_error *error) {
+    return fail(error, SCARP_UNSUPPORTED,
+                "%s: not PNG, JPEG, OpenEXR, raw, ESRI ASCII, XYZ or a pack; GeoTIFF and other GIS "
+                "formats need GDAL, which this build was made without",
+                grid->path);
+}
+
 scarp_status gdal_open(raster *grid, raster_request *request, scarp_error *error) {
     (void)request;
-    return fail(error, SCARP_UNSUPPORTED, NEEDS_GDAL "which this build was made without",
-                grid->path);
+    return gdal_read_sidecars(grid, error);
+}
+
+const char *gdal_identify(const char *path) {
+    (void)path;
+    return NULL;
+}
+
+bool gdal_list_files(const char *path, path_list *files) {
+    (void)path, (void)files;
+    return true;
 }
 #endif

@@ -1,6 +1,6 @@
 #include "dataset/import/georeference.h"
 
-#include "base/box.h"
+#include "base/angles.h"
 #include "base/status.h"
 #include "dataset/import/crs.h"
 #include "dataset/raster/reporter.h"
@@ -8,26 +8,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double RADIANS_PER_DEGREE = 0.017453292519943295;
-
 /// A projection within this of true scale, as UTM and national grids are, keeps its own cell size.
 static const double TRUE_SCALE_TOLERANCE = 0.005;
-
-scarp_vec2 grid_span(int64_t cols, int64_t rows) {
-    return (scarp_vec2){(double)max_i64(cols - 1, 1), (double)max_i64(rows - 1, 1)};
-}
 
 static scarp_vec2 cell_size(const georef *place) {
     const double *t = place->transform;
     return (scarp_vec2){hypot(t[1], t[4]), hypot(t[2], t[5])};
 }
 
-/// The length on the ellipsoid between two points that are close together.
+/// The length on the ellipsoid between two points that are close together, also across a pole.
 static double distance_m(const crs_info *system, scarp_vec2 from_deg, scarp_vec2 to_deg) {
     double latitude = (from_deg.z + to_deg.z) / 2 * RADIANS_PER_DEGREE;
     double squash = pow(system->polar_radius_m / system->equator_radius_m, 2);
     double bulge = 1 - (1 - squash) * pow(sin(latitude), 2);
-    double east = remainder(to_deg.x - from_deg.x, 360) * cos(latitude) / sqrt(bulge);
+    double parallels = cos(from_deg.z * RADIANS_PER_DEGREE) * cos(to_deg.z * RADIANS_PER_DEGREE);
+    double turn = remainder(to_deg.x - from_deg.x, 360);
+    double chord =
+        fabs(latitude) > 1.5 ? 2 * sin(turn / 2 * RADIANS_PER_DEGREE) / RADIANS_PER_DEGREE : turn;
+    double east = chord * sqrt(fabs(parallels) / bulge);
     double north = (to_deg.z - from_deg.z) * squash / pow(bulge, 1.5);
     return hypot(east, north) * RADIANS_PER_DEGREE * system->equator_radius_m;
 }
@@ -86,14 +84,18 @@ static bool find_degrees(const raster *grid, const crs_info *system, scarp_vec2 
     if (system->kind != CRS_LENGTHS) {
         return system->kind == CRS_ANGLES;
     }
-    if (!crs_convert(grid->georef.wkt, NULL, points, POINT_COUNT)) {
-        return false;
+    crs_transform *transform = crs_transform_create(grid->georef.wkt, NULL);
+    bool found = transform != NULL;
+    for (int i = 0; found && i < POINT_COUNT; i++) {
+        points[i] = crs_transform_point(transform, points[i]);
+        found = !isnan(points[i].x);
     }
+    crs_transform_destroy(transform);
     double centre_deg = points[WEST].x;
     for (int i = 0; i < POINT_COUNT; i++) {
         points[i].x = centre_deg + remainder(points[i].x - centre_deg, 360);
     }
-    return true;
+    return found;
 }
 
 static void measure_georef(raster *grid, const scarp_reporter *reporter,
@@ -101,7 +103,10 @@ static void measure_georef(raster *grid, const scarp_reporter *reporter,
     crs_info system = resolve_crs(grid, reporter);
     scarp_vec2 cell = cell_size(&grid->georef);
     measured->info.spacing_m = (scarp_vec2){cell.x * system.unit, cell.z * system.unit};
-    if (system.kind == CRS_LENGTHS && system.unit != 1 && grid->unit == UNIT_UNSTATED) {
+    if (system.height_unit_m > 0 && grid->unit == UNIT_UNSTATED) {
+        grid->scale *= system.height_unit_m;
+        grid->offset_m *= system.height_unit_m;
+    } else if (system.kind == CRS_LENGTHS && system.unit != 1 && grid->unit == UNIT_UNSTATED) {
         report_note(&grid->reporter,
                     "%s: taking heights to be in its map's unit of %.4f m; --height-scale "
                     "overrides this",
@@ -125,7 +130,7 @@ static void measure_georef(raster *grid, const scarp_reporter *reporter,
                           fabs(true_m.z / measured->info.spacing_m.z - 1));
     if (system.kind == CRS_ANGLES) {
         measured->info.spacing_m = true_m;
-    } else if (stretch > TRUE_SCALE_TOLERANCE && fabs(points[WEST].z) < 89) {
+    } else if (stretch > TRUE_SCALE_TOLERANCE) {
         report_note(reporter,
                     "%s: its projection stretches the ground, so a cell of %g m is %g x %g m; "
                     "--spacing overrides this",

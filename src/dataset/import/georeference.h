@@ -15,9 +15,5 @@ void identify_body(terrain_metadata *metadata);
 /// The spacing that `desc` asks for, or else `otherwise_m`.
 scarp_vec2 requested_spacing(const scarp_dataset_desc *desc, scarp_vec2 otherwise_m);
 
-/// Samples from the first to the last, or 1 if there is only one: the unit of a local projection's
-/// uv.
-scarp_vec2 grid_span(int64_t cols, int64_t rows);
-
 /// Guesses a heightmap's scale, or the spacing if there is none yet, from how steep it is.
 scarp_status guess_scale_and_spacing(raster *grid, scarp_vec2 *spacing_m, scarp_error *error);

@@ -14,7 +14,7 @@ static const double RELIEF_PER_WIDTH = 0.15;
 
 typedef struct transect_stats {
     double mean_step; ///< Between neighbours in a row.
-    double range;
+    double low, high;
 } transect_stats;
 
 static scarp_status sample_transects(raster *grid, transect_stats *found, scarp_error *error) {
@@ -41,7 +41,7 @@ static scarp_status sample_transects(raster *grid, transect_stats *found, scarp_
             }
         }
     }
-    *found = (transect_stats){steps / (double)max_i64(step_count, 1), fmax(high - low, 0)};
+    *found = (transect_stats){steps / (double)max_i64(step_count, 1), low, high};
     return SCARP_OK;
 }
 
@@ -54,13 +54,19 @@ static double round_figure(double value) {
 
 scarp_status guess_scale_and_spacing(raster *grid, scarp_vec2 *spacing_m, scarp_error *error) {
     bool spaced = spacing_m->x > 0;
-    if (spaced && grid->unit != UNIT_ARBITRARY) {
+    bool bare_floats = grid->unit == UNIT_UNSTATED && !grid->georef.known && grid->scale == 1 &&
+                       raster_quantization(grid).step_m == 0;
+    if (spaced && grid->unit != UNIT_ARBITRARY && !bare_floats) {
         return SCARP_OK;
     }
     transect_stats found = {0};
     scarp_status status = sample_transects(grid, &found, error);
     if (status != SCARP_OK) {
         return status;
+    }
+    // Terrain editors write floats from 0 to 1, and filters overshoot a little.
+    if (bare_floats && found.low > -0.05 && found.high < 1.05 && found.high > found.low) {
+        grid->unit = UNIT_ARBITRARY;
     }
     if (!spaced) {
         bool spiky = grid->unit != UNIT_ARBITRARY && found.mean_step > STEEPEST_LIKELY_SLOPE;
@@ -72,7 +78,7 @@ scarp_status guess_scale_and_spacing(raster *grid, scarp_vec2 *spacing_m, scarp_
     if (grid->unit == UNIT_ARBITRARY) {
         double width_m = (double)max_i64(grid->cols, grid->rows) * spacing_m->x;
         double scale = fmin(HILLY_SLOPE * spacing_m->x / found.mean_step,
-                            RELIEF_PER_WIDTH * width_m / found.range);
+                            RELIEF_PER_WIDTH * width_m / fmax(found.high - found.low, 0));
         // Where plain metres give gentle or hilly ground, that is most likely what they are.
         bool metres = !isfinite(scale) || (spaced && scale > 0.5 && scale < 10);
         grid->scale = metres ? 1 : round_figure(scale);

@@ -1,5 +1,5 @@
 // PNG and JPEG, decoded whole by stb_image.
-#include "dataset/import/formats.h"
+#include "dataset/import/readers.h"
 
 #include "base/box.h"
 #include "base/status.h"
@@ -14,10 +14,13 @@
 /// Deflate shrinks by at most 1032, and a PNG may have eight pixels to the byte.
 enum { PIXELS_PER_BYTE_LIMIT = 8 * 1032 };
 
+enum { PNG_BIT_DEPTH = 24, PNG_COLOUR_TYPE = 25 }; ///< Offsets in the file.
+
 typedef struct picture {
     void *pixels;
     int channels;
-    bool deep; ///< 16 bits a channel.
+    bool deep;     ///< 16 bits a channel.
+    unsigned gain; ///< What stb_image multiplied grey of 1, 2 or 4 bits by.
 } picture;
 
 static void release(void *state) {
@@ -41,20 +44,19 @@ static void expand(const picture *image, int64_t pixel, unsigned rgba[4]) {
 
 static scarp_status read_box(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                              scarp_error *error) {
+    const picture *image = grid->state;
     for (int64_t z = 0; z < box_height(box); z++) {
         float *row = (float *)texels + z * stride;
         for (int64_t x = 0; x < box_width(box); x++) {
             unsigned c[4];
-            expand(grid->state, (box.min.z + z) * grid->cols + box.min.x + x, c);
+            expand(image, (box.min.z + z) * grid->cols + box.min.x + x, c);
             if (grid->colour) {
                 uint8_t rgba[4] = {(uint8_t)c[0], (uint8_t)c[1], (uint8_t)c[2], (uint8_t)c[3]};
                 memcpy(&row[x], rgba, 4);
-            } else if (c[3] && (c[0] != c[1] || c[1] != c[2])) {
-                return fail(error, SCARP_BAD_INPUT,
-                            "%s: a colour picture, not heights; drape it with --imagery",
-                            grid->path);
+            } else if (c[3] && !is_grey((float[]){(float)c[0], (float)c[1], (float)c[2]}, true)) {
+                return fail_colour(grid, error);
             } else {
-                row[x] = c[3] ? (float)c[0] : NAN;
+                row[x] = c[3] ? (float)c[0] / (float)image->gain : NAN;
             }
         }
     }
@@ -121,16 +123,19 @@ static scarp_status measure(raster *grid, const uint8_t *bytes, int size, pictur
     return raster_set_size(grid, cols, rows, error);
 }
 
-static scarp_status decode(raster *grid, const uint8_t *bytes, int size, raster_use use,
-                           scarp_error *error) {
+static scarp_status decode(raster *grid, const uint8_t *bytes, int size,
+                           const raster_request *request, scarp_error *error) {
     picture *image = grid->state;
     scarp_status status = measure(grid, bytes, size, image, error);
     if (status != SCARP_OK) {
         return status;
     }
-    image->deep = use != RASTER_IMAGERY && stbi_is_16_bit_from_memory(bytes, size);
-    grid->colour = use == RASTER_IMAGERY || (!image->deep && image->channels >= 3);
-    if (use == RASTER_HEADER) {
+    image->deep = !request->imagery && stbi_is_16_bit_from_memory(bytes, size);
+    grid->colour = request->imagery || (!image->deep && image->channels >= 3);
+    grid->is_8_bit = !image->deep;
+    bool shallow_grey = bytes[0] == 0x89 && bytes[PNG_COLOUR_TYPE] == 0 && bytes[PNG_BIT_DEPTH] < 8;
+    image->gain = shallow_grey ? UINT8_MAX / ((1U << bytes[PNG_BIT_DEPTH]) - 1) : 1;
+    if (request->header_only) {
         return SCARP_OK;
     }
     // A transparent colour adds a channel that the header does not count, so ask for alpha.
@@ -165,10 +170,7 @@ scarp_status picture_open(raster *grid, raster_request *request, scarp_error *er
     uint8_t *bytes = NULL;
     scarp_status status = input_file_load(&request->file, &bytes, error);
     if (status == SCARP_OK) {
-        status = decode(grid, bytes, (int)request->file.size_bytes, request->use, error);
-    }
-    if (status == SCARP_OK) {
-        status = sidecar_read_world(grid, bytes[0] == 0x89 ? "pgw" : "jgw", error);
+        status = decode(grid, bytes, (int)request->file.size_bytes, request, error);
     }
     free(bytes);
     return status;

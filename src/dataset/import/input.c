@@ -2,16 +2,13 @@
 
 #include "base/status.h"
 #include "dataset/import/drape.h"
+#include "dataset/import/file_list.h"
 #include "dataset/import/formats.h"
 #include "dataset/import/georeference.h"
 #include "dataset/import/mosaic.h"
 #include "dataset/raster/reporter.h"
 
 #include <math.h>
-
-/// What is looked for in a folder. Sidecars, notes and thumbnails have other names.
-static const char TILE_EXTENSIONS[] =
-    "tif tiff hgt zip gz asc bil flt dem dt0 dt1 dt2 bt ter xyz png grd sdat hf2 " RAW_EXTENSIONS;
 
 static bool is_spacing(double metres) {
     return metres == 0 || (metres >= 1e-6 && metres <= 1e6);
@@ -40,26 +37,41 @@ static const char *invalid_field(const scarp_dataset_desc *desc) {
                                                                : NULL;
 }
 
-scarp_status terrain_list_files(const scarp_dataset_desc *desc, path_list *files,
-                                scarp_error *error) {
-    *files = (path_list){0};
+static scarp_status add_inputs(path_list *inputs, const char *const *paths, int count,
+                               scarp_error *error) {
+    path_list files = {0};
+    scarp_status status = file_list_add(&files, paths, count, false, error);
+    for (int i = 0; i < files.count; i++) {
+        status = format_list_files(files.paths[i], inputs) ? status : fail_memory(error, paths[0]);
+    }
+    path_list_free(&files);
+    return status;
+}
+
+scarp_status terrain_list_inputs(const scarp_dataset_desc *desc, path_list *inputs,
+                                 scarp_error *error) {
     const char *mistake = invalid_field(desc);
-    if (mistake) {
-        return fail(error, SCARP_BAD_ARGUMENT, "scarp_dataset_desc.%s", mistake);
+    scarp_status status = mistake
+                              ? fail(error, SCARP_BAD_ARGUMENT, "scarp_dataset_desc.%s", mistake)
+                              : add_inputs(inputs, desc->paths, desc->path_count, error);
+    if (desc && desc->imagery_path) {
+        scarp_status imagery =
+            add_inputs(inputs, &desc->imagery_path, 1, status == SCARP_OK ? error : NULL);
+        status = status == SCARP_OK ? imagery : status;
     }
-    scarp_status status = SCARP_OK;
-    for (int i = 0; status == SCARP_OK && i < desc->path_count; i++) {
-        const char *path = desc->paths[i];
-        int before = files->count;
-        if (path_is_folder(path)) {
-            status = path_list_add_folder(files, path, TILE_EXTENSIONS, error);
-        } else if (!path_list_add(files, path)) {
-            status = fail_memory(error, path);
-        }
-        if (status == SCARP_OK && files->count == before) {
-            status = fail(error, SCARP_BAD_INPUT, "%s: the folder has no elevation files", path);
-        }
+    return status;
+}
+
+static scarp_status open_layer(raster *grid, const char *const *paths, int count,
+                               const scarp_dataset_desc *desc, bool imagery, scarp_error *error) {
+    path_list files = {0};
+    scarp_status status = file_list_add(&files, paths, count, true, error);
+    if (status == SCARP_OK) {
+        status = files.count == 1 ? raster_open(grid, files.paths[0], desc,
+                                                imagery ? RASTER_IMAGERY : RASTER_HEIGHTS, error)
+                                  : mosaic_open(grid, paths[0], &files, desc, imagery, error);
     }
+    path_list_free(&files);
     return status;
 }
 
@@ -70,7 +82,13 @@ static scarp_status open_imagery(terrain_input *input, const scarp_dataset_desc 
         return SCARP_OK;
     }
     const char *path = packed ? input->heights.path : desc->imagery_path;
-    scarp_status status = raster_open(&input->imagery, path, desc, RASTER_IMAGERY, error);
+    scarp_status status = open_layer(&input->imagery, &path, 1, desc, true, error);
+    float white = input->imagery.white;
+    if (status == SCARP_OK && white > UINT8_MAX && white != UINT16_MAX) {
+        report_note(&desc->reporter,
+                    "%s: taking %g to be white; gdal_translate -ot Byte -scale overrides this",
+                    path, white);
+    }
     if (status == SCARP_OK && !packed) {
         status = drape(&input->imagery, &input->heights, error);
     }
@@ -79,12 +97,10 @@ static scarp_status open_imagery(terrain_input *input, const scarp_dataset_desc 
 }
 
 scarp_status terrain_input_open(terrain_input *input, const scarp_dataset_desc *desc,
-                                const path_list *files, scarp_error *error) {
+                                scarp_error *error) {
     *input = (terrain_input){0};
     raster *heights = &input->heights;
-    scarp_status status = files->count == 1
-                              ? raster_open(heights, files->paths[0], desc, RASTER_HEIGHTS, error)
-                              : mosaic_open(heights, desc, files, error);
+    scarp_status status = open_layer(heights, desc->paths, desc->path_count, desc, false, error);
     if (status == SCARP_OK) {
         status = georeference_resolve(heights, desc, &input->metadata, error);
     }

@@ -4,12 +4,12 @@
 #include "dataset/raster/terrain_input.h"
 #include "system/folders.h"
 
-/// Checks `desc`, and lists its files with each folder replaced by the tiles in it. Free the list
-/// whatever the outcome.
-scarp_status terrain_list_files(const scarp_dataset_desc *desc, path_list *files,
-                                scarp_error *error);
+/// Checks `desc`, and adds every file that opening it reads: tiles, imagery, sidecars and the
+/// sources of a VRT. The first is of the heights. Even on failure it adds those that it finds.
+scarp_status terrain_list_inputs(const scarp_dataset_desc *desc, path_list *inputs,
+                                 scarp_error *error);
 
-/// `desc` and `files` must outlive the input. Close it whatever the outcome.
+/// `desc` must have been checked, and must outlive the input. Close it whatever the outcome.
 scarp_status terrain_input_open(terrain_input *input, const scarp_dataset_desc *desc,
-                                const path_list *files, scarp_error *error);
+                                scarp_error *error);
 void terrain_input_close(terrain_input *input);

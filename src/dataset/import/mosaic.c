@@ -2,11 +2,13 @@
 
 #include "base/box.h"
 #include "base/status.h"
-#include "dataset/import/crs.h"
 #include "dataset/import/formats.h"
+#include "dataset/import/tile_layout.h"
+#include "dataset/import/warp.h"
 #include "dataset/raster/reporter.h"
 
 #include <SDL_mutex.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,27 +20,30 @@ enum {
     GAP_RATIO_LIMIT = 1000,
 };
 
-/// How far from a common grid a tile's samples may be, in samples.
-static const double ALIGNMENT_TOLERANCE = 0.1;
+typedef struct open_tile {
+    raster grid;
+    grid_map map; ///< From the mosaic, if the tile is warped.
+} open_tile;
 
 typedef struct member {
-    scarp_box box;
-    raster *open;
+    open_tile *open;
     int readers;
     uint64_t used_at;
 } member;
 
 typedef struct mosaic {
-    const path_list *files;
+    path_list files;
+    tile_set set;
     scarp_dataset_desc quiet; ///< With no reporter: what holds for the tiles is said of the first.
     SDL_mutex *lock;
     uint64_t clock;
-    member members[];
+    member members[]; ///< In the order of the set's tiles.
 } mosaic;
 
 static void close_member(member *tile) {
     if (tile->open) {
-        raster_close(tile->open);
+        grid_map_close(&tile->open->map);
+        raster_close(&tile->open->grid);
         free(tile->open);
         tile->open = NULL;
     }
@@ -46,10 +51,13 @@ static void close_member(member *tile) {
 
 static void release(void *state) {
     mosaic *tiles = state;
-    for (int i = 0; i < tiles->files->count; i++) {
+    for (int i = 0; i < tiles->set.count; i++) {
         close_member(&tiles->members[i]);
+        free(tiles->set.tiles[i].georef.wkt);
     }
     SDL_DestroyMutex(tiles->lock);
+    path_list_free(&tiles->files);
+    free(tiles->set.tiles);
     free(tiles);
 }
 
@@ -58,9 +66,9 @@ static void close_idle_members(mosaic *tiles) {
         member *oldest = NULL;
         int count = 0;
         int64_t samples = 0;
-        for (member *each = tiles->members; each < tiles->members + tiles->files->count; each++) {
+        for (member *each = tiles->members; each < tiles->members + tiles->set.count; each++) {
             count += each->open != NULL;
-            samples += each->open ? box_area(each->box) : 0;
+            samples += each->open ? each->open->grid.cols * each->open->grid.rows : 0;
             if (each->open && !each->readers && (!oldest || each->used_at < oldest->used_at)) {
                 oldest = each;
             }
@@ -72,205 +80,220 @@ static void close_idle_members(mosaic *tiles) {
     }
 }
 
+static int open_flags(const mosaic *tiles) {
+    return tiles->set.imagery ? RASTER_IMAGERY : RASTER_HEIGHTS;
+}
+
 static scarp_status open_member(const raster *grid, int index, scarp_error *error) {
     mosaic *tiles = grid->state;
-    member *tile = &tiles->members[index];
-    const char *path = tiles->files->paths[index];
+    const mosaic_tile *tile = &tiles->set.tiles[index];
     close_idle_members(tiles);
-    tile->open = malloc(sizeof *tile->open);
-    if (!tile->open) {
-        return fail_memory(error, path);
+    open_tile *open = tiles->members[index].open = calloc(1, sizeof *open);
+    if (!open) {
+        return fail_memory(error, tile->path);
     }
-    scarp_status status = raster_open(tile->open, path, &tiles->quiet, RASTER_HEIGHTS, error);
-    if (status == SCARP_OK &&
-        (tile->open->cols != box_width(tile->box) || tile->open->rows != box_height(tile->box))) {
-        status = fail(error, SCARP_BAD_INPUT, "%s: the file changed while it was read", path);
+    scarp_status status =
+        raster_open(&open->grid, tile->path, &tiles->quiet, open_flags(tiles), error);
+    if (status == SCARP_OK && (open->grid.cols != tile->cols || open->grid.rows != tile->rows)) {
+        status = fail(error, SCARP_BAD_INPUT, "%s: the file changed while it was read", tile->path);
     }
-    tile->open->reporter = grid->reporter;
-    tile->open->parent = (raster *)grid;
+    if (status == SCARP_OK && tile->warped &&
+        !grid_map_open(&open->map, &tiles->set.georef, &tile->georef, tile->cols)) {
+        status = fail(error, SCARP_BAD_INPUT, "%s: its coordinate system cannot be converted",
+                      tile->path);
+    }
+    open->grid.reporter = grid->reporter;
+    open->grid.parent = (raster *)grid;
+    open->grid.white = open->grid.white > 0 ? grid->white : 0;
     if (status != SCARP_OK) {
-        close_member(tile);
+        close_member(&tiles->members[index]);
     }
     return status;
 }
 
-static scarp_status read_member(const raster *grid, int index, scarp_box part, float *heights_m,
+static scarp_status read_member(const raster *grid, int index, scarp_box part, void *texels,
                                 scarp_error *error) {
     mosaic *tiles = grid->state;
-    member *tile = &tiles->members[index];
+    const mosaic_tile *tile = &tiles->set.tiles[index];
+    member *held = &tiles->members[index];
     SDL_LockMutex(tiles->lock);
-    scarp_status status = tile->open ? SCARP_OK : open_member(grid, index, error);
-    raster *open = tile->open;
-    tile->readers++;
-    tile->used_at = ++tiles->clock;
+    scarp_status status = held->open ? SCARP_OK : open_member(grid, index, error);
+    open_tile *open = held->open;
+    held->readers++;
+    held->used_at = ++tiles->clock;
     SDL_UnlockMutex(tiles->lock);
-    if (status == SCARP_OK) {
+    if (status == SCARP_OK && tile->warped) {
+        status =
+            warp_read(&open->grid, &open->map, grid->colour, part, texels, box_width(part), error);
+    } else if (status == SCARP_OK) {
         scarp_box own = box_shift(part, (scarp_texel){-tile->box.min.x, -tile->box.min.z});
-        status = raster_read_heights(open, own, heights_m, box_width(part), error);
+        status = raster_read(&open->grid, grid->colour, own, texels, box_width(part), error);
     }
     SDL_LockMutex(tiles->lock);
-    tile->readers--;
+    held->readers--;
     SDL_UnlockMutex(tiles->lock);
     return status;
+}
+
+static void fill_gaps(float *row, const float *from, int64_t count, bool colour) {
+    for (int64_t x = 0; x < count; x++) {
+        if (colour ? ((const uint8_t *)&row[x])[3] == 0 : isnan(row[x])) {
+            memcpy(&row[x], &from[x], 4);
+        }
+    }
 }
 
 /// Where tiles overlap, the first one that has data wins.
 static scarp_status read_box(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                              scarp_error *error) {
     const mosaic *tiles = grid->state;
-    float *part_m = malloc((size_t)(box_width(box) * box_height(box)) * sizeof *part_m);
-    if (!part_m) {
+    float *part_texels = malloc(4 * (size_t)box_area(box));
+    if (!part_texels) {
         return fail_memory(error, grid->path);
     }
+    float gap = grid->colour ? 0 : NAN;
     for (int64_t z = 0; z < box_height(box); z++) {
         for (int64_t x = 0; x < box_width(box); x++) {
-            ((float *)texels)[z * stride + x] = NAN;
+            ((float *)texels)[z * stride + x] = gap;
         }
     }
     scarp_status status = SCARP_OK;
-    for (int i = 0; status == SCARP_OK && i < tiles->files->count; i++) {
-        scarp_box part = box_intersect(box, tiles->members[i].box);
-        status = box_is_empty(part) ? SCARP_OK : read_member(grid, i, part, part_m, error);
+    for (int i = 0; status == SCARP_OK && i < tiles->set.count; i++) {
+        scarp_box part = box_intersect(box, tiles->set.tiles[i].box);
+        status = box_is_empty(part) ? SCARP_OK : read_member(grid, i, part, part_texels, error);
         for (int64_t z = 0; status == SCARP_OK && z < box_height(part); z++) {
-            const float *from_m = part_m + z * box_width(part);
-            float *row_m =
-                (float *)texels + (part.min.z + z - box.min.z) * stride + part.min.x - box.min.x;
-            for (int64_t x = 0; x < box_width(part); x++) {
-                row_m[x] = isnan(row_m[x]) ? from_m[x] : row_m[x];
-            }
+            fill_gaps((float *)texels + (part.min.z + z - box.min.z) * stride + part.min.x -
+                          box.min.x,
+                      part_texels + z * box_width(part), box_width(part), grid->colour);
         }
     }
-    free(part_m);
+    free(part_texels);
     return status;
 }
 
-static bool starts_number(const char *at, const char *letters) {
-    return at[0] && strchr(letters, at[0]) && at[1] >= '0' && at[1] <= '9';
+/// Products ship masks, error maps and previews beside their heights. They have 8 bits, or are
+/// named for what they are, as Copernicus's "_HEM" and ASTER's "_num".
+static int doubt_of(const raster *tile) {
+    static const char WORDS[] = "hem edm flm wbm acm num msk stk mask err error count quality ql "
+                                "hillshade slope aspect preview browse thumb thumbnail";
+    char name[PATH_LIMIT];
+    const char *slash = strrchr(tile->path, '/');
+    // The last word of the name is made its extension.
+    snprintf(name, sizeof name, ".%s", slash ? slash + 1 : tile->path);
+    char *dot = strrchr(name + 1, '.');
+    *(dot ? dot : name + strlen(name)) = 0;
+    for (char *mark = name; (mark = strpbrk(mark, "_- "));) {
+        *mark = '.';
+    }
+    return 4 * path_has_extension(name, WORDS) +
+           2 * (tile->is_8_bit && tile->encoding == SCARP_ENCODING_GREY) +
+           path_has_extension(tile->path, "jpg jpeg");
 }
 
-/// Terrain editors name their tiles like "island_x2_y0.r16".
-static bool position_in_name(const char *path, scarp_texel *position) {
-    const char *slash = strrchr(path, '/');
-    for (const char *at = slash ? slash + 1 : path; *at; at++) {
-        if (!starts_number(at, "xX")) {
-            continue;
-        }
-        char *end = NULL;
-        position->x = strtol(at + 1, &end, 10);
-        end += *end == '_' || *end == '-';
-        if (starts_number(end, "yY")) {
-            position->z = strtol(end + 1, NULL, 10);
-            return position->x < SIDE_LIMIT && position->z < SIDE_LIMIT;
-        }
-    }
-    return false;
-}
-
-static scarp_status place_by_name(const raster *first, const raster *tile, bool south_first,
-                                  scarp_texel *min, scarp_error *error) {
-    scarp_texel position;
-    if (tile->georef.known || !position_in_name(tile->path, &position)) {
-        return fail(error, SCARP_BAD_INPUT,
-                    "%s: cannot be placed among the tiles: all need georeferencing, or all a name "
-                    "like tile_x0_y0",
-                    tile->path);
-    }
-    if (tile->cols != first->cols || tile->rows != first->rows) {
-        return fail(error, SCARP_BAD_INPUT, "%s: its size is not that of %s", tile->path,
-                    first->path);
-    }
-    // Sizes such as 513 or 1009 are a number of cells plus an edge that neighbours share.
-    *min = (scarp_texel){position.x * (tile->cols - tile->cols % 2),
-                         (south_first ? -position.z : position.z) * (tile->rows - tile->rows % 2)};
-    return SCARP_OK;
-}
-
-static scarp_status place_by_georef(const raster *first, const raster *tile, scarp_texel *min,
-                                    scarp_error *error) {
-    if (!tile->georef.known) {
-        return fail(error, SCARP_BAD_INPUT, "%s: it has no georeferencing, unlike %s", tile->path,
-                    first->path);
-    }
-    if (tile->georef.wkt && first->georef.wkt && !crs_same(tile->georef.wkt, first->georef.wkt)) {
-        return fail(error, SCARP_BAD_INPUT,
-                    "%s: its coordinate system is not that of %s; gdalwarp can convert it",
-                    tile->path, first->path);
-    }
-    scarp_vec2 size = {(double)tile->cols, (double)tile->rows};
-    scarp_vec2 start = georef_find(&first->georef, georef_locate(&tile->georef, 0, 0));
-    scarp_vec2 end = georef_find(&first->georef, georef_locate(&tile->georef, size.x, size.z));
-    *min = (scarp_texel){texel_floor(start.x + 0.5), texel_floor(start.z + 0.5)};
-    bool same_cells =
-        hypot(end.x - start.x - size.x, end.z - start.z - size.z) < ALIGNMENT_TOLERANCE;
-    if (!same_cells ||
-        !(hypot(start.x - (double)min->x, start.z - (double)min->z) < ALIGNMENT_TOLERANCE)) {
-        return fail(error, SCARP_BAD_INPUT,
-                    "%s: its cells %s those of %s; gdalwarp can put the tiles on one grid",
-                    tile->path, same_cells ? "do not line up with" : "are not the size of",
-                    first->path);
-    }
-    return SCARP_OK;
-}
-
-static scarp_status place_members(raster *grid, const raster *first, scarp_error *error) {
+static scarp_status read_header(raster *grid, int index, scarp_error *error) {
     mosaic *tiles = grid->state;
-    scarp_status status = SCARP_OK;
-    for (int i = 0; status == SCARP_OK && i < tiles->files->count; i++) {
-        raster tile;
-        scarp_texel min = {0};
-        status = raster_open(&tile, tiles->files->paths[i], &tiles->quiet, RASTER_HEADER, error);
-        if (status == SCARP_OK) {
-            status = first->georef.known
-                         ? place_by_georef(first, &tile, &min, error)
-                         : place_by_name(first, &tile, tiles->quiet.flip_rows, &min, error);
-        }
-        tiles->members[i].box = (scarp_box){min, {min.x + tile.cols, min.z + tile.rows}};
-        raster_close(&tile);
-        if (status == SCARP_OK) {
-            status = report_progress(&grid->reporter, "placing the tiles", i + 1,
-                                     tiles->files->count, error);
-        }
+    mosaic_tile *tile = &tiles->set.tiles[index];
+    raster header;
+    tile->path = tiles->files.paths[index];
+    scarp_status status =
+        raster_open(&header, tile->path, &tiles->quiet, open_flags(tiles) | RASTER_HEADER, error);
+    if (status == SCARP_OK) {
+        *tile = (mosaic_tile){tile->path,
+                              header.cols,
+                              header.rows,
+                              header.georef,
+                              raster_quantization(&header),
+                              index,
+                              .doubt = tiles->set.imagery ? 0 : doubt_of(&header)};
+        header.georef.wkt = NULL;
+        grid->white = fmaxf(grid->white, header.white);
     }
-    return status;
+    raster_close(&header);
+    return status == SCARP_OK ? report_progress(&grid->reporter, "placing the tiles", index + 1,
+                                                tiles->set.count, error)
+                              : status;
 }
 
-/// Some products ship a grid of quality or of counts beside each tile of heights.
-static void note_doubles(const raster *grid) {
-    const mosaic *tiles = grid->state;
-    for (int i = 1; i < tiles->files->count; i++) {
-        if (box_equals(tiles->members[i].box, tiles->members[i - 1].box)) {
-            report_note(&grid->reporter, "%s: warning: it lies on %s, and only fills its voids",
-                        tiles->files->paths[i], tiles->files->paths[i - 1]);
-            return;
+static void measure_cells(tile_set *set) {
+    const char *described = NULL;
+    crs_info crs = crs_describe(NULL);
+    for (mosaic_tile *tile = set->tiles; tile < set->tiles + set->count; tile++) {
+        const double *t = tile->georef.transform;
+        if (tile->georef.wkt && (!described || strcmp(described, tile->georef.wkt) != 0)) {
+            crs = crs_describe(described = tile->georef.wkt);
         }
+        double unit_m = crs.unit * (crs.kind == CRS_ANGLES ? 111320 : 1);
+        tile->cell_m2 =
+            tile->georef.known ? fabs(t[1] * t[5] - t[2] * t[4]) * unit_m * unit_m : INFINITY;
     }
 }
 
-static scarp_status enclose_members(raster *grid, const raster *first, scarp_error *error) {
-    mosaic *tiles = grid->state;
+/// The least doubtful come first, then the finest, in steps of 5% so that rounding does not count.
+static int compare_tiles(const void *first, const void *second) {
+    const mosaic_tile *a = first;
+    const mosaic_tile *b = second;
+    int by_cell = compare_doubles(&(double){round(20 * log(a->cell_m2))},
+                                  &(double){round(20 * log(b->cell_m2))});
+    return a->doubt != b->doubt ? a->doubt - b->doubt : by_cell ? by_cell : a->order - b->order;
+}
+
+/// Leaves out each doubtful tile that lies on a better one, and says what was done to the tiles.
+static void leave_out_masks(const tile_set *set) {
+    const mosaic_tile *left_out = NULL;
+    const mosaic_tile *warped = NULL;
+    const mosaic_tile *doubled = NULL;
+    for (mosaic_tile *tile = set->tiles + 1; tile < set->tiles + set->count; tile++) {
+        scarp_texel centre = {floor_div(tile->box.min.x + tile->box.max.x, 2),
+                              floor_div(tile->box.min.z + tile->box.max.z, 2)};
+        for (const mosaic_tile *better = set->tiles; better->doubt < tile->doubt; better++) {
+            tile->box = box_holds(better->box, centre.x, centre.z) ? (scarp_box){0} : tile->box;
+        }
+        if (box_is_empty(tile->box)) {
+            left_out = left_out || tile->doubt == set->tiles->doubt ? left_out : tile;
+        } else {
+            warped = warped || !tile->warped ? warped : tile;
+            doubled = doubled || !box_equals(tile->box, tile[-1].box) ? doubled : tile;
+        }
+    }
+    if (left_out) {
+        report_note(set->reporter, "%s: leaving it out, with any like it, as a mask or a preview",
+                    left_out->path);
+    }
+    if (warped) {
+        report_note(set->reporter, "%s: resampling it, with any like it, onto the grid of %s",
+                    warped->path, set->tiles->path);
+    }
+    if (doubled) {
+        report_note(set->reporter, "%s: warning: it lies on %s, and only fills its voids",
+                    doubled->path, doubled[-1].path);
+    }
+}
+
+static scarp_status enclose_tiles(raster *grid, tile_set *set, scarp_error *error) {
     scarp_box whole = {0};
-    int64_t samples = 0;
-    for (int i = 0; i < tiles->files->count; i++) {
-        whole = box_enclose(whole, tiles->members[i].box);
-        samples += box_area(tiles->members[i].box);
+    double samples = 0;
+    grid->stored_quantum = set->tiles->quantum;
+    for (const mosaic_tile *tile = set->tiles; tile < set->tiles + set->count; tile++) {
+        whole = box_enclose(whole, tile->box);
+        samples += (double)box_width(tile->box) * (double)box_height(tile->box);
+        if (!box_is_empty(tile->box) &&
+            (tile->warped || tile->quantum.step_m != grid->stored_quantum.step_m ||
+             tile->quantum.base_m != grid->stored_quantum.base_m)) {
+            grid->stored_quantum = (quantization){0};
+        }
     }
-    for (int i = 0; i < tiles->files->count; i++) {
-        tiles->members[i].box =
-            box_shift(tiles->members[i].box, (scarp_texel){-whole.min.x, -whole.min.z});
+    for (int i = 0; i < set->count; i++) {
+        set->tiles[i].box = box_shift(set->tiles[i].box, (scarp_texel){-whole.min.x, -whole.min.z});
     }
-    if (!georef_copy(&grid->georef, &first->georef)) {
+    georef_resample(&set->georef, (scarp_vec2){(double)whole.min.x, (double)whole.min.z},
+                    (scarp_vec2){1, 1});
+    if (!georef_copy(&grid->georef, &set->georef)) {
         return fail_memory(error, grid->path);
     }
-    scarp_vec2 corner =
-        georef_locate(&first->georef, (double)whole.min.x - 0.5, (double)whole.min.z - 0.5);
-    grid->georef.transform[0] = corner.x;
-    grid->georef.transform[3] = corner.z;
-    grid->unit = first->unit;
-    grid->stored_quantum = raster_quantization(first);
     scarp_status status =
         raster_set_size(grid, (double)box_width(whole), (double)box_height(whole), error);
     if (status == SCARP_OK && box_area(whole) > MEMORY_SAMPLES &&
-        box_area(whole) / GAP_RATIO_LIMIT > samples) {
+        (double)box_area(whole) > GAP_RATIO_LIMIT * samples) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: the tiles lie too far apart: they cover under a thousandth of their area",
                     grid->path);
@@ -278,33 +301,56 @@ static scarp_status enclose_members(raster *grid, const raster *first, scarp_err
     return status;
 }
 
-scarp_status mosaic_open(raster *grid, const scarp_dataset_desc *desc, const path_list *files,
-                         scarp_error *error) {
-    scarp_status status = raster_begin(grid, desc->paths[0], &desc->reporter, error);
+static scarp_status lay_out(raster *grid, const scarp_dataset_desc *desc, scarp_error *error) {
+    mosaic *tiles = grid->state;
+    tile_set *set = &tiles->set;
+    scarp_status status = SCARP_OK;
+    for (int i = 0; status == SCARP_OK && i < set->count; i++) {
+        status = read_header(grid, i, error);
+    }
+    if (status != SCARP_OK) {
+        return status;
+    }
+    measure_cells(set);
+    qsort(set->tiles, (size_t)set->count, sizeof *set->tiles, compare_tiles);
+    // Opened aloud, so that what is guessed of it is said once for all.
+    raster first;
+    status = raster_open(&first, set->tiles->path, desc, open_flags(tiles) | RASTER_HEADER, error);
+    grid->unit = first.unit;
+    raster_close(&first);
+    if (status == SCARP_OK) {
+        status =
+            (set->tiles->georef.known ? tiles_place_by_georef : tiles_place_by_name)(set, error);
+    }
+    if (status != SCARP_OK) {
+        return status;
+    }
+    leave_out_masks(set);
+    return enclose_tiles(grid, set, error);
+}
+
+scarp_status mosaic_open(raster *grid, const char *name, path_list *files,
+                         const scarp_dataset_desc *desc, bool imagery, scarp_error *error) {
+    scarp_status status = raster_begin(grid, name, &desc->reporter, error);
     if (status != SCARP_OK) {
         return status;
     }
     mosaic *tiles = calloc(1, sizeof *tiles + (size_t)files->count * sizeof(member));
-    if (!tiles || !(tiles->lock = SDL_CreateMutex())) {
-        free(tiles);
-        return fail_memory(error, grid->path);
+    if (!tiles) {
+        return fail_memory(error, name);
     }
-    tiles->files = files;
-    tiles->quiet = *desc;
-    tiles->quiet.reporter = (scarp_reporter){0};
     grid->state = tiles;
     grid->release = release;
     grid->read = read_box;
     grid->never_guess_nodata = true;
-    raster first;
-    status = raster_open(&first, files->paths[0], desc, RASTER_HEADER, error);
-    if (status == SCARP_OK) {
-        status = place_members(grid, &first, error);
-    }
-    if (status == SCARP_OK) {
-        note_doubles(grid);
-        status = enclose_members(grid, &first, error);
-    }
-    raster_close(&first);
-    return status;
+    grid->colour = imagery;
+    tiles->files = *files;
+    *files = (path_list){0};
+    tiles->quiet = *desc;
+    tiles->quiet.reporter = (scarp_reporter){0};
+    tiles->lock = SDL_CreateMutex();
+    mosaic_tile *list = calloc((size_t)tiles->files.count, sizeof *list);
+    tiles->set = (tile_set){list, list ? tiles->files.count : 0, &tiles->quiet, imagery,
+                            .reporter = &desc->reporter};
+    return list && tiles->lock ? lay_out(grid, desc, error) : fail_memory(error, name);
 }

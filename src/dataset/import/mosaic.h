@@ -4,7 +4,7 @@
 #include "dataset/raster/raster.h"
 #include "system/folders.h"
 
-/// Tiles are placed by their georeferencing, or else by names that hold "x0_y0". `desc` and `files`
-/// must outlive the raster. Close it whatever the outcome.
-scarp_status mosaic_open(raster *grid, const scarp_dataset_desc *desc, const path_list *files,
-                         scarp_error *error);
+/// Takes `files` over, and leaves zeros. `name` is for messages, and `desc` must outlive the
+/// raster. Close it whatever the outcome.
+scarp_status mosaic_open(raster *grid, const char *name, path_list *files,
+                         const scarp_dataset_desc *desc, bool imagery, scarp_error *error);

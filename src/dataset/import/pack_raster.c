@@ -1,5 +1,5 @@
 // A pack as the input of a conversion.
-#include "dataset/import/formats.h"
+#include "dataset/import/readers.h"
 #include "dataset/pack/reader.h"
 
 #include "base/status.h"
@@ -25,7 +25,7 @@ scarp_status pack_open(raster *grid, raster_request *request, scarp_error *error
     grid->release = release;
     grid->read = read_box;
     grid->frame = metadata->imagery;
-    if (request->use == RASTER_IMAGERY) {
+    if (request->imagery) {
         grid->colour = true;
         grid->cols = metadata->imagery.cols;
         grid->rows = metadata->imagery.rows;

@@ -1,5 +1,5 @@
 // Headerless heightmaps: unsigned integers of 8 or 16 bits, or floats.
-#include "dataset/import/formats.h"
+#include "dataset/import/readers.h"
 
 #include "base/box.h"
 #include "base/status.h"
@@ -182,9 +182,6 @@ static void warn_if_swapped(const raster *grid, const raw_file *raw, bool big_en
 }
 
 scarp_status raw_open(raster *grid, raster_request *request, scarp_error *error) {
-    if (request->use == RASTER_IMAGERY) {
-        return fail(error, SCARP_BAD_INPUT, "%s: a raw heightmap, not a picture", grid->path);
-    }
     raw_file *raw = calloc(1, sizeof *raw);
     if (!raw) {
         return fail_memory(error, grid->path);
@@ -200,7 +197,8 @@ scarp_status raw_open(raster *grid, raster_request *request, scarp_error *error)
                                              : guess_square(grid, raw, error);
     if (status == SCARP_OK) {
         grid->integer_type = raw->sample_bytes < 4;
-        grid->unit = grid->integer_type ? UNIT_ARBITRARY : UNIT_STATED;
+        grid->unit = grid->integer_type ? UNIT_ARBITRARY : UNIT_UNSTATED;
+        grid->is_8_bit = raw->sample_bytes == 1;
         warn_if_swapped(grid, raw, desc->big_endian);
     }
     return status;

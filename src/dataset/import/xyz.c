@@ -1,6 +1,6 @@
 // Points of a regular grid, one a line and in any order: east, north and height. The file is read
 // twice, first to find the grid and then to fill it.
-#include "dataset/import/formats.h"
+#include "dataset/import/readers.h"
 
 #include "base/box.h"
 #include "base/status.h"
@@ -140,10 +140,6 @@ static scarp_status visit_points(point_file *file, const input_file *input, poin
     return status == SCARP_OK ? text_finish(text, error) : status;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void keep_distinct(axis *along) {
     qsort(along->values, along->count, sizeof *along->values, compare_doubles);
     size_t kept = 1;
@@ -273,8 +269,7 @@ scarp_status xyz_open(raster *grid, raster_request *request, scarp_error *error)
     point_file *file = &(point_file){.grid = grid};
     scarp_status status = visit_points(file, &request->file, note_coordinates, error);
     status = status == SCARP_OK ? find_grid(file, error) : status;
-    status = status == SCARP_OK ? sidecar_read_system(grid, error) : status;
-    if (status == SCARP_OK && request->use != RASTER_HEADER) {
+    if (status == SCARP_OK && !request->header_only) {
         status = clear(grid, error);
         status =
             status == SCARP_OK ? visit_points(file, &request->file, store_point, error) : status;

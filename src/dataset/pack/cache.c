@@ -1,11 +1,22 @@
+#define _XOPEN_SOURCE 700
+#define _DARWIN_C_SOURCE
+#define _FILE_OFFSET_BITS 64
 #include "dataset/pack/cache.h"
 
+#include "base/status.h"
 #include "dataset/pack/writer.h"
 #include "dataset/raster/reporter.h"
+#include "dataset/raster/scratch_file.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+
+/// A pack in the cache has this time of modification, so any other shows that something wrote to
+/// it. Its time of access is when it was last opened.
+static const struct timespec SEALED_TIMES[2] = {{.tv_nsec = UTIME_NOW}, {.tv_sec = 1000000000}};
 
 /// FNV-1a.
 static void mix(uint64_t *hash, const void *bytes, size_t count) {
@@ -18,20 +29,6 @@ static void mix_path(uint64_t *hash, const char *path) {
     char absolute[PATH_LIMIT];
     const char *text = path_resolve(path, absolute) ? absolute : path;
     mix(hash, text, strlen(text) + 1);
-}
-
-static void mix_stamps(uint64_t *hash, const char *path) {
-    static const char *const SIDECARS[] = {"hdr", "prj", "tfw",     "pgw",
-                                           "jgw", "wld", "aux.xml", "msk"};
-    file_stamp stamp = path_stamp(path);
-    mix(hash, &stamp, sizeof stamp);
-    for (size_t i = 0; i < sizeof SIDECARS / sizeof *SIDECARS; i++) {
-        char sidecar[PATH_LIMIT];
-        if (path_find_sidecar(path, SIDECARS[i], sidecar)) {
-            stamp = path_stamp(sidecar);
-            mix(hash, &stamp, sizeof stamp);
-        }
-    }
 }
 
 cache_key cache_key_make(const scarp_dataset_desc *desc, const path_list *files) {
@@ -49,11 +46,11 @@ cache_key cache_key_make(const scarp_dataset_desc *desc, const path_list *files)
     cache_key key = {.stamp = name};
     mix(&key.stamp, SCARP_VERSION, sizeof SCARP_VERSION);
     for (int i = 0; i < files->count; i++) {
-        mix_stamps(&key.stamp, files->paths[i]);
+        file_stamp stamp = path_stamp(files->paths[i]);
+        mix(&key.stamp, &stamp, sizeof stamp);
     }
     if (desc->imagery_path) {
         mix_path(&name, desc->imagery_path);
-        mix_stamps(&key.stamp, desc->imagery_path);
     }
     snprintf(key.name, sizeof key.name, "%016" PRIx64 ".scarp", name);
     return key;
@@ -61,46 +58,96 @@ cache_key cache_key_make(const scarp_dataset_desc *desc, const path_list *files)
 
 pack_reader *cache_find(const cache_key *key, const scarp_reporter *reporter) {
     char path[PATH_LIMIT];
+    struct stat status;
     input_file file;
-    if (!cache_path(key->name, false, path) || input_file_open(&file, path, NULL) != SCARP_OK) {
+    if (!cache_path(key->name, false, path) || stat(path, &status) != 0 ||
+        status.st_mtime != SEALED_TIMES[1].tv_sec ||
+        input_file_open(&file, path, NULL) != SCARP_OK) {
         return NULL;
     }
+    futimens(file.descriptor, SEALED_TIMES);
     pack_reader *pack = pack_reader_open(&file, reporter, NULL);
     if (pack && pack_reader_header(pack)->source_stamp != key->stamp) {
         pack_reader_close(pack);
         return NULL;
     }
+    if (pack) {
+        pack_reader_remove_if_damaged(pack);
+    }
     return pack;
+}
+
+/// Removes the least recently used packs, other than `kept`, until the cache is within its limit.
+static void evict(const char *kept) {
+    char folder[PATH_LIMIT];
+    path_list packs = {0};
+    path_split(kept, folder);
+    path_list_add_folder(&packs, folder, "scarp", NULL);
+    for (;;) {
+        const char *oldest = NULL;
+        time_t oldest_used = 0;
+        int64_t total_bytes = 0;
+        for (int i = 0; i < packs.count; i++) {
+            struct stat status;
+            if (stat(packs.paths[i], &status) != 0) {
+                continue;
+            }
+            total_bytes += status.st_size;
+            if (strcmp(packs.paths[i], kept) != 0 && (!oldest || status.st_atime < oldest_used)) {
+                oldest = packs.paths[i];
+                oldest_used = status.st_atime;
+            }
+        }
+        if (total_bytes <= (int64_t)CACHE_LIMIT_GIB << 30 || !oldest || remove(oldest) != 0) {
+            break;
+        }
+    }
+    path_list_free(&packs);
+}
+
+static scarp_status begin_pack(atomic_file *file, const cache_key *key, const char *name,
+                               const scarp_reporter *reporter, scarp_error *error) {
+    char path[PATH_LIMIT];
+    if (!key) {
+        report_note(
+            reporter,
+            "%s: warning: the cache cannot be written or is full, so packing it for this run only; "
+            "set XDG_CACHE_HOME, or use 'scarp pack'",
+            name);
+        return temporary_file_begin(file, error);
+    }
+    if (!cache_path(key->name, true, path)) {
+        return fail(error, SCARP_IO_FAILED, "%s: there is no cache folder", name);
+    }
+    scarp_status status = atomic_file_begin(file, path, error);
+    if (status == SCARP_OK) {
+        report_note(reporter, "%s: too large for memory, so packing it once into %s", name, path);
+        remove(path); // An outdated pack only takes room.
+    }
+    return status;
 }
 
 pack_reader *cache_store(const cache_key *key, terrain_input *input, const scarp_reporter *reporter,
                          scarp_error *error) {
-    char path[PATH_LIMIT];
     atomic_file file;
-    bool kept =
-        cache_path(key->name, true, path) && atomic_file_begin(&file, path, NULL) == SCARP_OK;
-    if (kept) {
-        report_note(reporter, "%s: too large for memory, so packing it once into %s",
-                    input->heights.path, path);
-    } else if (scratch_file_begin(&file, error) == SCARP_OK) {
-        report_note(reporter,
-                    "%s: warning: the cache cannot be written, so packing it for this run only; "
-                    "set XDG_CACHE_HOME, or use 'scarp pack'",
-                    input->heights.path);
-    } else {
+    if (begin_pack(&file, key, input->heights.path, reporter, error) != SCARP_OK) {
         return NULL;
     }
     scarp_status status =
-        pack_write(&file, input, &(pack_settings){0, key->stamp, *reporter}, error);
+        pack_write(&file, input, &(pack_settings){0, key ? key->stamp : 0, *reporter}, error);
     // The draft itself is read, since another program may be putting its own under the name.
     input_file written = {0};
     if (status == SCARP_OK) {
         status = input_file_share(&written, &file.draft, error);
+        futimens(file.draft.descriptor, SEALED_TIMES);
     }
     scarp_error failure;
-    bool publishing = kept && status == SCARP_OK;
+    bool publishing = key && status == SCARP_OK;
     if (atomic_file_end(&file, publishing ? SCARP_OK : SCARP_CANCELLED, &failure) && publishing) {
         report_note(reporter, "warning: %s", failure.message);
+    }
+    if (publishing) {
+        evict(written.path);
     }
     return status == SCARP_OK ? pack_reader_open(&written, reporter, error) : NULL;
 }

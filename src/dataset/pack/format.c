@@ -131,9 +131,8 @@ static scarp_status parse_header(const input_file *file, const uint8_t *bytes, s
     serialize_header(&in, header);
     size_t text_bytes = size - FIXED_HEADER_BYTES;
     const uint8_t *text = cursor_take(&in, text_bytes);
-    uint32_t checksum = 0;
-    CURSOR_FIELD(&in, checksum);
-    if (!text || checksum != pack_checksum(bytes, size - sizeof checksum) ||
+    CURSOR_FIELD(&in, header->checksum);
+    if (!text || header->checksum != pack_checksum(bytes, size - sizeof header->checksum) ||
         memchr(text, 0, text_bytes) || !is_valid(&header->metadata)) {
         return fail(error, SCARP_BAD_INPUT, "%s: the pack's header is damaged", file->path);
     }

@@ -20,7 +20,8 @@ typedef enum pack_layer { LAYER_HEIGHTS, LAYER_IMAGERY, LAYER_COUNT } pack_layer
 typedef struct pack_header {
     terrain_metadata metadata;
     int64_t file_bytes;
-    uint64_t source_stamp; ///< Tells whether a pack in the cache is current; 0 elsewhere.
+    uint64_t source_stamp; ///< Of its source files if it is in the cache; else of its tiles.
+    uint32_t checksum;     ///< Of the header, as it was read.
 } pack_header;
 
 typedef struct pack_layout {

@@ -7,6 +7,7 @@
 
 #include <SDL_mutex.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,14 +36,36 @@ struct pack_reader {
     tile_cache *cache;
     scarp_reporter reporter;
     atomic_bool warned;
+    bool disposable; ///< It can be made again.
+    atomic_bool removed;
     SDL_mutex *known_lock;
     cached_ranges known[1 << KNOWN_RANGE_BITS];
 };
 
+/// A file that is overwritten in place has entries that are valid, but of another terrain.
+static bool is_overwritten(const pack_reader *pack) {
+    uint32_t checksum = 0;
+    int64_t offset = pack->layout.index_offset[0] - (int64_t)sizeof checksum;
+    return input_file_read(&pack->file, offset, &checksum, sizeof checksum, NULL) != SCARP_OK ||
+           SDL_SwapLE32(checksum) != pack->header.checksum;
+}
+
+/// What to tell the user of a tile that could not be read.
+static const char *handle_damage(pack_reader *pack) {
+    if (!pack->disposable) {
+        return is_overwritten(pack) ? "the pack was overwritten while it was open"
+                                    : "the pack is damaged or cannot be read";
+    }
+    if (!atomic_exchange(&pack->removed, true)) {
+        remove(pack->file.path);
+    }
+    return "the cached pack, which the next run makes anew, is damaged";
+}
+
 static bool read_entry(const pack_reader *pack, int64_t offset, pack_entry *entry) {
     uint8_t bytes[PACK_ENTRY_BYTES];
     return input_file_read(&pack->file, offset, bytes, sizeof bytes, NULL) == SCARP_OK &&
-           pack_entry_load(bytes, offset, entry);
+           pack_entry_load(bytes, offset, entry) && !is_overwritten(pack);
 }
 
 /// Where a tile's quarter starts among its parent's texels.
@@ -200,10 +223,8 @@ static void fill(void *user, int level, scarp_box box, void *texels) {
     if (!gather((gather_request){view, level, .box = box, .texels = texels,
                                  .stride = box_width(box)}) &&
         !atomic_exchange(&view->pack->warned, true)) {
-        report_note(&view->pack->reporter,
-                    "%s: warning: part of the pack is damaged or cannot be read, so some ground "
-                    "has less detail",
-                    view->pack->file.path);
+        report_note(&view->pack->reporter, "%s: warning: %s, so some ground has less detail",
+                    view->pack->file.path, handle_damage(view->pack));
     }
 }
 
@@ -298,6 +319,10 @@ void pack_reader_close(pack_reader *pack) {
     }
 }
 
+void pack_reader_remove_if_damaged(pack_reader *pack) {
+    pack->disposable = true;
+}
+
 const pack_header *pack_reader_header(const pack_reader *pack) {
     return &pack->header;
 }
@@ -317,7 +342,6 @@ scarp_status pack_reader_read(pack_reader *pack, pack_layer layer, scarp_box box
                                 .unfilled = layer == LAYER_HEIGHTS})) {
         return SCARP_OK;
     }
-    return fail(error, SCARP_BAD_INPUT,
-                "%s: the pack is damaged or cannot be read near column %" PRId64 ", row %" PRId64,
-                pack->file.path, box.min.x, box.min.z);
+    return fail(error, SCARP_BAD_INPUT, "%s: %s near column %" PRId64 ", row %" PRId64,
+                pack->file.path, handle_damage(pack), box.min.x, box.min.z);
 }

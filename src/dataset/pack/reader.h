@@ -9,6 +9,9 @@ typedef struct pack_reader pack_reader;
 pack_reader *pack_reader_open(input_file *file, const scarp_reporter *reporter, scarp_error *error);
 void pack_reader_close(pack_reader *pack);
 
+/// Has the file removed when a damaged tile is met, for a pack that can be made again.
+void pack_reader_remove_if_damaged(pack_reader *pack);
+
 const pack_header *pack_reader_header(const pack_reader *pack);
 
 /// Has the callbacks and the extent. Where a tile is damaged, it fills from a coarser level.

@@ -74,6 +74,11 @@ static scarp_status batch_write(tile_batch *batch, scarp_error *error) {
     for (int i = 0; status == SCARP_OK && i < batch->count; i++) {
         uint8_t bytes[PACK_ENTRY_BYTES];
         batch->entries[i].offset += start;
+        if (!batch->writer->settings->source_stamp) {
+            // So that different packs have different headers.
+            uint64_t *stamp = &batch->writer->header.source_stamp;
+            *stamp = (*stamp ^ batch->entries[i].checksum) * UINT64_C(0x100000001b3);
+        }
         pack_entry_store(&batch->entries[i], batch->entry_offsets[i], bytes);
         status = atomic_file_write_at(file, batch->entry_offsets[i], bytes, sizeof bytes, error);
     }
@@ -209,6 +214,7 @@ static scarp_status write_blocks(pack_writer *writer, scarp_error *error) {
     scarp_dataset_info *info = &writer->header.metadata.info;
     *info =
         (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, .max_m = -INFINITY};
+    writer->header.source_stamp = writer->settings->source_stamp;
     writer->file->draft.size_bytes = writer->layout.index_offset[LAYER_COUNT];
     scarp_texel blocks = block_count(writer->heights);
     return jobs_run(&(jobs_desc){.count = blocks.x * blocks.z,
@@ -318,7 +324,7 @@ scarp_status pack_write(atomic_file *file, terrain_input *input, const pack_sett
     pack_writer writer = {.file = file,
                           .heights = &input->heights,
                           .settings = settings,
-                          .header = {input->metadata, .source_stamp = settings->source_stamp},
+                          .header = {.metadata = input->metadata},
                           .layout = pack_layout_make(&input->metadata)};
     writer.header.metadata.quantum =
         choose_quantization(input->metadata.quantum, settings->max_error_m);

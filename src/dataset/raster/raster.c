@@ -4,14 +4,12 @@
 #include "base/status.h"
 #include "dataset/raster/reporter.h"
 
+#include <SDL_stdinc.h>
 #include <stdlib.h>
 #include <string.h>
 
 /// No height is this far from zero: such a value marks no data, whatever the file says.
 static const float HEIGHT_LIMIT = 1e15F;
-
-/// How far the channels of a grey picture may differ: paint programs dither each on its own.
-enum { DITHER = 3 };
 
 static char *copy_text(const char *text) {
     size_t bytes = strlen(text) + 1;
@@ -79,6 +77,18 @@ scarp_status raster_read_texels(const raster *grid, scarp_box box, void *texels,
     return status;
 }
 
+bool is_grey(const float rgb[3], bool integer_type) {
+    // Each channel may be dithered on its own.
+    float tolerance = fmaxf(integer_type ? 3 : 0.001F, 0.012F * fabsf(rgb[0]));
+    return !(fabsf(rgb[0] - rgb[1]) > tolerance || fabsf(rgb[0] - rgb[2]) > tolerance);
+}
+
+scarp_status fail_colour(const raster *grid, scarp_error *error) {
+    return fail(error, SCARP_BAD_INPUT,
+                "%s: a colour picture, not heights; drape it with --imagery%s", grid->path,
+                grid->colour ? ", or give --encoding terrain-rgb or terrarium" : "");
+}
+
 /// Replaces RGBA by the number that it encodes. False if it should be grey and is not.
 static bool decode_colours(scarp_encoding encoding, float *row, int64_t count) {
     for (int64_t x = 0; x < count; x++) {
@@ -88,7 +98,7 @@ static bool decode_colours(scarp_encoding encoding, float *row, int64_t count) {
             row[x] = NAN;
         } else if (encoding != SCARP_ENCODING_GREY) {
             row[x] = (float)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
-        } else if (abs(rgba[0] - rgba[1]) <= DITHER && abs(rgba[0] - rgba[2]) <= DITHER) {
+        } else if (is_grey((float[]){rgba[0], rgba[1], rgba[2]}, true)) {
             row[x] = rgba[0];
         } else {
             return false;
@@ -153,10 +163,7 @@ scarp_status raster_read_heights(raster *grid, scarp_box box, float *heights_m, 
     for (int64_t z = 0; status == SCARP_OK && z < box_height(box); z++) {
         float *row = heights_m + z * stride;
         if (grid->colour && !decode_colours(grid->encoding, row, box_width(box))) {
-            return fail(error, SCARP_BAD_INPUT,
-                        "%s: a colour picture, not heights; drape it with --imagery, or give "
-                        "--encoding terrain-rgb or terrarium",
-                        grid->path);
+            return fail_colour(grid, error);
         }
         mark_nodata(grid, row, box_width(box));
         if (grid->scale != 1 || grid->offset_m != 0) {
@@ -164,6 +171,36 @@ scarp_status raster_read_heights(raster *grid, scarp_box box, float *heights_m, 
         }
     }
     return status;
+}
+
+scarp_status raster_read(raster *grid, bool colour, scarp_box box, void *texels, ptrdiff_t stride,
+                         scarp_error *error) {
+    return colour ? raster_read_texels(grid, box, texels, stride, error)
+                  : raster_read_heights(grid, box, texels, stride, error);
+}
+
+void raster_set_unit(raster *grid, const char *name) {
+    static const struct {
+        double metres;
+        const char *names[8];
+    } UNITS[] = {
+        {1, {"m", "metre", "metres", "meter", "meters"}},
+        {0.3048, {"ft", "foot", "feet", "international foot"}},
+        {1200.0 / 3937, {"US survey foot", "us-ft", "ftUS", "Foot_US", "sft", "US survey feet"}},
+        {0.1, {"dm", "decimetre", "decimeter"}},
+        {0.01, {"cm", "centimetre", "centimeter"}},
+        {0.001, {"mm", "millimetre", "millimeter"}},
+        {1000, {"km", "kilometre", "kilometer"}},
+    };
+    for (size_t i = 0; name && i < sizeof UNITS / sizeof *UNITS; i++) {
+        for (const char *const *known = UNITS[i].names; *known; known++) {
+            if (SDL_strcasecmp(name, *known) == 0) {
+                grid->scale *= UNITS[i].metres;
+                grid->offset_m *= UNITS[i].metres;
+                grid->unit = UNIT_STATED;
+            }
+        }
+    }
 }
 
 quantization raster_quantization(const raster *grid) {
@@ -176,6 +213,23 @@ scarp_box raster_chunk(int64_t cols, int64_t rows, scarp_texel size, int64_t ind
     int64_t across = ceil_div(cols, size.x);
     scarp_texel min = {index % across * size.x, index / across * size.z};
     return (scarp_box){min, {min_i64(min.x + size.x, cols), min_i64(min.z + size.z, rows)}};
+}
+
+scarp_vec2 grid_span(int64_t cols, int64_t rows) {
+    return (scarp_vec2){(double)max_i64(cols - 1, 1), (double)max_i64(rows - 1, 1)};
+}
+
+int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+void georef_resample(georef *place, scarp_vec2 first, scarp_vec2 step) {
+    double *t = place->transform;
+    scarp_vec2 corner = georef_locate(place, first.x - step.x / 2, first.z - step.z / 2);
+    memcpy(
+        t,
+        (double[]){corner.x, t[1] * step.x, t[2] * step.z, corner.z, t[4] * step.x, t[5] * step.z},
+        sizeof place->transform);
 }
 
 scarp_vec2 georef_locate(const georef *place, double col, double row) {

@@ -56,7 +56,9 @@ struct raster {
     bool by_rows;            ///< A narrow box costs as much as its whole rows.
     bool integer_type;       ///< The stored type has no fractions.
     bool never_guess_nodata; ///< No value is to be taken for an untagged fill value.
+    bool is_8_bit;
     bool flip_rows, flip_cols;
+    float white; ///< The stored value of imagery that becomes 255; 0 if it is 255.
     scarp_encoding encoding;
     height_unit unit;
     double scale, offset_m;      ///< Metres are `stored * scale + offset_m`.
@@ -88,10 +90,33 @@ scarp_status raster_read_heights(raster *grid, scarp_box box, float *heights_m, 
 scarp_status raster_read_texels(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                                 scarp_error *error);
 
+/// One of the two above: RGBA if `colour`, and else metres.
+scarp_status raster_read(raster *grid, bool colour, scarp_box box, void *texels, ptrdiff_t stride,
+                         scarp_error *error);
+
+/// Applies the name of a unit of length to the scale and the offset, if it is a known one.
+void raster_set_unit(raster *grid, const char *name);
+
+/// Whether red, green and blue are as near as a paint program leaves them in a grey picture.
+bool is_grey(const float rgb[3], bool integer_type);
+
+/// Fails because the raster is in colour, and so not heights.
+scarp_status fail_colour(const raster *grid, scarp_error *error);
+
 quantization raster_quantization(const raster *grid);
 
 /// The `index`-th box of `size` that a grid is cut into, by rows.
 scarp_box raster_chunk(int64_t cols, int64_t rows, scarp_texel size, int64_t index);
+
+/// Samples from the first to the last, or 1 if there is only one.
+scarp_vec2 grid_span(int64_t cols, int64_t rows);
+
+/// For `qsort`.
+int compare_doubles(const void *a, const void *b);
+
+/// Makes it that of a grid whose first sample lies at `first` in this one, and whose samples are
+/// `step` apart.
+void georef_resample(georef *place, scarp_vec2 first, scarp_vec2 step);
 
 /// The coordinates of a sample.
 scarp_vec2 georef_locate(const georef *place, double col, double row);

@@ -3,6 +3,7 @@
 #include "base/box.h"
 #include "dataset/raster/jobs.h"
 #include "dataset/raster/reporter.h"
+#include "dataset/raster/scratch_file.h"
 #include "system/memory.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ scarp_status spool_create(spool *store, int64_t cols, int64_t rows, int64_t memo
                           const char *name, scarp_error *error) {
     *store = (spool){.cols = cols, .rows = rows};
     if (cols * rows > memory_limit) {
-        return scratch_file_begin(&store->file, error);
+        return scratch_file_begin(&store->file, 4 * cols * rows, error);
     }
     store->memory = memory_allocate_large(4 * (size_t)(cols * rows));
     return store->memory ? SCARP_OK : fail_memory(error, name);

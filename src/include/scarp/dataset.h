@@ -20,11 +20,12 @@ typedef struct scarp_reporter {
 } scarp_reporter;
 
 typedef struct scarp_dataset_desc {
-    const char *const *paths; ///< A file, a pack, a folder of tiles, or several tiles.
+    const char *const
+        *paths; ///< A file, a pack, a folder or an archive of tiles, or several tiles.
     int path_count;
-    const char *imagery_path;
-    scarp_vec2 spacing_m; ///< Default: from the file.
-    double height_scale;  ///< Metres per stored unit. Default: from the file.
+    const char *imagery_path; ///< A file, or a folder or an archive of tiles.
+    scarp_vec2 spacing_m;     ///< Default: from the file.
+    double height_scale;      ///< Metres per stored unit. Default: from the file.
     double height_offset_m;
     bool has_nodata;
     double nodata; ///< In stored units.

@@ -1,0 +1,104 @@
+#define _POSIX_C_SOURCE 200809L
+#include "system/sandbox.h"
+
+#include "base/thread_pool.h"
+
+#include <SDL_mutex.h>
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifdef __linux__
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+/// A seccomp filter binds the calling thread and those that it starts, until they end.
+static bool confine_thread(void) {
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 4, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_connect, 3, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_execve, 2, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_execveat, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES),
+    };
+    struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
+           prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &filter) == 0;
+}
+#else
+static bool confine_thread(void) {
+    return false;
+}
+#endif
+
+/// Each caller keeps its worker until it ends, since libraries keep costly state for each thread.
+typedef struct sandbox {
+    thread_pool *worker;
+    pid_t process; ///< A fork has no worker.
+    SDL_sem *finished;
+    void (*task)(void *user);
+    void *user;
+    bool confined;
+} sandbox;
+
+static pthread_key_t own_sandbox;
+
+static void run_task(void *user, int index) {
+    (void)index;
+    sandbox *box = user;
+    box->confined = box->confined || confine_thread();
+    if (box->confined) {
+        box->task(box->user);
+    }
+    SDL_SemPost(box->finished);
+}
+
+static void destroy(void *user) {
+    sandbox *box = user;
+    thread_pool_destroy(box->worker);
+    SDL_DestroySemaphore(box->finished);
+    free(box);
+}
+
+static void create_key(void) {
+    pthread_key_create(&own_sandbox, destroy);
+}
+
+static sandbox *find_or_create(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_key);
+    sandbox *box = pthread_getspecific(own_sandbox);
+    if (box && box->process == getpid()) {
+        return box;
+    }
+    box = malloc(sizeof *box);
+    if (!box) {
+        return NULL;
+    }
+    *box = (sandbox){thread_pool_create(1, run_task, box), getpid(),
+                     .finished = SDL_CreateSemaphore(0)};
+    if (!box->worker || !box->finished || pthread_setspecific(own_sandbox, box) != 0) {
+        destroy(box);
+        return NULL;
+    }
+    return box;
+}
+
+sandbox_outcome sandbox_run(void (*task)(void *user), void *user) {
+    sandbox *box = find_or_create();
+    if (!box) {
+        return SANDBOX_NO_MEMORY;
+    }
+    box->task = task;
+    box->user = user;
+    thread_pool_post(box->worker);
+    SDL_SemWait(box->finished);
+    return box->confined ? SANDBOX_RAN : SANDBOX_UNSUPPORTED;
+}
