@@ -1,7 +1,9 @@
 #include "full_shading.h"
 
+#include "base/angles.h"
 #include "fire/fires.h"
 #include "gl/bake.h"
+#include "gl/state.h"
 #include "scatter/scatter.h"
 #include "shading/sky.h"
 #include "shading/terrain_pass.h"
@@ -11,32 +13,28 @@
 
 struct full_shading {
     survey heights;
+    bool has_true_timers;
     int64_t budget_texels;
     GLuint framebuffer;
-    terrain_pass terrain;
     fires burning;
     scatter *plants;
     shading_context context;
 };
 
-/// What one update may bake beyond its strips: some tens of milliseconds in software, and about
-/// one on a GPU.
-enum { SOFTWARE_BUDGET_TEXELS = 1 << 17, HARDWARE_BUDGET_TEXELS = 1 << 20 };
+/// The GPU's time for what one update bakes beyond its strips. A software rasteriser's timers miss
+/// most of its work, so there the budget stays the first one: some tens of milliseconds.
+#define BAKE_MS 1.0
+enum { FIRST_BUDGET_TEXELS = 1 << 17, LEAST_BUDGET_TEXELS = 1 << 15, MOST_BUDGET_TEXELS = 1 << 23 };
 
 static const float PAPER[] = {0.9F, 0.92F, 0.94F, 1};
-
-static bool is_software(void) {
-    const char *driver = (const char *)glGetString(GL_RENDERER);
-    return driver && (strstr(driver, "llvmpipe") || strstr(driver, "softpipe") ||
-                      strstr(driver, "Software") || strstr(driver, "SwiftShader"));
-}
 
 full_shading *full_shading_create(const scarp_source *heights) {
     full_shading *self = calloc(1, sizeof *self);
     if (self) {
         shading_context *ctx = &self->context;
         self->heights = survey_source(heights);
-        self->budget_texels = is_software() ? SOFTWARE_BUDGET_TEXELS : HARDWARE_BUDGET_TEXELS;
+        self->budget_texels = FIRST_BUDGET_TEXELS;
+        self->has_true_timers = !state_is_software();
         noise_fill(&ctx->noise);
         glGenFramebuffers(1, &self->framebuffer);
         glGenVertexArrays(1, &ctx->empty_arrays);
@@ -51,7 +49,6 @@ void full_shading_destroy(full_shading *self) {
         procedural_textures_free(&ctx->textures);
         material_cache_free(&ctx->materials);
         scene_light_free(&ctx->light);
-        terrain_free(&self->terrain);
         fires_free(&self->burning);
         scatter_destroy(self->plants);
         glDeleteFramebuffers(1, &self->framebuffer);
@@ -60,8 +57,20 @@ void full_shading_destroy(full_shading *self) {
     }
 }
 
+/// Moves the budget half way to what the last timed update would have baked in its time. A small
+/// bake tells little, as fixed costs outweigh its texels.
+static void adapt_budget(full_shading *self, const gpu_times *timed) {
+    double bake_ms = timed->pass_ms[SCARP_PASS_BAKE];
+    if (self->has_true_timers && timed->baked_texels >= self->budget_texels / 2 && bake_ms > 0) {
+        double wanted = (double)timed->baked_texels * BAKE_MS / bake_ms;
+        self->budget_texels = (int64_t)clamp(sqrt(wanted * (double)self->budget_texels),
+                                             LEAST_BUDGET_TEXELS, MOST_BUDGET_TEXELS);
+    }
+}
+
 static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *error) {
     shading_context *ctx = &self->context;
+    adapt_budget(self, &frm->timers->latest);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
     glBindVertexArray(ctx->empty_arrays);
     material_work work = {.heights = frm->heights,
@@ -77,6 +86,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
                                      sky_has_clouds(ctx, frm) ? ctx->quality.cloud_rows : 0};
     bool baked_all = procedural_textures_bake(&ctx->textures, &ctx->programs, &wanted, error) &&
                      material_cache_bake(&ctx->materials, &ctx->programs, &work, error);
+    gpu_timers_current(frm->timers)->baked_texels = ctx->materials.baked_texels;
     if (ctx->programs.current) { // Something was baked.
         bake_attach(0, 0);
     }
@@ -129,8 +139,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     bool ready =
         sky_prepare(ctx, frm, error) && fires_prepare(&self->burning, &ctx->programs, frm, error) &&
         scatter_update(&self->plants, ctx, frm, wait, error) &&
-        (!has_ground(ctx) ||
-         (terrain_prepare(&self->terrain, ctx, frm, error) && water_prepare(ctx, frm, error)));
+        (!has_ground(ctx) || (terrain_prepare(ctx, frm, error) && water_prepare(ctx, frm, error)));
     return ready ? SCARP_OK : error->status;
 }
 
@@ -141,6 +150,7 @@ bool full_shading_is_behind(const full_shading *self) {
 int full_shading_draw(full_shading *self, const frame *frm) {
     shading_context *ctx = &self->context;
     program_cache_forget_bindings(&ctx->programs);
+    gpu_timers_mark(frm->timers, SCARP_PASS_SCATTER);
     frame_clear(frm, PAPER);
     scene_light_bind(&ctx->light, &ctx->programs);
     bind_texture(&ctx->programs, UNIT_SKY, ctx->light.sky_table);
@@ -150,14 +160,19 @@ int full_shading_draw(full_shading *self, const frame *frm) {
     bind_texture(&ctx->programs, UNIT_NOISE, ctx->textures.noise);
     int calls = fires_draw_fuel(&self->burning, &ctx->programs, frm);
     calls += scatter_draw(self->plants, ctx, frm);
+    gpu_timers_mark(frm->timers, SCARP_PASS_TERRAIN);
     calls += terrain_draw(ctx, frm);
+    gpu_timers_mark(frm->timers, SCARP_PASS_SKY);
     calls += sky_draw(ctx, frm);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    gpu_timers_mark(frm->timers, SCARP_PASS_WATER);
     calls += water_draw(ctx, frm);
-    calls += terrain_draw_silhouette(&self->terrain, ctx, frm);
+    gpu_timers_mark(frm->timers, SCARP_PASS_TERRAIN);
+    calls += terrain_draw_silhouette(ctx, frm);
     glDisable(GL_BLEND);
+    gpu_timers_mark(frm->timers, SCARP_PASS_FIRE);
     calls += fires_draw_flames(&self->burning, &ctx->programs, frm);
     mat4 unused;
     depth_use(&frm->depth, frm->depth.count - 1, &frm->view, unused);

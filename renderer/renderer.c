@@ -1,42 +1,40 @@
-// The public renderer: stream, plan, bake, draw.
+// The public renderer: stream, select the mesh, bake, draw.
 #include "base/clock.h"
 #include "base/status.h"
 #include "full_shading.h"
 #include "gl/program.h"
 #include "gl/residency.h"
-#include "gl/roam_mesh.h"
 #include "gl/state.h"
 #include "shading/plain_shading.h"
 
-#include <SDL_cpuinfo.h>
 #include <stdlib.h>
 
 struct scarp_renderer {
     residency resident;
-    planner *maker;
-    mesh_buffers buffers;
+    gpu_timers timers;
     GLuint no_arrays; ///< For passes that need no vertices.
     plain plain_pass;
     full_shading *full; ///< NULL until the shading has been full.
-    frame now;          ///< Has no mesh until an update has succeeded.
+    frame frm;          ///< Has no mesh until an update has succeeded.
     scarp_stats stats;
 };
 
 static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *desc,
                          scarp_error *error) {
-    scarp_status status = residency_init(&renderer->resident, desc, error);
+    scarp_renderer_desc chosen = *desc;
+    if (desc->mesh == SCARP_MESH_AUTO) {
+        chosen.mesh = state_is_software() ? SCARP_MESH_CPU : SCARP_MESH_GPU;
+    }
+    scarp_status status = residency_init(&renderer->resident, &chosen, error);
     if (status != SCARP_OK) {
         return status;
     }
-    renderer->maker = planner_create(SDL_GetCPUCount());
-    if (!renderer->maker) {
-        return fail(error, SCARP_NO_MEMORY, "not enough memory for the planner");
-    }
-    renderer->buffers = mesh_buffers_make();
     glGenVertexArrays(1, &renderer->no_arrays);
-    renderer->now = (frame){.heights = &renderer->resident.heights,
+    renderer->stats.mesh = chosen.mesh;
+    renderer->frm = (frame){.heights = &renderer->resident.heights,
                             .imagery = desc->imagery ? &renderer->resident.imagery : NULL,
-                            .mesh_arrays = renderer->buffers.arrays};
+                            .timers = &renderer->timers,
+                            .avoids_filtering = chosen.mesh == SCARP_MESH_CPU};
     return SCARP_OK;
 }
 
@@ -63,8 +61,7 @@ void scarp_renderer_destroy(scarp_renderer *renderer) {
         full_shading_destroy(renderer->full);
         plain_free(&renderer->plain_pass);
         glDeleteVertexArrays(1, &renderer->no_arrays);
-        mesh_buffers_free(&renderer->buffers);
-        planner_destroy(renderer->maker);
+        gpu_timers_free(&renderer->timers);
         residency_free(&renderer->resident);
         free(renderer);
     }
@@ -83,34 +80,30 @@ static bool is_full(const scarp_look *look) {
 
 static scarp_status stream(scarp_renderer *renderer, bool wait, scarp_error *error) {
     residency *resident = &renderer->resident;
-    frame *now = &renderer->now;
+    frame *frm = &renderer->frm;
     scarp_status status = residency_update(
-        resident, &(residency_request){&now->view, is_full(&now->look), wait}, error);
+        resident, &(residency_request){&frm->view, is_full(&frm->look), wait}, error);
     renderer->stats.loaded = resident->loaded;
     renderer->stats.uploaded_texels = (int64_t)(resident->filled_bytes / TEXEL_BYTES);
     renderer->stats.uploaded_bytes = (int64_t)resident->sent_bytes;
     return status;
 }
 
-static scarp_status plan_mesh(scarp_renderer *renderer, scarp_error *error) {
-    frame *now = &renderer->now;
-    now->mesh = planner_plan(
-        renderer->maker,
-        &(plan_input){.view = &now->view,
-                      .heights = &now->heights->map,
-                      .reliefs = now->heights->reliefs,
-                      .imagery = now->imagery && is_full(&now->look) ? &now->imagery->map : NULL});
-    if (!now->mesh) {
-        return fail(error, SCARP_NO_MEMORY, "not enough memory for the mesh; raise error_px");
-    }
-    mesh_buffers_fill(&renderer->buffers, now->mesh);
-    return SCARP_OK;
+static scarp_status select_mesh(scarp_renderer *renderer, scarp_error *error) {
+    frame *frm = &renderer->frm;
+    terrain_mesh *mesh = frm->heights->mesh;
+    mesh_input input = {&frm->view, &renderer->resident.centre, &frm->heights->map,
+                        frm->imagery && is_full(&frm->look) ? &frm->imagery->map : NULL};
+    frm->mesh = &mesh->selection;
+    return mesh->ops->select(mesh, &input)
+               ? SCARP_OK
+               : fail(error, SCARP_NO_MEMORY, "not enough memory for the mesh; raise error_px");
 }
 
 static scarp_status bake(scarp_renderer *renderer, bool wait, scarp_error *error) {
-    const frame *now = &renderer->now;
-    if (is_full(&now->look) && !renderer->full) {
-        renderer->full = full_shading_create(&now->heights->map.source);
+    const frame *frm = &renderer->frm;
+    if (is_full(&frm->look) && !renderer->full) {
+        renderer->full = full_shading_create(&frm->heights->map.source);
         if (!renderer->full) {
             return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
         }
@@ -118,23 +111,40 @@ static scarp_status bake(scarp_renderer *renderer, bool wait, scarp_error *error
     state_target target = state_save_target();
     glBindVertexArray(renderer->no_arrays);
     scarp_status status =
-        renderer->full ? full_shading_update(renderer->full, now, wait, error) : SCARP_OK;
-    if (is_full(&now->look)) {
+        renderer->full ? full_shading_update(renderer->full, frm, wait, error) : SCARP_OK;
+    if (is_full(&frm->look)) {
         plain_invalidate(&renderer->plain_pass);
         renderer->stats.loaded = renderer->stats.loaded && !full_shading_is_behind(renderer->full);
     } else {
-        status = plain_update(&renderer->plain_pass, now, error);
+        status = plain_update(&renderer->plain_pass, frm, error);
     }
     state_restore_target(&target);
     return status;
 }
 
-static double farthest_m(const frame *now) {
-    const plan *mesh = now->mesh;
-    scarp_vec3 eye_m = now->view.eye_m;
+static double farthest_m(const frame *frm) {
+    const mesh_selection *mesh = frm->mesh;
+    scarp_vec3 eye_m = frm->view.eye_m;
     double shift_m = hypot(hypot(eye_m.x - mesh->eye_m.x, eye_m.z - mesh->eye_m.z),
-                           (eye_m.y - mesh->eye_m.y) * now->view.exaggeration);
-    return shift_m + (mesh->batch_count ? mesh->batches[mesh->batch_count - 1].far_m : 0);
+                           (eye_m.y - mesh->eye_m.y) * frm->view.exaggeration);
+    double far_m = 0;
+    for (int i = 0; i < mesh->batch_count; i++) {
+        far_m = fmax(far_m, mesh->batches[i].far_m);
+    }
+    return shift_m + far_m;
+}
+
+/// Starts the statistics of an update, with the latest times that the GPU has given.
+static void begin_stats(scarp_renderer *renderer) {
+    gpu_timers_begin_frame(&renderer->timers);
+    const gpu_times *times = &renderer->timers.latest;
+    scarp_stats *stats = &renderer->stats;
+    *stats = (scarp_stats){.loaded = stats->loaded, .mesh = stats->mesh, .gpu_frame = times->frame};
+    for (int pass = 0; pass < SCARP_PASS_COUNT; pass++) {
+        stats->gpu_pass_ms[pass] = times->pass_ms[pass];
+        stats->gpu_ms += times->pass_ms[pass];
+    }
+    renderer->resident.heights.mesh->sent_bytes = 0;
 }
 
 static scarp_status update(scarp_renderer *renderer, const scarp_view *view, const scarp_look *look,
@@ -142,42 +152,47 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
     if (!renderer || !view) {
         return fail(error, SCARP_BAD_ARGUMENT, "the renderer or the view is NULL");
     }
-    frame *now = &renderer->now;
-    scarp_status status = projection_make(&now->view, view, error);
+    frame *frm = &renderer->frm;
+    scarp_status status = projection_make(&frm->view, view, error);
     if (status != SCARP_OK) {
         return status;
     }
-    now->look = look ? *look : (scarp_look){0};
+    frm->look = look ? *look : (scarp_look){0};
     scarp_stats *stats = &renderer->stats;
-    *stats = (scarp_stats){.loaded = stats->loaded};
-    bool frozen = view->frozen && now->mesh;
+    begin_stats(renderer);
+    bool frozen = view->frozen && frm->mesh;
     double start_ms = clock_ms();
     state_reset();
 
+    gpu_timers_mark(frm->timers, SCARP_PASS_UPLOAD);
     if (frozen) {
         residency_pause(&renderer->resident);
     } else {
         status = stream(renderer, wait, error);
     }
+    gpu_timers_mark(frm->timers, SCARP_PASS_COUNT);
     stats->stream_ms = lap_ms(&start_ms);
 
     if (status == SCARP_OK && !frozen) {
-        status = plan_mesh(renderer, error);
+        status = select_mesh(renderer, error);
     }
     stats->plan_ms = lap_ms(&start_ms);
 
+    gpu_timers_mark(frm->timers, SCARP_PASS_BAKE);
     if (status == SCARP_OK) {
         status = bake(renderer, wait, error);
     }
+    gpu_timers_mark(frm->timers, SCARP_PASS_COUNT);
     stats->bake_ms = lap_ms(&start_ms);
 
     if (status != SCARP_OK) {
         plain_invalidate(&renderer->plain_pass);
-        now->mesh = NULL;
+        frm->mesh = NULL;
         return status;
     }
-    now->depth = depth_slices_make(farthest_m(now));
-    stats->triangles = (int)now->mesh->triangle_count;
+    frm->depth = depth_slices_make(farthest_m(frm));
+    stats->triangles = (int)frm->mesh->triangle_count;
+    stats->geometry_bytes = frm->heights->mesh->sent_bytes;
     return SCARP_OK;
 }
 
@@ -192,27 +207,28 @@ scarp_status scarp_renderer_load(scarp_renderer *renderer, const scarp_view *vie
 }
 
 void scarp_renderer_draw(scarp_renderer *renderer) {
-    if (!renderer || !renderer->now.mesh) {
+    if (!renderer || !renderer->frm.mesh) {
         return;
     }
     double start_ms = clock_ms();
     state_reset();
-    renderer->stats.draw_calls = is_full(&renderer->now.look)
-                                     ? full_shading_draw(renderer->full, &renderer->now)
-                                     : plain_draw(&renderer->plain_pass, &renderer->now);
+    renderer->stats.draw_calls = is_full(&renderer->frm.look)
+                                     ? full_shading_draw(renderer->full, &renderer->frm)
+                                     : plain_draw(&renderer->plain_pass, &renderer->frm);
+    gpu_timers_mark(&renderer->timers, SCARP_PASS_COUNT);
     glBindVertexArray(0);
     glActiveTexture(GL_TEXTURE0);
     renderer->stats.draw_ms = lap_ms(&start_ms);
 }
 
 int scarp_renderer_slice_count(const scarp_renderer *renderer) {
-    return renderer && renderer->now.mesh ? renderer->now.depth.count : 0;
+    return renderer && renderer->frm.mesh ? renderer->frm.depth.count : 0;
 }
 
 void scarp_renderer_use_slice(scarp_renderer *renderer, int slice, float matrix[16]) {
     mat4 to_clip = GLM_MAT4_ZERO_INIT;
     if (slice >= 0 && slice < scarp_renderer_slice_count(renderer)) {
-        depth_use(&renderer->now.depth, slice, &renderer->now.view, to_clip);
+        depth_use(&renderer->frm.depth, slice, &renderer->frm.view, to_clip);
     }
     memcpy(matrix, to_clip, sizeof to_clip);
 }
@@ -222,7 +238,7 @@ const char *scarp_lighting_glsl(void) {
 }
 
 bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program) {
-    if (!renderer || !renderer->now.mesh || !is_full(&renderer->now.look) || !program) {
+    if (!renderer || !renderer->frm.mesh || !is_full(&renderer->frm.look) || !program) {
         return false;
     }
     glUseProgram(program);
@@ -232,8 +248,8 @@ bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program) {
 }
 
 void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m) {
-    if (renderer && renderer->now.mesh && depth_m) {
-        depth_read_m(&renderer->now.depth, &renderer->now.view, depth_m);
+    if (renderer && renderer->frm.mesh && depth_m) {
+        depth_read_m(&renderer->frm.depth, &renderer->frm.view, depth_m);
     }
 }
 

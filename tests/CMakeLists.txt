@@ -1,5 +1,6 @@
-# Every test_*.c is one cmocka program. Those under a gl/ folder run twice: as the driver is, and
-# held to the OpenGL 4.1 baseline.
+# Every test_*.c is one cmocka program. Those under a gl/ folder run twice: with the CPU mesh
+# as the driver is, and with the GPU mesh held to the OpenGL 4.1 baseline. The tests of the meshes
+# also run the other way round.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 scarp_add_part(scarp_test_support STATIC tests/support/)
@@ -43,7 +44,14 @@ foreach(file IN LISTS test_files)
   if(file MATCHES "/gl/[^/]+$")
     add_test(NAME ${name}_baseline COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS gl)
-    set_tests_properties(${name}_baseline PROPERTIES LABELS baseline ENVIRONMENT "${baseline_gl}")
+    set_tests_properties(${name}_baseline PROPERTIES LABELS baseline
+      ENVIRONMENT "${baseline_gl};SCARP_TEST_MESH=gpu")
+  endif()
+  if(file MATCHES "/mesh/gl/[^/]+$")
+    add_test(NAME ${name}_gpu COMMAND ${name})
+    add_test(NAME ${name}_baseline_cpu COMMAND ${name})
+    set_tests_properties(${name}_gpu PROPERTIES LABELS gl ENVIRONMENT SCARP_TEST_MESH=gpu)
+    set_tests_properties(${name}_baseline_cpu PROPERTIES LABELS baseline ENVIRONMENT "${baseline_gl}")
   endif()
   file(STRINGS "${file}" starts_thread REGEX SDL_CreateThread)
   if(starts_thread OR name IN_LIST threaded_tests)

@@ -16,10 +16,10 @@ static inline frame_axes axes_of(double yaw_deg, double pitch_deg) {
     double east = sin(yaw_deg * RADIANS_PER_DEGREE);
     double north = cos(yaw_deg * RADIANS_PER_DEGREE);
     double rise = sin(pitch_deg * RADIANS_PER_DEGREE);
-    double level = cos(pitch_deg * RADIANS_PER_DEGREE);
+    double run = cos(pitch_deg * RADIANS_PER_DEGREE);
     return (frame_axes){.right = {north, 0, east},
-                        .up = {-east * rise, level, north * rise},
-                        .ahead = {east * level, rise, -north * level}};
+                        .up = {-east * rise, run, north * rise},
+                        .ahead = {east * run, rise, -north * run}};
 }
 
 /// From 0 up to 360.

@@ -91,3 +91,18 @@ static inline scarp_box box_grow(scarp_box box, int64_t texels) {
     return (scarp_box){{box.min.x - texels, box.min.z - texels},
                        {box.max.x + texels, box.max.z + texels}};
 }
+
+/// The texel of `box`, which is not empty, that is nearest to `texel`.
+static inline scarp_texel box_nearest(scarp_box box, scarp_texel texel) {
+    return (scarp_texel){clamp_i64(texel.x, box.min.x, box.max.x - 1),
+                         clamp_i64(texel.z, box.min.z, box.max.z - 1)};
+}
+
+/// Cuts what is left of `outer` without `inner`, which lies within it and is not empty, into four
+/// boxes. Any may be empty.
+static inline void box_subtract(scarp_box outer, scarp_box inner, scarp_box sides[4]) {
+    sides[0] = (scarp_box){outer.min, {outer.max.x, inner.min.z}};
+    sides[1] = (scarp_box){{outer.min.x, inner.max.z}, outer.max};
+    sides[2] = (scarp_box){{outer.min.x, inner.min.z}, {inner.min.x, inner.max.z}};
+    sides[3] = (scarp_box){{inner.max.x, inner.min.z}, {outer.max.x, inner.max.z}};
+}

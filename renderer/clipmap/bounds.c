@@ -16,6 +16,11 @@ static int64_t follow(int64_t centre, int64_t wanted, int64_t multiple) {
     return centre + (steps < 0 ? steps + 1 : steps) * multiple;
 }
 
+static int64_t start(int64_t wanted, int64_t multiple) {
+    wanted = clamp_i64(wanted, -TEXEL_LIMIT, TEXEL_LIMIT);
+    return wanted % multiple == 0 ? wanted : follow(0, wanted, multiple);
+}
+
 /// The part of `now` that `kept`, which lies at one of its ends, does not cover.
 static span entered(span now, span kept) {
     return kept.min > now.min ? (span){now.min, kept.min} : (span){kept.max, now.max};
@@ -52,7 +57,8 @@ scarp_bounds scarp_bounds_make(const scarp_bounds_desc *desc) {
         .multiple_texels = given.multiple_texels > 0 ? given.multiple_texels : 1,
         .metres_per_texel = has_scale ? given.metres_per_texel : 1,
     };
-    scarp_bounds_move(&bounds, given.centre);
+    bounds.centre = (scarp_texel){start(given.centre.x, bounds.multiple_texels),
+                                  start(given.centre.z, bounds.multiple_texels)};
     return bounds;
 }
 

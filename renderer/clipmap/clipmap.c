@@ -1,19 +1,18 @@
 #include "clipmap/clipmap.h"
 
-#include "base/box.h"
+#include <stdlib.h>
 
 enum {
     PIECE_TEXELS = 32 * 1024,
     SMALLEST_EXTENT_TEXELS = 12, ///< No level is kept beyond the first that is this small.
     PREFETCH_TEXELS = 96,
+    IDLE_UPDATES = 600, ///< Storage that is not needed is kept for this long, in case it soon is.
 };
 
-scarp_status clipmap_init(clipmap *map, const scarp_source *source, clipmap_sink sink,
-                          int worker_count, size_t budget_bytes, scarp_error *error) {
-    *map = (clipmap){.source = *source, .sink = sink};
-    map->piece_texels = budget_bytes / TEXEL_BYTES < PIECE_TEXELS
-                            ? (int64_t)(budget_bytes / TEXEL_BYTES)
-                            : PIECE_TEXELS;
+scarp_status clipmap_init(clipmap *map, stream_desc stream, clipmap_sink sink, scarp_error *error) {
+    const scarp_source *source = stream.source;
+    stream.piece_texels = min_i64(stream.piece_texels, PIECE_TEXELS);
+    *map = (clipmap){.source = *source, .sink = sink, .piece_texels = stream.piece_texels};
     for (int number = source->finest_level; number <= COARSEST_LEVEL; number++) {
         level *lv = &map->levels[map->level_count++];
         *lv = level_make(source, number);
@@ -22,7 +21,7 @@ scarp_status clipmap_init(clipmap *map, const scarp_source *source, clipmap_sink
             break;
         }
     }
-    map->workers = stream_workers_create(source, worker_count, map->piece_texels, error);
+    map->workers = stream_workers_create(&stream, error);
     return map->workers ? SCARP_OK : SCARP_NO_MEMORY;
 }
 
@@ -39,6 +38,8 @@ void clipmap_begin(clipmap *map) {
         level *lv = &map->levels[i];
         lv->arrived = (scarp_strips){0};
         lv->fresh_count = 0;
+        int needed_texels = lv->active ? lv->wanted.size_texels : 0;
+        lv->idle_updates = lv->bounds.size_texels > needed_texels ? lv->idle_updates + 1 : 0;
         if (edited) {
             level_mark_edited(lv, area_m);
         }
@@ -80,19 +81,69 @@ static void hand_out(clipmap *map, level *lv) {
     }
 }
 
-scarp_status clipmap_follow(clipmap *map, scarp_vec2 eye_m, const int *size_texels,
-                            scarp_error *error) {
+/// Writes a level's valid texels to its new storage. `old` has all of its former storage, and then
+/// room for as much again.
+static void carry_over(clipmap *map, int index, uint32_t *old, int64_t old_size) {
+    const level *lv = &map->levels[index];
+    scarp_regions wrapped = scarp_bounds_wrap(&lv->bounds, lv->valid);
+    uint32_t *packed = old + old_size * old_size;
+    for (int i = 0; i < wrapped.count; i++) {
+        scarp_box box = wrapped.regions[i].world;
+        uint32_t *next = packed;
+        for (int64_t z = box.min.z; z < box.max.z; z++) {
+            for (int64_t x = box.min.x; x < box.max.x; x++) {
+                *next++ = old[floor_mod(z, old_size) * old_size + floor_mod(x, old_size)];
+            }
+        }
+        map->sink.write(map->sink.user, index, wrapped.regions[i], packed);
+    }
+}
+
+/// The level keeps what it holds, so that a resize leaves no frame without it.
+static scarp_status resize(clipmap *map, int index, int size_texels, scarp_error *error) {
+    level *lv = &map->levels[index];
+    int64_t old_size = lv->bounds.size_texels;
+    bool keeps = size_texels > 0 && !box_is_empty(lv->valid);
+    uint32_t *old = keeps ? malloc((size_t)(2 * old_size * old_size) * sizeof *old) : NULL;
+    if (old) {
+        map->sink.read(map->sink.user, index, old);
+    } else {
+        lv->valid = (scarp_box){0};
+    }
+    level_resize(lv, size_texels);
+    scarp_status status = map->sink.allocate(map->sink.user, index, error);
+    if (status != SCARP_OK) {
+        *lv = level_make(&map->source, lv->number);
+    } else if (old) {
+        carry_over(map, index, old, old_size);
+    }
+    free(old);
+    return status;
+}
+
+scarp_status clipmap_follow(clipmap *map, bool wait, scarp_error *error) {
+    // First, so that their buffers are free for the coarsest level.
+    for (level *lv = map->levels; lv < map->levels + map->level_count; lv++) {
+        if (lv->bounds.size_texels > 0 && (lv->active || level_is_busy(lv)) &&
+            level_has_jumped(lv)) {
+            level_abandon(lv, stream_workers_cancel(map->workers, lv->number));
+        }
+    }
+    bool may_carry = true;
     for (int i = map->level_count - 1; i >= 0; i--) {
         level *lv = &map->levels[i];
-        if (lv->active && lv->bounds.size_texels < size_texels[i] && !level_is_busy(lv)) {
-            scarp_status status = map->sink.allocate(map->sink.user, i, size_texels[i], error);
+        int size = lv->active ? lv->wanted.size_texels : 0;
+        bool is_empty = box_is_empty(lv->valid);
+        bool is_due = size > lv->bounds.size_texels || lv->idle_updates > IDLE_UPDATES ||
+                      (lv->active && is_empty && size != lv->bounds.size_texels);
+        if (is_due && !level_is_busy(lv) && (may_carry || is_empty)) {
+            may_carry = may_carry && (wait || is_empty);
+            scarp_status status = resize(map, i, size, error);
             if (status != SCARP_OK) {
-                *lv = level_make(&map->source, lv->number);
                 return status;
             }
-            level_resize(lv, size_texels[i]);
         }
-        bool started = lv->active && level_follow(lv, eye_m);
+        bool started = lv->active && !level_is_busy(lv) && level_follow(lv);
         hand_out(map, lv);
         if (started) {
             prefetch_ahead(map, lv);
@@ -131,6 +182,14 @@ size_t clipmap_collect(clipmap *map, size_t budget_bytes) {
     }
 }
 
+int clipmap_coarsest(const clipmap *map) {
+    int index = map->level_count - 1;
+    while (index >= 0 && !level_is_drawable(&map->levels[index])) {
+        index--;
+    }
+    return index;
+}
+
 bool clipmap_is_busy(const clipmap *map) {
     for (int i = 0; i < map->level_count; i++) {
         if (level_is_busy(&map->levels[i])) {
@@ -142,15 +201,7 @@ bool clipmap_is_busy(const clipmap *map) {
 
 bool clipmap_is_loaded(const clipmap *map) {
     for (int i = 0; i < map->level_count; i++) {
-        const level *lv = &map->levels[i];
-        if (!lv->active) {
-            continue;
-        }
-        int64_t slack =
-            (int64_t)(LEVEL_SLACK * lv->bounds.size_texels) + lv->bounds.multiple_texels;
-        scarp_box needed =
-            box_intersect(box_grow(scarp_bounds_window(&lv->bounds), -slack), lv->extent);
-        if (box_is_empty(lv->valid) || !box_equals(box_intersect(needed, lv->valid), needed)) {
+        if (map->levels[i].active && !level_is_loaded(&map->levels[i])) {
             return false;
         }
     }

@@ -10,9 +10,11 @@ enum { MAX_LEVELS = COARSEST_LEVEL - FINEST_LEVEL + 1 };
 
 /// Where a clipmap's texels go. `index` counts levels from the finest.
 typedef struct clipmap_sink {
-    /// Makes storage for a level, in place of any that it had.
-    scarp_status (*allocate)(void *user, int index, int size_texels, scarp_error *error);
+    /// Makes storage of the level's size, which may be 0, in place of any that it had.
+    scarp_status (*allocate)(void *user, int index, scarp_error *error);
     void (*write)(void *user, int index, scarp_region region, const void *texels);
+    /// Copies all of a level's storage to `texels`.
+    void (*read)(void *user, int index, void *texels);
     void *user;
 } clipmap_sink;
 
@@ -26,24 +28,27 @@ typedef struct clipmap {
     int level_count;
 } clipmap;
 
-/// `budget_bytes` is the most that will ever be collected at once. Free the map even on failure.
-scarp_status clipmap_init(clipmap *map, const scarp_source *source, clipmap_sink sink,
-                          int worker_count, size_t budget_bytes, scarp_error *error);
+/// The `piece_texels` of `stream` is the most that will ever be collected at once. Free the map
+/// even on failure.
+scarp_status clipmap_init(clipmap *map, stream_desc stream, clipmap_sink sink, scarp_error *error);
 void clipmap_free(clipmap *map);
 
 /// Starts an update: forgets what was fresh, and asks the source what has changed.
 void clipmap_begin(clipmap *map);
 
-/// Moves the active levels with the eye and gives their strips to the workers, coarse levels first.
-/// `size_texels` has each level's wanted size.
-scarp_status clipmap_follow(clipmap *map, scarp_vec2 eye_m, const int *size_texels,
-                            scarp_error *error);
+/// Gives the active levels their wanted size and place, and their strips to the workers, coarse
+/// levels first. Frees storage that has long been idle. Unless it may `wait`, it carries the texels
+/// of at most one level over to a new size.
+scarp_status clipmap_follow(clipmap *map, bool wait, scarp_error *error);
 
 /// Sends filled pieces to the sink, coarse levels first, and returns their bytes.
 size_t clipmap_collect(clipmap *map, size_t budget_bytes);
 
+/// The index of the coarsest level that can be drawn, or -1.
+int clipmap_coarsest(const clipmap *map);
+
 /// Whether any level is waiting for texels.
 bool clipmap_is_busy(const clipmap *map);
 
-/// Whether every active level holds all that is drawn from it. One may still be a strip behind.
+/// Whether every active level is loaded.
 bool clipmap_is_loaded(const clipmap *map);

@@ -1,7 +1,5 @@
 #include "clipmap/level.h"
 
-#include "base/box.h"
-
 enum {
     MIN_SIZE_TEXELS = 16,
     STEPS_PER_WINDOW = 64,    ///< Columns 16 texels wide upload at half the cost of those 4 wide.
@@ -24,28 +22,17 @@ static scarp_box padded(scarp_box extent, int size_texels) {
 }
 
 int level_fitted_size(const level *lv, int size_texels) {
-    int size = MIN_SIZE_TEXELS;
-    for (; size < size_texels; size *= 2) {
+    for (int size = MIN_SIZE_TEXELS; size < size_texels; size *= 2) {
         scarp_box whole = padded(lv->extent, size);
         if (box_width(whole) <= size && box_height(whole) <= size) {
-            break;
+            return size;
         }
     }
-    return size;
+    return size_texels;
 }
 
 scarp_box level_padded_extent(const level *lv) {
     return padded(lv->extent, lv->bounds.size_texels);
-}
-
-void level_resize(level *lv, int size_texels) {
-    scarp_bounds_desc desc = scarp_bounds_defaults();
-    desc.size_texels = size_texels;
-    desc.multiple_texels = (int32_t)max_i64(desc.multiple_texels, size_texels / STEPS_PER_WINDOW);
-    desc.centre = (scarp_texel){size_texels / 2, size_texels / 2};
-    desc.metres_per_texel = fmin(lv->spacing_m.x, lv->spacing_m.z);
-    lv->bounds = scarp_bounds_make(&desc);
-    lv->valid = (scarp_box){0};
 }
 
 scarp_texel level_texel_at(const level *lv, scarp_vec2 at_m) {
@@ -60,6 +47,24 @@ scarp_area level_area_m(const level *lv, scarp_box box) {
                          lv->origin_m.z + (double)(box.max.z - 1) * lv->spacing_m.z}};
 }
 
+bool level_holds(const level *lv, scarp_vec2 at_m) {
+    scarp_texel texel = box_nearest(lv->extent, level_texel_at(lv, at_m));
+    return box_holds(lv->valid, texel.x, texel.z);
+}
+
+triangle_plane level_surface_at(const level *lv, scarp_vec2 at_m) {
+    scarp_vec2 at = {at_m.x / lv->spacing_m.x, at_m.z / lv->spacing_m.z};
+    scarp_texel cell = {texel_floor(at.x), texel_floor(at.z)};
+    if (!box_holds(lv->valid, cell.x, cell.z) || !box_holds(lv->valid, cell.x + 1, cell.z + 1)) {
+        return (triangle_plane){.height_m = NAN};
+    }
+    float corners_m[4];
+    for (int i = 0; i < 4; i++) {
+        corners_m[i] = *height_grid_at(&lv->heights, cell.x + i % 2, cell.z + i / 2);
+    }
+    return triangle_at(corners_m, cell, at.x - (double)cell.x, at.z - (double)cell.z);
+}
+
 /// Follows the eye on one axis, but no further than the window needs to reach the extent's edge.
 static int64_t wanted_centre(const scarp_bounds *bounds, int64_t eye, int64_t min, int64_t max) {
     int64_t half = bounds->size_texels / 2;
@@ -70,15 +75,15 @@ static int64_t wanted_centre(const scarp_bounds *bounds, int64_t eye, int64_t mi
                      max - half + bounds->multiple_texels);
 }
 
-static scarp_texel centre_for(const level *lv, scarp_vec2 eye_m) {
-    scarp_texel eye = level_texel_at(lv, eye_m);
+static scarp_texel centre_for(const level *lv) {
+    scarp_texel eye = level_texel_at(lv, lv->wanted.centre_m);
     scarp_box whole = level_padded_extent(lv);
     return (scarp_texel){wanted_centre(&lv->bounds, eye.x, whole.min.x, whole.max.x),
                          wanted_centre(&lv->bounds, eye.z, whole.min.z, whole.max.z)};
 }
 
-scarp_box level_steady_box(const level *lv, scarp_vec2 eye_m) {
-    scarp_texel centre = centre_for(lv, eye_m);
+scarp_box level_steady_box(const level *lv) {
+    scarp_texel centre = centre_for(lv);
     int64_t reach = lv->bounds.size_texels / 2 - lv->bounds.multiple_texels;
     scarp_box steady = box_intersect(box_grow((scarp_box){centre, centre}, reach), lv->valid);
     return box_is_empty(steady) ? lv->valid : steady;
@@ -90,48 +95,86 @@ static void add_box(transfer *pending, scarp_box box) {
     }
 }
 
+static void add_fresh(level *lv, scarp_box box) {
+    // A loading update can end several transfers; what does not fit joins the last box.
+    if (lv->fresh_count < TRANSFER_BOXES) {
+        lv->fresh[lv->fresh_count++] = box;
+    } else {
+        lv->fresh[TRANSFER_BOXES - 1] = box_enclose(lv->fresh[TRANSFER_BOXES - 1], box);
+    }
+}
+
 static void finish_transfer(level *lv) {
     const transfer *done = &lv->pending;
-    if (done->abandoned) {
-        return;
-    }
-    lv->valid = box_intersect(scarp_bounds_window(&lv->bounds), lv->extent);
-    lv->arrived = done->strips;
-    for (int i = 0; i < done->box_count; i++) {
-        // A loading update can end several transfers; what does not fit joins the last box.
-        if (lv->fresh_count < TRANSFER_BOXES) {
-            lv->fresh[lv->fresh_count++] = done->boxes[i];
-        } else {
-            lv->fresh[TRANSFER_BOXES - 1] =
-                box_enclose(lv->fresh[TRANSFER_BOXES - 1], done->boxes[i]);
+    if (!done->abandoned) {
+        lv->valid = box_intersect(scarp_bounds_window(&lv->bounds), lv->extent);
+        lv->arrived = done->strips;
+        for (int i = 0; i < done->box_count; i++) {
+            add_fresh(lv, done->boxes[i]);
         }
     }
 }
 
-bool level_follow(level *lv, scarp_vec2 eye_m) {
-    scarp_bounds moved = lv->bounds;
-    scarp_strips strips = scarp_bounds_move(&moved, centre_for(lv, eye_m));
-    if (level_is_busy(lv)) {
-        if (box_is_empty(strips.untouched)) { // The eye has jumped away from what is on its way.
-            lv->pending.abandoned = true;
-            lv->pending.next_box = lv->pending.box_count;
-            lv->valid = (scarp_box){0};
-        }
-        return false;
+void level_resize(level *lv, int size_texels) {
+    scarp_bounds_desc desc = scarp_bounds_defaults();
+    desc.size_texels = size_texels;
+    desc.multiple_texels = (int32_t)max_i64(desc.multiple_texels, size_texels / STEPS_PER_WINDOW);
+    desc.centre = (scarp_texel){size_texels / 2, size_texels / 2};
+    desc.metres_per_texel = fmin(lv->spacing_m.x, lv->spacing_m.z);
+    lv->bounds = (scarp_bounds){0};
+    if (size_texels > 0) {
+        lv->bounds = scarp_bounds_make(&desc);
+        scarp_bounds_move(&lv->bounds, centre_for(lv));
     }
-    scarp_box window = scarp_bounds_window(&moved);
+    lv->valid = box_intersect(lv->valid, scarp_bounds_window(&lv->bounds));
+    lv->heights = (height_grid){.size = size_texels, .min_m = INFINITY, .max_m = -INFINITY};
+    lv->idle_updates = 0;
+    lv->fresh_count = 0;
+    if (!box_is_empty(lv->valid)) {
+        add_fresh(lv, lv->valid);
+    }
+}
+
+bool level_is_loaded(const level *lv) {
+    int64_t slack = (int64_t)(LEVEL_SLACK * lv->bounds.size_texels) + lv->bounds.multiple_texels;
+    scarp_box needed =
+        box_intersect(box_grow(scarp_bounds_window(&lv->bounds), -slack), lv->extent);
+    bool awaits_edit = !box_is_empty(lv->edited) || (level_is_busy(lv) && lv->pending.has_edit);
+    return !box_is_empty(lv->valid) && box_equals(box_intersect(needed, lv->valid), needed) &&
+           !awaits_edit && lv->bounds.size_texels >= lv->wanted.size_texels;
+}
+
+bool level_has_jumped(const level *lv) {
+    scarp_bounds moved = lv->bounds;
+    return box_is_empty(scarp_bounds_move(&moved, centre_for(lv)).untouched);
+}
+
+void level_abandon(level *lv, int cancelled) {
+    lv->pending.abandoned = true;
+    lv->pending.next_box = lv->pending.box_count;
+    lv->pending.pieces_out -= cancelled;
+    lv->valid = (scarp_box){0};
+}
+
+bool level_follow(level *lv) {
+    scarp_strips strips = scarp_bounds_move(&lv->bounds, centre_for(lv));
+    scarp_box window = scarp_bounds_window(&lv->bounds);
+    lv->valid = box_intersect(lv->valid, window);
     if (box_is_empty(lv->valid)) {
         strips = (scarp_strips){.count = 1, .boxes = {window}};
+        lv->error_m = 0;
     }
-    lv->bounds = moved;
-    lv->valid = box_intersect(lv->valid, window);
-    lv->error_m = box_is_empty(lv->valid) ? 0 : lv->error_m;
-    lv->pending = (transfer){.strips = strips};
-    for (int i = 0; i < strips.count; i++) {
-        add_box(&lv->pending, box_intersect(strips.boxes[i], lv->extent));
+    scarp_box missing[4] = {strips.boxes[0], strips.boxes[1]};
+    if (!box_equals(lv->valid, box_intersect(strips.untouched, lv->extent))) {
+        box_subtract(window, lv->valid, missing); // The window has grown.
     }
-    add_box(&lv->pending, box_intersect(lv->edited, lv->valid));
+    scarp_box edited = box_intersect(lv->edited, lv->valid);
     lv->edited = (scarp_box){0};
+    lv->pending = (transfer){.strips = strips, .has_edit = !box_is_empty(edited)};
+    for (int i = 0; i < 4; i++) {
+        add_box(&lv->pending, box_intersect(missing[i], lv->extent));
+    }
+    add_box(&lv->pending, edited);
     lv->pending.next = lv->pending.boxes[0].min;
     return lv->pending.box_count > 0;
 }

@@ -5,17 +5,22 @@
 // only what the move left untouched, so a reader never sees a stale texel.
 #pragma once
 
+#include "base/box.h"
+#include "base/triangle.h"
+#include "clipmap/height_grid.h"
+
 #include <scarp/bounds.h>
 #include <scarp/source.h>
 
-/// Two strips and an edited box.
-enum { TRANSFER_BOXES = 3 };
+/// Two strips, or four around what a larger window kept, and an edited box.
+enum { TRANSFER_BOXES = 5 };
 
 /// This share of a window's size, at each edge, is not used for shading, so that the picture does
 /// not change as the window steps or lags a little behind the eye.
 #define LEVEL_SLACK 0.03
+#define LEVEL_RADIUS (0.5 - LEVEL_SLACK)
 
-/// A level is needed while the ground is nearer to the eye than this share of its window's size.
+/// A level is needed while the ground is nearer to the focus than this share of its window's size.
 #define LEVEL_REACH 0.45
 
 typedef struct transfer {
@@ -25,7 +30,7 @@ typedef struct transfer {
     int next_box; ///< With `next`, where the next piece starts.
     scarp_texel next;
     int pieces_out; ///< Handed out and not yet arrived.
-    bool abandoned;
+    bool has_edit, abandoned;
 } transfer;
 
 typedef struct level {
@@ -33,12 +38,20 @@ typedef struct level {
     scarp_vec2 spacing_m, origin_m;
     scarp_box extent;
 
-    bool active;         ///< The view needs it, so it follows the eye.
-    scarp_bounds bounds; ///< Its size is 0 until the level is first needed.
+    bool active;    ///< The view needs it, so it follows the eye.
+    float presence; ///< Falls from 1 to 0 before the level stops being active.
+    struct {
+        scarp_vec2 centre_m;
+        int size_texels;
+    } wanted;
+    int idle_updates; ///< For how long it has had more storage than it needs.
+
+    scarp_bounds bounds; ///< Its size is 0 while the level has no storage.
     scarp_box valid;     ///< The texels that hold the source's data.
     scarp_box edited;    ///< Changed in the source, and not yet part of a transfer.
     float error_m;       ///< The most that finer levels add to any texel since the last jump.
     transfer pending;
+    height_grid heights;
 
     scarp_strips arrived;            ///< The strips of a transfer that ended in this update.
     scarp_box fresh[TRANSFER_BOXES]; ///< All that became valid or changed in this update.
@@ -58,7 +71,8 @@ static inline int64_t level_block_texels(int size_texels) {
     return size_texels / 8;
 }
 
-/// Empties the level and gives it a new size. No transfer may be running.
+/// Gives the level a new size, or none, around its wanted centre. `valid` becomes what is left of
+/// it in the new window, which the caller must write again. No transfer may be running.
 void level_resize(level *lv, int size_texels);
 
 /// The texel nearest to a point, which may be outside the extent.
@@ -67,16 +81,36 @@ scarp_texel level_texel_at(const level *lv, scarp_vec2 at_m);
 /// The ground between the first and the last texel of `box`.
 scarp_area level_area_m(const level *lv, scarp_box box);
 
+/// Whether the valid texels include the one nearest to a point, or to the extent if it is outside.
+bool level_holds(const level *lv, scarp_vec2 at_m);
+
+/// The triangulated surface of a level of heights. NaN beyond the valid texels.
+triangle_plane level_surface_at(const level *lv, scarp_vec2 at_m);
+
 /// The valid texels that the window has wherever its margin leaves it. This box glides with the
 /// eye, while the window moves in steps.
-scarp_box level_steady_box(const level *lv, scarp_vec2 eye_m);
+scarp_box level_steady_box(const level *lv);
+
+static inline bool level_is_drawable(const level *lv) {
+    return lv->active && !box_is_empty(lv->valid);
+}
 
 static inline bool level_is_busy(const level *lv) {
     return lv->pending.next_box < lv->pending.box_count || lv->pending.pieces_out > 0;
 }
 
-/// Starts a transfer toward the eye, if one is needed and none is running. Returns whether it did.
-bool level_follow(level *lv, scarp_vec2 eye_m);
+/// Whether it holds all that is drawn from it, with every edit. It may still be a strip behind.
+bool level_is_loaded(const level *lv);
+
+/// Whether the wanted window shares nothing with the present one.
+bool level_has_jumped(const level *lv);
+
+/// Gives up the running transfer and the valid texels. `cancelled` of its pieces will not arrive.
+void level_abandon(level *lv, int cancelled);
+
+/// Moves the window and starts a transfer, if one is needed. None may be running. Returns whether
+/// it did.
+bool level_follow(level *lv);
 
 /// The next piece of the transfer, of at most `most_texels`; empty if all are handed out.
 scarp_box level_next_piece(const level *lv, int64_t most_texels);

@@ -54,9 +54,15 @@ void bake_wrapped(scarp_box box, int size_texels) {
     }
 }
 
+void window_of(scarp_box valid, int size_texels, int window[4]) {
+    window[0] = (int)floor_mod(valid.min.x, size_texels);
+    window[1] = (int)floor_mod(valid.min.z, size_texels);
+    window[2] = (int)box_width(valid) - 1;
+    window[3] = (int)box_height(valid) - 1;
+}
+
 void bake_set_window(program_cache *programs, const char *name, scarp_box valid, int size_texels) {
-    int window[] = {(int)floor_mod(valid.min.x, size_texels),
-                    (int)floor_mod(valid.min.z, size_texels), (int)box_width(valid) - 1,
-                    (int)box_height(valid) - 1};
+    int window[4];
+    window_of(valid, size_texels, window);
     set_uniform(programs, name, GL_INT_VEC4, 1, window);
 }

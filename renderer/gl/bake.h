@@ -20,5 +20,6 @@ void bake_rect(int x, int y, int width, int height);
 /// Draws a box of texels into a wrapping texture: up to four rectangles, cut at its seams.
 void bake_wrapped(scarp_box box, int size_texels);
 
-/// Sets the `ivec4` that describes a wrapping texture's valid texels to shaders/gl/window.glsl.
+/// The `ivec4` that describes a wrapping texture's valid texels to shaders/gl/window.glsl.
+void window_of(scarp_box valid, int size_texels, int window[4]);
 void bake_set_window(program_cache *programs, const char *name, scarp_box valid, int size_texels);

@@ -2,22 +2,23 @@
 
 enum { DRAWN_EDGES = 4 };
 
-mesh_uniforms mesh_uniforms_find(GLuint program) {
-    return (mesh_uniforms){glGetUniformLocation(program, "u_to_clip"),
-                           glGetUniformLocation(program, "u_drawn_m")};
+unsigned frame_mesh_features(const frame *frm) {
+    return frm->heights->mesh->features;
 }
 
-void frame_set_uniforms(const frame *now, mesh_uniforms uniforms, mat4 to_clip) {
-    scarp_area drawn_m = now->mesh->drawn_m;
-    glUniformMatrix4fv(uniforms.to_clip, 1, GL_FALSE, to_clip[0]);
-    glUniform4f(uniforms.drawn_m, (float)drawn_m.min.x, (float)drawn_m.min.z, (float)drawn_m.max.x,
-                (float)drawn_m.max.z);
+void frame_set_clip(const frame *frm, program_cache *programs, mat4 to_clip) {
+    set_mat4(programs, "u_to_clip", to_clip[0]);
+    set_area(programs, "u_drawn_m", frm->mesh->drawn_m, (scarp_vec3){0});
 }
 
 void frame_clip_to_edges(bool enabled) {
     for (GLenum edge = 0; edge < DRAWN_EDGES; edge++) {
         (enabled ? glEnable : glDisable)(GL_CLIP_DISTANCE0 + edge);
     }
+}
+
+void frame_set_lod_metric(const frame *frm, program_cache *programs) {
+    set_vec4s(programs, "u_lod_metric", 2, (const float *)&frm->mesh->heights.metric);
 }
 
 /// Depth is less than distance, most of all in the view's corners. The finest level's triangles can
@@ -29,29 +30,29 @@ static bool may_reach(const batch *part, bool is_nearest, const depth_slice *sli
            (is_nearest || 0.5F * part->near_m <= slice->far_m * edge_secant);
 }
 
-int frame_draw_mesh(const frame *now, batch_setup *set_up, void *user) {
-    const plan *mesh = now->mesh;
-    scarp_vec3 eye_m = now->view.eye_m;
+int frame_draw_mesh(const frame *frm, mesh_pass pass) {
+    terrain_mesh *geometry = frm->heights->mesh;
+    const mesh_selection *mesh = frm->mesh;
+    scarp_vec3 eye_m = frm->view.eye_m;
     vec3 shift_m = {(float)(mesh->eye_m.x - eye_m.x), (float)(mesh->eye_m.y - eye_m.y),
                     (float)(mesh->eye_m.z - eye_m.z)};
     bool shifted = glm_vec3_norm2(shift_m) > 0;
     int calls = 0;
-    glBindVertexArray(now->mesh_arrays);
+    glBindVertexArray(geometry->arrays);
     glEnable(GL_CULL_FACE);
     frame_clip_to_edges(true);
-    for (int slice = 0; slice < now->depth.count; slice++) {
+    for (int slice = 0; slice < frm->depth.count; slice++) {
         mat4 to_clip;
-        depth_use(&now->depth, slice, &now->view, to_clip);
+        depth_use(&frm->depth, slice, &frm->view, to_clip);
         glm_translate(to_clip, shift_m);
         for (int i = 0; i < mesh->batch_count; i++) {
             const batch *part = &mesh->batches[i];
-            if (!shifted && !may_reach(part, i == 0, &now->depth.slices[slice], &now->view)) {
-                continue;
+            if (shifted || may_reach(part, i == 0, &frm->depth.slices[slice], &frm->view)) {
+                pass.set_up(pass.user, frm, part);
+                frame_set_clip(frm, pass.programs, to_clip);
+                geometry->ops->draw(geometry, part, pass.programs);
+                calls++;
             }
-            frame_set_uniforms(now, set_up(user, now, part), to_clip);
-            glDrawElements(GL_TRIANGLES, (GLsizei)(3 * part->triangle_count), GL_UNSIGNED_INT,
-                           (const void *)(part->first_triangle * sizeof mesh->triangles[0]));
-            calls++;
         }
     }
     frame_clip_to_edges(false);
@@ -59,8 +60,42 @@ int frame_draw_mesh(const frame *now, batch_setup *set_up, void *user) {
     return calls;
 }
 
-void frame_clear(const frame *now, const float colour[4]) {
-    glViewport(0, 0, now->view.width_px, now->view.height_px);
+bool frame_trace_silhouette(const frame *frm) {
+    terrain_mesh *geometry = frm->heights->mesh;
+    return !geometry->ops->trace_silhouette ||
+           geometry->ops->trace_silhouette(geometry, &frm->view);
+}
+
+static bool is_multisampled(void) {
+    GLint samples = 0;
+    glGetIntegerv(GL_SAMPLES, &samples);
+    return samples > 1;
+}
+
+int frame_draw_silhouette(const frame *frm, mesh_pass pass) {
+    terrain_mesh *geometry = frm->heights->mesh;
+    if (!geometry->ops->draw_silhouette || is_multisampled()) {
+        return 0;
+    }
+    int calls = 0;
+    glBindVertexArray(geometry->silhouette_arrays);
+    frame_clip_to_edges(true);
+    for (int slice = frm->depth.count - 1; slice >= 0; slice--) {
+        mat4 to_clip;
+        depth_use(&frm->depth, slice, &frm->view, to_clip);
+        glDepthMask(GL_FALSE);
+        for (int i = frm->mesh->batch_count - 1; i >= 0; i--) {
+            pass.set_up(pass.user, frm, &frm->mesh->batches[i]);
+            frame_set_clip(frm, pass.programs, to_clip);
+            calls += geometry->ops->draw_silhouette(geometry, &frm->mesh->batches[i]);
+        }
+    }
+    frame_clip_to_edges(false);
+    return calls;
+}
+
+void frame_clear(const frame *frm, const float colour[4]) {
+    glViewport(0, 0, frm->view.width_px, frm->view.height_px);
     glDepthMask(GL_TRUE);
     glClearColor(colour[0], colour[1], colour[2], colour[3]);
     glClearDepth(0);

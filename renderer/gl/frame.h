@@ -1,36 +1,50 @@
-// All that a pass needs to draw the terrain, and the loop over its batches that the passes share.
+// All that a pass needs to draw the terrain, and the loops over its batches that the passes share.
+// They are the only way from a pass to the mesh.
 #pragma once
 
 #include "gl/depth.h"
+#include "gl/gpu_timers.h"
 #include "gl/layer.h"
-#include "mesh/roam/roam.h"
 
 typedef struct frame {
     projection view;
     scarp_look look;
     depth_slices depth;
     const layer *heights;
-    const layer *imagery; ///< NULL if there is none.
-    const plan *mesh;     ///< Its eye differs from the view's while the view is frozen.
-    GLuint mesh_arrays;   ///< Attribute 0 is a vertex of `mesh`. See shaders/mesh/mesh.glsl.
+    const layer *imagery;       ///< NULL if there is none.
+    const mesh_selection *mesh; ///< Its eye differs from the view's while the view is frozen.
+    gpu_timers *timers;
+    /// Passes should spend memory to save filtering, as suits a software rasteriser.
+    bool avoids_filtering;
 } frame;
 
-/// The uniforms of shaders/mesh/mesh.glsl in one program.
-typedef struct mesh_uniforms {
-    GLint to_clip, drawn_m;
-} mesh_uniforms;
+/// What to add to the features of a program that includes shaders/mesh/mesh.glsl.
+unsigned frame_mesh_features(const frame *frm);
 
-mesh_uniforms mesh_uniforms_find(GLuint program);
-void frame_set_uniforms(const frame *now, mesh_uniforms uniforms, mat4 to_clip);
+/// Sets the uniforms of shaders/mesh/clip.glsl in the current program.
+void frame_set_clip(const frame *frm, program_cache *programs, mat4 to_clip);
 
-/// Turns the clip distances of shaders/mesh/mesh.glsl on or off.
+/// Turns its clip distances on or off.
 void frame_clip_to_edges(bool enabled);
 
-/// Puts a program in use, binds the textures for a batch, and returns the program's uniforms.
-typedef mesh_uniforms batch_setup(void *user, const frame *now, const batch *part);
+/// Sets a `vec4[2]` for shaders/mesh/lod_distance.glsl, to the metric of the ranges that shade.
+void frame_set_lod_metric(const frame *frm, program_cache *programs);
+
+typedef struct mesh_pass {
+    program_cache *programs;
+    /// Puts a program in use, and binds the textures for a batch.
+    void (*set_up)(void *user, const frame *frm, const batch *part);
+    void *user;
+} mesh_pass;
 
 /// Draws the mesh front to back, in every depth slice, and returns the number of draw calls.
-int frame_draw_mesh(const frame *now, batch_setup *set_up, void *user);
+int frame_draw_mesh(const frame *frm, mesh_pass pass);
+
+/// Edge antialiasing, where the mesh has it and the framebuffer is not multisampled: a strip one
+/// pixel wide along the silhouette, to be blended. Trace it in the update; that returns false if
+/// memory runs out.
+bool frame_trace_silhouette(const frame *frm);
+int frame_draw_silhouette(const frame *frm, mesh_pass pass);
 
 /// Clears the colour and the depth of the view.
-void frame_clear(const frame *now, const float colour[4]);
+void frame_clear(const frame *frm, const float colour[4]);

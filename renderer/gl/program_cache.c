@@ -6,8 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const feature_names[] = {"BLEND",  "DETAIL", "DISC", "FIRE", "IMAGERY",
-                                            "CLOUDS", "NIGHT",  "FINE", "FIRES"};
+static const char *const feature_names[] = {"BLEND",   "DETAIL",  "DISC",   "FIRE",
+                                            "IMAGERY", "CLOUDS",  "NIGHT",  "FINE",
+                                            "FIRES",   "PATCHES", "CORNERS"};
 
 typedef struct sampler {
     const char *name;
@@ -17,6 +18,8 @@ typedef struct sampler {
 static const sampler own_samplers[] = {
     {"u_heights", UNIT_HEIGHTS},
     {"u_next_heights", UNIT_NEXT_HEIGHTS},
+    {"u_patch_heights", UNIT_PATCH_HEIGHTS},
+    {"u_next_patch_heights", UNIT_NEXT_PATCH_HEIGHTS},
     {"u_ground", UNIT_GROUND},
     {"u_next_ground", UNIT_NEXT_GROUND},
     {"u_light", UNIT_LIGHT},
@@ -146,10 +149,6 @@ static cached_uniform *find_uniform(cached_program *program, const char *name) {
     added->name = name;
     added->location = glGetUniformLocation(program->name, name);
     return added;
-}
-
-GLint uniform(program_cache *cache, const char *name) {
-    return find_uniform(cache->current, name)->location;
 }
 
 // Stores a value, and returns whether GL needs it.

@@ -18,12 +18,14 @@ typedef enum texture_unit {
     UNIT_WEATHER,
     UNIT_SKY,
     UNIT_PANORAMA,
-    UNIT_HAZE = 13,
+    UNIT_PATCH_HEIGHTS,
+    UNIT_HAZE,
     UNIT_NEAR_SHADOW,
     UNIT_FAR_SHADOW,
     UNIT_COUNT,
     // Those that no program uses together share a unit.
     UNIT_NEXT_HEIGHTS = UNIT_NEXT_IMAGE,
+    UNIT_NEXT_PATCH_HEIGHTS = UNIT_WEATHER,
     UNIT_SHADOW = UNIT_NEXT_LIGHT,
     UNIT_PATTERN = UNIT_NEXT_LIGHT,
     UNIT_INSTANCES = UNIT_WEATHER,
@@ -42,9 +44,11 @@ enum {
     WITH_NIGHT = 1 << 6,
     WITH_FINE = 1 << 7,
     WITH_FIRES = 1 << 8,
+    WITH_PATCHES = 1 << 9,
+    WITH_CORNERS = 1 << 10,
 };
 
-enum { MAX_UNIFORMS = 32, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 192 };
+enum { MAX_UNIFORMS = 40, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 192 };
 
 typedef struct cached_uniform {
     const char *name;
@@ -96,9 +100,6 @@ void bind_texture_to(program_cache *cache, texture_unit unit, GLenum target, GLu
 static inline void bind_texture(program_cache *cache, texture_unit unit, GLuint texture) {
     bind_texture_to(cache, unit, GL_TEXTURE_2D, texture);
 }
-
-/// The location of a uniform of the current program, for code that always sets it directly.
-GLint uniform(program_cache *cache, const char *name);
 
 /// Sets a uniform of the current program. `type` is such as GL_FLOAT_VEC4. `name` must be static.
 void set_uniform(program_cache *cache, const char *name, GLenum type, int count,

@@ -1,7 +1,6 @@
 #include "gl/residency.h"
 
 #include "base/status.h"
-#include "clipmap/level_selection.h"
 
 #include <SDL_cpuinfo.h>
 
@@ -23,6 +22,8 @@ static scarp_status check_desc(const scarp_renderer_desc *desc, scarp_error *err
         problem = "upload_budget_bytes must be at least 1024";
     } else if (desc->worker_count < 0) {
         problem = "worker_count is negative";
+    } else if (desc->mesh != SCARP_MESH_GPU && desc->mesh != SCARP_MESH_CPU) {
+        problem = "mesh is not a scarp_mesh";
     }
     if (problem) {
         return fail(error, SCARP_BAD_ARGUMENT, "scarp_renderer_desc.%s", problem);
@@ -58,12 +59,19 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, sc
     if (!self->uploads) {
         return SCARP_UNSUPPORTED;
     }
-    scarp_source heights = *desc->heights;
-    heights.origin_m = (scarp_vec2){0};
-    status = layer_init(&self->heights, &heights, TEXEL_R32F, self->uploads, &full, error);
+    layer *heights = &self->heights;
+    heights->uploads = self->imagery.uploads = self->uploads;
+    heights->mesh = desc->mesh == SCARP_MESH_GPU
+                        ? patch_mesh_create(desc->size_texels, &heights->map, heights->textures)
+                        : roam_mesh_create();
+    if (!heights->mesh) {
+        return fail(error, SCARP_NO_MEMORY, "not enough memory for the mesh");
+    }
+    scarp_source source = *desc->heights;
+    source.origin_m = (scarp_vec2){0};
+    status = layer_init(heights, &source, &full, error);
     if (status == SCARP_OK && desc->imagery) {
-        status =
-            layer_init(&self->imagery, desc->imagery, TEXEL_RGBA8, self->uploads, &full, error);
+        status = layer_init(&self->imagery, desc->imagery, &full, error);
     }
     return status;
 }
@@ -74,36 +82,29 @@ void residency_free(residency *self) {
     uploader_destroy(self->uploads);
 }
 
-typedef struct clearance_query {
-    const layer *heights;
-    const projection *view;
-} clearance_query;
-
-static double clearance_m(const void *user, double reach_m) {
-    const clearance_query *query = user;
-    return layer_clearance_m(query->heights, query->view, reach_m);
-}
-
-/// The lesser of the eye's last two steps, so that one jump does not count as speed.
-static double steady_step_m(residency *self, scarp_vec3 eye_m) {
-    double step_m = fmax(fabs(eye_m.x - self->last_eye_m.x), fabs(eye_m.z - self->last_eye_m.z));
-    double steady_m = fmin(step_m, self->last_step_m);
-    self->last_eye_m = eye_m;
+/// Moves the focus. Its speed is the lesser of its last two steps, so that a jump does not count.
+static void follow_view(residency *self, level_needs *needs) {
+    needs->centre = select_focus(needs);
+    scarp_vec3 from_m = self->centre.at_m;
+    scarp_vec3 to_m = needs->centre.at_m;
+    double step_m = fmax(fabs(to_m.x - from_m.x), fabs(to_m.z - from_m.z));
+    needs->step_m = needs->wait ? 0 : fmin(step_m, self->last_step_m);
+    self->centre = needs->centre;
     self->last_step_m = step_m;
-    return steady_m;
 }
 
-static scarp_status update_layer(residency *self, layer *own, const level_needs *need, bool wait,
+static scarp_status update_layer(residency *self, layer *own, level_needs *needs,
                                  scarp_error *error) {
     clipmap *map = &own->map;
-    scarp_vec2 eye_m = {need->view->eye_m.x, need->view->eye_m.z};
     for (;;) {
         self->filled_bytes +=
-            clipmap_collect(map, wait ? SIZE_MAX : self->budget_bytes - self->filled_bytes);
-        int sizes_texels[MAX_LEVELS];
-        select_levels(need, map, sizes_texels);
-        scarp_status status = clipmap_follow(map, eye_m, sizes_texels, error);
-        if (status != SCARP_OK || !wait || !clipmap_is_busy(map)) {
+            clipmap_collect(map, needs->wait ? SIZE_MAX : self->budget_bytes - self->filled_bytes);
+        if (own == &self->heights) {
+            follow_view(self, needs);
+        }
+        select_levels(needs, map);
+        scarp_status status = clipmap_follow(map, needs->wait, error);
+        if (status != SCARP_OK || !needs->wait || !clipmap_is_busy(map)) {
             self->loaded = self->loaded && clipmap_is_loaded(map);
             return status;
         }
@@ -118,18 +119,20 @@ void residency_pause(residency *self) {
 
 scarp_status residency_update(residency *self, const residency_request *request,
                               scarp_error *error) {
-    double step_m = steady_step_m(self, request->view->eye_m);
-    clearance_query query = {&self->heights, request->view};
-    level_needs need = {request->view, self->size_texels, request->wait ? 0 : step_m, clearance_m,
-                        &query};
+    level_needs needs = {.view = request->view,
+                         .heights = &self->heights.map,
+                         .size_texels = self->size_texels,
+                         .sizes = self->heights.mesh->sizes,
+                         .wait = request->wait};
     self->loaded = true;
-    self->filled_bytes = 0;
+    self->filled_bytes = self->heights.flushed_bytes = self->imagery.flushed_bytes = 0;
     residency_pause(self);
     uploader_begin(self->uploads);
-    scarp_status status = update_layer(self, &self->heights, &need, request->wait, error);
+    scarp_status status = update_layer(self, &self->heights, &needs, error);
     if (status == SCARP_OK && self->has_imagery && request->with_imagery) {
-        status = update_layer(self, &self->imagery, &need, request->wait, error);
+        status = update_layer(self, &self->imagery, &needs, error);
     }
-    self->sent_bytes = uploader_end(self->uploads);
+    self->sent_bytes =
+        uploader_end(self->uploads) + self->heights.flushed_bytes + self->imagery.flushed_bytes;
     return status;
 }

@@ -1,7 +1,6 @@
 // What is resident: the layers of heights and imagery, kept around the eye.
 #pragma once
 
-#include "base/projection.h"
 #include "gl/layer.h"
 
 typedef struct residency {
@@ -11,14 +10,14 @@ typedef struct residency {
     int size_texels;
     size_t budget_bytes;
 
-    scarp_vec3 last_eye_m;
+    focus centre; ///< Of the last update.
     double last_step_m;
 
     bool loaded;                     ///< After the last update, no level was waiting for texels.
     size_t filled_bytes, sent_bytes; ///< In the last update: from the sources, and to GL.
 } residency;
 
-/// Free it even on failure.
+/// The descriptor's `mesh` must not be SCARP_MESH_AUTO. Free it even on failure.
 scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, scarp_error *error);
 void residency_free(residency *self);
 

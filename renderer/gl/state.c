@@ -29,6 +29,12 @@ scarp_status state_load_gl(void *(*get_proc)(const char *name), scarp_error *err
     return SCARP_OK;
 }
 
+bool state_is_software(void) {
+    const char *driver = (const char *)glGetString(GL_RENDERER);
+    return driver && (strstr(driver, "llvmpipe") || strstr(driver, "softpipe") ||
+                      strstr(driver, "Software") || strstr(driver, "SwiftShader"));
+}
+
 void state_reset(void) {
     const GLenum switches[] = {GL_BLEND,
                                GL_COLOR_LOGIC_OP,

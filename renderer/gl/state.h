@@ -7,6 +7,9 @@
 /// Loads GL's functions, and checks that the current context is new enough.
 scarp_status state_load_gl(void *(*get_proc)(const char *name), scarp_error *error);
 
+/// Whether the context rasterises on the CPU.
+bool state_is_software(void);
+
 /// Turns off all that could change a pass's result, and unbinds sampler objects and pixel buffers.
 void state_reset(void);
 

@@ -1,60 +1,86 @@
 #include "mesh/lod_ranges.h"
 
-#include "base/box.h"
+/// Where a range starts to blend, as a share of its end.
+#define SHADING_BLEND_START 0.8F
+#define HEIGHTS_BLEND_START 0.92F
 
-#define BLEND_START 0.8F
+float lod_most_change_m(const lod_metric *metric, scarp_vec2 step_m) {
+    return (float)fmax(step_m.x * metric->scale[0], step_m.z * metric->scale[2]) *
+           (1 + hypotf(metric->lead[0], metric->lead[1]));
+}
 
-/// How far from the eye a level is valid in every direction in which it has any ground.
-static double valid_reach_m(const level *lv, scarp_vec3 eye_m) {
+static lod_metric metric_of(const projection *view, const focus *centre, scarp_vec3 scale) {
+    scarp_vec3 from_m = view->eye_m;
+    double stretch = 1 / (1 - centre->lead.x * centre->lead.x - centre->lead.z * centre->lead.z);
+    return (lod_metric){
+        {(float)(centre->at_m.x - from_m.x), (float)(centre->at_m.y - from_m.y),
+         (float)(centre->at_m.z - from_m.z)},
+        {(float)(stretch * scale.x), (float)(stretch * scale.y), (float)(stretch * scale.z)},
+        {(float)centre->lead.x, (float)centre->lead.z}};
+}
+
+/// The largest range that a level's valid texels hold, wherever it has any ground.
+static double valid_reach_m(const level *lv, const focus *centre, scarp_vec3 scale) {
     scarp_area held = level_area_m(lv, box_grow(lv->valid, -1));
-    double reach_m = INFINITY;
-    reach_m = lv->valid.min.x > lv->extent.min.x ? fmin(reach_m, eye_m.x - held.min.x) : reach_m;
-    reach_m = lv->valid.min.z > lv->extent.min.z ? fmin(reach_m, eye_m.z - held.min.z) : reach_m;
-    reach_m = lv->valid.max.x < lv->extent.max.x ? fmin(reach_m, held.max.x - eye_m.x) : reach_m;
-    reach_m = lv->valid.max.z < lv->extent.max.z ? fmin(reach_m, held.max.z - eye_m.z) : reach_m;
-    return reach_m;
+    scarp_vec3 at_m = centre->at_m;
+    scarp_vec2 lead = centre->lead;
+    const double reaches_m[] = {
+        lv->valid.min.x > lv->extent.min.x ? (at_m.x - held.min.x) / (1 - lead.x) : INFINITY,
+        lv->valid.max.x < lv->extent.max.x ? (held.max.x - at_m.x) / (1 + lead.x) : INFINITY,
+        lv->valid.min.z > lv->extent.min.z ? (at_m.z - held.min.z) / (1 - lead.z) : INFINITY,
+        lv->valid.max.z < lv->extent.max.z ? (held.max.z - at_m.z) / (1 + lead.z) : INFINITY};
+    double reach_m = fmin(scale.x * fmin(reaches_m[0], reaches_m[1]),
+                          scale.z * fmin(reaches_m[2], reaches_m[3]));
+    // The nominal radius keeps the range still while the window steps.
+    return box_equals(lv->valid, lv->extent)
+               ? reach_m
+               : fmin(reach_m, LEVEL_RADIUS * lv->bounds.size_texels * lv->bounds.metres_per_texel);
 }
 
-static bool is_drawable(const level *lv) {
-    return lv->active && !box_is_empty(lv->valid);
-}
-
-rings lod_ranges_make(const clipmap *map, const projection *view) {
-    int top = map->level_count - 1;
-    while (top >= 0 && !is_drawable(&map->levels[top])) {
-        top--;
-    }
+/// `alias_px` is the focal length, or infinity to let ranges go on where their texels alias.
+static lod_ranges make(const clipmap *map, const projection *view, const focus *centre,
+                       scarp_vec3 scale, double alias_px, float blend_start) {
+    int top = clipmap_coarsest(map);
     int finest = top;
-    while (finest > 0 && is_drawable(&map->levels[finest - 1])) {
+    while (finest > 0 && level_is_drawable(&map->levels[finest - 1])) {
         finest--;
     }
-    rings made = {.count = top < 0 ? 0 : top - finest + 1};
+    lod_ranges made = {metric_of(view, centre, scale), .count = top < 0 ? 0 : top - finest + 1};
+    double slid_m = glm_vec3_norm(made.metric.focus_m);
+    double forward = 1 + hypot(centre->lead.x, centre->lead.z);
     double end_m = INFINITY;
     for (int i = made.count - 1; i >= 0; i--) {
         const level *lv = &map->levels[finest + i];
         if (i < made.count - 1) {
-            double texels = view->focal_px;
-            if (!box_equals(lv->valid, lv->extent)) {
-                texels = fmin(texels, lv->bounds.size_texels * (0.5 - LEVEL_SLACK));
-            }
-            // Rings at least double, so that no triangle spans two blends.
-            end_m = fmin(end_m / 2, texels * lv->bounds.metres_per_texel);
-            end_m = fmax(fmin(end_m, valid_reach_m(lv, view->eye_m)), 0);
+            end_m = fmin(end_m / 2, (alias_px * lv->bounds.metres_per_texel - slid_m) / forward);
+            end_m = fmax(fmin(end_m, valid_reach_m(lv, centre, scale)), 0);
         }
-        made.rings[i] = (ring){finest + i, BLEND_START * (float)end_m, (float)end_m};
+        made.ranges[i] = (lod_range){finest + i, blend_start * (float)end_m, (float)end_m};
     }
     return made;
 }
 
-int lod_stage_of(const rings *all, float near_m, float far_m, float same_m[2]) {
+lod_ranges lod_ranges_for_shading(const clipmap *map, const projection *view, const focus *centre) {
+    return make(map, view, centre, (scarp_vec3){1, view->exaggeration, 1}, view->focal_px,
+                SHADING_BLEND_START);
+}
+
+lod_ranges lod_ranges_for_heights(const clipmap *map, const projection *view, const focus *centre) {
+    scarp_vec2 spacing_m = map->levels[0].spacing_m;
+    double least_m = fmin(spacing_m.x, spacing_m.z);
+    return make(map, view, centre, (scarp_vec3){least_m / spacing_m.x, 0, least_m / spacing_m.z},
+                INFINITY, HEIGHTS_BLEND_START);
+}
+
+int lod_stage_of(const lod_ranges *all, float near_m, float far_m, float same_m[2]) {
     if (all->count == 0) {
         return 0;
     }
     int i = 0;
-    while (i < all->count - 1 && far_m > all->rings[i].end_m) {
+    while (i < all->count - 1 && far_m > all->ranges[i].end_m) {
         i++;
     }
-    const ring *own = &all->rings[i];
+    const lod_range *own = &all->ranges[i];
     float start_m = i > 0 ? own[-1].end_m : 0;
     bool blends = far_m > own->blend_m;
     same_m[0] = fmaxf(same_m[0], blends ? own->blend_m : start_m);

@@ -112,7 +112,7 @@ static bool place_cell(scatter_cell *own, const placement *input, scatter_layer 
 
 bool cell_grid_update(cell_grid *grid, const placement *input, scarp_vec3 eye_m, double reach_m,
                       bool wait) {
-    follow(grid, input->ground.map, eye_m);
+    follow(grid, input->ground, eye_m);
     if (grid->is_settled) {
         return false;
     }

@@ -1,8 +1,5 @@
 #include "scatter/height_sample.h"
 
-#include "base/box.h"
-#include "base/triangle.h"
-
 /// The window of a level this coarse reaches about as far as trees are drawn.
 #define PLACEMENT_TEXEL_M 6
 
@@ -20,9 +17,9 @@ bool texels_cover(const level *lv, scarp_box texels, scarp_area area_m) {
     return lv->active && box_equals(box_intersect(wanted, texels), wanted);
 }
 
-int placement_level(const height_field *ground, scarp_area area_m) {
-    for (int i = 0; i < ground->map->level_count; i++) {
-        const level *lv = &ground->map->levels[i];
+int placement_level(const clipmap *ground, scarp_area area_m) {
+    for (int i = 0; i < ground->level_count; i++) {
+        const level *lv = &ground->levels[i];
         // A small terrain may never need a level that coarse.
         bool holds_all = lv->active && box_equals(lv->valid, lv->extent);
         if (holds_all || fmin(lv->spacing_m.x, lv->spacing_m.z) >= PLACEMENT_TEXEL_M) {
@@ -36,28 +33,17 @@ static bool holds_cell(const level *lv, int64_t x, int64_t z) {
     return lv->active && box_holds(lv->valid, x, z) && box_holds(lv->valid, x + 1, z + 1);
 }
 
-height_sample height_sample_at(const height_field *ground, int index, scarp_vec2 at_m) {
-    const level *lv = &ground->map->levels[index];
-    scarp_vec2 place = in_texels(lv, at_m);
-    int64_t x = texel_floor(place.x);
-    int64_t z = texel_floor(place.z);
-    if (!holds_cell(lv, x, z)) {
-        return (height_sample){.height_m = NAN};
-    }
-    float corners_m[4];
-    for (int i = 0; i < 4; i++) {
-        corners_m[i] = relief_at(&ground->reliefs[index], x + i % 2, z + i / 2)->height_m;
-    }
-    triangle_plane plane =
-        triangle_at(corners_m, (scarp_texel){x, z}, place.x - (double)x, place.z - (double)z);
+height_sample height_sample_at(const clipmap *ground, int index, scarp_vec2 at_m) {
+    const level *lv = &ground->levels[index];
+    triangle_plane plane = level_surface_at(lv, at_m);
     return (height_sample){plane.height_m,
                            {plane.rise_u_m / lv->spacing_m.x, plane.rise_v_m / lv->spacing_m.z}};
 }
 
-height_sample height_sample_finest(const height_field *ground, int coarsest, scarp_vec2 at_m) {
+height_sample height_sample_finest(const clipmap *ground, int coarsest, scarp_vec2 at_m) {
     int index = coarsest;
     for (; index > 0; index--) {
-        const level *finer = &ground->map->levels[index - 1];
+        const level *finer = &ground->levels[index - 1];
         scarp_vec2 place = in_texels(finer, at_m);
         if (!holds_cell(finer, texel_floor(place.x), texel_floor(place.z))) {
             break;

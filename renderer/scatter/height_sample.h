@@ -2,12 +2,6 @@
 #pragma once
 
 #include "clipmap/clipmap.h"
-#include "mesh/roam/error_pyramid.h"
-
-typedef struct height_field {
-    const clipmap *map;
-    const relief *reliefs; ///< One for each level.
-} height_field;
 
 typedef struct height_sample {
     double height_m; ///< NaN where there is no data.
@@ -19,10 +13,10 @@ bool texels_cover(const level *lv, scarp_box texels, scarp_area area_m);
 
 /// The level by which to decide what grows in an area, or -1 while that is not resident there.
 /// It is the same wherever the eye is, so that the decision is too.
-int placement_level(const height_field *ground, scarp_area area_m);
+int placement_level(const clipmap *ground, scarp_area area_m);
 
 /// The triangulated surface of one level.
-height_sample height_sample_at(const height_field *ground, int index, scarp_vec2 at_m);
+height_sample height_sample_at(const clipmap *ground, int index, scarp_vec2 at_m);
 
 /// That of the finest level that is resident at a point, up to `coarsest`.
-height_sample height_sample_finest(const height_field *ground, int coarsest, scarp_vec2 at_m);
+height_sample height_sample_finest(const clipmap *ground, int coarsest, scarp_vec2 at_m);

@@ -40,7 +40,7 @@ static double prominence_m(const slot *own) {
         double off_m = side & 1 ? KNOLL_M : -KNOLL_M;
         scarp_vec2 at_m = {own->at_m.x + (side & 2 ? off_m : 0),
                            own->at_m.z + (side & 2 ? 0 : off_m)};
-        double height_m = height_sample_at(&own->input->ground, own->level_index, at_m).height_m;
+        double height_m = height_sample_at(own->input->ground, own->level_index, at_m).height_m;
         sum_m += isnan(height_m) ? 0 : own->at_m.y - height_m;
     }
     return sum_m / 4;
@@ -121,17 +121,17 @@ static bool fill_slot(slot *own, scatter_layer which, scarp_vec2 at_m, scatter_i
     static bool (*const choose[])(slot *, scatter_instance *) = {
         [LAYER_GRASS] = choose_grass, [LAYER_SCRUB] = choose_scrub, [LAYER_TREES] = choose_tree};
     const placement *input = own->input;
-    height_sample broad = height_sample_at(&input->ground, own->level_index, at_m);
+    height_sample broad = height_sample_at(input->ground, own->level_index, at_m);
     if (!isfinite(broad.height_m) || broad.height_m <= input->land->sea_level_m + 0.5) {
         return false;
     }
     own->at_m = (scarp_vec3){at_m.x, broad.height_m, at_m.z};
     own->slope = sqrt(broad.rise.x * broad.rise.x + broad.rise.z * broad.rise.z);
     own->shares = biome_cover(input->land, input->noise, own->at_m, own->slope);
-    if (!choose[which](own, out) || !is_within_data(&input->ground.map->source, at_m)) {
+    if (!choose[which](own, out) || !is_within_data(&input->ground->source, at_m)) {
         return false;
     }
-    height_sample exact = height_sample_finest(&input->ground, own->level_index, at_m);
+    height_sample exact = height_sample_finest(input->ground, own->level_index, at_m);
     out->foot_m[1] = (float)exact.height_m;
     if (out->kind >= KIND_STONE) {
         out->rise[0] = sixty_fourths(exact.rise.x);
@@ -146,7 +146,7 @@ int place_instances(const placement *input, scatter_layer which, scarp_texel cel
     scarp_vec2 corner_m = {(double)cell.x * cell_m, (double)cell.z * cell_m};
     scarp_area around_m = {{corner_m.x - KNOLL_M, corner_m.z - KNOLL_M},
                            {corner_m.x + cell_m + KNOLL_M, corner_m.z + cell_m + KNOLL_M}};
-    int level_index = placement_level(&input->ground, around_m);
+    int level_index = placement_level(input->ground, around_m);
     if (level_index < 0) {
         return -1;
     }

@@ -21,7 +21,7 @@ typedef struct scatter_instance {
 } scatter_instance;
 
 typedef struct placement {
-    height_field ground;
+    const clipmap *ground;
     const biome *land;
     const noise_table *noise;
 } placement;

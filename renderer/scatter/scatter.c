@@ -125,7 +125,7 @@ static unsigned features_of(const frame *frm) {
 
 // Returns whether any instance has changed.
 static bool update_cells(scatter *self, const shading_context *ctx, const frame *frm, bool wait) {
-    placement input = {{&frm->heights->map, frm->heights->reliefs}, &ctx->land, &ctx->noise};
+    placement input = {&frm->heights->map, &ctx->land, &ctx->noise};
     bool is_current = self->is_current && biome_equals(&self->placed_for, &ctx->land) &&
                       self->reach_scale == ctx->quality.scatter_reach;
     bool has_changed = !is_current;

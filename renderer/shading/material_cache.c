@@ -6,27 +6,26 @@
 /// Baking reads neighbours, so texels this near to a change or to the old edge are baked again.
 enum { MARGIN_TEXELS = 2 };
 
-static bool is_drawable(const level *lv) {
-    return lv->active && !box_is_empty(lv->valid);
+static void free_level(material_level *own) {
+    GLuint textures[] = {own->ground, own->light, own->shadow};
+    glDeleteTextures(3, textures);
+    *own = (material_level){0};
 }
 
 void material_cache_invalidate(material_cache *all, const clipmap *heights) {
     for (int i = 0; i < heights->level_count; i++) {
         const level *lv = &heights->levels[i];
         material_level *own = &all->levels[i];
-        bool kept = is_drawable(lv) && own->size_texels == lv->bounds.size_texels;
+        if (lv->bounds.size_texels == 0 && own->size_texels > 0) {
+            free_level(own);
+        }
+        bool kept = level_is_drawable(lv) && own->size_texels == lv->bounds.size_texels;
         own->baked = kept ? box_intersect(own->baked, lv->valid) : (scarp_box){0};
         own->follows = own->follows && 2 * box_area(own->baked) > box_area(lv->valid);
         for (int j = 0; j < lv->fresh_count; j++) {
             own->edited = box_enclose(own->edited, box_intersect(lv->fresh[j], own->baked));
         }
     }
-}
-
-static void free_level(material_level *own) {
-    GLuint textures[] = {own->ground, own->light, own->shadow};
-    glDeleteTextures(3, textures);
-    *own = (material_level){0};
 }
 
 static void resize(material_level *own, program_cache *programs, int size_texels) {
@@ -78,10 +77,8 @@ static bool extend(baker *job, int index, scarp_box wanted) {
     if (box_is_empty(had)) {
         return bake(job, index, wanted);
     }
-    const scarp_box sides[] = {{wanted.min, {wanted.max.x, had.min.z}},
-                               {{wanted.min.x, had.max.z}, wanted.max},
-                               {{wanted.min.x, had.min.z}, {had.min.x, had.max.z}},
-                               {{had.max.x, had.min.z}, {wanted.max.x, had.max.z}}};
+    scarp_box sides[4];
+    box_subtract(wanted, had, sides);
     for (int i = 0; i < 4; i++) {
         if (!box_is_empty(sides[i]) && !bake(job, index, box_grow(sides[i], MARGIN_TEXELS))) {
             return false;
@@ -149,10 +146,7 @@ static bool is_same_params(const material_params *a, const material_params *b) {
 bool material_cache_bake(material_cache *all, program_cache *programs, const material_work *work,
                          scarp_error *error) {
     const level *levels = work->heights->map.levels;
-    int coarsest = work->heights->map.level_count - 1;
-    while (coarsest >= 0 && !is_drawable(&levels[coarsest])) {
-        coarsest--;
-    }
+    int coarsest = clipmap_coarsest(&work->heights->map);
     bool has_any = false;
     for (int i = 0; i <= coarsest; i++) {
         has_any = has_any || !box_is_empty(all->levels[i].baked);
@@ -165,7 +159,7 @@ bool material_cache_bake(material_cache *all, program_cache *programs, const mat
     baker job = {all, programs, work, work->budget_texels, error};
     all->behind = false;
     all->finest = coarsest + 1;
-    for (int i = coarsest; i >= 0 && is_drawable(&levels[i]) && !all->behind; i--) {
+    for (int i = coarsest; i >= 0 && level_is_drawable(&levels[i]) && !all->behind; i--) {
         if (!catch_up(&job, i)) {
             return false;
         }
@@ -174,6 +168,7 @@ bool material_cache_bake(material_cache *all, program_cache *programs, const mat
     }
     bool swept = sweep(&job);
     all->behind = all->behind || all->wants_sweep || all->sweep_level > 0;
+    all->baked_texels = work->budget_texels - job.left_texels;
     return swept;
 }
 

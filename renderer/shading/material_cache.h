@@ -11,6 +11,7 @@ typedef struct material_cache {
     material_level levels[MAX_LEVELS];
     int finest, coarsest; ///< Those that can be drawn. None can if finest > coarsest.
     bool behind;          ///< Some level or sweep is not finished.
+    int64_t baked_texels; ///< In the last call.
 
     material_params params;
     bool wants_sweep;

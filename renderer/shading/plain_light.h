@@ -1,8 +1,7 @@
 // Plain shading's light on each level, baked from its heights as strips arrive.
 #pragma once
 
-#include "gl/layer.h"
-#include "gl/program_cache.h"
+#include "gl/frame.h"
 
 /// Starts as zeros.
 typedef struct plain_light {
@@ -14,6 +13,6 @@ typedef struct plain_light {
 
 void plain_light_free(plain_light *self);
 
-/// Bakes what is fresh in `heights`, or everything if the exaggeration has changed.
-bool plain_light_update(plain_light *self, program_cache *programs, const layer *heights,
-                        float exaggeration, scarp_error *error);
+/// Bakes what is fresh in the heights, or everything if the exaggeration has changed.
+bool plain_light_update(plain_light *self, program_cache *programs, const frame *frm,
+                        scarp_error *error);

@@ -2,6 +2,8 @@
 
 #include "base/box.h"
 
+#include <string.h>
+
 static const program_desc PLAIN_PROGRAM = {.vertex = "shading/plain.vert",
                                            .fragment = "shading/plain.frag"};
 
@@ -13,13 +15,17 @@ static const vec3 LEVEL_COLOURS[] = {{1.0F, 0.45F, 0.4F}, {1.0F, 0.8F, 0.35F},
                                      {0.5F, 0.55F, 1.0F}, {0.9F, 0.55F, 0.95F}};
 enum { LEVEL_COLOUR_COUNT = sizeof LEVEL_COLOURS / sizeof LEVEL_COLOURS[0] };
 
+static unsigned features_of(const frame *frm) {
+    return frame_mesh_features(frm) | (frm->avoids_filtering ? WITH_CORNERS : 0U);
+}
+
 scarp_status plain_update(plain *pass, const frame *frm, scarp_error *error) {
     program_cache *programs = &pass->programs;
     program_cache_forget_bindings(programs);
-    bool ready =
-        program_use(programs, &PLAIN_PROGRAM, 0, error) &&
-        program_use(programs, &PLAIN_PROGRAM, WITH_BLEND, error) &&
-        plain_light_update(&pass->light, programs, frm->heights, frm->view.exaggeration, error);
+    unsigned features = features_of(frm);
+    bool ready = program_prepare(programs, &PLAIN_PROGRAM, features, error) &&
+                 program_prepare(programs, &PLAIN_PROGRAM, features | WITH_BLEND, error) &&
+                 plain_light_update(&pass->light, programs, frm, error);
     return ready ? SCARP_OK : SCARP_UNSUPPORTED;
 }
 
@@ -36,7 +42,7 @@ static void set_colour(plain *pass, const frame *frm, const batch *part) {
     vec3 colour;
     memcpy(colour, pass->as_lines ? LINES : GROUND, sizeof colour);
     if (frm->look.shading == SCARP_SHADING_LEVELS) {
-        int number = frm->heights->map.levels[part->heights.ring.index].number;
+        int number = frm->heights->map.levels[part->heights.range.index].number;
         const float *own = LEVEL_COLOURS[floor_mod(number, LEVEL_COLOUR_COUNT)];
         const float *next =
             LEVEL_COLOURS[floor_mod(number + part->heights.blends, LEVEL_COLOUR_COUNT)];
@@ -47,11 +53,12 @@ static void set_colour(plain *pass, const frame *frm, const batch *part) {
     set_vec3s(&pass->programs, "u_colour", 1, colour);
 }
 
-static mesh_uniforms set_up(void *user, const frame *frm, const batch *part) {
+static void set_up(void *user, const frame *frm, const batch *part) {
     plain *pass = user;
     program_cache *programs = &pass->programs;
-    ring own = part->heights.ring;
-    program_use(programs, &PLAIN_PROGRAM, part->heights.blends ? WITH_BLEND : 0, NULL);
+    lod_range own = part->heights.range;
+    program_use(programs, &PLAIN_PROGRAM,
+                features_of(frm) | (part->heights.blends ? WITH_BLEND : 0U), NULL);
     set_colour(pass, frm, part);
     int sizes[] = {1, 1};
     for (int next = 0; next <= part->heights.blends; next++) {
@@ -65,22 +72,23 @@ static mesh_uniforms set_up(void *user, const frame *frm, const batch *part) {
     }
     set_vec2(programs, "u_sizes", sizes[0], sizes[1]);
     if (part->heights.blends) {
-        set_vec3(programs, "u_blend", own.blend_m, 1 / fmaxf(own.end_m - own.blend_m, 1e-6F),
-                 frm->view.exaggeration);
+        set_vec2(programs, "u_blend", own.blend_m, 1 / fmaxf(own.end_m - own.blend_m, 1e-6F));
+        frame_set_lod_metric(frm, programs);
     }
-    return (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")};
 }
 
 int plain_draw(plain *pass, const frame *frm) {
     program_cache_forget_bindings(&pass->programs);
+    mesh_pass drawing = {&pass->programs, set_up, pass};
+    gpu_timers_mark(frm->timers, SCARP_PASS_TERRAIN);
     frame_clear(frm, SKY);
-    int calls = frame_draw_mesh(frm, set_up, pass);
+    int calls = frame_draw_mesh(frm, drawing);
     if (frm->look.shading == SCARP_SHADING_WIREFRAME) {
         pass->as_lines = true;
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
         glEnable(GL_POLYGON_OFFSET_LINE);
         glPolygonOffset(1, 2);
-        calls += frame_draw_mesh(frm, set_up, pass);
+        calls += frame_draw_mesh(frm, drawing);
         glDisable(GL_POLYGON_OFFSET_LINE);
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
         pass->as_lines = false;

@@ -2,6 +2,8 @@
 
 #include "gl/bake.h"
 
+#include <string.h>
+
 /// A flame's light at one metre, for each square metre of its outline. Set by eye, for the night's
 /// exposure.
 #define FIRE_LIGHT_PER_M2 420.0
@@ -86,6 +88,10 @@ static void put_shadow_maps(scene_light *light, const frame *frm, const material
         float shift = 0.5F / (float)all->levels[index].size_texels;
         put(light->block.shadows[i], to_rgb(mapping[2] + shift, mapping[3] + shift, mapping[0]),
             mapping[1]);
+        // With a long lens, the window is not centred on the eye.
+        scarp_vec2 centre_m = levels[index].wanted.centre_m;
+        light->block.shadow_centres[i] = (float)(centre_m.x - frm->view.eye_m.x) * mapping[0];
+        light->block.shadow_centres[2 + i] = (float)(centre_m.z - frm->view.eye_m.z) * mapping[1];
         light->shadows[i] = all->levels[index].shadow;
         index =
             index + FAR_SHADOW_LEVELS < all->coarsest ? index + FAR_SHADOW_LEVELS : all->coarsest;

@@ -14,6 +14,7 @@ typedef struct scene_block {
     float gas[4], dust[4], dark[4];
     float shadows[2][4];
     float fires[LIT_FIRES][4];
+    float shadow_centres[4];
 } scene_block;
 
 typedef struct scene_light {

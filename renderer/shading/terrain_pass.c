@@ -17,7 +17,7 @@ static const program_desc MAP_PROGRAM = {.vertex = "shading/terrain.vert",
 static unsigned features_of(const shading_context *ctx, const frame *frm, const batch *part) {
     bool draped = lod_has_imagery(frm, part);
     bool blends = lod_drawable(ctx, part->heights).blends || (draped && part->imagery.blends);
-    unsigned features = blends ? WITH_BLEND : 0;
+    unsigned features = frame_mesh_features(frm) | (blends ? WITH_BLEND : 0U);
     if (is_map(&frm->look)) {
         return features;
     }
@@ -29,10 +29,8 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, const 
     return features | scene_light_fire_features(&ctx->light, near_m);
 }
 
-static bool use_program(shading_context *ctx, const frame *frm, const batch *part,
-                        scarp_error *error) {
-    return program_use(&ctx->programs, is_map(&frm->look) ? &MAP_PROGRAM : &SURFACE_PROGRAM,
-                       features_of(ctx, frm, part), error);
+static const program_desc *program_of(const frame *frm) {
+    return is_map(&frm->look) ? &MAP_PROGRAM : &SURFACE_PROGRAM;
 }
 
 static void set_map(shading_context *ctx, const frame *frm) {
@@ -85,90 +83,45 @@ static void set_frame_uniforms(shading_context *ctx, const frame *frm) {
     set_vec2(&ctx->programs, "u_hidden", -3 * water_lift(&frm->view), hidden_m - 1);
 }
 
-static mesh_uniforms set_up(void *user, const frame *frm, const batch *part) {
+static void set_up(void *user, const frame *frm, const batch *part) {
     shading_context *ctx = user;
-    use_program(ctx, frm, part, NULL);
-    lod_bind_levels(ctx, frm, part);
+    program_use(&ctx->programs, program_of(frm), features_of(ctx, frm, part), NULL);
+    lod_bind_levels(ctx, frm, part, is_map(&frm->look));
     if (program_needs_frame_uniforms(&ctx->programs)) {
         set_frame_uniforms(ctx, frm);
     }
-    return (mesh_uniforms){uniform(&ctx->programs, "u_to_clip"),
-                           uniform(&ctx->programs, "u_drawn_m")};
 }
 
-static bool prepare_edges(terrain_pass *self, const frame *frm, scarp_error *error) {
-    if (!silhouette_trace(&self->outline, frm->mesh, &frm->view)) {
-        fail(error, SCARP_NO_MEMORY, "not enough memory for the ridges' outline");
-        return false;
-    }
-    if (!self->edge_arrays) {
-        glGenVertexArrays(1, &self->edge_arrays);
-        glGenBuffers(1, &self->edge_buffer);
-    }
-    const GLsizei stride = sizeof *self->outline.vertices;
-    glBindVertexArray(self->edge_arrays);
-    glBindBuffer(GL_ARRAY_BUFFER, self->edge_buffer);
-    glBufferData(GL_ARRAY_BUFFER,
-                 (GLsizeiptr)self->outline.first_vertex[frm->mesh->batch_count] * stride,
-                 self->outline.vertices, GL_STREAM_DRAW);
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride, NULL);
-    glVertexAttribPointer(1, 1, GL_FLOAT, GL_FALSE, stride, (const void *)sizeof(vec3));
-    glEnableVertexAttribArray(0);
-    glEnableVertexAttribArray(1);
-    return true;
+static bool has_silhouette(const shading_context *ctx, const frame *frm) {
+    return ctx->quality.edge_antialiasing && !is_frozen_elsewhere(frm);
 }
 
-void terrain_free(terrain_pass *self) {
-    silhouette_free(&self->outline);
-    glDeleteVertexArrays(1, &self->edge_arrays);
-    glDeleteBuffers(1, &self->edge_buffer);
-}
-
-bool terrain_prepare(terrain_pass *self, shading_context *ctx, const frame *frm,
-                     scarp_error *error) {
-    self->has_edges = ctx->quality.edge_antialiasing && !is_frozen_elsewhere(frm);
+bool terrain_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
     for (int i = 0; i < frm->mesh->batch_count; i++) {
-        if (!use_program(ctx, frm, &frm->mesh->batches[i], error)) {
+        if (!program_prepare(&ctx->programs, program_of(frm),
+                             features_of(ctx, frm, &frm->mesh->batches[i]), error)) {
             return false;
         }
     }
-    return !self->has_edges || prepare_edges(self, frm, error);
+    if (has_silhouette(ctx, frm) && !frame_trace_silhouette(frm)) {
+        fail(error, SCARP_NO_MEMORY, "not enough memory for the ridges' outline");
+        return false;
+    }
+    return true;
 }
 
 int terrain_draw(shading_context *ctx, const frame *frm) {
     bind_texture_to(&ctx->programs, UNIT_DETAIL, GL_TEXTURE_2D_ARRAY, ctx->textures.detail);
-    glVertexAttrib1f(1, 0);
     if (water_is_drawn(ctx, frm)) {
         glEnable(GL_CLIP_DISTANCE4);
     }
-    int calls = frame_draw_mesh(frm, set_up, ctx);
+    int calls = frame_draw_mesh(frm, (mesh_pass){&ctx->programs, set_up, ctx});
     glDisable(GL_CLIP_DISTANCE4);
     return calls;
 }
 
-int terrain_draw_silhouette(const terrain_pass *self, shading_context *ctx, const frame *frm) {
-    GLint samples = 0;
-    glGetIntegerv(GL_SAMPLES, &samples);
-    if (!self->has_edges || samples > 1) {
-        return 0;
-    }
-    const plan *mesh = frm->mesh;
-    const uint32_t *first = self->outline.first_vertex;
-    int calls = 0;
-    glBindVertexArray(self->edge_arrays);
-    frame_clip_to_edges(true);
-    for (int slice = frm->depth.count - 1; slice >= 0; slice--) {
-        mat4 to_clip;
-        depth_use(&frm->depth, slice, &frm->view, to_clip);
-        glDepthMask(GL_FALSE);
-        for (int i = mesh->batch_count - 1; i >= 0; i--) {
-            if (first[i + 1] > first[i]) {
-                frame_set_uniforms(frm, set_up(ctx, frm, &mesh->batches[i]), to_clip);
-                glDrawArrays(GL_TRIANGLES, (GLint)first[i], (GLsizei)(first[i + 1] - first[i]));
-                calls++;
-            }
-        }
-    }
-    frame_clip_to_edges(false);
-    return calls;
+int terrain_draw_silhouette(shading_context *ctx, const frame *frm) {
+    return has_silhouette(ctx, frm)
+               ? frame_draw_silhouette(frm, (mesh_pass){&ctx->programs, set_up, ctx})
+               : 0;
 }

@@ -57,24 +57,63 @@ typedef struct sea_ring {
     double inner_m, outer_m; ///< Horizontal distances from the eye.
 } sea_ring;
 
+/// The bearings that may be in view: the cone around the view's corners, seen from above.
+typedef struct view_sector {
+    double bearing_rad, half_rad;
+    double nearest_per_height; ///< How far out level ground comes into view.
+} view_sector;
+
+static view_sector sector_of(const projection *view) {
+    double cone_rad = atan(hypot((double)view->tan_half_x, view->tan_half_y));
+    double flatness = hypot((double)view->ahead[0], view->ahead[2]);
+    double steepest_rad = cone_rad + atan2(-view->ahead[1], flatness);
+    return (view_sector){atan2((double)view->ahead[2], view->ahead[0]),
+                         sin(cone_rad) < flatness ? asin(sin(cone_rad) / flatness) : PI,
+                         steepest_rad < PI / 2 ? 1 / tan(fmax(steepest_rad, 1e-6)) : 0};
+}
+
+// With a long lens, a window lies ahead of the eye, and may not hold its ring's part in view.
+static bool holds_sector(const level *lv, scarp_vec3 eye_m, view_sector seen,
+                         const double radii_m[2]) {
+    bool holds = true;
+    for (int i = 0; i < 10 && holds; i++) {
+        double rad = seen.bearing_rad + seen.half_rad * (0.5 * (i % 5) - 1);
+        holds = level_holds(lv, (scarp_vec2){eye_m.x + radii_m[i / 5] * cos(rad),
+                                             eye_m.z + radii_m[i / 5] * sin(rad)});
+    }
+    return holds;
+}
+
 // Lists the rings that reach the sea, nearest first, and returns their number.
 static int list_rings(const shading_context *ctx, const frame *frm, sea_ring found[MAX_LEVELS]) {
     if (!water_is_drawn(ctx, frm)) {
         return 0;
     }
-    rings all = lod_ranges_make(&frm->heights->map, &frm->view);
+    const lod_ranges *all = &frm->mesh->heights;
+    const level *levels = frm->heights->map.levels;
     scarp_area drawn_m = frm->mesh->drawn_m;
     double farthest_m =
         1.01 * hypot(fmax(-drawn_m.min.x, drawn_m.max.x), fmax(-drawn_m.min.z, drawn_m.max.z));
-    double below_m = (frm->view.eye_m.y - ctx->land.sea_level_m) * frm->view.exaggeration;
+    view_sector seen = sector_of(&frm->view);
+    const float *focus_m = all->metric.focus_m;
+    double height_m = (frm->view.eye_m.y - ctx->land.sea_level_m) * frm->view.exaggeration;
+    double below_m = height_m + focus_m[1] * frm->view.exaggeration;
     int count = 0;
     double inner_m = 0;
-    for (int i = 0; i < all.count; i++) {
-        double end_m = all.rings[i].end_m;
-        double outer_m = fmin(sqrt(fmax(end_m * end_m - below_m * below_m, 0)), farthest_m);
+    for (int i = 0; i < all->count; i++) {
+        double end_m = all->ranges[i].end_m;
+        double outer_m =
+            fmin(hypotf(focus_m[0], focus_m[2]) + sqrt(fmax(end_m * end_m - below_m * below_m, 0)),
+                 farthest_m);
+        double radii_m[] = {fmax(inner_m, height_m * seen.nearest_per_height), outer_m};
+        int index = all->ranges[i].index;
+        while (index < all->ranges[all->count - 1].index &&
+               !holds_sector(&levels[index], frm->view.eye_m, seen, radii_m)) {
+            index++;
+        }
         if (outer_m > inner_m) {
-            found[count] = (sea_ring){all.rings[i].index, inner_m, outer_m};
-            count += frm->heights->reliefs[all.rings[i].index].min_m <= ctx->land.sea_level_m;
+            found[count] = (sea_ring){index, inner_m, outer_m};
+            count += outer_m > radii_m[0] && levels[index].heights.min_m <= ctx->land.sea_level_m;
             inner_m = outer_m;
         }
     }
@@ -85,8 +124,8 @@ bool water_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
     sea_ring found[MAX_LEVELS];
     int count = list_rings(ctx, frm, found);
     for (int i = 0; i < count; i++) {
-        if (!program_use(&ctx->programs, &WATER_PROGRAM, features_of(ctx, frm, found[i].inner_m),
-                         error)) {
+        if (!program_prepare(&ctx->programs, &WATER_PROGRAM,
+                             features_of(ctx, frm, found[i].inner_m), error)) {
             return false;
         }
     }
@@ -95,14 +134,10 @@ bool water_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
 
 // Sets the segments of a ring that may be in view, and returns their number.
 static int set_sector(program_cache *programs, const projection *view, int segments) {
-    // The cone around the view's corners, seen from above.
-    double cone_sine = sin(atan(hypot((double)view->tan_half_x, view->tan_half_y)));
-    double flatness = hypot((double)view->ahead[0], view->ahead[2]);
-    double half_rad = cone_sine < flatness ? asin(cone_sine / flatness) : PI;
+    view_sector seen = sector_of(view);
     double per_rad = segments / (2 * PI);
-    double bearing_rad = atan2((double)view->ahead[2], view->ahead[0]);
-    set_vec2(programs, "u_sector", floor((bearing_rad - half_rad) * per_rad), segments);
-    return (int)fmin(2 * half_rad * per_rad + 2, segments);
+    set_vec2(programs, "u_sector", floor((seen.bearing_rad - seen.half_rad) * per_rad), segments);
+    return (int)fmin(2 * seen.half_rad * per_rad + 2, segments);
 }
 
 static void set_hills(shading_context *ctx, const frame *frm) {
@@ -127,10 +162,9 @@ static void draw_ring(shading_context *ctx, const frame *frm, sea_ring own, mat4
     program_cache *programs = &ctx->programs;
     program_use(programs, &WATER_PROGRAM, features_of(ctx, frm, own.inner_m), NULL);
     lod_bind_levels(ctx, frm,
-                    &(batch){.heights.ring.index = own.level_index, .imagery.ring.index = -1});
-    frame_set_uniforms(
-        frm, (mesh_uniforms){uniform(programs, "u_to_clip"), uniform(programs, "u_drawn_m")},
-        to_clip);
+                    &(batch){.heights.range.index = own.level_index, .imagery.range.index = -1},
+                    true);
+    frame_set_clip(frm, programs, to_clip);
     if (program_needs_frame_uniforms(programs)) {
         set_hills(ctx, frm);
         sky_bind_clouds(ctx, frm);

@@ -1,11 +1,16 @@
 // Toroidal addressing: reads a wrapping texture without straying from its valid texels.
 //
 // A window is an ivec4: xy is where the first valid texel is stored, and zw is the last valid
-// texel, counted from the first. So are all texels here. The texture's size is a power of two.
+// texel, counted from the first. So are all texels here.
+
+// `value` modulo `size`, for a value from 0 up to twice the size.
+ivec2 wrap_once(ivec2 value, ivec2 size) {
+    return ivec2(min(uvec2(value), uvec2(value - size)));
+}
 
 // Which texel is stored at `stored`.
 ivec2 window_texel(ivec4 window, int size, ivec2 stored) {
-    return (stored - window.xy) & (size - 1);
+    return wrap_once(stored - window.xy + size, ivec2(size));
 }
 
 bool window_holds(ivec4 window, vec2 texel) {
@@ -13,7 +18,7 @@ bool window_holds(ivec4 window, vec2 texel) {
 }
 
 vec4 window_fetch(sampler2D level, ivec4 window, ivec2 texel) {
-    ivec2 stored = (clamp(texel, ivec2(0), window.zw) + window.xy) & (textureSize(level, 0) - 1);
+    ivec2 stored = wrap_once(clamp(texel, ivec2(0), window.zw) + window.xy, textureSize(level, 0));
     return texelFetch(level, stored, 0);
 }
 

@@ -16,6 +16,7 @@ layout(std140) uniform scarp_scene {
     vec4 scarp_dark;           // x: the weight of night vision
     vec4 scarp_shadow_maps[2]; // xy: the eye in a shadow-height map; zw: map widths per metre
     vec4 scarp_fires[4];       // xyz: the flame's middle; w: its light at one metre
+    vec4 scarp_shadow_centres; // from the eye, in map widths: xz of the near map, yw of the far
 };
 
 uniform sampler2D scarp_haze_table;
@@ -61,7 +62,9 @@ float scarp_lit_air(vec3 position_m) {
     for (float along = 0.2; along < 1.0; along += 0.3) {
         vec2 place = scarp_shadow_maps[1].xy + far * (along * reach);
         float top_m = textureLod(scarp_far_shadow, place, 0.0).x;
-        shaded += smoothstep(-blur_m, blur_m, top_m - scarp_key.w - position_m.y * along * reach);
+        vec2 off_centre = abs(far * (along * reach) - scarp_shadow_centres.yw);
+        shaded += smoothstep(-blur_m, blur_m, top_m - scarp_key.w - position_m.y * along * reach) *
+                  (1.0 - smoothstep(0.42, 0.48, max(off_centre.x, off_centre.y)));
     }
     return 1.0 - shaded * reach / 3.0;
 }
@@ -87,11 +90,13 @@ vec3 scarp_through(scarp_air air, vec3 light) {
 vec2 scarp_visibility(vec3 position_m) {
     vec2 near = position_m.xz * scarp_shadow_maps[0].zw;
     vec2 far = position_m.xz * scarp_shadow_maps[1].zw;
-    float outside = smoothstep(0.35, 0.45, max(abs(near.x), abs(near.y)));
+    vec4 off_centre = abs(vec4(near, far).xzyw - scarp_shadow_centres);
+    vec2 outward = max(off_centre.xy, off_centre.zw);
+    float outside = smoothstep(0.35, 0.45, outward.x);
     vec3 found = mix(textureLod(scarp_near_shadow, scarp_shadow_maps[0].xy + near, 0.0).xyz,
                      textureLod(scarp_far_shadow, scarp_shadow_maps[1].xy + far, 0.0).xyz, outside);
     float sun = scarp_penumbra(found.xy, position_m.y + scarp_key.w, 0.3);
-    return mix(vec2(sun, found.z), vec2(1.0), smoothstep(0.4, 0.48, max(abs(far.x), abs(far.y))));
+    return mix(vec2(sun, found.z), vec2(1.0), smoothstep(0.4, 0.48, outward.y));
 }
 
 // An alias of scarp_visibility.

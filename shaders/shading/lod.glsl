@@ -1,10 +1,13 @@
 // The vertex side of lod_varyings.glsl.
 
+#include "mesh/lod_distance.glsl"
+
 #define VARYING out
 #include "shading/lod_varyings.glsl"
 
 uniform vec4 u_places[4]; // as level_mapping() gives them: two levels of heights, two of imagery
 uniform vec4 u_blends;    // the next level's share as a line over distance: heights xy, imagery zw
+uniform vec4 u_lod_metric[2];
 uniform float u_exaggeration;
 uniform float u_pixel; // the angle of a pixel, in radians
 
@@ -13,16 +16,11 @@ vec4 lod_coordinates(int first, vec3 position_m) {
                 position_m.xz * u_places[first + 1].xy + u_places[first + 1].zw);
 }
 
-// LOD ranges are measured after exaggeration.
-float shown_distance_m(vec3 position_m) {
-    return length(position_m * vec3(1.0, u_exaggeration, 1.0));
-}
-
 void write_lod_varyings(vec3 position_m, float covered) {
     scarp_air air = scarp_air_before(position_m);
     v_position = vec4(position_m, covered);
     v_places = lod_coordinates(0, position_m);
-    v_inscatter = vec4(air.glow, u_blends.x * shown_distance_m(position_m) + u_blends.y);
+    v_inscatter = vec4(air.glow, u_blends.x * lod_distance_m(u_lod_metric, position_m) + u_blends.y);
     v_key = scarp_key_light(position_m) * air.clarity;
     // The sky's light keeps the hue that it has on a slope, and only its strength goes by the
     // normal.

@@ -16,11 +16,15 @@ in vec3 v_next;
 out vec4 o_colour;
 
 float facing(sampler2D sunlight, vec2 texel, float per_texel) {
+#ifdef CORNERS
     vec2 cell = floor(texel);
     vec2 far = texel - cell;
     vec2 near = 1.0 - far;
     vec4 weights = vec4(near.x, far.x, near.x, far.x) * vec4(near.yy, far.yy);
     return dot(texture(sunlight, (cell + 0.5) * per_texel), weights);
+#else
+    return texture(sunlight, (texel + 0.5) * per_texel).x;
+#endif
 }
 
 void main() {

@@ -1,3 +1,4 @@
+// variant: PATCHES BLEND
 #include "mesh/mesh.glsl"
 
 uniform vec4 u_mapping; // from eye-relative x and z to texture coordinates
@@ -12,23 +13,25 @@ flat out vec3 v_colour;
 
 #ifdef BLEND
 uniform vec4 u_next_mapping;
-uniform vec3 u_blend; // where the blend starts, one over its width, and the exaggeration
+uniform vec4 u_lod_metric[2];
+uniform vec2 u_blend; // where the blend starts, and one over its width
 
 out vec3 v_next; // the next level's texel, and its share
 #endif
 
 // Whole numbers are the centres of texels.
-vec2 texel_of(vec4 mapping, float size) {
-    return (a_position_m.xz * mapping.xy + mapping.zw) * size - 0.5;
+vec2 texel_of(vec3 position_m, vec4 mapping, float size) {
+    return (position_m.xz * mapping.xy + mapping.zw) * size - 0.5;
 }
 
 void main() {
-    mesh_place();
-    v_texel = texel_of(u_mapping, u_sizes.x);
+    vec3 position_m = mesh_vertex().xyz;
+    v_texel = texel_of(position_m, u_mapping, u_sizes.x);
     v_per_texel = 1.0 / u_sizes;
     v_colour = u_colour;
 #ifdef BLEND
-    float distance_m = length(a_position_m * vec3(1.0, u_blend.z, 1.0));
-    v_next = vec3(texel_of(u_next_mapping, u_sizes.y), (distance_m - u_blend.x) * u_blend.y);
+    float distance_m = lod_distance_m(u_lod_metric, position_m);
+    v_next = vec3(texel_of(position_m, u_next_mapping, u_sizes.y),
+                  (distance_m - u_blend.x) * u_blend.y);
 #endif
 }

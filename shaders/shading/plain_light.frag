@@ -1,5 +1,6 @@
 // Derives, from a level's heights, how squarely the ground faces plain shading's sun. A texel holds
-// the cosines at all four corners of the cell to its south-east, so that a pixel needs one fetch.
+// the cosines at all four corners of the cell to its south-east, so that a pixel needs one
+// unfiltered fetch. A target of one channel keeps only the first, and is filtered.
 #include "gl/window.glsl"
 
 const vec3 TO_SUN = vec3(-0.53, 0.66, -0.53); // north-west, as on a map
@@ -34,6 +35,7 @@ void main() {
     vec4 north = vec4(height_m(0, -1), height_m(1, -1), own.xy);
     vec4 south = vec4(own.zw, height_m(0, 2), height_m(1, 2));
     vec4 inside = vec4(greaterThan(ivec4(cell, v_window.zw - 1), ivec4(0, 0, cell)));
+    inside.xy *= vec2(lessThan(cell, v_window.zw));
     vec4 rise_x = slopes(west, own, east, inside.xzxz) * v_texels_per_m.x;
     vec4 rise_z = slopes(north, own, south, inside.yyww) * v_texels_per_m.y;
     vec4 cosines = (TO_SUN.y - TO_SUN.x * rise_x - TO_SUN.z * rise_z) *

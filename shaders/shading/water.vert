@@ -2,11 +2,10 @@
 // band of the ring, as instances, with no buffers.
 
 #include "gl/window.glsl"
+#include "mesh/clip.glsl"
 #include "shading/lod.glsl"
 #include "shading/water_varyings.glsl"
 
-uniform mat4 u_to_clip;
-uniform vec4 u_drawn_m;
 uniform vec3 u_ring;   // its inner and outer radius in metres, and its number of bands
 uniform vec2 u_sector; // its first segment, and the segments in a whole turn
 uniform vec3 u_sea;    // its level, that from the eye, and its lift for each metre away
@@ -20,8 +19,6 @@ uniform sampler2D u_next_heights, u_next_ground, u_next_light;
 uniform vec4 u_hills_place;
 uniform vec4 u_hills_m; // where it has texels, like u_drawn_m
 uniform int u_steps;
-
-out float gl_ClipDistance[4];
 
 const float SHORT_TILE_M = 17.0, LONG_TILE_M = 140.0;
 
@@ -74,11 +71,7 @@ void main() {
     // The lift clears the mesh's error, so that the heights alone decide where the shore is.
     float lift_m = min(u_sea.z * length(vec2(radius_m, u_sea.y)), -0.7 * u_sea.y);
     vec3 position_m = vec3(radius_m * outward, u_sea.y + lift_m).xzy;
-    gl_Position = u_to_clip * vec4(position_m, 1.0);
-    gl_ClipDistance[0] = position_m.x - u_drawn_m.x;
-    gl_ClipDistance[1] = position_m.z - u_drawn_m.y;
-    gl_ClipDistance[2] = u_drawn_m.z - position_m.x;
-    gl_ClipDistance[3] = u_drawn_m.w - position_m.z;
+    clip_to_drawn(position_m);
     write_lod_varyings(position_m, 1.0);
 
     vec2 downwind_m = mat2(u_wind.x, -u_wind.y, u_wind.y, u_wind.x) * position_m.xz;

@@ -101,6 +101,8 @@ const option_row DRAWING_OPTIONS[] = {
      FIELD(look.wind_m_s), .parse = read_wind, .expected = "X,Z, at most 150 m/s in all"},
     {"exaggeration", "FACTOR", "Stretches the terrain upward", OPTION_NUMBER,
      FIELD(view.exaggeration), .preset = "1", .min = 0.01, .max = 100},
+    {"mesh", "auto|gpu|cpu", "Where triangles are made; auto takes cpu in software rendering",
+     OPTION_CHOICE, FIELD(mesh), .preset = "auto"},
     {"upload", "direct|orphan|ring|full|mapped|thread", "How texels reach the textures",
      OPTION_CHOICE, FIELD(upload_method), .min = SCARP_UPLOAD_DIRECT},
     GPU_OPTION(offsetof(drawing_options, gpu)),

@@ -17,6 +17,7 @@ typedef struct drawing_options {
     uint64_t seed;
     const char *edits_path;
     scarp_upload_method upload_method;
+    scarp_mesh mesh;
     gpu_choice gpu;
 } drawing_options;
 

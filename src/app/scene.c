@@ -87,6 +87,7 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
                 .heights = scarp_terrain_source(opened->terrain),
                 .imagery = opened->dataset ? scarp_dataset_imagery(opened->dataset) : NULL,
                 .upload_method = options->drawing.upload_method,
+                .mesh = options->drawing.mesh,
                 .upload_context = &opened->upload_gl,
                 .make_current = context_make_current,
             },
@@ -100,6 +101,7 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
 
 void scene_close(scene *opened) {
     target_destroy(&opened->frame);
+    target_destroy(&opened->multisampled);
     scarp_renderer_destroy(opened->renderer);
     context_close(&opened->upload_gl);
     context_close(&opened->gl);
@@ -108,20 +110,33 @@ void scene_close(scene *opened) {
     *opened = (scene){0};
 }
 
+/// The CPU mesh antialiases its own silhouette. Plain shading and low quality go without.
+static bool needs_multisampling(const scene *world) {
+    return scarp_renderer_stats(world->renderer).mesh == SCARP_MESH_GPU &&
+           world->look.shading == SCARP_SHADING_FULL && world->look.quality != SCARP_QUALITY_LOW;
+}
+
 bool scene_draw(scene *world, bool wait, scarp_error *error) {
     scarp_status status =
         wait ? scarp_renderer_load(world->renderer, &world->view, &world->look, error)
              : scarp_renderer_update(world->renderer, &world->view, &world->look, error);
-    if (status != SCARP_OK ||
-        !target_use(&world->frame, world->view.width_px, world->view.height_px, error)) {
+    int width_px = world->view.width_px;
+    int height_px = world->view.height_px;
+    bool resolves = needs_multisampling(world);
+    world->multisampled.samples = 4; // Every OpenGL 4.1 driver has this many.
+    if (status != SCARP_OK || !target_use(&world->frame, width_px, height_px, error) ||
+        (resolves && !target_use(&world->multisampled, width_px, height_px, error))) {
         return false;
     }
     scarp_renderer_draw(world->renderer);
+    if (resolves) {
+        target_resolve(&world->multisampled, &world->frame);
+    }
     return true;
 }
 
 bool scene_write_depth(scene *world, const char *path, scarp_error *error) {
-    const target *frame = &world->frame;
+    const target *frame = needs_multisampling(world) ? &world->multisampled : &world->frame;
     float *depth_m = calloc((size_t)frame->width_px * (size_t)frame->height_px, sizeof *depth_m);
     if (!depth_m) {
         fail(error, SCARP_NO_MEMORY, "%s: out of memory", path);

@@ -27,7 +27,8 @@ typedef struct scene {
     context upload_gl; ///< Only for `--upload thread`.
     scarp_renderer *renderer;
     target frame;
-    scarp_view view; ///< The view and the look start from the options; change them freely.
+    target multisampled; ///< Drawn into first, while ridges need it to be antialiased.
+    scarp_view view;     ///< The view and the look start from the options; change them freely.
     scarp_look look;
 } scene;
 

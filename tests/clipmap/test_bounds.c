@@ -16,6 +16,19 @@ static void the_defaults_are_1024_texels_of_a_metre_in_steps_of_4(void **state) 
     assert_int_equal(scarp_bounds_make(&(scarp_bounds_desc){0}).multiple_texels, 1);
 }
 
+static void a_starting_centre_on_a_step_is_kept_with_either_sign(void **state) {
+    (void)state;
+    for (int32_t multiple = 0; multiple <= 16; multiple += 16) {
+        scarp_bounds bounds = scarp_bounds_make(
+            &(scarp_bounds_desc){.centre = {-1600, 1600}, .multiple_texels = multiple});
+        assert_box(scarp_bounds_window(&bounds), -2112, 1088, -1088, 2112);
+    }
+    scarp_bounds bounds =
+        scarp_bounds_make(&(scarp_bounds_desc){.centre = {-1601, 1601}, .multiple_texels = 16});
+    assert_int_equal(bounds.centre.x, -1600);
+    assert_int_equal(bounds.centre.z, 1600);
+}
+
 static void distances_in_metres_follow_the_scale(void **state) {
     (void)state;
     scarp_bounds bounds =
@@ -157,6 +170,7 @@ static void random_moves_keep_a_brute_force_map_right(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_defaults_are_1024_texels_of_a_metre_in_steps_of_4),
+        cmocka_unit_test(a_starting_centre_on_a_step_is_kept_with_either_sign),
         cmocka_unit_test(distances_in_metres_follow_the_scale),
         cmocka_unit_test(moves_within_the_margin_give_no_strips),
         cmocka_unit_test(a_diagonal_step_gives_two_strips_in_four_regions),

@@ -1,77 +1,57 @@
-#include "base/box.h"
-#include "clipmap/level_selection.h"
 #include "mesh/roam/geometric_error.h"
 #include "mesh/roam/roam.h"
-#include "support/hills.h"
+#include "support/resident.h"
 #include "support/test.h"
 
 #include <stdlib.h>
 
-/// Levels and a planner, with no GL.
-typedef struct rig {
-    clipmap map;
-    relief reliefs[MAX_LEVELS];
-    planner *maker;
-    projection view;
-} rig;
+static error_pyramid pyramids[MAX_LEVELS];
 
-static scarp_status allocate(void *user, int index, int size_texels, scarp_error *error) {
-    (void)error;
-    return relief_allocate(&((rig *)user)->reliefs[index], size_texels) ? SCARP_OK
-                                                                        : SCARP_NO_MEMORY;
+static bool allocate(int index, level *lv) {
+    return error_pyramid_allocate(&pyramids[index], lv);
 }
 
-static void write_region(void *user, int index, scarp_region region, const void *texels) {
-    rig *own = user;
-    relief_write(&own->reliefs[index], &own->map.levels[index], region, texels);
+static void written(int index, const level *lv, scarp_box box) {
+    error_pyramid_update(&pyramids[index], lv, box);
 }
 
-static double no_clearance(const void *user, double reach_m) {
-    (void)user, (void)reach_m;
+/// A mesh, and what selected it.
+typedef struct selected {
+    roam *selector;
+    mesh_selection selection;
+    const vec3 *vertices;
+    const uint32_t (*triangles)[3];
+    uint32_t vertex_count, triangle_count;
+} selected;
+
+static selected with_hidden;
+static selected in_slices;
+
+static int create_selectors(void **state) {
+    (void)state;
+    with_hidden.selector = roam_create(1, true);
+    in_slices.selector = roam_create(5, false);
+    return with_hidden.selector && in_slices.selector ? 0 : -1;
+}
+
+static int destroy_selectors(void **state) {
+    (void)state;
+    roam_destroy(with_hidden.selector);
+    roam_destroy(in_slices.selector);
     return 0;
 }
 
-static rig *rig_create(hills *ground) {
-    rig *own = calloc(1, sizeof *own);
-    if (!own) {
-        fail_msg("out of memory");
-    }
-    scarp_source source = hills_source(ground);
-    clipmap_sink sink = {allocate, write_region, own};
-    assert_int_equal(clipmap_init(&own->map, &source, sink, 1, 4096, NULL), SCARP_OK);
-    own->maker = planner_create(1);
-    return own;
-}
-
-static void rig_destroy(rig *own) {
-    clipmap_free(&own->map);
-    for (int i = 0; i < MAX_LEVELS; i++) {
-        relief_free(&own->reliefs[i]);
-    }
-    planner_destroy(own->maker);
-    free(own);
-}
-
-/// Moves the eye, and loads at most `pieces` of what that needs.
-static void rig_move(rig *own, scarp_camera camera, double error_px, int pieces) {
-    scarp_view view = {camera, .width_px = 320, .height_px = 180, .error_px = error_px};
-    assert_int_equal(projection_make(&own->view, &view, NULL), SCARP_OK);
-    int sizes[MAX_LEVELS];
-    select_levels(&(level_needs){&own->view, 128, 0, no_clearance, NULL}, &own->map, sizes);
-    do {
-        stream_workers_wait(own->map.workers);
-        clipmap_collect(&own->map, 4096);
-        clipmap_follow(&own->map, (scarp_vec2){camera.eye_m.x, camera.eye_m.z}, sizes, NULL);
-    } while (clipmap_is_busy(&own->map) && --pieces != 0);
-}
-
-static const plan *plan_with(planner *maker, const rig *own, bool keep_hidden) {
-    const plan *made =
-        planner_plan(maker, &(plan_input){&own->view, &own->map, own->reliefs, NULL, keep_hidden});
+static const selected *select_with(selected *mesh, const resident *own) {
+    const roam_triangles *made =
+        roam_select(mesh->selector, &own->input, pyramids, &mesh->selection);
     if (!made) {
         fail_msg("out of memory");
     }
-    return made;
+    mesh->vertices = made->vertices;
+    mesh->vertex_count = made->vertex_count;
+    mesh->triangles = made->corners;
+    mesh->triangle_count = (uint32_t)mesh->selection.triangle_count;
+    return mesh;
 }
 
 static scarp_camera above(const hills *ground, double x_m, double z_m, double height_m,
@@ -92,7 +72,7 @@ static int compare_edges(const void *a, const void *b) {
 }
 
 /// Every edge in view, away from the end of the ground, must be another triangle's edge backward.
-static void assert_closed(const plan *mesh, const projection *view) {
+static void assert_closed(const selected *mesh, const projection *view) {
     size_t count = 3 * (size_t)mesh->triangle_count;
     uint64_t *edges = malloc((count + 1) * sizeof *edges);
     if (!edges) {
@@ -107,7 +87,7 @@ static void assert_closed(const plan *mesh, const projection *view) {
         vec3 middle_m;
         glm_vec3_center((float *)mesh->vertices[edges[i] >> 32],
                         (float *)mesh->vertices[edges[i] & UINT32_MAX], middle_m);
-        scarp_area drawn = mesh->drawn_m;
+        scarp_area drawn = mesh->selection.drawn_m;
         bool inside = middle_m[0] > drawn.min.x + 1 && middle_m[0] < drawn.max.x - 1 &&
                       middle_m[2] > drawn.min.z + 1 && middle_m[2] < drawn.max.z - 1;
         uint64_t backward = edges[i] << 32 | edges[i] >> 32;
@@ -124,24 +104,24 @@ static void the_mesh_has_no_crack_even_while_levels_are_half_loaded(void **state
                        {.spacing_m = 30, .height_m = 2500, .cols = 901, .rows = 777}};
     uint64_t seed = 3;
     for (int i = 0; i < 2; i++) {
-        rig *own = rig_create(&grounds[i]);
+        resident *own = resident_create(&grounds[i], 128, allocate, written);
         uint32_t triangles = 0;
         for (int frame = 0; frame < 40; frame++) {
             scarp_camera camera =
                 above(&grounds[i], 500 + 600.0 * frame, random_real(&seed, 9e3, 12e3),
                       random_real(&seed, 2, 900), random_real(&seed, 0, 360));
-            rig_move(own, camera, 1, frame % 8 ? (int)random_int(&seed, 1, 12) : 0);
-            const plan *mesh = plan_with(own->maker, own, true);
+            resident_move(own, camera, 1, frame % 8 ? (int)random_int(&seed, 1, 12) : 0);
+            const selected *mesh = select_with(&with_hidden, own);
             assert_closed(mesh, &own->view);
             triangles += mesh->triangle_count;
         }
         assert_true(triangles > 20000);
-        rig_destroy(own);
+        resident_destroy(own);
     }
 }
 
 /// How far along a ray the mesh is first hit, or infinity.
-static float cast(const plan *mesh, vec3 from_m, vec3 direction) {
+static float cast(const selected *mesh, vec3 from_m, vec3 direction) {
     float nearest = INFINITY;
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         double p[3][3];
@@ -169,18 +149,17 @@ static float cast(const plan *mesh, vec3 from_m, vec3 direction) {
     return nearest;
 }
 
-static void culling_and_bands_drop_much_and_nothing_that_shows(void **state) {
+static void culling_and_slices_drop_much_and_nothing_that_shows(void **state) {
     (void)state;
     hills ground = {.spacing_m = 30, .height_m = 2500, .filtered = true};
-    rig *own = rig_create(&ground);
-    planner *second = planner_create(5);
+    resident *own = resident_create(&ground, 128, allocate, written);
     uint64_t seed = 4;
     uint32_t kept = 0;
     uint32_t all = 0;
     for (int frame = 0; frame < 8; frame++) {
-        rig_move(own, above(&ground, 900.0 * frame, 0, 5 + 40.0 * frame, 47.0 * frame), 1, 0);
-        const plan *whole = plan_with(own->maker, own, true);
-        const plan *culled = plan_with(second, own, false);
+        resident_move(own, above(&ground, 900.0 * frame, 0, 5 + 40.0 * frame, 47.0 * frame), 1, 0);
+        const selected *whole = select_with(&with_hidden, own);
+        const selected *culled = select_with(&in_slices, own);
         for (int ray = 0; ray < 150; ray++) {
             // Aiming at vertices puts the rays where the triangles are, mostly near the skyline.
             vec3 toward;
@@ -197,22 +176,21 @@ static void culling_and_bands_drop_much_and_nothing_that_shows(void **state) {
         all += whole->triangle_count;
     }
     assert_true(kept < all * 3 / 4);
-    planner_destroy(second);
-    rig_destroy(own);
+    resident_destroy(own);
 }
 
 static void the_surface_moves_by_a_small_part_of_its_error_from_frame_to_frame(void **state) {
     (void)state;
     enum { PROBES = 60, FRAMES = 150, ERROR_PX = 2 };
     hills ground = {.spacing_m = 30, .height_m = 2500, .filtered = true};
-    rig *own = rig_create(&ground);
+    resident *own = resident_create(&ground, 128, allocate, written);
     double last_m[PROBES];
     double moved_px = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
         // 300 m/s and 6 degrees a second, at 60 frames a second.
         scarp_camera camera = {{0, 1500, -5.0 * frame}, 0.1 * frame - 7, -12, 0, 0};
-        rig_move(own, camera, ERROR_PX, 0);
-        const plan *mesh = plan_with(own->maker, own, true);
+        resident_move(own, camera, ERROR_PX, 0);
+        const selected *mesh = select_with(&with_hidden, own);
         uint64_t seed = 6;
         for (int probe = 0; probe < PROBES; probe++) {
             double north_m = random_real(&seed, 3500, 9000);
@@ -229,19 +207,19 @@ static void the_surface_moves_by_a_small_part_of_its_error_from_frame_to_frame(v
         }
     }
     assert_true(moved_px > 5); // The mesh did change on the way.
-    rig_destroy(own);
+    resident_destroy(own);
 }
 
 /// Compares the diamonds that no texel outside the window can have touched.
-static void assert_same_ratings(const relief *a, const relief *b, scarp_box window) {
-    for (int t = 0; t < a->tier_count; t++) {
+static void assert_same_errors(const error_pyramid *a, const error_pyramid *b, scarp_box window) {
+    for (int t = 0; t < a->mip_count; t++) {
         int64_t half = INT64_C(1) << t;
         scarp_box inner = box_grow(window, -3 * half);
         for (int64_t z = ceil_div(inner.min.z, half); z * half < inner.max.z; z++) {
             for (int64_t x = ceil_div(inner.min.x, half); x * half < inner.max.x; x++) {
                 if ((x | z) & 1) {
-                    assert_memory_equal(tier_at(&a->tiers[t], x, z), tier_at(&b->tiers[t], x, z),
-                                        sizeof(relief_cell));
+                    assert_memory_equal(mip_at(&a->mips[t], x, z), mip_at(&b->mips[t], x, z),
+                                        sizeof(error_cell));
                 }
             }
         }
@@ -251,31 +229,85 @@ static void assert_same_ratings(const relief *a, const relief *b, scarp_box wind
 static void errors_kept_strip_by_strip_equal_the_scalar_twins_for_the_whole_window(void **state) {
     (void)state;
     hills ground = {.spacing_m = 30, .height_m = 2500, .missing = {{-70, 30}, {-41, 44}}};
-    rig *own = rig_create(&ground);
+    resident *own = resident_create(&ground, 128, allocate, written);
     for (int step = 0; step < 20; step++) {
-        rig_move(own, (scarp_camera){.eye_m = {-77.0 * step, 0, 55.0 * step}}, 1, 0);
+        resident_move(own, (scarp_camera){.eye_m = {-77.0 * step, 0, 55.0 * step}}, 1, 0);
     }
-    const level *lv = &own->map.levels[0];
-    relief whole = {0};
-    assert_true(relief_allocate(&whole, lv->bounds.size_texels));
-    whole.rate_row = rate_row_scalar;
+    level lv = own->map.levels[0];
+    error_pyramid whole = {0};
+    assert_true(error_pyramid_allocate(&whole, &lv));
+    whole.measure_row = measure_row_scalar;
     static float heights_m[128 * 128];
-    scarp_regions wrapped = scarp_bounds_wrap(&lv->bounds, lv->valid);
+    scarp_regions wrapped = scarp_bounds_wrap(&lv.bounds, lv.valid);
     for (int i = 0; i < wrapped.count; i++) {
         own->map.source.fill(&ground, 0, wrapped.regions[i].world, heights_m);
-        relief_write(&whole, lv, wrapped.regions[i], heights_m);
+        height_grid_write(&lv.heights, wrapped.regions[i].texture, heights_m);
+        error_pyramid_update(&whole, &lv, wrapped.regions[i].world);
     }
-    assert_same_ratings(&own->reliefs[0], &whole, lv->valid);
-    relief_free(&whole);
-    rig_destroy(own);
+    assert_same_errors(&pyramids[0], &whole, lv.valid);
+    error_pyramid_free(&whole);
+    resident_destroy(own);
+}
+
+/// How far a texel is above or below the triangle with these corners, or 0 if it is outside.
+static double off_triangle_m(const error_pyramid *pyramid, const scarp_texel corners[3], int64_t x,
+                             int64_t z) {
+    double areas[3];
+    double height_m = 0;
+    for (int i = 0; i < 3; i++) {
+        scarp_texel a = corners[(i + 1) % 3];
+        scarp_texel b = corners[(i + 2) % 3];
+        areas[i] = (double)((a.x - x) * (b.z - z) - (a.z - z) * (b.x - x));
+        height_m += areas[i] * error_pyramid_at(pyramid, corners[i].x, corners[i].z)->height_m;
+    }
+    double whole = areas[0] + areas[1] + areas[2];
+    bool inside = areas[0] * whole >= 0 && areas[1] * whole >= 0 && areas[2] * whole >= 0;
+    return inside ? fabs(height_m / whole - error_pyramid_at(pyramid, x, z)->height_m) : 0;
+}
+
+static void no_texel_is_further_from_a_diamonds_triangles_than_its_bound(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 30, .height_m = 2500};
+    resident *own = resident_create(&ground, 128, allocate, written);
+    resident_move(own, (scarp_camera){0}, 1, 0);
+    uint64_t seed = 8;
+    double tightest = 0;
+    for (int trial = 0; trial < 2000; trial++) {
+        int mip = trial % 4;
+        int64_t half = INT64_C(1) << mip;
+        scarp_texel at = {random_int(&seed, -5, 5), random_int(&seed, -5, 5)};
+        scarp_texel end = {at.x & 1, at.z & 1};
+        end.z = end.x && end.z && (at.x ^ at.z) & 2 ? -1 : end.z;
+        if (!end.x && !end.z) {
+            continue;
+        }
+        double worst_m = 0;
+        for (int64_t side = -1; side <= 1; side += 2) {
+            const scarp_texel corners[] = {
+                {(at.x + end.x) * half, (at.z + end.z) * half},
+                {(at.x - end.x) * half, (at.z - end.z) * half},
+                {(at.x + side * end.z) * half, (at.z - side * end.x) * half}};
+            for (int64_t i = 0; i < (2 * half + 1) * (2 * half + 1); i++) {
+                worst_m = fmax(worst_m, off_triangle_m(&pyramids[0], corners,
+                                                       (at.x - 1) * half + i % (2 * half + 1),
+                                                       (at.z - 1) * half + i / (2 * half + 1)));
+            }
+        }
+        double bound_m = bfloat16_value(mip_at(&pyramids[0].mips[mip], at.x, at.z)->bound_m);
+        assert_true(worst_m <= bound_m + 1e-3);
+        tightest = mip == 3 ? fmax(tightest, worst_m / bound_m) : tightest;
+    }
+    assert_true(tightest > 0.5);
+    resident_destroy(own);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_kept_strip_by_strip_equal_the_scalar_twins_for_the_whole_window),
+        cmocka_unit_test(no_texel_is_further_from_a_diamonds_triangles_than_its_bound),
         cmocka_unit_test(the_mesh_has_no_crack_even_while_levels_are_half_loaded),
-        cmocka_unit_test(culling_and_bands_drop_much_and_nothing_that_shows),
+        cmocka_unit_test(culling_and_slices_drop_much_and_nothing_that_shows),
         cmocka_unit_test(the_surface_moves_by_a_small_part_of_its_error_from_frame_to_frame),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, create_selectors, destroy_selectors);
 }

@@ -11,12 +11,11 @@ enum { TEXELS = 256, SPACING_M = 8, TURNS = 1 << 16 };
 static struct {
     hills land;
     clipmap map;
-    relief heights;
     biome climate;
     noise_table noise;
 } world;
 
-static const placement INPUT = {{&world.map, &world.heights}, &world.climate, &world.noise};
+static const placement INPUT = {&world.map, &world.climate, &world.noise};
 
 static int make_world(void **state) {
     (void)state;
@@ -26,12 +25,9 @@ static int make_world(void **state) {
     *lv = level_make(&world.map.source, 0);
     lv->active = true;
     lv->valid = lv->extent;
-    assert_true(relief_allocate(&world.heights, TEXELS));
     static float heights_m[TEXELS * TEXELS];
     world.map.source.fill(&world.land, 0, lv->extent, heights_m);
-    for (int i = 0; i < TEXELS * TEXELS; i++) {
-        relief_at(&world.heights, i % TEXELS, i / TEXELS)->height_m = heights_m[i];
-    }
+    lv->heights = (height_grid){.texels = heights_m, .size = TEXELS, .stride = 1, .pitch = TEXELS};
     // A sea over the lowest quarter of the range, and snow on the highest.
     survey range = survey_source(&world.map.source);
     double quarter_m = (range.high_m - range.low_m) / 4;
@@ -41,12 +37,6 @@ static int make_world(void **state) {
     world.climate = biome_choose(&look, &range);
     world.climate.snow_line_m = range.high_m - quarter_m;
     noise_fill(&world.noise);
-    return 0;
-}
-
-static int free_world(void **state) {
-    (void)state;
-    relief_free(&world.heights);
     return 0;
 }
 
@@ -174,5 +164,5 @@ int main(void) {
         cmocka_unit_test(a_draw_list_holds_every_tree_of_the_views_that_it_covers),
         cmocka_unit_test(every_mesh_fits_its_radius_and_a_budget_of_triangles),
     };
-    return cmocka_run_group_tests(tests, make_world, free_world);
+    return cmocka_run_group_tests(tests, make_world, NULL);
 }

@@ -1,5 +1,8 @@
 #include "support/gl.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static context shared_context;
 static target shared_target;
 static int error_count;
@@ -50,6 +53,15 @@ int gl_test_take_errors(void) {
 int gl_test_check(void **state) {
     (void)state;
     return gl_test_take_errors() == 0 ? 0 : -1;
+}
+
+scarp_renderer *gl_test_renderer(scarp_renderer_desc desc, scarp_error *error) {
+    const char *mesh = getenv("SCARP_TEST_MESH");
+    if (desc.mesh == SCARP_MESH_AUTO) {
+        desc.mesh = mesh && strcmp(mesh, "gpu") == 0 ? SCARP_MESH_GPU : SCARP_MESH_CPU;
+    }
+    desc.get_proc = SDL_GL_GetProcAddress;
+    return scarp_renderer_create(&desc, error);
 }
 
 void gl_test_target(int width_px, int height_px) {

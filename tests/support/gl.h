@@ -10,12 +10,18 @@
 #include "app/target.h"
 #include "support/test.h"
 
+#include <scarp/renderer.h>
+
 #define gl_test(test) cmocka_unit_test_teardown(test, gl_test_check)
 #define run_gl_tests(tests) cmocka_run_group_tests(tests, gl_tests_open, gl_tests_close)
 
 int gl_tests_open(void **state);
 int gl_tests_close(void **state);
 int gl_test_check(void **state);
+
+/// Makes a renderer with this context's functions. Unless `desc` names a mesh, it has the GPU mesh
+/// if SCARP_TEST_MESH is `gpu`, and else the CPU mesh.
+scarp_renderer *gl_test_renderer(scarp_renderer_desc desc, scarp_error *error);
 
 /// Binds a framebuffer of this size, with depth, which lasts until the next call.
 void gl_test_target(int width_px, int height_px);

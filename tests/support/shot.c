@@ -2,7 +2,6 @@
 
 #include "support/gl.h"
 
-#include <SDL.h>
 #include <math.h>
 
 #define RADIANS_PER_DEG 0.017453292519943295
@@ -19,16 +18,20 @@ static axes axes_of(const scarp_camera *camera) {
                   {sin(yaw) * cos(pitch), sin(pitch), -cos(yaw) * cos(pitch)}};
 }
 
+static double focal_px(const shot *taken) {
+    double fov_deg = taken->camera.fov_deg;
+    return fov_deg > 0 ? 0.5 * SHOT_HEIGHT_PX / tan(0.5 * fov_deg * RADIANS_PER_DEG)
+                       : SHOT_FOCAL_PX;
+}
+
 static double dot(scarp_vec3 a, scarp_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
 scarp_renderer *shot_renderer(const scarp_source *heights, int size_texels) {
     scarp_error error = {0};
-    scarp_renderer *renderer = scarp_renderer_create(
-        &(scarp_renderer_desc){
-            .get_proc = SDL_GL_GetProcAddress, .heights = heights, .size_texels = size_texels},
-        &error);
+    scarp_renderer *renderer = gl_test_renderer(
+        (scarp_renderer_desc){.heights = heights, .size_texels = size_texels}, &error);
     if (!renderer) {
         fail_msg("%s", error.message);
     }
@@ -61,8 +64,8 @@ void shot_read(shot *taken, scarp_renderer *renderer) {
 scarp_vec3 shot_point_m(const shot *taken, int pixel, double depth_m) {
     axes view = axes_of(&taken->camera);
     int row = pixel / SHOT_WIDTH_PX;
-    double a = (pixel % SHOT_WIDTH_PX + 0.5 - 0.5 * SHOT_WIDTH_PX) / SHOT_FOCAL_PX;
-    double b = (row + 0.5 - 0.5 * SHOT_HEIGHT_PX) / SHOT_FOCAL_PX;
+    double a = (pixel % SHOT_WIDTH_PX + 0.5 - 0.5 * SHOT_WIDTH_PX) / focal_px(taken);
+    double b = (row + 0.5 - 0.5 * SHOT_HEIGHT_PX) / focal_px(taken);
     scarp_vec3 eye = taken->camera.eye_m;
     return (scarp_vec3){eye.x + depth_m * (view.ahead.x + a * view.right.x + b * view.up.x),
                         eye.y + depth_m * (view.ahead.y + b * view.up.y),
@@ -74,7 +77,7 @@ scarp_vec3 shot_project(const shot *taken, scarp_vec3 at_m) {
     scarp_vec3 eye = taken->camera.eye_m;
     scarp_vec3 from_eye = {at_m.x - eye.x, at_m.y - eye.y, at_m.z - eye.z};
     double depth_m = dot(from_eye, view.ahead);
-    return (scarp_vec3){0.5 * SHOT_WIDTH_PX + SHOT_FOCAL_PX * dot(from_eye, view.right) / depth_m,
-                        0.5 * SHOT_HEIGHT_PX + SHOT_FOCAL_PX * dot(from_eye, view.up) / depth_m,
+    return (scarp_vec3){0.5 * SHOT_WIDTH_PX + focal_px(taken) * dot(from_eye, view.right) / depth_m,
+                        0.5 * SHOT_HEIGHT_PX + focal_px(taken) * dot(from_eye, view.up) / depth_m,
                         depth_m};
 }

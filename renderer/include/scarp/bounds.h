@@ -7,7 +7,7 @@
 
 typedef struct scarp_bounds_desc {
     int32_t size_texels;     ///< Default 1024.
-    scarp_texel centre;      ///< Reached from (0, 0) as by a move.
+    scarp_texel centre;      ///< Kept if it is a multiple; else reached from 0 as by a move.
     int32_t multiple_texels; ///< The step by which the window moves. 0 acts as 1.
     double metres_per_texel; ///< Default 1.
 } scarp_bounds_desc;

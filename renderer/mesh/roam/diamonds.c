@@ -14,30 +14,16 @@
 #define SIZE_BIAS_RADIUS 16.0F
 #define MOST_SIZE_BIAS 2.5F
 
-/// No hypotenuse is longer than this share of its distance, however flat the ground. That keeps a
-/// triangle within two levels, and the mesh exact under the eye.
+/// No hypotenuse is longer than this share of its distance from the eye or the focus, however flat
+/// the ground. That keeps a triangle within two levels, and the mesh exact under the eye.
 #define WIDEST_RAD 0.25F
 
-/// Seen from straight above, a wrong height hardly moves on screen, but it shows once the eye
-/// moves.
-#define LEAST_LEAN 0.3F
-
-#define TINY_M 1e-6F
-
-static inline float smaller(float a, float b) {
-    return a < b ? a : b;
-}
-
-static inline float larger(float a, float b) {
-    return a > b ? a : b;
-}
-
-/// The four children of a diamond, side by side so that they are weighed in one go.
-typedef struct brood {
+/// The four children of a diamond, side by side so that one vector computes all four.
+typedef struct siblings {
     int32_t x[4], z[4];
     int32_t half;
     float y_m[4], error_m[4], presence[4];
-} brood;
+} siblings;
 
 static inline float east_m(const diamonds *set, int32_t x) {
     return ((float)(x - set->eye_x) - set->eye_rest[0]) * set->unit_m[0];
@@ -49,37 +35,33 @@ static inline float south_m(const diamonds *set, int32_t z) {
 
 /// How far each child is split by its own error and size. It has no branch, so that the compiler
 /// makes it one pass of vector code. `radius_m` is half a hypotenuse.
-static inline void weigh(const diamonds *set, const brood *four, float radius_m,
-                         float weights[restrict 4]) {
+static inline void find_morphs(const diamonds *set, const siblings *four, float radius_m,
+                               float morphs[restrict 4]) {
     float no_data_y_m = set->no_data_y_m;
+    const vec3 focus_m = {set->metric.focus_m[0], set->metric.focus_m[1] * set->exaggeration,
+                          set->metric.focus_m[2]};
     float bias_m = radius_m * set->bias_per_rad;
     for (int i = 0; i < 4; i++) {
         float x_m = east_m(set, four->x[i]);
         float z_m = south_m(set, four->z[i]);
         float y_m = (isnan(four->y_m[i]) ? no_data_y_m : four->y_m[i]) * set->exaggeration;
-        float forward_m = x_m * set->heading[0] + z_m * set->heading[1];
-        float sideways_m = (z_m * set->heading[0] - x_m * set->heading[1]) * set->sin_pitch;
-        float distance_m = sqrtf(x_m * x_m + y_m * y_m + z_m * z_m) + TINY_M;
-        float depth_m = larger(forward_m * set->cos_pitch + y_m * set->sin_pitch,
-                               distance_m * set->edge_cosine);
+        screen_scale scale = screen_scale_at(&set->view, x_m, y_m, z_m, radius_m);
+        float bias = smaller(1 + bias_m * scale.per_depth, MOST_SIZE_BIAS);
+        float by_error = four->error_m[i] * set->allowance_per_rad * bias * scale.rad_per_m;
 
-        // An upright step of one metre is `lean / depth^2` radians long on screen.
-        float lean_m =
-            larger(sqrtf(forward_m * forward_m + sideways_m * sideways_m), LEAST_LEAN * depth_m);
-        float per_depth = 1 / depth_m;
-        float bias = smaller(1 + bias_m * per_depth, MOST_SIZE_BIAS);
-        float by_error = four->error_m[i] * set->weight_per_rad * bias * lean_m * per_depth /
-                         larger(depth_m - 0.5F * radius_m, TINY_M);
+        vec3 slid_m = {x_m - focus_m[0], y_m - focus_m[1], z_m - focus_m[2]};
+        float distance_m =
+            sqrtf(smaller(x_m * x_m + y_m * y_m + z_m * z_m, glm_vec3_dot(slid_m, slid_m)));
         float by_size = radius_m * (2 / WIDEST_RAD) / larger(distance_m - radius_m, TINY_M);
-        float weight = (larger(by_error, by_size) - 1) * (1 / MORPH_RANGE);
-        weights[i] = smaller(weight, four->presence[i]);
+        float morph = (larger(by_error, by_size) - 1) * (1 / MORPH_RANGE);
+        morphs[i] = smaller(morph, four->presence[i]);
     }
 }
 
 /// Reads the children from one level. Returns false if that cannot answer for them alone.
-static inline bool read_plainly(const surface *ground, diamond *parent, brood *four) {
+static inline bool read_plainly(const resident_surface *ground, diamond *parent, siblings *four) {
     const surface_level *lv = &ground->levels[parent->level];
-    if (four->half > lv->block || !surface_level_rules(lv, parent->x, parent->z, 2 * four->half)) {
+    if (four->half > lv->block || !surface_level_covers(lv, parent->x, parent->z, 2 * four->half)) {
         return false;
     }
     // The walk mostly waits for memory, so it asks early for the rows of the grandchildren.
@@ -90,24 +72,24 @@ static inline bool read_plainly(const surface *ground, diamond *parent, brood *f
     }
     bool near = true;
     for (int i = 0; i < 4; i++) {
-        const relief_cell *cell = surface_cell(lv, four->x[i], four->z[i], four->half);
+        const error_cell *cell = surface_cell(lv, four->x[i], four->z[i], four->half);
         four->y_m[i] = (float)(cell->height_m - ground->eye_y_m);
-        four->error_m[i] = short_float_value(cell->error_m);
+        four->error_m[i] = bfloat16_value(cell->error_m);
         four->presence[i] = 1;
-        parent->child_thickness_m[i] = short_float_value(cell->thickness_m);
-        near &= !(fabsf(four->y_m[i]) > SURFACE_FADE_START * lv->reach_m);
+        parent->child_bound_m[i] = bfloat16_value(cell->bound_m);
+        near &= !(fabsf(four->y_m[i] - ground->focus_y_m) > SURFACE_FADE_START * lv->reach_m);
     }
     return near;
 }
 
-static void read_blended(const surface *ground, diamond *parent, brood *four) {
+static void read_blended(const resident_surface *ground, diamond *parent, siblings *four) {
     for (int i = 0; i < 4; i++) {
         surface_sample sample =
             surface_blend(ground, four->x[i], four->z[i], four->half, parent->level);
         four->y_m[i] = sample.y_m;
         four->error_m[i] = sample.error_m;
         four->presence[i] = sample.presence;
-        parent->child_thickness_m[i] = sample.thickness_m;
+        parent->child_bound_m[i] = sample.bound_m;
     }
 }
 
@@ -118,7 +100,7 @@ static void open_diamond(diamonds *set, diamond *parent) {
     const diamond *apex = &set->all[parent->parents[0]];
     int32_t across_x = abs(end->x - apex->x);
     int32_t across_z = abs(end->z - apex->z);
-    brood four;
+    siblings four;
     four.half = (across_x | across_z) >> 1;
     for (int i = 0; i < 4; i++) {
         int32_t to_apex = i & 2 ? -1 : 1;
@@ -131,18 +113,18 @@ static void open_diamond(diamonds *set, diamond *parent) {
     parent->level = (uint8_t)surface_level_near(set->ground, parent->x, parent->z, 2 * four.half,
                                                 parent->level);
     if (four.half >> parent->level == 0) {
-        memset(parent->child_weights, 0, sizeof parent->child_weights);
+        memset(parent->child_morphs, 0, sizeof parent->child_morphs);
     } else {
         if (!read_plainly(set->ground, parent, &four)) {
             read_blended(set->ground, parent, &four);
         }
         float unit_m = larger(set->unit_m[0], set->unit_m[1]);
-        weigh(set, &four, (float)four.half * unit_m * (across_x && across_z ? GLM_SQRT2f : 1),
-              parent->child_weights);
+        find_morphs(set, &four, (float)four.half * unit_m * (across_x && across_z ? GLM_SQRT2f : 1),
+                    parent->child_morphs);
         memcpy(parent->child_y_m, four.y_m, sizeof four.y_m);
     }
     for (int i = 0; i < 4; i++) {
-        diamond_id verdict = parent->child_weights[i] > 0 ? DIAMOND_WANTED : DIAMOND_UNSPLIT;
+        diamond_id verdict = parent->child_morphs[i] > 0 ? DIAMOND_WANTED : DIAMOND_UNSPLIT;
         parent->children[i] =
             parent->children[i] == DIAMOND_UNKNOWN ? verdict : parent->children[i];
     }
@@ -151,10 +133,9 @@ static void open_diamond(diamonds *set, diamond *parent) {
 static inline diamond *add(diamonds *set, int32_t x, int32_t z, float y_m) {
     diamond *made = &set->all[set->count++];
     vec3 at_m = {east_m(set, x), y_m, south_m(set, z)};
-    float shown_y_m = y_m * set->exaggeration;
     glm_vec3_copy(at_m, made->at_m);
-    made->distance_m = sqrtf(at_m[0] * at_m[0] + shown_y_m * shown_y_m + at_m[2] * at_m[2]);
-    made->seen = horizon_project(set->sky, at_m);
+    made->lod_m = lod_distance_m(&set->metric, at_m);
+    made->seen = horizon_project(set->skyline, at_m);
     made->x = x;
     made->z = z;
     made->vertex = 0;
@@ -184,15 +165,15 @@ diamond_id diamonds_decide(diamonds *set, diamond_id parent_id, int slot) {
     }
     const diamond *a = &set->all[grandparent];
     const diamond *b = &set->all[parent->ends[j]];
-    float weight = smaller(parent->child_weights[slot], smaller(parent->weight, other->weight));
+    float morph = smaller(parent->child_morphs[slot], smaller(parent->morph, other->morph));
     float y_m = parent->child_y_m[slot];
     float middle_m = 0.5F * (a->at_m[1] + b->at_m[1]);
-    y_m = isnan(middle_m) ? y_m : y_m + (1 - weight) * (middle_m - y_m);
+    y_m = isnan(middle_m) ? y_m : y_m + (1 - morph) * (middle_m - y_m);
 
     diamond_id id = set->count;
     diamond *made = add(set, (a->x + b->x) >> 1, (a->z + b->z) >> 1, y_m);
-    made->weight = weight;
-    made->thickness_m = parent->child_thickness_m[slot];
+    made->morph = morph;
+    made->bound_m = parent->child_bound_m[slot];
     made->level = parent->level < other->level ? parent->level : other->level;
     made->ends[0] = grandparent;
     made->ends[1] = parent->ends[j];
@@ -211,20 +192,20 @@ diamond_id diamonds_decide(diamonds *set, diamond_id parent_id, int slot) {
 }
 
 static diamond_id add_fixed(diamonds *set, int32_t x, int32_t z, diamond_id children) {
-    const surface *ground = set->ground;
+    const resident_surface *ground = set->ground;
     diamond_id id = set->count;
     diamond *made = add(set, x, z, surface_blend(ground, x, z, ground->side, 0).y_m);
     made->level = 0;
     made->slots[0] = made->slots[1] = 0;
-    made->weight = 1;
-    made->thickness_m = INFINITY;
+    made->morph = 1;
+    made->bound_m = INFINITY;
     for (int slot = 0; slot < 4; slot++) {
         made->children[slot] = children;
     }
     return id;
 }
 
-diamond_id diamonds_start(diamonds *set, const surface *ground, const horizon *sky,
+diamond_id diamonds_start(diamonds *set, const resident_surface *ground, const horizon *skyline,
                           const projection *view) {
     int32_t eye_x = (int32_t)fmin(fmax(ground->eye.x, 0), ground->side);
     int32_t eye_z = (int32_t)fmin(fmax(ground->eye.z, 0), ground->side);
@@ -233,21 +214,20 @@ diamond_id diamonds_start(diamonds *set, const surface *ground, const horizon *s
         .count = FIRST_DIAMOND,
         .capacity = set->capacity,
         .ground = ground,
-        .sky = sky,
+        .skyline = skyline,
         .eye_x = eye_x,
         .eye_z = eye_z,
         .eye_rest = {(float)(ground->eye.x - eye_x), (float)(ground->eye.z - eye_z)},
-        .no_data_y_m = smaller(ground->high_m, 0),
-        .cos_pitch = view->ahead[0] * view->heading[0] + view->ahead[2] * view->heading[1],
-        .heading = {view->heading[0], view->heading[1]},
-        .sin_pitch = view->ahead[1],
+        .no_data_y_m = smaller(ground->selection->high_m, ground->focus_y_m),
+        .metric = ground->selection->heights.metric,
+        .view = screen_error_of(view),
         .exaggeration = view->exaggeration,
-        .edge_cosine = 1 / hypotf(1, hypotf(view->tan_half_x, view->tan_half_y)),
         .bias_per_rad = view->focal_px / (view->error_px * SIZE_BIAS_RADIUS),
-        .weight_per_rad = view->focal_px * view->exaggeration / (view->error_px * ERROR_ALLOWANCE),
+        .allowance_per_rad =
+            view->focal_px * view->exaggeration / (view->error_px * ERROR_ALLOWANCE),
         .unit_m = {(float)ground->unit_m.x, (float)ground->unit_m.z},
     };
-    set->all[DIAMOND_OUTSIDE] = (diamond){.weight = 1};
+    set->all[DIAMOND_OUTSIDE] = (diamond){.morph = 1};
     int32_t side = ground->side;
     diamond_id root_id = add_fixed(set, side / 2, side / 2, DIAMOND_UNKNOWN);
     diamond *root = &set->all[root_id];

@@ -1,61 +1,40 @@
-// The CPU's copy of a level's heights, with what the mesh needs to know about each texel.
+// For each texel of a level: its height, and the geometric error of the diamond that it centres.
 //
 // Right-triangle bisection (Duchaineau et al., "ROAMing Terrain", 1997) makes every texel the
 // centre of one diamond: the two triangles that share the hypotenuse that it halves.
 #pragma once
 
 #include "clipmap/level.h"
+#include "mesh/roam/geometric_error.h"
 
-#include <string.h>
+enum { MAX_MIPS = 10 };
 
-/// The top half of a float that is not negative. These order as integers do.
-typedef uint16_t short_float;
-
-typedef struct relief_cell {
-    float height_m;
-    /// How badly the diamond's two triangles fit the ground. Infinite thickness marks a diamond
-    /// that has both data and no data.
-    short_float error_m;
-    short_float thickness_m; ///< No finer triangle is further from the two than this.
-} relief_cell;
-
-enum { MAX_TIERS = 10 };
-
-/// Every 2^t-th texel, wrapping like the level's texture. Tier t rates the diamonds that reach 2^t
+/// Every 2^t-th texel, wrapping like the level's texture. Mip t has the diamonds that reach 2^t
 /// texels from their centre, so those that the mesh reads together lie close in memory.
-typedef struct relief_tier {
-    relief_cell *cells;
+typedef struct error_mip {
+    error_cell *cells;
     int64_t mask, pitch;
-} relief_tier;
+} error_mip;
 
-struct diamond_row;
+typedef struct error_pyramid {
+    row_kernel *measure_row;
+    error_mip mips[MAX_MIPS];
+    int mip_count;
+} error_pyramid;
 
-typedef struct relief {
-    void (*rate_row)(const struct diamond_row *row); ///< See rating.h.
-    relief_tier tiers[MAX_TIERS];
-    int tier_count;
-    float min_m, max_m; ///< Of every height that was ever written.
-} relief;
+/// Makes room for a level's size, which may be 0, and points the level's heights into the cells.
+/// Frees what `pyramid` had. Returns false if memory runs out.
+bool error_pyramid_allocate(error_pyramid *pyramid, level *lv);
+void error_pyramid_free(error_pyramid *pyramid);
 
-/// Returns false if memory runs out. Frees what `ground` had.
-bool relief_allocate(relief *ground, int size_texels);
-void relief_free(relief *ground);
+/// Brings up to date every diamond that touches a box whose heights have been written.
+void error_pyramid_update(error_pyramid *pyramid, const level *lv, scarp_box written);
 
-/// Stores a region of `lv`, and brings up to date every diamond that it touches.
-void relief_write(relief *ground, const level *lv, scarp_region region, const float *heights_m);
-
-static inline relief_cell *tier_at(const relief_tier *tier, int64_t x, int64_t z) {
-    return &tier->cells[(z & tier->mask) * tier->pitch + (x & tier->mask)];
+static inline error_cell *mip_at(const error_mip *mip, int64_t x, int64_t z) {
+    return &mip->cells[(z & mip->mask) * mip->pitch + (x & mip->mask)];
 }
 
 /// For the height of a texel.
-static inline relief_cell *relief_at(const relief *ground, int64_t x, int64_t z) {
-    return tier_at(&ground->tiers[0], x, z);
-}
-
-static inline float short_float_value(short_float value) {
-    uint32_t bits = (uint32_t)value << 16;
-    float result;
-    memcpy(&result, &bits, sizeof result);
-    return result;
+static inline error_cell *error_pyramid_at(const error_pyramid *pyramid, int64_t x, int64_t z) {
+    return mip_at(&pyramid->mips[0], x, z);
 }

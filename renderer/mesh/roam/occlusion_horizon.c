@@ -4,28 +4,29 @@
 #define WIDTH_IN_VIEWS 1.4F
 #define MARGIN_PX 0.2F
 
-void horizon_init(horizon *sky, const projection *view, bool enabled) {
+void horizon_init(horizon *skyline, const projection *view, bool enabled) {
     for (int column = 0; column < HORIZON_COLUMNS; column++) {
-        sky->rise[column] = -INFINITY;
+        skyline->rise[column] = -INFINITY;
     }
-    sky->heading[0] = view->heading[0];
-    sky->heading[1] = view->heading[1];
-    sky->columns_per_tangent =
+    skyline->heading[0] = view->heading[0];
+    skyline->heading[1] = view->heading[1];
+    skyline->columns_per_tangent =
         enabled ? HORIZON_COLUMNS / (2 * WIDTH_IN_VIEWS * view->tan_half_x) : 0;
-    sky->margin = MARGIN_PX / (view->focal_px * view->exaggeration);
+    skyline->margin = MARGIN_PX / (view->focal_px * view->exaggeration);
 }
 
-void horizon_raise(horizon *sky, const horizon_point *from, const horizon_point *to) {
+void horizon_raise(horizon *skyline, const horizon_point *from, const horizon_point *to) {
     int first = (int)from->column + 1;
     int last = (int)to->column;
     if (first > last || from->nearness == 0 || to->nearness == 0) {
         return;
     }
-    // A column stands for the sky half a column to each side, so it takes the edge's lowest there.
+    // A column stands for the skyline half a column to each side, so it takes the edge's lowest
+    // there.
     float slope = (to->rise - from->rise) / (to->column - from->column);
-    float start = from->rise - 0.5F * fabsf(slope) - sky->margin;
+    float start = from->rise - 0.5F * fabsf(slope) - skyline->margin;
     for (int column = first; column <= last; column++) {
         float rise = start + slope * ((float)column - from->column);
-        sky->rise[column] = rise > sky->rise[column] ? rise : sky->rise[column];
+        skyline->rise[column] = rise > skyline->rise[column] ? rise : skyline->rise[column];
     }
 }

@@ -14,9 +14,9 @@ static int32_t lattice_of(const surface_level *lv, int64_t texels_from_origin) {
 }
 
 /// `used` is the part of the valid texels in which the level counts.
-static surface_level place(const level *lv, const relief *ground, int shift, scarp_texel origin,
-                           scarp_box used) {
-    surface_level placed = {.ground = ground, .shift = shift, .origin = origin};
+static surface_level place(const level *lv, const error_pyramid *errors, int shift,
+                           scarp_texel origin, scarp_box used) {
+    surface_level placed = {.errors = errors, .shift = shift, .origin = origin};
     scarp_box extent = lv->extent;
     scarp_box padded = level_padded_extent(lv);
     // Where the level reaches the extent's edge, with the errors in the padding, it does not fade.
@@ -41,29 +41,22 @@ static surface_level place(const level *lv, const relief *ground, int shift, sca
 /// The starting square, in texels of the coarsest level. Its corner is on a lattice so coarse that
 /// the triangles that are drawn do not depend on where it is.
 static scarp_box starting_square(const level *top) {
-    int64_t grain = 4 * level_block_texels(top->bounds.size_texels);
-    scarp_texel min = {floor_div(top->valid.min.x, grain) * grain,
-                       floor_div(top->valid.min.z, grain) * grain};
-    int64_t side = 2 * grain;
+    int64_t alignment = 4 * level_block_texels(top->bounds.size_texels);
+    scarp_texel min = {floor_div(top->valid.min.x, alignment) * alignment,
+                       floor_div(top->valid.min.z, alignment) * alignment};
+    int64_t side = 2 * alignment;
     while (min.x + side < top->valid.max.x - 1 || min.z + side < top->valid.max.z - 1) {
         side *= 2;
     }
     return (scarp_box){min, {min.x + side, min.z + side}};
 }
 
-static scarp_area drawn_area_m(const clipmap *map, const level *top, scarp_vec3 eye_m) {
-    level data = level_make(&map->source, 0);
-    scarp_area all = level_area_m(&data, data.extent);
-    scarp_area held = level_area_m(top, top->valid);
-    return (scarp_area){
-        {fmax(all.min.x, held.min.x) - eye_m.x, fmax(all.min.z, held.min.z) - eye_m.z},
-        {fmin(all.max.x, held.max.x) - eye_m.x, fmin(all.max.z, held.max.z) - eye_m.z}};
-}
-
-void surface_init(surface *ground, const clipmap *map, const relief *reliefs, const rings *drawable,
-                  const projection *view) {
-    int top = drawable->rings[drawable->count - 1].index;
-    int finest = drawable->rings[0].index;
+void surface_init(resident_surface *ground, const mesh_input *input, const error_pyramid *pyramids,
+                  const mesh_selection *selection) {
+    const clipmap *map = input->heights;
+    const projection *view = input->view;
+    int top = clipmap_coarsest(map);
+    int finest = selection->heights.ranges[0].index;
     scarp_box square = starting_square(&map->levels[top]);
     while (box_width(square) << (top - finest) > INT64_C(1) << MAX_SIDE_BITS) {
         finest++;
@@ -72,25 +65,21 @@ void surface_init(surface *ground, const clipmap *map, const relief *reliefs, co
     ground->side = (int32_t)(box_width(square) << (top - finest));
     ground->unit_m = map->levels[finest].spacing_m;
     ground->eye_y_m = view->eye_m.y;
-    ground->drawn_m = drawn_area_m(map, &map->levels[top], view->eye_m);
-    ground->low_m = INFINITY;
-    ground->high_m = -INFINITY;
+    ground->focus_y_m = selection->heights.metric.focus_m[1];
+    ground->selection = selection;
     for (int i = 0; i < ground->count; i++) {
         const level *lv = &map->levels[finest + i];
-        const relief *heights = &reliefs[finest + i];
         int64_t scale = INT64_C(1) << (ground->count - 1 - i);
         surface_level *placed = &ground->levels[i];
-        scarp_box steady = level_steady_box(lv, (scarp_vec2){view->eye_m.x, view->eye_m.z});
-        *placed = place(lv, heights, i, (scarp_texel){square.min.x * scale, square.min.z * scale},
-                        finest + i == top ? lv->valid : steady);
+        *placed = place(lv, &pyramids[finest + i], i,
+                        (scarp_texel){square.min.x * scale, square.min.z * scale},
+                        finest + i == top ? lv->valid : level_steady_box(lv));
         placed->unseen_m = lv->error_m;
         placed->reach_m = (float)(LEVEL_REACH * lv->bounds.metres_per_texel *
                                   lv->bounds.size_texels / view->exaggeration);
         if (i == ground->count - 1 || box_equals(lv->valid, lv->extent)) {
             placed->reach_m = INFINITY;
         }
-        ground->low_m = fminf(ground->low_m, (float)(heights->min_m - view->eye_m.y));
-        ground->high_m = fmaxf(ground->high_m, (float)(heights->max_m - view->eye_m.y));
     }
     scarp_texel origin = ground->levels[0].origin;
     ground->eye = (scarp_vec2){view->eye_m.x / ground->unit_m.x - (double)origin.x,
@@ -101,8 +90,8 @@ static float share(float part, float whole) {
     return part <= 0 ? 0 : part >= whole ? 1 : part / whole;
 }
 
-/// A level's own word on a diamond whose centre is one of its texels.
-static surface_sample read_level(const surface *ground, int32_t x, int32_t z, int32_t half,
+/// One level's values for a diamond whose centre is one of its texels.
+static surface_sample read_level(const resident_surface *ground, int32_t x, int32_t z, int32_t half,
                                  int index) {
     const surface_level *lv = &ground->levels[index];
     int32_t col = x >> lv->shift;
@@ -110,10 +99,9 @@ static surface_sample read_level(const surface *ground, int32_t x, int32_t z, in
     surface_sample own = {NAN, INFINITY, INFINITY, 1};
     if (half <= lv->block && col <= lv->padded_x && row <= lv->padded_z &&
         surface_room(lv, x, z) >= 0) {
-        const relief_cell *cell = surface_cell(lv, x, z, half);
+        const error_cell *cell = surface_cell(lv, x, z, half);
         own = (surface_sample){(float)(cell->height_m - ground->eye_y_m),
-                               short_float_value(cell->error_m),
-                               short_float_value(cell->thickness_m), 1};
+                               bfloat16_value(cell->error_m), bfloat16_value(cell->bound_m), 1};
         if (col <= lv->last_x && row <= lv->last_z) {
             return own;
         }
@@ -123,8 +111,8 @@ static surface_sample read_level(const surface *ground, int32_t x, int32_t z, in
         clamp_i64(col, lv->min_x >> lv->shift, min_i64(lv->max_x >> lv->shift, lv->last_x));
     int64_t held_row =
         clamp_i64(row, lv->min_z >> lv->shift, min_i64(lv->max_z >> lv->shift, lv->last_z));
-    const relief_cell *held =
-        relief_at(lv->ground, lv->origin.x + held_col, lv->origin.z + held_row);
+    const error_cell *held =
+        error_pyramid_at(lv->errors, lv->origin.x + held_col, lv->origin.z + held_row);
     own.y_m = (float)(held->height_m - ground->eye_y_m);
     return own;
 }
@@ -134,7 +122,8 @@ static float mix(float a, float b, float share_of_b) {
     return share_of_b <= 0 ? a : share_of_b >= 1 ? b : a * (1 - share_of_b) + b * share_of_b;
 }
 
-surface_sample surface_blend(const surface *ground, int32_t x, int32_t z, int32_t half, int index) {
+surface_sample surface_blend(const resident_surface *ground, int32_t x, int32_t z, int32_t half,
+                             int index) {
     const surface_level *lv = &ground->levels[index];
     if (half >> lv->shift == 0) {
         return (surface_sample){0};
@@ -149,7 +138,8 @@ surface_sample surface_blend(const surface *ground, int32_t x, int32_t z, int32_
     if (room > 0) {
         own = read_level(ground, x, z, half, index);
         float nearness =
-            1 - share(fabsf(own.y_m) / lv->reach_m - SURFACE_FADE_START, 1 - SURFACE_FADE_START);
+            1 - share(fabsf(own.y_m - ground->focus_y_m) / lv->reach_m - SURFACE_FADE_START,
+                      1 - SURFACE_FADE_START);
         nearness = isnan(own.y_m) ? 1 : nearness;
         height_share = fminf(nearness, share((float)room, (float)lv->fade));
         error_share = fminf(nearness, share((float)(room - half), (float)lv->fade));
@@ -163,15 +153,15 @@ surface_sample surface_blend(const surface *ground, int32_t x, int32_t z, int32_
         own.presence = error_share;
         return own;
     }
-    float thickness_m = coarse.thickness_m + (room > -half ? 2 * lv[1].unseen_m : 0);
+    float bound_m = coarse.bound_m + (room > -half ? 2 * lv[1].unseen_m : 0);
     return (surface_sample){mix(coarse.y_m, own.y_m, height_share),
-                            mix(coarse.error_m, own.error_m, error_share), thickness_m,
+                            mix(coarse.error_m, own.error_m, error_share), bound_m,
                             fmaxf(coarse.presence, error_share)};
 }
 
-bool surface_is_below_eye(const surface *ground) {
-    scarp_area drawn = ground->drawn_m;
-    if (ground->high_m < 0) {
+bool surface_is_below_eye(const resident_surface *ground) {
+    scarp_area drawn = ground->selection->drawn_m;
+    if (ground->selection->high_m < 0) {
         return true;
     }
     if (drawn.min.x > 0 || drawn.min.z > 0 || drawn.max.x < 0 || drawn.max.z < 0) {

@@ -5,108 +5,107 @@
 
 #include <stdlib.h>
 
-struct planner {
+enum { MAX_SLICES = 6 };
+
+struct roam {
     thread_pool *pool;
-    int band_count;
-    sector sectors[MAX_BANDS];
-    bool planned[MAX_BANDS];
-    sector_input input;
-    rings heights, imagery;
-    surface ground;
+    screen_slice_input input;
+    screen_slice slices[MAX_SLICES];
+    bool selected[MAX_SLICES];
+    resident_surface ground;
 
     vec3 *vertices;
-    uint32_t (*triangles)[3];
-    size_t room; ///< In each of the two.
-    plan made;
+    uint32_t (*corners)[3];
+    size_t capacity; ///< Of each of the two.
+    roam_triangles made;
 };
 
-static void plan_band(void *user, int index) {
-    planner *maker = user;
-    maker->planned[index] = sector_plan(&maker->sectors[index], &maker->input, index);
+static void select_slice(void *user, int index) {
+    roam *self = user;
+    self->selected[index] = screen_slice_select(&self->slices[index], &self->input, index);
 }
 
-planner *planner_create(int band_count) {
-    planner *maker = calloc(1, sizeof *maker);
-    if (maker) {
-        maker->band_count = band_count < MAX_BANDS ? band_count : MAX_BANDS;
-        maker->pool = thread_pool_create(maker->band_count - 1, plan_band, maker);
+roam *roam_create(int slice_count, bool keep_hidden) {
+    roam *self = calloc(1, sizeof *self);
+    if (self) {
+        self->input.slice_count = slice_count < MAX_SLICES ? slice_count : MAX_SLICES;
+        self->input.keep_hidden = keep_hidden;
+        self->input.ground = &self->ground;
+        self->pool = thread_pool_create(self->input.slice_count - 1, select_slice, self);
     }
-    if (maker && !maker->pool) {
-        free(maker);
+    if (self && !self->pool) {
+        free(self);
         return NULL;
     }
-    return maker;
+    return self;
 }
 
-void planner_destroy(planner *maker) {
-    if (maker) {
-        thread_pool_destroy(maker->pool);
-        for (int i = 0; i < maker->band_count; i++) {
-            sector_free(&maker->sectors[i]);
+void roam_destroy(roam *self) {
+    if (self) {
+        thread_pool_destroy(self->pool);
+        for (int i = 0; i < self->input.slice_count; i++) {
+            screen_slice_free(&self->slices[i]);
         }
-        free(maker->vertices);
-        free(maker->triangles);
-        free(maker);
+        free(self->vertices);
+        free(self->corners);
+        free(self);
     }
 }
 
-/// Makes room for all that the sectors could hold, so that it only grows when they do.
-static bool reserve(planner *maker) {
-    size_t room = 0;
-    for (int i = 0; i < maker->band_count; i++) {
-        if (!maker->planned[i]) {
+/// Makes room for all that the slices could hold, so that it only grows when they do.
+static bool reserve(roam *self) {
+    size_t capacity = 0;
+    for (int i = 0; i < self->input.slice_count; i++) {
+        if (!self->selected[i]) {
             return false;
         }
-        room += (size_t)maker->sectors[i].set.capacity * TRIANGLES_PER_DIAMOND;
+        capacity += (size_t)self->slices[i].set.capacity * TRIANGLES_PER_DIAMOND;
     }
-    if (room > maker->room) {
-        free(maker->vertices);
-        free(maker->triangles);
-        maker->vertices = malloc(room * sizeof *maker->vertices);
-        maker->triangles = malloc(room * sizeof *maker->triangles);
-        maker->room = maker->vertices && maker->triangles ? room : 0;
+    if (capacity > self->capacity) {
+        free(self->vertices);
+        free(self->corners);
+        self->vertices = malloc(capacity * sizeof *self->vertices);
+        self->corners = malloc(capacity * sizeof *self->corners);
+        self->capacity = self->vertices && self->corners ? capacity : 0;
     }
-    return maker->room > 0;
+    return self->capacity > 0;
 }
 
-static void join_sectors(planner *maker) {
-    plan *made = &maker->made;
-    const batcher *sorters[MAX_BANDS];
-    uint32_t first_vertices[MAX_BANDS];
-    for (int i = 0; i < maker->band_count; i++) {
-        const sector *band = &maker->sectors[i];
-        sorters[i] = &band->sorter;
-        first_vertices[i] = made->vertex_count;
-        memcpy(maker->vertices + made->vertex_count, band->vertices,
-               band->vertex_count * sizeof(vec3));
-        made->vertex_count += band->vertex_count;
+static void join_slices(roam *self, mesh_selection *out) {
+    batcher *batchers[MAX_SLICES];
+    for (int i = 0; i < self->input.slice_count; i++) {
+        batchers[i] = &self->slices[i].sorting;
     }
-    made->vertices = (const vec3 *)maker->vertices;
-    batchers_join(sorters, first_vertices, maker->band_count, maker->triangles, made);
+    out->triangle_count = batchers_join(batchers, self->input.slice_count, out);
+    uint32_t first_vertex = 0;
+    for (int i = 0; i < self->input.slice_count; i++) {
+        const screen_slice *slice = &self->slices[i];
+        memcpy(self->vertices + first_vertex, slice->vertices, slice->vertex_count * sizeof(vec3));
+        for (uint32_t found = 0; found < slice->triangle_count; found++) {
+            const slice_triangle *each = &slice->triangles[found];
+            uint32_t *corners = self->corners[batcher_next_place(batchers[i], each->batch)];
+            for (int corner = 0; corner < 3; corner++) {
+                corners[corner] = first_vertex + each->corners[corner];
+            }
+        }
+        first_vertex += slice->vertex_count;
+    }
+    self->made = (roam_triangles){(const vec3 *)self->vertices, first_vertex,
+                                  (const uint32_t(*)[3])self->corners};
 }
 
-const plan *planner_plan(planner *maker, const plan_input *input) {
-    const projection *view = input->view;
-    surface *ground = &maker->ground;
-    maker->made = (plan){.eye_m = view->eye_m};
-    maker->heights = lod_ranges_make(input->heights, view);
-    maker->imagery = input->imagery ? lod_ranges_make(input->imagery, view) : (rings){0};
-    if (maker->heights.count == 0) {
-        return &maker->made;
+const roam_triangles *roam_select(roam *self, const mesh_input *input,
+                                  const error_pyramid *pyramids, mesh_selection *out) {
+    self->made = (roam_triangles){0};
+    if (!mesh_selection_start(out, input)) {
+        return &self->made;
     }
-    surface_init(ground, input->heights, input->reliefs, &maker->heights, view);
-    if (!(ground->low_m <= ground->high_m)) {
-        return &maker->made;
-    }
-    maker->made.drawn_m = ground->drawn_m;
-    maker->made.low_m = ground->low_m;
-    maker->made.high_m = ground->high_m;
-    maker->input = (sector_input){
-        view, ground, &maker->heights, &maker->imagery, input->keep_hidden, maker->band_count};
-    thread_pool_for(maker->pool, maker->band_count);
-    if (!reserve(maker)) {
+    surface_init(&self->ground, input, pyramids, out);
+    self->input.view = input->view;
+    thread_pool_for(self->pool, self->input.slice_count);
+    if (!reserve(self)) {
         return NULL;
     }
-    join_sectors(maker);
-    return &maker->made;
+    join_slices(self, out);
+    return &self->made;
 }

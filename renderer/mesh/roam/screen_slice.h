@@ -1,35 +1,41 @@
-// Finds the triangles for one band of the screen, by walking the bisection from the eye outward and
-// splitting only what can be seen.
+// Finds the triangles for one upright slice of the screen, by walking the bisection from the eye
+// outward and splitting only what can be seen.
 //
-// A sector covers its whole band without help, so sectors can be planned side by side. The few
-// triangles that cross from one band to the next are found, and drawn, twice.
+// Slices share nothing, so each can have a thread. The few triangles that cross from one slice to
+// the next are found, and drawn, twice.
 #pragma once
 
-#include "mesh/roam/batches.h"
+#include "mesh/batcher.h"
+#include "mesh/frustum.h"
 #include "mesh/roam/diamonds.h"
 
-enum { FRUSTUM_SIDES = 4, TRIANGLES_PER_DIAMOND = 4 };
+enum { TRIANGLES_PER_DIAMOND = 4 };
 
-typedef struct sector_input {
+typedef struct screen_slice_input {
     const projection *view;
-    const surface *ground;
-    const rings *heights, *imagery;
+    const resident_surface *ground;
     bool keep_hidden;
-    int band_count;
-} sector_input;
+    int slice_count;
+} screen_slice_input;
 
-typedef struct sector {
+typedef struct slice_triangle {
+    uint32_t corners[3];
+    batch_id batch;
+} slice_triangle;
+
+typedef struct screen_slice {
     vec3 *vertices;
-    uint32_t vertex_count;
-    batcher sorter; ///< Has the triangles.
+    slice_triangle *triangles;
+    uint32_t vertex_count, triangle_count;
+    batcher sorting;
 
     diamonds set;
-    const surface *ground;
-    horizon sky;
-    vec3 sides[FRUSTUM_SIDES]; ///< Normals that point into the band.
+    const resident_surface *ground;
+    horizon skyline;
+    frustum limits;
     float edge_on_rad;
-} sector;
+} screen_slice;
 
-/// Plans band `index`, counted from the left. Returns false if memory runs out.
-bool sector_plan(sector *band, const sector_input *input, int index);
-void sector_free(sector *band);
+/// For slice `index`, counted from the left. Returns false if memory runs out.
+bool screen_slice_select(screen_slice *slice, const screen_slice_input *input, int index);
+void screen_slice_free(screen_slice *slice);

@@ -15,24 +15,18 @@ static void *with_room(void *memory, size_t *room, size_t count, size_t item_byt
     return larger;
 }
 
-static void cross(const float *a, const float *b, vec3 out) {
-    out[0] = a[1] * b[2] - a[2] * b[1];
-    out[1] = a[2] * b[0] - a[0] * b[2];
-    out[2] = a[0] * b[1] - a[1] * b[0];
-}
-
 // Each triangle that faces the eye adds its next corner to a vertex's sum, and takes away the one
 // before, and likewise their squares. Only the vertex's neighbours along the outline do not cancel.
-static void mark_outline(silhouette *outline, const plan *mesh) {
+static void mark_outline(silhouette *outline, const roam_triangles *mesh, uint32_t triangle_count) {
     memset(outline->sums, 0, mesh->vertex_count * sizeof *outline->sums);
-    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        const uint32_t *corners = mesh->triangles[i];
+    for (uint32_t i = 0; i < triangle_count; i++) {
+        const uint32_t *corners = mesh->corners[i];
         const float *a = mesh->vertices[corners[0]];
         const float *b = mesh->vertices[corners[1]];
         const float *c = mesh->vertices[corners[2]];
         vec3 normal;
-        cross((vec3){b[0] - a[0], b[1] - a[1], b[2] - a[2]},
-              (vec3){c[0] - a[0], c[1] - a[1], c[2] - a[2]}, normal);
+        glm_vec3_cross((vec3){b[0] - a[0], b[1] - a[1], b[2] - a[2]},
+                       (vec3){c[0] - a[0], c[1] - a[1], c[2] - a[2]}, normal);
         uint32_t faces = normal[0] * a[0] + normal[1] * a[1] + normal[2] * a[2] < 0;
         outline->faces_eye[i] = (uint8_t)faces;
         for (int j = 0; j < 3; j++) {
@@ -44,8 +38,8 @@ static void mark_outline(silhouette *outline, const plan *mesh) {
     }
 }
 
-// Where the outline passes a vertex twice its sums tell nothing, so either end may vouch for an
-// edge.
+// Where the outline passes a vertex twice its sums tell nothing, so it is enough that one end
+// agrees.
 static bool is_on_outline(const silhouette *outline, uint32_t from, uint32_t to) {
     const uint32_t *start = outline->sums[from];
     const uint32_t *end = outline->sums[to];
@@ -60,7 +54,7 @@ static uint32_t add_strip(float (*out)[4], const float *ends[2], const projectio
         glm_vec3_copy((vec3){ends[i][0], ends[i][1] * view->exaggeration, ends[i][2]}, shown[i]);
     }
     vec3 outward;
-    cross(shown[0], shown[1], outward);
+    glm_vec3_cross(shown[0], shown[1], outward);
     if (!(outward[1] > 0)) {
         return 0;
     }
@@ -74,12 +68,12 @@ static uint32_t add_strip(float (*out)[4], const float *ends[2], const projectio
         for (int axis = 0; axis < 3; axis++) {
             out[i][axis] = ends[end][axis] + outward[axis] * is_outer * depth_m / view->focal_px;
         }
-        out[i][3] = is_outer;
+        out[i][3] = 1 - is_outer;
     }
     return 6;
 }
 
-static bool trace_triangle(silhouette *outline, const plan *mesh, const projection *view,
+static bool trace_triangle(silhouette *outline, const roam_triangles *mesh, const projection *view,
                            const uint32_t corners[3], uint32_t *count) {
     for (int i = 0; i < 3; i++) {
         uint32_t from = corners[i];
@@ -97,28 +91,28 @@ static bool trace_triangle(silhouette *outline, const plan *mesh, const projecti
     return true;
 }
 
-bool silhouette_trace(silhouette *outline, const plan *mesh, const projection *view) {
+bool silhouette_trace(silhouette *outline, const roam_triangles *mesh,
+                      const mesh_selection *selection, const projection *view) {
+    uint32_t triangle_count = (uint32_t)selection->triangle_count;
     outline->sums =
         with_room(outline->sums, &outline->sum_room, mesh->vertex_count, sizeof *outline->sums);
-    outline->faces_eye =
-        with_room(outline->faces_eye, &outline->face_room, mesh->triangle_count, 1);
+    outline->faces_eye = with_room(outline->faces_eye, &outline->face_room, triangle_count, 1);
     if (!outline->sums || !outline->faces_eye) {
         return false;
     }
-    mark_outline(outline, mesh);
+    mark_outline(outline, mesh, triangle_count);
     uint32_t count = 0;
-    for (int i = 0; i < mesh->batch_count; i++) {
-        const batch *part = &mesh->batches[i];
+    for (int i = 0; i < selection->batch_count; i++) {
+        const batch *part = &selection->batches[i];
         outline->first_vertex[i] = count;
-        for (uint32_t j = part->first_triangle; j < part->first_triangle + part->triangle_count;
-             j++) {
+        for (uint32_t j = part->first; j < part->first + part->count; j++) {
             if (outline->faces_eye[j] &&
-                !trace_triangle(outline, mesh, view, mesh->triangles[j], &count)) {
+                !trace_triangle(outline, mesh, view, mesh->corners[j], &count)) {
                 return false;
             }
         }
     }
-    outline->first_vertex[mesh->batch_count] = count;
+    outline->first_vertex[selection->batch_count] = count;
     return true;
 }
 

@@ -3,7 +3,7 @@
 #include "base/angles.h"
 #include "base/clock.h"
 #include "dataset/pack/tile_codec.h"
-#include "mesh/roam/geometric_error.h"
+#include "mesh/roam/error_pyramid.h"
 #include "world/procedural/detail.h"
 #include "world/procedural/land.h"
 #include "world/terrain_internal.h"
@@ -43,27 +43,29 @@ static bool invent_detail(bool fast, kernel_run *result) {
     return true;
 }
 
-static bool rate_errors(bool fast, kernel_run *result) {
+static bool measure_errors(bool fast, kernel_run *result) {
     land world = land_make(SEED, synthesis(true));
     scarp_source source = land_source(&world);
     source.fill(source.user, 0, SQUARE, result->values);
     level lv = level_make(&source, 0);
     level_resize(&lv, SIDE);
-    relief ground = {0};
-    bool ready = relief_allocate(&ground, SIDE);
+    error_pyramid pyramid = {0};
+    bool ready = error_pyramid_allocate(&pyramid, &lv);
     if (ready) {
-        ground.rate_row = fast ? fastest_row_rater() : rate_row_scalar;
-        scarp_region whole = {SQUARE, SQUARE};
-        relief_write(&ground, &lv, whole, result->values); // Touches the memory.
+        pyramid.measure_row = fast ? fastest_row_kernel() : measure_row_scalar;
+        scarp_box window = scarp_bounds_window(&lv.bounds);
+        height_grid_write(&lv.heights, SQUARE, result->values);
+        error_pyramid_update(&pyramid, &lv, window); // Touches the memory.
         double start_ms = clock_ms();
-        relief_write(&ground, &lv, whole, result->values);
+        error_pyramid_update(&pyramid, &lv, window);
         result->elapsed_ms = clock_ms() - start_ms;
         result->items = result->value_count = SIDE * SIDE;
         for (int i = 0; i < SIDE * SIDE; i++) {
-            result->values[i] = short_float_value(relief_at(&ground, i % SIDE, i / SIDE)->error_m);
+            result->values[i] =
+                bfloat16_value(error_pyramid_at(&pyramid, i % SIDE, i / SIDE)->error_m);
         }
     }
-    relief_free(&ground);
+    error_pyramid_free(&pyramid);
     return ready;
 }
 
@@ -134,7 +136,7 @@ const kernel KERNELS[] = {
     {"procedural land", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = make_land},
     {"invented detail", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = invent_detail},
     {"pack decoding", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = decode_tiles},
-    {"error metric", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = rate_errors},
+    {"error metric", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = measure_errors},
     {"ray cast", "ray", "cell by cell", "skipping", .tolerance = 0.01F, .run = cast_rays},
 };
 

@@ -10,12 +10,12 @@ enum { SIZE = 64, WIDTH_PX = 64, HEIGHT_PX = 36, PATIENCE_FRAMES = 20000 };
 
 static const scarp_look PLAIN = {.shading = SCARP_SHADING_PLAIN};
 
+/// The levels have SIZE texels, or suit the view if `desc` has a negative size.
 static scarp_renderer *create(const scarp_source *source, scarp_renderer_desc desc) {
-    desc.get_proc = SDL_GL_GetProcAddress;
     desc.heights = source;
-    desc.size_texels = SIZE;
+    desc.size_texels = desc.size_texels < 0 ? 0 : SIZE;
     scarp_error error = {0};
-    scarp_renderer *renderer = scarp_renderer_create(&desc, &error);
+    scarp_renderer *renderer = gl_test_renderer(desc, &error);
     if (!renderer) {
         fail_msg("%s", error.message);
     }
@@ -115,7 +115,8 @@ static void uploads_keep_to_the_budget_and_start_with_the_coarsest_level(void **
                         box_area(level_at(renderer, index + 1).valid));
         }
     }
-    assert_int_equal(total_bytes, assert_levels_match(renderer, &source) * 4);
+    const int64_t preview_texels = INT64_C(32) * 32;
+    assert_int_equal(total_bytes, (assert_levels_match(renderer, &source) + preview_texels) * 4);
     scarp_renderer_destroy(renderer);
 }
 
@@ -191,6 +192,119 @@ static void fine_levels_drop_out_when_the_eye_is_high(void **state) {
     scarp_renderer_destroy(renderer);
 }
 
+/// Draws the last update, and counts the pixels that show no ground.
+static int sky_pixels(scarp_renderer *renderer, scarp_view view) {
+    static float depth_m[16 * WIDTH_PX * 16 * HEIGHT_PX];
+    gl_test_target(view.width_px, view.height_px);
+    scarp_renderer_draw(renderer);
+    scarp_renderer_read_depth(renderer, depth_m);
+    int count = 0;
+    for (int i = 0; i < view.width_px * view.height_px; i++) {
+        count += depth_m[i] == 0;
+    }
+    return count;
+}
+
+static void a_climb_through_several_coarsest_levels_never_loses_the_ground(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 1000, .height_m = 900};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = create(&source, (scarp_renderer_desc){.upload_budget_bytes = 4096});
+    load(renderer, view_from(0, 5000, 0));
+    for (int frame = 0; frame < 120; frame++) {
+        scarp_view view = view_from(0, 5000 * pow(1.06, 60 - abs(frame - 60)), 0);
+        step(renderer, view);
+        assert_int_equal(sky_pixels(renderer, view), 0);
+    }
+    scarp_renderer_destroy(renderer);
+}
+
+static void levels_that_grow_with_the_view_keep_their_texels(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 100, .height_m = 900};
+    slow_source slow = {.inner = hills_source(&ground)};
+    scarp_source source = {.fill = fill_slowly, .user = &slow, .spacing_m = {100, 100}};
+    scarp_renderer *renderer = create(&source, (scarp_renderer_desc){.size_texels = -1});
+    scarp_view view = view_from(-777, 1500, 3333);
+    load(renderer, view);
+    scarp_level_info small = level_at(renderer, 0);
+    slow.stuck = true;
+    view.width_px *= 11;
+    view.height_px *= 11;
+    for (int frame = 0; frame < 6; frame++) {
+        assert_false(step(renderer, view).loaded);
+        assert_int_equal(sky_pixels(renderer, view), 0);
+        assert_true(box_equals(level_at(renderer, 0).valid, small.valid));
+    }
+    assert_true(level_at(renderer, 0).bounds.size_texels > small.bounds.size_texels);
+    slow.stuck = false;
+    assert_levels_match(renderer, &source);
+    load(renderer, view);
+    assert_true(assert_levels_match(renderer, &source) > 4 * box_area(small.valid));
+    scarp_renderer_destroy(renderer);
+}
+
+static void after_a_long_jump_one_small_piece_brings_the_ground_back(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 100, .height_m = 900};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer =
+        create(&source, (scarp_renderer_desc){.upload_budget_bytes = 4096, .worker_count = 1});
+    load(renderer, view_from(0, 1500, 0));
+    scarp_view view = view_from(3e7, 1500, 0);
+    int64_t bytes = 0;
+    for (int frame = 0; bytes == 0; frame++) {
+        assert_true(frame < PATIENCE_FRAMES);
+        SDL_Delay(1);
+        bytes = step(renderer, view).uploaded_bytes;
+    }
+    assert_int_equal(sky_pixels(renderer, view), 0);
+    scarp_renderer_destroy(renderer);
+}
+
+static void a_level_that_stays_idle_gives_up_its_texture(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 10, .height_m = 100};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = create(&source, (scarp_renderer_desc){0});
+    load(renderer, view_from(0, 100, 0));
+    for (int frame = 0; frame < 700; frame++) {
+        step(renderer, view_from(0, 5000, 0));
+        assert_true(frame > 100 || level_at(renderer, 0).texture);
+    }
+    assert_int_equal(level_at(renderer, 0).texture, 0);
+    load(renderer, view_from(0, 100, 0));
+    assert_true(level_at(renderer, 0).active);
+    assert_levels_match(renderer, &source);
+    scarp_renderer_destroy(renderer);
+}
+
+static bool change_when_stuck(void *user, uint64_t *revision, scarp_area *area_m) {
+    bool is_new = ((slow_source *)user)->stuck && *revision == 0;
+    *revision += is_new;
+    *area_m = (scarp_area){{0, 0}, {200, 200}};
+    return is_new;
+}
+
+static void a_view_is_not_loaded_while_a_change_is_on_its_way(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 100, .height_m = 100};
+    slow_source slow = {.inner = hills_source(&ground)};
+    scarp_source source = {
+        .fill = fill_slowly, .changed = change_when_stuck, .user = &slow, .spacing_m = {100, 100}};
+    scarp_renderer *renderer = create(&source, (scarp_renderer_desc){0});
+    load(renderer, view_from(0, 500, 0));
+    slow.stuck = true;
+    bool was_loaded = false;
+    for (int frame = 0; frame < 10; frame++) {
+        was_loaded |= step(renderer, view_from(0, 500, 0)).loaded;
+    }
+    slow.stuck = false;
+    assert_false(was_loaded);
+    load(renderer, view_from(0, 500, 0));
+    scarp_renderer_destroy(renderer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(every_texel_is_right_after_random_walks_and_jumps),
@@ -199,6 +313,11 @@ int main(void) {
         gl_test(a_stuck_source_costs_detail_but_no_frame_and_no_hole),
         gl_test(the_source_hears_of_the_ground_ahead),
         gl_test(fine_levels_drop_out_when_the_eye_is_high),
+        gl_test(a_climb_through_several_coarsest_levels_never_loses_the_ground),
+        gl_test(levels_that_grow_with_the_view_keep_their_texels),
+        gl_test(after_a_long_jump_one_small_piece_brings_the_ground_back),
+        gl_test(a_level_that_stays_idle_gives_up_its_texture),
+        gl_test(a_view_is_not_loaded_while_a_change_is_on_its_way),
     };
     return run_gl_tests(tests);
 }

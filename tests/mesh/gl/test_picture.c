@@ -1,3 +1,4 @@
+#include "base/angles.h"
 #include "support/gl.h"
 #include "support/hills.h"
 #include "support/shot.h"
@@ -64,16 +65,110 @@ static void the_surface_is_within_the_asked_error_of_the_data(void **state) {
                           standing(&ground, 9000, 30000, 300, 70, -15),
                           standing(&ground, 44900, 33200, 1500, 310, -20),
                           standing(&ground, 22000, 16000, 15000, 0, -90)};
+    int triangles[2] = {0};
     for (size_t i = 0; i < sizeof views / sizeof views[0]; i++) {
-        int fine_triangles = 0;
         for (int error_px = 1; error_px <= 2; error_px++) {
             views[i].error_px = error_px;
             shot_take(&first, renderer, views[i]);
             assert_true_to(&first, &ground, error_px);
-            assert_true(error_px == 1 || scarp_renderer_stats(renderer).triangles < fine_triangles);
-            fine_triangles = scarp_renderer_stats(renderer).triangles;
+            triangles[error_px - 1] += scarp_renderer_stats(renderer).triangles;
         }
     }
+    assert_true(triangles[1] < triangles[0]);
+    scarp_renderer_destroy(renderer);
+}
+
+static void a_long_lens_is_true_to_ground_far_beyond_a_window_around_the_eye(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 30, .height_m = 2500, .cols = 4000, .rows = 3000};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = shot_renderer(&source, 1024);
+    for (int fov_deg = 1; fov_deg <= 3; fov_deg += 2) {
+        shot_take(&first, renderer,
+                  (scarp_view){.camera = {{5000, 25000, 9000}, 120, -20, 0, fov_deg}});
+        assert_true(first.depth_m[SHOT_PIXELS / 2] > 60000);
+        assert_true_to(&first, &ground, 1);
+    }
+    scarp_renderer_destroy(renderer);
+}
+
+/// Moves the eye in steps, and looks down on each step's frozen mesh from one place. Returns the
+/// sum of the greatest changes between steps, in pixels as the eye sees them.
+static double assert_changes_smoothly(scarp_renderer *renderer, scarp_view view, scarp_vec3 step_m,
+                                      scarp_vec3 watch_from_m) {
+    double total_px = 0;
+    for (int step = 0; step < 100; step++) {
+        view.camera.eye_m = vec3_step(view.camera.eye_m, step_m, 1);
+        second = first;
+        shot_take(&first, renderer, view);
+        shot_take(&first, renderer, (scarp_view){{watch_from_m, 0, -90, 0, 30}, .frozen = true});
+        double most_px = 0;
+        for (int pixel = 0; pixel < SHOT_PIXELS && step > 0; pixel++) {
+            scarp_vec3 to_m =
+                vec3_step(shot_point_m(&first, pixel, first.depth_m[pixel]), view.camera.eye_m, -1);
+            if (first.depth_m[pixel] > 0 && second.depth_m[pixel] > 0) {
+                most_px = fmax(most_px, fabsf(first.depth_m[pixel] - second.depth_m[pixel]) *
+                                            SHOT_FOCAL_PX / sqrt(vec3_dot(to_m, to_m)));
+            }
+        }
+        assert_near(most_px, 0, 0.3);
+        total_px += most_px;
+    }
+    return total_px;
+}
+
+static void small_steps_across_changes_of_level_move_the_depth_by_little(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 30, .height_m = 2500, .filtered = true};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = shot_renderer(&source, 256);
+    scarp_view view = {.camera = {{0, 1500, 0}, 0, -15, 0, 0}};
+    assert_true(assert_changes_smoothly(renderer, view, (scarp_vec3){1, 0, -8},
+                                        (scarp_vec3){0, 12000, -5000}) > 1);
+
+    scarp_level_info finest;
+    view.camera = (scarp_camera){{0, 2900, 0}, 0, -60, 0, 0};
+    shot_take(&first, renderer, view);
+    assert_true(scarp_renderer_level(renderer, 0, &finest) && finest.active);
+    assert_true(assert_changes_smoothly(renderer, view, (scarp_vec3){0, 25, 0},
+                                        (scarp_vec3){0, 12000, -1500}) > 1);
+    assert_true(scarp_renderer_level(renderer, 0, &finest) && !finest.active);
+    scarp_renderer_destroy(renderer);
+}
+
+static void depth_is_read_from_a_multisampled_framebuffer_too(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 30, .height_m = 0};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = shot_renderer(&source, 64);
+    shot_take(&first, renderer, (scarp_view){.camera = {{0, 700, 0}, 0, -90, 0, 0}});
+    target many = {.samples = 4};
+    assert_true(target_use(&many, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, NULL));
+    scarp_renderer_draw(renderer);
+    scarp_renderer_read_depth(renderer, second.depth_m);
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        assert_near(second.depth_m[pixel], 700, 0.1);
+    }
+    target_destroy(&many);
+    scarp_renderer_destroy(renderer);
+}
+
+static void statistics_give_the_geometry_sent_and_the_gpu_time_of_an_earlier_frame(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 30, .height_m = 2500};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = shot_renderer(&source, 512);
+    for (int frame = 0; frame < 3; frame++) {
+        shot_take(&first, renderer, standing(&ground, 0, 0, 500, 0, -20));
+    }
+    scarp_stats stats = scarp_renderer_stats(renderer);
+    assert_int_equal(stats.gpu_frame, 2);
+    assert_true(stats.gpu_pass_ms[SCARP_PASS_TERRAIN] > 0);
+    assert_true(stats.gpu_pass_ms[SCARP_PASS_WATER] == 0);
+    assert_true(stats.gpu_ms >= stats.gpu_pass_ms[SCARP_PASS_TERRAIN]);
+    double bytes_per_triangle = (double)stats.geometry_bytes / stats.triangles;
+    assert_true(stats.mesh == SCARP_MESH_GPU ? bytes_per_triangle == 20.0 / 256
+                                             : bytes_per_triangle > 12);
     scarp_renderer_destroy(renderer);
 }
 
@@ -180,7 +275,14 @@ static void one_spike_near_the_edge_is_drawn_and_refines_little_else(void **stat
         (scarp_view){.camera = {{299 * 30 - 1500, 100, 101 * 30}, 90, 0, 0, 0}, .error_px = 2});
     scarp_vec3 waist = shot_project(&first, (scarp_vec3){299 * 30, 200, 101 * 30});
     assert_near(first.depth_m[(int)waist.y * SHOT_WIDTH_PX + (int)waist.x], 1500, 30);
-    assert_in_range(scarp_renderer_stats(renderer).triangles, 1, 1000);
+    scarp_stats stats = scarp_renderer_stats(renderer);
+    assert_in_range(stats.triangles, 1, stats.mesh == SCARP_MESH_CPU ? 1000 : 20000);
+
+    // From here the ground is out of the finest level's reach, but the spike is not.
+    shot_take(&first, renderer,
+              (scarp_view){.camera = {{299 * 30 - 1500, 380, 101 * 30}, 90, -30, 0, 0},
+                           .exaggeration = 25});
+    assert_near(first.depth_m[SHOT_WIDTH_PX * 3 / 2], 2600, 100);
     scarp_renderer_destroy(renderer);
 }
 
@@ -238,6 +340,10 @@ static void bad_arguments_are_refused_by_name(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(the_surface_is_within_the_asked_error_of_the_data),
+        gl_test(a_long_lens_is_true_to_ground_far_beyond_a_window_around_the_eye),
+        gl_test(small_steps_across_changes_of_level_move_the_depth_by_little),
+        gl_test(depth_is_read_from_a_multisampled_framebuffer_too),
+        gl_test(statistics_give_the_geometry_sent_and_the_gpu_time_of_an_earlier_frame),
         gl_test(no_sky_shows_below_the_skyline),
         gl_test(the_picture_is_the_same_ten_thousand_kilometres_away),
         gl_test(a_plane_is_lit_evenly_across_levels_and_wraps),

@@ -194,11 +194,8 @@ static int place_trees(scarp_vec3 around_m, tree trees[NEAR_CELLS * CELL_SLOTS])
     *lv = level_make(&map.source, 2);
     lv->active = true;
     lv->valid = lv->extent;
-    relief heights = {0};
-    assert_true(relief_allocate(&heights, PLAIN_TEXELS));
-    for (int i = 0; i < PLAIN_TEXELS * PLAIN_TEXELS; i++) {
-        relief_at(&heights, i % PLAIN_TEXELS, i / PLAIN_TEXELS)->height_m = GROUND_M;
-    }
+    static float flat_m = GROUND_M;
+    lv->heights = (height_grid){.texels = &flat_m, .size = 1};
     biome land = biome_choose(&MEADOW, &(survey){0});
     double cell_m = scatter_cell_m(LAYER_TREES);
     int count = 0;
@@ -206,8 +203,7 @@ static int place_trees(scarp_vec3 around_m, tree trees[NEAR_CELLS * CELL_SLOTS])
         scarp_texel cell = {(int64_t)floor(around_m.x / cell_m) + i % 5 - 2,
                             (int64_t)floor(around_m.z / cell_m) + i / 5 - 2};
         scatter_instance placed[CELL_SLOTS];
-        int in_cell = place_instances(&(placement){{&map, &heights}, &land, &noise}, LAYER_TREES,
-                                      cell, placed);
+        int in_cell = place_instances(&(placement){&map, &land, &noise}, LAYER_TREES, cell, placed);
         for (const scatter_instance *own = placed; own < placed + in_cell; own++) {
             trees[count++] = (tree){{(double)cell.x * cell_m + own->foot_m[0],
                                      (double)cell.z * cell_m + own->foot_m[2]},
@@ -215,7 +211,6 @@ static int place_trees(scarp_vec3 around_m, tree trees[NEAR_CELLS * CELL_SLOTS])
                                     own->height_m * scatter_radius(own->kind)};
         }
     }
-    relief_free(&heights);
     return count;
 }
 
@@ -349,9 +344,8 @@ static void under_imagery_trees_stand_only_where_it_is_green(void **state) {
     for (int i = 0; i < 3; i++) {
         scarp_source heights = plane_source(&flat);
         scarp_source imagery = {fill_colour, forest_sand_lake[i], .spacing_m = {10, 10}};
-        scarp_renderer *renderer = scarp_renderer_create(
-            &(scarp_renderer_desc){SDL_GL_GetProcAddress, &heights, &imagery, .size_texels = 128},
-            NULL);
+        scarp_renderer *renderer = gl_test_renderer(
+            (scarp_renderer_desc){.heights = &heights, &imagery, .size_texels = 128}, NULL);
         shot_take_with(&second, renderer, view, &MEADOW);
         int upright = count_upright(&second, GROUND_M);
         assert_true(i == 0 ? upright > SHOT_PIXELS / 10 : upright < 30); // A boulder may show.

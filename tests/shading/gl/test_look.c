@@ -5,6 +5,7 @@
 #include <SDL.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define RADIANS_PER_DEG 0.017453292519943295
 #define PLAIN_M 100.0
@@ -330,8 +331,8 @@ static void imagery_lies_where_its_own_grid_puts_it(void **state) {
     scarp_source heights = peak_source(&height_m);
     scarp_source flag = {
         .fill = fill_flag, .spacing_m = {3, 3}, .origin_m = {4700, 4700}, .cols = 200, .rows = 200};
-    scarp_renderer *renderer = scarp_renderer_create(
-        &(scarp_renderer_desc){SDL_GL_GetProcAddress, &heights, &flag, .size_texels = 256}, NULL);
+    scarp_renderer *renderer = gl_test_renderer(
+        (scarp_renderer_desc){.heights = &heights, &flag, .size_texels = 256}, NULL);
     assert_non_null(renderer);
     shot_take_with(&first, renderer, looking_down(5000, 700, 5000), &BARE);
     const uint8_t *west = colour_at(&first, (scarp_vec3){4985, PLAIN_M, 5000});
@@ -340,6 +341,40 @@ static void imagery_lies_where_its_own_grid_puts_it(void **state) {
     // Past its edges lies the made-up ground, which has blue in it.
     assert_true(colour_at(&first, (scarp_vec3){4600, PLAIN_M, 5000})[2] > west[2] + 25);
     assert_true(colour_at(&first, (scarp_vec3){5400, PLAIN_M, 5000})[2] > east[2] + 25);
+    scarp_renderer_destroy(renderer);
+}
+
+/// Red and green squares, 192 m wide.
+static void fill_chequer(void *user, int level, scarp_box box, void *texels) {
+    (void)user;
+    uint8_t(*texel)[4] = texels;
+    for (int64_t z = box.min.z; z < box.max.z; z++) {
+        for (int64_t x = box.min.x; x < box.max.x; x++) {
+            bool is_red = ((x << level) ^ (z << level)) & 64;
+            memcpy(*texel++, (uint8_t[]){is_red ? 250 : 0, is_red ? 0 : 250, 0, 255}, 4);
+        }
+    }
+}
+
+static void imagery_stays_on_its_ground_while_its_windows_wrap(void **state) {
+    (void)state;
+    double height_m = 0;
+    scarp_source heights = peak_source(&height_m);
+    scarp_source chequer = {.fill = fill_chequer, .spacing_m = {3, 3}, .cols = 6000, .rows = 6000};
+    scarp_renderer *renderer = gl_test_renderer(
+        (scarp_renderer_desc){.heights = &heights, &chequer, .size_texels = 128}, NULL);
+    assert_non_null(renderer);
+    for (int step = 0; step < 40; step++) {
+        scarp_view view = looking_down(5000 + 47.0 * step, PLAIN_M + 330, 6000 - 31.0 * step);
+        shot_take_with(&first, renderer, view, &BARE);
+        int64_t square_x = (int64_t)(view.camera.eye_m.x / 192);
+        int64_t square_z = (int64_t)(view.camera.eye_m.z / 192);
+        for (int64_t x = square_x - 1; x <= square_x; x++) {
+            const uint8_t *seen = colour_at(&first, (scarp_vec3){192.0 * (double)x + 150, PLAIN_M,
+                                                                 192.0 * (double)square_z + 96});
+            assert_true((x ^ square_z) & 1 ? seen[0] > 3 * seen[1] : seen[1] > 3 * seen[0]);
+        }
+    }
     scarp_renderer_destroy(renderer);
 }
 
@@ -363,15 +398,30 @@ static void ridges_are_anti_aliased_whatever_else_the_look_holds(void **state) {
     scarp_view view = {
         .camera = {{PEAK_M.x - 2200, 200, PEAK_M.z}, .yaw_deg = 90, .pitch_deg = 10}};
     shot_take_with(&first, renderer, view, &look);
+    if (scarp_renderer_stats(renderer).mesh == SCARP_MESH_GPU) {
+        target many = {.samples = 4};
+        target one = {0};
+        assert_true(target_use(&one, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, NULL));
+        assert_true(target_use(&many, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, NULL));
+        scarp_renderer_draw(renderer);
+        target_resolve(&many, &one);
+        glReadPixels(0, 0, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, GL_RGBA, GL_UNSIGNED_BYTE, first.colours);
+        target_destroy(&many);
+        target_destroy(&one);
+    }
     int mixed = 0;
     for (int column = 115; column < 145; column++) {
         int pixel = column;
         while (first.depth_m[pixel] > 0) {
             pixel += SHOT_WIDTH_PX;
         }
-        int blue = first.colours[pixel][2];
-        mixed += blue > first.colours[pixel - SHOT_WIDTH_PX][2] + 10 &&
-                 blue < first.colours[pixel + 2 * SHOT_WIDTH_PX][2] - 10;
+        // Multisampling may mix the last pixel of the ground, in place of the first of the sky.
+        int ground = first.colours[pixel - 2 * SHOT_WIDTH_PX][2];
+        int sky = first.colours[pixel + 2 * SHOT_WIDTH_PX][2];
+        int lower = first.colours[pixel - SHOT_WIDTH_PX][2];
+        int upper = first.colours[pixel][2];
+        mixed +=
+            (lower > ground + 10 && lower < sky - 10) || (upper > ground + 10 && upper < sky - 10);
     }
     assert_in_range(mixed, 18, 30);
     scarp_renderer_destroy(renderer);
@@ -410,6 +460,7 @@ int main(void) {
         gl_test(a_source_that_starts_empty_looks_right_once_it_has_data),
         gl_test(imagery_lies_where_its_own_grid_puts_it),
         gl_test(the_sun_and_the_moon_are_drawn_where_the_almanac_has_them),
+        gl_test(imagery_stays_on_its_ground_while_its_windows_wrap),
         gl_test(ridges_are_anti_aliased_whatever_else_the_look_holds),
     };
     return run_gl_tests(tests);

@@ -11,12 +11,12 @@
 enum { SIDE = 33, WIDTH_PX = 32, HEIGHT_PX = 18 };
 
 static const scarp_look PLAIN = {.shading = SCARP_SHADING_PLAIN};
+static const scarp_fire TORCH = {{0, 300, -1}, 0.1F, 0.3F, .brightness = 1, .handle_m = 0.5F};
+static const scarp_look FULL = {.fires = &TORCH, .fire_count = 1};
 
 static scarp_renderer *renderer_for(const scarp_terrain *terrain, scarp_error *error) {
-    return scarp_renderer_create(&(scarp_renderer_desc){.get_proc = SDL_GL_GetProcAddress,
-                                                        .heights = scarp_terrain_source(terrain),
-                                                        .size_texels = 64},
-                                 error);
+    return gl_test_renderer(
+        (scarp_renderer_desc){.heights = scarp_terrain_source(terrain), .size_texels = 64}, error);
 }
 
 /// Runs `job` with one allocation failing, each in turn from `first`, until none does. It may cope
@@ -67,11 +67,12 @@ static void packing_survives_any_failed_allocation(void **state) {
 }
 
 static scarp_terrain *world;
+static const scarp_look *drawn_look;
 
 static bool draw_once(scarp_error *error) {
     scarp_renderer *renderer = renderer_for(world, error);
     scarp_view view = {.camera.eye_m.y = 40000, .width_px = WIDTH_PX, .height_px = HEIGHT_PX};
-    bool done = renderer && scarp_renderer_load(renderer, &view, &PLAIN, error) == SCARP_OK;
+    bool done = renderer && scarp_renderer_load(renderer, &view, drawn_look, error) == SCARP_OK;
     scarp_renderer_draw(renderer);
     scarp_renderer_destroy(renderer);
     return done;
@@ -84,12 +85,19 @@ static void drawing_survives_any_failed_allocation(void **state) {
     // The first few are glad's, for the names of the extensions, and it does not check them.
     allocations_restart(0);
     state_load_gl(SDL_GL_GetProcAddress, NULL);
+    long first = allocations_finish() + 1;
+    drawn_look = &PLAIN;
+    fail_each_allocation(draw_once, first);
+
+    // Full shading makes the same allocations first, and then its own.
+    allocations_restart(0);
+    assert_true(draw_once(NULL));
+    drawn_look = &FULL;
     fail_each_allocation(draw_once, allocations_finish() + 1);
     scarp_terrain_destroy(world);
 }
 
-static void a_steady_frame_allocates_nothing(void **state) {
-    (void)state;
+static void assert_steady_frames_allocate_nothing(const scarp_look *look) {
     scarp_terrain *terrain = scarp_terrain_create(&(scarp_terrain_desc){.detail = 1}, NULL);
     scarp_renderer *renderer = renderer_for(terrain, NULL);
     gl_test_target(WIDTH_PX, HEIGHT_PX);
@@ -104,7 +112,7 @@ static void a_steady_frame_allocates_nothing(void **state) {
             .camera.eye_m = {at_m.x, scarp_terrain_height_m(terrain, at_m) + 2, at_m.z},
             .width_px = WIDTH_PX,
             .height_px = HEIGHT_PX};
-        assert_int_equal(scarp_renderer_load(renderer, &view, &PLAIN, NULL), SCARP_OK);
+        assert_int_equal(scarp_renderer_load(renderer, &view, look, NULL), SCARP_OK);
         scarp_renderer_draw(renderer);
         uploaded += scarp_renderer_stats(renderer).uploaded_texels;
     }
@@ -112,6 +120,12 @@ static void a_steady_frame_allocates_nothing(void **state) {
     assert_true(uploaded > 0);
     scarp_renderer_destroy(renderer);
     scarp_terrain_destroy(terrain);
+}
+
+static void a_steady_frame_allocates_nothing(void **state) {
+    (void)state;
+    assert_steady_frames_allocate_nothing(&PLAIN);
+    assert_steady_frames_allocate_nothing(&FULL);
 }
 
 int main(void) {

@@ -4,7 +4,6 @@
 #include "support/levels.h"
 #include "system/usage.h"
 
-#include <SDL.h>
 #include <math.h>
 #include <scarp/terrain.h>
 #include <stdlib.h>
@@ -71,10 +70,8 @@ static void a_long_random_session_ends_with_every_texel_right(void **state) {
     scarp_terrain *terrain =
         scarp_terrain_create(&(scarp_terrain_desc){.seed = 7, .detail = 1}, NULL);
     const scarp_source *source = scarp_terrain_source(terrain);
-    scarp_renderer *renderer = scarp_renderer_create(
-        &(scarp_renderer_desc){
-            .get_proc = SDL_GL_GetProcAddress, .heights = source, .size_texels = 128},
-        NULL);
+    scarp_renderer *renderer =
+        gl_test_renderer((scarp_renderer_desc){.heights = source, .size_texels = 128}, NULL);
     gl_test_target(MOST_WIDTH_PX, MOST_HEIGHT_PX);
     flight now = {.seed = 8,
                   .height_m = 2,

@@ -2,8 +2,6 @@
 #include "support/grounds.h"
 #include "support/levels.h"
 
-#include <SDL.h>
-
 enum { SIZE = 64, WIDTH_PX = 64, HEIGHT_PX = 36 };
 
 static const scarp_look PLAIN = {.shading = SCARP_SHADING_PLAIN};
@@ -18,12 +16,9 @@ static bool origin_is_on_the_seams(const scarp_renderer *renderer) {
 /// Walks past the origin, where the seams of every level cross, and edits the ground around it.
 static void edit_while_walking(scarp_terrain *terrain, uint64_t seed) {
     const scarp_source *source = scarp_terrain_source(terrain);
-    scarp_renderer *renderer =
-        scarp_renderer_create(&(scarp_renderer_desc){.get_proc = SDL_GL_GetProcAddress,
-                                                     .heights = source,
-                                                     .size_texels = SIZE,
-                                                     .upload_budget_bytes = 30000},
-                              NULL);
+    scarp_renderer *renderer = gl_test_renderer(
+        (scarp_renderer_desc){.heights = source, .size_texels = SIZE, .upload_budget_bytes = 30000},
+        NULL);
     assert_non_null(renderer);
     gl_test_target(WIDTH_PX, HEIGHT_PX);
     double texel_m = scarp_source_spacing_m(source, source->finest_level).x;

@@ -1,0 +1,51 @@
+#include "clipmap/focus.h"
+
+#include "base/angles.h"
+#include "base/box.h"
+
+enum { MARCH_STEPS = 512 };
+
+/// The focus leaves the eye as the field of view narrows from the first of these to the second.
+#define WIDE_FOV_DEG 50
+#define NARROW_FOV_DEG 25
+
+/// Ground that the view passes over counts as if it were met this many times the gap further on,
+/// so that the focus glides, and does not jump, when a ridge comes into view.
+#define DISTANCE_PER_GAP 50
+
+/// How far along its axis the view first meets the ground, as shown, or 0 if it has none under it.
+static double first_ground_m(const projection *view, const level *top) {
+    scarp_vec3 eye_m = view->eye_m;
+    scarp_area held = level_area_m(top, top->valid);
+    double farthest_m = hypot(hypot(fmax(eye_m.x - held.min.x, held.max.x - eye_m.x),
+                                    fmax(eye_m.z - held.min.z, held.max.z - eye_m.z)),
+                              (eye_m.y - top->heights.min_m) * view->exaggeration);
+    double sink = hypotf(view->tan_half_x, view->tan_half_y) - view->ahead[1];
+    double first_m = INFINITY;
+    for (int step = 0; step < MARCH_STEPS && farthest_m * step / MARCH_STEPS < first_m; step++) {
+        double along_m = farthest_m * step / MARCH_STEPS;
+        scarp_vec2 at_m = {eye_m.x + along_m * view->ahead[0], eye_m.z + along_m * view->ahead[2]};
+        double ground_m = level_surface_at(top, at_m).height_m + top->error_m;
+        double gap_m = (eye_m.y - ground_m) * view->exaggeration - along_m * sink;
+        if (!isnan(gap_m)) {
+            // Ground that is above the view's lower edge was met somewhere since the last step.
+            first_m =
+                fmin(first_m, along_m + fmax(DISTANCE_PER_GAP * gap_m, -farthest_m / MARCH_STEPS));
+        }
+    }
+    return isfinite(first_m) ? fmax(first_m, 0) : 0;
+}
+
+focus focus_find(const projection *view, const clipmap *heights, double most_lead) {
+    double fov_deg = 2 * atanf(view->tan_half_y) / RADIANS_PER_DEGREE;
+    double share = clamp((WIDE_FOV_DEG - fov_deg) / (WIDE_FOV_DEG - NARROW_FOV_DEG), 0, 1);
+    int top = clipmap_coarsest(heights);
+    double along_m =
+        share > 0 && top >= 0 ? share * first_ground_m(view, &heights->levels[top]) : 0;
+
+    // This lead gives the LOD ranges their greatest reach along the view's corners.
+    double tangent = hypotf(view->tan_half_x, view->tan_half_y);
+    double lead = share * fmin(hypot(1, tangent) - tangent, most_lead);
+    scarp_vec3 ahead = {view->ahead[0], view->ahead[1] / view->exaggeration, view->ahead[2]};
+    return (focus){vec3_step(view->eye_m, ahead, along_m), {lead * ahead.x, lead * ahead.z}};
+}

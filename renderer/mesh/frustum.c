@@ -1,0 +1,53 @@
+#include "mesh/frustum.h"
+
+frustum frustum_make(const projection *view, scarp_area drawn_m, int index, int count) {
+    frustum made = {.min_m = {(float)drawn_m.min.x, (float)drawn_m.min.z},
+                    .max_m = {(float)drawn_m.max.x, (float)drawn_m.max.z}};
+    vec3 rows[3];
+    projection_rows(view, rows);
+    // Each side's tangent, measured outward: right, left, top and bottom.
+    float width = 2 * view->tan_half_x / (float)count;
+    float left = view->tan_half_x - width * (float)index;
+    float tangents[] = {width - left, left, view->tan_half_y, view->tan_half_y};
+    for (int side = 0; side < FRUSTUM_SIDES; side++) {
+        // A pixel wider, so that rounding cannot cull what just shows.
+        glm_vec3_scale(rows[2], tangents[side] + 1 / view->focal_px, made.normals[side]);
+        glm_vec3_muladds(rows[side / 2], side % 2 ? 1 : -1, made.normals[side]);
+    }
+    return made;
+}
+
+static int test_edge(const frustum *limits, const vec3 corners_m[3], int crosses) {
+    bool inside = true;
+    for (int axis = 0; axis < 2; axis++) {
+        int along = 2 * axis;
+        float min_m = min_of_3(corners_m[0][along], corners_m[1][along], corners_m[2][along]);
+        float max_m = max_of_3(corners_m[0][along], corners_m[1][along], corners_m[2][along]);
+        if (min_m >= limits->max_m[axis] || max_m <= limits->min_m[axis]) {
+            return CULLED;
+        }
+        inside = inside && min_m >= limits->min_m[axis] && max_m <= limits->max_m[axis];
+    }
+    return inside ? crosses & ~CROSSES_EDGE : crosses;
+}
+
+int frustum_test(const frustum *limits, const vec3 corners_m[3], float slack_m, int crosses) {
+    if (crosses & CROSSES_EDGE) {
+        crosses = test_edge(limits, corners_m, crosses);
+    }
+    for (int side = 0; side < FRUSTUM_SIDES && crosses != CULLED; side++) {
+        if (crosses & 1 << side) {
+            float *normal = (float *)limits->normals[side];
+            float a_m = glm_vec3_dot(normal, (float *)corners_m[0]);
+            float b_m = glm_vec3_dot(normal, (float *)corners_m[1]);
+            float c_m = glm_vec3_dot(normal, (float *)corners_m[2]);
+            float reach_m = fabsf(normal[1]) * slack_m;
+            if (max_of_3(a_m, b_m, c_m) < -reach_m) {
+                crosses = CULLED;
+            } else if (min_of_3(a_m, b_m, c_m) > reach_m) {
+                crosses &= ~(1 << side);
+            }
+        }
+    }
+    return crosses;
+}

@@ -1,0 +1,36 @@
+#include "mesh/mesh_selection.h"
+
+static scarp_area drawn_area_m(const clipmap *map, const level *top, scarp_vec3 eye_m) {
+    level data = level_make(&map->source, 0);
+    scarp_area all = level_area_m(&data, data.extent);
+    scarp_area held = level_area_m(top, top->valid);
+    return (scarp_area){
+        {fmax(all.min.x, held.min.x) - eye_m.x, fmax(all.min.z, held.min.z) - eye_m.z},
+        {fmin(all.max.x, held.max.x) - eye_m.x, fmin(all.max.z, held.max.z) - eye_m.z}};
+}
+
+bool mesh_selection_start(mesh_selection *selection, const mesh_input *input) {
+    const clipmap *map = input->heights;
+    scarp_vec3 eye_m = input->view->eye_m;
+    selection->eye_m = eye_m;
+    selection->drawn_m = (scarp_area){0};
+    selection->low_m = INFINITY;
+    selection->high_m = -INFINITY;
+    selection->triangle_count = selection->batch_count = 0;
+    selection->heights = lod_ranges_for_shading(map, input->view, input->centre);
+    selection->imagery.count = 0;
+    if (input->imagery) {
+        selection->imagery = lod_ranges_for_shading(input->imagery, input->view, input->centre);
+    }
+    for (int i = 0; i < selection->heights.count; i++) {
+        const level *lv = &map->levels[selection->heights.ranges[i].index];
+        selection->low_m = fminf(selection->low_m, (float)(lv->heights.min_m - eye_m.y));
+        selection->high_m = fmaxf(selection->high_m, (float)(lv->heights.max_m - eye_m.y));
+    }
+    if (!(selection->low_m <= selection->high_m)) {
+        selection->low_m = selection->high_m = 0;
+        return false;
+    }
+    selection->drawn_m = drawn_area_m(map, &map->levels[clipmap_coarsest(map)], eye_m);
+    return true;
+}

@@ -1,0 +1,21 @@
+// Projects a point of the terrain or the sea, and clips it to the ground that there is.
+
+uniform mat4 u_to_clip;
+uniform vec4 u_drawn_m; // least x and z, then greatest
+
+#ifndef CLIP_COUNT
+#define CLIP_COUNT 4
+#endif
+out float gl_ClipDistance[CLIP_COUNT];
+
+// Batches use different programs, and must still meet without a crack.
+invariant gl_Position;
+
+// `position_m` is relative to the eye, and not exaggerated.
+void clip_to_drawn(vec3 position_m) {
+    gl_Position = u_to_clip * vec4(position_m, 1.0);
+    gl_ClipDistance[0] = position_m.x - u_drawn_m.x;
+    gl_ClipDistance[1] = position_m.z - u_drawn_m.y;
+    gl_ClipDistance[2] = u_drawn_m.z - position_m.x;
+    gl_ClipDistance[3] = u_drawn_m.w - position_m.z;
+}
