@@ -80,6 +80,9 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
     terrain->source.range = base.range ? range : NULL;
     terrain->source.prefetch = base.prefetch ? prefetch : NULL;
     terrain->source.changed = changed;
+    terrain->source.changed_areas = NULL;
+    terrain->source.request = NULL;
+    terrain->source.cancel = NULL;
     terrain->cache.source = &terrain->source;
 }
 

@@ -17,6 +17,12 @@ typedef struct scarp_range {
     float error_m;      ///< No finer level is further than this from the asked level's surface.
 } scarp_range;
 
+typedef enum scarp_readiness {
+    SCARP_READY,  ///< `fill` and `range` of the box will not wait, if they are called soon.
+    SCARP_LATER,  ///< It is on its way. The box is asked for again every few milliseconds.
+    SCARP_FAILED, ///< It cannot be had now. The box is asked for again after a growing pause.
+} scarp_readiness;
+
 /// Only `fill` is required. Every callback may be called from any thread, several at a time.
 typedef struct scarp_source {
     /// Writes `box` of `level` to `texels`, north row first, with no padding. A height is a float
@@ -44,6 +50,21 @@ typedef struct scarp_source {
     /// enclose every texel that changed on the finest level, and returns true. Coarser levels may
     /// have changed up to two of their own texels further out.
     bool (*changed)(void *user, uint64_t *revision, scarp_area *area_m);
+
+    /// Optional, and used in place of `changed`: writes from 1 to `capacity` areas that together
+    /// enclose the changes, and returns their number, or 0 if nothing changed. Neither may wait.
+    int (*changed_areas)(void *user, uint64_t *revision, scarp_area *areas_m, int capacity);
+
+    /// Optional, for a source that can be slow or fail. Starts to fetch what `box` needs, unless it
+    /// has, and answers without waiting. With SCARP_FAILED it says why in `error`, which may be
+    /// NULL. Coarse and near boxes are asked for first, and coarser ground stands in for what is
+    /// not ready. A box that was not ready may still be filled, by a caller that wants to wait:
+    /// `fill` then blocks, and where that fails writes the best that it has.
+    scarp_readiness (*request)(void *user, int level, scarp_box box, scarp_error *error);
+
+    /// Optional. A box that was answered SCARP_LATER is no longer wanted by whoever asked. Others
+    /// who want the same ground go on asking. It must not wait.
+    void (*cancel)(void *user, int level, scarp_box box);
 } scarp_source;
 
 /// The texels that `level` has. An endless source has 2^60 on each side of zero.

@@ -163,5 +163,8 @@ scarp_source detail_source(detail *self) {
     source.range = source.range ? range : NULL;
     source.prefetch = source.prefetch ? prefetch : NULL;
     source.changed = source.changed ? changed : NULL;
+    source.changed_areas = NULL;
+    source.request = NULL;
+    source.cancel = NULL;
     return source;
 }
