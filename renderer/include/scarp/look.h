@@ -69,7 +69,27 @@ typedef struct scarp_look {
 
     const scarp_fire *fires; ///< The four brightest, as seen from the eye, light the ground.
     int fire_count;
+
+    /// Where on Earth the eye is. North and east are positive. Default: 40 degrees north.
+    bool has_place;
+    double latitude_deg, longitude_deg;
+    double north_yaw_deg; ///< The yaw at which true north lies, as a map's grid is seldom true.
+    /// Seconds since 1970 in UTC, as from `time`. With a place, it puts the sun, the moon and the
+    /// stars where they are at that moment. Otherwise they follow `time_h` on a day in early April
+    /// at 40 degrees north, and the moon is full.
+    double utc_s;
+    scarp_vec3 sun; ///< Toward the sun, of any length. If given, it overrides the time.
 } scarp_look;
+
+/// Directions are unit vectors in the world's axes, without refraction.
+typedef struct scarp_sky {
+    scarp_vec3 sun, moon;
+    double moon_lit; ///< The share of its disc: 0 when it is new, and 1 when it is full.
+    double time_h;   ///< Local solar time, from 0 to 24.
+} scarp_sky;
+
+/// Where the sun and the moon stand in a look. Needs no GL.
+SCARP_API scarp_sky scarp_look_sky(const scarp_look *look);
 
 enum { SCARP_LEGEND_COLOURS = 8 };
 
