@@ -1,5 +1,5 @@
 #include "app/bench/flight_log.h"
-#include "app/bench/stream_table.h"
+#include "app/bench/stream_verdict.h"
 #include "app/bench/timing.h"
 #include "support/run.h"
 
@@ -50,37 +50,112 @@ static void add_time(cJSON *result, const char *name, double us, double noise_us
     timing_to_json(result, name, &times);
 }
 
-static cJSON *add_result(cJSON *report, const char *method, double upload_us, double noise_us,
-                         double frame_us) {
-    cJSON *result =
-        cJSON_Parse("{\"size\": 64, \"format\": \"r16\", \"multiple_texels\": 4, \"levels\": 1,"
-                    "\"speed_texels\": 4, \"motion\": \"x\", \"bytes_per_frame\": 512,"
-                    "\"new_bytes_per_frame\": 512, \"wrong_texels\": 0}");
-    cJSON_AddStringToObject(result, "method", method);
-    add_time(result, "upload_us", upload_us, noise_us);
-    add_time(result, "frame_us", frame_us, noise_us);
-    cJSON *results = cJSON_GetObjectItem(report, "results");
-    cJSON_AddItemToArray(results ? results : cJSON_AddArrayToObject(report, "results"), result);
+static void one_repeat_claims_no_spread(void **state) {
+    (void)state;
+    run_result result = run_scarp("bench kernels --repeats 1 --json");
+    assert_status(result, 0);
+    assert_contains(result.out, "[null, null]");
+    write_text("a.json", result.out);
+    result = run_scarp("bench compare a.json a.json --fail-on-regression");
+    assert_status(result, 0);
+}
+
+/// What a made-up result took, in microseconds. Zeros stand for typical values.
+typedef struct made_up {
+    const char *method, *digest;
+    double size, upload_us, noise_us, frame_us, added_us, added_p99_us, control_us;
+    double unchanged_share;
+} made_up;
+
+static double given_or(double value, double usual) {
+    return value != 0 ? value : usual;
+}
+
+static cJSON *begin_stream_report(void) {
+    cJSON *report = report_begin("stream", false);
+    cJSON_AddItemToObject(
+        report, "settings",
+        cJSON_Parse(
+            "{\"repeats\": 3, \"seed\": 0, \"frames\": 4, \"in_flight\": 1, \"draw_load_ms\": 0}"));
+    cJSON *machine = cJSON_GetObjectItem(report, "machine");
+    cJSON_AddStringToObject(machine, "gl_renderer", "made up");
+    cJSON_AddStringToObject(machine, "gl_driver", "1");
+    cJSON_AddArrayToObject(report, "results");
+    return report;
+}
+
+static cJSON *add_result(cJSON *report, made_up times) {
+    cJSON *result = cJSON_Parse("{\"format\": \"r16\", \"multiple_texels\": 4, \"levels\": 1,"
+                                "\"speed_texels\": 4, \"motion\": \"x\", \"wrong_texels\": 0}");
+    cJSON_AddStringToObject(result, "method", times.method);
+    cJSON_AddStringToObject(result, "digest", times.digest ? times.digest : "0");
+    cJSON_AddNumberToObject(result, "size", given_or(times.size, 64));
+    cJSON_AddNumberToObject(result, "bytes_per_frame", 512 * (1 - times.unchanged_share));
+    cJSON_AddNumberToObject(result, "new_bytes_per_frame", 512 * (1 - times.unchanged_share));
+    add_time(result, "upload_on_change_us", times.upload_us * (1 - times.unchanged_share), 0);
+    double noise_us = given_or(times.noise_us, 2);
+    add_time(result, "upload_us", given_or(times.upload_us, 100), noise_us);
+    add_time(result, "frame_us", given_or(times.frame_us, 200), 2);
+    add_time(result, "gpu_us", given_or(times.frame_us, 200), 2);
+    add_time(result, "baseline_us", 50, 2);
+    add_time(result, "added_us", given_or(times.added_us, 100), noise_us);
+    if (times.added_p99_us > 0) {
+        cJSON *p99 = cJSON_GetObjectItem(cJSON_GetObjectItem(result, "added_us"), "p99");
+        cJSON_SetNumberValue(p99, times.added_p99_us);
+    }
+    cJSON *control = cJSON_AddObjectToObject(result, "control");
+    add_time(control, "upload", given_or(times.control_us, 10), 1);
+    add_time(control, "frame", 60, 1);
+    cJSON_AddItemToArray(cJSON_GetObjectItem(report, "results"), result);
     return result;
 }
 
-static void assert_verdict(double ring_us, double ring_frame_us, const char *expected) {
-    cJSON *report = report_begin("stream", false);
-    add_result(report, "direct", 20, 2, 50);
-    add_result(report, "ring", ring_us, 2, ring_frame_us);
-    add_result(report, "full", 200, 2, 230);
+/// The results end with zeros.
+static void assert_verdict(const made_up *results, const char *expected) {
+    cJSON *report = begin_stream_report();
+    for (; results->method; results++) {
+        add_result(report, *results);
+    }
     stream_add_verdict(report);
     assert_contains(report_text(report, "verdict"), expected);
     cJSON_Delete(report);
 }
 
-static void the_verdict_owns_up_to_ties_and_to_deferred_work(void **state) {
+static void the_winner_adds_least_to_a_frame_however_quick_the_calls_of_another(void **state) {
     (void)state;
-    assert_verdict(10, 40, "ring, at 10.0 us a frame, 20.0 times faster than full (");
+    assert_verdict((made_up[]){{"ring", .upload_us = 5, .added_us = 80},
+                               {"direct", .upload_us = 20, .added_us = 30},
+                               {0}},
+                   "Use --upload direct: it adds 30.0 us to a frame, and 30.0 us at p99.");
     assert_verdict(
-        21, 50,
-        "direct, at 20.0 us a frame, 10.0 times faster than full; ring is within the noise");
-    assert_verdict(10, 90, "but whole frames are faster with direct");
+        (made_up[]){{"direct", .added_us = 30, .added_p99_us = 900}, {"ring", .added_us = 40}, {0}},
+        "Use --upload ring: it adds 40.0 us to a frame, and 40.0 us at p99; direct adds less on "
+        "average.");
+    assert_verdict((made_up[]){{"direct", .added_us = 30}, {"ring", .added_us = 31}, {0}},
+                   "; ring is within the noise.");
+}
+
+static void the_verdict_covers_the_whole_sweep(void **state) {
+    (void)state;
+    assert_verdict(
+        (made_up[]){{"direct", .added_us = 20},
+                    {"ring", .added_us = 40},
+                    {"direct", .size = 128, .added_us = 500},
+                    {"ring", .size = 128, .added_us = 90},
+                    {0}},
+        "ring: it adds 60.0 us to a frame, and 60.0 us at p99, as geometric means of 2 cases");
+}
+
+static void full_is_compared_both_ways_and_not_at_all_where_nothing_moves(void **state) {
+    (void)state;
+    assert_verdict((made_up[]){{"direct", .upload_us = 10, .added_us = 10, .unchanged_share = 0.75},
+                               {"full", .upload_us = 200, .unchanged_share = 0.75},
+                               {0}},
+                   "20.0 times as fast as full, or 5.0 if");
+    assert_verdict((made_up[]){{"direct", .upload_us = 3, .unchanged_share = 1},
+                               {"full", .unchanged_share = 1},
+                               {0}},
+                   "No case uploads anything");
 }
 
 static void save_and_delete(const char *path, cJSON *report) {
@@ -90,17 +165,69 @@ static void save_and_delete(const char *path, cJSON *report) {
     cJSON_Delete(report);
 }
 
-static run_result compare_with(double upload_us, double noise_us, const char *flags) {
-    cJSON *before = report_begin("stream", false);
-    add_result(before, "direct", 100, 2, 0);
-    add_result(before, "ring", 100, 2, 0);
-    add_result(before, "orphan", 100, 2, 0);
+static run_result compare_with(made_up ring, const char *flags) {
+    cJSON *before = begin_stream_report();
+    add_result(before, (made_up){.method = "direct"});
+    add_result(before, (made_up){.method = "ring"});
+    add_result(before, (made_up){.method = "orphan"});
     save_and_delete("a.json", before);
-    cJSON *after = report_begin("stream", false);
-    add_result(after, "ring", upload_us, noise_us, 0);
-    add_result(after, "direct", 101, 2, 0);
+    cJSON *after = begin_stream_report();
+    ring.method = "ring";
+    add_result(after, ring);
+    add_result(after, (made_up){"direct", .upload_us = 101});
     save_and_delete("b.json", after);
     return run_scarp("bench compare a.json b.json %s", flags);
+}
+
+static void slower_frames_and_another_digest_are_regressions(void **state) {
+    (void)state;
+    run_result slow = compare_with((made_up){.frame_us = 2000}, "--fail-on-regression");
+    assert_status(slow, 1);
+    assert_contains(slow.out, "ring: frame");
+    assert_contains(slow.out, "ring: GPU");
+    run_result other = compare_with((made_up){.digest = "1"}, "--fail-on-regression");
+    assert_status(other, 1);
+    assert_contains(other.out, "another digest");
+}
+
+/// Each result is off by up to 15% and has a spread of 25%, on a machine of the given slowness.
+static void save_noisy_sweep(const char *path, double code_factor, double machine_factor,
+                             uint64_t *seed) {
+    cJSON *report = begin_stream_report();
+    for (int i = 0; i < 48; i++) {
+        double us = 100 * code_factor * machine_factor * random_real(seed, 0.85, 1.15);
+        add_result(report, (made_up){i % 2 ? "ring" : "direct", .size = 8 + i, .upload_us = us,
+                                     .noise_us = us / 4, .control_us = 10 * machine_factor});
+    }
+    save_and_delete(path, report);
+}
+
+static void
+a_sweep_shows_a_slowdown_that_noise_hides_in_each_result_but_not_a_slower_machine(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    save_noisy_sweep("a.json", 1, 1, &seed);
+    for (int i = 0; i < 10; i++) {
+        save_noisy_sweep("b.json", i % 2 ? 1.2 : 1, random_real(&seed, 0.6, 1.6), &seed);
+        run_result result = run_scarp("bench compare a.json b.json --fail-on-regression");
+        assert_status(result, i % 2);
+    }
+}
+
+/// `frame_ms` is scaled in a copy of the stored flight, which was flown once.
+static void one_flight_is_too_few_to_call_30_percent_a_change(void **state) {
+    (void)state;
+    for (int far = 0; far < 2; far++) {
+        char *text = read_bytes(SAMPLES "/fly.json", NULL);
+        cJSON *report = cJSON_Parse(text);
+        double frame_ms = report_number(report, "frame_ms.p50") * (far ? 20 : 1.3);
+        cJSON_DeleteItemFromObject(report, "frame_ms");
+        add_time(report, "frame_ms", frame_ms, 0);
+        save_and_delete("b.json", report);
+        free(text);
+        run_result result = run_scarp("bench compare '%s/fly.json' b.json", SAMPLES);
+        assert_int_equal(strstr(result.out, "frame, median") != NULL, far);
+    }
 }
 
 static void only_a_change_beyond_both_the_noise_and_the_threshold_is_a_regression(void **state) {
@@ -112,14 +239,16 @@ static void only_a_change_beyond_both_the_noise_and_the_threshold_is_a_regressio
         const char *shown;
     } cases[] = {
         {150, 2, "--fail-on-regression", 1, "+50%"},
-        {150, 2, "", 0, "1 worse, 0 better and 1 within the noise; 1 in one report only."},
+        {150, 2, "", 0, "1 worse, 0 better and 5 within the noise; 3 in one report only."},
         {150, 60, "--fail-on-regression", 0, "0 worse"},
         {108, 1, "--fail-on-regression", 0, "0 worse"},
         {108, 1, "--fail-on-regression --threshold 5", 1, "speed 4, ring: upload"},
         {50, 2, "--fail-on-regression", 0, "0 worse, 1 better"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        run_result result = compare_with(cases[i].upload_us, cases[i].noise_us, cases[i].flags);
+        run_result result =
+            compare_with((made_up){.upload_us = cases[i].upload_us, .noise_us = cases[i].noise_us},
+                         cases[i].flags);
         assert_status(result, cases[i].status);
         assert_contains(result.out, cases[i].shown);
     }
@@ -127,9 +256,9 @@ static void only_a_change_beyond_both_the_noise_and_the_threshold_is_a_regressio
 
 static void a_wrong_texel_is_a_regression_however_fast(void **state) {
     (void)state;
-    cJSON *report = report_begin("stream", false);
-    cJSON_SetNumberValue(
-        cJSON_GetObjectItem(add_result(report, "\033[2Jring", 5, 1, 9), "wrong_texels"), 1);
+    cJSON *report = begin_stream_report();
+    cJSON *wrong = add_result(report, (made_up){.method = "\033[2Jring"});
+    cJSON_SetNumberValue(cJSON_GetObjectItem(wrong, "wrong_texels"), 1);
     save_and_delete("a.json", report);
     run_result result = run_scarp("bench compare a.json a.json --fail-on-regression");
     assert_status(result, 1);
@@ -286,7 +415,14 @@ int main(void) {
         cmocka_unit_test(percentiles_are_by_nearest_rank),
         cmocka_unit_test(
             a_disturbed_repeat_does_not_move_a_figure_and_more_repeats_narrow_its_spread),
-        cmocka_unit_test(the_verdict_owns_up_to_ties_and_to_deferred_work),
+        cmocka_unit_test(one_repeat_claims_no_spread),
+        cmocka_unit_test(the_winner_adds_least_to_a_frame_however_quick_the_calls_of_another),
+        cmocka_unit_test(the_verdict_covers_the_whole_sweep),
+        cmocka_unit_test(full_is_compared_both_ways_and_not_at_all_where_nothing_moves),
+        cmocka_unit_test(slower_frames_and_another_digest_are_regressions),
+        cmocka_unit_test(
+            a_sweep_shows_a_slowdown_that_noise_hides_in_each_result_but_not_a_slower_machine),
+        cmocka_unit_test(one_flight_is_too_few_to_call_30_percent_a_change),
         cmocka_unit_test(only_a_change_beyond_both_the_noise_and_the_threshold_is_a_regression),
         cmocka_unit_test(a_wrong_texel_is_a_regression_however_fast),
         cmocka_unit_test(stored_reports_still_compare),

@@ -2,17 +2,11 @@
 #pragma once
 
 #include "app/bench/report.h"
-
-typedef struct comparison {
-    int compared, better, worse;
-    int wrong;     ///< Results of the second report that are not correct.
-    int unmatched; ///< Figures that only one of the reports has.
-} comparison;
+#include "app/bench/significance.h"
 
 /// Reads a report and checks its kind and version. Returns NULL on failure.
 cJSON *compare_load(const char *path, scarp_error *error);
 
-/// Prints a line for each figure that changed: by more than `threshold_share`, and with no overlap
-/// between the two spreads. The reports come from `compare_load`.
+/// Prints a line for each figure that changed. The reports come from `compare_load`.
 bool compare_reports(const cJSON *before, const cJSON *after, double threshold_share, FILE *out,
                      comparison *found, scarp_error *error);

@@ -107,19 +107,30 @@ static void add_stills(const flight_log *log, cJSON *report, double *scratch) {
         timing_rounded(report_number(report, "cpu_ms.mean") / cpu_ms.value.of[STAT_MEAN]));
 }
 
-/// Only frames whose timers were read count. `samples` holds two values for each frame.
-static void add_gpu_passes(const flight_log *log, cJSON *report, double *samples) {
-    cJSON *passes = cJSON_AddObjectToObject(report, "gpu_pass_ms");
-    for (scarp_pass pass = 0; pass < SCARP_PASS_COUNT; pass++) {
-        int count = 0;
-        for (int i = 1; i < log->frame_count; i++) {
-            if (log->frames[i].gpu.gpu_frame) {
-                samples[count++] = log->frames[i].gpu.gpu_pass_ms[pass];
-            }
+/// Gathers a measure, or with GPU_MS and a `pass` that part of it. Returns how many frames have it.
+static int gather(const frame_record *frames, int frame_count, measure which, int pass,
+                  double *samples) {
+    int count = 0;
+    for (const frame_record *frame = frames + 1; frame < frames + frame_count; frame++) {
+        if (which != GPU_MS || frame->gpu.gpu_frame) {
+            samples[count++] = pass < 0 ? value_of(frame, which) : frame->gpu.gpu_pass_ms[pass];
         }
-        timing series = timing_of_series(samples, count, samples + log->frame_count);
-        timing_to_json(passes, PASS_NAMES[pass], &series);
     }
+    return count;
+}
+
+/// `samples` holds two values for each frame.
+static timing timing_of(const flight_log *log, measure which, int pass, double *samples) {
+    if (log->repeats <= 1) {
+        int count = gather(log->frames, log->frame_count, which, pass, samples);
+        return timing_of_series(samples, count, samples + log->frame_count);
+    }
+    summary repeats[TIMING_MAX_REPEATS];
+    for (int i = 0; i < log->repeats; i++) {
+        const frame_record *frames = log->frames + (size_t)i * (size_t)log->frame_count;
+        repeats[i] = summarise(samples, gather(frames, log->frame_count, which, pass, samples));
+    }
+    return timing_of_repeats(repeats, log->repeats);
 }
 
 static void add_verdict(cJSON *report) {
@@ -145,16 +156,14 @@ bool flight_log_summarise(const flight_log *log, cJSON *report, scarp_error *err
     cJSON_AddNumberToObject(report, "peak_rss_mib", timing_rounded(log->peak_mib));
     cJSON_AddNumberToObject(report, "timed_frames", log->frame_count - 1);
     for (measure which = 0; which < MEASURE_COUNT; which++) {
-        int count = 0;
-        for (int i = 1; i < log->frame_count; i++) {
-            if (which != GPU_MS || log->frames[i].gpu.gpu_frame) {
-                samples[count++] = value_of(&log->frames[i], which);
-            }
-        }
-        timing series = timing_of_series(samples, count, scratch);
+        timing series = timing_of(log, which, -1, samples);
         timing_to_json(report, MEASURES[which].key, &series);
     }
-    add_gpu_passes(log, report, samples);
+    cJSON *passes = cJSON_AddObjectToObject(report, "gpu_pass_ms");
+    for (int pass = 0; pass < SCARP_PASS_COUNT; pass++) {
+        timing series = timing_of(log, GPU_MS, pass, samples);
+        timing_to_json(passes, PASS_NAMES[pass], &series);
+    }
     cJSON_AddNumberToObject(report, "hitches",
                             count_hitches(log, report_number(report, "frame_ms.p50")));
     add_sharpness(log, report, scratch);

@@ -17,8 +17,10 @@ typedef struct frame_record {
 } frame_record;
 
 typedef struct flight_log {
-    frame_record *frames; ///< The first, which waits until it is loaded, counts in no statistic.
-    int frame_count;
+    /// `frame_count` for each repeat. A repeat's first waits until it is loaded, and counts in no
+    /// statistic. What is not a statistic is of the first repeat.
+    frame_record *frames;
+    int frame_count, repeats;
     double first_frame_ms, peak_mib;
     double last_load_ms; ///< What the last view still needed to become sharp.
     double *still_cpu_ms;

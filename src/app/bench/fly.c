@@ -2,7 +2,7 @@
 #include "app/bench/flight.h"
 #include "app/bench/flight_log.h"
 #include "app/bench/frame_fences.h"
-#include "app/bench/stream_sweep.h"
+#include "app/bench/timing.h"
 #include "app/output.h"
 #include "app/path.h"
 #include "app/scene.h"
@@ -19,7 +19,7 @@ typedef struct fly_settings {
     report_options report;
     const char *path, *depth_path, *trace_path;
     flight_kind flight;
-    int frames, still_every, in_flight;
+    int frames, still_every, in_flight, repeats;
     bool real_time;
 } fly_settings;
 
@@ -29,6 +29,7 @@ typedef struct flight_run {
     scene world;
     table path;
     flight_log log;
+    frame_record *frames; ///< In the log, of the repeat under way.
     frame_fences fences;
 } flight_run;
 
@@ -57,14 +58,14 @@ static bool draw_row(flight_run *flight, int row, bool wait, frame_record *frame
     frame->stats = scarp_renderer_stats(flight->world.renderer);
     int64_t timed = frame->stats.gpu_frame;
     if (timed > 0 && timed <= flight->log.frame_count) {
-        flight->log.frames[timed - 1].gpu = frame->stats;
+        flight->frames[timed - 1].gpu = frame->stats;
     }
     return true;
 }
 
 /// Sleeps until a row is due, counting from the end of the first frame.
 static void wait_until_due(const flight_run *flight, int row, double zero_ms) {
-    const frame_record *first = flight->log.frames;
+    const frame_record *first = flight->frames;
     double due_ms = (table_row(&flight->path, (size_t)row)[PATH_T] - first->path_s) * 1e3;
     double early_ms = zero_ms + first->frame_ms + due_ms - clock_ms();
     SDL_Delay((Uint32)fmin(fmax(early_ms, 0), UINT32_MAX));
@@ -73,11 +74,12 @@ static void wait_until_due(const flight_run *flight, int row, double zero_ms) {
 /// Each frame's CPU time starts where the last one's ended, so no worker's time goes uncounted.
 static bool fly(flight_run *flight, scarp_error *error) {
     flight_log *log = &flight->log;
+    flight->fences.in_flight = flight->settings->in_flight;
     double zero_ms = clock_ms();
     double cpu_ms = usage_cpu_ms();
     double thread_ms = usage_thread_cpu_ms();
     for (int row = 0; row < log->frame_count; row++) {
-        frame_record *frame = &log->frames[row];
+        frame_record *frame = &flight->frames[row];
         if (row > 0 && flight->settings->real_time) {
             wait_until_due(flight, row, zero_ms);
         }
@@ -90,19 +92,19 @@ static bool fly(flight_run *flight, scarp_error *error) {
         double own_ms = usage_thread_cpu_ms() - thread_ms;
         thread_ms += own_ms;
         frame->other_threads_cpu_ms = fmax(frame->cpu_ms - own_ms, 0);
-        if (row == 0) {
+        if (frame == log->frames) {
             log->first_frame_ms = host_process_age_ms();
         }
         show_progress(flight, "flying", row + 1, log->frame_count);
     }
+    frame_fences_drain(&flight->fences);
+    flight->fences.in_flight = 0;
     return true;
 }
 
 /// Saves the last frame's depth and the peak memory, then times the loading of the last view.
 static bool finish_flight(flight_run *flight, scarp_error *error) {
     flight_log *log = &flight->log;
-    frame_fences_drain(&flight->fences);
-    flight->fences.in_flight = 0;
     if (flight->settings->depth_path &&
         !scene_write_depth(&flight->world, flight->settings->depth_path, error)) {
         return false;
@@ -119,8 +121,7 @@ static bool finish_flight(flight_run *flight, scarp_error *error) {
 static bool read_last_timers(flight_run *flight, scarp_error *error) {
     int last = flight->log.frame_count - 1;
     bool done = true;
-    for (int i = 0; i < MAX_FRAMES_IN_FLIGHT && done && !flight->log.frames[last].gpu.gpu_frame;
-         i++) {
+    for (int i = 0; i < MAX_FRAMES_IN_FLIGHT && done && !flight->frames[last].gpu.gpu_frame; i++) {
         done = draw_row(flight, last, false, &(frame_record){0}, error);
     }
     return done;
@@ -165,6 +166,27 @@ static bool time_stills(flight_run *flight, scarp_error *error) {
     return true;
 }
 
+static void add_pair(cJSON *object, const char *key, double first, double second) {
+    cJSON_AddItemToObject(object, key, cJSON_CreateDoubleArray((double[]){first, second}, 2));
+}
+
+/// Every option that changes what is drawn, so that `bench compare` can tell two workloads apart.
+static void add_scene_settings(cJSON *used, const scene_options *options) {
+    const scarp_look *look = &options->drawing.look;
+    const scarp_dataset_desc *dataset = &options->reading.dataset;
+    report_add_options(used, DRAWING_OPTIONS, &options->drawing);
+    report_add_options(used, READING_OPTIONS, &options->reading);
+    cJSON_DeleteItemFromObject(used, "fov"); // Both are there with their units.
+    cJSON_DeleteItemFromObject(used, "pixel_error");
+    cJSON_AddNumberToObject(used, "time", look->time_h);
+    cJSON_AddNumberToObject(used, "sea_level", look->no_sea ? NAN : look->sea_level_m);
+    add_pair(used, "wind", look->wind_m_s.x, look->wind_m_s.z);
+    add_pair(used, "spacing", dataset->spacing_m.x, dataset->spacing_m.z);
+    add_pair(used, "raw_size", (double)dataset->raw_cols, (double)dataset->raw_rows);
+    cJSON_AddNumberToObject(used, "height_scale", dataset->height_scale);
+    cJSON_AddNumberToObject(used, "nodata", dataset->has_nodata ? dataset->nodata : NAN);
+}
+
 static void add_settings(cJSON *report, const flight_run *flight) {
     const fly_settings *settings = flight->settings;
     const drawing_options *drawing = &settings->scene.drawing;
@@ -178,6 +200,7 @@ static void add_settings(cJSON *report, const flight_run *flight) {
                             settings->path ? settings->path : flight_name(settings->flight));
     cJSON_AddNumberToObject(used, "frames", flight->log.frame_count);
     cJSON_AddBoolToObject(used, "real_time", settings->real_time);
+    cJSON_AddNumberToObject(used, "repeats", settings->repeats);
     cJSON_AddNumberToObject(used, "in_flight", settings->in_flight);
     cJSON_AddStringToObject(used, "mesh",
                             flight->log.frames->stats.mesh == SCARP_MESH_GPU ? "gpu" : "cpu");
@@ -185,12 +208,9 @@ static void add_settings(cJSON *report, const flight_run *flight) {
     cJSON_AddNumberToObject(used, "height_px", drawing->view.height_px);
     cJSON_AddNumberToObject(used, "fov_deg", drawing->view.camera.fov_deg);
     cJSON_AddNumberToObject(used, "pixel_error_px", drawing->view.error_px);
-    cJSON_AddNumberToObject(used, "detail", drawing->detail);
     cJSON_AddStringToObject(used, "seed", seed);
     cJSON_AddBoolToObject(used, "full_shading", drawing->look.shading == SCARP_SHADING_FULL);
-    cJSON_AddStringToObject(used, "upload",
-                            drawing->upload_method ? sweep_method_name(drawing->upload_method)
-                                                   : "default");
+    add_scene_settings(used, &settings->scene);
 }
 
 static bool save_trace(const flight_log *log, const char *path, scarp_error *error) {
@@ -230,10 +250,11 @@ static bool read_path(flight_run *flight, scarp_error *error) {
     return true;
 }
 
-static bool start_log(flight_log *log, size_t frames, scarp_error *error) {
-    *log = (flight_log){.frames = calloc(frames, sizeof *log->frames),
+static bool start_log(flight_log *log, size_t frames, int repeats, scarp_error *error) {
+    *log = (flight_log){.frames = calloc(frames * (size_t)repeats, sizeof *log->frames),
                         .still_cpu_ms = calloc(frames, sizeof *log->still_cpu_ms),
-                        .frame_count = (int)frames};
+                        .frame_count = (int)frames,
+                        .repeats = repeats};
     if (!log->frames || !log->still_cpu_ms) {
         fail(error, SCARP_NO_MEMORY, "out of memory for the times of %zu frames", frames);
         return false;
@@ -241,20 +262,38 @@ static bool start_log(flight_log *log, size_t frames, scarp_error *error) {
     return true;
 }
 
+static bool fly_first(flight_run *flight, scarp_error *error) {
+    const fly_settings *settings = flight->settings;
+    report_note_software(&flight->call->reporter);
+    if (!(settings->path || flight_make(&flight->path, settings->flight, settings->frames,
+                                        flight->world.terrain, error)) ||
+        !start_log(&flight->log, flight->path.row_count, settings->repeats, error)) {
+        return false;
+    }
+    flight->frames = flight->log.frames;
+    return fly(flight, error) && finish_flight(flight, error) && read_last_timers(flight, error) &&
+           time_stills(flight, error);
+}
+
+/// Opens the scene anew, so that no cache is warmer than it was for the first flight.
+static bool fly_again(flight_run *flight, scarp_error *error) {
+    scene_close(&flight->world);
+    flight->frames += flight->log.frame_count;
+    return scene_open(&flight->world, &flight->settings->scene, flight->call, NULL, error) &&
+           fly(flight, error) && read_last_timers(flight, error);
+}
+
 static bool run(const void *options, const invocation *call, scarp_error *error) {
     const fly_settings *settings = options;
-    flight_run flight = {
-        .settings = settings, .call = call, .fences.in_flight = settings->in_flight};
+    flight_run flight = {.settings = settings, .call = call};
     bool done = (!settings->path || read_path(&flight, error)) &&
-                scene_open(&flight.world, &settings->scene, call, NULL, error);
-    if (done) {
-        done = (settings->path || flight_make(&flight.path, settings->flight, settings->frames,
-                                              flight.world.terrain, error)) &&
-               start_log(&flight.log, flight.path.row_count, error) && fly(&flight, error) &&
-               finish_flight(&flight, error) && read_last_timers(&flight, error) &&
-               time_stills(&flight, error) && publish(&flight, error);
-        scene_close(&flight.world);
+                scene_open(&flight.world, &settings->scene, call, NULL, error) &&
+                fly_first(&flight, error);
+    for (int repeat = 1; repeat < settings->repeats && done; repeat++) {
+        done = fly_again(&flight, error);
     }
+    done = done && publish(&flight, error);
+    scene_close(&flight.world);
     free(flight.log.frames);
     free(flight.log.still_cpu_ms);
     table_free(&flight.path);
@@ -270,6 +309,8 @@ static const option_row OPTIONS[] = {
     {"path", "PATH.csv", "Draws each row of t,x,y,z,yaw,pitch instead", OPTION_INPUT, FIELD(path)},
     {"real-time", NULL, "Draws no frame before its time, as a display would", OPTION_FLAG,
      FIELD(real_time)},
+    {"repeats", "N", "Flies N times, each with a new renderer, to measure the noise",
+     OPTION_INTEGER, FIELD(repeats), .preset = "1", .min = 1, .max = TIMING_MAX_REPEATS},
     {"in-flight", "N", "Lets N frames overlap, with fences in place of glFinish", OPTION_INTEGER,
      FIELD(in_flight), .min = 1, .max = MAX_FRAMES_IN_FLIGHT},
     {"still", "N", "Then redraws every Nth view fully loaded, to show what moving costs",

@@ -98,9 +98,9 @@ static const char *add_verdict(cJSON *report) {
 static void print_twin(const cJSON *result, const char *name, const char *key) {
     timing times;
     timing_from_json(result, key, &times);
-    printf("  %-13s%11.*f%4.0f%%", report_text(result, name),
-           times.value.of[STAT_P50] < 1000 ? 2 : 0, times.value.of[STAT_P50],
-           100 * timing_spread(&times, STAT_P50));
+    printf("  %-13s%11.*f", report_text(result, name), times.value.of[STAT_P50] < 1000 ? 2 : 0,
+           times.value.of[STAT_P50]);
+    report_print_cell(100 * timing_spread(&times, STAT_P50), 5, 0, "%");
 }
 
 static void print_table(const cJSON *report) {

@@ -1,12 +1,13 @@
 #include "app/bench/report.h"
 
 #include "app/bench/report_formats.h"
+#include "app/context.h"
 #include "app/output.h"
 #include "app/utf8.h"
 #include "system/host.h"
 
 #include <SDL_cpuinfo.h>
-#include <glad/gl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +71,56 @@ cJSON *report_begin(const char *benchmark, bool with_gl) {
     return report;
 }
 
+void report_note_software(const scarp_reporter *reporter) {
+    if (context_is_software()) {
+        reporter->note(
+            reporter->user,
+            "this driver draws on the CPU, so its figures say nothing of a GPU; see 'scarp gpus'");
+    }
+}
+
+/// The word at `place` in "a|b|c". Before the first is the default.
+static cJSON *choice_value(const char *words, int place) {
+    for (int i = 0; i < place; i++) {
+        words = strchr(words, '|') + 1;
+    }
+    char word[32];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(words, "|"), words);
+    return cJSON_CreateString(place < 0 ? "default" : word);
+}
+
+static cJSON *option_value(const option_row *row, const void *field) {
+    switch (row->type) {
+    case OPTION_FLAG:
+        return cJSON_CreateBool(*(const bool *)field);
+    case OPTION_NUMBER:
+        return cJSON_CreateNumber(*(const double *)field);
+    case OPTION_INTEGER:
+        return cJSON_CreateNumber(*(const int *)field);
+    case OPTION_CHOICE:
+        return choice_value(row->value, *(const int *)field - (int)row->min);
+    case OPTION_TEXT:
+    case OPTION_INPUT:
+        return cJSON_CreateString(*(const char *const *)field ? *(const char *const *)field : "");
+    default:
+        return NULL;
+    }
+}
+
+void report_add_options(cJSON *settings, const option_row *rows, const void *values) {
+    for (const option_row *row = rows; row->name; row++) {
+        char key[32];
+        snprintf(key, sizeof key, "%s", row->name);
+        for (char *dash = key; (dash = strchr(dash, '-'));) {
+            *dash = '_';
+        }
+        if (!cJSON_HasObjectItem(settings, key)) {
+            cJSON_AddItemToObject(settings, key,
+                                  option_value(row, (const char *)values + row->offset));
+        }
+    }
+}
+
 void report_add_unsupported(cJSON *report, const char *name, const char *reason) {
     cJSON *list = cJSON_GetObjectItemCaseSensitive(report, "unsupported");
     cJSON *entry = cJSON_CreateObject();
@@ -113,6 +164,14 @@ void report_print_machine(const cJSON *report) {
     printf("%s, %.0f threads; %s; %s\n", report_text(machine, "cpu"),
            report_number(machine, "cpu_threads"), report_text(machine, "system"),
            report_text(machine, "build"));
+}
+
+void report_print_cell(double value, int width, int decimals, const char *unit) {
+    if (isfinite(value)) {
+        printf("%*.*f%s", width - (int)strlen(unit), decimals, value, unit);
+    } else {
+        printf("%*s", width, "-");
+    }
 }
 
 void report_print_verdict(const cJSON *report) {

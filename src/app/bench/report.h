@@ -4,6 +4,7 @@
 #include "app/options.h"
 
 #include <cJSON.h>
+#include <scarp/dataset.h>
 
 /// Raised when a field goes or changes its meaning, not when one is added.
 enum { REPORT_VERSION = 1 };
@@ -20,6 +21,13 @@ extern const option_row REPORT_OPTIONS[];
 /// report is ever silently incomplete.
 cJSON *report_begin(const char *benchmark, bool with_gl);
 
+/// Warns if the current context draws on the CPU.
+void report_note_software(const scarp_reporter *reporter);
+
+/// Adds each option's value to `settings`, but for those of a custom type and those that are there.
+/// `values` is the table's struct.
+void report_add_options(cJSON *settings, const option_row *rows, const void *values);
+
 /// Lists something under `unsupported`, unless it is there already for the same reason.
 void report_add_unsupported(cJSON *report, const char *name, const char *reason);
 
@@ -31,6 +39,9 @@ bool report_publish(const report_options *options, cJSON *report, cJSON *frames,
 
 /// Prints the lines that say where a report was measured.
 void report_print_machine(const cJSON *report);
+
+/// Prints a number and its unit, right-aligned in `width`, or a dash if it is not finite.
+void report_print_cell(double value, int width, int decimals, const char *unit);
 
 /// Prints what was not measured, and the `verdict`.
 void report_print_verdict(const cJSON *report);

@@ -1,8 +1,9 @@
 #include "app/bench/report_formats.h"
 
 #include "app/utf8.h"
-#include <stdbool.h>
 
+#include <math.h>
+#include <stdbool.h>
 #include <string.h>
 
 /// The files in page/, joined at build time.
@@ -38,7 +39,7 @@ static void write_cells(csv_line *line, const cJSON *parent, const char *prefix)
             fputs(name, line->out);
         } else if (cJSON_IsString(item)) {
             write_quoted(line->out, item->valuestring);
-        } else {
+        } else if (!cJSON_IsNumber(item) || isfinite(item->valuedouble)) {
             fprintf(line->out, "%.15g",
                     cJSON_IsNumber(item) ? item->valuedouble : cJSON_IsTrue(item));
         }

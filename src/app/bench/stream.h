@@ -4,13 +4,18 @@
 #include "app/bench/report.h"
 #include "app/bench/stream_sweep.h"
 #include "app/command.h"
+#include "app/context.h"
 
 typedef enum stream_overlap { OVERLAP_AUTO, OVERLAP_ON, OVERLAP_OFF } stream_overlap;
 
 typedef struct stream_settings {
     sweep_options sweep;
     int frames, repeats, seed;
+    double sample_ms;
     stream_overlap overlap;
+    int in_flight;               ///< 0 to go by `overlap`.
+    option_numbers draw_load_ms; ///< If it is not given, to suit the driver.
+    gpu_choice gpu;
     report_options report;
 } stream_settings;
 

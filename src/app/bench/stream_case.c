@@ -1,15 +1,28 @@
 #include "app/bench/stream_case.h"
 
 #include "base/box.h"
+#include "base/random.h"
 
-/// The circle's turn in a frame, which makes a lap of about 50 frames.
+/// The circle's turn in a frame.
 #define TURN_RAD 0.125
+#define LAP_FRAMES 50
 
 uint64_t stream_hash(uint64_t bits) {
-    bits += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ (bits >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ (bits >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return bits ^ (bits >> 31);
+    return rng_next(&(rng_state){bits});
+}
+
+static int greatest_common_divisor(int a, int b) {
+    return b == 0 ? a : greatest_common_divisor(b, a % b);
+}
+
+int stream_case_period(const stream_case *config) {
+    int period = config->motion == MOTION_CIRCLE ? LAP_FRAMES : 1;
+    for (int level = 0; config->motion <= MOTION_DIAGONAL && level < config->levels; level++) {
+        int step_texels = config->multiple_texels << level;
+        int frames = step_texels / greatest_common_divisor(step_texels, config->speed_texels);
+        period = frames <= STREAM_MAX_PERIOD ? frames : period;
+    }
+    return period;
 }
 
 /// From `-reach` up to `reach`, which is left out.
@@ -47,37 +60,47 @@ void stream_walk_step(stream_walk *walk, const stream_case *config) {
     }
 }
 
-static uint32_t texel_bits(uint32_t row_key, uint32_t x) {
-    uint32_t bits = (row_key + x) * 0x9e3779b1U;
+/// A row's words come from a Weyl sequence, which vectorises with no multiplication.
+#define WEYL_STEP 0x9e3779b1U
+
+static uint32_t mix(uint32_t bits) {
     return bits ^ (bits >> 15);
 }
 
-/// A driver may change the bits of a NaN or a subnormal, so floats stay within [1, 2).
-static void fill_row_32(uint32_t *row, uint32_t width, uint32_t key, bool is_float) {
-    uint32_t kept = is_float ? 0x007fffffU : UINT32_MAX;
-    uint32_t set = is_float ? 0x3f800000U : 0;
-#pragma omp simd
-    for (uint32_t x = 0; x < width; x++) {
-        row[x] = (texel_bits(key, x) & kept) | set;
+static void fill_row_32(uint32_t *row, uint32_t width, uint32_t key, texel_format format) {
+    // A driver may change the bits of a NaN or a subnormal, so floats stay within [1, 2).
+    uint32_t kept = format == TEXEL_R32F ? 0x007fffffU : UINT32_MAX;
+    // A BC7 block whose first byte is 0 is reserved.
+    uint32_t set = format == TEXEL_R32F ? 0x3f800000U : format == TEXEL_BC7 ? 0x40404040U : 0;
+    uint32_t bits = key * WEYL_STEP;
+#pragma omp simd linear(bits : WEYL_STEP)
+    for (size_t x = 0; x < width; x++) {
+        row[x] = (mix(bits) & kept) | set;
+        bits += WEYL_STEP;
     }
 }
 
 static void fill_row_16(uint16_t *row, uint32_t width, uint32_t key) {
-#pragma omp simd
-    for (uint32_t x = 0; x < width; x++) {
-        row[x] = (uint16_t)texel_bits(key, x);
+    uint32_t bits = key * WEYL_STEP;
+#pragma omp simd linear(bits : WEYL_STEP)
+    for (size_t x = 0; x < width; x++) {
+        row[x] = (uint16_t)mix(bits);
+        bits += WEYL_STEP;
     }
 }
 
 void stream_fill(texel_format format, uint64_t seed, scarp_box box, void *texels) {
-    uint32_t width = (uint32_t)box_width(box);
-    for (int64_t z = box.min.z; z < box.max.z; z++) {
-        uint32_t key = (uint32_t)(stream_hash(seed ^ (uint64_t)z) + (uint64_t)box.min.x);
-        size_t first = (size_t)(z - box.min.z) * width;
+    int block = texel_format_block(format);
+    int64_t words = max_i64((int64_t)texel_format_bytes(format) / 4, 1); // In a block.
+    uint32_t width = (uint32_t)(box_width(box) / block * words);
+    for (int64_t z = box.min.z; z < box.max.z; z += block) {
+        uint32_t key =
+            (uint32_t)(stream_hash(seed ^ (uint64_t)z) + (uint64_t)(box.min.x / block * words));
+        size_t first = (size_t)((z - box.min.z) / block) * width;
         if (texel_format_bytes(format) == sizeof(uint16_t)) {
             fill_row_16((uint16_t *)texels + first, width, key);
         } else {
-            fill_row_32((uint32_t *)texels + first, width, key, format == TEXEL_R32F);
+            fill_row_32((uint32_t *)texels + first, width, key, format);
         }
     }
 }

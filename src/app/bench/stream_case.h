@@ -14,7 +14,7 @@ typedef enum stream_motion {
     MOTION_COUNT,
 } stream_motion;
 
-enum { STREAM_MAX_LEVELS = 16 };
+enum { STREAM_MAX_LEVELS = 16, STREAM_MAX_PERIOD = 4096 };
 
 typedef struct stream_case {
     scarp_upload_method method;
@@ -22,7 +22,13 @@ typedef struct stream_case {
     stream_motion motion;
     int size_texels, multiple_texels, levels;
     int speed_texels; ///< A frame, on the finest level; along each axis on the diagonal.
+    texture_storage storage;
+    int tile_texels; ///< Each upload is one tile of this side; 0 for strips.
 } stream_case;
+
+/// After how many frames the pattern of uploads repeats, or for the circle one lap. Coarse levels
+/// that would take it past STREAM_MAX_PERIOD are left out.
+int stream_case_period(const stream_case *config);
 
 /// A path under way. It starts at (0, 0).
 typedef struct stream_walk {
@@ -31,11 +37,12 @@ typedef struct stream_walk {
     uint64_t seed;
 } stream_walk;
 
-/// Scrambles 64 bits: the finaliser of Steele, Lea and Flood's SplitMix.
+/// Scrambles 64 bits.
 uint64_t stream_hash(uint64_t bits);
 
 /// Advances by one frame.
 void stream_walk_step(stream_walk *walk, const stream_case *config);
 
 /// Writes the texels of `box`, tightly packed. Each depends on the seed and on its place alone.
+/// Compressed blocks are random bits, which every one of these formats can decode.
 void stream_fill(texel_format format, uint64_t seed, scarp_box box, void *texels);

@@ -8,20 +8,25 @@
 
 /// In the order of their enums.
 static const char *const METHODS[] = {"direct", "orphan", "ring", "full", "mapped", "thread", NULL};
-static const char *const FORMATS[] = {"r32f", "r16", "rg8", "rgba8", NULL};
+static const char *const FORMATS[] = {"r32f", "r16", "rg8", "rgba8", "bc1", "bc4", "bc7", NULL};
+static const char *const STORAGES[] = {"mutable", "immutable", "array", NULL};
 static const char *const MOTIONS[] = {"x", "z", "diagonal", "circle", "jitter", "teleport", NULL};
 
 /// The first value on each axis is the base case's.
 static const option_numbers USUAL[AXIS_COUNT] = {
     [AXIS_SIZE] = {4, {1024, 256, 512, 2048}},
-    [AXIS_FORMAT] = {4, {TEXEL_R32F, TEXEL_R16, TEXEL_RG8, TEXEL_RGBA8}},
+    [AXIS_FORMAT] = {7,
+                     {TEXEL_R32F, TEXEL_R16, TEXEL_RG8, TEXEL_RGBA8, TEXEL_BC1, TEXEL_BC4,
+                      TEXEL_BC7}},
     [AXIS_MULTIPLE] = {4, {4, 1, 16, 64}},
     [AXIS_LEVELS] = {3, {1, 2, 4}},
     [AXIS_SPEED] = {4, {4, 1, 16, 64}},
     [AXIS_MOTION] = {6,
                      {MOTION_DIAGONAL, MOTION_X, MOTION_Z, MOTION_CIRCLE, MOTION_JITTER,
                       MOTION_TELEPORT}},
-    [AXIS_METHOD] = {4, {0, 1, 2, 3}},
+    [AXIS_STORAGE] = {3, {STORAGE_MUTABLE, STORAGE_IMMUTABLE, STORAGE_ARRAY}},
+    [AXIS_TILE] = {2, {0, 64}},
+    [AXIS_METHOD] = {6, {0, 1, 2, 4, 5, 3}}, // With `full` last.
 };
 
 /// The most texels that a case may have, so that a slip of the hand does not exhaust the memory.
@@ -37,6 +42,10 @@ const char *sweep_format_name(texel_format format) {
 
 const char *sweep_motion_name(stream_motion motion) {
     return MOTIONS[motion];
+}
+
+const char *sweep_storage_name(texture_storage storage) {
+    return STORAGES[storage];
 }
 
 static bool read_words(const char *text, const char *const *names, option_numbers *places) {
@@ -68,14 +77,19 @@ static bool read_motions(const char *text, void *field) {
     return read_words(text, MOTIONS, field);
 }
 
+static bool read_storages(const char *text, void *field) {
+    return read_words(text, STORAGES, field);
+}
+
 #define AXIS(axis) .offset = offsetof(sweep_options, axes[axis])
 
 /// In the order of the axes.
 const option_row SWEEP_OPTIONS[] = {
     {"size", "TEXELS,...", "The side of each texture (base 1024)", OPTION_NUMBERS, AXIS(AXIS_SIZE),
      .min = 8, .max = 16384},
-    {"format", "NAME,...", "r32f (base), r16, rg8, rgba8", OPTION_CUSTOM, AXIS(AXIS_FORMAT),
-     .parse = read_formats, .expected = "some of r32f,r16,rg8,rgba8"},
+    {"format", "NAME,...", "r32f (base), r16, rg8, rgba8, bc1, bc4, bc7", OPTION_CUSTOM,
+     AXIS(AXIS_FORMAT), .parse = read_formats,
+     .expected = "some of r32f,r16,rg8,rgba8,bc1,bc4,bc7"},
     {"multiple", "TEXELS,...", "The step by which a window moves (base 4)", OPTION_NUMBERS,
      AXIS(AXIS_MULTIPLE), .min = 1, .max = 4096},
     {"levels", "N,...", "Each moves at half the speed of the one before (base 1)", OPTION_NUMBERS,
@@ -86,8 +100,15 @@ const option_row SWEEP_OPTIONS[] = {
      "x (column strips), z (row strips), diagonal (base), circle, jitter, teleport", OPTION_CUSTOM,
      AXIS(AXIS_MOTION), .parse = read_motions,
      .expected = "some of x,z,diagonal,circle,jitter,teleport"},
-    {"method", "NAME,...", "direct, orphan, ring, full (default all)", OPTION_CUSTOM,
-     AXIS(AXIS_METHOD), .parse = read_methods, .expected = "some of direct,orphan,ring,full"},
+    {"storage", "NAME,...", "mutable (base), immutable, array (immutable, a layer for each level)",
+     OPTION_CUSTOM, AXIS(AXIS_STORAGE), .parse = read_storages,
+     .expected = "some of mutable,immutable,array"},
+    {"tile", "TEXELS,...",
+     "Moves by tiles of this side, and uploads each alone; 0 (base) for strips", OPTION_NUMBERS,
+     AXIS(AXIS_TILE), .max = 4096},
+    {"method", "NAME,...", "direct, orphan, ring, mapped, thread, full (default all)",
+     OPTION_CUSTOM, AXIS(AXIS_METHOD), .parse = read_methods,
+     .expected = "some of direct,orphan,ring,mapped,thread,full"},
     {0},
 };
 
@@ -97,9 +118,11 @@ static stream_case case_of(const int values[AXIS_COUNT]) {
                           .format = (texel_format)values[AXIS_FORMAT],
                           .motion = (stream_motion)values[AXIS_MOTION],
                           .size_texels = values[AXIS_SIZE],
-                          .multiple_texels = values[AXIS_MULTIPLE],
+                          .multiple_texels = values[values[AXIS_TILE] ? AXIS_TILE : AXIS_MULTIPLE],
                           .levels = values[AXIS_LEVELS],
-                          .speed_texels = values[AXIS_SPEED]};
+                          .speed_texels = values[AXIS_SPEED],
+                          .storage = (texture_storage)values[AXIS_STORAGE],
+                          .tile_texels = values[AXIS_TILE]};
     // These two have no speed to choose: one gets nowhere, and one crosses a window a frame.
     if (config.motion == MOTION_JITTER || config.motion == MOTION_TELEPORT) {
         config.speed_texels = config.motion == MOTION_JITTER ? 0 : config.size_texels;

@@ -11,6 +11,8 @@ typedef enum sweep_axis {
     AXIS_LEVELS,
     AXIS_SPEED,
     AXIS_MOTION,
+    AXIS_STORAGE,
+    AXIS_TILE,
     AXIS_METHOD,
     AXIS_COUNT,
 } sweep_axis;
@@ -36,3 +38,4 @@ bool sweep_plan(sweep *plan, const sweep_options *options, scarp_error *error);
 const char *sweep_method_name(scarp_upload_method method);
 const char *sweep_format_name(texel_format format);
 const char *sweep_motion_name(stream_motion motion);
+const char *sweep_storage_name(texture_storage storage);

@@ -53,8 +53,8 @@ timing timing_of_repeats(const summary *repeats, int count) {
         summary among = summarise(values, count);
         times.value.of[which] = among.of[which == STAT_MAX ? STAT_MAX : STAT_P50];
         int outer = which == STAT_MAX ? 0 : outer_ranks(count);
-        times.low.of[which] = values[outer];
-        times.high.of[which] = values[count - 1 - outer];
+        times.low.of[which] = count > 1 ? values[outer] : NAN;
+        times.high.of[which] = count > 1 ? values[count - 1 - outer] : NAN;
     }
     return times;
 }
@@ -98,6 +98,10 @@ static bool read_time(const cJSON *json, double *time) {
     return isfinite(*time) && *time >= 0;
 }
 
+static bool read_end(const cJSON *json, double *time) {
+    return read_time(json, time) || cJSON_IsNull(json) || (cJSON_IsNumber(json) && isnan(*time));
+}
+
 bool timing_from_json(const cJSON *object, const char *name, timing *times) {
     const cJSON *json = cJSON_GetObjectItemCaseSensitive(object, name);
     const cJSON *spread = cJSON_GetObjectItemCaseSensitive(json, "spread");
@@ -106,19 +110,15 @@ bool timing_from_json(const cJSON *object, const char *name, timing *times) {
         const char *key = statistic_name(which);
         const cJSON *ends = cJSON_GetObjectItemCaseSensitive(spread, key);
         if (!read_time(cJSON_GetObjectItemCaseSensitive(json, key), &times->value.of[which]) ||
-            !read_time(cJSON_GetArrayItem(ends, 0), &times->low.of[which]) ||
-            !read_time(cJSON_GetArrayItem(ends, 1), &times->high.of[which])) {
+            !read_end(cJSON_GetArrayItem(ends, 0), &times->low.of[which]) ||
+            !read_end(cJSON_GetArrayItem(ends, 1), &times->high.of[which])) {
             return false;
         }
     }
     return true;
 }
 
-bool timing_is_below(const timing *a, const timing *b, statistic which) {
-    return a->high.of[which] < b->low.of[which];
-}
-
 double timing_spread(const timing *times, statistic which) {
     double value = times->value.of[which];
-    return value > 0 ? (times->high.of[which] - times->low.of[which]) / 2 / value : 0;
+    return (times->high.of[which] - times->low.of[which]) / 2 / value;
 }

@@ -13,7 +13,7 @@ typedef struct summary {
 } summary;
 
 /// A summary with each statistic's spread: from the lowest to the highest of up to 11 tries, and
-/// of more a 99% confidence interval for their median.
+/// of more a 99% confidence interval for their median. One try has none, and its ends are NaN.
 typedef struct timing {
     summary value, low, high;
 } timing;
@@ -33,11 +33,9 @@ timing timing_of_series(const double *samples, int count, double *scratch);
 /// Adds `name: {mean, p50, p95, p99, max, spread: {mean: [low, high], ...}}` to an object.
 void timing_to_json(cJSON *object, const char *name, const timing *times);
 
-/// Reads that back. Returns false if a number is missing, negative or not finite.
+/// Reads that back. Returns false if a number is missing, negative or not finite; but a
+/// spread's ends may be null.
 bool timing_from_json(const cJSON *object, const char *name, timing *times);
-
-/// Whether the spread of `a` lies wholly below that of `b`.
-bool timing_is_below(const timing *a, const timing *b, statistic which);
 
 /// Half the spread's width, as a share of the value.
 double timing_spread(const timing *times, statistic which);

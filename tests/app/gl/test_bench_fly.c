@@ -58,6 +58,31 @@ static void a_path_gives_a_frame_for_each_row_and_the_depth_of_the_last(void **s
     free(pfm);
 }
 
+static void repeats_give_a_spread_and_compare_notes_every_setting_that_differs(void **state) {
+    (void)state;
+    write_flat_ground();
+    run_result first = run_scarp("bench fly " QUICK " --frames 3 --repeats 2 --json");
+    assert_status(first, 0);
+    write_text("a.json", first.out);
+    cJSON *report = cJSON_Parse(first.out);
+    const cJSON *ends = report_find(report, "frame_ms.spread.mean");
+    assert_near(report_number(report, "frame_ms.mean"), ends->child->valuedouble, 0);
+    assert_true(ends->child->valuedouble > 0);
+    cJSON_Delete(report);
+
+    run_result second =
+        run_scarp("bench fly " QUICK " --frames 3 --json --quality low --no-scatter "
+                  "--time 9:00 --wind 1,2 --sea-level none --height-scale 2");
+    write_text("b.json", second.out);
+    run_result result = run_scarp("bench compare a.json b.json");
+    const char *notes[] = {"settings.quality", "settings.no_scatter", "settings.time",
+                           "settings.wind",    "settings.sea_level",  "settings.height_scale"};
+    for (size_t i = 0; i < sizeof notes / sizeof *notes; i++) {
+        assert_contains(result.err, notes[i]);
+    }
+    assert_null(strstr(result.err, "settings.ground"));
+}
+
 static void a_built_in_flight_prints_a_table(void **state) {
     (void)state;
     write_flat_ground();
@@ -136,6 +161,7 @@ static void every_flight_stays_finite_and_above_a_small_terrain(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_path_gives_a_frame_for_each_row_and_the_depth_of_the_last),
+        cmocka_unit_test(repeats_give_a_spread_and_compare_notes_every_setting_that_differs),
         cmocka_unit_test(a_built_in_flight_prints_a_table),
         cmocka_unit_test(a_path_of_one_row_is_refused),
         cmocka_unit_test(the_frames_are_not_written_over_the_path),

@@ -42,7 +42,7 @@ function linearAxis(most) {
 }
 
 function logAxis(values) {
-  const powers = values.map((value) => Math.log10(Math.max(value, 0.01)));
+  const powers = values.map((value) => Math.log10(Math.max(value, 0.1)));
   const low = Math.floor(Math.min(...powers));
   const count = Math.max(Math.ceil(Math.max(...powers)) - low, 1);
   return {
@@ -72,7 +72,7 @@ function dotPlot({ title, labels, series, joined, unit, width = 340 }) {
   const plot = canvas(width, 230, logAxis(points.flatMap((p) => [p.low, p.high])), title);
   labels.forEach((text, i) => plot.label((i + 0.5) / labels.length, text));
   series.forEach(({ name, paint, points }, order) => {
-    const x = (i) => plot.x((i + 0.5) / labels.length) + (order - (series.length - 1) / 2) * 7;
+    const x = (i) => plot.x((i + 0.5) / labels.length) + (order - (series.length - 1) / 2) * Math.min(7, 0.6 * width / labels.length / series.length);
     if (joined) {
       const line = points.flatMap((p, i) => (p ? [x(i), plot.y(p.value)] : []));
       plot.node.append(svg("polyline", { points: line, fill: "none", stroke: paint, opacity: 0.5, "stroke-width": 1.5 }));

@@ -3,7 +3,7 @@
 const distinct = (values) => [...new Set(values)];
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const point = (times, which) =>
-  ({ value: times[which], low: times.spread[which][0], high: times.spread[which][1] });
+  ({ value: times[which], low: times.spread[which][0] ?? times[which], high: times.spread[which][1] ?? times[which] });
 
 function tiles(pairs) {
   return html("div", { class: "tiles" }, pairs.filter(Boolean).map(([value, caption]) =>
@@ -27,7 +27,7 @@ function facts(object) {
     [html("dt", {}, key.replaceAll("_", " ")), html("dd", {}, String(value))])));
 }
 
-const METHODS = ["direct", "orphan", "ring", "full"];
+const METHODS = ["direct", "orphan", "ring", "mapped", "thread", "full"];
 const AXES = {
   size: "Texture size, texels",
   speed_texels: "Speed, texels a frame",
@@ -35,26 +35,30 @@ const AXES = {
   levels: "Levels",
   format: "Format",
   motion: "Motion (x: columns, z: rows)",
+  storage: "Storage",
+  tile_texels: "Tile side, texels (0: strips)",
 };
 const CLOCKS = [
-  ["Upload", "upload_us", "mean"],
-  ["Upload, p99", "upload_us", "p99"],
+  ["Added to a frame", "added_us", "mean"],
+  ["Added, p99", "added_us", "p99"],
+  ["Upload calls", "upload_us", "mean"],
   ["Whole frame", "frame_us", "mean"],
-  ["GPU timer", "gpu_us", "mean"],
+  ["Upload on the GPU", "gpu_upload_us", "mean"],
 ];
 
-const caseName = (r) => `${r.size} ${r.format}, ${r.levels} level${r.levels === 1 ? "" : "s"}, ` +
-  `multiple ${r.multiple_texels}, ${r.motion}, speed ${r.speed_texels}`;
-const fastest = (results) => results.reduce((a, b) => (b.upload_us.mean < a.upload_us.mean ? b : a));
+const caseName = (r) => `${r.size} ${r.format} ${r.storage}, ${r.levels} level${r.levels === 1 ? "" : "s"}, ` +
+  `${r.tile_texels ? "tiles of" : "multiple"} ${r.multiple_texels}, ${r.motion}, speed ${r.speed_texels}`;
+const fastest = (results) => results.reduce((a, b) => (b.added_us.mean < a.added_us.mean ? b : a));
 const methodSeries = (results) => METHODS.map((name, i) => ({ name, paint: colour(i) }))
   .filter(({ name }) => results.some((r) => r.method === name));
 
-/** The results that differ from the first on one axis alone. Two motions have no speed to choose. */
+/** The results that differ from the first on one axis alone. Two motions have no speed to choose, and tiles no multiple. */
 function along(results, axis) {
   const [base] = results;
   const fixedSpeed = (r) => ["jitter", "teleport"].includes(r.motion);
   return results.filter((r) => Object.keys(AXES).every((key) => key === axis ||
-    r[key] === base[key] || (key === "speed_texels" && (fixedSpeed(r) || fixedSpeed(base)))));
+    r[key] === base[key] || (key === "speed_texels" && (fixedSpeed(r) || fixedSpeed(base))) ||
+    (key === "multiple_texels" && axis === "tile_texels" && r.tile_texels > 0)));
 }
 
 function axisPlots(results, key, which) {
@@ -88,34 +92,36 @@ function sweepPlots(results) {
   return [html("div", { class: "bar" }, html("div", {}, buttons), legend(methodSeries(results))), plots];
 }
 
+const ratio = (value) => (value === null ? "–" : `${figure(value)}×`);
+const percent = (share) => `${figure(100 * share)}%`;
+
 function streamRows(group) {
-  const full = group.find((r) => r.method === "full");
   return group.map((r, i) => ({
     kind: [i === 0 && "first", r === fastest(group) && "best", r.wrong_texels && "bad"].filter(Boolean).join(" "),
-    cells: [i === 0 ? caseName(r) : "", r.method, r.upload_us.mean,
-      r.upload_us.spread.mean.map(figure).join(" – "), r.upload_us.p50, r.upload_us.p99,
-      full && full !== r && r.bytes_per_frame ? `${figure(full.upload_us.mean / r.upload_us.mean)}×` : "",
-      r.frame_us.mean, r.gpu_us.mean, r.bounds_us.mean, r.bytes_per_frame, r.wrong_texels],
+    cells: [i === 0 ? caseName(r) : "", r.method, r.added_us.mean, r.added_us.spread.mean.map(figure).join(" – "),
+      r.added_us.p99, r.upload_us.mean, r.gpu_upload_us.mean, ratio(r.vs_full), ratio(r.vs_full_on_change),
+      r.gb_s, percent(r.share_of_copy), percent(r.share_of_upload), r.wrong_texels],
   }));
 }
 
-function streamPage({ results }) {
+function streamPage({ results, ranking, limits }) {
   const groups = distinct(results.map(caseName)).map((name) => results.filter((r) => caseName(r) === name));
-  const base = groups.find(([r]) => r.new_bytes_per_frame > 0) ?? groups[0];
-  const best = fastest(base);
-  const full = base.find((r) => r.method === "full");
+  const [best] = ranking;
   return [
     tiles([
-      [`${figure(best.upload_us.mean)} µs`, `to upload a frame with ${best.method}`],
-      full && [`${figure(full.upload_us.mean / best.upload_us.mean)}×`, "as fast as the whole texture"],
-      [`${figure(best.bounds_us.mean)} µs`, "to move and wrap the bounds"],
+      best && [`${figure(best.added_mean_us)} µs`, `added to a frame by ${best.method}`],
+      [`${figure(limits.upload_gb_s)} GB/s`, `in a large upload by ${limits.upload_method}`],
+      [`${figure(limits.copy_gb_s)} GB/s`, "in a plain copy"],
       [figure(sum(results.map((r) => r.wrong_texels))), `wrong texels in ${results.length} configurations`],
     ]),
+    section("The methods in order", "Geometric means over the cases that upload anything. Times are microseconds a frame.",
+      table(["method", "added", "added at p99", "calls vs full", "vs full, changed levels only"], ranking.map((r) =>
+        ({ cells: [r.method, r.added_mean_us, r.added_p99_us, ratio(r.vs_full), ratio(r.vs_full_on_change)] })))),
     section("One axis at a time",
       `Microseconds a frame on a log scale; lower is better. A dot is the median of the repeats, and its bar is their spread. The other axes stay at ${caseName(results[0])}.`,
       sweepPlots(results)),
-    section("Every result", "Times are microseconds a frame. The fastest upload of each case is bold.",
-      table(["case", "method", "upload", "spread", "p50", "p99", "vs full", "frame", "GPU", "bounds", "bytes", "wrong"],
+    section("Every result", "Times are microseconds a frame. The method that adds least in each case is bold.",
+      table(["case", "method", "added", "spread", "p99", "upload", "GPU", "vs full", "changed", "GB/s", "of copy", "of best", "wrong"],
         groups.flatMap(streamRows))),
   ];
 }
@@ -125,7 +131,7 @@ function flightPage(report) {
   const series = (name, key, index, scale = 1) =>
     ({ name, paint: colour(index), values: frames.map((frame) => frame[key] * scale) });
   const stages = ["stream", "bake", "plan", "draw", "finish"];
-  const keys = ["frame_ms", "cpu_ms", ...stages.map((stage) => `${stage}_ms`), "uploaded_bytes", "triangles", "draw_calls"];
+  const keys = ["frame_ms", "cpu_ms", "gpu_ms", ...stages.map((stage) => `${stage}_ms`), "uploaded_bytes", "geometry_bytes", "triangles", "draw_calls"];
   const statistics = ["mean", "p50", "p95", "p99", "max"];
   return [
     tiles([
@@ -139,7 +145,7 @@ function flightPage(report) {
       html("div", { class: "plots wide" },
         framePlot({
           title: "Time, ms",
-          series: [series("frame", "frame_ms", 0), series("CPU of all threads", "cpu_ms", 1)],
+          series: [series("frame", "frame_ms", 0), series("CPU of all threads", "cpu_ms", 1), series("GPU", "gpu_ms", 2)],
           marked: frames.map((frame) => !frame.sharp),
         }),
         framePlot({ title: "Stages, ms", stacked: true, series: stages.map((stage, i) => series(stage, `${stage}_ms`, i)) }),
@@ -183,7 +189,7 @@ document.title = `Scarp: ${title}`;
 fill(document.body, {}, [
   html("p", { class: "command" }, `scarp bench ${report.benchmark}`),
   html("h1", {}, title),
-  html("p", { class: report.verdict.startsWith("FAILED") ? "verdict bad" : "verdict" }, report.verdict.replace(" us ", " µs ")),
+  html("p", { class: report.verdict.startsWith("FAILED") ? "verdict bad" : "verdict" }, report.verdict.replaceAll(" us ", " µs ")),
   report.unsupported.map(({ name, reason }) => html("p", { class: "bad" }, `Not measured: ${name} (${reason}).`)),
   page(report),
   section("Where and how", "Figures hold for this machine and these settings only.",
