@@ -11,7 +11,7 @@ packages = scripts/install-packages
 configure = cmake --preset $(1) $(CMAKE_FLAGS) >/dev/null
 build = cmake --build --preset $(1) --parallel $(JOBS)
 
-.PHONY: all run gallery test install deb format lint sanitize tsan fuzz soak clean help configure
+.PHONY: all run gallery test install deb format lint sanitize tsan fuzz soak race clean help configure
 .NOTPARALLEL:
 
 all: configure ## Build build/scarp
@@ -45,7 +45,8 @@ format: ## Format the C code
 	@.ci/format --fix
 
 lint: all ## Check formatting, C code, shaders and scripts
-	@$(packages) lint
+	@$(packages) lint race
+	@$(call configure,release -DSCARP_BUILD_RACE=ON)
 	@.ci/format && .ci/includes && .ci/shaders && .ci/scripts && .ci/tidy
 
 sanitize tsan: ## Run the tests under ASan and UBSan, or the threaded ones under ThreadSanitizer
@@ -63,6 +64,13 @@ soak: configure ## Fly, edit and resize at random for 100,000 frames
 	@$(packages) test
 	@$(call build,release) --target test_soak
 	@build/tests/test_soak 100000
+
+race: configure ## Race other renderers over TERRAIN=FILE; ARGS goes to race/race.py
+	@test -n "$$TERRAIN" || { echo "Give a terrain, as in: make race TERRAIN=data/jacksboro.tif" >&2; exit 2; }
+	@$(packages) race
+	@$(call configure,release -DSCARP_BUILD_RACE=ON)
+	@$(call build,release) --target scarp_race
+	@race/race.py "$$TERRAIN" $(ARGS)
 
 gallery: all ## Render the pictures in docs/gallery/ again
 	@$(packages) gallery
