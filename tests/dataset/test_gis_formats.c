@@ -196,6 +196,19 @@ static void the_body_and_a_three_dimensional_system_survive_a_pack_and_an_export
     }
 }
 
+static void netcdf_axes_in_degrees_need_no_coordinate_system(void **state) {
+    (void)state;
+    translate("coarse.nc", "-of netCDF -a_srs EPSG:4326 -a_ullr 10 4 22 -4");
+    size_t size = 0;
+    char *bytes = read_bytes("coarse.nc", &size);
+    for (size_t at = 0; at + 12 < size; at++) {
+        bytes[at] = (char)(memcmp(bytes + at, "grid_mapping", 12) == 0 ? 'x' : bytes[at]);
+    }
+    write_bytes("coarse.nc", bytes, size);
+    free(bytes);
+    assert_near(describe("coarse.nc", PLAIN).spacing_m.x, 111319.5 / 4, 1);
+}
+
 static void cells_on_a_pole_have_their_true_size(void **state) {
     (void)state;
     // True at 71 degrees south, this map is 0.97277 of true scale at the pole.
@@ -270,6 +283,7 @@ int main(void) {
         cmocka_unit_test(a_prj_is_read_in_any_of_its_dialects),
         cmocka_unit_test(a_png_is_placed_by_its_aux_xml_or_any_world_file),
         cmocka_unit_test(the_body_and_a_three_dimensional_system_survive_a_pack_and_an_export),
+        cmocka_unit_test(netcdf_axes_in_degrees_need_no_coordinate_system),
         cmocka_unit_test(cells_on_a_pole_have_their_true_size),
         cmocka_unit_test(imagery_of_any_depth_band_order_or_packaging_has_its_colours),
         cmocka_unit_test(imagery_meets_heights_across_180_degrees_and_on_a_pole),

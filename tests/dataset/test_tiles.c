@@ -21,17 +21,16 @@ static void tiles_are_placed_by_any_usual_name(void **state) {
     (void)state;
     const struct {
         const char *folder, *pattern;
-        bool row_first;
         int first_col, first_row, row_step;
-        bool noted;
+        bool row_first, noted;
     } schemes[] = {
-        {"yx", "%s/t_y%d_x%d.r32", true, 0, 0, 1, false},
-        {"negative", "%s/1024x1024_X%d_Y%d.r32", false, -2, -1, 1, false},
-        {"rc", "%s/R%02dC%02d.r32", true, 1, 1, 1, false},
-        {"bare", "%s/v2_%d_%d.r32", false, 0, 0, 1, false},
-        {"zxy", "%s/12/%d/%d.r32", false, 770, 1606, 1, false},
-        {"transposed", "%s/t_%d_%d.r32", true, 0, 0, 1, true},
-        {"northward", "%s/t_x%d_y%d.r32", false, 0, 1, -1, true},
+        {"yx", "%s/t_y%d_x%d.r32", 0, 0, 1, true, false},
+        {"negative", "%s/1024x1024_X%d_Y%d.r32", -2, -1, 1, false, false},
+        {"rc", "%s/R%02dC%02d.r32", 1, 1, 1, true, false},
+        {"bare", "%s/v2_%d_%d.r32", 0, 0, 1, false, false},
+        {"zxy", "%s/12/%d/%d.r32", 770, 1606, 1, false, false},
+        {"transposed", "%s/t_%d_%d.r32", 0, 0, 1, true, true},
+        {"northward", "%s/t_x%d_y%d.r32", 0, 1, -1, false, true},
     };
     write_raw_tile("zxy/11/385/803.r32", (scarp_texel){500, 500}, 16);
     for (size_t s = 0; s < sizeof schemes / sizeof *schemes; s++) {

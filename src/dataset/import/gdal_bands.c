@@ -172,7 +172,7 @@ static scarp_status apply_mask(GDALRasterBandH band, const raster *grid, scarp_b
         return SCARP_OK;
     }
     int64_t cols = box_width(box);
-    uint8_t *mask = malloc((size_t)box_area(box));
+    uint8_t *mask = malloc((size_t)(cols * box_height(box)));
     if (!mask) {
         return fail_memory(error, grid->path);
     }
@@ -194,7 +194,7 @@ static scarp_status read_interleaved(const band_layout *layout, GDALDatasetH han
     int cols = (int)box_width(box);
     int rows = (int)box_height(box);
     GSpacing pixel_bytes = (GSpacing)sizeof(float) * count;
-    float *stored = malloc((size_t)(box_area(box) * pixel_bytes));
+    float *stored = malloc((size_t)(box_width(box) * box_height(box) * pixel_bytes));
     if (!stored) {
         return fail_memory(error, grid->path);
     }

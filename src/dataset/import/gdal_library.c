@@ -46,8 +46,11 @@ static void register_drivers(void *library) {
 
 static void load_once(void) {
     void *library = shared_library_open(SCARP_GDAL_LIBRARY);
-    is_loaded = library != NULL;
-#define GDAL_FIND(name) is_loaded = is_loaded && shared_library_find(library, #name, &loaded.name);
+    if (!library) {
+        return;
+    }
+    is_loaded = true;
+#define GDAL_FIND(name) is_loaded &= shared_library_find(library, #name, &loaded.name);
     GDAL_FUNCTIONS(GDAL_FIND)
 #undef GDAL_FIND
     if (!is_loaded) {

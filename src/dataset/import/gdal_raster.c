@@ -191,6 +191,11 @@ static bool read_georef(const gdal_library *gdal, const gdal_file *file, georef 
     georef found = {.wkt = (char *)gdal->GDALGetProjectionRef(file->handles[0])};
     double *t = found.transform;
     found.wkt = found.wkt && found.wkt[0] ? found.wkt : NULL;
+    // NetCDF often gives only the unit of its axes.
+    for (CSLConstList line = gdal->GDALGetMetadata(file->handles[0], NULL);
+         !found.wkt && line && *line; line++) {
+        found.wkt = strstr(*line, "#units=degrees_east") ? SRS_WKT_WGS84_LAT_LONG : NULL;
+    }
     // The identity is what drivers give for a file that has no transform.
     found.known = gdal->GDALGetGeoTransform(file->handles[0], t) == CE_None &&
                   (t[0] != 0 || t[3] != 0 || t[1] != 1 || t[5] != 1);

@@ -147,7 +147,7 @@ static void fill_gaps(float *row, const float *from, int64_t count, bool colour)
 static scarp_status read_box(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                              scarp_error *error) {
     const mosaic *tiles = grid->state;
-    float *part_texels = malloc(4 * (size_t)box_area(box));
+    float *part_texels = malloc(4 * (size_t)(box_width(box) * box_height(box)));
     if (!part_texels) {
         return fail_memory(error, grid->path);
     }
@@ -174,7 +174,8 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
 /// Products ship masks, error maps and previews beside their heights. They have 8 bits, or are
 /// named for what they are, as Copernicus's "_HEM" and ASTER's "_num".
 static int doubt_of(const raster *tile) {
-    static const char WORDS[] = "hem edm flm wbm acm num msk stk mask err error count quality ql "
+    static const char WORDS[] = "hem edm flm wbm acm amp am2 cov lsm wam num msk stk mad matchtag "
+                                "mask bitmask datamask mindate maxdate err error count quality ql "
                                 "hillshade slope aspect preview browse thumb thumbnail";
     char name[PATH_LIMIT];
     const char *slash = strrchr(tile->path, '/');

@@ -120,7 +120,7 @@ static scarp_status list_members(const gdal_library *gdal, void *user, scarp_err
     scarp_status status =
         entries ? SCARP_OK
                 : fail(error, SCARP_BAD_INPUT, "%s: the archive is empty or cut short", job->path);
-    for (char **entry = entries; status == SCARP_OK && *entry; entry++) {
+    for (char **entry = entries; status == SCARP_OK && entry && *entry; entry++) {
         char path[PATH_LIMIT];
         int length = snprintf(path, sizeof path, "%s/%s", job->path, *entry);
         bool is_file = length < PATH_LIMIT && path[length - 1] != '/';

@@ -49,20 +49,30 @@ static void skip_byte_order_mark(text_reader *text) {
 scarp_status text_open_memory(text_reader *text, const char *name, const void *bytes, size_t size,
                               scarp_error *error) {
     bool wide = is_utf_16(bytes, size);
-    char *utf_8 = wide ? SDL_iconv_string("UTF-8", "UTF-16", bytes, size) : SDL_calloc(size + 1, 1);
-    *text = (text_reader){.name = name, .buffer = utf_8, .spaces_delimit = true};
-    if (!utf_8) {
+    size_t room = wide ? size / 2 * 3 : size;
+    *text = (text_reader){
+        .name = name, .buffer = calloc(room + 1, 1), .end = size, .spaces_delimit = true};
+    if (!text->buffer) {
         return fail_memory(error, name);
     }
-    text->end = wide ? strlen(utf_8) : size;
-    memcpy(utf_8, bytes, wide ? 0 : size);
+    if (wide) {
+        char *out = text->buffer;
+        SDL_iconv_t converter = SDL_iconv_open("UTF-8", "UTF-16");
+        SDL_iconv(converter, &(const char *){bytes}, &size, &out, &room);
+        SDL_iconv_close(converter);
+        text->end = (size_t)(out - text->buffer);
+    } else {
+        memcpy(text->buffer, bytes, size);
+    }
+    if (wide && size > 1) {
+        return fail(error, SCARP_BAD_INPUT, "%s: its UTF-16 text is damaged", name);
+    }
     skip_byte_order_mark(text);
     return SCARP_OK;
 }
 
 scarp_status text_open(text_reader *text, const input_file *file, scarp_error *error) {
-    *text =
-        (text_reader){file->path, file, .buffer = SDL_malloc(BUFFER_BYTES), .spaces_delimit = true};
+    *text = (text_reader){file->path, file, .buffer = malloc(BUFFER_BYTES), .spaces_delimit = true};
     if (!text->buffer) {
         return fail_memory(error, file->path);
     }
@@ -82,7 +92,7 @@ scarp_status text_open(text_reader *text, const input_file *file, scarp_error *e
 }
 
 void text_close(text_reader *text) {
-    SDL_free(text->buffer);
+    free(text->buffer);
     text->buffer = NULL;
 }
 
