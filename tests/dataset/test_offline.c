@@ -78,6 +78,15 @@ static void no_reference_in_a_file_reaches_the_network(void **state) {
     assert_int_equal(rename("curl.vrt", "ground.tif.msk") | rename("http.vrt", "ground.tif.ovr"),
                      0);
     run_scarp("info ground.tif");
+    char sidecar[256];
+    snprintf(sidecar, sizeof sidecar,
+             "<PAMDataset><Metadata domain='OVERVIEWS'><MDI "
+             "key='OVERVIEW_FILE'>/vsicurl/%s/a.ovr</MDI></Metadata></PAMDataset>",
+             own.url);
+    translate("photo.tif", "-ot UInt16");
+    write_text("photo.tif.aux.xml", sidecar);
+    scarp_dataset_close(
+        open_terrain("photo.tif", (scarp_dataset_desc){.imagery_path = "photo.tif"}, NULL));
     assert_int_equal(atomic_load(&own.connections), 0);
 
     // The program's own use of GDAL is not confined, which also shows that the server counts.

@@ -91,6 +91,7 @@ typedef struct gdal_call {
 static void run_task(void *user) {
     static const char *const OPTIONS[][2] = {
         {"GDAL_VRT_ENABLE_PYTHON", "NO"},
+        {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"}, // For an .aux.xml, where there is no sandbox.
         {"VRT_NUM_THREADS", "1"}, // GDAL's shared workers are outside the sandbox.
         {"GTI_NUM_THREADS", "1"},
         {"GDAL_NUM_THREADS", "1"},

@@ -72,23 +72,25 @@ scarp_status text_open_memory(text_reader *text, const char *name, const void *b
 }
 
 scarp_status text_open(text_reader *text, const input_file *file, scarp_error *error) {
-    *text = (text_reader){file->path, file, .buffer = malloc(BUFFER_BYTES), .spaces_delimit = true};
+    *text = (text_reader){file->path, file, .spaces_delimit = true};
+    uint8_t mark[2] = {0};
+    input_file_read(file, 0, mark, sizeof mark, NULL);
+    if (is_utf_16(mark, sizeof mark)) {
+        uint8_t *bytes = NULL;
+        scarp_status status = input_file_load(file, &bytes, error);
+        if (status == SCARP_OK) {
+            status = text_open_memory(text, file->path, bytes, (size_t)file->size_bytes, error);
+        }
+        free(bytes);
+        return status;
+    }
+    text->buffer = malloc(BUFFER_BYTES);
     if (!text->buffer) {
         return fail_memory(error, file->path);
     }
     refill(text);
     skip_byte_order_mark(text);
-    if (!is_utf_16(text->buffer, text->end)) {
-        return SCARP_OK;
-    }
-    text_close(text);
-    uint8_t *bytes = NULL;
-    scarp_status status = input_file_load(file, &bytes, error);
-    if (status == SCARP_OK) {
-        status = text_open_memory(text, file->path, bytes, (size_t)file->size_bytes, error);
-    }
-    free(bytes);
-    return status;
+    return SCARP_OK;
 }
 
 void text_close(text_reader *text) {
