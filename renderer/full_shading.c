@@ -28,13 +28,14 @@ enum { FIRST_BUDGET_TEXELS = 1 << 17, LEAST_BUDGET_TEXELS = 1 << 15, MOST_BUDGET
 
 static const float PAPER[] = {0.9F, 0.92F, 0.94F, 1};
 
-full_shading *full_shading_create(const scarp_source *heights) {
+full_shading *full_shading_create(const scarp_source *heights, program_store *programs) {
     full_shading *self = calloc(1, sizeof *self);
     if (self) {
         shading_context *ctx = &self->context;
         self->heights = survey_source(heights);
         self->budget_texels = FIRST_BUDGET_TEXELS;
         self->has_true_timers = !state_is_software();
+        ctx->programs.store = programs;
         noise_fill(&ctx->noise);
         glGenFramebuffers(1, &self->framebuffer);
         glGenVertexArrays(1, &ctx->empty_arrays);
@@ -45,7 +46,6 @@ full_shading *full_shading_create(const scarp_source *heights) {
 void full_shading_destroy(full_shading *self) {
     if (self) {
         shading_context *ctx = &self->context;
-        program_cache_free(&ctx->programs);
         procedural_textures_free(&ctx->textures);
         material_cache_free(&ctx->materials);
         scene_light_free(&ctx->light);
@@ -121,6 +121,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
                                  scarp_error *error) {
     shading_context *ctx = &self->context;
     program_cache_forget_bindings(&ctx->programs);
+    ctx->programs.is_linear = frm->is_linear;
     update_survey(&self->heights, &frm->heights->map);
     material_cache_invalidate(&ctx->materials, &frm->heights->map);
     if (frm->look.shading != SCARP_SHADING_FULL) {
@@ -147,36 +148,46 @@ bool full_shading_is_behind(const full_shading *self) {
     return self->context.materials.behind || scatter_is_behind(self->plants);
 }
 
-int full_shading_draw(full_shading *self, const frame *frm) {
-    shading_context *ctx = &self->context;
+/// Binds what every pass may read.
+static void begin_passes(shading_context *ctx) {
     program_cache_forget_bindings(&ctx->programs);
-    gpu_timers_mark(frm->timers, SCARP_PASS_SCATTER);
-    frame_clear(frm, PAPER);
     scene_light_bind(&ctx->light, &ctx->programs);
     bind_texture(&ctx->programs, UNIT_SKY, ctx->light.sky_table);
+    bind_texture(&ctx->programs, UNIT_NOISE, ctx->textures.noise);
+}
+
+int full_shading_draw_opaque(full_shading *self, const frame *frm) {
+    shading_context *ctx = &self->context;
+    gpu_timers_mark(frm->timers, SCARP_PASS_SCATTER);
+    frame_clear(frm, PAPER);
+    begin_passes(ctx);
     if (!has_ground(ctx)) {
         return sky_draw(ctx, frm);
     }
-    bind_texture(&ctx->programs, UNIT_NOISE, ctx->textures.noise);
     int calls = fires_draw_fuel(&self->burning, &ctx->programs, frm);
     calls += scatter_draw(self->plants, ctx, frm);
     gpu_timers_mark(frm->timers, SCARP_PASS_TERRAIN);
     calls += terrain_draw(ctx, frm);
     gpu_timers_mark(frm->timers, SCARP_PASS_SKY);
-    calls += sky_draw(ctx, frm);
+    return calls + sky_draw(ctx, frm);
+}
+
+int full_shading_draw_transparent(full_shading *self, const frame *frm) {
+    shading_context *ctx = &self->context;
+    if (!has_ground(ctx)) {
+        return 0;
+    }
+    begin_passes(ctx);
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     gpu_timers_mark(frm->timers, SCARP_PASS_WATER);
-    calls += water_draw(ctx, frm);
+    int calls = water_draw(ctx, frm);
     gpu_timers_mark(frm->timers, SCARP_PASS_TERRAIN);
     calls += terrain_draw_silhouette(ctx, frm);
     glDisable(GL_BLEND);
     gpu_timers_mark(frm->timers, SCARP_PASS_FIRE);
-    calls += fires_draw_flames(&self->burning, &ctx->programs, frm);
-    mat4 unused;
-    depth_use(&frm->depth, frm->depth.count - 1, &frm->view, unused);
-    return calls;
+    return calls + fires_draw_flames(&self->burning, &ctx->programs, frm);
 }
 
 void full_shading_use_lighting(full_shading *self, GLuint program) {

@@ -6,7 +6,7 @@
 typedef struct full_shading full_shading;
 
 /// Returns NULL if memory runs out. Reads a few coarse texels of the source.
-full_shading *full_shading_create(const scarp_source *heights);
+full_shading *full_shading_create(const scarp_source *heights, program_store *programs);
 void full_shading_destroy(full_shading *self);
 
 /// Bakes what the frame's levels, mesh and sun call for: all of it if `wait`, else a share. Call
@@ -17,8 +17,9 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
 /// Whether baking is left over for later updates.
 bool full_shading_is_behind(const full_shading *self);
 
-/// Clears the view, draws it, and returns the number of draw calls.
-int full_shading_draw(full_shading *self, const frame *frm);
+/// The first also clears the view. Each returns the number of draw calls.
+int full_shading_draw_opaque(full_shading *self, const frame *frm);
+int full_shading_draw_transparent(full_shading *self, const frame *frm);
 
 /// Binds what lighting.glsl reads, and connects a caller's program to it.
 void full_shading_use_lighting(full_shading *self, GLuint program);

@@ -13,6 +13,7 @@ struct scarp_renderer {
     residency resident;
     gpu_timers timers;
     GLuint no_arrays; ///< For passes that need no vertices.
+    program_store *programs;
     plain plain_pass;
     full_shading *full; ///< NULL until the shading has been full.
     frame frm;          ///< Has no mesh until an update has succeeded.
@@ -29,6 +30,11 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     if (status != SCARP_OK) {
         return status;
     }
+    renderer->programs = program_store_acquire(desc->share ? desc->share->programs : NULL);
+    if (!renderer->programs) {
+        return fail(error, SCARP_NO_MEMORY, "not enough memory for a renderer");
+    }
+    renderer->plain_pass.programs.store = renderer->programs;
     glGenVertexArrays(1, &renderer->no_arrays);
     renderer->stats.mesh = chosen.mesh;
     renderer->frm = (frame){.heights = &renderer->resident.heights,
@@ -60,6 +66,7 @@ void scarp_renderer_destroy(scarp_renderer *renderer) {
     if (renderer) {
         full_shading_destroy(renderer->full);
         plain_free(&renderer->plain_pass);
+        program_store_release(renderer->programs);
         glDeleteVertexArrays(1, &renderer->no_arrays);
         gpu_timers_free(&renderer->timers);
         residency_free(&renderer->resident);
@@ -103,7 +110,7 @@ static scarp_status select_mesh(scarp_renderer *renderer, scarp_error *error) {
 static scarp_status bake(scarp_renderer *renderer, bool wait, scarp_error *error) {
     const frame *frm = &renderer->frm;
     if (is_full(&frm->look) && !renderer->full) {
-        renderer->full = full_shading_create(&frm->heights->map.source);
+        renderer->full = full_shading_create(&frm->heights->map.source, renderer->programs);
         if (!renderer->full) {
             return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
         }
@@ -158,6 +165,11 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
         return status;
     }
     frm->look = look ? *look : (scarp_look){0};
+    if (view->orthographic_m > 0) { // These are made for an eye that is among or under them.
+        frm->look.no_scatter = frm->look.no_clouds = true;
+    }
+    frm->is_linear = view->linear;
+    frm->no_clear = view->no_clear;
     scarp_stats *stats = &renderer->stats;
     begin_stats(renderer);
     bool frozen = view->frozen && frm->mesh;
@@ -190,7 +202,7 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
         frm->mesh = NULL;
         return status;
     }
-    frm->depth = depth_slices_make(farthest_m(frm));
+    frm->depth = depth_slices_make(&frm->view, farthest_m(frm));
     stats->triangles = (int)frm->mesh->triangle_count;
     stats->geometry_bytes = frm->heights->mesh->sent_bytes;
     return SCARP_OK;
@@ -206,19 +218,50 @@ scarp_status scarp_renderer_load(scarp_renderer *renderer, const scarp_view *vie
     return update(renderer, view, look, true, error);
 }
 
-void scarp_renderer_draw(scarp_renderer *renderer) {
+static int draw_opaque(scarp_renderer *renderer) {
+    renderer->stats.draw_calls = 0;
+    renderer->stats.draw_ms = 0;
+    return is_full(&renderer->frm.look) ? full_shading_draw_opaque(renderer->full, &renderer->frm)
+                                        : plain_draw(&renderer->plain_pass, &renderer->frm);
+}
+
+static int draw_transparent(scarp_renderer *renderer) {
+    return is_full(&renderer->frm.look)
+               ? full_shading_draw_transparent(renderer->full, &renderer->frm)
+               : 0;
+}
+
+/// `draw_passes` returns the number of draw calls.
+static void draw_part(scarp_renderer *renderer, int (*draw_passes)(scarp_renderer *renderer)) {
     if (!renderer || !renderer->frm.mesh) {
         return;
     }
     double start_ms = clock_ms();
     state_reset();
-    renderer->stats.draw_calls = is_full(&renderer->frm.look)
-                                     ? full_shading_draw(renderer->full, &renderer->frm)
-                                     : plain_draw(&renderer->plain_pass, &renderer->frm);
+    const frame *frm = &renderer->frm;
+    scarp_rect rect = frm->view.viewport;
+    glViewport(rect.x_px, rect.y_px, rect.width_px, rect.height_px);
+    int calls = draw_passes(renderer);
     gpu_timers_mark(&renderer->timers, SCARP_PASS_COUNT);
+    mat4 unused;
+    depth_use(&frm->depth, frm->depth.count - 1, &frm->view, unused);
     glBindVertexArray(0);
     glActiveTexture(GL_TEXTURE0);
-    renderer->stats.draw_ms = lap_ms(&start_ms);
+    renderer->stats.draw_calls += calls;
+    renderer->stats.draw_ms += lap_ms(&start_ms);
+}
+
+void scarp_renderer_draw_opaque(scarp_renderer *renderer) {
+    draw_part(renderer, draw_opaque);
+}
+
+void scarp_renderer_draw_transparent(scarp_renderer *renderer) {
+    draw_part(renderer, draw_transparent);
+}
+
+void scarp_renderer_draw(scarp_renderer *renderer) {
+    scarp_renderer_draw_opaque(renderer);
+    scarp_renderer_draw_transparent(renderer);
 }
 
 int scarp_renderer_slice_count(const scarp_renderer *renderer) {

@@ -6,6 +6,43 @@ enum { MAX_SIDE_PX = 32768 };
 #define MAX_COORDINATE_M 1e12
 #define MIN_ERROR_PX 0.05
 
+/// Nothing but a scale and an offset in x and y, over the depth along -z.
+static bool is_perspective(const float m[16]) {
+    bool is_aligned = m[1] == 0 && m[3] == 0 && m[4] == 0 && m[7] == 0 && m[11] == -1 &&
+                      m[12] == 0 && m[13] == 0 && m[15] == 0;
+    return is_aligned && m[0] > 1e-3F && m[0] < 1e4F && m[5] > 1e-3F && m[5] < 1e4F &&
+           fabsf(m[8]) < 100 * m[0] && fabsf(m[9]) < 100 * m[5];
+}
+
+static bool is_within(int value, int least, int most) {
+    return value >= least && value <= most;
+}
+
+static bool is_whole(scarp_rect tile) {
+    return (tile.x_px | tile.y_px | tile.width_px | tile.height_px) == 0;
+}
+
+static const char *framing_problem(const scarp_view *view) {
+    scarp_rect tile = view->tile;
+    if (!is_within(view->x_px, 0, MAX_SIDE_PX) || !is_within(view->y_px, 0, MAX_SIDE_PX)) {
+        return "x_px and y_px must be from 0 to 32768";
+    }
+    if (!is_whole(tile) &&
+        !(is_within(tile.width_px, 1, MAX_SIDE_PX) && is_within(tile.height_px, 1, MAX_SIDE_PX) &&
+          is_within(tile.x_px, 1 - tile.width_px, view->width_px - 1) &&
+          is_within(tile.y_px, 1 - tile.height_px, view->height_px - 1))) {
+        return "tile must overlap the picture, and be from 1 to 32768 pixels a side";
+    }
+    if (view->projection && !is_perspective(view->projection)) {
+        return "projection must be a column-major perspective matrix that looks along -z; "
+               "for parallel rays, set orthographic_m";
+    }
+    if (view->orthographic_m != 0 && !(view->orthographic_m >= 1 && view->orthographic_m <= 1e9)) {
+        return "orthographic_m must be from 1 to 1e9";
+    }
+    return NULL;
+}
+
 static scarp_status check(const scarp_view *view, scarp_error *error) {
     const scarp_camera *camera = &view->camera;
     const char *problem = NULL;
@@ -24,12 +61,39 @@ static scarp_status check(const scarp_view *view, scarp_error *error) {
     } else if (view->exaggeration != 0 &&
                !(view->exaggeration >= 1e-3 && view->exaggeration <= 1e3)) {
         problem = "exaggeration must be from 0.001 to 1000";
+    } else {
+        problem = framing_problem(view);
     }
     return problem ? fail(error, SCARP_BAD_ARGUMENT, "scarp_view: %s", problem) : SCARP_OK;
 }
 
 static float radians(double degrees) {
     return (float)(remainder(degrees, 360) * (GLM_PI / 180));
+}
+
+/// Sets the field of view, and the viewport's part of it.
+static void set_frustum(projection *out, const scarp_view *view) {
+    const float *own = view->projection;
+    float tan_half = tanf(radians(view->camera.fov_deg > 0 ? view->camera.fov_deg : 60) / 2);
+    vec2 half = {tan_half * (float)view->width_px / (float)view->height_px, tan_half};
+    vec2 centre = {0};
+    if (own) {
+        glm_vec2_copy((vec2){1 / own[0], 1 / own[5]}, half);
+        glm_vec2_copy((vec2){own[8] / own[0], own[9] / own[5]}, centre);
+    }
+    out->tan_half_x = half[0] + fabsf(centre[0]);
+    out->tan_half_y = half[1] + fabsf(centre[1]);
+    out->focal_px = (float)view->height_px / (2 * half[1]);
+
+    scarp_rect tile =
+        is_whole(view->tile) ? (scarp_rect){0, 0, view->width_px, view->height_px} : view->tile;
+    out->viewport = (scarp_rect){view->x_px, view->y_px, tile.width_px, tile.height_px};
+    for (int side = 0; side < 2; side++) {
+        double across = (double)(tile.x_px + side * tile.width_px) / view->width_px;
+        double upward = (double)(tile.y_px + side * tile.height_px) / view->height_px;
+        out->edges[0][side] = centre[0] + half[0] * (2 * across - 1);
+        out->edges[1][side] = centre[1] + half[1] * (2 * upward - 1);
+    }
 }
 
 scarp_status projection_make(projection *out, const scarp_view *view, scarp_error *error) {
@@ -40,20 +104,18 @@ scarp_status projection_make(projection *out, const scarp_view *view, scarp_erro
     const scarp_camera *camera = &view->camera;
     float yaw = radians(camera->yaw_deg);
     float pitch = radians(camera->pitch_deg);
-    float tan_half_y = tanf(radians(camera->fov_deg > 0 ? camera->fov_deg : 60) / 2);
     *out = (projection){
         .eye_m = camera->eye_m,
         .right = {cosf(yaw), 0, sinf(yaw)},
         .ahead = {sinf(yaw) * cosf(pitch), sinf(pitch), -cosf(yaw) * cosf(pitch)},
         .heading = {sinf(yaw), -cosf(yaw)},
-        .tan_half_x = tan_half_y * (float)view->width_px / (float)view->height_px,
-        .tan_half_y = tan_half_y,
-        .focal_px = (float)view->height_px / (2 * tan_half_y),
         .exaggeration = view->exaggeration > 0 ? (float)view->exaggeration : 1,
         .error_px = view->error_px > 0 ? (float)fmax(view->error_px, MIN_ERROR_PX) : 1,
         .width_px = view->width_px,
         .height_px = view->height_px,
+        .orthographic_m = (float)view->orthographic_m,
     };
+    set_frustum(out, view);
     glm_vec3_rotate(out->right, radians(camera->roll_deg), out->ahead);
     glm_vec3_cross(out->right, out->ahead, out->up);
     return SCARP_OK;

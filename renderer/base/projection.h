@@ -9,11 +9,16 @@ typedef struct projection {
     scarp_vec3 eye_m;
     vec3 right, up, ahead;
     vec2 heading;                 ///< The horizontal direction (x, z) of the yaw.
-    float tan_half_x, tan_half_y; ///< The tangents of half the field of view.
+    float tan_half_x, tan_half_y; ///< Of the centred field of view that holds the whole picture.
     float focal_px;
     float exaggeration;
     float error_px;
-    int width_px, height_px;
+    int width_px, height_px; ///< Of the whole picture, which alone decides the level of detail.
+
+    scarp_rect viewport;
+    /// The tangents of the viewport's edges from the axis: left and right, then bottom and top.
+    double edges[2][2];
+    float orthographic_m; ///< The depth at which those edges are measured; 0 in perspective.
 } projection;
 
 /// Checks a view and fills in its defaults.

@@ -36,7 +36,22 @@ static double first_ground_m(const projection *view, const level *top) {
     return isfinite(first_m) ? fmax(first_m, 0) : 0;
 }
 
+/// The middle of an orthographic viewport, at the depth where the ground should be.
+static scarp_vec3 viewport_centre_m(const projection *view) {
+    double across = 0.5 * (view->edges[0][0] + view->edges[0][1]);
+    double upward = 0.5 * (view->edges[1][0] + view->edges[1][1]);
+    double ray[3];
+    for (int i = 0; i < 3; i++) {
+        ray[i] = view->ahead[i] + across * view->right[i] + upward * view->up[i];
+    }
+    return vec3_step(view->eye_m, (scarp_vec3){ray[0], ray[1] / view->exaggeration, ray[2]},
+                     view->orthographic_m);
+}
+
 focus focus_find(const projection *view, const clipmap *heights, double most_lead) {
+    if (view->orthographic_m > 0) {
+        return (focus){.at_m = viewport_centre_m(view)};
+    }
     double fov_deg = 2 * atanf(view->tan_half_y) / RADIANS_PER_DEGREE;
     double share = clamp((WIDE_FOV_DEG - fov_deg) / (WIDE_FOV_DEG - NARROW_FOV_DEG), 0, 1);
     int top = clipmap_coarsest(heights);

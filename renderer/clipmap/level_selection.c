@@ -41,6 +41,9 @@ enum {
 /// A level that moves by more than this share of its size in a frame only wastes the workers.
 #define FASTEST_STEP 0.125
 
+/// An orthographic view takes the finest level whose texels are this wide.
+#define LEAST_TEXEL_PX 0.8
+
 static double texel_m(const level *lv) {
     return fmin(lv->spacing_m.x, lv->spacing_m.z);
 }
@@ -149,6 +152,20 @@ static bool suffices(const projection *view, const clipmap *map, const level *lv
            texel_m(lv) * view->focal_px >= slack * farthest_m;
 }
 
+static double viewport_radius_px(const projection *view) {
+    return 0.5 * hypot(view->viewport.width_px, view->viewport.height_px);
+}
+
+/// All of an orthographic view is at one scale, so one level serves it: the finest that holds the
+/// viewport and does not alias. That is the same level for every tile.
+static void select_orthographic(const projection *view, level *lv, int size) {
+    double texel_px = texel_m(lv) * view->focal_px / view->orthographic_m;
+    bool holds = level_fitted_size(lv, 2 * size) <= size ||
+                 LEVEL_REACH * size * texel_px >= viewport_radius_px(view);
+    lv->active = holds && texel_px >= LEAST_TEXEL_PX;
+    lv->presence = 1;
+}
+
 /// For a level below the coarsest, whose next level is active.
 static void select_finer(const level_needs *needs, level *lv, int size) {
     const projection *view = needs->view;
@@ -197,6 +214,11 @@ static void select_coarser(const level_needs *needs, clipmap *map, int top, int 
 void select_levels(const level_needs *needs, clipmap *map) {
     int sizes[] = {procedural_size(needs), 0};
     sizes[1] = map->source.cols == 0 ? sizes[0] : data_size(needs, map);
+    bool is_orthographic = needs->view->orthographic_m > 0;
+    if (is_orthographic) {
+        sizes[0] = sizes[1] =
+            rounded_size(needs, viewport_radius_px(needs->view) / (LEVEL_REACH * LEAST_TEXEL_PX));
+    }
     int top = 0;
     while (top < map->level_count - 1 &&
            !suffices(needs->view, map, &map->levels[top], sizes[map->levels[top].number >= 0])) {
@@ -216,7 +238,9 @@ void select_levels(const level_needs *needs, clipmap *map) {
         lv->wanted.centre_m =
             (scarp_vec2){centre->at_m.x + centre->lead.x * LEVEL_RADIUS * size * lv->spacing_m.x,
                          centre->at_m.z + centre->lead.z * LEVEL_RADIUS * size * lv->spacing_m.z};
-        if (lv[1].active) {
+        if (lv[1].active && is_orthographic) {
+            select_orthographic(needs->view, lv, size);
+        } else if (lv[1].active) {
             select_finer(needs, lv, size);
         } else {
             lv->active = false;

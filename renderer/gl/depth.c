@@ -8,7 +8,10 @@
 /// The far slice starts a little inside the near one, so that no pixel falls between them.
 #define OVERLAP 0.99F
 
-depth_slices depth_slices_make(double farthest_m) {
+depth_slices depth_slices_make(const projection *view, double farthest_m) {
+    if (view->orthographic_m > 0) {
+        return (depth_slices){{{0, (float)farthest_m + 2 * view->orthographic_m, 0, 1}}, 1};
+    }
     if (GLAD_GL_ARB_clip_control) {
         return (depth_slices){{{NEAR_M, INFINITY, 0, 1}}, 1};
     }
@@ -20,12 +23,18 @@ depth_slices depth_slices_make(double farthest_m) {
 
 void depth_use(const depth_slices *all, int slice, const projection *view, mat4 matrix) {
     const depth_slice *own = &all->slices[slice];
-    // Clip z is `slope * depth + offset`, and w is the depth.
+    // Clip z is `slope * depth + offset`. Clip w is the depth, or in an orthographic view fixed.
+    float fixed_w = view->orthographic_m;
+    float w_slope = fixed_w > 0 ? 0.0F : 1.0F;
     float slope = 0;
     float offset = own->near_m;
-    if (all->count == 1) {
+    if (GLAD_GL_ARB_clip_control) {
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    } else {
+    }
+    if (fixed_w > 0) {
+        slope = (GLAD_GL_ARB_clip_control ? -1.0F : -2.0F) * fixed_w / own->far_m;
+        offset = fixed_w;
+    } else if (!GLAD_GL_ARB_clip_control) {
         double length_m = (double)own->far_m - own->near_m;
         slope = (float)(-((double)own->far_m + own->near_m) / length_m);
         offset = (float)(2.0 * own->far_m * own->near_m / length_m);
@@ -38,17 +47,27 @@ void depth_use(const depth_slices *all, int slice, const projection *view, mat4 
     vec3 rows[3];
     projection_rows(view, rows);
     for (int axis = 0; axis < 3; axis++) {
-        matrix[axis][0] = rows[0][axis] / view->tan_half_x;
-        matrix[axis][1] = rows[1][axis] / view->tan_half_y;
-        matrix[axis][2] = rows[2][axis] * slope;
-        matrix[axis][3] = rows[2][axis];
+        glm_vec4_copy(
+            (vec4){rows[0][axis], rows[1][axis], rows[2][axis] * slope, rows[2][axis] * w_slope},
+            matrix[axis]);
     }
-    glm_vec4_copy((vec4){0, 0, offset, 0}, matrix[3]);
+    glm_vec4_copy((vec4){0, 0, offset, fixed_w}, matrix[3]);
+    for (int column = 0; column < 4; column++) {
+        for (int i = 0; i < 2; i++) {
+            const double *edges = view->edges[i];
+            matrix[column][i] =
+                (float)((2.0 * matrix[column][i] - (edges[0] + edges[1]) * matrix[column][3]) /
+                        (edges[1] - edges[0]));
+        }
+    }
 }
 
-static float to_m(const depth_slices *all, float stored) {
+static float to_m(const depth_slices *all, const projection *view, float stored) {
     if (!(stored > 0)) {
         return 0;
+    }
+    if (view->orthographic_m > 0) {
+        return (1 - stored) * all->slices[0].far_m;
     }
     const depth_slice *own = &all->slices[stored < all->slices[0].low];
     double share = ((double)stored - own->low) / (own->high - own->low);
@@ -76,7 +95,9 @@ static GLenum depth_format(void) {
 }
 
 /// A multisampled framebuffer object cannot be read, so one sample of each pixel is copied first.
-static void read_stored(int width_px, int height_px, float *stored) {
+static void read_stored(scarp_rect rect, float *stored) {
+    int right_px = rect.x_px + rect.width_px;
+    int top_px = rect.y_px + rect.height_px;
     GLint reading = 0;
     GLint drawing = 0;
     GLint samples = 0;
@@ -89,19 +110,20 @@ static void read_stored(int width_px, int height_px, float *stored) {
     if (reading && samples > 0) {
         glGenRenderbuffers(1, &buffer);
         glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-        glRenderbufferStorage(GL_RENDERBUFFER, depth_format(), width_px, height_px);
+        glRenderbufferStorage(GL_RENDERBUFFER, depth_format(), right_px, top_px);
         glGenFramebuffers(1, &copy);
         glBindFramebuffer(GL_DRAW_FRAMEBUFFER, copy);
         glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
                                   buffer);
         glDrawBuffer(GL_NONE);
         glDisable(GL_SCISSOR_TEST);
-        glBlitFramebuffer(0, 0, width_px, height_px, 0, 0, width_px, height_px, GL_DEPTH_BUFFER_BIT,
+        glBlitFramebuffer(0, 0, right_px, top_px, 0, 0, right_px, top_px, GL_DEPTH_BUFFER_BIT,
                           GL_NEAREST);
         glBindFramebuffer(GL_READ_FRAMEBUFFER, copy);
         glReadBuffer(GL_NONE);
     }
-    glReadPixels(0, 0, width_px, height_px, GL_DEPTH_COMPONENT, GL_FLOAT, stored);
+    glReadPixels(rect.x_px, rect.y_px, rect.width_px, rect.height_px, GL_DEPTH_COMPONENT, GL_FLOAT,
+                 stored);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)reading);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)drawing);
     glDeleteFramebuffers(1, &copy);
@@ -114,8 +136,9 @@ void depth_read_m(const depth_slices *all, const projection *view, float *depth_
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     glPixelStorei(GL_PACK_SKIP_PIXELS, 0);
     glPixelStorei(GL_PACK_SKIP_ROWS, 0);
-    read_stored(view->width_px, view->height_px, depth_m);
-    for (size_t i = 0; i < (size_t)view->width_px * (size_t)view->height_px; i++) {
-        depth_m[i] = to_m(all, depth_m[i]);
+    read_stored(view->viewport, depth_m);
+    for (size_t i = 0; i < (size_t)view->viewport.width_px * (size_t)view->viewport.height_px;
+         i++) {
+        depth_m[i] = to_m(all, view, depth_m[i]);
     }
 }

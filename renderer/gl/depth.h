@@ -2,7 +2,8 @@
 //
 // With clip control, one reversed floating-point range reaches from the near plane to infinity.
 // Without it, GL squeezes depth through [-1, 1], which leaves about 24 bits; so the view is cut in
-// two slices with equal ratios of far to near, and each gets half of the buffer's range.
+// two slices with equal ratios of far to near, and each gets half of the buffer's range. An
+// orthographic view has one linear range either way.
 #pragma once
 
 #include "base/projection.h"
@@ -17,10 +18,10 @@ typedef struct depth_slices {
     int count;
 } depth_slices;
 
-depth_slices depth_slices_make(double farthest_m);
+depth_slices depth_slices_make(const projection *view, double farthest_m);
 
 /// Sets up the depth test for a slice, and gives the matrix from eye-relative true metres.
 void depth_use(const depth_slices *all, int slice, const projection *view, mat4 matrix);
 
-/// Reads the bound framebuffer's depth as metres along the view axis; 0 for the sky.
+/// Reads the viewport's depth as metres along the view axis; 0 for the sky.
 void depth_read_m(const depth_slices *all, const projection *view, float *depth_m);

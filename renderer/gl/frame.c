@@ -94,10 +94,24 @@ int frame_draw_silhouette(const frame *frm, mesh_pass pass) {
     return calls;
 }
 
+/// As in shaders/shading/output.glsl.
+static float to_output(const frame *frm, float shown) {
+    float a = 6.5F - 6.2F * shown;
+    float b = 0.47F - 1.6F * shown;
+    return frm->is_linear ? (sqrtf(b * b + 0.24F * a * shown) - b) / (2 * a) : shown;
+}
+
 void frame_clear(const frame *frm, const float colour[4]) {
-    glViewport(0, 0, frm->view.width_px, frm->view.height_px);
+    if (frm->no_clear) {
+        return;
+    }
+    scarp_rect rect = frm->view.viewport;
+    glScissor(rect.x_px, rect.y_px, rect.width_px, rect.height_px);
+    glEnable(GL_SCISSOR_TEST);
     glDepthMask(GL_TRUE);
-    glClearColor(colour[0], colour[1], colour[2], colour[3]);
+    glClearColor(to_output(frm, colour[0]), to_output(frm, colour[1]), to_output(frm, colour[2]),
+                 colour[3]);
     glClearDepth(0);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glDisable(GL_SCISSOR_TEST);
 }

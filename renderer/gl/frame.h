@@ -16,6 +16,7 @@ typedef struct frame {
     gpu_timers *timers;
     /// Passes should spend memory to save filtering, as suits a software rasteriser.
     bool avoids_filtering;
+    bool is_linear, no_clear; ///< As in `scarp_view`.
 } frame;
 
 /// What to add to the features of a program that includes shaders/mesh/mesh.glsl.
@@ -46,5 +47,6 @@ int frame_draw_mesh(const frame *frm, mesh_pass pass);
 bool frame_trace_silhouette(const frame *frm);
 int frame_draw_silhouette(const frame *frm, mesh_pass pass);
 
-/// Clears the colour and the depth of the view.
+/// Clears the viewport's depth, and its colour to one that is given in sRGB, unless the view says
+/// not to.
 void frame_clear(const frame *frm, const float colour[4]);

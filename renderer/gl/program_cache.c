@@ -4,11 +4,12 @@
 
 #include <assert.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const char *const feature_names[] = {"BLEND",   "DETAIL",  "DISC",   "FIRE",
-                                            "IMAGERY", "CLOUDS",  "NIGHT",  "FINE",
-                                            "FIRES",   "PATCHES", "CORNERS"};
+static const char *const feature_names[] = {"BLEND",   "DETAIL",  "DISC",    "FIRE",
+                                            "IMAGERY", "CLOUDS",  "NIGHT",   "FINE",
+                                            "FIRES",   "PATCHES", "CORNERS", "SCARP_LINEAR"};
 
 typedef struct sampler {
     const char *name;
@@ -79,18 +80,20 @@ static GLuint build(const program_desc *source, unsigned features, scarp_error *
 
 cached_program *program_prepare(program_cache *cache, const program_desc *desc, unsigned features,
                                 scarp_error *error) {
-    for (int i = 0; i < cache->count; i++) {
-        if (cache->programs[i].desc == desc && cache->programs[i].features == features) {
-            return &cache->programs[i];
+    program_store *store = cache->store;
+    features |= cache->is_linear ? WITH_SCARP_LINEAR : 0U;
+    for (int i = 0; i < store->count; i++) {
+        if (store->programs[i].desc == desc && store->programs[i].features == features) {
+            return &store->programs[i];
         }
     }
-    if (cache->count == MAX_PROGRAMS) {
+    if (store->count == MAX_PROGRAMS) {
         fail(error, SCARP_UNSUPPORTED, "the look needs more than %d programs", MAX_PROGRAMS);
         return NULL;
     }
-    cached_program *added = &cache->programs[cache->count];
+    cached_program *added = &store->programs[store->count];
     *added = (cached_program){desc, features, .name = build(desc, features, error)};
-    cache->count += added->name != 0;
+    store->count += added->name != 0;
     return added->name ? added : NULL;
 }
 
@@ -104,9 +107,20 @@ bool program_use(program_cache *cache, const program_desc *desc, unsigned featur
     return found;
 }
 
-void program_cache_free(program_cache *cache) {
-    for (int i = 0; i < cache->count; i++) {
-        glDeleteProgram(cache->programs[i].name);
+program_store *program_store_acquire(program_store *shared) {
+    program_store *store = shared ? shared : calloc(1, sizeof *store);
+    if (store) {
+        store->user_count++;
+    }
+    return store;
+}
+
+void program_store_release(program_store *store) {
+    if (store && --store->user_count == 0) {
+        for (int i = 0; i < store->count; i++) {
+            glDeleteProgram(store->programs[i].name);
+        }
+        free(store);
     }
 }
 
@@ -114,8 +128,8 @@ void program_cache_forget_bindings(program_cache *cache) {
     cache->current = NULL;
     cache->active_unit = 0;
     memset(cache->textures, 0, sizeof cache->textures);
-    for (int i = 0; i < cache->count; i++) {
-        cache->programs[i].has_frame_uniforms = false;
+    for (int i = 0; i < cache->store->count; i++) {
+        cache->store->programs[i].has_frame_uniforms = false;
     }
 }
 

@@ -46,6 +46,7 @@ enum {
     WITH_FIRES = 1 << 8,
     WITH_PATCHES = 1 << 9,
     WITH_CORNERS = 1 << 10,
+    WITH_SCARP_LINEAR = 1 << 11,
 };
 
 enum { MAX_UNIFORMS = 40, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 192 };
@@ -65,16 +66,25 @@ typedef struct cached_program {
     cached_uniform uniforms[MAX_UNIFORMS];
 } cached_program;
 
-/// Starts as zeros.
+/// The programs that have been built, which the caches of one context can share.
+typedef struct program_store {
+    int user_count;
+    int count;
+    cached_program programs[MAX_PROGRAMS];
+} program_store;
+
+/// Returns `shared` with one more user, or if that is NULL a new store. NULL if memory runs out.
+program_store *program_store_acquire(program_store *shared);
+void program_store_release(program_store *store);
+
+/// Starts as zeros, but for `store`.
 typedef struct program_cache {
+    program_store *store;
+    bool is_linear; ///< Adds WITH_SCARP_LINEAR to every program.
     cached_program *current;
     GLenum active_unit;          ///< 0 if unknown.
     GLuint textures[UNIT_COUNT]; ///< What is bound to each unit; 0 if unknown.
-    int count;
-    cached_program programs[MAX_PROGRAMS];
 } program_cache;
-
-void program_cache_free(program_cache *cache);
 
 /// Call it when other code may have changed the program, the active unit or a texture binding.
 void program_cache_forget_bindings(program_cache *cache);

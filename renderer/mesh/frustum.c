@@ -6,12 +6,14 @@ frustum frustum_make(const projection *view, scarp_area drawn_m, int index, int 
     vec3 rows[3];
     projection_rows(view, rows);
     // Each side's tangent, measured outward: right, left, top and bottom.
-    float width = 2 * view->tan_half_x / (float)count;
-    float left = view->tan_half_x - width * (float)index;
-    float tangents[] = {width - left, left, view->tan_half_y, view->tan_half_y};
+    double width = (view->edges[0][1] - view->edges[0][0]) / count;
+    double left = view->edges[0][0] + width * index;
+    double tangents[] = {left + width, -left, view->edges[1][1], -view->edges[1][0]};
     for (int side = 0; side < FRUSTUM_SIDES; side++) {
         // A pixel wider, so that rounding cannot cull what just shows.
-        glm_vec3_scale(rows[2], tangents[side] + 1 / view->focal_px, made.normals[side]);
+        float tangent = (float)tangents[side] + 1 / view->focal_px;
+        made.offsets_m[side] = tangent * view->orthographic_m;
+        glm_vec3_scale(rows[2], view->orthographic_m > 0 ? 0 : tangent, made.normals[side]);
         glm_vec3_muladds(rows[side / 2], side % 2 ? 1 : -1, made.normals[side]);
     }
     return made;
@@ -42,9 +44,9 @@ int frustum_test(const frustum *limits, const vec3 corners_m[3], float slack_m, 
             float b_m = glm_vec3_dot(normal, (float *)corners_m[1]);
             float c_m = glm_vec3_dot(normal, (float *)corners_m[2]);
             float reach_m = fabsf(normal[1]) * slack_m;
-            if (max_of_3(a_m, b_m, c_m) < -reach_m) {
+            if (max_of_3(a_m, b_m, c_m) + limits->offsets_m[side] < -reach_m) {
                 crosses = CULLED;
-            } else if (min_of_3(a_m, b_m, c_m) > reach_m) {
+            } else if (min_of_3(a_m, b_m, c_m) + limits->offsets_m[side] > reach_m) {
                 crosses &= ~(1 << side);
             }
         }

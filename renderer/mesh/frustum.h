@@ -13,8 +13,9 @@ enum {
 };
 
 typedef struct frustum {
-    vec3 normals[FRUSTUM_SIDES]; ///< They point inward.
-    vec2 min_m, max_m;           ///< The drawn area.
+    vec3 normals[FRUSTUM_SIDES];    ///< They point inward.
+    float offsets_m[FRUSTUM_SIDES]; ///< Of their planes from the eye; 0 in perspective.
+    vec2 min_m, max_m;              ///< The drawn area.
 } frustum;
 
 /// Of slice `index` of `count` upright slices of the screen, counted from the left.

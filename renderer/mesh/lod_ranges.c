@@ -3,6 +3,7 @@
 /// Where a range starts to blend, as a share of its end.
 #define SHADING_BLEND_START 0.8F
 #define HEIGHTS_BLEND_START 0.92F
+#define ORTHOGRAPHIC_BLEND_START 0.98F
 
 float lod_most_change_m(const lod_metric *metric, scarp_vec2 step_m) {
     return (float)fmax(step_m.x * metric->scale[0], step_m.z * metric->scale[2]) *
@@ -61,6 +62,9 @@ static lod_ranges make(const clipmap *map, const projection *view, const focus *
 }
 
 lod_ranges lod_ranges_for_shading(const clipmap *map, const projection *view, const focus *centre) {
+    if (view->orthographic_m > 0) { // The finest level is selected to suit the whole viewport.
+        return make(map, view, centre, (scarp_vec3){1, 0, 1}, INFINITY, ORTHOGRAPHIC_BLEND_START);
+    }
     return make(map, view, centre, (scarp_vec3){1, view->exaggeration, 1}, view->focal_px,
                 SHADING_BLEND_START);
 }

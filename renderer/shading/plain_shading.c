@@ -22,6 +22,7 @@ static unsigned features_of(const frame *frm) {
 scarp_status plain_update(plain *pass, const frame *frm, scarp_error *error) {
     program_cache *programs = &pass->programs;
     program_cache_forget_bindings(programs);
+    programs->is_linear = frm->is_linear;
     unsigned features = features_of(frm);
     bool ready = program_prepare(programs, &PLAIN_PROGRAM, features, error) &&
                  program_prepare(programs, &PLAIN_PROGRAM, features | WITH_BLEND, error) &&
@@ -35,7 +36,6 @@ void plain_invalidate(plain *pass) {
 
 void plain_free(plain *pass) {
     plain_light_free(&pass->light);
-    program_cache_free(&pass->programs);
 }
 
 static void set_colour(plain *pass, const frame *frm, const batch *part) {

@@ -58,7 +58,8 @@ void scene_light_update_sky(scene_light *light, program_cache *programs, const f
     }
 }
 
-static void put_daylight(scene_light *light, scarp_vec3 eye_m) {
+static void put_daylight(scene_light *light, const projection *view) {
+    scarp_vec3 eye_m = view->eye_m;
     const time_of_day *day = &light->day;
     scene_block *block = &light->block;
     put(block->key, to_rgb(day->key.x, day->key.y, day->key.z), eye_m.y);
@@ -68,7 +69,7 @@ static void put_daylight(scene_light *light, scarp_vec3 eye_m) {
     for (int i = 0; i < 12; i++) {
         block->ambient[i / 4][i % 4] = day->ambient[i % 4][i / 4];
     }
-    float thinning = daylight_haze_share(light->table_height_m);
+    float thinning = view->orthographic_m > 0 ? 0 : daylight_haze_share(light->table_height_m);
     put(block->gas, GAS_PER_M * thinning, 1 / GAS_SCALE_M);
     double bearing = atan2(day->sun.z, day->sun.x);
     put(block->dust, to_rgb(DUST_PER_M * thinning, 1 / DUST_SCALE_M, cos(bearing)), sin(bearing));
@@ -135,7 +136,7 @@ void scene_light_upload(scene_light *light, const frame *frm, const material_cac
     light->block = (scene_block){0};
     memset(light->fire_reaches_m, 0, sizeof light->fire_reaches_m);
     light->shadows[0] = light->shadows[1] = 0;
-    put_daylight(light, frm->view.eye_m);
+    put_daylight(light, &frm->view);
     put_shadow_maps(light, frm, materials);
     put_fires(light, frm);
     glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);

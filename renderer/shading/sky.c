@@ -77,17 +77,18 @@ static bool scissor_to_glow(const shading_context *ctx, const projection *view, 
     float radius_px = 1.05F * view->focal_px * GLOW_RADIUS / (clip[3] * (clip[3] - GLOW_RADIUS));
     GLint box[2][2];
     for (int axis = 0; axis < 2; axis++) {
-        float size_px = (float)(axis ? view->height_px : view->width_px);
+        float size_px = (float)(axis ? view->viewport.height_px : view->viewport.width_px);
         float middle_px = (0.5F + 0.5F * clip[axis] / clip[3]) * size_px;
         box[axis][0] = (GLint)glm_clamp(middle_px - radius_px, 0, size_px);
         box[axis][1] = (GLint)glm_clamp(middle_px + radius_px, 0, size_px) - box[axis][0];
     }
-    glScissor(box[0][0], box[1][0], box[0][1], box[1][1]);
+    glScissor(view->viewport.x_px + box[0][0], view->viewport.y_px + box[1][0], box[0][1],
+              box[1][1]);
     return box[0][1] > 0 && box[1][1] > 0;
 }
 
 int sky_draw(shading_context *ctx, const frame *frm) {
-    if (is_map(&frm->look)) {
+    if (is_map(&frm->look) || frm->view.orthographic_m > 0) {
         return 0;
     }
     mat4 to_clip;

@@ -89,11 +89,13 @@ static void set_up(void *user, const frame *frm, const batch *part) {
     lod_bind_levels(ctx, frm, part, is_map(&frm->look));
     if (program_needs_frame_uniforms(&ctx->programs)) {
         set_frame_uniforms(ctx, frm);
+        bind_texture_to(&ctx->programs, UNIT_DETAIL, GL_TEXTURE_2D_ARRAY, ctx->textures.detail);
     }
 }
 
 static bool has_silhouette(const shading_context *ctx, const frame *frm) {
-    return ctx->quality.edge_antialiasing && !is_frozen_elsewhere(frm);
+    return ctx->quality.edge_antialiasing && !is_frozen_elsewhere(frm) &&
+           frm->view.orthographic_m == 0;
 }
 
 bool terrain_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
@@ -111,7 +113,6 @@ bool terrain_prepare(shading_context *ctx, const frame *frm, scarp_error *error)
 }
 
 int terrain_draw(shading_context *ctx, const frame *frm) {
-    bind_texture_to(&ctx->programs, UNIT_DETAIL, GL_TEXTURE_2D_ARRAY, ctx->textures.detail);
     if (water_is_drawn(ctx, frm)) {
         glEnable(GL_CLIP_DISTANCE4);
     }

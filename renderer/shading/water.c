@@ -107,6 +107,10 @@ static int list_rings(const shading_context *ctx, const frame *frm, sea_ring fou
                  farthest_m);
         double radii_m[] = {fmax(inner_m, height_m * seen.nearest_per_height), outer_m};
         int index = all->ranges[i].index;
+        if (frm->view.orthographic_m > 0) { // The finest level holds all that is in view.
+            found[0] = (sea_ring){index, 0, farthest_m};
+            return 1;
+        }
         while (index < all->ranges[all->count - 1].index &&
                !holds_sector(&levels[index], frm->view.eye_m, seen, radii_m)) {
             index++;

@@ -1,6 +1,7 @@
 // One fire: see seen_fire in renderer/fire/fires.h.
 
 #include "shading/lighting.glsl"
+#include "shading/output.glsl"
 #include "gl/object_transform.glsl"
 
 uniform vec3 u_foot_m;

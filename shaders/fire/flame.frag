@@ -77,5 +77,5 @@ void main() {
     float shown = v_eye.w * smoothstep(0.0, 0.12, room);
     float cover = (1.0 - exp(-3.6 * thick)) * shown;
     vec3 blue = vec3(0.02, 0.06, 0.3) * min(root * step_length, 1.0) * v_flame.z;
-    o_colour = vec4(heat_colour(heat) * cover + blue * (shown - cover), cover);
+    o_colour = vec4(to_output(heat_colour(heat)) * cover + to_output(blue) * (shown - cover), cover);
 }

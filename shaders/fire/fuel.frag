@@ -53,5 +53,5 @@ void main() {
     float breath = wave(coals.xyz * 3.0 + u_phase * 0.125).x;
     float cracks = max(1.0 - 14.0 * abs(coals.x), 0.0) + 0.7 * gap + 1.5 * coals.y;
     float heat = sqrt(sqrt(lit)) * burnt * burnt * max(0.08 + 0.4 * cracks, 0.0) * (0.8 + 0.3 * breath);
-    o_colour = vec4(1.0 - (1.0 - shown) * (1.0 - heat_colour(heat) * v_transmittance), 1.0);
+    o_colour = vec4(to_output(1.0 - (1.0 - shown) * (1.0 - heat_colour(heat) * v_transmittance)), 1.0);
 }

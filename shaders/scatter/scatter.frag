@@ -1,5 +1,7 @@
 // Leaves overlap many times, so all but the texture is done for each vertex.
 
+#include "shading/output.glsl"
+
 uniform sampler2D u_pattern; // see renderer/scatter/atlas.h
 
 in vec2 v_uv;
@@ -12,5 +14,5 @@ void main() {
     if (texel.a < 0.42) {
         discard;
     }
-    o_colour = vec4(v_black + v_gain * texel.rgb * (1.0 / texel.a), 1.0);
+    o_colour = vec4(to_output(v_black + v_gain * texel.rgb * (1.0 / texel.a)), 1.0);
 }

@@ -141,6 +141,9 @@ vec3 scarp_firelight(vec3 position_m, vec3 normal) {
 // In the dark, all loses its colour and turns blue, as it does to the eye, but for what a fire
 // warms.
 vec3 scarp_tone(vec3 light, float dark) {
+#ifdef SCARP_LINEAR
+    dark = 0.0; // Left to the caller's last pass.
+#endif
     float grey = dot(light, SCARP_LUMINANCE);
     float rods = dark * clamp(1.0 - 130.0 * (light.r - 0.6 * light.b), 0.0, 1.0);
     light = max(mix(light, grey * vec3(0.6, 1.0, 1.9), rods), 0.0);

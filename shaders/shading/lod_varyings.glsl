@@ -46,5 +46,9 @@ vec3 irradiance(vec3 normal, float bump, vec2 visibility) {
 }
 
 vec3 with_haze(vec3 light) {
+#ifdef SCARP_LINEAR
+    return max(light + v_inscatter.rgb, 0.0);
+#else
     return scarp_tone(light + v_inscatter.rgb, v_toward_key.w) + dither(v_position.x);
+#endif
 }

@@ -1,6 +1,8 @@
 // One colour, lit per pixel by one sun. The cosine to the sun is linear in the normal, so blending
 // the baked cosines of a cell's corners is the same as blending their normals.
 
+#include "shading/output.glsl"
+
 uniform sampler2D u_light;
 
 in vec2 v_texel;
@@ -33,5 +35,5 @@ void main() {
     light = mix(light, facing(u_next_light, v_next.xy, v_per_texel.y), clamp(v_next.z, 0.0, 1.0));
 #endif
     // The light wraps past the terminator, so that slopes facing away still show their shape.
-    o_colour = vec4(v_colour * (light * light + 0.1), 1.0);
+    o_colour = vec4(to_output(v_colour * (light * light + 0.1)), 1.0);
 }

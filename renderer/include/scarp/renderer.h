@@ -43,6 +43,10 @@ typedef struct scarp_renderer_desc {
     /// upload thread calls `make_current` with it, and at its end with NULL. False is a failure.
     void *upload_context;
     bool (*make_current)(void *upload_context);
+
+    /// For a second eye: a renderer in the same context, whose programs this one uses too. Either
+    /// may be destroyed first.
+    scarp_renderer *share;
 } scarp_renderer_desc;
 
 typedef struct scarp_camera {
@@ -51,6 +55,11 @@ typedef struct scarp_camera {
     double roll_deg; ///< Clockwise, as seen from behind the camera.
     double fov_deg;  ///< Vertical. Default 60.
 } scarp_camera;
+
+/// Pixels, counted from the bottom left corner as in GL.
+typedef struct scarp_rect {
+    int x_px, y_px, width_px, height_px;
+} scarp_rect;
 
 typedef struct scarp_view {
     scarp_camera camera;
@@ -61,6 +70,19 @@ typedef struct scarp_view {
     double exaggeration;
     /// Keeps the last mesh and streams nothing, so that culling can be seen from elsewhere.
     bool frozen;
+
+    int x_px, y_px; ///< Where the viewport starts in the framebuffer.
+    /// Draws only this part of the picture, into a viewport of the part's size. Tiles of one size
+    /// join without seams, and may overhang the picture. Default: all of it.
+    scarp_rect tile;
+    /// Replaces `fov_deg`: a column-major perspective matrix that looks along -z, and may be
+    /// off-centre. Its near and far planes are ignored.
+    const float *projection;
+    /// Above 0, the view is orthographic, at the scale that its perspective has at this distance.
+    /// Put the ground about that far away, and make the field of view about 5 degrees.
+    double orthographic_m;
+    bool linear;   ///< Writes linear light, with no tone curve, for a floating-point target.
+    bool no_clear; ///< Keeps the colour and depth that are there. Clear depth to 0 yourself.
 } scarp_view;
 
 /// Returns NULL on failure.
@@ -77,10 +99,15 @@ SCARP_API scarp_status scarp_renderer_update(scarp_renderer *renderer, const sca
 SCARP_API scarp_status scarp_renderer_load(scarp_renderer *renderer, const scarp_view *view,
                                            const scarp_look *look, scarp_error *error);
 
-/// Draws the last update over the whole viewport (0, 0, width, height) of the bound framebuffer,
-/// clearing it first. The framebuffer needs depth, best `GL_DEPTH_COMPONENT32F`. Colours are
-/// written sRGB-encoded.
+/// Clears the view's viewport in the bound framebuffer, and draws the last update there. The
+/// framebuffer needs depth, best `GL_DEPTH_COMPONENT32F`. Colours are written sRGB-encoded, unless
+/// the view is linear.
 SCARP_API void scarp_renderer_draw(scarp_renderer *renderer);
+
+/// The same in two parts, so that your opaque meshes can go between: first the clear, ground,
+/// plants and sky, and then water, antialiased ridges and flames.
+SCARP_API void scarp_renderer_draw_opaque(scarp_renderer *renderer);
+SCARP_API void scarp_renderer_draw_transparent(scarp_renderer *renderer);
 
 /// The depth buffer is shared in slices by distance: one where the driver has clip control, and
 /// else two. Draw each of your meshes once for each slice.
@@ -99,7 +126,7 @@ SCARP_API const char *scarp_lighting_glsl(void);
 /// shading.
 SCARP_API bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program);
 
-/// Reads the bound framebuffer's depth as metres along the view axis, 0 for sky, bottom row first.
+/// Reads the viewport's depth as metres along the view axis, 0 for sky, bottom row first.
 SCARP_API void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m);
 
 /// The parts of a frame that are timed on the GPU.

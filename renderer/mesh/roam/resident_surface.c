@@ -77,7 +77,8 @@ void surface_init(resident_surface *ground, const mesh_input *input, const error
         placed->unseen_m = lv->error_m;
         placed->reach_m = (float)(LEVEL_REACH * lv->bounds.metres_per_texel *
                                   lv->bounds.size_texels / view->exaggeration);
-        if (i == ground->count - 1 || box_equals(lv->valid, lv->extent)) {
+        if (i == ground->count - 1 || box_equals(lv->valid, lv->extent) ||
+            view->orthographic_m > 0) {
             placed->reach_m = INFINITY;
         }
     }

@@ -116,11 +116,16 @@ static void visit(screen_slice *slice, diamond_id id, int side, int clockwise, i
     }
 }
 
+/// Hidden ground is found along rays from the eye, which an orthographic view does not have.
+static bool keeps_hidden(const screen_slice_input *input) {
+    return input->keep_hidden || input->view->orthographic_m > 0;
+}
+
 static void walk(screen_slice *slice, const screen_slice_input *input) {
     slice->vertex_count = slice->triangle_count = 0;
     batcher_start(&slice->sorting, slice->ground->selection);
     horizon_init(&slice->skyline, input->view,
-                 !input->keep_hidden && surface_is_below_eye(slice->ground));
+                 !keeps_hidden(input) && surface_is_below_eye(slice->ground));
     diamond_id root = diamonds_start(&slice->set, slice->ground, &slice->skyline, input->view);
     const diamond *all = slice->set.all;
     int nearer = turn_to_eye(slice, &all[all[root].ends[0]], &all[all[root].ends[1]]) < 0;
@@ -131,7 +136,7 @@ static void walk(screen_slice *slice, const screen_slice_input *input) {
 bool screen_slice_select(screen_slice *slice, const screen_slice_input *input, int index) {
     const projection *view = input->view;
     slice->ground = input->ground;
-    slice->edge_on_rad = input->keep_hidden
+    slice->edge_on_rad = keeps_hidden(input)
                              ? INFINITY
                              : EDGE_ON_PX / (view->focal_px * fminf(view->exaggeration, 1));
     slice->limits =

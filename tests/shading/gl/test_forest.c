@@ -35,7 +35,7 @@ static GLuint use_score_program(const biome *land) {
 static void the_shader_colours_forest_where_the_cpu_places_trees(void **state) {
     (void)state;
     static noise_table noise;
-    static program_cache programs;
+    program_cache programs = {.store = program_store_acquire(NULL)};
     static float samples[SIDE * SIDE][4];
     const biome land = {.forest_from_m = -1000,
                         .forest_to_m = 1500,
