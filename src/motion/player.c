@@ -9,6 +9,8 @@ static const double FALL_LIMIT_M_S = 90;
 static const double SLIDE_DRAG_PER_S = 0.6;
 /// Slopes are judged across this much ground, so that a pebble is not a cliff.
 static const double STANCE_M = 0.8;
+/// The feet rise this far to get onto other ground, or from there onto the terrain.
+static const double STEP_UP_M = 0.5;
 
 scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
     if (!isfinite(at_m.x) || !isfinite(at_m.z)) {
@@ -28,7 +30,21 @@ scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
 
 static double height_under(const scarp_player *player, scarp_terrain *terrain, scarp_vec3 at_m) {
     double ground_m = scarp_terrain_height_m(terrain, (scarp_vec2){at_m.x, at_m.z});
+    if (player->other_ground) {
+        at_m.y = player->feet_m.y + STEP_UP_M;
+        bool is_roof = player->underground && ground_m > at_m.y;
+        ground_m = fmax(is_roof ? NAN : ground_m, player->other_ground(player->user, at_m));
+    }
     return ground_m < player->floor_m ? player->floor_m : ground_m;
+}
+
+/// With no other ground under them, feet that are below the terrain come up to it, as after an
+/// edit.
+static bool is_underground(const scarp_player *player, scarp_terrain *terrain) {
+    scarp_vec3 at_m = player->feet_m;
+    at_m.y += STEP_UP_M;
+    return player->other_ground && !isnan(player->other_ground(player->user, at_m)) &&
+           !(scarp_terrain_height_m(terrain, (scarp_vec2){at_m.x, at_m.z}) <= at_m.y);
 }
 
 /// Points uphill, and is as long as the slope's tangent.
@@ -194,6 +210,7 @@ void scarp_player_step(scarp_player *player, const scarp_controls *controls, sca
         return;
     }
     scarp_player next = *player;
+    next.underground = is_underground(player, terrain);
     (controls->fly ? fly : walk)(&next, controls, terrain, fmin(dt_s, 0.1));
     if (isfinite(vec3_dot(next.feet_m, next.velocity_m_s))) {
         *player = next;

@@ -29,6 +29,12 @@ void copy_heights(float *to, scarp_box to_box, const float *from, scarp_box from
     }
 }
 
+scarp_box box_under(scarp_area area_m, scarp_vec2 spacing_m) {
+    return (scarp_box){
+        {texel_floor(area_m.min.x / spacing_m.x), texel_floor(area_m.min.z / spacing_m.z)},
+        {texel_ceil(area_m.max.x / spacing_m.x) + 1, texel_ceil(area_m.max.z / spacing_m.z) + 1}};
+}
+
 scarp_area area_of_box(scarp_box box, scarp_vec2 spacing_m) {
     return (scarp_area){
         {(double)box.min.x * spacing_m.x, (double)box.min.z * spacing_m.z},

@@ -80,6 +80,8 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
     terrain->source.range = base.range ? range : NULL;
     terrain->source.prefetch = base.prefetch ? prefetch : NULL;
     terrain->source.changed = changed;
+    terrain->cover = terrain_cover_source(terrain);
+    terrain->source.cover = &terrain->cover;
     terrain->source.changed_areas = NULL;
     terrain->source.request = NULL;
     terrain->source.cancel = NULL;
@@ -102,6 +104,7 @@ scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error 
         terrain->editing_lock = SDL_CreateMutex();
         terrain->tiles_lock = SDL_CreateMutex();
         terrain->changes.lock = SDL_CreateMutex();
+        terrain->cover_changes.lock = terrain->changes.lock;
         terrain->cache.lock = SDL_CreateMutex();
     }
     if (!terrain || !terrain->editing_lock || !terrain->tiles_lock || !terrain->changes.lock ||
@@ -120,6 +123,7 @@ void scarp_terrain_destroy(scarp_terrain *terrain) {
     }
     edit_history_free(&terrain->history);
     edit_tiles_free(&terrain->tiles);
+    decals_free(&terrain->decals);
     SDL_DestroyMutex(terrain->editing_lock);
     SDL_DestroyMutex(terrain->tiles_lock);
     SDL_DestroyMutex(terrain->changes.lock);

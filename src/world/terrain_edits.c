@@ -4,6 +4,8 @@
 #include "base/status.h"
 #include "world/edits/brush.h"
 #include "world/edits/compositing.h"
+#include "world/edits/path_brush.h"
+#include "world/edits/polyline.h"
 #include "world/height_boxes.h"
 #include "world/terrain_internal.h"
 
@@ -75,22 +77,153 @@ static bool apply(scarp_terrain *terrain, const dab *stamp) {
     return applied;
 }
 
-scarp_status scarp_terrain_edit(scarp_terrain *terrain, const scarp_brush *brush,
-                                scarp_error *error) {
+static scarp_status check_room(const scarp_terrain *terrain, size_t tile_count,
+                               scarp_error *error) {
+    return terrain->tiles.count + tile_count <= EDIT_TILE_LIMIT
+               ? SCARP_OK
+               : fail(error, SCARP_NO_MEMORY,
+                      "the edits have reached their limit of 256 MiB; bake them into a pack");
+}
+
+static scarp_status status_of(bool had_memory, scarp_error *error) {
+    return had_memory ? SCARP_OK : fail(error, SCARP_NO_MEMORY, "out of memory for an edit");
+}
+
+static scarp_status edit_under_dab(scarp_terrain *terrain, const scarp_brush *brush,
+                                   scarp_error *error) {
     dab stamp;
     scarp_status status = dab_init(&stamp, brush, &terrain->ground, error);
     if (status != SCARP_OK || box_is_empty(stamp.box)) {
         return status;
     }
-    SDL_LockMutex(terrain->editing_lock);
-    if (terrain->tiles.count + (size_t)box_area(edit_keys_of(stamp.box)) > EDIT_TILE_LIMIT) {
-        status = fail(error, SCARP_NO_MEMORY,
-                      "the edits have reached their limit of 256 MiB; bake them into a pack");
-    } else if (!apply(terrain, &stamp)) {
-        status = fail(error, SCARP_NO_MEMORY, "out of memory for an edit");
+    status = check_room(terrain, (size_t)box_area(edit_keys_of(stamp.box)), error);
+    return status == SCARP_OK ? status_of(apply(terrain, &stamp), error) : status;
+}
+
+static scarp_area footprint_m(const scarp_terrain *terrain, const edit_tile *tile) {
+    return composite_footprint_m(&terrain->ground, tile->key.layer, edit_tile_box(tile));
+}
+
+/// Adds each of `offsets` to the tile with its key. Returns false if memory runs out.
+static bool add_offsets(scarp_terrain *terrain, const edit_tiles *offsets) {
+    edit_tile **list = malloc(offsets->count * sizeof(edit_tile *));
+    bool ready = list != NULL;
+    scarp_area area_m = footprint_m(terrain, offsets->items[0]);
+    SDL_LockMutex(terrain->tiles_lock);
+    for (size_t i = 0; ready && i < offsets->count; i++) {
+        list[i] = edit_tiles_get(&terrain->tiles, offsets->items[i]->key);
+        ready = list[i] != NULL;
+        area_m = area_enclose(area_m, footprint_m(terrain, offsets->items[i]));
     }
+    ready = ready && edit_history_record(&terrain->history, list, offsets->count, area_m);
+    for (size_t i = 0; ready && i < offsets->count; i++) {
+        for (int j = 0; j < EDIT_TILE_TEXELS; j++) {
+            list[i]->offsets_m[j] =
+                limited_offset_m(list[i]->offsets_m[j] + offsets->items[i]->offsets_m[j]);
+        }
+        edit_tile_update_range(list[i]);
+    }
+    SDL_UnlockMutex(terrain->tiles_lock);
+    free(list);
+    if (ready) {
+        change_log_add(&terrain->changes, area_m);
+    }
+    return ready;
+}
+
+static scarp_status edit_along_path(scarp_terrain *terrain, const scarp_brush *brush,
+                                    scarp_error *error) {
+    edit_tiles offsets = {0};
+    scarp_status status = path_find_offsets(brush, &terrain->source, &offsets, error);
+    status = status == SCARP_OK ? check_room(terrain, offsets.count, error) : status;
+    if (status == SCARP_OK && offsets.count > 0) {
+        status = status_of(add_offsets(terrain, &offsets), error);
+    }
+    edit_tiles_free(&offsets);
+    return status;
+}
+
+static void log_decal(scarp_terrain *terrain, const decal *own) {
+    if (own->kind == DECAL_HOLE) {
+        terrain->has_holes = true;
+    }
+    change_log_add(&terrain->cover_changes, own->area_m);
+}
+
+/// The brush has a path. A road's heights change after room is made for its decal, and open the
+/// stroke, so nothing can fail after them.
+static scarp_status add_decal(scarp_terrain *terrain, const decal *added, const scarp_brush *brush,
+                              scarp_error *error) {
+    SDL_LockMutex(terrain->tiles_lock);
+    scarp_status status = decals_reserve(&terrain->decals, added, error);
+    SDL_UnlockMutex(terrain->tiles_lock);
+    if (status == SCARP_OK && added->kind == DECAL_ROAD) {
+        status = edit_along_path(terrain, brush, error);
+    }
+    if (status == SCARP_OK) {
+        status = status_of(edit_history_record(&terrain->history, NULL, 0, NO_AREA), error);
+    }
+    if (status != SCARP_OK) {
+        return status;
+    }
+    SDL_LockMutex(terrain->tiles_lock);
+    scarp_vec2 *points_m = decals_next_points(&terrain->decals);
+    for (int i = 0; i < brush->path_count; i++) {
+        points_m[i] = on_ground_plane(brush->path_m[i]);
+    }
+    log_decal(terrain, decals_add(&terrain->decals, *added));
+    terrain->history.decal_count++;
+    SDL_UnlockMutex(terrain->tiles_lock);
+    return SCARP_OK;
+}
+
+static scarp_status edit_cover(scarp_terrain *terrain, scarp_brush brush, scarp_error *error) {
+    static const decal_kind kinds[] = {
+        [SCARP_BRUSH_PAINT] = DECAL_PAINT, [SCARP_BRUSH_ROAD] = DECAL_ROAD,
+        [SCARP_BRUSH_CLEAR] = DECAL_CLEAR, [SCARP_BRUSH_HOLE] = DECAL_HOLE,
+        [SCARP_BRUSH_LAKE] = DECAL_LAKE,   [SCARP_BRUSH_ERASE] = DECAL_ERASE};
+    scarp_vec3 centre_m = {brush.centre_m.x, brush.target_m, brush.centre_m.z};
+    if (brush.path_count == 0) {
+        brush.path_m = &centre_m;
+        brush.path_count = 1;
+    }
+    decal added = {kinds[brush.kind], (uint32_t)brush.paint, (uint32_t)brush.path_count,
+                   brush.radius_m,    brush.strength,        .level_m = brush.target_m};
+    return add_decal(terrain, &added, &brush, error);
+}
+
+scarp_status scarp_terrain_edit(scarp_terrain *terrain, const scarp_brush *brush,
+                                scarp_error *error) {
+    scarp_status status = brush_check(brush, &terrain->ground, error);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    scarp_brush full = brush_with_defaults(brush);
+    SDL_LockMutex(terrain->editing_lock);
+    status = full.kind > SCARP_BRUSH_FLATTEN ? edit_cover(terrain, full, error)
+             : full.path_count > 0           ? edit_along_path(terrain, &full, error)
+                                             : edit_under_dab(terrain, &full, error);
     SDL_UnlockMutex(terrain->editing_lock);
     return status;
+}
+
+scarp_status scarp_terrain_remove_scatter(scarp_terrain *terrain, uint64_t id, scarp_vec2 foot_m,
+                                          scarp_error *error) {
+    if (!(fabs(foot_m.x) <= DECAL_REACH_M && fabs(foot_m.z) <= DECAL_REACH_M)) {
+        return fail(error, SCARP_BAD_ARGUMENT, "foot_m is not finite, or too far from the origin");
+    }
+    scarp_brush at = {.path_m = &(scarp_vec3){foot_m.x, 0, foot_m.z}, .path_count = 1};
+    SDL_LockMutex(terrain->editing_lock);
+    scarp_status status =
+        add_decal(terrain, &(decal){DECAL_REMOVAL, .point_count = 1, .id = id}, &at, error);
+    SDL_UnlockMutex(terrain->editing_lock);
+    return status;
+}
+
+static void log_decals(scarp_terrain *terrain, const decal_list *list, size_t from, size_t to) {
+    for (size_t i = from; i < to; i++) {
+        log_decal(terrain, &list->items[i]);
+    }
 }
 
 void scarp_terrain_end_stroke(scarp_terrain *terrain) {
@@ -103,8 +236,11 @@ static bool step_history(scarp_terrain *terrain, const edit_stroke *(*step)(edit
     SDL_LockMutex(terrain->editing_lock);
     SDL_LockMutex(terrain->tiles_lock);
     const edit_stroke *stroke = step(&terrain->history);
+    size_t before = terrain->decals.count;
+    size_t after = terrain->decals.count = terrain->history.decal_count;
     SDL_UnlockMutex(terrain->tiles_lock);
-    if (stroke) {
+    log_decals(terrain, &terrain->decals, SDL_min(before, after), SDL_max(before, after));
+    if (stroke && stroke->copies) {
         change_log_add(&terrain->changes, stroke->area_m);
     }
     SDL_UnlockMutex(terrain->editing_lock);
@@ -132,7 +268,8 @@ scarp_status scarp_terrain_save_edits(scarp_terrain *terrain, const char *path,
         return fail(error, SCARP_BAD_ARGUMENT, "the path for edits is NULL");
     }
     SDL_LockMutex(terrain->editing_lock);
-    scarp_status status = edit_file_write(path, &terrain->identity, &terrain->tiles, error);
+    scarp_status status =
+        edit_file_write(path, &terrain->identity, &terrain->tiles, &terrain->decals, error);
     if (status == SCARP_OK) {
         terrain->saved_state = terrain->history.state;
     }
@@ -142,9 +279,7 @@ scarp_status scarp_terrain_save_edits(scarp_terrain *terrain, const char *path,
 
 static void log_tiles(scarp_terrain *terrain, const edit_tiles *tiles) {
     for (size_t i = 0; i < tiles->count; i++) {
-        const edit_tile *tile = tiles->items[i];
-        change_log_add(&terrain->changes, composite_footprint_m(&terrain->ground, tile->key.layer,
-                                                                edit_tile_box(tile)));
+        change_log_add(&terrain->changes, footprint_m(terrain, tiles->items[i]));
     }
 }
 
@@ -154,18 +289,25 @@ scarp_status scarp_terrain_load_edits(scarp_terrain *terrain, const char *path,
         return fail(error, SCARP_BAD_ARGUMENT, "the path for edits is NULL");
     }
     edit_tiles loaded = {0};
-    scarp_status status = edit_file_read(path, &terrain->identity, &loaded, error);
+    decal_list decals = {0};
+    scarp_status status = edit_file_read(path, &terrain->identity, &loaded, &decals, error);
     if (status != SCARP_OK) {
         return status;
     }
     SDL_LockMutex(terrain->editing_lock);
     SDL_LockMutex(terrain->tiles_lock);
     edit_tiles replaced = terrain->tiles;
+    decal_list replaced_decals = terrain->decals;
     terrain->tiles = loaded;
+    terrain->decals = decals;
     SDL_UnlockMutex(terrain->tiles_lock);
     log_tiles(terrain, &replaced);
     log_tiles(terrain, &loaded);
+    log_decals(terrain, &replaced_decals, 0, replaced_decals.count);
+    log_decals(terrain, &decals, 0, decals.count);
     edit_history_free(&terrain->history);
+    terrain->history.decal_count = decals.count;
+    decals_free(&replaced_decals);
     edit_tiles_free(&replaced);
     terrain->saved_state = terrain->history.state;
     SDL_UnlockMutex(terrain->editing_lock);

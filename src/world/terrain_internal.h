@@ -22,9 +22,15 @@ struct scarp_terrain {
     edit_history history;
     uint64_t saved_state;
 
-    /// Held only briefly. Either lock is enough to read `tiles`, and it takes both to change them.
+    /// Held only briefly. Either lock is enough to read the edits, and it takes both to change
+    /// them.
     SDL_mutex *tiles_lock;
     edit_tiles tiles;
+    decal_list decals;
+    atomic_bool has_holes; ///< Or once had.
+
+    scarp_cover_source cover;
+    change_log cover_changes;
 
     change_log changes;
     query_cache cache;
@@ -33,6 +39,15 @@ struct scarp_terrain {
 /// Adds the edits from `first_layer` up to a box of the ground's heights.
 void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp_box box,
                        float *heights_m);
+
+/// Call it once `source` has its grid.
+scarp_cover_source terrain_cover_source(scarp_terrain *terrain);
+
+/// How far a point is inside a hole, or less; negative outside.
+double terrain_inside_hole_m(scarp_terrain *terrain, scarp_vec2 at_m);
+
+/// Sets the heights that are in holes to NaN.
+void terrain_cut_holes(scarp_terrain *terrain, int level, scarp_box box, float *heights_m);
 
 /// `scarp_terrain_cast_ray` without the skipping: the twin that tests and benchmarks compare with.
 bool cast_ray_cell_by_cell(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,

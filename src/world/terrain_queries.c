@@ -7,16 +7,21 @@
 #include "world/queries/surface.h"
 #include "world/terrain_internal.h"
 
+static triangle_plane ground_at(scarp_terrain *terrain, scarp_vec2 at_m) {
+    return terrain_inside_hole_m(terrain, at_m) > 0 ? (triangle_plane){NAN, NAN, NAN}
+                                                    : surface_at(&terrain->cache, at_m);
+}
+
 double scarp_terrain_height_m(scarp_terrain *terrain, scarp_vec2 at_m) {
-    return surface_at(&terrain->cache, at_m).height_m;
+    return ground_at(terrain, at_m).height_m;
 }
 
 scarp_vec3 scarp_terrain_normal(scarp_terrain *terrain, scarp_vec2 at_m) {
-    return surface_normal(surface_at(&terrain->cache, at_m), &terrain->source);
+    return surface_normal(ground_at(terrain, at_m), &terrain->source);
 }
 
 double scarp_terrain_slope_deg(scarp_terrain *terrain, scarp_vec2 at_m) {
-    triangle_plane plane = surface_at(&terrain->cache, at_m);
+    triangle_plane plane = ground_at(terrain, at_m);
     scarp_vec3 normal = surface_normal(plane, &terrain->source);
     return isnan(plane.height_m) ? NAN
                                  : atan2(hypot(normal.x, normal.z), normal.y) / RADIANS_PER_DEGREE;
@@ -40,12 +45,34 @@ scarp_status scarp_terrain_read(scarp_terrain *terrain, int level, scarp_box box
         return fail(error, SCARP_BAD_ARGUMENT, "heights_m is NULL");
     }
     read_padded(&terrain->source, level, box, heights_m);
+    terrain_cut_holes(terrain, level, box, heights_m);
     return SCARP_OK;
 }
 
 bool scarp_terrain_cast_ray(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,
                             double reach_m, scarp_hit *hit) {
-    return cast_ray(&terrain->cache, from_m, direction, reach_m, true, hit);
+    // A hole is a shaft with no bottom. A ray that meets the ground in one goes on by sphere
+    // tracing (Hart 1996) until it leaves the shaft, through its wall or its mouth.
+    const double least_step_m = 0.01;
+    double length = hypot(hypot(direction.x, direction.z), direction.y);
+    double level_share = hypot(direction.x, direction.z) / length;
+    reach_m = reach_m > REACH_LIMIT_M ? REACH_LIMIT_M : reach_m;
+    scarp_hit found;
+    for (double gone_m = 0;
+         cast_ray(&terrain->cache, from_m, direction, reach_m - gone_m, true, &found);) {
+        found.distance_m += gone_m;
+        double inside_m = terrain_inside_hole_m(terrain, (scarp_vec2){found.at_m.x, found.at_m.z});
+        if (inside_m <= 0) {
+            if (hit) {
+                *hit = found;
+            }
+            return true;
+        }
+        double step_m = fmax(inside_m, least_step_m) / level_share;
+        gone_m = found.distance_m + step_m;
+        from_m = vec3_step(found.at_m, direction, step_m / length);
+    }
+    return false;
 }
 
 bool cast_ray_cell_by_cell(scarp_terrain *terrain, scarp_vec3 from_m, scarp_vec3 direction,

@@ -51,7 +51,7 @@ static void flattening_makes_a_level_pad_on_a_mountain_and_over_earlier_edits(vo
     for (int i = -5; i <= 5; i++) {
         assert_near(height_at(terrain, at_m.x + i * 1.01, at_m.z - i * 0.9), 1500, 1e-3);
     }
-    must_edit(terrain, (scarp_brush){SCARP_BRUSH_FLATTEN, at_m, 16, 0.25, 1400});
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_FLATTEN, at_m, 16, 0.25, .target_m = 1400});
     assert_near(height_at(terrain, at_m.x, at_m.z), 1475, 1e-3);
 
     // A wider brush works on a coarser grid, and leaves the rocks that are smaller than that.
@@ -214,7 +214,7 @@ static void a_bad_brush_is_refused_by_name_and_changes_nothing(void **state) {
         {{.radius_m = 0}, "radius_m"},
         {{.radius_m = NAN}, "radius_m"},
         {{.radius_m = 1e6}, "radius_m"},
-        {{.radius_m = 1, .kind = (scarp_brush_kind)9}, "kind"},
+        {{.radius_m = 1, .kind = (scarp_brush_kind)99}, "kind"},
         {{.radius_m = 1, .centre_m = {0, INFINITY}}, "centre_m"},
         {{.radius_m = 1, .centre_m = {1e300, 0}}, "centre_m"},
         {{.radius_m = 1, .strength = -1}, "strength"},

@@ -65,6 +65,9 @@ typedef struct scarp_source {
     /// Optional. A box that was answered SCARP_LATER is no longer wanted by whoever asked. Others
     /// who want the same ground go on asking. It must not wait.
     void (*cancel)(void *user, int level, scarp_box box);
+
+    /// Set by a terrain: its paint, holes, lakes and clearings. Leave it NULL in your own sources.
+    const struct scarp_cover_source *cover;
 } scarp_source;
 
 /// The texels that `level` has. An endless source has 2^60 on each side of zero.

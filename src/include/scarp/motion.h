@@ -25,6 +25,14 @@ typedef struct scarp_player {
     double max_slope_deg;     ///< Steeper ground cannot be climbed, and is slid down. Starts as 45.
     /// The feet never go lower: set it a metre under a lake to swim. Starts as minus infinity.
     double floor_m;
+
+    /// Optional: other ground to stand on, such as a floor, a bridge or a cave. Returns the height
+    /// of the highest at or below `at_m`, which is half a metre above the feet, or NaN for none.
+    double (*other_ground)(void *user, scarp_vec3 at_m);
+    void *user;
+    /// Set by each step that has `other_ground`: the feet were in a hole or under the terrain.
+    /// There the player stops where the other ground ends.
+    bool underground;
 } scarp_player;
 
 /// What the player is asked to do during a step.
@@ -40,7 +48,7 @@ typedef struct scarp_controls {
 SCARP_API scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m);
 
 /// Advances by `dt_s`, best a fixed 1/120, and at most 0.1. On foot, the player stops at the edge
-/// of the data. If an argument is not finite, nothing changes.
+/// of the data or of a hole. If an argument is not finite, nothing changes.
 SCARP_API void scarp_player_step(scarp_player *player, const scarp_controls *controls,
                                  scarp_terrain *terrain, double dt_s);
 

@@ -22,7 +22,8 @@ SCARP_API void scarp_terrain_destroy(scarp_terrain *terrain);
 /// The source to give a renderer. It lives as long as the terrain.
 SCARP_API const scarp_source *scarp_terrain_source(const scarp_terrain *terrain);
 
-/// The height of the finest surface, which is the one drawn near the eye. NaN where there is none.
+/// The height of the finest surface, which is the one drawn near the eye. NaN where there is none,
+/// as in a hole.
 SCARP_API double scarp_terrain_height_m(scarp_terrain *terrain, scarp_vec2 at_m);
 
 /// The unit normal of that surface; straight up where there is none.
@@ -32,9 +33,20 @@ SCARP_API scarp_vec3 scarp_terrain_normal(scarp_terrain *terrain, scarp_vec2 at_
 SCARP_API double scarp_terrain_slope_deg(scarp_terrain *terrain, scarp_vec2 at_m);
 
 /// Writes the texels of `box` on `level` of the terrain's source, north row first, with NaN outside
-/// its extent: a height field for a physics engine.
+/// its extent and in holes: a height field for a physics engine.
 SCARP_API scarp_status scarp_terrain_read(scarp_terrain *terrain, int level, scarp_box box,
                                           float *heights_m, scarp_error *error);
+
+/// What the edits have put on the ground at a point.
+typedef struct scarp_cover {
+    int paint;          ///< The layer that covers most.
+    double paint_share; ///< How much it covers; 0 where there is no paint.
+    double growth;      ///< The share of plants and stones that are left, from 0 to 1.
+    double lake_m;      ///< The level of the water; NaN unless a lake is over the ground.
+    bool hole;
+} scarp_cover;
+
+SCARP_API scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m);
 
 typedef struct scarp_hit {
     scarp_vec3 at_m, normal;
@@ -55,21 +67,37 @@ typedef enum scarp_brush_kind {
     SCARP_BRUSH_LOWER,
     SCARP_BRUSH_SMOOTH,
     SCARP_BRUSH_FLATTEN,
+    SCARP_BRUSH_PAINT, ///< Lays `paint` over the ground.
+    SCARP_BRUSH_ROAD,  ///< Flattens, paints out to half the radius, and clears the banks.
+    SCARP_BRUSH_CLEAR, ///< Takes a share of the plants and stones away.
+    SCARP_BRUSH_HOLE,  ///< Cuts the ground away, out to the rim.
+    SCARP_BRUSH_LAKE,  ///< Puts water at `target_m` over any lower ground, out to the rim.
+    SCARP_BRUSH_ERASE, ///< Takes paint, clearings, holes and lakes away. Heights stay.
 } scarp_brush_kind;
 
 /// One dab of a round brush. It has its full effect out to half its radius, and none at the rim.
 typedef struct scarp_brush {
     scarp_brush_kind kind;
     scarp_vec2 centre_m;
-    double radius_m; ///< Required; at most 100 km.
-    /// Raise and lower: metres. Smooth and flatten: the share of the way, up to 1. Default 1.
+    double radius_m; ///< Required, but for a lake with a path; at most 100 km.
+    /// Raise and lower: metres. The others: the share of the way, up to 1. Default 1.
     double strength;
-    double target_m; ///< The height that flattening moves toward.
+    double target_m; ///< The height that flattening moves toward, or a lake's level.
+
+    /// Up to 4,096 points to follow in place of `centre_m`; not for smoothing. Flattening and roads
+    /// take their heights in place of `target_m`. For a lake they are a closed outline.
+    const scarp_vec3 *path_m;
+    int path_count;
+    int paint; ///< The layer, from 0 to 7, of paint or of a road.
 } scarp_brush;
 
 /// Applies a dab, as part of the open stroke. A dab that fails changes nothing.
 SCARP_API scarp_status scarp_terrain_edit(scarp_terrain *terrain, const scarp_brush *brush,
                                           scarp_error *error);
+
+/// Removes the one plant or stone that has this id and foot, as part of the open stroke.
+SCARP_API scarp_status scarp_terrain_remove_scatter(scarp_terrain *terrain, uint64_t id,
+                                                    scarp_vec2 foot_m, scarp_error *error);
 
 /// Closes the open stroke, so that its dabs are undone as one.
 SCARP_API void scarp_terrain_end_stroke(scarp_terrain *terrain);

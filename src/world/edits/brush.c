@@ -2,50 +2,92 @@
 
 #include "base/box.h"
 #include "base/status.h"
+#include "world/edits/decals.h"
+#include "world/edits/polyline.h"
 #include "world/height_boxes.h"
 
 #include <string.h>
 
-enum { RADIUS_LIMIT_M = 100000, RADIUS_LIMIT_TEXELS = 64 };
+enum { RADIUS_LIMIT_TEXELS = 64 };
 
-static scarp_status check_brush(const scarp_brush *brush, scarp_error *error) {
+/// Whether the tiles of the finest layer reach a point, with room for any radius.
+static bool is_within_reach(scarp_vec2 at_m, const scarp_source *ground) {
+    scarp_vec2 spacing_m = scarp_source_spacing_m(ground, ground->finest_level);
+    double limit = (double)((EDIT_KEY_LIMIT - 1) * EDIT_TILE_SIZE);
+    return (fabs(at_m.x) + 2 * RADIUS_LIMIT_M) / spacing_m.x < limit &&
+           (fabs(at_m.z) + 2 * RADIUS_LIMIT_M) / spacing_m.z < limit &&
+           fmax(fabs(at_m.x), fabs(at_m.z)) <= DECAL_REACH_M;
+}
+
+static const char *path_problem(const scarp_brush *brush, const scarp_source *ground) {
+    if (brush->path_count < 0 || brush->path_count > PATH_POINT_LIMIT) {
+        return "path_count must be from 0 to 4096";
+    }
+    if (brush->path_count > 0 && !brush->path_m) {
+        return "path_m is NULL";
+    }
+    if (brush->path_count > 0 && brush->kind == SCARP_BRUSH_SMOOTH) {
+        return "path_m cannot be used for smoothing";
+    }
+    for (int i = 0; i < brush->path_count; i++) {
+        if (!is_within_reach(on_ground_plane(brush->path_m[i]), ground) ||
+            !(fabs(brush->path_m[i].y) <= EDIT_HEIGHT_LIMIT_M)) {
+            return "path_m has a point that is not finite, or too far from the origin";
+        }
+    }
+    return NULL;
+}
+
+scarp_status brush_check(const scarp_brush *brush, const scarp_source *ground, scarp_error *error) {
     const char *problem = NULL;
     if (!brush) {
         problem = "is NULL";
-    } else if ((unsigned)brush->kind > SCARP_BRUSH_FLATTEN) {
+    } else if ((unsigned)brush->kind > SCARP_BRUSH_ERASE) {
         problem = "kind is unknown";
     } else if (!isfinite(brush->centre_m.x) || !isfinite(brush->centre_m.z)) {
         problem = "centre_m must be finite";
-    } else if (!(brush->radius_m > 0 && brush->radius_m <= RADIUS_LIMIT_M)) {
+    } else if (!(brush->radius_m > 0 && brush->radius_m <= RADIUS_LIMIT_M) &&
+               !(brush->radius_m == 0 && brush->kind == SCARP_BRUSH_LAKE &&
+                 brush->path_count > 2)) {
         problem = "radius_m must be above 0 and at most 100 km";
     } else if (!(brush->strength >= 0 && brush->strength <= EDIT_HEIGHT_LIMIT_M)) {
         problem = "strength must be from 0 to a million";
     } else if (!(fabs(brush->target_m) <= EDIT_HEIGHT_LIMIT_M)) {
         problem = "target_m must be within 1,000 km of 0";
+    } else if (brush->paint < 0 || brush->paint >= PAINT_LAYERS) {
+        problem = "paint must be from 0 to 7";
+    } else if (brush->kind > SCARP_BRUSH_FLATTEN && !is_within_reach(brush->centre_m, ground)) {
+        problem = "centre_m is too far from the origin";
+    } else {
+        problem = path_problem(brush, ground);
     }
     return problem ? fail(error, SCARP_BAD_ARGUMENT, "brush %s", problem) : SCARP_OK;
 }
 
+scarp_brush brush_with_defaults(const scarp_brush *brush) {
+    scarp_brush full = *brush;
+    full.strength = brush->strength > 0 ? brush->strength : 1;
+    if (brush->kind != SCARP_BRUSH_RAISE && brush->kind != SCARP_BRUSH_LOWER) {
+        full.strength = fmin(full.strength, 1);
+    }
+    return full;
+}
+
+double brush_falloff(const scarp_brush *brush, double distance_m) {
+    double t = 2 - 2 * distance_m / brush->radius_m;
+    return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t);
+}
+
 scarp_status dab_init(dab *self, const scarp_brush *brush, const scarp_source *ground,
                       scarp_error *error) {
-    scarp_status status = check_brush(brush, error);
-    if (status != SCARP_OK) {
-        return status;
-    }
     *self = (dab){*brush, ground->finest_level, .base_spacing_m = ground->spacing_m};
-    self->brush.strength = brush->strength > 0 ? brush->strength : 1;
-    if (dab_reads_heights(self)) {
-        self->brush.strength = fmin(self->brush.strength, 1);
-    }
     double radius_texels = brush->radius_m / fmin(ground->spacing_m.x, ground->spacing_m.z);
     while (ldexp(radius_texels, -self->layer) > RADIUS_LIMIT_TEXELS) {
         self->layer++;
     }
     scarp_vec2 spacing_m = scarp_source_spacing_m(ground, self->layer);
-    scarp_box under = {{texel_floor((brush->centre_m.x - brush->radius_m) / spacing_m.x),
-                        texel_floor((brush->centre_m.z - brush->radius_m) / spacing_m.z)},
-                       {texel_ceil((brush->centre_m.x + brush->radius_m) / spacing_m.x) + 1,
-                        texel_ceil((brush->centre_m.z + brush->radius_m) / spacing_m.z) + 1}};
+    scarp_box under =
+        box_under(segment_bounds_m(brush->centre_m, brush->centre_m, brush->radius_m), spacing_m);
     scarp_box allowed = box_grow((scarp_box){0}, EDIT_KEY_LIMIT * EDIT_TILE_SIZE);
     if (!box_equals(box_intersect(under, allowed), under)) {
         return fail(error, SCARP_BAD_ARGUMENT, "brush centre_m is too far from the origin");
@@ -103,14 +145,6 @@ void dab_find_offsets(const dab *self, float *heights_m, float *scratch) {
     }
 }
 
-/// 1 out to half the radius, and then smoothly down to 0.
-static double weight_at(const scarp_brush *brush, double x_m, double z_m) {
-    double dx = x_m - brush->centre_m.x;
-    double dz = z_m - brush->centre_m.z;
-    double t = 2 - 2 * sqrt(dx * dx + dz * dz) / brush->radius_m;
-    return t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t);
-}
-
 void dab_apply(const dab *self, const float *offsets_m, edit_tile *tile) {
     const scarp_brush *brush = &self->brush;
     int layer = tile->key.layer;
@@ -126,11 +160,10 @@ void dab_apply(const dab *self, const float *offsets_m, edit_tile *tile) {
                 full_m =
                     layer < self->layer ? -*held_m : offsets_m[index_in(self->padded_box, x, z)];
             }
-            double weight = weight_at(brush, (double)x * spacing_m.x, (double)z * spacing_m.z);
-            double sum_m = *held_m + full_m * brush->strength * weight;
-            *held_m =
-                (float)(fabs(sum_m) < EDIT_HEIGHT_LIMIT_M ? sum_m
-                                                          : copysign(EDIT_HEIGHT_LIMIT_M, sum_m));
+            double dx = (double)x * spacing_m.x - brush->centre_m.x;
+            double dz = (double)z * spacing_m.z - brush->centre_m.z;
+            double weight = brush_falloff(brush, sqrt(dx * dx + dz * dz));
+            *held_m = limited_offset_m(*held_m + full_m * brush->strength * weight);
         }
     }
     edit_tile_update_range(tile);

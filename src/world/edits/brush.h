@@ -5,6 +5,12 @@
 
 #include <scarp/terrain.h>
 
+scarp_status brush_check(const scarp_brush *brush, const scarp_source *ground, scarp_error *error);
+scarp_brush brush_with_defaults(const scarp_brush *brush);
+
+/// 1 out to half the radius, and then smoothly down to 0.
+double brush_falloff(const scarp_brush *brush, double distance_m);
+
 typedef struct dab {
     scarp_brush brush; ///< With its defaults filled in.
     int layer;
@@ -14,7 +20,7 @@ typedef struct dab {
     scarp_vec2 base_spacing_m;
 } dab;
 
-/// Checks the brush, and picks its layer.
+/// Picks the layer for a brush that changes heights and has no path.
 scarp_status dab_init(dab *self, const scarp_brush *brush, const scarp_source *ground,
                       scarp_error *error);
 

@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "dataset/pack/cursor.h"
 #include "system/atomic_file.h"
+#include "world/edits/decal_file.h"
 
 #include <math.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 #define MAGIC "SCARPEDT"
 
 enum {
-    VERSION = 1,
+    VERSION = 2, ///< A file with no decals is written as version 1.
     MAGIC_BYTES = 8,
     HEADER_BYTES = 64,
     TILE_BYTES = 20 + 4 * EDIT_TILE_TEXELS + 4,
@@ -56,8 +57,9 @@ static bool move_tile(byte_cursor cursor, edit_tile *tile) {
 }
 
 scarp_status edit_file_write(const char *path, const terrain_identity *identity,
-                             const edit_tiles *tiles, scarp_error *error) {
-    edit_header header = {VERSION, .identity = *identity};
+                             const edit_tiles *tiles, const decal_list *decals,
+                             scarp_error *error) {
+    edit_header header = {decals->count > 0 ? VERSION : 1, .identity = *identity};
     for (size_t i = 0; i < tiles->count; i++) {
         header.tile_count += !edit_tile_is_blank(tiles->items[i]);
     }
@@ -74,6 +76,9 @@ scarp_status edit_file_write(const char *path, const terrain_identity *identity,
             move_tile(cursor_to_write(record, TILE_BYTES), tiles->items[i]);
             status = atomic_file_append(&file, record, TILE_BYTES, error);
         }
+    }
+    if (status == SCARP_OK && decals->count > 0) {
+        status = decal_file_write(&file, decals, error);
     }
     return atomic_file_end(&file, status, error);
 }
@@ -108,7 +113,7 @@ static scarp_status check_identity(const char *path, terrain_identity stored,
 }
 
 static scarp_status read_header(const input_file *file, const terrain_identity *identity,
-                                int64_t *tile_count, scarp_error *error) {
+                                edit_header *header, scarp_error *error) {
     uint8_t record[HEADER_BYTES] = {0};
     size_t size = file->size_bytes < HEADER_BYTES ? (size_t)file->size_bytes : HEADER_BYTES;
     scarp_status status = input_file_read(file, 0, record, size, error);
@@ -118,23 +123,22 @@ static scarp_status read_header(const input_file *file, const terrain_identity *
     if (memcmp(record, MAGIC, MAGIC_BYTES) != 0) {
         return fail(error, SCARP_BAD_INPUT, "%s: not a Scarp edit file", file->path);
     }
-    edit_header header = {0};
-    bool intact = move_header(cursor_to_read(record, HEADER_BYTES), &header);
-    *tile_count = header.tile_count;
-    if (header.version > VERSION) {
+    bool intact = move_header(cursor_to_read(record, HEADER_BYTES), header);
+    if (header->version > VERSION) {
         return fail(error, SCARP_UNSUPPORTED, "%s: edit format %u needs a newer Scarp", file->path,
-                    header.version);
+                    header->version);
     }
-    if (header.version == 0 || size < HEADER_BYTES || !intact || *tile_count > EDIT_TILE_LIMIT) {
+    if (header->version == 0 || size < HEADER_BYTES || !intact ||
+        header->tile_count > EDIT_TILE_LIMIT) {
         return fail(error, SCARP_BAD_INPUT, "%s: the header is damaged", file->path);
     }
-    int64_t size_bytes = HEADER_BYTES + *tile_count * TILE_BYTES;
-    if (file->size_bytes != size_bytes) {
+    int64_t size_bytes = HEADER_BYTES + (int64_t)header->tile_count * TILE_BYTES;
+    if (file->size_bytes < size_bytes || (header->version == 1 && file->size_bytes > size_bytes)) {
         return fail(error, SCARP_BAD_INPUT, "%s: %s: it has %lld bytes of %lld", file->path,
                     file->size_bytes < size_bytes ? "cut short" : "too long",
                     (long long)file->size_bytes, (long long)size_bytes);
     }
-    return check_identity(file->path, header.identity, identity, error);
+    return check_identity(file->path, header->identity, identity, error);
 }
 
 static bool key_is_valid(edit_key key, const edit_tiles *before) {
@@ -171,20 +175,25 @@ static scarp_status read_tile(const input_file *file, int64_t index, edit_tiles 
 }
 
 scarp_status edit_file_read(const char *path, const terrain_identity *identity, edit_tiles *tiles,
-                            scarp_error *error) {
+                            decal_list *decals, scarp_error *error) {
     input_file file = {0};
     scarp_status status = input_file_open(&file, path, error);
     if (status != SCARP_OK) {
         return status;
     }
-    int64_t tile_count = 0;
-    status = read_header(&file, identity, &tile_count, error);
-    for (int64_t i = 0; i < tile_count && status == SCARP_OK; i++) {
+    edit_header header = {0};
+    status = read_header(&file, identity, &header, error);
+    for (int64_t i = 0; i < header.tile_count && status == SCARP_OK; i++) {
         status = read_tile(&file, i, tiles, error);
+    }
+    if (status == SCARP_OK && header.version > 1) {
+        status = decal_file_read(&file, HEADER_BYTES + (int64_t)header.tile_count * TILE_BYTES,
+                                 decals, error);
     }
     input_file_close(&file);
     if (status != SCARP_OK) {
         edit_tiles_free(tiles);
+        decals_free(decals);
     }
     return status;
 }

@@ -1,6 +1,7 @@
 // The edit file, as docs/world.md describes it.
 #pragma once
 
+#include "world/edits/decals.h"
 #include "world/edits/edit_tiles.h"
 
 /// What edits were made on. They fit no other ground.
@@ -12,8 +13,8 @@ typedef struct terrain_identity {
 } terrain_identity;
 
 scarp_status edit_file_write(const char *path, const terrain_identity *identity,
-                             const edit_tiles *tiles, scarp_error *error);
+                             const edit_tiles *tiles, const decal_list *decals, scarp_error *error);
 
-/// Fills the empty `tiles`, which stay empty on failure.
+/// Fills the empty `tiles` and `decals`, which stay empty on failure.
 scarp_status edit_file_read(const char *path, const terrain_identity *identity, edit_tiles *tiles,
-                            scarp_error *error);
+                            decal_list *decals, scarp_error *error);

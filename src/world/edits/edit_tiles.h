@@ -4,6 +4,7 @@
 // narrow one. The layers have the grids of the source's levels, and their sum is the edit.
 #pragma once
 
+#include <math.h>
 #include <scarp/base.h>
 
 enum {
@@ -11,6 +12,7 @@ enum {
     EDIT_TILE_TEXELS = EDIT_TILE_SIZE * EDIT_TILE_SIZE,
     EDIT_TILE_LIMIT = 65536, ///< 256 MiB.
     EDIT_HEIGHT_LIMIT_M = 1000000,
+    RADIUS_LIMIT_M = 100000,
 };
 
 /// A tile's x and z are within this of zero.
@@ -33,6 +35,11 @@ typedef struct edit_tiles {
     edit_tile **items;
     size_t count, capacity;
 } edit_tiles;
+
+static inline float limited_offset_m(double offset_m) {
+    return (float)(fabs(offset_m) < EDIT_HEIGHT_LIMIT_M ? offset_m
+                                                        : copysign(EDIT_HEIGHT_LIMIT_M, offset_m));
+}
 
 /// Below, at or above zero as `a` comes before, with or after `b`.
 int edit_key_compare(edit_key a, edit_key b);

@@ -33,8 +33,10 @@ static void open_stroke(edit_history *history, edit_stroke *stroke, scarp_area a
     while (*link) {
         *link = free_stroke(history, *link);
     }
-    *stroke =
-        (edit_stroke){.older = history->done, .area_m = area_m, .other_state = history->state};
+    *stroke = (edit_stroke){.older = history->done,
+                            .area_m = area_m,
+                            .other_state = history->state,
+                            .other_decal_count = history->decal_count};
     *link = stroke;
     history->done = stroke;
     history->open = true;
@@ -98,6 +100,9 @@ static void swap_stroke(edit_history *history, edit_stroke *stroke) {
     uint64_t state = stroke->other_state;
     stroke->other_state = history->state;
     history->state = state;
+    size_t decal_count = stroke->other_decal_count;
+    stroke->other_decal_count = history->decal_count;
+    history->decal_count = decal_count;
 }
 
 const edit_stroke *edit_history_undo(edit_history *history) {

@@ -1,5 +1,5 @@
 // Undo and redo. A stroke keeps a copy of each tile as it first found it, and undoing or redoing
-// swaps the two, so neither can fail.
+// swaps the two, so neither can fail. Decals are only ever added, so their count is swapped.
 #pragma once
 
 #include "world/edits/edit_tiles.h"
@@ -17,6 +17,7 @@ typedef struct edit_stroke {
     tile_copy *copies;
     scarp_area area_m;
     uint64_t other_state; ///< The state that swapping the copies leads to.
+    size_t other_decal_count;
 } edit_stroke;
 
 /// All zeros is empty.
@@ -25,6 +26,7 @@ typedef struct edit_history {
     edit_stroke *done; ///< The newest stroke that is in effect; those after it can be redone.
     bool open;         ///< Whether `done` takes more dabs.
     size_t copy_count;
+    size_t decal_count; ///< Of those in effect. The caller counts each that it adds.
     uint64_t stroke_count;
     uint64_t state, state_count; ///< Equal states have equal edits.
 } edit_history;
