@@ -74,7 +74,7 @@ static void fill_row_32(uint32_t *row, uint32_t width, uint32_t key, texel_forma
     uint32_t set = format == TEXEL_R32F ? 0x3f800000U : format == TEXEL_BC7 ? 0x40404040U : 0;
     uint32_t bits = key * WEYL_STEP;
 #pragma omp simd linear(bits : WEYL_STEP)
-    for (size_t x = 0; x < width; x++) {
+    for (uint32_t x = 0; x < width; x++) {
         row[x] = (mix(bits) & kept) | set;
         bits += WEYL_STEP;
     }
@@ -83,7 +83,7 @@ static void fill_row_32(uint32_t *row, uint32_t width, uint32_t key, texel_forma
 static void fill_row_16(uint16_t *row, uint32_t width, uint32_t key) {
     uint32_t bits = key * WEYL_STEP;
 #pragma omp simd linear(bits : WEYL_STEP)
-    for (size_t x = 0; x < width; x++) {
+    for (uint32_t x = 0; x < width; x++) {
         row[x] = (uint16_t)mix(bits);
         bits += WEYL_STEP;
     }

@@ -105,7 +105,7 @@ stream_step stream_levels_step(stream_levels *levels, stream_work work) {
     memcpy(before, levels->bounds, sizeof before);
     stream_walk_step(&levels->walk, levels->config);
 
-    new_regions regions[STREAM_MAX_LEVELS];
+    new_regions regions[STREAM_MAX_LEVELS] = {0};
     double start_ms = clock_ms();
     move_windows(levels, regions);
     step.bounds_ms = clock_ms() - start_ms;
@@ -222,7 +222,7 @@ scarp_status stream_levels_init(stream_levels *levels, const stream_case *config
     if (status != SCARP_OK) {
         return status;
     }
-    new_regions windows[STREAM_MAX_LEVELS];
+    new_regions windows[STREAM_MAX_LEVELS] = {0};
     for (int level = 0; level < config->levels; level++) {
         scarp_bounds *bounds = &levels->bounds[level];
         *bounds = scarp_bounds_make(&(scarp_bounds_desc){
