@@ -61,6 +61,9 @@ static scarp_status check(const scarp_view *view, scarp_error *error) {
     } else if (view->exaggeration != 0 &&
                !(view->exaggeration >= 1e-3 && view->exaggeration <= 1e3)) {
         problem = "exaggeration must be from 0.001 to 1000";
+    } else if (!curvature_is_valid(&view->globe)) {
+        problem = "globe.radius_m must be from 1000 to 1e12, and its terms must keep the map's "
+                  "scale from 0.01 to 100";
     } else {
         problem = framing_problem(view);
     }
@@ -114,6 +117,7 @@ scarp_status projection_make(projection *out, const scarp_view *view, scarp_erro
         .width_px = view->width_px,
         .height_px = view->height_px,
         .orthographic_m = (float)view->orthographic_m,
+        .curve = curvature_of(view->orthographic_m > 0 ? &(scarp_globe){0} : &view->globe),
     };
     set_frustum(out, view);
     glm_vec3_rotate(out->right, radians(camera->roll_deg), out->ahead);

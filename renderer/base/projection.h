@@ -1,7 +1,8 @@
 // A view's geometry, worked out once for a frame.
 #pragma once
 
-#include <cglm/cglm.h>
+#include "base/curvature.h"
+
 #include <scarp/renderer.h>
 
 /// Directions are in the stretched space that is shown, where heights are exaggerated.
@@ -19,6 +20,7 @@ typedef struct projection {
     /// The tangents of the viewport's edges from the axis: left and right, then bottom and top.
     double edges[2][2];
     float orthographic_m; ///< The depth at which those edges are measured; 0 in perspective.
+    curvature curve;
 } projection;
 
 /// Checks a view and fills in its defaults.

@@ -1,6 +1,7 @@
 #include "app/drawing.h"
 
 #include "app/console.h"
+#include "app/notation.h"
 #include "app/reading.h"
 
 #include <ctype.h>
@@ -83,6 +84,10 @@ const option_row DRAWING_OPTIONS[] = {
      OPTION_CHOICE, FIELD(look.shading), .preset = "full"},
     {"time", "HH:MM", "Local solar time", OPTION_CUSTOM, FIELD(look.time_h), .parse = read_time,
      .explain = explain_time, .expected = "a time from 00:00 to 24:00"},
+    {"when", "TIME", "The real sun and moon at a moment, such as 2026-06-21T06:30-07:00",
+     OPTION_CUSTOM, FIELD(look.utc_s), .parse = read_moment, .expected = MOMENT_EXPECTED},
+    {"curvature", "auto|on|off", "Whether the world is round; auto is on for a landscape",
+     OPTION_CHOICE, FIELD(curvature), .preset = "auto"},
     {"quality", "low|medium|high", "What full shading may cost", OPTION_CHOICE, FIELD(look.quality),
      .min = SCARP_QUALITY_LOW},
     {"ground", "auto|alpine|desert|temperate", "What the ground is made of", OPTION_CHOICE,

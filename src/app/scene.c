@@ -6,6 +6,7 @@
 
 #include <SDL_thread.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct terrain_job {
     scene *world;
@@ -69,9 +70,26 @@ static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_
     return has_gl && world->terrain;
 }
 
+static bool is_on_earth(const scene *world) {
+    return world->dataset && scarp_dataset_describe(world->dataset).body == SCARP_BODY_EARTH;
+}
+
+static bool check_moment(const scene *world, scarp_error *error) {
+    return world->look.utc_s == 0 || is_on_earth(world) ||
+           fail(error, SCARP_BAD_INPUT,
+                "--when needs a terrain that is georeferenced on Earth; give --time") == SCARP_OK;
+}
+
 bool scene_open(scene *opened, const scene_options *options, const invocation *call,
                 const char *title, scarp_error *error) {
-    *opened = (scene){.view = options->drawing.view, .look = options->drawing.look};
+    *opened = (scene){.view = options->drawing.view,
+                      .look = options->drawing.look,
+                      .curvature = options->drawing.curvature,
+                      .is_rescaled = options->reading.dataset.spacing_m.x != 0};
+    if (opened->look.utc_s != 0 && opened->look.time_h != 0) {
+        fail(error, SCARP_BAD_ARGUMENT, "give only one of --time and --when");
+        return false;
+    }
     if (call->operand_count == 0 && options->reading.dataset.imagery_path) {
         fail(error, SCARP_BAD_ARGUMENT, "--imagery needs a TERRAIN to lie on");
         return false;
@@ -80,7 +98,7 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
         return false;
     }
     terrain_job job = {opened, options, call, {0}};
-    if (open_terrain_and_context(&job, title, error)) {
+    if (open_terrain_and_context(&job, title, error) && check_moment(opened, error)) {
         opened->renderer = scarp_renderer_create(
             &(scarp_renderer_desc){
                 .get_proc = SDL_GL_GetProcAddress,
@@ -110,6 +128,25 @@ void scene_close(scene *opened) {
     *opened = (scene){0};
 }
 
+scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *look) {
+    scarp_location here = {.globe.radius_m = SCARP_EARTH_RADIUS_M};
+    scarp_vec2 at_m = {view->camera.eye_m.x, view->camera.eye_m.z};
+    bool is_located = world->dataset && scarp_dataset_locate(world->dataset, at_m, &here);
+    bool is_landscape = look->shading == SCARP_SHADING_FULL && look->map == SCARP_MAP_NONE;
+    bool is_round = world->curvature == CURVATURE_AUTO
+                        ? is_landscape && (is_located || !world->dataset)
+                        : world->curvature == CURVATURE_ON;
+    view->globe = is_round ? here.globe : (scarp_globe){0};
+    if (world->is_rescaled) {
+        memset(view->globe.terms, 0, sizeof view->globe.terms);
+    }
+    look->has_place = is_located && is_on_earth(world);
+    look->latitude_deg = here.place.latitude_deg;
+    look->longitude_deg = here.place.longitude_deg;
+    look->north_yaw_deg = here.north_yaw_deg;
+    return here;
+}
+
 /// The CPU mesh antialiases its own silhouette. Plain shading and low quality go without.
 static bool needs_multisampling(const scene *world) {
     return scarp_renderer_stats(world->renderer).mesh == SCARP_MESH_GPU &&
@@ -117,6 +154,7 @@ static bool needs_multisampling(const scene *world) {
 }
 
 bool scene_draw(scene *world, bool wait, scarp_error *error) {
+    scene_locate(world, &world->view, &world->look);
     scarp_status status =
         wait ? scarp_renderer_load(world->renderer, &world->view, &world->look, error)
              : scarp_renderer_update(world->renderer, &world->view, &world->look, error);

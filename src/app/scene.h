@@ -30,6 +30,8 @@ typedef struct scene {
     target multisampled; ///< Drawn into first, while ridges need it to be antialiased.
     scarp_view view;     ///< The view and the look start from the options; change them freely.
     scarp_look look;
+    curvature_choice curvature;
+    bool is_rescaled; ///< The user gave the spacing, so the map's own scale does not count.
 } scene;
 
 /// Opens the call's operands while GL starts. `title` is for a window, which starts hidden; with
@@ -37,6 +39,10 @@ typedef struct scene {
 bool scene_open(scene *opened, const scene_options *options, const invocation *call,
                 const char *title, scarp_error *error);
 void scene_close(scene *opened);
+
+/// Gives a view the globe, and a look the place, that suit where the view's eye is. `scene_draw`
+/// does that for the scene's own. The place is zeros if the terrain is not georeferenced.
+scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *look);
 
 /// Draws the view into `frame`, and leaves that bound. With `wait` the view is fully loaded first.
 bool scene_draw(scene *world, bool wait, scarp_error *error);

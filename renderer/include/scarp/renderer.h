@@ -6,6 +6,7 @@
 #define SCARP_RENDERER_H
 
 #include <scarp/bounds.h>
+#include <scarp/globe.h>
 #include <scarp/look.h>
 #include <scarp/source.h>
 
@@ -81,8 +82,9 @@ typedef struct scarp_view {
     /// Above 0, the view is orthographic, at the scale that its perspective has at this distance.
     /// Put the ground about that far away, and make the field of view about 5 degrees.
     double orthographic_m;
-    bool linear;   ///< Writes linear light, with no tone curve, for a floating-point target.
-    bool no_clear; ///< Keeps the colour and depth that are there. Clear depth to 0 yourself.
+    bool linear;       ///< Writes linear light, with no tone curve, for a floating-point target.
+    bool no_clear;     ///< Keeps the colour and depth that are there. Clear depth to 0 yourself.
+    scarp_globe globe; ///< Default: flat, as an orthographic view always is.
 } scarp_view;
 
 /// Returns NULL on failure.

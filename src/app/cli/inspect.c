@@ -1,15 +1,27 @@
 // `scarp info` and `scarp sample`: what a terrain's data is, before voids are filled.
-#include "app/reading.h"
+#include "app/camera_options.h"
+#include "app/console.h"
+#include "app/notation.h"
+#include "base/angles.h"
 #include "base/status.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_PLACES = 4096 };
+
+typedef struct place_list {
+    int count;
+    scarp_degrees places[MAX_PLACES];
+} place_list;
 
 typedef struct inspect_settings {
     reading_options reading;
     bool json;
+    place_option place;
+    double utc_s;
+    place_list sampled;
 } inspect_settings;
 
 static bool find_centre(const scarp_dataset *dataset, scarp_degrees *centre) {
@@ -19,7 +31,16 @@ static bool find_centre(const scarp_dataset *dataset, scarp_degrees *centre) {
     return scarp_dataset_to_degrees(dataset, at_m, centre);
 }
 
-static void print_json(const scarp_dataset *dataset) {
+static double azimuth_deg(scarp_vec3 toward) {
+    return wrap_deg(atan2(toward.x, -toward.z) / RADIANS_PER_DEGREE);
+}
+
+static double elevation_deg(scarp_vec3 toward) {
+    return atan2(toward.y, hypot(toward.x, toward.z)) / RADIANS_PER_DEGREE;
+}
+
+/// `sky` may be NULL.
+static void print_json(const scarp_dataset *dataset, const scarp_sky *sky) {
     scarp_dataset_info info = scarp_dataset_describe(dataset);
     printf("{\"cols\": %" PRId64 ", \"rows\": %" PRId64 ", \"spacing_m\": [%.17g, %.17g], "
            "\"min_m\": %.9g, \"max_m\": %.9g, \"nodata_count\": %" PRId64,
@@ -36,10 +57,16 @@ static void print_json(const scarp_dataset *dataset) {
                ", \"spacing_m\": [%.17g, %.17g]}",
                imagery->cols, imagery->rows, imagery->spacing_m.x, imagery->spacing_m.z);
     }
+    if (sky) {
+        printf(", \"sun\": {\"azimuth_deg\": %.4f, \"elevation_deg\": %.4f}, "
+               "\"moon\": {\"azimuth_deg\": %.4f, \"elevation_deg\": %.4f, \"lit_share\": %.3f}",
+               azimuth_deg(sky->sun), elevation_deg(sky->sun), azimuth_deg(sky->moon),
+               elevation_deg(sky->moon), sky->moon_lit);
+    }
     puts("}");
 }
 
-static void print_table(const scarp_dataset *dataset) {
+static void print_table(const scarp_dataset *dataset, const scarp_sky *sky) {
     scarp_dataset_info info = scarp_dataset_describe(dataset);
     printf("samples  %" PRId64 " x %" PRId64 "\n", info.cols, info.rows);
     printf("spacing  %g x %g m\n", info.spacing_m.x, info.spacing_m.z);
@@ -59,18 +86,52 @@ static void print_table(const scarp_dataset *dataset) {
         printf("imagery  %" PRId64 " x %" PRId64 " pixels of %g x %g m\n", imagery->cols,
                imagery->rows, imagery->spacing_m.x, imagery->spacing_m.z);
     }
+    if (sky) {
+        printf("sun      azimuth %.2f, elevation %.2f degrees\n", azimuth_deg(sky->sun),
+               elevation_deg(sky->sun));
+        printf("moon     azimuth %.2f, elevation %.2f degrees, %.0f%% lit\n",
+               azimuth_deg(sky->moon), elevation_deg(sky->moon), 100 * sky->moon_lit);
+    }
+}
+
+/// At --lat-lon, or else at the terrain's centre.
+static bool find_sky(const inspect_settings *settings, const scarp_dataset *dataset, scarp_sky *sky,
+                     scarp_error *error) {
+    scarp_degrees place = settings->place.degrees;
+    if (!settings->place.given && (scarp_dataset_describe(dataset).body != SCARP_BODY_EARTH ||
+                                   !find_centre(dataset, &place))) {
+        fail(error, SCARP_BAD_INPUT,
+             "the terrain is not georeferenced on Earth, so --when needs --lat-lon");
+        return false;
+    }
+    *sky = scarp_look_sky(&(scarp_look){.has_place = true,
+                                        .latitude_deg = place.latitude_deg,
+                                        .longitude_deg = place.longitude_deg,
+                                        .utc_s = settings->utc_s});
+    return true;
 }
 
 static bool run_info(const void *options, const invocation *call, scarp_error *error) {
     const inspect_settings *settings = options;
-    scarp_dataset_desc desc = reading_desc(&settings->reading, call, call->operand_count);
-    scarp_dataset *dataset = scarp_dataset_open(&desc, error);
-    if (!dataset) {
+    bool has_sky = settings->utc_s != 0;
+    if (settings->place.given && !has_sky) {
+        fail(error, SCARP_BAD_ARGUMENT, "--lat-lon needs --when; 'scarp sample' gives its height");
         return false;
     }
-    (settings->json ? print_json : print_table)(dataset);
+    scarp_dataset_desc desc = reading_desc(&settings->reading, call, call->operand_count);
+    scarp_dataset *dataset = scarp_dataset_open(&desc, error);
+    scarp_sky sky;
+    bool done = dataset && (!has_sky || find_sky(settings, dataset, &sky, error));
+    if (done) {
+        (settings->json ? print_json : print_table)(dataset, has_sky ? &sky : NULL);
+    }
     scarp_dataset_close(dataset);
-    return true;
+    return done;
+}
+
+static bool add_place(const char *text, void *field) {
+    place_list *list = field;
+    return list->count < MAX_PLACES && read_place(text, &list->places[list->count++]);
 }
 
 static bool read_point(const char *text, scarp_vec2 *at_m) {
@@ -92,12 +153,57 @@ static void print_height(double height_m) {
     puts(text);
 }
 
+static bool print_sample(const scarp_dataset *dataset, scarp_vec2 at_m, scarp_error *error) {
+    double height_m = 0;
+    bool done = scarp_dataset_sample(dataset, at_m, &height_m, error) == SCARP_OK;
+    if (done) {
+        print_height(height_m);
+    }
+    return done;
+}
+
+static bool print_place(const scarp_dataset *dataset, scarp_degrees place, scarp_error *error) {
+    scarp_vec2 at_m;
+    if (scarp_dataset_describe(dataset).body == SCARP_BODY_UNKNOWN) {
+        fail(error, SCARP_BAD_INPUT, "the terrain is not georeferenced; give X,Z in metres");
+        return false;
+    }
+    if (!scarp_dataset_from_degrees(dataset, place, &at_m)) {
+        print_height(NAN);
+        return true;
+    }
+    return print_sample(dataset, at_m, error);
+}
+
+/// Whether a point that is not in whole metres would lie on the terrain if it were in degrees.
+static bool looks_like_degrees(const scarp_dataset *dataset, scarp_vec2 point) {
+    scarp_dataset_info info = scarp_dataset_describe(dataset);
+    bool is_whole =
+        point.x == floor(point.x) && point.z == floor(point.z) && point.x >= 0 && point.z >= 0;
+    bool fits = false;
+    for (int i = 0; i < 2 && !fits && !is_whole; i++) {
+        scarp_degrees place = {i ? point.z : point.x, i ? point.x : point.z};
+        scarp_vec2 at_m;
+        fits = fabs(place.latitude_deg) <= 90 && fabs(place.longitude_deg) <= 180 &&
+               scarp_dataset_from_degrees(dataset, place, &at_m) && at_m.x >= 0 && at_m.z >= 0 &&
+               at_m.x <= (double)info.cols * info.spacing_m.x &&
+               at_m.z <= (double)info.rows * info.spacing_m.z;
+    }
+    return fits;
+}
+
 static bool run_sample(const void *options, const invocation *call, scarp_error *error) {
     const inspect_settings *settings = options;
+    const place_list *list = &settings->sampled;
     scarp_vec2 at_m;
     int path_count = 1;
-    while (path_count + 1 < call->operand_count && !strchr(call->operands[path_count], ',')) {
+    while (path_count + !list->count < call->operand_count &&
+           !strchr(call->operands[path_count], ',')) {
         path_count++;
+    }
+    if ((path_count == call->operand_count) == (list->count == 0)) {
+        fail(error, SCARP_BAD_ARGUMENT, "give either points X,Z or --lat-lon LAT,LON");
+        return false;
     }
     for (int i = path_count; i < call->operand_count; i++) {
         if (!read_point(call->operands[i], &at_m)) {
@@ -108,21 +214,38 @@ static bool run_sample(const void *options, const invocation *call, scarp_error 
     scarp_dataset_desc desc = reading_desc(&settings->reading, call, path_count);
     scarp_dataset *dataset = scarp_dataset_open(&desc, error);
     bool done = dataset != NULL;
+    bool warned = false;
     for (int i = path_count; done && i < call->operand_count; i++) {
-        double height_m = 0;
         read_point(call->operands[i], &at_m);
-        done = scarp_dataset_sample(dataset, at_m, &height_m, error) == SCARP_OK;
-        if (done) {
-            print_height(height_m);
+        if (!warned && looks_like_degrees(dataset, at_m)) {
+            report_note(&call->reporter,
+                        "%s is read as metres; for degrees, give --lat-lon LAT,LON",
+                        call->operands[i]);
+            warned = true;
         }
+        done = print_sample(dataset, at_m, error);
+    }
+    for (int i = 0; done && i < list->count; i++) {
+        done = print_place(dataset, list->places[i], error);
     }
     scarp_dataset_close(dataset);
     return done;
 }
 
+#define FIELD(name) .offset = offsetof(inspect_settings, name)
+
 static const option_row INFO_OPTIONS[] = {
-    {"json", NULL, "Prints one JSON object", OPTION_FLAG,
-     .offset = offsetof(inspect_settings, json)},
+    {"json", NULL, "Prints one JSON object", OPTION_FLAG, FIELD(json)},
+    {"when", "TIME", "Adds the sun and the moon at a moment, such as 2026-06-21T06:30-07:00",
+     OPTION_CUSTOM, FIELD(utc_s), .parse = read_moment, .expected = MOMENT_EXPECTED},
+    {"lat-lon", "LAT,LON", "Where they are seen from (default: the terrain's centre)",
+     OPTION_CUSTOM, FIELD(place), .parse = read_place_option, .expected = PLACE_EXPECTED},
+    {0},
+};
+
+static const option_row SAMPLE_OPTIONS[] = {
+    {"lat-lon", "LAT,LON", "A point in degrees, in place of X,Z; give up to 4096", OPTION_CUSTOM,
+     FIELD(sampled), .parse = add_place, .expected = PLACE_EXPECTED},
     {0},
 };
 
@@ -147,9 +270,10 @@ const command SAMPLE_COMMAND = {
         "Points are in metres east and south of the north-west sample. A point in a void or\n"
         "off the terrain gives 'nodata'.",
     .example = "scarp sample canyon.tif 0,0 1500,2400",
-    .min_operands = 2,
+    .min_operands = 1,
     .max_operands = ANY_OPERANDS,
     .settings_bytes = sizeof(inspect_settings),
-    .groups = {{"Reading", READING_OPTIONS, offsetof(inspect_settings, reading)}},
+    .groups = {{"Options", SAMPLE_OPTIONS, 0},
+               {"Reading", READING_OPTIONS, offsetof(inspect_settings, reading)}},
     .run = run_sample,
 };

@@ -1,18 +1,18 @@
 // `scarp render`: one picture, or one for each row of a path.
+#include "app/camera_options.h"
 #include "app/overwrite_check.h"
 #include "app/path.h"
 #include "app/picture.h"
 #include "app/viewpoint.h"
 #include "base/status.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct render_settings {
     scene_options scene;
     const char *output, *depth, *path;
-    option_numbers camera;
+    camera_options camera;
     bool on_foot;
     int supersample;
 } render_settings;
@@ -80,26 +80,31 @@ static bool write_path(scene *world, const render_settings *settings, const tabl
     return true;
 }
 
-static bool place_camera(scene *world, const render_settings *settings, scarp_error *error) {
+static bool place_camera(scene *world, const render_settings *settings,
+                         const scarp_reporter *reporter, scarp_error *error) {
+    const camera_options *given = &settings->camera;
     scarp_camera *camera = &world->view.camera;
-    if (settings->camera.count == 0) {
-        return settings->on_foot ? viewpoint_on_foot(world, NULL, camera, error)
-                                 : viewpoint_overview(world, camera, error);
+    camera_options_set_lens(given, &world->view);
+    if (settings->path) {
+        return true;
     }
-    const double *given = settings->camera.values;
-    camera->eye_m = (scarp_vec3){given[0], given[1], given[2]};
-    camera->yaw_deg = given[3];
-    camera->pitch_deg = given[4];
-    return true;
+    bool on_foot = settings->on_foot || camera_options_have_height(given);
+    return (camera_options_have_place(given) ||
+            (on_foot ? viewpoint_on_foot(world, NULL, camera, error)
+                     : viewpoint_overview(world, camera, error))) &&
+           camera_options_apply(given, world, reporter, error);
 }
 
 static bool check_settings(const render_settings *settings, scarp_error *error) {
     const scarp_view *view = &settings->scene.drawing.view;
     const char *extension = strrchr(settings->output, '.');
-    if ((settings->camera.count > 0) + (settings->path != NULL) + settings->on_foot > 1) {
-        fail(error, SCARP_BAD_ARGUMENT, "give only one of --camera, --on-foot and --path");
-    } else if (fabs(settings->camera.values[4]) > 90) {
-        fail(error, SCARP_BAD_ARGUMENT, "--camera needs a pitch from -90 to 90");
+    const camera_options *camera = &settings->camera;
+    if (camera_options_have_place(camera) + (settings->path != NULL) + settings->on_foot > 1) {
+        fail(error, SCARP_BAD_ARGUMENT,
+             "give only one of --camera, --lat-lon, --on-foot and --path");
+    } else if (settings->path &&
+               (camera_options_have_height(camera) || camera_options_have_aim(camera))) {
+        fail(error, SCARP_BAD_ARGUMENT, "--path gives the camera's height and where it looks");
     } else if (settings->supersample * SDL_max(view->width_px, view->height_px) > MAX_SIDE_PX) {
         fail(error, SCARP_BAD_ARGUMENT, "--size times --supersample must be at most %d a side",
              MAX_SIDE_PX);
@@ -117,15 +122,15 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
     const render_settings *settings = options;
     table path = {0};
     scene world;
-    bool done = check_settings(settings, error) &&
+    bool done = camera_options_check(&settings->camera, error) && check_settings(settings, error) &&
                 (!settings->path || (table_read(&path, settings->path, PATH_COLUMNS, error) &&
                                      check_frame_names(settings, call, path.row_count, error))) &&
                 scene_open(&world, &settings->scene, call, NULL, error);
     if (done) {
-        done = settings->path ? write_path(&world, settings, &path, &call->reporter, error)
-                              : place_camera(&world, settings, error) &&
-                                    write_frame(&world, settings->supersample, settings->output,
-                                                settings->depth, error);
+        done = place_camera(&world, settings, &call->reporter, error) &&
+               (settings->path ? write_path(&world, settings, &path, &call->reporter, error)
+                               : write_frame(&world, settings->supersample, settings->output,
+                                             settings->depth, error));
         scene_close(&world);
     }
     table_free(&path);
@@ -139,8 +144,6 @@ static const option_row OPTIONS[] = {
      .required = true},
     {"depth", "OUT.pfm", "Also writes metres along the view axis, with 0 for sky", OPTION_OUTPUT,
      FIELD(depth)},
-    {"camera", "X,Y,Z,YAW,PITCH", "Metres east, up and south; degrees from north and from level",
-     OPTION_NUMBERS, FIELD(camera), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
     {"on-foot", NULL, "Looks from where the viewer would start", OPTION_FLAG, FIELD(on_foot)},
     {"path", "PATH.csv", "Writes OUT_00000.png and on, one for each row of t,x,y,z,yaw,pitch",
      OPTION_INPUT, FIELD(path)},
@@ -157,6 +160,8 @@ const command RENDER_COMMAND = {
     .example = "scarp render canyon.tif --time 18:30 --supersample 2 -o canyon.png",
     .max_operands = ANY_OPERANDS,
     .settings_bytes = sizeof(render_settings),
-    .groups = {{"Options", OPTIONS, 0}, SCENE_GROUPS(render_settings)},
+    .groups = {{"Options", OPTIONS, 0},
+               {"Camera", CAMERA_OPTIONS, offsetof(render_settings, camera)},
+               SCENE_GROUPS(render_settings)},
     .run = run,
 };

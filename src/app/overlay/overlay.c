@@ -62,7 +62,7 @@ static void collect_stats(const overlay *self, const overlay_frame *frame, reado
     scarp_stats stats = scarp_renderer_stats(world->renderer);
     scarp_vec3 feet_m = frame->feet_m;
     double ground_m = scarp_terrain_height_m(world->terrain, (scarp_vec2){feet_m.x, feet_m.z});
-    long minutes = lround(60 * (world->look.time_h > 0 ? world->look.time_h : DEFAULT_TIME_H));
+    long minutes = lround(60 * scarp_look_sky(&world->look).time_h);
     add_line(lines, "Position", "%.1f, %.1f", feet_m.x, feet_m.z);
     scarp_degrees place;
     if (world->dataset &&
@@ -77,7 +77,8 @@ static void collect_stats(const overlay *self, const overlay_frame *frame, reado
         add_line(lines, "Height", "%.1f m", feet_m.y);
     }
     add_line(lines, frame->flying ? "Flying" : "On foot", "%.1f m/s", frame->speed_m_s);
-    add_line(lines, "Time", "%02ld:%02ld", minutes / 60 % 24, minutes % 60);
+    add_line(lines, "Time", "%02ld:%02ld%s", minutes / 60 % 24, minutes % 60,
+             world->look.utc_s != 0 ? " solar" : "");
     add_line(lines, "Frame", "%.1f ms at %dx%d", self->frame_ms, world->view.width_px,
              world->view.height_px);
     if (self->gpu_ms > 0) {

@@ -6,9 +6,6 @@
 
 enum { OVERLAY_MESSAGE_BYTES = 600 };
 
-/// The look's time when none is given.
-#define DEFAULT_TIME_H 16.0
-
 /// Starts as zeros.
 typedef struct overlay {
     bool hidden, shows_keys, shows_levels;

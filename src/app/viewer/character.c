@@ -45,7 +45,10 @@ void character_tick(character *self, const tick_input *input) {
     }
     self->before_m = self->player.feet_m;
     self->player.floor_m = input->swims ? input->water_m - WADING_M : -INFINITY;
+    double max_slope_deg = self->player.max_slope_deg;
+    self->player.max_slope_deg = input->is_anchored ? 90 : max_slope_deg;
     scarp_player_step(&self->player, &input->controls, self->terrain, 1.0 / TICKS_PER_S);
+    self->player.max_slope_deg = max_slope_deg;
     self->ticks++;
 }
 
@@ -95,6 +98,7 @@ void character_carry_torch(character *self, const scarp_view *view, const scarp_
     self->bob_phase += 12 * speed_share * dt_s;
     arm_m.y += 0.02 * ahead_m * tan_y * speed_share * sin(self->bob_phase);
     arm_m.y /= view->exaggeration; // The renderer stretches it again.
+    arm_m = scarp_globe_to_map(&view->globe, arm_m);
 
     scarp_vec3 foot_m = torch_position(self, camera->eye_m, arm_m);
     if (self->holds_torch) {

@@ -10,7 +10,8 @@ enum { TICKS_PER_S = 120 };
 typedef struct tick_input {
     scarp_controls controls;
     bool swims;
-    double water_m; ///< The surface that carries a swimmer.
+    double water_m;   ///< The surface that carries a swimmer.
+    bool is_anchored; ///< No slope is too steep to stand on.
     bool teleports;
     scarp_vec3
         teleport_m; ///< Where the feet are put before the tick. A NaN height is the ground's.

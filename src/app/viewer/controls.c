@@ -117,7 +117,11 @@ static void on_event(viewer *app, const SDL_Event *event) {
 }
 
 static void pass_time(viewer *app, double hours) {
-    double time_h = app->look.time_h > 0 ? app->look.time_h : DEFAULT_TIME_H;
+    if (app->look.utc_s != 0) {
+        app->look.utc_s += 3600 * hours;
+        return;
+    }
+    double time_h = scarp_look_sky(&app->look).time_h;
     time_h = fmod(time_h + hours + 24, 24);
     app->look.time_h = time_h > 0 ? time_h : 24;
 }

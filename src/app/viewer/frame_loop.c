@@ -66,6 +66,10 @@ static void run_ticks(viewer *app) {
             given = replay_input_at(&app->replay, character_time_s(&app->character));
             app->input.next.controls = given.controls;
         }
+        const scarp_controls *now = &given.controls;
+        app->is_anchored &=
+            now->forward == 0 && now->strafe == 0 && !now->jump && !now->fly && !given.teleports;
+        given.is_anchored |= app->is_anchored;
         recorder_note(&app->recorder, &app->character, &given);
         character_tick(&app->character, &given);
     }
@@ -85,6 +89,7 @@ static void place_camera(viewer *app) {
     app->view.camera.pitch_deg = app->input.next.controls.pitch_deg;
     app->look.clock_s = app->time_s;
     character_place_eye(&app->character, app->time_s, &app->view);
+    scene_locate(&app->world, &app->view, &app->look);
 }
 
 static void use_brush(viewer *app, double dt_s) {

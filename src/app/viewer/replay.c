@@ -6,7 +6,24 @@
 #include <math.h>
 
 enum { REPLAY_VERSION = 1 };
-enum { TIME, FORWARD, STRAFE, YAW, PITCH, RUN, JUMP, RISE, FLY, WATER, X, Y, Z, LINEAR, VERSION };
+enum {
+    TIME,
+    FORWARD,
+    STRAFE,
+    YAW,
+    PITCH,
+    RUN,
+    JUMP,
+    RISE,
+    FLY,
+    WATER,
+    X,
+    Y,
+    Z,
+    LINEAR,
+    VERSION,
+    ANCHORED
+};
 
 const table_column REPLAY_COLUMNS[] = {
     [TIME] = {"t", .max = 1e6, .rising = true},
@@ -24,6 +41,7 @@ const table_column REPLAY_COLUMNS[] = {
     [Z] = {"z", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M, .optional = true},
     [LINEAR] = {"linear_braking", .max = 1, .optional = true},
     [VERSION] = {"version", .min = 1, .max = 1e9, .optional = true},
+    [ANCHORED] = {"anchored", .max = 1, .optional = true},
     {0},
 };
 
@@ -78,6 +96,7 @@ static tick_input input_of_row(const double *cells) {
                                      .fly = cells[FLY] > 0},
                         .swims = !isnan(cells[WATER]),
                         .water_m = cells[WATER],
+                        .is_anchored = cells[ANCHORED] > 0,
                         .teleports = !isnan(cells[X]),
                         .teleport_m = {cells[X], cells[Y], cells[Z]}};
 }
@@ -140,10 +159,11 @@ static void write_row(recorder *into, const character *actor, const tick_input *
         fprintf(log, "%.17g,%.17g,%.17g", teleport_m.x, teleport_m.y, teleport_m.z);
     }
     if (into->has_rows) {
-        fprintf(log, ",,\n");
+        fprintf(log, ",,");
     } else {
-        fprintf(log, ",%d,%d\n", actor->player.braking == SCARP_BRAKING_LINEAR, REPLAY_VERSION);
+        fprintf(log, ",%d,%d", actor->player.braking == SCARP_BRAKING_LINEAR, REPLAY_VERSION);
     }
+    fprintf(log, ",%d\n", given->is_anchored);
     output_check(&into->log);
     into->last = *given;
     into->last.teleports = false;
@@ -159,7 +179,8 @@ void recorder_note(recorder *into, const character *actor, tick_input *given) {
     double *axes[] = {&now->forward, &now->strafe, &now->rise, &now->yaw_deg, &now->pitch_deg};
     const double before[] = {last->forward, last->strafe, last->rise, last->yaw_deg,
                              last->pitch_deg};
-    bool differs = now->run != last->run || now->jump != last->jump || now->fly != last->fly;
+    bool differs = now->run != last->run || now->jump != last->jump || now->fly != last->fly ||
+                   given->is_anchored != into->last.is_anchored;
     differs |=
         given->swims != into->last.swims || (given->swims && given->water_m != into->last.water_m);
     for (int i = 0; i < 5; i++) {

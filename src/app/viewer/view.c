@@ -5,19 +5,13 @@
 #include "base/status.h"
 #include "system/terminal.h"
 
-#include <math.h>
-
 static bool check_settings(const view_settings *settings, scarp_error *error) {
-    int starts =
-        !!settings->start.count + !!settings->start_degrees.count + !!settings->camera.count;
     if (settings->headless && !settings->replay) {
         fail(error, SCARP_BAD_ARGUMENT, "--headless needs --replay INPUTS.csv");
-    } else if (starts > 1) {
+    } else if (settings->start.count && camera_options_have_place(&settings->camera)) {
         fail(error, SCARP_BAD_ARGUMENT, "give only one of --start, --lat-lon and --camera");
-    } else if (fabs(settings->camera.values[4]) > 90) {
-        fail(error, SCARP_BAD_ARGUMENT, "--camera needs a pitch from -90 to 90");
     } else {
-        return true;
+        return camera_options_check(&settings->camera, error);
     }
     return false;
 }
@@ -57,10 +51,6 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
 static const option_row OPTIONS[] = {
     {"start", "X,Z", "Starts this many metres east and south of the north-west corner",
      OPTION_NUMBERS, FIELD(start), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
-    {"lat-lon", "LAT,LON", "Starts there, in degrees north and east", OPTION_NUMBERS,
-     FIELD(start_degrees), .min = -360, .max = 360},
-    {"camera", "X,Y,Z,YAW,PITCH", "Starts with the eye there, flying if that is off the ground",
-     OPTION_NUMBERS, FIELD(camera), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
     {"braking", "exponential|linear", "How the player stops (default exponential)", OPTION_CHOICE,
      FIELD(braking), .min = 1},
     {"no-torch", NULL, "Starts with the torch put out", OPTION_FLAG, FIELD(no_torch)},
@@ -90,6 +80,8 @@ const command VIEW_COMMAND = {
     .example = "scarp view canyon.tif --time 20:30 --wind 2,0",
     .max_operands = ANY_OPERANDS,
     .settings_bytes = sizeof(view_settings),
-    .groups = {{"Options", OPTIONS, 0}, SCENE_GROUPS(view_settings)},
+    .groups = {{"Options", OPTIONS, 0},
+               {"Camera", CAMERA_OPTIONS, offsetof(view_settings, camera)},
+               SCENE_GROUPS(view_settings)},
     .run = run,
 };

@@ -86,34 +86,10 @@ void viewer_ask_to_quit(viewer *app) {
     }
 }
 
-static bool find_degrees(const scene *world, const double given[2], scarp_vec2 *at_m,
-                         scarp_error *error) {
-    scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
-    scarp_degrees middle;
-    if (!world->dataset || !scarp_dataset_to_degrees(
-                               world->dataset, (scarp_vec2){size_m.x / 2, size_m.z / 2}, &middle)) {
-        fail(error, SCARP_BAD_INPUT,
-             "the terrain is not georeferenced; give --start X,Z in metres");
-        return false;
-    }
-    if (!scarp_dataset_from_degrees(world->dataset, (scarp_degrees){given[0], given[1]}, at_m) ||
-        isnan(scarp_terrain_height_m(world->terrain, *at_m))) {
-        fail(error, SCARP_BAD_INPUT,
-             "there is no data at latitude %g, longitude %g; the terrain's middle is at %.5f,%.5f",
-             given[0], given[1], middle.latitude_deg, middle.longitude_deg);
-        return false;
-    }
-    return true;
-}
-
-/// Finds the place that --start or --lat-lon names.
+/// Finds the place that --start names.
 static bool find_given_start(const viewer *app, scarp_vec2 *at_m, scarp_error *error) {
-    const view_settings *settings = app->settings;
     const scene *world = &app->world;
-    *at_m = (scarp_vec2){settings->start.values[0], settings->start.values[1]};
-    if (settings->start_degrees.count) {
-        return find_degrees(world, settings->start_degrees.values, at_m, error);
-    }
+    *at_m = (scarp_vec2){app->settings->start.values[0], app->settings->start.values[1]};
     if (isnan(scarp_terrain_height_m(world->terrain, *at_m))) {
         scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
         fail(error, SCARP_BAD_INPUT,
@@ -127,20 +103,23 @@ static bool find_given_start(const viewer *app, scarp_vec2 *at_m, scarp_error *e
 /// The command line comes first, then a replay's first row, then a spot with a view.
 static bool find_start(viewer *app, tick_input *start, scarp_error *error) {
     const view_settings *settings = app->settings;
-    const double *given = settings->camera.values;
-    scarp_camera camera = {{given[0], given[1], given[2]}, given[3], given[4], 0, 0};
-    bool has_place = settings->start.count || settings->start_degrees.count;
+    const camera_options *given = &settings->camera;
+    bool has_start = settings->start.count;
     scarp_vec2 at_m = {0};
-    if (start->teleports && !has_place && !settings->camera.count) {
+    if (start->teleports && !has_start && !camera_options_have_place(given)) {
         return true;
     }
-    if (!settings->camera.count &&
-        ((has_place && !find_given_start(app, &at_m, error)) ||
-         !viewpoint_on_foot(&app->world, has_place ? &at_m : NULL, &camera, error))) {
+    if ((has_start && !find_given_start(app, &at_m, error)) ||
+        (!camera_options_have_place(given) &&
+         !viewpoint_on_foot(&app->world, has_start ? &at_m : NULL, &app->world.view.camera,
+                            error)) ||
+        !camera_options_apply(given, &app->world, &app->reporter, error)) {
         return false;
     }
+    scarp_camera camera = app->world.view.camera;
+    app->is_anchored = given->place.given;
     start->teleport_m = camera.eye_m;
-    start->teleport_m.y = settings->camera.count ? camera.eye_m.y - EYE_HEIGHT_M : NAN;
+    start->teleport_m.y = camera_options_have_height(given) ? camera.eye_m.y - EYE_HEIGHT_M : NAN;
     if (!settings->replay) {
         double ground_m = scarp_terrain_height_m(app->world.terrain,
                                                  (scarp_vec2){camera.eye_m.x, camera.eye_m.z});
@@ -197,6 +176,7 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
         !scene_open(&app->world, &options, call, settings->headless ? NULL : title, error)) {
         return false;
     }
+    camera_options_set_lens(&settings->camera, &app->world.view);
     app->view = app->world.view;
     app->look = app->world.look;
     app->editor = editor_make(app->world.terrain, settings->scene.drawing.edits_path);

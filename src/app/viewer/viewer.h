@@ -1,6 +1,7 @@
 // The viewer's state, and its opening and closing.
 #pragma once
 
+#include "app/camera_options.h"
 #include "app/overlay/overlay.h"
 #include "app/viewer/editor.h"
 #include "app/viewer/governor.h"
@@ -10,7 +11,8 @@
 
 typedef struct view_settings {
     scene_options scene;
-    option_numbers start, start_degrees, camera;
+    camera_options camera;
+    option_numbers start;
     int braking; ///< 0 if not given, or else a `scarp_braking` plus 1.
     const char *replay, *record, *trace, *screenshot;
     double fps;
@@ -43,6 +45,7 @@ typedef struct viewer {
     double work_s;    ///< What the last frame took of the CPU or the GPU, whichever is more.
     bool shows_offer; ///< Of the edits in `recovery`.
     bool torch_out, no_vsync, wants_screenshot;
+    bool is_anchored; ///< The user named a place by its degrees, and has yet to move.
     bool quitting;
     bool may_drop_edits; ///< The user was told that they cannot be saved.
 } viewer;

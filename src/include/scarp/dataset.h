@@ -2,6 +2,7 @@
 #ifndef SCARP_DATASET_H
 #define SCARP_DATASET_H
 
+#include <scarp/globe.h>
 #include <scarp/source.h>
 
 typedef struct scarp_dataset scarp_dataset;
@@ -80,6 +81,18 @@ SCARP_API bool scarp_dataset_to_degrees(const scarp_dataset *dataset, scarp_vec2
                                         scarp_degrees *place);
 SCARP_API bool scarp_dataset_from_degrees(const scarp_dataset *dataset, scarp_degrees place,
                                           scarp_vec2 *at_m);
+
+/// How the map lies on its body around a point.
+typedef struct scarp_location {
+    scarp_degrees place;
+    double north_yaw_deg; ///< The yaw of true north.
+    scarp_globe globe;    ///< For a view whose eye is over that point.
+} scarp_location;
+
+/// Returns false if the data is not georeferenced. A point far off the terrain counts as a nearer
+/// one. It is quick enough for every frame.
+SCARP_API bool scarp_dataset_locate(const scarp_dataset *dataset, scarp_vec2 at_m,
+                                    scarp_location *location);
 
 /// A file appears whole or not at all, and never replaces the terrain that it is made from.
 typedef struct scarp_save_desc {

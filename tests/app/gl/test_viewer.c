@@ -227,7 +227,7 @@ static void a_newer_recording_and_a_start_off_the_terrain_are_refused(void **sta
     settings.start.values[0] = 65;
     assert_null(try_to_open(&error));
     assert_contains(error.message, "spans 0,0 to 64,64");
-    settings.start_degrees.count = 2;
+    settings.camera.place.given = true;
     assert_null(try_to_open(&error));
     assert_contains(error.message, "not georeferenced");
     write_text("new.csv", "t,forward,strafe,yaw,pitch,run,jump,version\n0,0,0,0,0,0,0,2\n");
@@ -329,7 +329,7 @@ static void every_panel_draws_and_a_click_on_the_minimap_goes_there(void **state
 // gdalinfo puts the middle of the file's 403 by 344 samples at this latitude and longitude.
 static void a_start_in_degrees_lands_on_the_sample_that_gdal_names(void **state) {
     (void)state;
-    settings.start_degrees = (option_numbers){2, {36.5895833, -84.2458333}};
+    settings.camera.place = (place_option){true, {36.5895833, -84.2458333}};
     settings.scene.reading = (reading_options){0};
     const char *path = SCARP_SOURCE_DIR "/data/jacksboro.tif";
     viewer *app =
