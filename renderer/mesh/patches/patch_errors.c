@@ -35,10 +35,11 @@ bool patch_errors_allocate(patch_errors *errors, level *lv, int cells) {
     bool made = errors->heights_m != NULL;
     // The last mip is about four blocks wide.
     for (int64_t block = cells; made && (block == cells || 3 * block <= size); block *= 2) {
-        int64_t side = ceil_div(size, block) + MARGIN_BLOCKS;
+        int side_bits = 32 - __builtin_clz((unsigned)(ceil_div(size, block) + MARGIN_BLOCKS - 1));
+        size_t count = (size_t)1 << 2 * side_bits;
         patch_mip *mip = &errors->mips[errors->mip_count++];
-        *mip = (patch_mip){calloc((size_t)(side * side), sizeof *mip->blocks),
-                           calloc((size_t)(side * side), sizeof *mip->diamonds), side};
+        *mip = (patch_mip){calloc(count, sizeof *mip->blocks), calloc(count, sizeof *mip->diamonds),
+                           side_bits};
         made = mip->blocks && mip->diamonds;
     }
     return made;

@@ -11,9 +11,10 @@
 enum { MAX_PATCH_CELLS = 16, MAX_PATCH_MIPS = 12 };
 
 /// A diamond is fully split once its error is this many times what starts the split. Its error is
-/// at least NESTING times any child's, so that it has finished before they start.
+/// at least PATCH_NESTING times any child's, so that it is well under way before they want to
+/// start.
 #define PATCH_MORPH_RATIO 1.12F
-#define PATCH_NESTING 1.18F
+#define PATCH_NESTING 1.05F
 
 typedef struct patch_diamond {
     float error_m;
@@ -27,7 +28,7 @@ typedef struct patch_block patch_block;
 typedef struct patch_mip {
     patch_block *blocks;
     patch_diamond *diamonds;
-    int64_t side;
+    int side_bits;
 } patch_mip;
 
 typedef struct patch_errors {
@@ -46,7 +47,8 @@ void patch_errors_free(patch_errors *errors);
 void patch_errors_update(patch_errors *errors, const level *lv, scarp_box written);
 
 static inline int64_t patch_mip_place(const patch_mip *mip, int64_t x, int64_t z) {
-    return floor_mod(z, mip->side) * mip->side + floor_mod(x, mip->side);
+    int64_t mask = (INT64_C(1) << mip->side_bits) - 1;
+    return (z & mask) << mip->side_bits | (x & mask);
 }
 
 static inline patch_diamond *patch_diamond_at(const patch_mip *mip, int64_t x, int64_t z) {

@@ -8,11 +8,11 @@ enum { MAX_SIDE_BITS = 29 };
 
 /// A diamond starts to split when its error is this many times `error_px`. The figure is set so
 /// that 99% of the pixels are within `error_px` on rough real and procedural ground.
-#define ERROR_ALLOWANCE 1.0F
+#define ERROR_ALLOWANCE 0.93F
 
 /// However flat the ground, no diamond's radius is more than this share of its LOD distance. With
 /// ranges of at least LEAST_RANGE_PATCHES, that keeps a patch from reaching into two blends.
-#define WIDEST_RADIUS 0.33F
+#define WIDEST_RADIUS 0.38F
 #define LEAST_RANGE_PATCHES 9
 
 /// A child's morph is at most this many times what its parents' are past 1.
@@ -83,12 +83,14 @@ void patch_lod_start(patch_lod *lod, const mesh_input *input, const patch_errors
     lod->allowance_per_rad =
         view->focal_px * view->exaggeration / (view->error_px * ERROR_ALLOWANCE);
     lod->lod_per_unit = lod_most_change_m(&lod->ranges.metric, finest->spacing_m);
+    lod->last_range = 0;
     memset(lod->cache, 0, sizeof lod->cache); // No diamond is centred on (0, 0).
 }
 
 /// A level's values for the diamond that reaches `1 << bits` from its centre, relative to the eye.
 /// One that the level has none for has an infinite error.
-static patch_diamond read_level(const patch_lod *lod, int range, int32_t x, int32_t z, int bits) {
+static inline patch_diamond read_level(const patch_lod *lod, int range, int32_t x, int32_t z,
+                                       int bits) {
     const patch_level *lv = &lod->levels[range];
     int mip = bits - lod->cell_bits - range;
     scarp_box near = box_grow(lv->valid, INT64_C(1) << bits);
@@ -104,8 +106,8 @@ static patch_diamond read_level(const patch_lod *lod, int range, int32_t x, int3
 }
 
 /// A diamond's error as a share of what is allowed, from one level's values.
-static float error_ratio(const patch_lod *lod, patch_diamond values, const vec3 at_m,
-                         float radius_m) {
+static inline float error_ratio(const patch_lod *lod, patch_diamond values, const vec3 at_m,
+                                float radius_m) {
     if (!(values.min_m <= values.max_m)) {
         return 0;
     }
@@ -115,7 +117,7 @@ static float error_ratio(const patch_lod *lod, patch_diamond values, const vec3 
 }
 
 /// What a diamond asks for, before its parents limit it.
-static patch_split own_split(const patch_lod *lod, int32_t x, int32_t z, int bits) {
+static patch_split own_split(patch_lod *lod, int32_t x, int32_t z, int bits) {
     vec3 at_m = {0};
     patch_lod_position(lod, x, z, at_m);
     float half = (float)(1 << bits);
@@ -126,12 +128,8 @@ static patch_split own_split(const patch_lod *lod, int32_t x, int32_t z, int bit
     float far_m = lod_m + 2 * half * lod->lod_per_unit;
 
     // The finest level that holds all of it, unless its new vertices are finer than that level.
-    int range = 0;
     int own_level = bits - lod->cell_bits;
-    while (range < lod->ranges.count - 1 && range < own_level &&
-           far_m > lod->ranges.ranges[range].end_m) {
-        range++;
-    }
+    int range = (int)min_i64(patch_lod_range(lod, far_m), own_level);
     const lod_range *held = &lod->ranges.ranges[range];
     float least_blend = range == 0 ? lod->least_blend : -1;
     float most = FULL_MORPH;
@@ -140,7 +138,7 @@ static patch_split own_split(const patch_lod *lod, int32_t x, int32_t z, int bit
         // Only this level has its new vertices, so they are gone before it starts to blend.
         most = min_of_3(most, (held->blend_m - far_m) / (0.25F * half * lod->lod_per_unit),
                         -FULL_MORPH * least_blend);
-    } else if (range < lod->ranges.count - 1) {
+    } else if (far_m > held->blend_m || least_blend > 0) {
         blend = larger((far_m - held->blend_m) / (held->end_m - held->blend_m), least_blend);
     }
     if (most <= 0) {
@@ -156,22 +154,24 @@ static patch_split own_split(const patch_lod *lod, int32_t x, int32_t z, int bit
         values.min_m = smaller(values.min_m, next.min_m);
         values.max_m = larger(values.max_m, next.max_m);
     }
-    ratio = larger(radius * lod->lod_per_unit / (WIDEST_RADIUS * larger(near_m, TINY_M)), ratio);
+    float widest_m = WIDEST_RADIUS * larger(near_m, TINY_M);
+    if (radius * lod->lod_per_unit > widest_m) {
+        ratio = larger(radius * lod->lod_per_unit / widest_m, ratio);
+    }
     float unseen_m = range > 0 && near_m < held[-1].end_m ? lod->levels[range].unseen_m : 0;
     if (unseen_m > 0 && !(values.min_m <= values.max_m)) { // A finer level may have an island.
         values = (patch_diamond){0, lod->low_m, lod->high_m};
     }
-    return (patch_split){x, z, smaller((ratio - 1) / (PATCH_MORPH_RATIO - 1), most),
+    return (patch_split){x, z, smaller((ratio - 1) * (1 / (PATCH_MORPH_RATIO - 1)), most),
                          values.min_m - unseen_m, values.max_m + unseen_m};
 }
 
-patch_split patch_lod_split(patch_lod *lod, int32_t x, int32_t z) {
-    uint32_t hash = ((uint32_t)x * 0x9e3779b1U) ^ ((uint32_t)z * 0x85ebca77U);
-    patch_split *cached =
-        &lod->cache[(hash ^ hash >> 15) * 0x2c1b3c6dU / (UINT32_MAX / SPLIT_CACHE_SIZE + 1)];
-    if (cached->x == x && cached->z == z) {
-        return *cached;
-    }
+static inline patch_split *cache_entry(patch_lod *lod, int32_t x, int32_t z) {
+    uint64_t key = (uint64_t)(uint32_t)x << 32 | (uint32_t)z;
+    return &lod->cache[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SPLIT_CACHE_BITS)];
+}
+
+static patch_split limited_split(patch_lod *lod, int32_t x, int32_t z) {
     int bits = __builtin_ctz((unsigned)(x | z));
     int32_t half = 1 << bits;
     patch_split split = own_split(lod, x, z, bits);
@@ -179,12 +179,20 @@ patch_split patch_lod_split(patch_lod *lod, int32_t x, int32_t z) {
     // The parents are the two corners that the hypotenuse does not join.
     int32_t to_x = z & half;
     int32_t to_z = x & half;
-    bool is_square = to_x && to_z;
-    to_z = is_square && !((x ^ z) & 2 * half) ? -to_z : to_z;
-    for (int side = -1; side <= 1 && split.morph > 0 && !(is_square && half == lod->root_half);
-         side += 2) {
-        float parent = patch_lod_split(lod, x + side * to_x, z + side * to_z).morph;
-        split.morph = smaller(split.morph, PARENT_GAIN * (parent - 1));
+    bool is_square = to_x & to_z;
+    to_z = is_square & !((x ^ z) & 2 * half) ? -to_z : to_z;
+    if (split.morph > 0 && !(is_square && half == lod->root_half)) {
+        float first = patch_lod_split(lod, x + to_x, z + to_z)->morph;
+        float second = patch_lod_split(lod, x - to_x, z - to_z)->morph;
+        split.morph = smaller(split.morph, PARENT_GAIN * (smaller(first, second) - 1));
     }
-    return *cached = split;
+    return split;
+}
+
+const patch_split *patch_lod_split(patch_lod *lod, int32_t x, int32_t z) {
+    patch_split *cached = cache_entry(lod, x, z);
+    if (cached->x != x || cached->z != z) {
+        *cached = limited_split(lod, x, z);
+    }
+    return cached;
 }

@@ -24,7 +24,7 @@ typedef struct patch_level {
     float unseen_m;     ///< What finer levels may add to this one.
 } patch_level;
 
-enum { SPLIT_CACHE_SIZE = 2048 };
+enum { SPLIT_CACHE_BITS = 10 };
 
 typedef struct patch_lod {
     lod_ranges ranges; ///< Which level gives the vertices their heights.
@@ -41,14 +41,28 @@ typedef struct patch_lod {
     screen_error view;
     float exaggeration, allowance_per_rad;
     float lod_per_unit; ///< The most that a LOD distance changes over a unit of the lattice.
-    patch_split cache[SPLIT_CACHE_SIZE]; ///< Direct-mapped.
+    int last_range;     ///< Where the next search of the ranges starts.
+    patch_split cache[1 << SPLIT_CACHE_BITS]; ///< Direct-mapped.
 } patch_lod;
 
 /// `errors` has one entry for each level of heights. `selection` is started, and has ground.
 void patch_lod_start(patch_lod *lod, const mesh_input *input, const patch_errors *errors,
                      const mesh_selection *selection);
 
-patch_split patch_lod_split(patch_lod *lod, int32_t x, int32_t z);
+/// The diamond that is centred on (x, z). The result lasts until the next call.
+const patch_split *patch_lod_split(patch_lod *lod, int32_t x, int32_t z);
+
+/// The first range that reaches a LOD distance.
+static inline int patch_lod_range(patch_lod *lod, float distance_m) {
+    int range = lod->last_range;
+    while (distance_m > lod->ranges.ranges[range].end_m) {
+        range++;
+    }
+    while (range > 0 && distance_m <= lod->ranges.ranges[range - 1].end_m) {
+        range--;
+    }
+    return lod->last_range = range;
+}
 
 /// In metres from the eye. shaders/mesh/patch.glsl does the same.
 static inline void patch_lod_position(const patch_lod *lod, int32_t x, int32_t z, vec3 at_m) {

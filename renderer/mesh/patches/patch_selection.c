@@ -24,33 +24,27 @@ static bool reserve(patch_selection *self, uint32_t capacity) {
     return self->capacity > 0;
 }
 
-/// `corners_m` are at the middle of the patch's heights, which reach `slack_m` above and below.
-static void add_patch(patch_selection *self, node leaf, float morph, const vec3 corners_m[3],
-                      float slack_m) {
+/// `heights` encloses the patch's surface.
+static void add_patch(patch_selection *self, node leaf, float morph, const patch_split *heights) {
     if (self->count++ >= self->capacity) {
         return;
     }
-    const patch_lod *lod = &self->lod;
-    vec3 centre_m;
-    glm_vec3_center((float *)corners_m[1], (float *)corners_m[2], centre_m);
+    patch_lod *lod = &self->lod;
+    vec3 centre_m = {0};
+    patch_lod_position(lod, heights->x, heights->z, centre_m);
     float radius =
         (float)(abs(leaf.leg_x) | abs(leaf.leg_z)) * (leaf.leg_x && leaf.leg_z ? 1 : GLM_SQRT1_2f);
-    float near_m = lod_distance_m(&lod->ranges.metric, centre_m) - radius * lod->lod_per_unit;
-    int range = 0;
-    while (range < lod->ranges.count - 1 && near_m > lod->ranges.ranges[range].end_m) {
-        range++;
-    }
+    int range = patch_lod_range(lod, lod_distance_m(&lod->ranges.metric, centre_m) -
+                                         radius * lod->lod_per_unit);
 
-    // The distance is convex, so it is greatest at a corner of the prism around the patch.
+    // The levels that shade it go by the cylinder around it.
     const lod_metric *metric = &self->sorting.selection->heights.metric;
-    float above_m = fabsf(centre_m[1] - metric->focus_m[1]);
-    float far_m = 0;
-    for (int i = 0; i < 3; i++) {
-        vec3 top_m = {corners_m[i][0], metric->focus_m[1] + above_m + slack_m, corners_m[i][2]};
-        far_m = larger(far_m, lod_distance_m(metric, top_m));
-    }
-    centre_m[1] = metric->focus_m[1] + larger(above_m - slack_m, 0);
-    near_m = lod_distance_m(metric, centre_m) - radius * self->shading_per_unit;
+    float below_m = heights->low_m - metric->focus_m[1];
+    float above_m = heights->high_m - metric->focus_m[1];
+    centre_m[1] = metric->focus_m[1] + max_of_3(below_m, -above_m, 0);
+    float near_m = lod_distance_m(metric, centre_m) - radius * self->shading_per_unit;
+    centre_m[1] = metric->focus_m[1] + larger(-below_m, above_m);
+    float far_m = lod_distance_m(metric, centre_m) + radius * self->shading_per_unit;
 
     int bits = lod->cell_bits;
     self->found[self->count - 1] =
@@ -58,33 +52,36 @@ static void add_patch(patch_selection *self, node leaf, float morph, const vec3 
                       batcher_add(&self->sorting, larger(near_m, 0), far_m, range)};
 }
 
+static int test_node(const patch_selection *self, node own, const patch_split *heights,
+                     int crosses) {
+    float slack_m = 0.5F * (heights->high_m - heights->low_m);
+    vec3 corners_m[3];
+    patch_lod_position(&self->lod, own.x, own.z, corners_m[0]);
+    patch_lod_position(&self->lod, own.x + own.leg_x, own.z + own.leg_z, corners_m[1]);
+    patch_lod_position(&self->lod, own.x + own.leg_z, own.z - own.leg_x, corners_m[2]);
+    corners_m[0][1] = corners_m[1][1] = corners_m[2][1] = heights->low_m + slack_m;
+    return frustum_test(&self->limits, (const vec3 *)corners_m, slack_m, crosses);
+}
+
 /// `parent` is the split that made the node.
 static void visit(patch_selection *self, node own, const patch_split *parent, int crosses) {
     patch_lod *lod = &self->lod;
     // From the apex to the middle of the hypotenuse.
-    int32_t in_x = (own.leg_x + own.leg_z) / 2;
-    int32_t in_z = (own.leg_z - own.leg_x) / 2;
-    patch_split split = {.low_m = parent->low_m, .high_m = parent->high_m};
-    if ((abs(in_x) | abs(in_z)) >> lod->cell_bits) {
-        split = patch_lod_split(lod, own.x + in_x, own.z + in_z);
-        split.low_m = larger(split.low_m, parent->low_m);
-        split.high_m = smaller(split.high_m, parent->high_m);
+    int32_t in_x = (own.leg_x + own.leg_z) >> 1;
+    int32_t in_z = (own.leg_z - own.leg_x) >> 1;
+    patch_split split = {own.x + in_x, own.z + in_z, 0, parent->low_m, parent->high_m};
+    if (parent->morph > 1 && (abs(in_x) | abs(in_z)) >> lod->cell_bits) {
+        const patch_split *found = patch_lod_split(lod, split.x, split.z);
+        split.morph = found->morph;
+        split.low_m = larger(found->low_m, split.low_m);
+        split.high_m = smaller(found->high_m, split.high_m);
     }
-    if (!(split.low_m <= split.high_m)) {
-        return;
-    }
-    float slack_m = 0.5F * (split.high_m - split.low_m);
-    vec3 corners_m[3];
-    patch_lod_position(lod, own.x, own.z, corners_m[0]);
-    patch_lod_position(lod, own.x + own.leg_x, own.z + own.leg_z, corners_m[1]);
-    patch_lod_position(lod, own.x + own.leg_z, own.z - own.leg_x, corners_m[2]);
-    corners_m[0][1] = corners_m[1][1] = corners_m[2][1] = split.low_m + slack_m;
-    crosses = crosses ? frustum_test(&self->limits, (const vec3 *)corners_m, slack_m, crosses) : 0;
-    if (crosses == CULLED) {
+    crosses = crosses ? test_node(self, own, &split, crosses) : 0;
+    if (!(split.low_m <= split.high_m) || crosses == CULLED) {
         return;
     }
     if (!(split.morph > 0)) {
-        add_patch(self, own, parent->morph, (const vec3 *)corners_m, slack_m);
+        add_patch(self, own, parent->morph, &split);
         return;
     }
     // The first child lies along the first leg. The one on the eye's side goes first.
@@ -98,7 +95,7 @@ static void visit(patch_selection *self, node own, const patch_split *parent, in
 static void visit_roots(patch_selection *self, const mesh_selection *selection) {
     const patch_lod *lod = &self->lod;
     scarp_box valid = lod->levels[lod->ranges.count - 1].valid;
-    patch_split all = {.morph = 1, .low_m = selection->low_m, .high_m = selection->high_m};
+    patch_split all = {.morph = 2, .low_m = selection->low_m, .high_m = selection->high_m};
     int32_t side = 2 * lod->root_half;
     self->count = 0;
     batcher_start(&self->sorting, selection);

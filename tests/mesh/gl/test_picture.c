@@ -67,11 +67,11 @@ static void the_surface_is_within_the_asked_error_of_the_data(void **state) {
                           standing(&ground, 22000, 16000, 15000, 0, -90)};
     int triangles[2] = {0};
     for (size_t i = 0; i < sizeof views / sizeof views[0]; i++) {
-        for (int error_px = 1; error_px <= 2; error_px++) {
-            views[i].error_px = error_px;
+        for (int coarse = 0; coarse < 2; coarse++) {
+            views[i].error_px = coarse ? 1 : 0.4;
             shot_take(&first, renderer, views[i]);
-            assert_true_to(&first, &ground, error_px);
-            triangles[error_px - 1] += scarp_renderer_stats(renderer).triangles;
+            assert_true_to(&first, &ground, views[i].error_px);
+            triangles[coarse] += scarp_renderer_stats(renderer).triangles;
         }
     }
     assert_true(triangles[1] < triangles[0]);
