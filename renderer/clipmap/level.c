@@ -2,6 +2,7 @@
 
 enum {
     MIN_SIZE_TEXELS = 16,
+    FITTED_STEP_TEXELS = 128, ///< Keeps half of a size a whole number of its window's steps.
     STEPS_PER_WINDOW = 64,    ///< Columns 16 texels wide upload at half the cost of those 4 wide.
     PIECE_WIDTH_TEXELS = 256, ///< Sources work in tiles, so squarish pieces suit them best.
     EDIT_SPREAD_TEXELS = 2,   ///< How much further an edit may reach in a filtered level.
@@ -14,16 +15,18 @@ level level_make(const scarp_source *source, int number) {
                    .extent = scarp_source_extent(source, number)};
 }
 
-static scarp_box padded(scarp_box extent, int size_texels) {
-    int64_t block = level_block_texels(size_texels);
+static scarp_box padded(const level *lv, int size_texels) {
+    scarp_box extent = lv->extent;
+    int64_t block = lv->is_unpadded ? 1 : level_block_texels(size_texels);
     extent.max.x = ceil_div(extent.max.x - 1, block) * block + 1;
     extent.max.z = ceil_div(extent.max.z - 1, block) * block + 1;
     return extent;
 }
 
 int level_fitted_size(const level *lv, int size_texels) {
-    for (int size = MIN_SIZE_TEXELS; size < size_texels; size *= 2) {
-        scarp_box whole = padded(lv->extent, size);
+    for (int size = MIN_SIZE_TEXELS; size < size_texels;
+         size += lv->is_unpadded && size > FITTED_STEP_TEXELS ? FITTED_STEP_TEXELS : size) {
+        scarp_box whole = padded(lv, size);
         if (box_width(whole) <= size && box_height(whole) <= size) {
             return size;
         }
@@ -32,7 +35,7 @@ int level_fitted_size(const level *lv, int size_texels) {
 }
 
 scarp_box level_padded_extent(const level *lv) {
-    return padded(lv->extent, lv->bounds.size_texels);
+    return padded(lv, lv->bounds.size_texels);
 }
 
 scarp_texel level_texel_at(const level *lv, scarp_vec2 at_m) {

@@ -37,6 +37,7 @@ typedef struct level {
     int number;
     scarp_vec2 spacing_m, origin_m;
     scarp_box extent;
+    bool is_unpadded; ///< A window that holds the extent needs no padding, nor a power of two.
 
     bool active;    ///< The view needs it, so it follows the eye.
     float presence; ///< Falls from 1 to 0 before the level stops being active.
@@ -63,7 +64,7 @@ level level_make(const scarp_source *source, int number);
 /// The size that the level takes when windows have `size_texels`: less if its extent is small.
 int level_fitted_size(const level *lv, int size_texels);
 
-/// The extent, rounded up to the blocks that the mesh's errors are kept for.
+/// The extent, rounded up to the blocks that the CPU mesh's errors are kept for.
 scarp_box level_padded_extent(const level *lv);
 
 /// Half the side of the largest such block, in a level of this size.

@@ -212,6 +212,9 @@ static void select_coarser(const level_needs *needs, clipmap *map, int top, int 
 }
 
 void select_levels(const level_needs *needs, clipmap *map) {
+    for (int i = 0; i < map->level_count; i++) {
+        map->levels[i].is_unpadded = needs->sizes.is_unpadded;
+    }
     int sizes[] = {procedural_size(needs), 0};
     sizes[1] = map->source.cols == 0 ? sizes[0] : data_size(needs, map);
     bool is_orthographic = needs->view->orthographic_m > 0;

@@ -7,6 +7,7 @@
 typedef struct size_rule {
     int least_texels;
     bool has_half_steps; ///< One and a half times a power of two will do too.
+    bool is_unpadded;    ///< As in a level.
 } size_rule;
 
 typedef struct level_needs {

@@ -149,7 +149,8 @@ terrain_mesh *patch_mesh_create(int size_texels, const clipmap *heights,
     }
     self->base.ops = &OPS;
     self->base.features = WITH_PATCHES;
-    self->base.sizes = (size_rule){PATCHES_PER_WINDOW * MAX_PATCH_CELLS, .has_half_steps = true};
+    self->base.sizes = (size_rule){PATCHES_PER_WINDOW * MAX_PATCH_CELLS, .has_half_steps = true,
+                                   .is_unpadded = true};
     self->heights = heights;
     self->textures = textures;
     self->cells = size_texels ? (int)min_i64(size_texels / PATCHES_PER_WINDOW, MAX_PATCH_CELLS)
