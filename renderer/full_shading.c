@@ -6,13 +6,14 @@
 #include "gl/state.h"
 #include "scatter/scatter.h"
 #include "shading/sky.h"
+#include "shading/surveyor.h"
 #include "shading/terrain_pass.h"
 #include "shading/water.h"
 
 #include <stdlib.h>
 
 struct full_shading {
-    survey heights;
+    surveyor heights;
     bool has_true_timers;
     int64_t budget_texels;
     GLuint framebuffer;
@@ -30,9 +31,12 @@ static const float PAPER[] = {0.9F, 0.92F, 0.94F, 1};
 
 full_shading *full_shading_create(const scarp_source *heights, program_store *programs) {
     full_shading *self = calloc(1, sizeof *self);
+    if (self && !surveyor_init(&self->heights, heights)) {
+        free(self);
+        return NULL;
+    }
     if (self) {
         shading_context *ctx = &self->context;
-        self->heights = survey_source(heights);
         self->budget_texels = FIRST_BUDGET_TEXELS;
         self->has_true_timers = !state_is_software();
         ctx->programs.store = programs;
@@ -46,6 +50,7 @@ full_shading *full_shading_create(const scarp_source *heights, program_store *pr
 void full_shading_destroy(full_shading *self) {
     if (self) {
         shading_context *ctx = &self->context;
+        surveyor_free(&self->heights);
         procedural_textures_free(&ctx->textures);
         material_cache_free(&ctx->materials);
         scene_light_free(&ctx->light);
@@ -93,26 +98,6 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     return baked_all;
 }
 
-// Whether the source may have filled some of the survey's voids. Once there is any data, only the
-// coarsest level is watched, since finer ones get strips all the time.
-static bool is_stale(const survey *heights, const clipmap *map) {
-    for (int i = map->level_count - 1; i >= 0 && heights->without_data > 0; i--) {
-        const level *lv = &map->levels[i];
-        if (lv->fresh_count > 0 || (lv->active && heights->with_data > 0)) {
-            return lv->fresh_count > 0;
-        }
-    }
-    return false;
-}
-
-// Edits must not move the snow line, so a new survey counts only if it has more data.
-static void update_survey(survey *heights, const clipmap *map) {
-    if (is_stale(heights, map)) {
-        survey again = survey_source(&map->source);
-        *heights = again.with_data > heights->with_data ? again : *heights;
-    }
-}
-
 static bool has_ground(const shading_context *ctx) {
     return ctx->materials.finest <= ctx->materials.coarsest;
 }
@@ -122,7 +107,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     shading_context *ctx = &self->context;
     program_cache_forget_bindings(&ctx->programs);
     ctx->programs.is_linear = frm->is_linear;
-    update_survey(&self->heights, &frm->heights->map);
+    surveyor_update(&self->heights, &frm->heights->map, wait);
     material_cache_invalidate(&ctx->materials, &frm->heights->map);
     if (frm->look.shading != SCARP_SHADING_FULL) {
         scatter_update(&self->plants, ctx, frm, wait, error);
@@ -131,7 +116,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     scarp_error own_error = {0};
     error = error ? error : &own_error;
     ctx->quality = quality_of(frm->look.quality);
-    ctx->land = biome_choose(&frm->look, &self->heights);
+    ctx->land = biome_choose(&frm->look, &self->heights.found);
     scene_light_update_sky(&ctx->light, &ctx->programs, frm, &ctx->land);
     if (!bake(self, frm, wait, error)) {
         return error->status;
@@ -145,7 +130,8 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
 }
 
 bool full_shading_is_behind(const full_shading *self) {
-    return self->context.materials.behind || scatter_is_behind(self->plants);
+    return !self->heights.has_read || self->context.materials.behind ||
+           scatter_is_behind(self->plants);
 }
 
 /// Binds what every pass may read.

@@ -1,5 +1,7 @@
 #include "clipmap/clipmap.h"
 
+#include "base/source_calls.h"
+
 #include <stdlib.h>
 
 enum {
@@ -21,6 +23,7 @@ scarp_status clipmap_init(clipmap *map, stream_desc stream, clipmap_sink sink, s
             break;
         }
     }
+    stream.coarsest_level = map->levels[map->level_count - 1].number;
     map->workers = stream_workers_create(&stream, error);
     return map->workers ? SCARP_OK : SCARP_NO_MEMORY;
 }
@@ -31,17 +34,16 @@ void clipmap_free(clipmap *map) {
 }
 
 void clipmap_begin(clipmap *map) {
-    scarp_area area_m = {0};
-    bool edited =
-        map->source.changed && map->source.changed(map->source.user, &map->revision, &area_m);
+    scarp_area areas_m[CHANGED_AREAS];
+    int area_count = source_changed_areas(&map->source, &map->revision, areas_m, CHANGED_AREAS);
     for (int i = 0; i < map->level_count; i++) {
         level *lv = &map->levels[i];
         lv->arrived = (scarp_strips){0};
         lv->fresh_count = 0;
         int needed_texels = lv->active ? lv->wanted.size_texels : 0;
         lv->idle_updates = lv->bounds.size_texels > needed_texels ? lv->idle_updates + 1 : 0;
-        if (edited) {
-            level_mark_edited(lv, area_m);
+        for (int j = 0; j < area_count; j++) {
+            level_mark_edited(lv, areas_m[j]);
         }
     }
 }
@@ -74,7 +76,7 @@ static void hand_out(clipmap *map, level *lv) {
     for (;;) {
         scarp_box box = level_next_piece(lv, map->piece_texels);
         if (box_is_empty(box) ||
-            !stream_workers_submit(map->workers, lv->number, scarp_bounds_wrap(&lv->bounds, box))) {
+            !stream_workers_submit(map->workers, lv->number, &lv->bounds, box)) {
             return;
         }
         level_hand_out(lv, box);
@@ -121,11 +123,17 @@ static scarp_status resize(clipmap *map, int index, int size_texels, scarp_error
     return status;
 }
 
+/// Whether what a level holds and waits for is of no more use.
+static bool is_obsolete(const clipmap *map, const level *lv) {
+    return lv->bounds.size_texels > 0 &&
+           (((lv->active || level_is_busy(lv)) && level_has_jumped(lv)) ||
+            (!lv->active && stream_workers_is_late(map->workers, lv->number)));
+}
+
 scarp_status clipmap_follow(clipmap *map, bool wait, scarp_error *error) {
     // First, so that their buffers are free for the coarsest level.
     for (level *lv = map->levels; lv < map->levels + map->level_count; lv++) {
-        if (lv->bounds.size_texels > 0 && (lv->active || level_is_busy(lv)) &&
-            level_has_jumped(lv)) {
+        if (is_obsolete(map, lv)) {
             level_abandon(lv, stream_workers_cancel(map->workers, lv->number));
         }
     }
@@ -146,9 +154,11 @@ scarp_status clipmap_follow(clipmap *map, bool wait, scarp_error *error) {
         bool started = lv->active && !level_is_busy(lv) && level_follow(lv);
         hand_out(map, lv);
         if (started) {
+            stream_workers_trim(map->workers, lv->number, scarp_bounds_window(&lv->bounds));
             prefetch_ahead(map, lv);
         }
     }
+    stream_workers_run(map->workers, wait);
     return SCARP_OK;
 }
 
@@ -161,6 +171,10 @@ static size_t piece_bytes(const piece *filled) {
 }
 
 size_t clipmap_collect(clipmap *map, size_t budget_bytes) {
+    int number = 0;
+    for (scarp_box box; stream_workers_take_improved(map->workers, &number, &box);) {
+        level_mark_stale(&map->levels[number - map->source.finest_level], box);
+    }
     size_t sent_bytes = 0;
     for (;;) {
         const piece *filled = stream_workers_peek(map->workers);
@@ -190,20 +204,23 @@ int clipmap_coarsest(const clipmap *map) {
     return index;
 }
 
-bool clipmap_is_busy(const clipmap *map) {
-    for (int i = 0; i < map->level_count; i++) {
-        if (level_is_busy(&map->levels[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool clipmap_is_loaded(const clipmap *map) {
     for (int i = 0; i < map->level_count; i++) {
-        if (map->levels[i].active && !level_is_loaded(&map->levels[i])) {
+        const level *lv = &map->levels[i];
+        if (lv->active &&
+            (!level_is_loaded(lv) || stream_workers_is_late(map->workers, lv->number))) {
             return false;
         }
     }
     return true;
+}
+
+scarp_status clipmap_check_coarsest(const clipmap *map, scarp_error *error) {
+    int index = map->level_count - 1;
+    while (index > 0 && !map->levels[index].active) {
+        index--;
+    }
+    const level *top = &map->levels[index];
+    return level_is_busy(top) && !level_is_loaded(top) ? stream_workers_failure(map->workers, error)
+                                                       : SCARP_OK;
 }

@@ -47,8 +47,9 @@ size_t clipmap_collect(clipmap *map, size_t budget_bytes);
 /// The index of the coarsest level that can be drawn, or -1.
 int clipmap_coarsest(const clipmap *map);
 
-/// Whether any level is waiting for texels.
-bool clipmap_is_busy(const clipmap *map);
-
-/// Whether every active level is loaded.
+/// Whether every active level is loaded, with nothing late and no stand-in.
 bool clipmap_is_loaded(const clipmap *map);
+
+/// After a wait for all that will come: fails, with the source's reason, if the coarsest active
+/// level lacks ground, since nothing else can stand in for that.
+scarp_status clipmap_check_coarsest(const clipmap *map, scarp_error *error);

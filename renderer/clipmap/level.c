@@ -142,7 +142,7 @@ bool level_is_loaded(const level *lv) {
     int64_t slack = (int64_t)(LEVEL_SLACK * lv->bounds.size_texels) + lv->bounds.multiple_texels;
     scarp_box needed =
         box_intersect(box_grow(scarp_bounds_window(&lv->bounds), -slack), lv->extent);
-    bool awaits_edit = !box_is_empty(lv->edited) || (level_is_busy(lv) && lv->pending.has_edit);
+    bool awaits_edit = lv->edited.count > 0 || (level_is_busy(lv) && lv->pending.has_edit);
     return !box_is_empty(lv->valid) && box_equals(box_intersect(needed, lv->valid), needed) &&
            !awaits_edit && lv->bounds.size_texels >= lv->wanted.size_texels;
 }
@@ -157,6 +157,7 @@ void level_abandon(level *lv, int cancelled) {
     lv->pending.next_box = lv->pending.box_count;
     lv->pending.pieces_out -= cancelled;
     lv->valid = (scarp_box){0};
+    lv->edited.count = 0;
 }
 
 bool level_follow(level *lv) {
@@ -171,13 +172,16 @@ bool level_follow(level *lv) {
     if (!box_equals(lv->valid, box_intersect(strips.untouched, lv->extent))) {
         box_subtract(window, lv->valid, missing); // The window has grown.
     }
-    scarp_box edited = box_intersect(lv->edited, lv->valid);
-    lv->edited = (scarp_box){0};
-    lv->pending = (transfer){.strips = strips, .has_edit = !box_is_empty(edited)};
+    lv->pending = (transfer){.strips = strips};
     for (int i = 0; i < 4; i++) {
         add_box(&lv->pending, box_intersect(missing[i], lv->extent));
     }
-    add_box(&lv->pending, edited);
+    for (int i = 0; i < lv->edited.count; i++) {
+        scarp_box edited = box_intersect(lv->edited.boxes[i], lv->valid);
+        lv->pending.has_edit |= !box_is_empty(edited);
+        add_box(&lv->pending, edited);
+    }
+    lv->edited.count = 0;
     lv->pending.next = lv->pending.boxes[0].min;
     return lv->pending.box_count > 0;
 }
@@ -217,6 +221,9 @@ void level_piece_arrived(level *lv, float error_m) {
 
 void level_mark_edited(level *lv, scarp_area area_m) {
     scarp_box box = {level_texel_at(lv, area_m.min), level_texel_at(lv, area_m.max)};
-    box = box_grow(box, EDIT_SPREAD_TEXELS + 1);
-    lv->edited = box_enclose(lv->edited, box_intersect(box, scarp_bounds_window(&lv->bounds)));
+    level_mark_stale(lv, box_grow(box, EDIT_SPREAD_TEXELS + 1));
+}
+
+void level_mark_stale(level *lv, scarp_box box) {
+    box_list_add(&lv->edited, box_intersect(box, scarp_bounds_window(&lv->bounds)));
 }

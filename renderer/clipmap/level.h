@@ -1,19 +1,19 @@
 // One clipmap level: a window onto a source, and the transfer that brings it up to date.
 //
-// A transfer starts with a move of the bounds. Its strips, and any edited box, are handed out in
+// A transfer starts with a move of the bounds. Its strips, and any edited boxes, are handed out in
 // pieces; when the last piece has arrived, the whole window is valid again. Meanwhile `valid` is
 // only what the move left untouched, so a reader never sees a stale texel.
 #pragma once
 
-#include "base/box.h"
+#include "base/box_list.h"
 #include "base/triangle.h"
 #include "clipmap/height_grid.h"
 
 #include <scarp/bounds.h>
 #include <scarp/source.h>
 
-/// Two strips, or four around what a larger window kept, and an edited box.
-enum { TRANSFER_BOXES = 5 };
+/// Two strips, or four around what a larger window kept, and the edited boxes.
+enum { TRANSFER_BOXES = 4 + BOX_LIST_LIMIT };
 
 /// This share of a window's size, at each edge, is not used for shading, so that the picture does
 /// not change as the window steps or lags a little behind the eye.
@@ -49,7 +49,7 @@ typedef struct level {
 
     scarp_bounds bounds; ///< Its size is 0 while the level has no storage.
     scarp_box valid;     ///< The texels that hold the source's data.
-    scarp_box edited;    ///< Changed in the source, and not yet part of a transfer.
+    box_list edited;     ///< Changed in the source, and not yet part of a transfer.
     float error_m;       ///< The most that finer levels add to any texel since the last jump.
     transfer pending;
     height_grid heights;
@@ -120,3 +120,6 @@ void level_piece_arrived(level *lv, float error_m);
 
 /// Notes that the source has changed in an area.
 void level_mark_edited(level *lv, scarp_area area_m);
+
+/// Has a box filled again by the next transfer.
+void level_mark_stale(level *lv, scarp_box box);

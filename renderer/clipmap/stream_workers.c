@@ -1,13 +1,33 @@
 #include "clipmap/stream_workers.h"
 
-#include "base/box.h"
+#include "base/box_list.h"
+#include "base/clock.h"
+#include "base/source_calls.h"
+#include "base/source_limits.h"
 #include "base/status.h"
 #include "base/thread_pool.h"
+#include "clipmap/box_request.h"
 
 #include <SDL_mutex.h>
 #include <stdlib.h>
 
-enum { SLOT_COUNT = 48, HINT_COUNT = 32 };
+enum {
+    BUFFER_COUNT = 48,
+    JOB_COUNT = 2048,
+    HINT_COUNT = 32,
+    /// No level may have more, so that one that is held up leaves jobs for the others.
+    LEVEL_PIECES = 128,
+    LEVEL_STAND_INS = 64,
+    /// For each thread that may compute, two more take over from fills that block.
+    THREADS_PER_WORKER = 3,
+    WAIT_STEP_MS = 5,
+};
+
+/// A fill that has taken this long is taken to be blocked, and not to use a core.
+#define BLOCKED_MS 250.0
+
+/// A late piece holds up its whole transfer, so after this long coarser ground stands in for it.
+#define LATE_MS 500.0
 
 /// How steep the ground may be between two texels of a source that cannot say.
 #define CAUTIOUS_SLOPE 4
@@ -15,7 +35,28 @@ enum { SLOT_COUNT = 48, HINT_COUNT = 32 };
 /// A height beyond this is taken as no data, which keeps all arithmetic on heights finite.
 #define MAX_HEIGHT_M 1e9F
 
-typedef enum slot_state { SLOT_FREE, SLOT_QUEUED, SLOT_FILLING, SLOT_FILLED } slot_state;
+/// One bit each, so that they make sets.
+typedef enum job_state {
+    JOB_FREE = 0,
+    JOB_LATE = 1 << 0,     ///< The source has not yet said that it is ready.
+    JOB_QUEUED = 1 << 1,   ///< Waits for a thread and a buffer.
+    JOB_FILLING = 1 << 2,  ///< Only its thread may touch it.
+    JOB_FILLED = 1 << 3,   ///< Waits to be collected.
+    JOB_STAND_IN = 1 << 4, ///< Was filled from a coarser level. The source is still asked.
+    JOB_IMPROVED = 1 << 5, ///< The source now has better ground than that.
+    JOB_DROPPED = 1 << 6,  ///< The source is yet to be told.
+} job_state;
+
+enum { JOB_ASKED = JOB_LATE | JOB_STAND_IN };
+#define ALL_LEVELS UINT64_MAX
+
+typedef struct job {
+    job_state state;
+    box_request request;
+    int64_t distance_texels; ///< From the middle of its window.
+    double since_ms;         ///< When it was submitted, or its fill began.
+    piece output;
+} job;
 
 typedef struct hint {
     int level;
@@ -24,30 +65,64 @@ typedef struct hint {
 
 struct stream_workers {
     scarp_source source;
-    bool are_heights;
-    size_t piece_bytes;
+    stream_desc desc;
     unsigned char *buffers;
     thread_pool *pool;
 
-    SDL_mutex *lock; ///< Guards all that follows.
-    SDL_cond *piece_filled;
-    piece pieces[SLOT_COUNT];
-    slot_state states[SLOT_COUNT];
+    SDL_mutex *lock; ///< Guards all that follows. Never held in a call to the source.
+    SDL_cond *has_news;
+    job jobs[JOB_COUNT];
+    job *end; ///< All from here on are free.
+    void *free_buffers[BUFFER_COUNT];
+    int free_buffer_count;
     hint hints[HINT_COUNT];
     int hint_count;
-    bool prefetching; ///< Only one thread at a time, so that hints cannot hold up fills.
+    bool prefetching, asking; ///< One thread at a time, so that neither can hold up fills.
+    bool wants_asking, is_waited_for, stopping;
+    scarp_error failure; ///< The source's latest.
 };
 
-/// The slot of the coarsest piece in `state`, or -1.
-static int coarsest(const stream_workers *self, slot_state state) {
-    int best = -1;
-    for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        if (self->states[slot] == state &&
-            (best < 0 || self->pieces[slot].level > self->pieces[best].level)) {
-            best = slot;
+/// Coarsest first, then nearest first.
+static int compare_urgency(const void *a, const void *b) {
+    const job *first = *(job *const *)a;
+    const job *second = *(job *const *)b;
+    return first->request.level != second->request.level
+               ? second->request.level - first->request.level
+               : (int)(first->distance_texels - second->distance_texels);
+}
+
+static uint64_t level_bit(int level) {
+    return UINT64_C(1) << (level - FINEST_LEVEL);
+}
+
+static bool is_among(const job *each, int states, uint64_t levels) {
+    return ((int)each->state & states) && (level_bit(each->request.level) & levels);
+}
+
+/// The most urgent job in any of `states` on any of `levels`, or NULL.
+static job *find(stream_workers *self, int states, uint64_t levels) {
+    job *best = NULL;
+    for (job *each = self->jobs; each < self->end; each++) {
+        if (is_among(each, states, levels) && (!best || compare_urgency(&each, &best) < 0)) {
+            best = each;
         }
     }
     return best;
+}
+
+static void free_buffer(stream_workers *self, job *done) {
+    if (done->output.texels) {
+        self->free_buffers[self->free_buffer_count++] = done->output.texels;
+        done->output.texels = NULL;
+    }
+}
+
+static void free_job(stream_workers *self, job *done) {
+    free_buffer(self, done);
+    done->state = JOB_FREE;
+    while (self->end > self->jobs && self->end[-1].state == JOB_FREE) {
+        self->end--;
+    }
 }
 
 /// Asked here and not by the frame, since a source may have to read a disk to answer.
@@ -71,108 +146,284 @@ static void void_absurd_heights(float *heights_m, int64_t count) {
     }
 }
 
-static void fill_slot(stream_workers *self, int slot) {
-    piece *job = &self->pieces[slot];
-    self->states[slot] = SLOT_FILLING;
-    SDL_UnlockMutex(self->lock);
-    void *texels = self->buffers + (size_t)slot * self->piece_bytes;
-    for (int i = 0; i < job->wrapped.count; i++) {
-        scarp_box box = job->wrapped.regions[i].world;
-        self->source.fill(self->source.user, job->level, box, texels);
-        if (self->are_heights) {
+static void fill_piece(const stream_workers *self, piece *output, int ready_level) {
+    const scarp_source *source = &self->source;
+    bool are_heights = self->desc.are_heights;
+    void *texels = output->texels;
+    for (int i = 0; i < output->wrapped.count; i++) {
+        scarp_box box = output->wrapped.regions[i].world;
+        if (ready_level > output->level) {
+            source_fill_stand_in(source, are_heights, output->level, box, ready_level, texels);
+        } else {
+            source->fill(source->user, output->level, box, texels);
+        }
+        if (are_heights) {
             void_absurd_heights(texels, box_area(box));
-            job->error_m = fmaxf(job->error_m, error_of(&self->source, job->level, box));
+        }
+        if (are_heights && ready_level == output->level) {
+            output->error_m = fmaxf(output->error_m, error_of(source, output->level, box));
         }
         texels = (unsigned char *)texels + box_area(box) * TEXEL_BYTES;
     }
-    SDL_LockMutex(self->lock);
-    self->states[slot] = SLOT_FILLED;
-    SDL_CondSignal(self->piece_filled);
 }
 
-static void pass_hint(stream_workers *self) {
+/// A level with a blocked fill gets no more threads, since its next fill would likely block too.
+static job *next_to_fill(stream_workers *self, double now_ms) {
+    int computing = 0;
+    uint64_t blocked_levels = 0;
+    for (const job *each = self->jobs; each < self->end; each++) {
+        if (each->state == JOB_FILLING && now_ms - each->since_ms > BLOCKED_MS) {
+            blocked_levels |= level_bit(each->request.level);
+        } else if (each->state == JOB_FILLING) {
+            computing++;
+        }
+    }
+    return computing < self->desc.thread_count && self->free_buffer_count > 0
+               ? find(self, JOB_QUEUED, ~blocked_levels)
+               : NULL;
+}
+
+/// Has another thread look for work, if there is any that it may start.
+static void wake_filler(stream_workers *self) {
+    if (next_to_fill(self, clock_ms())) {
+        thread_pool_post(self->pool);
+    }
+}
+
+static bool fill_next(stream_workers *self) {
+    double now_ms = clock_ms();
+    job *next = next_to_fill(self, now_ms);
+    if (!next) {
+        return false;
+    }
+    next->state = JOB_FILLING;
+    next->since_ms = now_ms;
+    next->output.texels = self->free_buffers[--self->free_buffer_count];
+    wake_filler(self);
+    SDL_UnlockMutex(self->lock);
+    // The source may have evicted the ground while the job was queued.
+    bool is_ready = box_request_is_ready(&next->request, &self->source);
+    if (is_ready) {
+        fill_piece(self, &next->output, next->request.ready_level);
+    }
+    SDL_LockMutex(self->lock);
+    next->state = is_ready ? JOB_FILLED : JOB_LATE;
+    if (!is_ready) {
+        free_buffer(self, next);
+    }
+    SDL_CondSignal(self->has_news);
+    return true;
+}
+
+static void ask_for(stream_workers *self, job *late) {
+    job before = *late;
+    double now_ms = clock_ms();
+    bool hurries =
+        late->state == JOB_LATE && !self->is_waited_for && now_ms - late->since_ms > LATE_MS;
+    scarp_error error = {0};
+    SDL_UnlockMutex(self->lock);
+    bool is_ready = box_request_ask(&before.request, &self->source, hurries, now_ms, &error);
+    SDL_LockMutex(self->lock);
+    if (error.message[0]) {
+        self->failure = error;
+    }
+    if (late->state != before.state || !box_equals(late->request.box, before.request.box)) {
+        return;
+    }
+    late->request = before.request;
+    if (is_ready) {
+        late->state = late->state == JOB_LATE ? JOB_QUEUED : JOB_IMPROVED;
+        wake_filler(self);
+    }
+}
+
+static bool is_due(const job *each, double now_ms) {
+    return each->state == JOB_DROPPED ||
+           (((int)each->state & JOB_ASKED) && each->request.due_ms <= now_ms);
+}
+
+/// Cancels before it asks, so that ground which is still wanted is at once asked for again.
+static bool ask_for_all(stream_workers *self) {
+    if (self->asking || !self->wants_asking) {
+        return false;
+    }
+    self->asking = true;
+    self->wants_asking = false;
+    for (job *dropped; (dropped = find(self, JOB_DROPPED, ALL_LEVELS));) {
+        SDL_UnlockMutex(self->lock);
+        box_request_cancel(&dropped->request, &self->source);
+        SDL_LockMutex(self->lock);
+        free_job(self, dropped);
+    }
+    job *due[JOB_COUNT];
+    size_t count = 0;
+    double now_ms = clock_ms();
+    for (job *each = self->jobs; each < self->end; each++) {
+        if (is_due(each, now_ms)) {
+            due[count++] = each;
+        }
+    }
+    qsort((void *)due, count, sizeof *due, compare_urgency);
+    for (size_t i = 0; i < count && !self->stopping; i++) {
+        if ((int)due[i]->state & JOB_ASKED) {
+            ask_for(self, due[i]);
+        }
+    }
+    self->asking = false;
+    return true;
+}
+
+static bool pass_hint(stream_workers *self) {
+    if (self->hint_count == 0 || self->prefetching || find(self, JOB_QUEUED, ALL_LEVELS)) {
+        return false;
+    }
     hint next = self->hints[--self->hint_count];
     self->prefetching = true;
     SDL_UnlockMutex(self->lock);
     self->source.prefetch(self->source.user, next.level, next.box);
     SDL_LockMutex(self->lock);
     self->prefetching = false;
+    return true;
 }
 
-/// Posted once for each piece and each hint. It does whichever is most urgent.
 static void work(void *user, int index) {
     (void)index;
     stream_workers *self = user;
     SDL_LockMutex(self->lock);
-    int slot = coarsest(self, SLOT_QUEUED);
-    if (slot >= 0) {
-        fill_slot(self, slot);
-    } else if (self->hint_count > 0 && !self->prefetching) {
-        pass_hint(self);
-        if (self->hint_count > 0) {
-            thread_pool_post(self->pool); // Their own calls may have come and gone meanwhile.
-        }
+    while (!self->stopping && (ask_for_all(self) || fill_next(self) || pass_hint(self))) {
     }
     SDL_UnlockMutex(self->lock);
 }
 
 stream_workers *stream_workers_create(const stream_desc *desc, scarp_error *error) {
     stream_workers *self = calloc(1, sizeof *self);
+    size_t piece_bytes = (size_t)desc->piece_texels * TEXEL_BYTES;
     if (self) {
         self->source = *desc->source;
-        self->are_heights = desc->are_heights;
-        self->piece_bytes = (size_t)desc->piece_texels * TEXEL_BYTES;
-        self->buffers = malloc(self->piece_bytes * SLOT_COUNT);
+        self->desc = *desc;
+        self->end = self->jobs;
+        self->buffers = malloc(piece_bytes * BUFFER_COUNT);
         self->lock = SDL_CreateMutex();
-        self->piece_filled = SDL_CreateCond();
-        self->pool = thread_pool_create(desc->thread_count, work, self);
+        self->has_news = SDL_CreateCond();
+        self->pool = thread_pool_create(
+            THREADS_PER_WORKER * (int)min_i64(desc->thread_count, THREAD_POOL_LIMIT), work, self);
     }
-    if (!self || !self->buffers || !self->lock || !self->piece_filled || !self->pool) {
+    if (!self || !self->buffers || !self->lock || !self->has_news || !self->pool) {
         stream_workers_destroy(self);
         fail(error, SCARP_NO_MEMORY, "not enough memory for the streaming threads and buffers");
         return NULL;
+    }
+    for (size_t i = 0; i < BUFFER_COUNT; i++) {
+        self->free_buffers[self->free_buffer_count++] = self->buffers + i * piece_bytes;
     }
     return self;
 }
 
 void stream_workers_destroy(stream_workers *self) {
-    if (self) {
-        thread_pool_destroy(self->pool);
-        SDL_DestroyCond(self->piece_filled);
-        SDL_DestroyMutex(self->lock);
-        free(self->buffers);
-        free(self);
+    if (!self) {
+        return;
     }
+    if (self->lock) {
+        SDL_LockMutex(self->lock);
+        self->stopping = true;
+        SDL_UnlockMutex(self->lock);
+    }
+    thread_pool_destroy(self->pool);
+    for (const job *each = self->jobs; each < self->end; each++) {
+        if (is_among(each, JOB_ASKED | JOB_DROPPED, ALL_LEVELS)) {
+            box_request_cancel(&each->request, &self->source);
+        }
+    }
+    SDL_DestroyCond(self->has_news);
+    SDL_DestroyMutex(self->lock);
+    free(self->buffers);
+    free(self);
 }
 
-bool stream_workers_submit(stream_workers *self, int level, scarp_regions wrapped) {
+static int64_t distance_from_middle(scarp_box window, scarp_box box) {
+    scarp_texel middle = {window.min.x + box_width(window) / 2,
+                          window.min.z + box_height(window) / 2};
+    scarp_texel nearest = box_nearest(box, middle);
+    return llabs(nearest.x - middle.x) + llabs(nearest.z - middle.z);
+}
+
+bool stream_workers_submit(stream_workers *self, int level, const scarp_bounds *bounds,
+                           scarp_box box) {
     SDL_LockMutex(self->lock);
-    int slot = 0;
-    while (slot < SLOT_COUNT && self->states[slot] != SLOT_FREE) {
-        slot++;
+    job *slot = self->end;
+    int piece_count = 0;
+    for (job *each = self->jobs; each < self->end; each++) {
+        slot = each->state == JOB_FREE && each < slot ? each : slot;
+        piece_count += is_among(each, JOB_LATE | JOB_QUEUED, level_bit(level));
     }
-    if (slot < SLOT_COUNT) {
-        self->pieces[slot] =
-            (piece){level, wrapped, self->buffers + (size_t)slot * self->piece_bytes, 0};
-        self->states[slot] = SLOT_QUEUED;
-        thread_pool_post(self->pool);
+    bool fits = slot < self->jobs + JOB_COUNT && piece_count < LEVEL_PIECES;
+    if (fits) {
+        *slot = (job){.state = self->source.request ? JOB_LATE : JOB_QUEUED,
+                      .request = {level, box, self->desc.coarsest_level + 1, .ready_level = level},
+                      .distance_texels = distance_from_middle(scarp_bounds_window(bounds), box),
+                      .since_ms = clock_ms(),
+                      .output = {.level = level, .wrapped = scarp_bounds_wrap(bounds, box)}};
+        self->end += slot == self->end;
     }
     SDL_UnlockMutex(self->lock);
-    return slot < SLOT_COUNT;
+    return fits;
+}
+
+static void run_due(stream_workers *self) {
+    double now_ms = clock_ms();
+    for (const job *each = self->jobs; each < self->end && !self->wants_asking; each++) {
+        if (is_due(each, now_ms)) {
+            self->wants_asking = true;
+            thread_pool_post(self->pool);
+        }
+    }
+    wake_filler(self);
+}
+
+void stream_workers_run(stream_workers *self, bool will_wait) {
+    SDL_LockMutex(self->lock);
+    self->is_waited_for = will_wait;
+    run_due(self);
+    SDL_UnlockMutex(self->lock);
+}
+
+void stream_workers_retry(stream_workers *self) {
+    SDL_LockMutex(self->lock);
+    for (job *each = self->jobs; each < self->end; each++) {
+        if (is_among(each, JOB_ASKED, ALL_LEVELS) &&
+            each->request.failed_rounds >= PATIENT_ROUNDS) {
+            each->request.failed_rounds = PATIENT_ROUNDS - 1;
+            each->request.due_ms = 0;
+        }
+    }
+    SDL_UnlockMutex(self->lock);
 }
 
 int stream_workers_cancel(stream_workers *self, int level) {
     int count = 0;
     SDL_LockMutex(self->lock);
-    for (int slot = 0; slot < SLOT_COUNT; slot++) {
-        if (self->pieces[slot].level == level &&
-            (self->states[slot] == SLOT_QUEUED || self->states[slot] == SLOT_FILLED)) {
-            self->states[slot] = SLOT_FREE;
-            count++;
+    for (job *each = self->jobs; each < self->end; each++) {
+        count += is_among(each, JOB_LATE | JOB_QUEUED | JOB_FILLED, level_bit(level));
+        if (is_among(each, JOB_ASKED, level_bit(level))) {
+            each->state = JOB_DROPPED;
+        } else if (is_among(each, JOB_QUEUED | JOB_FILLED | JOB_IMPROVED, level_bit(level))) {
+            free_job(self, each);
         }
     }
     SDL_UnlockMutex(self->lock);
     return count;
+}
+
+void stream_workers_trim(stream_workers *self, int level, scarp_box window) {
+    SDL_LockMutex(self->lock);
+    for (job *each = self->jobs; each < self->end; each++) {
+        if (is_among(each, JOB_STAND_IN, level_bit(level))) {
+            scarp_box kept = box_intersect(each->request.box, window);
+            each->state = box_is_empty(kept) ? JOB_DROPPED : JOB_STAND_IN;
+            each->request.box = box_is_empty(kept) ? each->request.box : kept;
+        }
+    }
+    SDL_UnlockMutex(self->lock);
 }
 
 void stream_workers_prefetch(stream_workers *self, int level, scarp_box box) {
@@ -195,22 +446,99 @@ void stream_workers_prefetch(stream_workers *self, int level, scarp_box box) {
 
 const piece *stream_workers_peek(stream_workers *self) {
     SDL_LockMutex(self->lock);
-    int slot = coarsest(self, SLOT_FILLED);
+    const job *filled = find(self, JOB_FILLED, ALL_LEVELS);
     SDL_UnlockMutex(self->lock);
-    return slot < 0 ? NULL : &self->pieces[slot];
+    return filled ? &filled->output : NULL;
+}
+
+/// Keeps asking for a stand-in's ground: as part of another that holds it, or that is nearest if
+/// the level has too many, or else by itself.
+static void keep_stand_in(stream_workers *self, job *done) {
+    box_request *request = &done->request;
+    box_request_refine(request, clock_ms());
+    box_request *nearest = NULL;
+    int count = 0;
+    for (job *each = self->jobs; each < self->end; each++) {
+        if (is_among(each, JOB_STAND_IN, level_bit(request->level))) {
+            count++;
+            if (!nearest || box_merge_cost(each->request.box, request->box) <
+                                box_merge_cost(nearest->box, request->box)) {
+                nearest = &each->request;
+            }
+        }
+    }
+    done->state = JOB_STAND_IN;
+    if (nearest && (count >= LEVEL_STAND_INS ||
+                    box_equals(box_enclose(nearest->box, request->box), nearest->box))) {
+        nearest->box = box_enclose(nearest->box, request->box);
+        free_job(self, done);
+    }
 }
 
 void stream_workers_release(stream_workers *self, const piece *done) {
     SDL_LockMutex(self->lock);
-    self->states[done - self->pieces] = SLOT_FREE;
+    job *own = self->jobs;
+    while (&own->output != done) {
+        own++;
+    }
+    free_buffer(self, own);
+    if (own->request.ready_level > own->request.level) {
+        keep_stand_in(self, own);
+    } else {
+        free_job(self, own);
+    }
+    wake_filler(self);
     SDL_UnlockMutex(self->lock);
 }
 
-void stream_workers_wait(stream_workers *self) {
+bool stream_workers_take_improved(stream_workers *self, int *level, scarp_box *box) {
     SDL_LockMutex(self->lock);
-    while (coarsest(self, SLOT_FILLED) < 0 &&
-           (coarsest(self, SLOT_QUEUED) >= 0 || coarsest(self, SLOT_FILLING) >= 0)) {
-        SDL_CondWait(self->piece_filled, self->lock);
+    job *improved = find(self, JOB_IMPROVED, ALL_LEVELS);
+    if (improved) {
+        *level = improved->request.level;
+        *box = improved->request.box;
+        free_job(self, improved);
     }
     SDL_UnlockMutex(self->lock);
+    return improved != NULL;
+}
+
+bool stream_workers_is_late(stream_workers *self, int level) {
+    SDL_LockMutex(self->lock);
+    bool is_late = find(self, JOB_ASKED | JOB_IMPROVED, level_bit(level)) != NULL;
+    SDL_UnlockMutex(self->lock);
+    return is_late;
+}
+
+static bool expects_news(const stream_workers *self) {
+    for (const job *each = self->jobs; each < self->end; each++) {
+        if (is_among(each, JOB_QUEUED | JOB_FILLING, ALL_LEVELS) ||
+            (is_among(each, JOB_ASKED, ALL_LEVELS) &&
+             each->request.failed_rounds < PATIENT_ROUNDS)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool stream_workers_wait(stream_workers *self) {
+    SDL_LockMutex(self->lock);
+    const job *news = NULL;
+    while (!(news = find(self, JOB_FILLED | JOB_IMPROVED, ALL_LEVELS)) && expects_news(self)) {
+        run_due(self);
+        SDL_CondWaitTimeout(self->has_news, self->lock, WAIT_STEP_MS);
+    }
+    SDL_UnlockMutex(self->lock);
+    return news != NULL;
+}
+
+scarp_status stream_workers_failure(stream_workers *self, scarp_error *error) {
+    SDL_LockMutex(self->lock);
+    const scarp_error *cause = &self->failure;
+    scarp_status status =
+        fail(error, cause->status == SCARP_OK ? SCARP_IO_FAILED : cause->status,
+             "the %s cannot be loaded: %.450s", self->desc.are_heights ? "terrain" : "imagery",
+             cause->message[0] ? cause->message : "its source keeps failing");
+    SDL_UnlockMutex(self->lock);
+    return status;
 }

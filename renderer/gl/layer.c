@@ -37,7 +37,7 @@ static void read_level(void *user, int index, void *texels) {
 scarp_status layer_init(layer *self, const scarp_source *source, const scarp_renderer_desc *desc,
                         scarp_error *error) {
     stream_desc stream = {source, self->mesh != NULL, desc->worker_count,
-                          (int64_t)(desc->upload_budget_bytes / TEXEL_BYTES)};
+                          .piece_texels = (int64_t)(desc->upload_budget_bytes / TEXEL_BYTES)};
     return clipmap_init(&self->map, stream,
                         (clipmap_sink){allocate, write_region, read_level, self}, error);
 }

@@ -96,7 +96,10 @@ static void follow_view(residency *self, level_needs *needs) {
 static scarp_status update_layer(residency *self, layer *own, level_needs *needs,
                                  scarp_error *error) {
     clipmap *map = &own->map;
-    for (;;) {
+    if (needs->wait) {
+        stream_workers_retry(map->workers);
+    }
+    do {
         self->filled_bytes +=
             clipmap_collect(map, needs->wait ? SIZE_MAX : self->budget_bytes - self->filled_bytes);
         if (own == &self->heights) {
@@ -104,12 +107,12 @@ static scarp_status update_layer(residency *self, layer *own, level_needs *needs
         }
         select_levels(needs, map);
         scarp_status status = clipmap_follow(map, needs->wait, error);
-        if (status != SCARP_OK || !needs->wait || !clipmap_is_busy(map)) {
-            self->loaded = self->loaded && clipmap_is_loaded(map);
+        if (status != SCARP_OK) {
             return status;
         }
-        stream_workers_wait(map->workers);
-    }
+    } while (needs->wait && stream_workers_wait(map->workers));
+    self->loaded = self->loaded && clipmap_is_loaded(map);
+    return needs->wait ? clipmap_check_coarsest(map, error) : SCARP_OK;
 }
 
 void residency_pause(residency *self) {

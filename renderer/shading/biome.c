@@ -1,53 +1,9 @@
 #include "shading/biome.h"
 
-#include "base/box.h"
 #include "shading/forest_constants.h"
 #include "shading/ramp.h"
 
-#include <stdlib.h>
-
-enum { SURVEY_TEXELS = 64, COARSEST_LEVEL = 30 };
-
-static int compare_heights(const void *a, const void *b) {
-    float first = *(const float *)a;
-    float second = *(const float *)b;
-    return (first > second) - (first < second);
-}
-
-// An endless source is judged by some 100 km around its origin.
-static scarp_box survey_box(const scarp_source *heights, int *level) {
-    for (*level = 0;; ++*level) {
-        scarp_box box = scarp_source_extent(heights, *level);
-        if (box_width(box) <= SURVEY_TEXELS && box_height(box) <= SURVEY_TEXELS) {
-            return box;
-        }
-        bool is_wide = scarp_source_spacing_m(heights, *level).x > 1000;
-        if (*level == COARSEST_LEVEL || (heights->cols == 0 && is_wide)) {
-            return box_intersect(box, box_grow((scarp_box){0}, SURVEY_TEXELS / 2));
-        }
-    }
-}
-
-survey survey_source(const scarp_source *heights) {
-    int level = 0;
-    scarp_box box = survey_box(heights, &level);
-    float heights_m[SURVEY_TEXELS * SURVEY_TEXELS];
-    heights->fill(heights->user, level, box, heights_m);
-    size_t count = 0;
-    for (int64_t i = 0; i < box_area(box); i++) {
-        if (isfinite(heights_m[i])) {
-            heights_m[count++] = heights_m[i];
-        }
-    }
-    survey found = {.with_data = (int)count, .without_data = (int)box_area(box) - (int)count};
-    if (count > 0) {
-        qsort(heights_m, count, sizeof *heights_m, compare_heights);
-        found.low_m = heights_m[0];
-        found.high_m = heights_m[count - 1];
-        found.median_m = heights_m[count / 2];
-    }
-    return found;
-}
+#include <math.h>
 
 // Rain wears land down into peaks above wide valleys. High flat country that is cut by canyons
 // has most of its ground near the top, and is dry.

@@ -4,16 +4,12 @@
 #include "shading/noise_table.h"
 
 #include <scarp/look.h>
-#include <scarp/source.h>
 
 /// Statistics of a terrain's heights.
 typedef struct survey {
     double low_m, high_m, median_m;
     int with_data, without_data; ///< Of the texels that were read.
 } survey;
-
-/// Reads at most 64 by 64 texels of a coarse level.
-survey survey_source(const scarp_source *heights);
 
 typedef struct biome {
     scarp_ground ground; ///< Never `SCARP_GROUND_AUTO`.

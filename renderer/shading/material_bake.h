@@ -12,7 +12,7 @@ typedef struct material_level {
     GLuint ground, light; ///< See material_bake.frag.
     GLuint shadow;        ///< See shadow_bake.frag. It has every other texel.
     scarp_box baked;      ///< The texels that agree with the heights.
-    scarp_box edited;     ///< Within `baked`: the heights have changed since.
+    box_list edited;      ///< Within `baked`: the heights have changed since.
     bool follows;         ///< It was whole once, and has only missed strips since.
 } material_level;
 

@@ -23,7 +23,7 @@ void material_cache_invalidate(material_cache *all, const clipmap *heights) {
         own->baked = kept ? box_intersect(own->baked, lv->valid) : (scarp_box){0};
         own->follows = own->follows && 2 * box_area(own->baked) > box_area(lv->valid);
         for (int j = 0; j < lv->fresh_count; j++) {
-            own->edited = box_enclose(own->edited, box_intersect(lv->fresh[j], own->baked));
+            box_list_add(&own->edited, box_intersect(lv->fresh[j], own->baked));
         }
     }
 }
@@ -99,12 +99,13 @@ static bool catch_up(baker *job, int index) {
         wanted.max.z = min_i64(wanted.max.z, reached + affordable_rows(job, wanted));
     }
     own->follows = box_equals(wanted, lv->valid);
-    scarp_box edited = own->edited;
-    own->edited = (scarp_box){0};
     // An edit's shadow may fall anywhere.
-    job->all->wants_sweep |= !box_is_empty(edited);
-    return extend(job, index, wanted) &&
-           (box_is_empty(edited) || bake(job, index, box_grow(edited, MARGIN_TEXELS)));
+    job->all->wants_sweep |= own->edited.count > 0;
+    bool baked = extend(job, index, wanted);
+    while (baked && own->edited.count > 0) {
+        baked = bake(job, index, box_grow(own->edited.boxes[--own->edited.count], MARGIN_TEXELS));
+    }
+    return baked;
 }
 
 static bool sweep(baker *job) {

@@ -21,5 +21,5 @@ void change_log_add(change_log *log, scarp_area area_m);
 /// Adds what `source` has changed since the last call.
 void change_log_follow(change_log *log, const scarp_source *source);
 
-/// As `scarp_source.changed`.
-bool change_log_read(change_log *log, uint64_t *revision, scarp_area *area_m);
+/// As `scarp_source.changed_areas`.
+int change_log_read(change_log *log, uint64_t *revision, scarp_area *areas_m, int capacity);

@@ -51,10 +51,24 @@ static void prefetch(void *user, int level, scarp_box box) {
     ground->prefetch(ground->user, level, box);
 }
 
-static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
+static scarp_readiness request(void *user, int level, scarp_box box, scarp_error *error) {
+    const scarp_source *ground = &((const scarp_terrain *)user)->ground;
+    return ground->request(ground->user, level, box, error);
+}
+
+static void cancel(void *user, int level, scarp_box box) {
+    const scarp_source *ground = &((const scarp_terrain *)user)->ground;
+    ground->cancel(ground->user, level, box);
+}
+
+static int changed_areas(void *user, uint64_t *revision, scarp_area *areas_m, int capacity) {
     scarp_terrain *terrain = user;
     change_log_follow(&terrain->changes, &terrain->ground);
-    return change_log_read(&terrain->changes, revision, area_m);
+    return change_log_read(&terrain->changes, revision, areas_m, capacity);
+}
+
+static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
+    return changed_areas(user, revision, area_m, 1) > 0;
 }
 
 static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc) {
@@ -82,10 +96,9 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
     terrain->source.changed = changed;
     terrain->cover = terrain_cover_source(terrain);
     terrain->source.cover = &terrain->cover;
-    terrain->source.changed_areas = NULL;
-    terrain->source.request = NULL;
-    terrain->source.cancel = NULL;
-    terrain->cache.source = &terrain->source;
+    terrain->source.changed_areas = changed_areas;
+    terrain->source.request = base.request ? request : NULL;
+    terrain->source.cancel = base.cancel ? cancel : NULL;
 }
 
 scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error *error) {
@@ -105,10 +118,9 @@ scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error 
         terrain->tiles_lock = SDL_CreateMutex();
         terrain->changes.lock = SDL_CreateMutex();
         terrain->cover_changes.lock = terrain->changes.lock;
-        terrain->cache.lock = SDL_CreateMutex();
     }
     if (!terrain || !terrain->editing_lock || !terrain->tiles_lock || !terrain->changes.lock ||
-        !terrain->cache.lock) {
+        !query_cache_init(&terrain->cache, &terrain->source, desc->query_cache_bytes)) {
         scarp_terrain_destroy(terrain);
         fail(error, SCARP_NO_MEMORY, "out of memory for a terrain");
         return NULL;
@@ -127,7 +139,7 @@ void scarp_terrain_destroy(scarp_terrain *terrain) {
     SDL_DestroyMutex(terrain->editing_lock);
     SDL_DestroyMutex(terrain->tiles_lock);
     SDL_DestroyMutex(terrain->changes.lock);
-    SDL_DestroyMutex(terrain->cache.lock);
+    query_cache_free(&terrain->cache);
     free(terrain);
 }
 

@@ -116,7 +116,7 @@ scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m) {
 }
 
 static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
-    return change_log_read(&((scarp_terrain *)user)->cover_changes, revision, area_m);
+    return change_log_read(&((scarp_terrain *)user)->cover_changes, revision, area_m, 1) > 0;
 }
 
 static bool has_holes(void *user) {

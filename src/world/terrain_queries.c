@@ -12,6 +12,10 @@ static triangle_plane ground_at(scarp_terrain *terrain, scarp_vec2 at_m) {
                                                     : surface_at(&terrain->cache, at_m);
 }
 
+void scarp_terrain_set_queries_wait(scarp_terrain *terrain, bool wait) {
+    terrain->cache.waits = wait;
+}
+
 double scarp_terrain_height_m(scarp_terrain *terrain, scarp_vec2 at_m) {
     return ground_at(terrain, at_m).height_m;
 }

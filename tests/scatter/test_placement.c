@@ -1,5 +1,6 @@
 #include "scatter/draw_list.h"
 #include "support/hills.h"
+#include "support/resident.h"
 #include "support/test.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ static int make_world(void **state) {
     world.map.source.fill(&world.land, 0, lv->extent, heights_m);
     lv->heights = (height_grid){.texels = heights_m, .size = TEXELS, .stride = 1, .pitch = TEXELS};
     // A sea over the lowest quarter of the range, and snow on the highest.
-    survey range = survey_source(&world.map.source);
+    survey range = survey_of(&world.map.source);
     double quarter_m = (range.high_m - range.low_m) / 4;
     scarp_look look = {.ground = SCARP_GROUND_TEMPERATE,
                        .sea_level_m = range.low_m + quarter_m,

@@ -1,5 +1,6 @@
 #include "shading/biome.h"
 #include "support/grounds.h"
+#include "support/resident.h"
 #include "support/test.h"
 
 #include <math.h>
@@ -25,7 +26,7 @@ static void a_survey_of_an_endless_plane_finds_its_middle(void **state) {
     (void)state;
     plane ground = {.spacing_m = {10, 10}, .height_m = 700, .slope_x = 0.001};
     scarp_source source = plane_source(&ground);
-    survey found = survey_source(&source);
+    survey found = survey_of(&source);
     assert_near(found.median_m, 700, 2);
     assert_true(found.low_m < 680 && found.high_m > 720);
 }

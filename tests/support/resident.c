@@ -1,6 +1,7 @@
 #include "support/resident.h"
 
 #include "clipmap/level_selection.h"
+#include "shading/surveyor.h"
 #include "support/test.h"
 
 #include <stdlib.h>
@@ -29,7 +30,8 @@ resident *resident_create(hills *ground, int size_texels, resident_allocate *all
     self->written = written;
     self->input = (mesh_input){&self->view, &self->centre, &self->map, NULL};
     scarp_source source = hills_source(ground);
-    stream_desc stream = {&source, true, 1, (int64_t)size_texels * size_texels / 16};
+    stream_desc stream = {&source, true, 1,
+                          .piece_texels = (int64_t)size_texels * size_texels / 16};
     clipmap_sink sink = {allocate_level, write_region, NULL, self}; // No level changes its size.
     assert_int_equal(clipmap_init(&self->map, stream, sink, NULL), SCARP_OK);
     return self;
@@ -48,10 +50,18 @@ void resident_move(resident *self, scarp_camera camera, double error_px, int pie
     assert_int_equal(projection_make(&self->view, &view, NULL), SCARP_OK);
     level_needs needs = {&self->view, &self->map, self->size_texels, .wait = true};
     do {
-        stream_workers_wait(self->map.workers);
         clipmap_collect(&self->map, (size_t)self->map.piece_texels * TEXEL_BYTES);
         self->centre = needs.centre = select_focus(&needs);
         select_levels(&needs, &self->map);
         assert_int_equal(clipmap_follow(&self->map, true, NULL), SCARP_OK);
-    } while (clipmap_is_busy(&self->map) && --pieces != 0);
+    } while (stream_workers_wait(self->map.workers) && --pieces != 0);
+}
+
+survey survey_of(const scarp_source *source) {
+    static const clipmap no_levels;
+    surveyor reader;
+    assert_true(surveyor_init(&reader, source));
+    surveyor_update(&reader, &no_levels, true);
+    surveyor_free(&reader);
+    return reader.found;
 }

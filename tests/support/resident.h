@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mesh/mesh_selection.h"
+#include "shading/biome.h"
 #include "support/hills.h"
 
 /// The mesh's side of a level, as in gl/terrain_mesh.h.
@@ -24,3 +25,6 @@ void resident_destroy(resident *self);
 
 /// Moves the camera, and loads at most `pieces` of what that needs, or all of it for 0.
 void resident_move(resident *self, scarp_camera camera, double error_px, int pieces);
+
+/// The statistics that full shading gathers of a source.
+survey survey_of(const scarp_source *source);

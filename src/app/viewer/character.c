@@ -39,10 +39,20 @@ bool character_is_behind(const character *self, double time_s) {
     return character_time_s(self) < time_s - 1e-6;
 }
 
+/// Ground that arrives late may lie far below its stand-in, which is no reason for a fall.
+static void follow_late_ground(character *self) {
+    scarp_vec3 *feet_m = &self->player.feet_m;
+    if (self->player.on_ground && scarp_terrain_source(self->terrain)->request) {
+        double ground_m = scarp_terrain_height_m(self->terrain, (scarp_vec2){feet_m->x, feet_m->z});
+        feet_m->y = isnan(ground_m) ? feet_m->y : fmax(ground_m, self->player.floor_m);
+    }
+}
+
 void character_tick(character *self, const tick_input *input) {
     if (input->teleports) {
         teleport(self, input->teleport_m);
     }
+    follow_late_ground(self);
     self->before_m = self->player.feet_m;
     self->player.floor_m = input->swims ? input->water_m - WADING_M : -INFINITY;
     double max_slope_deg = self->player.max_slope_deg;

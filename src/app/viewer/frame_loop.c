@@ -124,7 +124,9 @@ static bool draw_scene(viewer *app, bool full_quality, scarp_error *error) {
     if (!full_quality) {
         governor_apply(&app->governor, &world->view, &world->look);
     }
-    bool drawn = scene_draw(world, full_quality || app->frames == 1, error);
+    // The first frame is sharp, unless that would mean waiting for a network.
+    bool is_local = !scarp_terrain_source(world->terrain)->request;
+    bool drawn = scene_draw(world, full_quality || (app->frames == 1 && is_local), error);
     world->look.fires = NULL;
     return drawn;
 }

@@ -209,6 +209,8 @@ viewer *viewer_open(const view_settings *settings, const invocation *call, scarp
     }
     if (!settings->headless) {
         show_window(app);
+        // A replay must end where it did, however late its ground is.
+        scarp_terrain_set_queries_wait(app->world.terrain, settings->replay || settings->record);
     }
     return app;
 }

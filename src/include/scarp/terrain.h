@@ -13,6 +13,8 @@ typedef struct scarp_terrain_desc {
     const scarp_source *base;
     uint64_t seed; ///< Of the procedural world and of invented detail.
     double detail; ///< Relief invented below the base's resolution: 0 for none, 1 for natural.
+    /// The size of the queries' cache. Default 5 MiB; give 5 KiB for each place in steady use.
+    size_t query_cache_bytes;
 } scarp_terrain_desc;
 
 /// Returns NULL on failure.
@@ -21,6 +23,11 @@ SCARP_API void scarp_terrain_destroy(scarp_terrain *terrain);
 
 /// The source to give a renderer. It lives as long as the terrain.
 SCARP_API const scarp_source *scarp_terrain_source(const scarp_terrain *terrain);
+
+/// Queries wait for a base that has `request`, and so are exact, until this turns that off. Then
+/// heights, normals, slopes, rays and the player use the finest level that is ready, and see no
+/// ground where none is. `scarp_terrain_read` and edits always wait.
+SCARP_API void scarp_terrain_set_queries_wait(scarp_terrain *terrain, bool wait);
 
 /// The height of the finest surface, which is the one drawn near the eye. NaN where there is none,
 /// as in a hole.

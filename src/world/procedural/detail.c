@@ -1,6 +1,7 @@
 #include "world/procedural/detail.h"
 
 #include "base/box.h"
+#include "base/source_calls.h"
 #include "world/height_boxes.h"
 
 #include <string.h>
@@ -119,21 +120,39 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     return true;
 }
 
-static void prefetch(void *user, int level, scarp_box box) {
-    const detail *self = user;
+/// Turns a box of any level into the base's box that it is made from, and returns that one's level.
+static int to_base(const detail *self, int level, scarp_box *box) {
     int top = self->base.finest_level;
-    self->base.prefetch(self->base.user, level < top ? top : level,
-                        level < top ? base_texels(self, level, box) : box);
+    *box = level < top ? base_texels(self, level, *box) : *box;
+    return level < top ? top : level;
 }
 
-static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
+static void prefetch(void *user, int level, scarp_box box) {
+    const detail *self = user;
+    level = to_base(self, level, &box);
+    self->base.prefetch(self->base.user, level, box);
+}
+
+static scarp_readiness request(void *user, int level, scarp_box box, scarp_error *error) {
+    const detail *self = user;
+    level = to_base(self, level, &box);
+    return self->base.request(self->base.user, level, box, error);
+}
+
+static void cancel(void *user, int level, scarp_box box) {
+    const detail *self = user;
+    level = to_base(self, level, &box);
+    self->base.cancel(self->base.user, level, box);
+}
+
+static int changed_areas(void *user, uint64_t *revision, scarp_area *areas_m, int capacity) {
     const scarp_source *base = &((const detail *)user)->base;
-    if (!base->changed(base->user, revision, area_m)) {
-        return false;
+    int count = source_changed_areas(base, revision, areas_m, capacity);
+    for (int i = 0; i < count; i++) {
+        areas_m[i] =
+            area_grow(areas_m[i], scarp_source_spacing_m(base, base->finest_level), REACH_TEXELS);
     }
-    scarp_vec2 spacing_m = scarp_source_spacing_m(base, base->finest_level);
-    *area_m = area_grow(*area_m, spacing_m, REACH_TEXELS);
-    return true;
+    return count;
 }
 
 detail detail_make(const scarp_source *base, uint64_t seed, double amount,
@@ -162,9 +181,9 @@ scarp_source detail_source(detail *self) {
     source.fill = fill;
     source.range = source.range ? range : NULL;
     source.prefetch = source.prefetch ? prefetch : NULL;
-    source.changed = source.changed ? changed : NULL;
-    source.changed_areas = NULL;
-    source.request = NULL;
-    source.cancel = NULL;
+    source.changed_areas = source.changed || source.changed_areas ? changed_areas : NULL;
+    source.changed = NULL;
+    source.request = source.request ? request : NULL;
+    source.cancel = source.cancel ? cancel : NULL;
     return source;
 }

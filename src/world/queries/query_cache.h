@@ -5,12 +5,12 @@
 
 #include <SDL_mutex.h>
 #include <scarp/source.h>
+#include <stdatomic.h>
 #include <string.h>
 
 enum {
     QUERY_TILE_CELLS = 16,
     QUERY_TILE_SIZE = QUERY_TILE_CELLS + 1, ///< Neighbours share their edge texels.
-    QUERY_TILE_SETS = 1024,
     QUERY_TILE_WAYS = 4,
 };
 
@@ -28,16 +28,22 @@ typedef struct query_tile {
 typedef struct query_slot {
     query_key key;
     uint64_t last_use; ///< 0 for an empty slot.
+    double expires_ms; ///< For a tile made from a coarser level; otherwise 0.
 } query_slot;
 
-/// All zeros but for `lock` and `source` is empty.
 typedef struct query_cache {
-    SDL_mutex *lock;
-    const scarp_source *source; ///< Has `changed`.
+    const scarp_source *source;
+    atomic_bool waits; ///< For ground that is not ready. Otherwise coarser ground stands in.
+    size_t set_count;
+    SDL_mutex *lock; ///< Guards all that follows.
     uint64_t revision, use_count;
-    query_slot slots[QUERY_TILE_SETS * QUERY_TILE_WAYS];
-    query_tile tiles[QUERY_TILE_SETS * QUERY_TILE_WAYS];
+    query_slot *slots;
+    query_tile *tiles;
 } query_cache;
+
+/// `size_bytes` is 0 for the default. False if memory runs out; free it even then.
+bool query_cache_init(query_cache *cache, const scarp_source *source, size_t size_bytes);
+void query_cache_free(query_cache *cache);
 
 /// Copies a tile out. The source is read, if it must be, without holding up other threads.
 void query_cache_read(query_cache *cache, query_key key, query_tile *tile);
