@@ -4,6 +4,7 @@
 #include "dataset/import/formats.h"
 #include "support/terrain_files.h"
 
+#include <SDL_timer.h>
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -114,6 +115,47 @@ static void a_pack_cut_in_flight_loses_detail_with_one_warning(void **state) {
                      SCARP_BAD_INPUT);
     assert_false(path_exists("wrong.r32"));
     free(heights_m);
+    scarp_dataset_close(dataset);
+}
+
+/// The descriptor by which this process has a file open.
+static int descriptor_of(const char *path) {
+    struct stat wanted;
+    assert_int_equal(stat(path, &wanted), 0);
+    int descriptor = 0;
+    for (struct stat each; fstat(descriptor, &each) != 0 || each.st_ino != wanted.st_ino ||
+                           each.st_dev != wanted.st_dev;) {
+        assert_true(++descriptor < 1024);
+    }
+    return descriptor;
+}
+
+static void a_read_that_failed_is_tried_again(void **state) {
+    (void)state;
+    listener heard;
+    pack_terrain(SOURCE, write_source(COLS, ROWS), "share.scarp", 0);
+    scarp_dataset *dataset = open_terrain("share.scarp", PLAIN, &heard);
+    const scarp_source *source = scarp_dataset_heights(dataset);
+    int descriptor = descriptor_of("share.scarp");
+    int working = dup(descriptor);
+    int folder = open(".", O_RDONLY); // Reading it fails, as a share that is away does.
+    dup2(folder, descriptor);
+    assert_true(texel_at(source, 0, 2001, 77) != rough_height_m(2001, 77));
+    assert_contains(heard.notes, "cannot be read at the moment");
+    assert_int_equal(scarp_dataset_sample(dataset, (scarp_vec2){9000, 10}, &(double){0}, NULL),
+                     SCARP_IO_FAILED);
+    dup2(working, descriptor);
+    uint64_t revision = 0;
+    scarp_area area_m;
+    for (int wait = 0; !source->changed(source->user, &revision, &area_m); wait++) {
+        assert_true(wait < 2000);
+        SDL_Delay(10);
+    }
+    assert_true(area_m.min.x < 20010 && area_m.max.x > 20010);
+    assert_near(texel_at(source, 0, 2001, 77), rough_height_m(2001, 77), 0);
+    assert_false(source->changed(source->user, &revision, &area_m));
+    close(folder);
+    close(working);
     scarp_dataset_close(dataset);
 }
 
@@ -364,6 +406,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_cut_and_every_flipped_byte_is_noticed),
         cmocka_unit_test(a_pack_cut_in_flight_loses_detail_with_one_warning),
+        cmocka_unit_test(a_read_that_failed_is_tried_again),
         cmocka_unit_test(a_kill_a_stop_or_a_full_disk_leaves_only_the_earlier_file),
         cmocka_unit_test(a_large_source_is_packed_once_and_again_when_it_changes),
         cmocka_unit_test(a_pack_overwritten_while_open_is_not_mixed_with_the_new_one),

@@ -1,6 +1,7 @@
 #include "dataset/pack/reader.h"
 
 #include "base/box.h"
+#include "base/clock.h"
 #include "base/status.h"
 #include "dataset/pack/tile_cache.h"
 #include "dataset/raster/reporter.h"
@@ -16,6 +17,10 @@ enum {
     SLOTS_PER_LAYER = 384,
     KNOWN_RANGE_BITS = 12,
 };
+
+/// After a failed read, readers are told to ask again, with exponential backoff.
+#define FIRST_RETRY_MS 100.0
+#define LONGEST_RETRY_MS 30e3
 
 typedef struct layer_view {
     pack_reader *pack;
@@ -35,7 +40,9 @@ struct pack_reader {
     layer_view views[LAYER_COUNT];
     tile_cache *cache;
     scarp_reporter reporter;
-    atomic_bool warned;
+    atomic_bool warned_of_damage, warned_of_reading;
+    _Atomic double retry_ms; ///< When to report a change, so that ground is read again; or 0.
+    _Atomic uint64_t revision;
     bool disposable; ///< It can be made again.
     atomic_bool removed;
     SDL_mutex *known_lock;
@@ -43,18 +50,23 @@ struct pack_reader {
 };
 
 /// A file that is overwritten in place has entries that are valid, but of another terrain.
-static bool is_overwritten(const pack_reader *pack) {
+static scarp_status check_not_overwritten(const pack_reader *pack) {
     uint32_t checksum = 0;
     int64_t offset = pack->layout.index_offset[0] - (int64_t)sizeof checksum;
-    return input_file_read(&pack->file, offset, &checksum, sizeof checksum, NULL) != SCARP_OK ||
-           SDL_SwapLE32(checksum) != pack->header.checksum;
+    scarp_status status = input_file_read(&pack->file, offset, &checksum, sizeof checksum, NULL);
+    return status == SCARP_OK && SDL_SwapLE32(checksum) != pack->header.checksum ? SCARP_BAD_INPUT
+                                                                                 : status;
 }
 
-/// What to tell the user of a tile that could not be read.
-static const char *handle_damage(pack_reader *pack) {
+/// What to tell the user of a tile that has this `fault`.
+static const char *handle_fault(pack_reader *pack, scarp_status fault) {
+    if (fault == SCARP_IO_FAILED) {
+        return "the pack cannot be read at the moment";
+    }
     if (!pack->disposable) {
-        return is_overwritten(pack) ? "the pack was overwritten while it was open"
-                                    : "the pack is damaged or cannot be read";
+        return check_not_overwritten(pack) == SCARP_BAD_INPUT
+                   ? "the pack was overwritten while it was open"
+                   : "the pack is damaged";
     }
     if (!atomic_exchange(&pack->removed, true)) {
         remove(pack->file.path);
@@ -62,10 +74,13 @@ static const char *handle_damage(pack_reader *pack) {
     return "the cached pack, which the next run makes anew, is damaged";
 }
 
-static bool read_entry(const pack_reader *pack, int64_t offset, pack_entry *entry) {
+static scarp_status read_entry(const pack_reader *pack, int64_t offset, pack_entry *entry) {
     uint8_t bytes[PACK_ENTRY_BYTES];
-    return input_file_read(&pack->file, offset, bytes, sizeof bytes, NULL) == SCARP_OK &&
-           pack_entry_load(bytes, offset, entry) && !is_overwritten(pack);
+    scarp_status status = input_file_read(&pack->file, offset, bytes, sizeof bytes, NULL);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    return pack_entry_load(bytes, offset, entry) ? check_not_overwritten(pack) : SCARP_BAD_INPUT;
 }
 
 /// Where a tile's quarter starts among its parent's texels.
@@ -73,18 +88,22 @@ static int quarter_start(tile_key key) {
     return (int)(key.z % 2 * TILE_SIDE + key.x % 2) * (TILE_CELLS / 2);
 }
 
-static bool decode(const layer_view *view, tile_key key, const cached_tile *parent,
-                   decoded_tile *tile) {
+static scarp_status decode(const layer_view *view, tile_key key, const cached_tile *parent,
+                           decoded_tile *tile) {
     pack_reader *pack = view->pack;
     pack_entry entry;
-    if (!read_entry(pack, pack_entry_offset(&pack->layout, view->layer, key), &entry) ||
-        entry.size_bytes > TILE_BYTES_LIMIT || entry.offset > pack->header.file_bytes) {
-        return false;
+    scarp_status status =
+        read_entry(pack, pack_entry_offset(&pack->layout, view->layer, key), &entry);
+    if (status != SCARP_OK) {
+        return status;
+    }
+    if (entry.size_bytes > TILE_BYTES_LIMIT || entry.offset > pack->header.file_bytes) {
+        return SCARP_BAD_INPUT;
     }
     decoder *tools = tile_cache_acquire_decoder(pack->cache);
     size_t size = entry.size_bytes;
-    bool whole = input_file_read(&pack->file, entry.offset, tools->bytes, size, NULL) == SCARP_OK &&
-                 pack_checksum(tools->bytes, size) == entry.checksum;
+    status = input_file_read(&pack->file, entry.offset, tools->bytes, size, NULL);
+    bool whole = status == SCARP_OK && pack_checksum(tools->bytes, size) == entry.checksum;
     if (whole && view->layer == LAYER_IMAGERY) {
         whole = tile_decode_imagery(&tools->coder, tools->bytes, size, tile);
     } else if (whole) {
@@ -92,7 +111,7 @@ static bool decode(const layer_view *view, tile_key key, const cached_tile *pare
         whole = tile_decode_heights(&tools->coder, tools->bytes, size, quarter_m, tile);
     }
     tile_cache_release_decoder(pack->cache, tools);
-    return whole;
+    return status == SCARP_OK && !whole ? SCARP_BAD_INPUT : status;
 }
 
 /// Enlarges the parent's quarter. With no parent, it is level ground or clear imagery.
@@ -122,19 +141,23 @@ static const cached_tile *acquire_tile(const layer_view *view, tile_key key) {
     int64_t name = pack_entry_offset(&pack->layout, view->layer, key);
     cached_tile *tile = tile_cache_acquire(pack->cache, name, NULL);
     bool dependent = pack_tile_is_dependent(&pack->layout, view->layer, key);
-    for (bool damaged = false; !tile; damaged = true) {
+    for (scarp_status fault = SCARP_OK; !tile;) {
         const cached_tile *parent = NULL;
-        if ((dependent || damaged) && key.level + 1 < view->shape->level_count) {
+        if ((dependent || fault != SCARP_OK) && key.level + 1 < view->shape->level_count) {
             parent = acquire_tile(view, (tile_key){key.level + 1, key.x / 2, key.z / 2});
         }
         bool to_decode = false;
         tile = tile_cache_acquire(pack->cache, name, &to_decode);
         if (to_decode) {
-            tile->damaged = damaged || (parent && parent->damaged);
-            if (tile->damaged) {
+            tile->fault = parent && parent->fault != SCARP_OK && fault != SCARP_IO_FAILED
+                              ? parent->fault
+                              : fault;
+            if (tile->fault != SCARP_OK) {
                 upsample_parent(view, key, parent, &tile->texels);
+            } else {
+                fault = decode(view, key, parent, &tile->texels);
             }
-            bool made = tile->damaged || decode(view, key, parent, &tile->texels);
+            bool made = tile->fault != SCARP_OK || fault == SCARP_OK;
             tile_cache_finish(pack->cache, tile, made);
             tile = made ? tile : NULL;
         }
@@ -195,13 +218,13 @@ static void copy_out(const gather_request *request, run across, run down,
     }
 }
 
-/// Returns false if any of it came from a damaged tile.
-static bool gather(gather_request request) {
+/// Returns a fault of the tiles that it came from: a failed read, before any damage.
+static scarp_status gather(gather_request request) {
     int asked = request.level;
     request.level = (int)min_i64(asked, request.view->shape->level_count - 1);
     request.step = INT64_C(1) << (asked - request.level);
     request.tiles = pyramid_tiles(request.view->shape, request.level);
-    bool whole = true;
+    scarp_status fault = SCARP_OK;
     for (run down = {.end = request.box.min.z}; down.end < request.box.max.z;) {
         down = run_from(&request, down.end, request.box.max.z, request.tiles.z);
         for (run across = {.end = request.box.min.x}; across.end < request.box.max.x;) {
@@ -211,21 +234,45 @@ static bool gather(gather_request request) {
             if (request.texels) {
                 copy_out(&request, across, down, &tile->texels);
             }
-            whole &= !tile->damaged;
+            fault = fault == SCARP_IO_FAILED || tile->fault == SCARP_OK ? fault : tile->fault;
             tile_cache_release(request.view->pack->cache, tile);
         }
     }
-    return whole;
+    return fault;
 }
 
 static void fill(void *user, int level, scarp_box box, void *texels) {
     const layer_view *view = user;
-    if (!gather((gather_request){view, level, .box = box, .texels = texels,
-                                 .stride = box_width(box)}) &&
-        !atomic_exchange(&view->pack->warned, true)) {
-        report_note(&view->pack->reporter, "%s: warning: %s, so some ground has less detail",
-                    view->pack->file.path, handle_damage(view->pack));
+    pack_reader *pack = view->pack;
+    scarp_status fault = gather(
+        (gather_request){view, level, .box = box, .texels = texels, .stride = box_width(box)});
+    bool is_unread = fault == SCARP_IO_FAILED;
+    if (is_unread && pack->retry_ms == 0) {
+        pack->retry_ms =
+            clock_ms() + fmin(FIRST_RETRY_MS * exp2((double)pack->revision), LONGEST_RETRY_MS);
     }
+    if (fault != SCARP_OK &&
+        !atomic_exchange(is_unread ? &pack->warned_of_reading : &pack->warned_of_damage, true)) {
+        report_note(&pack->reporter, "%s: warning: %s, so some ground has less detail",
+                    pack->file.path, handle_fault(pack, fault));
+    }
+}
+
+/// A disk or a share that fails does so as a whole, so all of the ground is named.
+static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
+    pack_reader *pack = ((const layer_view *)user)->pack;
+    double retry_ms = pack->retry_ms;
+    if (retry_ms > 0 && clock_ms() >= retry_ms &&
+        atomic_compare_exchange_strong(&pack->retry_ms, &retry_ms, 0)) {
+        pack->revision++;
+    }
+    uint64_t newest = pack->revision;
+    if (*revision >= newest) {
+        return false;
+    }
+    *revision = newest;
+    *area_m = (scarp_area){{-1e15, -1e15}, {1e15, 1e15}};
+    return true;
 }
 
 static void prefetch(void *user, int level, scarp_box box) {
@@ -249,7 +296,7 @@ static bool find_ranges(void *user, tile_key key, tile_ranges *ranges) {
     }
     SDL_UnlockMutex(pack->known_lock);
     pack_entry entry;
-    if (found || !read_entry(pack, offset, &entry)) {
+    if (found || read_entry(pack, offset, &entry) != SCARP_OK) {
         return found;
     }
     SDL_LockMutex(pack->known_lock);
@@ -268,8 +315,10 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
 static void pin_overview(const layer_view *view) {
     for (int level = view->shape->level_count - 1; level >= 0; level--) {
         scarp_texel tiles = pyramid_tiles(view->shape, level);
-        if (tiles.x * tiles.z == 1) {
-            acquire_tile(view, (tile_key){.level = level});
+        const cached_tile *tile =
+            tiles.x * tiles.z == 1 ? acquire_tile(view, (tile_key){.level = level}) : NULL;
+        if (tile && tile->fault == SCARP_IO_FAILED) {
+            tile_cache_release(view->pack->cache, tile);
         }
     }
 }
@@ -333,15 +382,18 @@ scarp_source pack_reader_source(pack_reader *pack, pack_layer layer) {
                           .cols = pack->layout.shapes[layer].cols,
                           .rows = pack->layout.shapes[layer].rows,
                           .range = layer == LAYER_HEIGHTS ? range : NULL,
-                          .prefetch = prefetch};
+                          .prefetch = prefetch,
+                          .changed = changed};
 }
 
 scarp_status pack_reader_read(pack_reader *pack, pack_layer layer, scarp_box box, void *texels,
                               ptrdiff_t stride, scarp_error *error) {
-    if (gather((gather_request){&pack->views[layer], .box = box, .texels = texels, .stride = stride,
-                                .unfilled = layer == LAYER_HEIGHTS})) {
+    scarp_status fault =
+        gather((gather_request){&pack->views[layer], .box = box, .texels = texels, .stride = stride,
+                                .unfilled = layer == LAYER_HEIGHTS});
+    if (fault == SCARP_OK) {
         return SCARP_OK;
     }
-    return fail(error, SCARP_BAD_INPUT, "%s: %s near column %" PRId64 ", row %" PRId64,
-                pack->file.path, handle_damage(pack), box.min.x, box.min.z);
+    return fail(error, fault, "%s: %s near column %" PRId64 ", row %" PRId64, pack->file.path,
+                handle_fault(pack, fault), box.min.x, box.min.z);
 }

@@ -117,7 +117,10 @@ void tile_cache_finish(tile_cache *cache, cached_tile *tile, bool made) {
 void tile_cache_release(tile_cache *cache, const cached_tile *tile) {
     if (tile) {
         SDL_LockMutex(cache->lock);
-        cache->slots[tile - cache->tiles].references--;
+        slot *held = &cache->slots[tile - cache->tiles];
+        if (--held->references == 0 && tile->fault == SCARP_IO_FAILED) {
+            *held = (slot){0};
+        }
         SDL_CondBroadcast(cache->changed);
         SDL_UnlockMutex(cache->lock);
     }

@@ -7,7 +7,9 @@ typedef struct tile_cache tile_cache;
 
 typedef struct cached_tile {
     decoded_tile texels;
-    bool damaged; ///< Its texels are a stand-in, made from a coarser level.
+    /// Unless it is SCARP_OK, the texels are a stand-in, made from a coarser level. A read that
+    /// failed may work the next time, so a tile with SCARP_IO_FAILED is kept only while it is held.
+    scarp_status fault;
 } cached_tile;
 
 /// What decoding a tile needs.
