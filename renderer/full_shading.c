@@ -5,7 +5,9 @@
 #include "gl/bake.h"
 #include "gl/state.h"
 #include "scatter/scatter.h"
+#include "shading/block.h"
 #include "shading/sky.h"
+#include "shading/surroundings.h"
 #include "shading/surveyor.h"
 #include "shading/terrain_pass.h"
 #include "shading/water.h"
@@ -18,6 +20,7 @@ struct full_shading {
     int64_t budget_texels;
     GLuint framebuffer;
     fires burning;
+    block cut_out;
     scatter *plants;
     shading_context context;
 };
@@ -54,6 +57,7 @@ void full_shading_destroy(full_shading *self) {
         procedural_textures_free(&ctx->textures);
         material_cache_free(&ctx->materials);
         scene_light_free(&ctx->light);
+        block_free(&self->cut_out);
         fires_free(&self->burning);
         scatter_destroy(self->plants);
         glDeleteFramebuffers(1, &self->framebuffer);
@@ -86,7 +90,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     procedural_request wanted = {.noise = &ctx->noise,
                                  .key = ctx->light.day.key,
                                  .detail = ctx->quality.detail && !is_map(&frm->look),
-                                 .bedded = ctx->land.ground == SCARP_GROUND_DESERT,
+                                 .bedded = ctx->land.red_rock > 0.4,
                                  .cloud_rows =
                                      sky_has_clouds(ctx, frm) ? ctx->quality.cloud_rows : 0};
     bool baked_all = procedural_textures_bake(&ctx->textures, &ctx->programs, &wanted, error) &&
@@ -110,6 +114,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     surveyor_update(&self->heights, &frm->heights->map, wait);
     material_cache_invalidate(&ctx->materials, &frm->heights->map);
     if (frm->look.shading != SCARP_SHADING_FULL) {
+        self->cut_out.is_current = false;
         scatter_update(&self->plants, ctx, frm, wait, error);
         return SCARP_OK;
     }
@@ -122,10 +127,13 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
         return error->status;
     }
     scene_light_upload(&ctx->light, frm, &ctx->materials);
-    bool ready =
-        sky_prepare(ctx, frm, error) && fires_prepare(&self->burning, &ctx->programs, frm, error) &&
-        scatter_update(&self->plants, ctx, frm, wait, error) &&
-        (!has_ground(ctx) || (terrain_prepare(ctx, frm, error) && water_prepare(ctx, frm, error)));
+    bool ready = sky_prepare(ctx, frm, error) &&
+                 fires_prepare(&self->burning, &ctx->programs, frm, error) &&
+                 scatter_update(&self->plants, ctx, frm, wait, error) &&
+                 block_prepare(&self->cut_out, ctx, frm, error) &&
+                 (!has_ground(ctx) ||
+                  (terrain_prepare(ctx, frm, error) && surroundings_prepare(ctx, frm, error) &&
+                   water_prepare(ctx, frm, error)));
     return ready ? SCARP_OK : error->status;
 }
 
@@ -155,7 +163,11 @@ int full_shading_draw_opaque(full_shading *self, const frame *frm) {
     gpu_timers_mark(frm->timers, SCARP_PASS_TERRAIN);
     calls += terrain_draw(ctx, frm);
     gpu_timers_mark(frm->timers, SCARP_PASS_SKY);
-    return calls + sky_draw(ctx, frm);
+    if (is_block(frm)) {
+        return calls + block_draw(&self->cut_out, ctx, frm);
+    }
+    calls += sky_draw(ctx, frm);
+    return calls + surroundings_draw(ctx, frm);
 }
 
 int full_shading_draw_transparent(full_shading *self, const frame *frm) {

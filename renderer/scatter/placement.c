@@ -62,7 +62,7 @@ static bool choose_tree(slot *own, scatter_instance *out) {
         return true;
     }
     // Broad leaves keep to the lowlands, and trees are stunted toward their upper limit.
-    double lowness = headroom_m / fmax(land->forest_to_m - fmax(land->low_m, land->sea_level_m), 1);
+    double lowness = headroom_m / land->forest_span_m;
     double mildness = lowness - (land->ground == SCARP_GROUND_ALPINE ? 0.75 : 0.35);
     if (by_chance(own, 2 * mildness + 3 * patchiness(own, 4096, 3))) {
         out->kind = KIND_OAK;
@@ -78,8 +78,9 @@ static bool choose_scrub(slot *own, scatter_instance *out) {
     const biome *land = own->input->land;
     const cover *shares = &own->shares;
     double bare = 1 - shares->snow;
-    double stony = (0.035 + 0.25 * shares->rock + 0.12 * land->dryness + 0.15 * own->slope) *
-                   (1 + 7 * patchiness(own, 512, 0));
+    double stony =
+        (0.035 + 0.25 * shares->rock + 0.12 * fmin(land->dryness, 1) + 0.15 * own->slope) *
+        (1 + 7 * patchiness(own, 512, 0));
     if (own->slope > 0.85 || shares->snow > 0.3) {
         return false;
     }
@@ -92,7 +93,8 @@ static bool choose_scrub(slot *own, scatter_instance *out) {
     out->height_m = (1.5F - own->rank) * (float)(1.1 - 0.5 * land->dryness);
     double bushy = (0.03 + 0.2 * shares->forest + 0.2 * land->dryness * land->dryness) *
                    (1 + 8 * patchiness(own, 512, 3));
-    return own->at_m.y > land->sea_level_m + 3 && by_chance(own, bushy * bare * (1 - shares->rock));
+    return land->ground != SCARP_GROUND_BARREN && own->at_m.y > land->sea_level_m + 3 &&
+           by_chance(own, bushy * bare * (1 - shares->rock));
 }
 
 // The shader narrows this down to where the ground is turf.

@@ -288,7 +288,7 @@ int scatter_draw(const scatter *self, shading_context *ctx, const frame *frm) {
              finite_or_zero(frm->look.wind_m_s.z));
     set_vec3(programs, "u_gusts", fmod(eye_m.x, GUST_PERIOD_M), fmod(eye_m.z, GUST_PERIOD_M),
              fmod(finite_or_zero(frm->look.clock_s), GUST_PERIOD_S));
-    set_float(programs, "u_desert", ctx->land.ground == SCARP_GROUND_DESERT);
+    set_float(programs, "u_desert", ctx->land.red_rock);
     if (frm->imagery) {
         bind_imagery(programs, frm, around_eye_m(frm, reach_m(ctx, LAYER_TREES)));
     }

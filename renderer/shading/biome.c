@@ -1,9 +1,13 @@
 #include "shading/biome.h"
 
+#include "shading/climate.h"
 #include "shading/forest_constants.h"
 #include "shading/ramp.h"
 
 #include <math.h>
+
+/// The climate follows the eye in steps of this size, as each change is baked anew.
+#define PLACE_STEP_DEG 0.25
 
 // Rain wears land down into peaks above wide valleys. High flat country that is cut by canyons
 // has most of its ground near the top, and is dry.
@@ -16,9 +20,63 @@ static scarp_ground guess_ground(const biome *land, double median_m) {
     return land->high_m > 2000 ? SCARP_GROUND_ALPINE : SCARP_GROUND_TEMPERATE;
 }
 
+// Places the lines by the terrain's own range of heights.
+static void apply_preset(biome *land) {
+    double shore_m = fmax(land->low_m, land->sea_level_m);
+    double relief_m = fmax(land->high_m - shore_m, 1);
+    land->forest_from_m = shore_m - 1e4;
+    land->strata_m[0] = land->low_m;
+    land->strata_m[1] = land->high_m;
+    if (land->ground == SCARP_GROUND_ALPINE) {
+        land->snow_line_m = shore_m + fmin(0.6 * relief_m, 0.2 * relief_m + 1050);
+        land->forest_to_m = shore_m + 0.78 * (land->snow_line_m - shore_m);
+        land->forest_bias = 0.06;
+        land->dryness = 0.25;
+    } else if (land->ground == SCARP_GROUND_DESERT) {
+        land->snow_line_m = land->forest_to_m = land->high_m + 1e4;
+        land->forest_from_m = shore_m + 0.68 * relief_m;
+        land->forest_bias = 0.05;
+        land->dryness = 0.9;
+        land->red_rock = 1;
+    } else if (land->ground == SCARP_GROUND_BARREN) {
+        land->snow_line_m = land->forest_to_m = land->high_m + 1e4;
+        land->forest_bias = -10;
+        land->dryness = 3;
+        land->red_rock = 0.7;
+    } else {
+        land->snow_line_m = shore_m + fmax(0.85 * relief_m, 2800);
+        land->forest_to_m = shore_m + 0.75 * (land->snow_line_m - shore_m);
+        land->forest_bias = 0.01;
+        land->dryness = 0.12;
+    }
+    land->rock_line_m = land->snow_line_m;
+    land->forest_span_m = fmax(land->forest_to_m - shore_m, 1);
+}
+
+// Places the lines at heights above the sea, which do not depend on the data's extent.
+static void apply_climate(biome *land, const scarp_look *look) {
+    climate local =
+        climate_at(round(look->latitude_deg / PLACE_STEP_DEG) * PLACE_STEP_DEG,
+                   round(look->longitude_deg / PLACE_STEP_DEG) * PLACE_STEP_DEG, look->utc_s);
+    land->ground = local.dryness > 0.62 ? SCARP_GROUND_DESERT : SCARP_GROUND_ALPINE;
+    land->snow_line_m = local.snow_line_m;
+    land->rock_line_m = local.tree_line_m + 550;
+    land->forest_to_m = local.tree_line_m - 100;
+    land->forest_span_m = 2000;
+    // In dry country, only the heights catch enough rain for trees.
+    land->forest_from_m = -1500 + 2700 * ramp(0.35, 0.6, local.dryness) +
+                          850 * ramp(0.6, 0.8, local.dryness) + 3000 * ramp(0.85, 1, local.dryness);
+    land->forest_bias = 0.05 + 0.04 * ramp(0.4, 0.15, local.dryness);
+    land->dryness = 1.1 * local.dryness;
+    land->red_rock = local.red_rock;
+    land->strata_m[0] = 500;
+    land->strata_m[1] = 2800;
+}
+
 biome biome_choose(const scarp_look *look, const survey *terrain) {
     bool has_range = isfinite(look->high_m - look->low_m) && look->high_m > look->low_m;
     biome land = {.ground = look->ground,
+                  .median_m = terrain->median_m,
                   .low_m = has_range ? look->low_m : terrain->low_m,
                   .high_m = has_range ? look->high_m : fmax(terrain->high_m, terrain->low_m + 1)};
     scarp_area glade_m = look->glade_m;
@@ -29,37 +87,31 @@ biome biome_choose(const scarp_look *look, const survey *terrain) {
     land.sea_level_m = has_sea ? look->sea_level_m : land.low_m - 1e5;
     // A sea that the data holds as a flat is raised over the ripples of invented detail at its
     // edge.
-    if (land.sea_level_m == land.low_m) {
-        land.sea_level_m += fmin(2e-4 * (land.high_m - land.low_m), 0.6);
+    if (land.sea_level_m == land.low_m ||
+        (terrain->has_flat && land.sea_level_m == terrain->flat_m &&
+         land.low_m < land.sea_level_m)) {
+        land.sea_flat_m = fmin(4e-4 * (land.high_m - land.low_m), 0.9);
+        land.sea_level_m += land.sea_flat_m;
     }
-    if (land.ground < SCARP_GROUND_ALPINE || land.ground > SCARP_GROUND_TEMPERATE) {
-        land.ground = guess_ground(&land, terrain->median_m);
-    }
-    double shore_m = fmax(land.low_m, land.sea_level_m);
-    double relief_m = fmax(land.high_m - shore_m, 1);
-    land.forest_from_m = shore_m - 1e4;
-    if (land.ground == SCARP_GROUND_ALPINE) {
-        land.snow_line_m = shore_m + fmin(0.6 * relief_m, 0.2 * relief_m + 1050);
-        land.forest_to_m = shore_m + 0.78 * (land.snow_line_m - shore_m);
-        land.forest_bias = 0.06;
-        land.dryness = 0.25;
-    } else if (land.ground == SCARP_GROUND_DESERT) {
-        land.snow_line_m = land.forest_to_m = land.high_m + 1e4;
-        land.forest_from_m = shore_m + 0.68 * relief_m;
-        land.forest_bias = 0.05;
-        land.dryness = 0.9;
+    bool is_auto = land.ground < SCARP_GROUND_ALPINE || land.ground > SCARP_GROUND_BARREN;
+    if (is_auto && look->has_place &&
+        fabs(look->latitude_deg) + fabs(look->longitude_deg) + fabs(look->utc_s) < 1e15) {
+        apply_climate(&land, look);
     } else {
-        land.snow_line_m = shore_m + fmax(0.85 * relief_m, 2800);
-        land.forest_to_m = shore_m + 0.75 * (land.snow_line_m - shore_m);
-        land.forest_bias = 0.01;
-        land.dryness = 0.12;
+        land.ground = is_auto ? guess_ground(&land, terrain->median_m) : land.ground;
+        apply_preset(&land);
+    }
+    if (look->has_snow_line && fabs(look->snow_line_m) < 1e12) {
+        land.snow_line_m = look->snow_line_m;
     }
     return land;
 }
 
 bool biome_equals(const biome *a, const biome *b) {
     return a->ground == b->ground && a->low_m == b->low_m && a->high_m == b->high_m &&
-           a->sea_level_m == b->sea_level_m && a->glade_m.min.x == b->glade_m.min.x &&
+           a->sea_level_m == b->sea_level_m && a->snow_line_m == b->snow_line_m &&
+           a->forest_to_m == b->forest_to_m && a->dryness == b->dryness &&
+           a->red_rock == b->red_rock && a->glade_m.min.x == b->glade_m.min.x &&
            a->glade_m.min.z == b->glade_m.min.z && a->glade_m.max.x == b->glade_m.max.x &&
            a->glade_m.max.z == b->glade_m.max.z;
 }
@@ -91,9 +143,10 @@ cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_
     double dry_land = ramp(FOREST_SHORE_FROM_M, FOREST_SHORE_TO_M, place_m.y - land->sea_level_m);
     cover found = {.glade = glade_share(land, place_m),
                    .snow = ramp(-150, 50, place_m.y - land->snow_line_m)};
-    found.rock = ramp(0.7, 1.0, slope + 0.7 * ramp(-500, 0, place_m.y - land->snow_line_m));
-    found.forest = ramp(-0.02, 0.02, score) * dry_land * (1 - found.snow);
-    found.grass = (1 - found.rock) * (1 - found.snow) * dry_land * (1 - land->dryness);
+    found.rock = ramp(0.7, 1.0, slope + 0.7 * ramp(-500, 0, place_m.y - land->rock_line_m));
+    found.forest =
+        ramp(-0.02, 0.02, score) * dry_land * ramp(50, -150, place_m.y - land->rock_line_m);
+    found.grass = (1 - found.rock) * (1 - found.snow) * dry_land * fmax(1 - land->dryness, 0);
     found.rock *= 1 - found.snow;
     return found;
 }

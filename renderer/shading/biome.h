@@ -8,14 +8,21 @@
 /// Statistics of a terrain's heights.
 typedef struct survey {
     double low_m, high_m, median_m;
+    bool has_flat;
+    double flat_m;               ///< The height of a level floor under most of the lowest ground.
     int with_data, without_data; ///< Of the texels that were read.
 } survey;
 
 typedef struct biome {
     scarp_ground ground; ///< Never `SCARP_GROUND_AUTO`.
-    double low_m, high_m;
+    double low_m, high_m, median_m;
     double sea_level_m; ///< Far below `low_m` if there is no sea.
+    double sea_flat_m;  ///< How far under that the data holds the sea as a flat; 0 if it has a bed.
     double snow_line_m;
+    double rock_line_m;   ///< Nothing grows above it. In winter, snow lies far below it.
+    double strata_m[2];   ///< The heights that the beds of layered rock span.
+    double red_rock;      ///< 0 for grey rock, 1 for red beds.
+    double forest_span_m; ///< How far below `forest_to_m` the lowlands are.
     double forest_from_m, forest_to_m;
     double forest_bias; ///< 0 puts trees on half of the ground that suits them.
     double dryness;     ///< 0 for lush grass, 1 for bare earth.

@@ -114,7 +114,9 @@ static void bake_surface(program_cache *programs, const material_params *params,
              glade_m.max.x - corner_m.x, glade_m.max.z - corner_m.z);
     set_float(programs, "u_bumps", params->adds_bumps);
     set_float(programs, "u_dryness", land->dryness);
-    set_float(programs, "u_desert", land->ground == SCARP_GROUND_DESERT);
+    set_float(programs, "u_desert", land->red_rock);
+    set_vec3(programs, "u_rock_m", land->strata_m[0], land->strata_m[1], land->rock_line_m);
+    set_float(programs, "u_sea_flat_m", land->sea_flat_m);
     bake_attach(own->target->ground, own->target->light);
     draw(programs, box, size_texels, windows);
 }

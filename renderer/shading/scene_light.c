@@ -1,6 +1,7 @@
 #include "shading/scene_light.h"
 
 #include "gl/bake.h"
+#include "shading/metering.h"
 
 #include <string.h>
 
@@ -48,18 +49,35 @@ void scene_light_update_sky(scene_light *light, program_cache *programs, const f
                      relief_m != light->relief_m;
     if (sun_moved) {
         light->relief_m = relief_m;
+        light->gain = 1;
         light->day = daylight_at(&light->air, frm->look.time_h, relief_m);
     }
-    if (sun_moved || fabs(height_m - light->table_height_m) > 60 + 0.02 * height_m) {
+    bool is_stale = sun_moved || fabs(height_m - light->table_height_m) > 60 + 0.02 * height_m;
+    if (is_stale) {
         light->table_height_m = height_m;
         daylight_fill_sky(&light->day, &light->air, height_m, &light->tables);
+    }
+    float mean = metering_mean_luminance(&light->tables, light->day.sun, &frm->view) / light->gain;
+    // A block has no sky to glare, and is shown brighter to stand beside its pale floor.
+    float gain = frm->look.block_m > 0 ? metering_gain(0, frm->look.exposure_stops + 0.6)
+                                       : metering_gain(mean, frm->look.exposure_stops);
+    if (is_stale || gain != light->gain) {
+        metering_scale(&light->day, &light->tables, gain / light->gain);
+        light->gain = gain;
         send_table(programs, &light->sky_table, UNIT_SKY, light->tables.sky);
         send_table(programs, &light->haze_table, UNIT_HAZE, light->tables.haze);
     }
 }
 
-static void put_daylight(scene_light *light, const projection *view) {
-    scarp_vec3 eye_m = view->eye_m;
+// A block is a model on a table, and a map's view has no distance.
+static float haze_share(const scene_light *light, const frame *frm) {
+    double asked = frm->look.haze > 0 ? fmin(frm->look.haze, 1e3) : 1;
+    double share = frm->view.orthographic_m > 0 ? 0 : frm->look.block_m > 0 ? 0.3 : 1;
+    return (float)(asked * share) * daylight_haze_share(light->table_height_m);
+}
+
+static void put_daylight(scene_light *light, const frame *frm) {
+    scarp_vec3 eye_m = frm->view.eye_m;
     const time_of_day *day = &light->day;
     scene_block *block = &light->block;
     put(block->key, to_rgb(day->key.x, day->key.y, day->key.z), eye_m.y);
@@ -69,7 +87,7 @@ static void put_daylight(scene_light *light, const projection *view) {
     for (int i = 0; i < 12; i++) {
         block->ambient[i / 4][i % 4] = day->ambient[i % 4][i / 4];
     }
-    float thinning = view->orthographic_m > 0 ? 0 : daylight_haze_share(light->table_height_m);
+    float thinning = haze_share(light, frm);
     put(block->gas, GAS_PER_M * thinning, 1 / GAS_SCALE_M);
     double bearing = atan2(day->sun.z, day->sun.x);
     put(block->dust, to_rgb(DUST_PER_M * thinning, 1 / DUST_SCALE_M, cos(bearing)), sin(bearing));
@@ -136,7 +154,7 @@ void scene_light_upload(scene_light *light, const frame *frm, const material_cac
     light->block = (scene_block){0};
     memset(light->fire_reaches_m, 0, sizeof light->fire_reaches_m);
     light->shadows[0] = light->shadows[1] = 0;
-    put_daylight(light, &frm->view);
+    put_daylight(light, frm);
     put_shadow_maps(light, frm, materials);
     put_fires(light, frm);
     glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);

@@ -23,6 +23,7 @@ typedef struct scene_light {
     double base_m, relief_m; ///< The lowest dry ground, and how far the highest is above it.
     double table_height_m;   ///< Of the eye for which the tables were filled.
     sky_tables tables;
+    float gain; ///< The metering's, by which `day` and `tables` have been scaled.
     scene_block block;
     float fire_reaches_m[LIT_FIRES]; ///< How far from the eye the light of each still shows.
     GLuint buffer, sky_table, haze_table, shadows[2];

@@ -23,6 +23,11 @@ static inline bool is_map(const scarp_look *look) {
     return look->map > SCARP_MAP_NONE && look->map <= SCARP_MAP_CONTOURS;
 }
 
+static inline bool is_block(const frame *frm) {
+    return frm->look.block_m > 0 && frm->look.block_m < 1e12 && !is_map(&frm->look) &&
+           frm->heights->map.source.cols > 0 && frm->view.orthographic_m == 0;
+}
+
 /// Whether the eye has left the place that a frozen mesh was made for.
 static inline bool is_frozen_elsewhere(const frame *frm) {
     scarp_vec3 planned_m = frm->mesh->eye_m;

@@ -15,7 +15,7 @@ static double cloud_opacity(const shading_context *ctx, const frame *frm) {
 
 bool sky_has_clouds(const shading_context *ctx, const frame *frm) {
     return ctx->quality.cloud_rows > 0 && !frm->look.no_clouds && !is_map(&frm->look) &&
-           cloud_opacity(ctx, frm) > 0;
+           !is_block(frm) && cloud_opacity(ctx, frm) > 0;
 }
 
 static bool is_moonlit(const time_of_day *day) {

@@ -36,6 +36,16 @@ void surveyor_free(surveyor *self) {
     stream_workers_destroy(self->workers);
 }
 
+// The lowest height that a hundredth of the ground shares, and more of it than lies below.
+static double lowest_flat_m(const float *sorted_m, size_t count) {
+    for (size_t first = 0; 2 * first + count / 100 + 1 < count; first++) {
+        if (sorted_m[first] == sorted_m[2 * first + count / 100 + 1]) {
+            return sorted_m[first];
+        }
+    }
+    return NAN;
+}
+
 /// The order of the heights does not matter, and is not kept.
 static survey summarise(float *heights_m, int total) {
     size_t count = 0;
@@ -49,6 +59,8 @@ static survey summarise(float *heights_m, int total) {
         qsort(heights_m, count, sizeof *heights_m, compare_heights);
         found.low_m = heights_m[0];
         found.high_m = heights_m[count - 1];
+        found.flat_m = lowest_flat_m(heights_m, count);
+        found.has_flat = !isnan(found.flat_m);
         found.median_m = heights_m[count / 2];
     }
     return found;

@@ -9,8 +9,13 @@ static const program_desc WATER_PROGRAM = {.vertex = "shading/water.vert",
 /// As in water.vert, with the speed of the longest waves of each tile.
 #define SHORT_TILE_M 17.0
 #define LONG_TILE_M 140.0
+#define SWELL_TILE_M 730.0
 #define SHORT_SPEED_M_S 1.3
 #define LONG_SPEED_M_S 4.5
+#define SWELL_SPEED_M_S 10.0
+
+/// The Earth's seas are never calm: they have the waves of this much wind besides the look's.
+#define SEA_BREEZE_M_S 5.0
 
 /// Hills are reflected from the finest level that is this wide.
 #define REFLECTED_WIDTH_M 50e3
@@ -31,7 +36,7 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, double
            scene_light_fire_features(&ctx->light, near_m);
 }
 
-static void set_waves(program_cache *programs, const frame *frm) {
+static void set_waves(program_cache *programs, const frame *frm, bool is_open_sea) {
     scarp_vec2 wind = {finite_or_zero(frm->look.wind_m_s.x), finite_or_zero(frm->look.wind_m_s.z)};
     double speed_m_s = hypot(wind.x, wind.z);
     // The wave texture turns about the world's origin, so its bearing goes in steps: a wavering
@@ -39,6 +44,7 @@ static void set_waves(program_cache *programs, const frame *frm) {
     double bearing = speed_m_s > 0.1 ? round(atan2(wind.z, wind.x) * 8 / PI) * PI / 8 : 0.4;
     scarp_vec2 along = {cos(bearing), sin(bearing)};
     double clock_s = finite_or_zero(frm->look.clock_s);
+    speed_m_s = hypot(speed_m_s, is_open_sea ? SEA_BREEZE_M_S : 0);
     // The variance of the sea's slopes is linear in the wind's speed (Cox and Munk 1954).
     set_vec4(programs, "u_wind", along.x, along.z, 3.4 * sqrt(0.003 + 0.003 * fmin(speed_m_s, 20)),
              fmod(1.3 * clock_s, 2 * PI));
@@ -50,6 +56,9 @@ static void set_waves(program_cache *programs, const frame *frm) {
              fmod(across_m / SHORT_TILE_M, 1),
              fmod((downwind_m - LONG_SPEED_M_S * clock_s) / LONG_TILE_M, 1),
              fmod(across_m / LONG_TILE_M, 1));
+    set_vec2(programs, "u_swell_place",
+             fmod((downwind_m - SWELL_SPEED_M_S * clock_s) / SWELL_TILE_M, 1),
+             fmod(across_m / SWELL_TILE_M, 1));
 }
 
 typedef struct sea_ring {
@@ -172,7 +181,7 @@ static void draw_ring(shading_context *ctx, const frame *frm, sea_ring own, mat4
     if (program_needs_frame_uniforms(programs)) {
         set_hills(ctx, frm);
         sky_bind_clouds(ctx, frm);
-        set_waves(programs, frm);
+        set_waves(programs, frm, frm->look.has_place && fabs(ctx->land.sea_level_m) < 2);
         double sea_m = ctx->land.sea_level_m;
         set_vec3(programs, "u_sea", sea_m, sea_m - frm->view.eye_m.y, water_lift(&frm->view));
     }

@@ -3,7 +3,8 @@
 #include "shading/forest.glsl"
 #include "shading/material_bake.glsl"
 
-uniform float u_dryness;
+uniform vec3 u_rock_m; // the heights that the beds span, and that above which nothing grows
+uniform float u_dryness; // above 2, nothing grows anywhere
 uniform float u_desert; // 1 for red layered rock, 0 for grey
 
 struct site {
@@ -40,8 +41,9 @@ float edge(float value, float softness) {
 vec3 bedrock(site at) {
     vec3 grey = mix(vec3(0.085, 0.088, 0.09), vec3(0.17, 0.152, 0.125),
                     edge(at.wide.z + 0.6 * at.middle.z, 0.25));
-    float bed = (at.height_m - u_heights_m.x) / (u_heights_m.y - u_heights_m.x) + 0.03 * at.wide.z;
+    float bed = (at.height_m - u_rock_m.x) / (u_rock_m.y - u_rock_m.x) + 0.03 * at.wide.z;
     vec3 red = mix(vec3(0.12, 0.085, 0.07), vec3(0.225, 0.15, 0.09), edge(bed - 0.17, 0.04));
+    red = mix(vec3(0.33, 0.22, 0.12), red, edge(bed + 0.02, 0.04));
     red = mix(red, vec3(0.29, 0.135, 0.07), edge(bed - 0.33, 0.04));
     red = mix(red, vec3(0.24, 0.095, 0.052), edge(bed - 0.48, 0.03));
     red = mix(red, vec3(0.35, 0.235, 0.135), edge(bed - 0.6, 0.025));
@@ -91,7 +93,7 @@ ground dry_ground(site at) {
     vec3 soil = mix(vec3(0.14, 0.108, 0.07), 0.65 * rock + vec3(0.075, 0.052, 0.03), u_desert);
     ground made = meadow(at, soil);
 
-    float barren = smoothstep(-500.0, 0.0, at.height_m - u_heights_m.w);
+    float barren = smoothstep(-500.0, 0.0, at.height_m - u_rock_m.z);
     float steep = at.slope + 0.35 * at.middle.z + 0.3 * at.fine.z +
                   u_desert * (0.2 + at.beds.x * at.slope * 2.5);
     vec3 scree = mix(rock, vec3(0.2, 0.185, 0.16), 0.5 - 0.2 * u_desert);
@@ -102,22 +104,26 @@ ground dry_ground(site at) {
 
     // Dry country is dotted with bushes.
     float bushes = edge(at.speck.x + at.middle.w + 0.5 * at.hollow - 0.3 * at.slope - 0.3, 0.1);
+    bushes *= smoothstep(0.4, 0.8, u_dryness) * step(u_dryness, 2.0);
     made.albedo =
         mix(made.albedo, vec3(0.055, 0.06, 0.033),
-            bushes * u_desert * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
+            bushes * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
 
     // A low coast would have a beach that is far too wide, if it went by height alone.
-    float shore_m = (at.height_m - u_heights_m.z) * (1.0 + 0.12 / (at.slope + 0.002)) +
-                    3.0 * at.middle.y + at.fine.y;
-    made = overlay(made, forest(at), forest_share(at, shore_m));
+    float shore_m = (at.height_m - u_heights_m.z) * (1.0 + 0.2 / (at.slope + 0.002)) +
+                    5.0 * at.middle.y + at.fine.y;
+    float wooded = forest_share(at, shore_m);
+    made = overlay(made, forest(at), wooded);
     float beach =
         edge(1.6 - shore_m, 0.5) * edge(0.45 - at.slope, 0.15) / (1.0 + at.texel_m / 30.0);
     made = overlay(made, ground(vec3(0.4, 0.335, 0.225), SMOOTH, 0.03), beach);
     made.albedo *=
         1.0 + 0.35 * at.middle.z + 0.4 * at.fine.w + 0.2 * at.speck.w / (1.0 + 3.0 * at.slope);
     made.albedo *= 0.6 + 0.4 * smoothstep(0.05, 0.4, at.height_m - u_heights_m.z);
+    // From afar, crowns hide most of the snow under them.
+    float hidden = 0.9 * wooded * smoothstep(0.7, 3.0, at.texel_m);
     return overlay(made, ground(vec3(0.64, 0.69, 0.75) * (1.0 + 0.3 * at.fine.w), SMOOTH, 0.06),
-                   snow_share(at));
+                   snow_share(at) * (1.0 - hidden));
 }
 
 // The colour of water, seen from above: its bed, fading into the deep.

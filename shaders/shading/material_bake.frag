@@ -5,6 +5,7 @@
 
 uniform vec2 u_corner_m;      // within the period of the noise
 uniform ivec2 u_corner_texel; // the low bits
+uniform float u_sea_flat_m;   // the depth of a flat that stands for the sea, or 0
 uniform float u_bumps;        // 0 keeps the normals true to the heights
 
 layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the kind of detail
@@ -49,12 +50,15 @@ void main() {
     ground made = dry_ground(at);
     // Many files hold no sea bed, only a flat at sea level, which stands for deep water.
     float depth_m = u_heights_m.z - height_m;
-    bool is_flat = all(lessThan(abs(around_m - height_m), vec4(1e-4)));
-    bool has_no_bed = u_heights_m.x > u_heights_m.z - 1.0 || (is_flat && depth_m < 0.01);
-    depth_m += has_no_bed ? 40.0 : 0.0;
+    bool is_flat = all(lessThan(abs(around_m - height_m), vec4(1e-4))) && depth_m < 0.01;
+    // Such water is given a shelf where land stands over it.
+    float shelf_m = (0.3 + min(depth_m / max(u_sea_flat_m, 0.01), 1.0)) *
+                    (6.0 + 30.0 * exp(-40.0 * max(at.hollow, 0.0)));
+    depth_m = u_sea_flat_m > 0.0 ? shelf_m : is_flat ? 40.0 : depth_m;
     if (height_m <= u_heights_m.z) {
         // Under water, the kind of detail says where gusts roughen the sea.
-        made = ground(water_colour(depth_m), 0.1 * edge(at.wide.z + 0.6 * at.middle.z, 0.2), 0.0);
+        float gusts = edge(at.wide.z + 0.6 * at.middle.z, 0.2);
+        made = ground(water_colour(depth_m), 0.1 * gusts, 0.0);
         rise = vec2(0.0);
     }
     o_ground = vec4(sqrt(max(made.albedo, 0.0)),

@@ -12,8 +12,13 @@ uniform sampler2D u_panorama;
 
 out vec4 o_colour;
 
-// Larger than life, as they seem. No glow reaches past GLOW_RADIUS, where sky.c stops drawing it.
-const float SUN_RADIUS = 0.008, MOON_RADIUS = 0.014, GLOW_RADIUS = 0.2;
+// No glow reaches past GLOW_RADIUS, where sky.c stops drawing it.
+const float TRUE_RADIUS = 0.00465, GLOW_RADIUS = 0.2;
+
+// Through a wide lens the discs are larger than life, as they seem.
+float disc_radius(float most) {
+    return clamp(6.0 * v_disc.w, TRUE_RADIUS, most);
+}
 
 float glow(float apart, float width) {
     float fade = max(1.0 - apart / GLOW_RADIUS, 0.0);
@@ -22,15 +27,22 @@ float glow(float apart, float width) {
 
 vec3 with_sun(vec3 sky, vec3 toward) {
     float apart = distance(toward, vec3(1.0, 0.0, 0.0));
-    float disc = clamp((SUN_RADIUS - apart) / v_disc.w + 0.5, 0.0, 1.0);
-    sky += (1.0 - sky) * v_disc.rgb * min(1.5 * glow(apart, 0.025), 1.0);
-    return mix(sky, min(sky + 2.5 * v_disc.rgb, 1.0), disc);
+    float radius = disc_radius(0.008);
+    float disc = clamp((radius - apart) / v_disc.w + 0.5, 0.0, 1.0);
+    // Low air dims the sun until its limb darkens, and reddens it most at the bottom.
+    float dimmed = 1.0 - smoothstep(0.02, 0.12, v_rise);
+    float limb = pow(min(apart / radius, 1.0), 4.0);
+    float depth = dimmed * (0.45 * limb + 0.03 / (max(v_rise, 0.0) + 0.025));
+    vec3 face = exp(-depth * vec3(0.0, 0.2, 1.05));
+    sky += (face - sky) * v_disc.rgb * min((1.5 - dimmed) * glow(apart, 0.025 - 0.015 * dimmed), 1.0);
+    return mix(sky, max(sky, face * min(2.5 * v_disc.r, 1.0)), disc);
 }
 
 vec3 with_moon(vec3 sky, vec3 toward) {
     float apart = distance(toward, vec3(-1.0, 0.0, 0.0));
-    float disc = clamp((MOON_RADIUS - apart) / v_disc.w + 0.5, 0.0, 1.0);
-    float seas = textureLod(u_noise, 0.3 + toward.yz * (0.12 / MOON_RADIUS), 2.0).x;
+    float radius = disc_radius(0.014);
+    float disc = clamp((radius - apart) / v_disc.w + 0.5, 0.0, 1.0);
+    float seas = textureLod(u_noise, 0.3 + toward.yz * (0.12 / radius), 2.0).x;
     sky += (1.0 - sky) * v_disc.rgb * vec3(0.45, 0.55, 0.7) * glow(apart, 0.03);
     return mix(sky, max(sky, v_disc.rgb * mix(0.92, 1.2, smoothstep(0.35, 0.6, seas))), disc);
 }

@@ -14,7 +14,8 @@ out vec4 o_colour;
 vec2 waves() {
     mat2 to_wind = mat2(v_wind.x, -v_wind.y, v_wind.y, v_wind.x);
     vec2 sum = texture(u_weather, v_wave_places.xy, -1.6).xy +
-               texture(u_weather, v_wave_places.zw, -0.7).xy * 0.6 - 0.8031;
+               texture(u_weather, v_wave_places.zw, -0.7).xy * 0.6 +
+               texture(u_weather, v_swell_place, -0.7).xy * 0.4 - 1.0039;
     return sum * to_wind * v_wind.z;
 }
 
@@ -34,7 +35,7 @@ vec3 reflection(float sine, float level_sine, float sideways, float blur) {
 #ifdef CLOUDS
     vec3 cloud = textureLod(u_panorama, vec2(v_sky.w + 0.03 * sideways, sqrt(sine)), 0.0).rgb;
     vec3 lit = 0.6 * v_key * dot(cloud.xy, v_sea.zw);
-    sky += lit * (0.02 / (0.02 + blur));
+    sky += lit * (0.0009 / (0.0009 + blur * blur) * 0.55);
 #endif
     // Some ripples within any pixel lean far enough to show the sky.
     float past = (sine - v_land.w) / blur;

@@ -11,6 +11,7 @@ uniform vec2 u_sector; // its first segment, and the segments in a whole turn
 uniform vec3 u_sea;    // its level, that from the eye, and its lift for each metre away
 uniform vec4 u_wind;
 uniform vec4 u_wave_places; // of the eye
+uniform vec2 u_swell_place;
 uniform vec3 u_clouds;      // as in sky.vert
 uniform sampler2D u_sky_table;
 
@@ -20,7 +21,7 @@ uniform vec4 u_hills_place;
 uniform vec4 u_hills_m; // where it has texels, like u_drawn_m
 uniform int u_steps;
 
-const float SHORT_TILE_M = 17.0, LONG_TILE_M = 140.0;
+const float SHORT_TILE_M = 17.0, LONG_TILE_M = 140.0, SWELL_TILE_M = 730.0;
 
 vec2 hills_place(vec2 position_m) {
     return position_m * u_hills_place.xy + u_hills_place.zw;
@@ -76,6 +77,7 @@ void main() {
 
     vec2 downwind_m = mat2(u_wind.x, -u_wind.y, u_wind.y, u_wind.x) * position_m.xz;
     v_wave_places = u_wave_places + vec4(downwind_m / SHORT_TILE_M, downwind_m / LONG_TILE_M);
+    v_swell_place = u_swell_place + downwind_m / SWELL_TILE_M;
     v_wind = u_wind;
     v_sea = vec4(u_sea.x, u_pixel, u_clouds.x * vec2(1.0 - u_clouds.z, u_clouds.z));
 

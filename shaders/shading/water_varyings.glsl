@@ -1,6 +1,7 @@
 // What only the sea's vertex shader passes on.
 
 VARYING vec4 v_wave_places; // in the tile of the short (xy) and of the long waves (zw)
+VARYING vec2 v_swell_place;
 VARYING vec4 v_land;        // the light of the reflected hills; w: the sine of their skyline
 VARYING vec4 v_sky;         // the sky that flat water reflects; w: across the clouds' panorama
 VARYING vec3 v_sky_rate;    // how it changes with the sine of the reflected ray's elevation

@@ -65,6 +65,22 @@ static bool read_sea_level(const char *text, void *field) {
                             fabs(look->sea_level_m) <= 1e6);
 }
 
+static bool read_snow_line(const char *text, void *field) {
+    scarp_look *look = field;
+    look->has_snow_line = true;
+    look->snow_line_m = 1e6;
+    return strcmp(text, "none") == 0 ||
+           (options_split_numbers(text, ',', &look->snow_line_m, 1) == 1 &&
+            fabs(look->snow_line_m) <= 1e6);
+}
+
+static bool read_haze(const char *text, void *field) {
+    double amount = 0;
+    bool read = options_split_numbers(text, ',', &amount, 1) == 1;
+    *(double *)field = fmax(amount, 1e-6); // To the renderer, 0 means its default.
+    return read && amount >= 0 && amount <= 100;
+}
+
 #define FIELD(name) .offset = offsetof(drawing_options, name)
 
 const option_row DRAWING_OPTIONS[] = {
@@ -90,8 +106,16 @@ const option_row DRAWING_OPTIONS[] = {
      OPTION_CHOICE, FIELD(curvature), .preset = "auto"},
     {"quality", "low|medium|high", "What full shading may cost", OPTION_CHOICE, FIELD(look.quality),
      .min = SCARP_QUALITY_LOW},
-    {"ground", "auto|alpine|desert|temperate", "What the ground is made of", OPTION_CHOICE,
+    {"ground", "auto|alpine|desert|temperate|barren", "What the ground is made of", OPTION_CHOICE,
      FIELD(look.ground), .preset = "auto"},
+    {"snow-line", "METRES", "Snow lies above this; 'none' for no snow", OPTION_CUSTOM, FIELD(look),
+     .parse = read_snow_line, .expected = "a height in metres, or none"},
+    {"haze", "AMOUNT", "Scales the haze; 0 for clear air", OPTION_CUSTOM, FIELD(look.haze),
+     .preset = "1", .parse = read_haze, .expected = "a number from 0 to 100"},
+    {"exposure", "STOPS", "Brightens the picture, or darkens it if negative", OPTION_NUMBER,
+     FIELD(look.exposure_stops), .preset = "0", .min = -10, .max = 10},
+    {"block", "METRES", "Shows the terrain as a block, with a base this thick", OPTION_NUMBER,
+     FIELD(look.block_m), .min = 1e-3, .max = 1e7},
     {"map", "none|height|hillshade|slope|contours", "A map style in place of the landscape",
      OPTION_CHOICE, FIELD(look.map), .preset = "none"},
     {"contour", "METRES", "The height between contour lines", OPTION_NUMBER, FIELD(look.contour_m),

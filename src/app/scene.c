@@ -1,5 +1,6 @@
 #include "app/scene.h"
 
+#include "app/coarse_grid.h"
 #include "app/default_sea.h"
 #include "app/picture.h"
 #include "base/status.h"
@@ -30,6 +31,10 @@ static int open_terrain(void *user) {
         scarp_dataset_info info = scarp_dataset_describe(world->dataset);
         world->look.low_m = info.min_m;
         world->look.high_m = info.max_m;
+        if (info.body == SCARP_BODY_OTHER && world->look.ground == SCARP_GROUND_AUTO) {
+            world->look.ground = SCARP_GROUND_BARREN;
+            world->look.no_clouds = true;
+        }
         if (!drawing->sea_given) {
             world->look.no_sea = !dataset_has_sea(world->dataset, &job->call->reporter);
         }
@@ -131,12 +136,17 @@ void scene_close(scene *opened) {
 scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *look) {
     scarp_location here = {.globe.radius_m = SCARP_EARTH_RADIUS_M};
     scarp_vec2 at_m = {view->camera.eye_m.x, view->camera.eye_m.z};
+    bool is_block = world->dataset && look->block_m > 0;
+    if (is_block) { // It is seen from far outside.
+        scarp_vec2 size_m = source_area_m(scarp_dataset_heights(world->dataset)).max;
+        at_m = (scarp_vec2){size_m.x / 2, size_m.z / 2};
+    }
     bool is_located = world->dataset && scarp_dataset_locate(world->dataset, at_m, &here);
     bool is_landscape = look->shading == SCARP_SHADING_FULL && look->map == SCARP_MAP_NONE;
     bool is_round = world->curvature == CURVATURE_AUTO
                         ? is_landscape && (is_located || !world->dataset)
                         : world->curvature == CURVATURE_ON;
-    view->globe = is_round ? here.globe : (scarp_globe){0};
+    view->globe = is_round && !is_block ? here.globe : (scarp_globe){0};
     if (world->is_rescaled) {
         memset(view->globe.terms, 0, sizeof view->globe.terms);
     }

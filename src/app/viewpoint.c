@@ -198,56 +198,82 @@ bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camer
     return true;
 }
 
-/// Finds where an eye must be, from the middle of a box, to see all eight corners with as much room
-/// above them as below. Centring and backing away each disturb the other, so they take turns.
-static scarp_vec3 eye_to_see_box(scarp_vec3 size_m, frame_axes axes, double tan_x, double tan_y) {
-    double up_m = 0;
-    double back_m = 0;
-    scarp_vec3 corners_m[8];
-    for (int i = 0; i < 8; i++) {
-        corners_m[i] =
-            (scarp_vec3){size_m.x * (i & 1 ? 0.5 : -0.5), size_m.y * (i & 2 ? 0.5 : -0.5),
-                         size_m.z * (i & 4 ? 0.5 : -0.5)};
+/// The least view of given directions that holds some points: a plane on each side of them.
+typedef struct view_fit {
+    frame_axes axes;
+    double tangents[2];     ///< Across and up.
+    double reaches_m[2][2]; ///< For each of those, where its two planes meet their axis.
+} view_fit;
+
+static void fit_point(view_fit *fit, scarp_vec3 point_m) {
+    for (int i = 0; i < 4; i++) {
+        double off_m = vec3_dot(point_m, i / 2 ? fit->axes.up : fit->axes.right);
+        double reach_m =
+            (i % 2 ? off_m : -off_m) - fit->tangents[i / 2] * vec3_dot(point_m, fit->axes.ahead);
+        fit->reaches_m[i / 2][i % 2] = fmax(fit->reaches_m[i / 2][i % 2], reach_m);
     }
-    for (int round = 0; round < 24; round++) {
-        double highest = -INFINITY;
-        double lowest = INFINITY;
-        for (int i = 0; round > 0 && i < 8; i++) {
-            double slope = (vec3_dot(corners_m[i], axes.up) - up_m) /
-                           (vec3_dot(corners_m[i], axes.ahead) + back_m);
-            highest = fmax(highest, slope);
-            lowest = fmin(lowest, slope);
-        }
-        up_m += round > 0 ? 0.2 * (highest + lowest) * back_m : 0;
-        back_m = 0;
-        for (int i = 0; i < 8; i++) {
-            double least_m = fmax(fabs(vec3_dot(corners_m[i], axes.up) - up_m) / tan_y,
-                                  fabs(vec3_dot(corners_m[i], axes.right)) / tan_x);
-            back_m = fmax(back_m, least_m - vec3_dot(corners_m[i], axes.ahead));
-        }
-    }
-    return vec3_step(vec3_step((scarp_vec3){0}, axes.up, up_m), axes.ahead, -back_m);
 }
 
-static void frame_whole(const scene *world, scarp_camera *camera) {
+/// Moves the camera to where it sees all of the data, down to `floor_m`.
+static void frame_data(const scene *world, const coarse_grid *grid, double floor_m,
+                       scarp_camera *camera) {
     const scarp_view *view = &world->view;
-    const scarp_look *look = &world->look;
-    scarp_vec2 ground_m = source_area_m(scarp_terrain_source(world->terrain)).max;
-    scarp_vec3 size_m = {ground_m.x, (look->high_m - look->low_m) * view->exaggeration, ground_m.z};
+    double tan_y = 0.9 * tan(camera->fov_deg / 2 * RADIANS_PER_DEGREE);
+    view_fit fit = {axes_of(camera->yaw_deg, camera->pitch_deg),
+                    {tan_y * view->width_px / view->height_px, tan_y},
+                    {{NAN, NAN}, {NAN, NAN}}};
+    for (int i = 0; i < grid->cols * grid->rows; i++) {
+        int row = i / grid->cols;
+        scarp_vec3 top_m = {fmin(i % grid->cols * grid->spacing_m.x, grid->area_m.max.x),
+                            grid->heights_m[i] * view->exaggeration,
+                            fmin(row * grid->spacing_m.z, grid->area_m.max.z)};
+        if (!isnan(top_m.y) || (i == grid->cols * grid->rows - 1 && isnan(fit.reaches_m[0][0]))) {
+            fit_point(&fit, top_m);
+            fit_point(&fit, (scarp_vec3){top_m.x, floor_m * view->exaggeration, top_m.z});
+        }
+    }
+    scarp_vec3 eye_m = {0};
+    double back_m = -INFINITY;
+    for (int i = 0; i < 2; i++) {
+        const double *ends_m = fit.reaches_m[i];
+        eye_m = vec3_step(eye_m, i ? fit.axes.up : fit.axes.right, (ends_m[1] - ends_m[0]) / 2);
+        back_m = fmax(back_m, (ends_m[0] + ends_m[1]) / (2 * fit.tangents[i]));
+    }
+    camera->eye_m = vec3_step(eye_m, fit.axes.ahead, -back_m);
+    camera->eye_m.y /= view->exaggeration;
+}
+
+static bool frame_whole(scene *world, scarp_camera *camera, scarp_error *error) {
+    coarse_grid *grid = malloc(sizeof *grid);
+    if (!grid) {
+        fail(error, SCARP_NO_MEMORY, "out of memory");
+        return false;
+    }
+    coarse_grid_read(grid, scarp_terrain_source(world->terrain), (scarp_vec2){0});
+    scarp_look *look = &world->look;
+    scarp_vec2 size_m = grid->area_m.max;
     bool is_map = look->map != SCARP_MAP_NONE;
-    camera->yaw_deg = !is_map && size_m.z > 1.5 * size_m.x ? 90 : 0;
-    camera->pitch_deg = is_map ? -90 : -45;
-    double tan_y = 0.95 * tan(camera->fov_deg / 2 * RADIANS_PER_DEGREE);
-    scarp_vec3 eye_m = eye_to_see_box(size_m, axes_of(camera->yaw_deg, camera->pitch_deg),
-                                      tan_y * view->width_px / view->height_px, tan_y);
-    camera->eye_m = vec3_step(eye_m, size_m, 0.5);
-    camera->eye_m.y = look->low_m + camera->eye_m.y / view->exaggeration;
+    if (look->shading == SCARP_SHADING_FULL && !is_map) {
+        // A block is seen from a corner, with the afternoon sun on its left. A wide lens would make
+        // a wedge of it.
+        camera->yaw_deg = size_m.z > 1.2 * size_m.x ? 305 : 330;
+        camera->pitch_deg = -32;
+        camera->fov_deg /= 2;
+        if (look->block_m == 0) {
+            look->block_m = 0.025 * sqrt(size_m.x * size_m.z) / world->view.exaggeration;
+        }
+    } else {
+        camera->yaw_deg = !is_map && size_m.z > 1.5 * size_m.x ? 90 : 0;
+        camera->pitch_deg = is_map ? -90 : -45;
+    }
+    frame_data(world, grid, look->low_m - look->block_m, camera);
+    free(grid);
+    return true;
 }
 
 bool viewpoint_overview(scene *world, scarp_camera *camera, scarp_error *error) {
     if (world->dataset) {
-        frame_whole(world, camera);
-        return true;
+        return frame_whole(world, camera, error);
     }
     if (!viewpoint_on_foot(world, NULL, camera, error)) {
         return false;

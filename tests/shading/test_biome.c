@@ -48,6 +48,55 @@ static void trees_keep_off_cliffs_summits_and_the_sea(void **state) {
     assert_near(in_valleys, 0.65, 0.25);
 }
 
+static biome biome_at(double latitude_deg, double longitude_deg, double utc_s, double high_m) {
+    scarp_look look = {.has_place = true, latitude_deg, longitude_deg, .utc_s = utc_s};
+    return biome_choose(&look, &(survey){1000, high_m, .median_m = 1200});
+}
+
+static void the_place_sets_the_tree_line_whatever_the_data_covers(void **state) {
+    (void)state;
+    // Latitude, longitude and the tree line: the Alps, Rainier, Colorado, Norway and New Zealand.
+    const double places[][3] = {{46, 8, 2200},
+                                {46.9, -121.8, 1900},
+                                {40.3, -105.7, 3500},
+                                {61.6, 8, 1100},
+                                {-43.6, 170, 1150}};
+    for (int i = 0; i < 5; i++) {
+        biome small = biome_at(places[i][0], places[i][1], 0, 1500);
+        biome large = biome_at(places[i][0], places[i][1], 0, 4400);
+        assert_near(small.forest_to_m, places[i][2], 500);
+        assert_near(small.forest_to_m, large.forest_to_m, 0);
+        assert_near(small.snow_line_m, large.snow_line_m, 0);
+    }
+    biome zion = biome_at(37.25, -113, 0, 2900);
+    assert_int_equal(zion.ground, SCARP_GROUND_DESERT);
+    assert_true(zion.snow_line_m > 2900);
+}
+
+static void snow_comes_down_in_each_hemispheres_winter(void **state) {
+    (void)state;
+    const double february_s = 1770e6;
+    const double august_s = february_s + 182 * 86400;
+    assert_true(biome_at(46, 8, february_s, 4000).snow_line_m < 1000);
+    assert_true(biome_at(46, 8, august_s, 4000).snow_line_m > 2400);
+    assert_true(biome_at(-44, 170, august_s, 4000).snow_line_m + 1000 <
+                biome_at(-44, 170, february_s, 4000).snow_line_m);
+}
+
+static void a_given_ground_or_snow_line_overrides_the_climate(void **state) {
+    (void)state;
+    noise_fill(&noise);
+    scarp_look look = {.ground = SCARP_GROUND_BARREN, .has_place = true, .latitude_deg = 46};
+    survey heights = {100, 9000, .median_m = 900};
+    biome land = biome_choose(&look, &heights);
+    for (int i = 1; i < 90; i++) {
+        cover found = biome_cover(&land, &noise, (scarp_vec3){977.0 * i, 100.0 * i, 0}, 0.1);
+        assert_near(found.forest + found.grass + found.snow, 0, 0);
+    }
+    look.has_snow_line = true;
+    assert_near(biome_choose(&look, &heights).snow_line_m, 0, 0);
+}
+
 static void a_legend_has_round_contours_that_suit_the_range(void **state) {
     (void)state;
     scarp_look look = {.map = SCARP_MAP_CONTOURS, .low_m = 500, .high_m = 2800};
@@ -66,6 +115,9 @@ int main(void) {
         cmocka_unit_test(the_ground_is_guessed_from_the_spread_of_heights),
         cmocka_unit_test(a_survey_of_an_endless_plane_finds_its_middle),
         cmocka_unit_test(trees_keep_off_cliffs_summits_and_the_sea),
+        cmocka_unit_test(the_place_sets_the_tree_line_whatever_the_data_covers),
+        cmocka_unit_test(snow_comes_down_in_each_hemispheres_winter),
+        cmocka_unit_test(a_given_ground_or_snow_line_overrides_the_climate),
         cmocka_unit_test(a_legend_has_round_contours_that_suit_the_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

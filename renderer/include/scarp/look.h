@@ -13,10 +13,11 @@ typedef enum scarp_shading {
 
 /// What the ground is made of.
 typedef enum scarp_ground {
-    SCARP_GROUND_AUTO, ///< Chosen from the terrain's heights.
+    SCARP_GROUND_AUTO, ///< From the climate if the look has a place, or else from the heights.
     SCARP_GROUND_ALPINE,
     SCARP_GROUND_DESERT,
     SCARP_GROUND_TEMPERATE,
+    SCARP_GROUND_BARREN, ///< Rock and dust, with no plants or snow, as on Mars.
 } scarp_ground;
 
 /// Full shading for reading the terrain: a map's colours and light, with no haze or shadow.
@@ -79,6 +80,14 @@ typedef struct scarp_look {
     /// at 40 degrees north, and the moon is full.
     double utc_s;
     scarp_vec3 sun; ///< Toward the sun, of any length. If given, it overrides the time.
+
+    bool has_snow_line; ///< Default: from the climate or the heights.
+    double snow_line_m;
+    double haze;           ///< Scales the air between the eye and the ground. Default 1.
+    double exposure_stops; ///< Added to the automatic exposure.
+    /// Above 0, a terrain with an extent is a block with cut sides, on a floor this far below
+    /// `low_m`. It has no sky, and is meant to be seen from outside, in a flat view.
+    double block_m;
 } scarp_look;
 
 /// Directions are unit vectors in the world's axes, without refraction.

@@ -447,6 +447,46 @@ static void the_sun_and_the_moon_are_drawn_where_the_almanac_has_them(void **sta
     scarp_renderer_destroy(renderer);
 }
 
+static void a_low_sun_is_orange_and_half_a_degree_wide_through_a_long_lens(void **state) {
+    (void)state;
+    double height_m = 0;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 64);
+    scarp_look look = BARE;
+    look.time_h = 6 - 10.0 / 60;
+    scarp_vec3 sun = scarp_look_sky(&look).sun;
+    scarp_camera camera = {{0, 500, 0},
+                           atan2(sun.x, -sun.z) / RADIANS_PER_DEG,
+                           asin(sun.y) / RADIANS_PER_DEG,
+                           .fov_deg = 2};
+    shot_take_with(&first, renderer, (scarp_view){.camera = camera}, &look);
+    const uint8_t *sky = first.colours[SHOT_PIXELS / 2];
+    assert_true(sky[0] > sky[1] + 40 && sky[1] > sky[2] + 40);
+    int width_px = 0;
+    for (int x = 0; x < SHOT_WIDTH_PX; x++) {
+        width_px += first.colours[SHOT_PIXELS / 2 + x][1] > sky[1] + 50;
+    }
+    assert_near(width_px * camera.fov_deg / SHOT_HEIGHT_PX, 0.53, 0.04);
+    scarp_renderer_destroy(renderer);
+}
+
+static void a_block_has_sides_and_casts_its_shadow_away_from_the_sun(void **state) {
+    (void)state;
+    double height_m = 0;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 64);
+    scarp_look look = BARE;
+    look.block_m = 2000;
+    scarp_view view = {.camera = {{10240, 20000, 45000}, .pitch_deg = -30}};
+    shot_take_with(&first, renderer, view, &look);
+    scarp_vec3 side = shot_project(&first, (scarp_vec3){10240, -1000, 20480});
+    assert_near(first.depth_m[(int)side.y * SHOT_WIDTH_PX + (int)side.x], side.z, 0.01 * side.z);
+    int west = colour_at(&first, (scarp_vec3){-2000, -2000, 19500})[1];
+    int east = colour_at(&first, (scarp_vec3){22480, -2000, 19500})[1];
+    assert_true(east < west - 30);
+    scarp_renderer_destroy(renderer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(a_peaks_shadow_has_the_length_that_the_suns_angle_gives),
@@ -460,6 +500,8 @@ int main(void) {
         gl_test(a_source_that_starts_empty_looks_right_once_it_has_data),
         gl_test(imagery_lies_where_its_own_grid_puts_it),
         gl_test(the_sun_and_the_moon_are_drawn_where_the_almanac_has_them),
+        gl_test(a_low_sun_is_orange_and_half_a_degree_wide_through_a_long_lens),
+        gl_test(a_block_has_sides_and_casts_its_shadow_away_from_the_sun),
         gl_test(imagery_stays_on_its_ground_while_its_windows_wrap),
         gl_test(ridges_are_anti_aliased_whatever_else_the_look_holds),
     };

@@ -1,0 +1,66 @@
+#include "shading/metering.h"
+
+#include "base/angles.h"
+
+enum { SAMPLES_A_SIDE = 7, STEPS_A_STOP = 64 };
+
+/// The mean luminance that a view of glare is brought down to.
+#define BRIGHTEST_MEAN 0.36
+#define MOST_STOPS 16.0
+
+// The twin of scarp_sky_place in lighting.glsl, with bilinear filtering.
+static float luminance_toward(const sky_tables *tables, scarp_vec3 sun, const vec3 toward) {
+    double facing = cos(atan2(sun.z, sun.x) - atan2f(toward[2], toward[0]));
+    double rise = copysign(sqrtf(fabsf(toward[1])), toward[1]);
+    double x = clamp(sqrt(0.5 - 0.5 * facing) * SKY_COLUMNS - 0.5, 0, SKY_COLUMNS - 1.001);
+    double y = clamp((0.5 + 0.5 * rise) * SKY_ROWS - 0.5, 0, SKY_ROWS - 1.001);
+    double sum = 0;
+    for (int row = (int)y; row <= (int)y + 1; row++) {
+        for (int column = (int)x; column <= (int)x + 1; column++) {
+            sum += (1 - fabs(x - column)) * (1 - fabs(y - row)) *
+                   rgb_luminance(tables->sky[row][column]);
+        }
+    }
+    return (float)sum;
+}
+
+float metering_mean_luminance(const sky_tables *tables, scarp_vec3 sun, const projection *view) {
+    float sum = 0;
+    for (int row = 0; row < SAMPLES_A_SIDE; row++) {
+        for (int column = 0; column < SAMPLES_A_SIDE; column++) {
+            float x = ((2 * (float)column + 1) / SAMPLES_A_SIDE - 1) * view->tan_half_x;
+            float y = ((2 * (float)row + 1) / SAMPLES_A_SIDE - 1) * view->tan_half_y;
+            vec3 toward;
+            for (int i = 0; i < 3; i++) {
+                toward[i] = view->ahead[i] + x * view->right[i] + y * view->up[i];
+            }
+            toward[1] /= view->exaggeration;
+            glm_vec3_normalize(toward);
+            sum += luminance_toward(tables, sun, toward);
+        }
+    }
+    return sum / (SAMPLES_A_SIDE * SAMPLES_A_SIDE);
+}
+
+float metering_gain(float mean_luminance, double stops) {
+    // The darker that glare is shown, the more of its colour the tone curve keeps.
+    double excess = pow(mean_luminance / BRIGHTEST_MEAN, 6);
+    double metered = -log2(1 + excess) / 6 - 0.5 * excess / (50 + excess);
+    stops = clamp(metered + (isfinite(stops) ? stops : 0), -MOST_STOPS, MOST_STOPS);
+    return (float)exp2(round(stops * STEPS_A_STOP) / STEPS_A_STOP);
+}
+
+void metering_scale(time_of_day *day, sky_tables *tables, float factor) {
+    day->exposure *= factor;
+    day->ground *= factor;
+    day->fire *= factor;
+    for (int i = 0; i < 4; i++) {
+        day->ambient[i] *= factor;
+    }
+    for (int row = 0; row < SKY_ROWS; row++) {
+        for (int column = 0; column < SKY_COLUMNS; column++) {
+            tables->sky[row][column] *= factor;
+            tables->haze[row][column] *= factor;
+        }
+    }
+}

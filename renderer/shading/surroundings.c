@@ -1,0 +1,48 @@
+#include "shading/surroundings.h"
+
+static const program_desc SURROUNDINGS_PROGRAM = {.vertex = "shading/surroundings.vert",
+                                                  .fragment = "shading/surroundings.frag"};
+
+/// As in surroundings.vert.
+enum { SEGMENTS = 48, BANDS = 16 };
+
+static bool is_drawn(const frame *frm) {
+    return frm->heights->map.source.cols > 0 && !is_map(&frm->look) &&
+           frm->view.orthographic_m == 0;
+}
+
+bool surroundings_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
+    return !is_drawn(frm) || program_prepare(&ctx->programs, &SURROUNDINGS_PROGRAM, 0, error);
+}
+
+int surroundings_draw(shading_context *ctx, const frame *frm) {
+    if (!is_drawn(frm)) {
+        return 0;
+    }
+    program_cache *programs = &ctx->programs;
+    mat4 to_clip;
+    depth_use(&frm->depth, 0, &frm->view, to_clip);
+    glDepthRange(0, 0);
+    glDepthFunc(GL_GEQUAL);
+    glDepthMask(GL_FALSE);
+    program_use(programs, &SURROUNDINGS_PROGRAM, 0, NULL);
+    set_mat4(programs, "u_to_clip", to_clip[0]);
+
+    int top = ctx->materials.coarsest;
+    const level *lv = &frm->heights->map.levels[top];
+    scarp_vec3 eye_m = frm->view.eye_m;
+    float mapping[4];
+    level_mapping(lv, eye_m, mapping);
+    set_vec4s(programs, "u_ground_mapping", 1, mapping);
+    set_area(programs, "u_data_m", level_area_m(lv, lv->valid), eye_m);
+    bind_texture(programs, UNIT_HEIGHTS, frm->heights->textures[top].name);
+    bind_texture(programs, UNIT_GROUND, ctx->materials.levels[top].ground);
+
+    const biome *land = &ctx->land;
+    double below_m =
+        fmax(eye_m.y - fmax(land->median_m, land->sea_level_m), 0.1 * (land->high_m - land->low_m));
+    set_vec2(programs, "u_plain_m", below_m, land->sea_level_m);
+    glBindVertexArray(ctx->empty_arrays);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (SEGMENTS + 1), BANDS);
+    return 1;
+}

@@ -1,0 +1,70 @@
+// A disc of level ground under the eye, out to the horizon. Draw a triangle strip for each band, as
+// instances, with no buffers.
+
+#include "gl/window.glsl"
+#include "shading/lighting.glsl"
+
+uniform mat4 u_to_clip;
+uniform vec2 u_plain_m;               // how far below the eye it lies, and the sea's level
+uniform sampler2D u_heights, u_ground; // of the coarsest level
+uniform sampler2D u_sky_table;
+uniform vec4 u_ground_mapping;
+uniform vec4 u_data_m; // that level's least x and z, then its greatest
+
+out vec2 v_place; // in the noise
+out vec3 v_dark, v_light;
+
+const float SEGMENTS = 48.0, BANDS = 16.0;
+const int TAPS = 10;
+
+// The mean albedo of the data nearest to a point, and the share of that which is sea.
+vec4 nearest_ground(vec2 position_m) {
+    vec2 middle_m = 0.5 * (u_data_m.xy + u_data_m.zw);
+    vec2 half_m = 0.5 * (u_data_m.zw - u_data_m.xy);
+    vec2 nearest = clamp((position_m - middle_m) / half_m, -0.85, 0.85);
+    vec4 sum = vec4(0.0);
+    float weights = 0.0;
+    for (int i = 0; i < TAPS; i++) {
+        vec2 off = fract(float(i) * vec2(0.7548777, 0.5698403)) - 0.5;
+        vec2 place = (middle_m + half_m * (nearest + 0.28 * off)) * u_ground_mapping.xy +
+                     u_ground_mapping.zw;
+        float height_m = textureLod(u_heights, place, 0.0).x;
+        vec3 root = textureLod(u_ground, place, 0.0).rgb;
+        // Snow and bare rock do not go on over a plain.
+        float weight = is_no_data(height_m) ? 0.01 : 1.0 / (1.0 + 400.0 * pow(root.b, 4.0));
+        sum += weight * vec4(root * root, !is_no_data(height_m) && height_m <= u_plain_m.y);
+        weights += weight;
+    }
+    return sum / weights;
+}
+
+void main() {
+    float inward = float(gl_InstanceID + (gl_VertexID & 1)) / BANDS;
+    float sine = max(inward * inward * inward, 1e-4);
+    float turn = 6.2831853 * fract(float(gl_VertexID >> 1) / SEGMENTS);
+    vec2 outward = vec2(cos(turn), sin(turn));
+    vec3 toward = vec3(outward * sqrt(1.0 - sine * sine), -sine).xzy;
+    vec3 position_m = toward * (u_plain_m.x / sine);
+    vec4 clip = u_to_clip * vec4(position_m, 1.0);
+    gl_Position = vec4(clip.xy, 0.0, clip.w);
+    v_place = 0.3 * (position_m.xz * u_ground_mapping.xy + u_ground_mapping.zw);
+
+    // It is only seen past the data's edge, so it has at least the haze of that edge.
+    vec2 edges_m = mix(u_data_m.xy, u_data_m.zw, step(0.0, outward)) / (outward + 1e-6);
+    float edge_m = min(edges_m.x, edges_m.y);
+    position_m.xz = outward * max(length(position_m.xz), edge_m);
+    scarp_air air = scarp_air_before(position_m);
+    vec4 ground = nearest_ground(position_m.xz);
+    // Of rough land, one sees the slopes that face the eye.
+    vec3 normal = normalize(vec3(-0.3 * (1.0 - sine) * outward, 1.0).xzy);
+    vec3 light = ground.rgb * scarp_daylight(position_m, normal, vec2(1.0));
+    light += ground.w * (0.03 + 0.3 * pow(1.0 - sine, 5.0)) * scarp_sky_light(vec3(0.0, 1.0, 0.0));
+    // Further out it fades into the sky above it, so that there is no line like a sea's horizon.
+    vec2 above = scarp_sky_place(vec3(outward, 0.002).xzy, scarp_dust.zw);
+    float kept = pow(air.clarity.g, 3.0 - 2.5 * ground.w - 2.0 * sine * (1.0 - ground.w));
+    air.glow = mix(textureLod(u_sky_table, above, 0.0).rgb, air.glow, kept);
+    air.clarity *= kept;
+    float contrast = 0.6 * (1.0 - ground.w);
+    v_dark = scarp_display(scarp_through(air, light * (1.0 - contrast)));
+    v_light = scarp_display(scarp_through(air, light * (1.0 + contrast)));
+}
