@@ -1,5 +1,7 @@
 #include "app/coarse_grid.h"
 
+#include "base/source_calls.h"
+
 #include <math.h>
 
 static const double ENDLESS_SPAN_M = 30000;
@@ -18,11 +20,15 @@ static bool is_wide_enough(const scarp_source *source, int level) {
     return extent.max.x <= COARSE_GRID_SIDE && extent.max.z <= COARSE_GRID_SIDE;
 }
 
-void coarse_grid_read(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m) {
+static int grid_level(const scarp_source *source) {
     int level = 0;
     while (level < 30 && !is_wide_enough(source, level)) {
         level++;
     }
+    return level;
+}
+
+static scarp_box grid_box(const scarp_source *source, int level, scarp_vec2 centre_m) {
     scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
     scarp_box box = scarp_source_extent(source, level);
     if (source->cols == 0) {
@@ -30,6 +36,18 @@ void coarse_grid_read(coarse_grid *self, const scarp_source *source, scarp_vec2 
                                 llround(centre_m.z / spacing_m.z) - COARSE_GRID_SIDE / 2};
         box.max = (scarp_texel){box.min.x + COARSE_GRID_SIDE, box.min.z + COARSE_GRID_SIDE};
     }
+    return box;
+}
+
+scarp_readiness coarse_grid_request(const scarp_source *source, scarp_vec2 centre_m) {
+    int level = grid_level(source);
+    return source_request(source, level, grid_box(source, level, centre_m), NULL);
+}
+
+void coarse_grid_read(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m) {
+    int level = grid_level(source);
+    scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
+    scarp_box box = grid_box(source, level, centre_m);
     source->fill(source->user, level, box, self->heights_m);
     self->cols = (int)(box.max.x - box.min.x);
     self->rows = (int)(box.max.z - box.min.z);

@@ -15,6 +15,9 @@ typedef struct coarse_grid {
 /// Reads all of a source with an extent, or some 30 km of an endless one around `centre_m`.
 void coarse_grid_read(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m);
 
+/// Asks a slow source for what that reads.
+scarp_readiness coarse_grid_request(const scarp_source *source, scarp_vec2 centre_m);
+
 /// Interpolates bilinearly. NaN outside the area, and where there is no data.
 double coarse_grid_height_m(const coarse_grid *self, scarp_vec2 at_m);
 

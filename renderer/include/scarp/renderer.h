@@ -37,7 +37,7 @@ typedef struct scarp_renderer_desc {
     int size_texels; ///< Of each level, a power of two from 64 to 4096. Default: to suit the view.
     scarp_upload_method upload_method;
     size_t upload_budget_bytes; ///< The most that one update uploads. Default 4 MiB.
-    int worker_count;           ///< Threads that call the sources. Default: by the core count.
+    int worker_count;           ///< How many fills may compute at once. Default: by the core count.
     scarp_mesh mesh;
 
     /// Only for `SCARP_UPLOAD_THREAD`: a context that shares objects with the current one. The
@@ -97,7 +97,9 @@ SCARP_API void scarp_renderer_destroy(scarp_renderer *renderer);
 SCARP_API scarp_status scarp_renderer_update(scarp_renderer *renderer, const scarp_view *view,
                                              const scarp_look *look, scarp_error *error);
 
-/// The same, but waits until the view is fully loaded, with no upload budget.
+/// The same, but waits until the view is fully loaded, with no upload budget. Where a source
+/// keeps failing, coarser ground stands in and `scarp_stats.loaded` is false. If there is none, it
+/// fails with the source's reason.
 SCARP_API scarp_status scarp_renderer_load(scarp_renderer *renderer, const scarp_view *view,
                                            const scarp_look *look, scarp_error *error);
 

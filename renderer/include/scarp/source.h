@@ -19,7 +19,7 @@ typedef struct scarp_range {
 
 typedef enum scarp_readiness {
     SCARP_READY,  ///< `fill` and `range` of the box will not wait, if they are called soon.
-    SCARP_LATER,  ///< It is on its way. The box is asked for again every few milliseconds.
+    SCARP_LATER,  ///< It is on its way. The box is asked for again in each update.
     SCARP_FAILED, ///< It cannot be had now. The box is asked for again after a growing pause.
 } scarp_readiness;
 
@@ -48,7 +48,7 @@ typedef struct scarp_source {
 
     /// Optional. If anything changed since `*revision` (0 at first), advances it, sets `area_m` to
     /// enclose every texel that changed on the finest level, and returns true. Coarser levels may
-    /// have changed up to two of their own texels further out.
+    /// have changed up to two of their own texels further out. Every update calls it.
     bool (*changed)(void *user, uint64_t *revision, scarp_area *area_m);
 
     /// Optional, and used in place of `changed`: writes from 1 to `capacity` areas that together

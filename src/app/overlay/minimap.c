@@ -48,6 +48,23 @@ static int paint(void *user) {
     return 0;
 }
 
+/// Waits here and not in `fill`, so that the viewer can quit meanwhile.
+static int paint_when_ready(void *user) {
+    enum { STEP_MS = 50, STEPS_AFTER_FAILURE = 40 };
+    minimap_job *job = user;
+    for (int steps_left = 0; !job->stops; SDL_Delay(STEP_MS)) {
+        if (steps_left-- > 0) {
+            continue;
+        }
+        scarp_readiness answer = coarse_grid_request(job->source, job->centre_m);
+        if (answer == SCARP_READY) {
+            return paint(job);
+        }
+        steps_left = answer == SCARP_FAILED ? STEPS_AFTER_FAILURE : 0;
+    }
+    return 0;
+}
+
 static bool is_out_of_date(const minimap *map, const scene *world) {
     const minimap_job *last = &map->job;
     scarp_vec3 eye_m = world->view.camera.eye_m;
@@ -82,7 +99,7 @@ static void refresh(minimap *map, const scene *world, bool may_wait) {
         job->source = scarp_terrain_source(world->terrain);
         job->centre_m = (scarp_vec2){world->view.camera.eye_m.x, world->view.camera.eye_m.z};
         job->look = world->look;
-        map->thread = may_wait ? NULL : SDL_CreateThread(paint, "minimap", job);
+        map->thread = may_wait ? NULL : SDL_CreateThread(paint_when_ready, "minimap", job);
         if (!map->thread) {
             paint(job);
         }
@@ -95,6 +112,7 @@ static void refresh(minimap *map, const scene *world, bool may_wait) {
 }
 
 void minimap_destroy(minimap *map) {
+    map->job.stops = true;
     SDL_WaitThread(map->thread, NULL);
     if (map->texture) {
         glDeleteTextures(1, &map->texture);

@@ -17,7 +17,7 @@ typedef struct minimap_job {
     scarp_look look;
     coarse_grid grid;
     uint8_t rgba[COARSE_GRID_SIDE * COARSE_GRID_SIDE][4];
-    atomic_bool done;
+    atomic_bool done, stops;
 } minimap_job;
 
 /// Starts as zeros.
