@@ -2,6 +2,8 @@
 
 #include "base/angles.h"
 
+#include <SDL_timer.h>
+
 colour legend_colour(const scarp_legend *legend, double share) {
     double place = clamp(share, 0, 0.999) * (SCARP_LEGEND_COLOURS - 1);
     const uint8_t *below = legend->colours[(int)place];
