@@ -143,7 +143,11 @@ void wrap_texture_write(const wrap_texture *texture, scarp_box rect, GLuint buff
 void wrap_texture_read(const wrap_texture *texture, void *texels) {
     gl_format format = GL_FORMATS[texture->format];
     GLenum target = wrap_texture_bind(texture);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
+    glPixelStorei(GL_PACK_SKIP_ROWS, 0);
+    glPixelStorei(GL_PACK_SKIP_PIXELS, 0);
     if (format.block == 1) {
         glGetTexImage(target, 0, format.channels, format.type, texels);
     } else {

@@ -158,7 +158,8 @@ static void a_png_is_placed_by_its_aux_xml_or_any_world_file(void **state) {
     assert_int_equal(remove("placed.png.aux.xml"), 0);
     const char *const names[] = {"placed.pngw", "placed.PGW", "placed.wld"};
     for (int i = 0; i < 3; i++) {
-        write_text(names[i], "2,5\r\n0\r\n0\r\n-2,5\r\n1000\r\n1000\r\n");
+        write_text(names[i], "\xef\xbb\xbf"
+                             "2,5\r\n0\r\n0\r\n-2,5\r\n1000\r\n1000\r\n");
         assert_near(describe("placed.png", PLAIN).spacing_m.x, 2.5, 0);
         write_text(names[i], "2.5\n0\n");
         const char *path = "placed.png";

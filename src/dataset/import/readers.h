@@ -34,7 +34,7 @@ format_opener xyz_open;
 format_opener pack_open;
 format_opener gdal_open;
 
-/// Gives a raster that another reader has opened what GDAL finds in its world file or .aux.xml.
+/// Gives a raster that another reader has opened what GDAL finds in its .aux.xml.
 scarp_status gdal_read_sidecars(raster *grid, scarp_error *error);
 
 /// The name of the GDAL driver that takes the file or folder for a raster, or NULL.

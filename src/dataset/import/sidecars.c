@@ -4,6 +4,7 @@
 #include "dataset/import/crs.h"
 #include "dataset/import/readers.h"
 #include "dataset/import/source_file.h"
+#include "dataset/import/text.h"
 #include "dataset/raster/reporter.h"
 
 #include <SDL_stdinc.h>
@@ -28,23 +29,52 @@ static bool find_world_file(const char *path, char found[PATH_LIMIT]) {
     return false;
 }
 
+static scarp_status read_world_terms(text_reader *text, georef *into, scarp_error *error) {
+    static const int TERMS[6] = {1, 4, 2, 5, 0, 3};
+    double *t = into->transform;
+    for (int i = 0; i < 6; i++) {
+        text_field field;
+        if (!text_next_line(text) || !text_next_field(text, &field) ||
+            !text_number(text, &field, &t[TERMS[i]])) {
+            return text_fail(text, error, "a world file needs six numbers, one a line");
+        }
+    }
+    // It gives the first pixel's centre.
+    t[0] -= (t[1] + t[2]) / 2;
+    t[3] -= (t[4] + t[5]) / 2;
+    into->known = true;
+    return SCARP_OK;
+}
+
+/// Not left to GDAL, which refuses a byte-order mark, and which a build may lack.
+static scarp_status read_world_file(const char *path, georef *into, scarp_error *error) {
+    input_file file = {0};
+    scarp_status status = source_open(&file, path, error);
+    if (status == SCARP_OK) {
+        text_reader text;
+        status = text_open(&text, &file, error);
+        status = status == SCARP_OK ? read_world_terms(&text, into, error) : status;
+        text_close(&text);
+    }
+    input_file_close(&file);
+    return status;
+}
+
 scarp_status sidecars_read_georef(raster *grid, scarp_error *error) {
     char path[PATH_LIMIT];
-    bool has_world_file = !grid->georef.known && find_world_file(grid->path, path);
-    if (!has_world_file && !source_find_sidecar(grid->path, "aux.xml", path)) {
-        return SCARP_OK;
+    scarp_status status = !grid->georef.known && find_world_file(grid->path, path)
+                              ? read_world_file(path, &grid->georef, error)
+                              : SCARP_OK;
+    if (status != SCARP_OK || !source_find_sidecar(grid->path, "aux.xml", path)) {
+        return status;
     }
-    scarp_status status = gdal_read_sidecars(grid, NULL);
+    status = gdal_read_sidecars(grid, NULL);
     if (status == SCARP_NO_MEMORY) {
         return fail_memory(error, grid->path);
     }
     if (status != SCARP_OK) {
         report_note(&grid->reporter, "%s: warning: ignoring it, since %s", path,
                     status == SCARP_UNSUPPORTED ? "it needs GDAL" : "GDAL cannot read the raster");
-    } else if (has_world_file && !grid->georef.known) {
-        return fail(error, SCARP_BAD_INPUT,
-                    "%s: a world file needs six numbers, one a line, with no byte-order mark",
-                    path);
     }
     return SCARP_OK;
 }

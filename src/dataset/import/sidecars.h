@@ -4,7 +4,7 @@
 #include "dataset/raster/raster.h"
 #include "system/folders.h"
 
-/// Has GDAL read a world file or an .aux.xml, for a raster that Scarp reads itself.
+/// Reads a world file, and has GDAL read an .aux.xml, for a raster that Scarp reads itself.
 scarp_status sidecars_read_georef(raster *grid, scarp_error *error);
 
 /// Takes the coordinate system from a .prj file, if the raster has a transform and no system.
