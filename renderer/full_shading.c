@@ -83,6 +83,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
     glBindVertexArray(ctx->empty_arrays);
     material_work work = {.heights = frm->heights,
+                          .cover = frm->cover,
                           .params = {ctx->land, ctx->light.day.key, frm->view.exaggeration,
                                      ctx->quality.shadow_steps,
                                      !is_map(&frm->look) && !frm->imagery},
@@ -112,7 +113,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     program_cache_forget_bindings(&ctx->programs);
     ctx->programs.is_linear = frm->is_linear;
     surveyor_update(&self->heights, &frm->heights->map, wait);
-    material_cache_invalidate(&ctx->materials, &frm->heights->map);
+    material_cache_invalidate(&ctx->materials, &frm->heights->map, frm->cover);
     if (frm->look.shading != SCARP_SHADING_FULL) {
         self->cut_out.is_current = false;
         scatter_update(&self->plants, ctx, frm, wait, error);

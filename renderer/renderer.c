@@ -39,6 +39,7 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     renderer->stats.mesh = chosen.mesh;
     renderer->frm = (frame){.heights = &renderer->resident.heights,
                             .imagery = desc->imagery ? &renderer->resident.imagery : NULL,
+                            .cover = &renderer->resident.cover,
                             .timers = &renderer->timers,
                             .avoids_filtering = chosen.mesh == SCARP_MESH_CPU};
     return SCARP_OK;

@@ -106,3 +106,15 @@ static inline void box_subtract(scarp_box outer, scarp_box inner, scarp_box side
     sides[2] = (scarp_box){{outer.min.x, inner.min.z}, {inner.min.x, inner.max.z}};
     sides[3] = (scarp_box){{inner.max.x, inner.min.z}, {outer.max.x, inner.max.z}};
 }
+
+/// Enclosing it changes nothing.
+#define NO_AREA ((scarp_area){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
+
+static inline scarp_area area_enclose(scarp_area a, scarp_area b) {
+    return (scarp_area){{fmin(a.min.x, b.min.x), fmin(a.min.z, b.min.z)},
+                        {fmax(a.max.x, b.max.x), fmax(a.max.z, b.max.z)}};
+}
+
+static inline bool areas_touch(scarp_area a, scarp_area b) {
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.z <= b.max.z && b.min.z <= a.max.z;
+}

@@ -9,7 +9,7 @@ enum { PAINT_LAYERS = 8, LAKE_LIMIT = 256, LAKE_MASK_SIZE = 128 };
 /// A signed distance is stored from this many texels outside an edge, as 0, to as many inside.
 #define EDGE_RANGE_TEXELS 2.0
 
-/// A texel of the control map; shaders/shading/cover.glsl reads it. All zeros is untouched ground.
+/// A texel of the control map; shaders/shading/paint.glsl reads it. All zeros is untouched ground.
 typedef struct control_texel {
     uint8_t layers;  ///< The strongest paint layer, and 16 times the next.
     uint8_t painted; ///< The share of the ground under paint.

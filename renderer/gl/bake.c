@@ -1,6 +1,7 @@
 #include "gl/bake.h"
 
 #include "base/box.h"
+#include "gl/state.h"
 
 #include <string.h>
 
@@ -20,11 +21,7 @@ GLuint bake_create_texture(program_cache *programs, texture_unit unit, GLenum fo
 }
 
 void bake_upload(int width, int height, GLenum type, const void *texels) {
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
-    glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
-    glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_FALSE);
+    state_unpack_tightly();
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, type, texels);
 }
 

@@ -3,7 +3,16 @@
 enum { DRAWN_EDGES = 4 };
 
 unsigned frame_mesh_features(const frame *frm) {
-    return frm->heights->mesh->features;
+    return frm->heights->mesh->features | (cover_layer_is_used(frm->cover) ? WITH_COVER : 0U) |
+           (frm->cover->has_holes ? WITH_HOLES : 0U);
+}
+
+static void set_up(const frame *frm, mesh_pass pass, const batch *part) {
+    pass.set_up(pass.user, frm, part);
+    if (cover_layer_is_used(frm->cover)) {
+        cover_layer_bind(frm->cover, &frm->heights->map, part->heights, frm->mesh->eye_m,
+                         pass.programs);
+    }
 }
 
 void frame_set_clip(const frame *frm, program_cache *programs, mat4 to_clip) {
@@ -48,7 +57,7 @@ int frame_draw_mesh(const frame *frm, mesh_pass pass) {
         for (int i = 0; i < mesh->batch_count; i++) {
             const batch *part = &mesh->batches[i];
             if (shifted || may_reach(part, i == 0, &frm->depth.slices[slice], &frm->view)) {
-                pass.set_up(pass.user, frm, part);
+                set_up(frm, pass, part);
                 frame_set_clip(frm, pass.programs, to_clip);
                 geometry->ops->draw(geometry, part, pass.programs);
                 calls++;
@@ -85,7 +94,7 @@ int frame_draw_silhouette(const frame *frm, mesh_pass pass) {
         depth_use(&frm->depth, slice, &frm->view, to_clip);
         glDepthMask(GL_FALSE);
         for (int i = frm->mesh->batch_count - 1; i >= 0; i--) {
-            pass.set_up(pass.user, frm, &frm->mesh->batches[i]);
+            set_up(frm, pass, &frm->mesh->batches[i]);
             frame_set_clip(frm, pass.programs, to_clip);
             calls += geometry->ops->draw_silhouette(geometry, &frm->mesh->batches[i]);
         }

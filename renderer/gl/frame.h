@@ -2,16 +2,17 @@
 // They are the only way from a pass to the mesh.
 #pragma once
 
+#include "gl/cover_layer.h"
 #include "gl/depth.h"
 #include "gl/gpu_timers.h"
-#include "gl/layer.h"
 
 typedef struct frame {
     projection view;
     scarp_look look;
     depth_slices depth;
     const layer *heights;
-    const layer *imagery;       ///< NULL if there is none.
+    const layer *imagery; ///< NULL if there is none.
+    const cover_layer *cover;
     const mesh_selection *mesh; ///< Its eye differs from the view's while the view is frozen.
     gpu_timers *timers;
     /// Passes should spend memory to save filtering, as suits a software rasteriser.

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const feature_names[] = {"BLEND",   "DETAIL",  "DISC",    "FIRE",
-                                            "IMAGERY", "CLOUDS",  "NIGHT",   "FINE",
-                                            "FIRES",   "PATCHES", "CORNERS", "SCARP_LINEAR"};
+static const char *const feature_names[] = {"BLEND",   "DETAIL",       "DISC",  "FIRE",  "IMAGERY",
+                                            "CLOUDS",  "NIGHT",        "FINE",  "FIRES", "PATCHES",
+                                            "CORNERS", "SCARP_LINEAR", "COVER", "HOLES", "LAKE"};
 
 typedef struct sampler {
     const char *name;
@@ -27,6 +27,10 @@ static const sampler own_samplers[] = {
     {"u_next_light", UNIT_NEXT_LIGHT},
     {"u_image", UNIT_IMAGE},
     {"u_next_image", UNIT_NEXT_IMAGE},
+    {"u_control", UNIT_CONTROL},
+    {"u_next_control", UNIT_NEXT_CONTROL},
+    {"u_paints", UNIT_PAINTS},
+    {"u_lake_mask", UNIT_IMAGE},
     {"u_shadow", UNIT_SHADOW},
     {"u_noise", UNIT_NOISE},
     {"u_pattern", UNIT_PATTERN},

@@ -22,6 +22,9 @@ typedef enum texture_unit {
     UNIT_HAZE,
     UNIT_NEAR_SHADOW,
     UNIT_FAR_SHADOW,
+    UNIT_CONTROL = 44,
+    UNIT_NEXT_CONTROL,
+    UNIT_PAINTS,
     UNIT_COUNT,
     // Those that no program uses together share a unit.
     UNIT_NEXT_HEIGHTS = UNIT_NEXT_IMAGE,
@@ -47,9 +50,12 @@ enum {
     WITH_PATCHES = 1 << 9,
     WITH_CORNERS = 1 << 10,
     WITH_SCARP_LINEAR = 1 << 11,
+    WITH_COVER = 1 << 12,
+    WITH_HOLES = 1 << 13,
+    WITH_LAKE = 1 << 14,
 };
 
-enum { MAX_UNIFORMS = 40, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 192 };
+enum { MAX_UNIFORMS = 48, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 384 };
 
 typedef struct cached_uniform {
     const char *name;

@@ -73,10 +73,12 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, sc
     if (status == SCARP_OK && desc->imagery) {
         status = layer_init(&self->imagery, desc->imagery, &full, error);
     }
-    return status;
+    return status == SCARP_OK ? cover_layer_init(&self->cover, &full, self->uploads, error)
+                              : status;
 }
 
 void residency_free(residency *self) {
+    cover_layer_free(&self->cover);
     layer_free(&self->imagery);
     layer_free(&self->heights);
     uploader_destroy(self->uploads);
@@ -105,7 +107,11 @@ static scarp_status update_layer(residency *self, layer *own, level_needs *needs
         if (own == &self->heights) {
             follow_view(self, needs);
         }
-        select_levels(needs, map);
+        if (own == &self->cover.control) {
+            cover_layer_select_levels(&self->cover, needs->heights);
+        } else {
+            select_levels(needs, map);
+        }
         scarp_status status = clipmap_follow(map, needs->wait, error);
         if (status != SCARP_OK) {
             return status;
@@ -118,6 +124,7 @@ static scarp_status update_layer(residency *self, layer *own, level_needs *needs
 void residency_pause(residency *self) {
     clipmap_begin(&self->heights.map);
     clipmap_begin(&self->imagery.map);
+    clipmap_begin(&self->cover.control.map);
 }
 
 scarp_status residency_update(residency *self, const residency_request *request,
@@ -129,13 +136,22 @@ scarp_status residency_update(residency *self, const residency_request *request,
                          .wait = request->wait};
     self->loaded = true;
     self->filled_bytes = self->heights.flushed_bytes = self->imagery.flushed_bytes = 0;
+    layer *control = &self->cover.control;
+    control->flushed_bytes = 0;
+    scarp_status status = cover_layer_refresh(&self->cover, error);
+    if (status != SCARP_OK) {
+        return status;
+    }
     residency_pause(self);
     uploader_begin(self->uploads);
-    scarp_status status = update_layer(self, &self->heights, &needs, error);
+    status = update_layer(self, &self->heights, &needs, error);
+    if (status == SCARP_OK && cover_layer_is_used(&self->cover)) {
+        status = update_layer(self, control, &needs, error);
+    }
     if (status == SCARP_OK && self->has_imagery && request->with_imagery) {
         status = update_layer(self, &self->imagery, &needs, error);
     }
-    self->sent_bytes =
-        uploader_end(self->uploads) + self->heights.flushed_bytes + self->imagery.flushed_bytes;
+    self->sent_bytes = uploader_end(self->uploads) + self->heights.flushed_bytes +
+                       self->imagery.flushed_bytes + control->flushed_bytes;
     return status;
 }

@@ -1,11 +1,12 @@
-// What is resident: the layers of heights and imagery, kept around the eye.
+// What is resident: the layers of heights, imagery and cover, kept around the eye.
 #pragma once
 
-#include "gl/layer.h"
+#include "gl/cover_layer.h"
 
 typedef struct residency {
     uploader *uploads;
     layer heights, imagery;
+    cover_layer cover;
     bool has_imagery;
     int size_texels;
     size_t budget_bytes;

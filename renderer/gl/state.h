@@ -13,6 +13,9 @@ bool state_is_software(void);
 /// Turns off all that could change a pass's result, and unbinds sampler objects and pixel buffers.
 void state_reset(void);
 
+/// Has uploads read client memory, with no padding between rows of whole words.
+void state_unpack_tightly(void);
+
 /// Where the caller draws.
 typedef struct state_target {
     GLint framebuffer, viewport[4];

@@ -1,6 +1,7 @@
 #include "scatter/cells.h"
 
 #include "base/box.h"
+#include "base/cover_source.h"
 
 #include <stdlib.h>
 
@@ -72,6 +73,11 @@ static void follow(cell_grid *grid, const clipmap *map, scarp_vec3 eye_m) {
     grid->has_changed = strips.count > 0;
     for (int i = 0; i < strips.count; i++) {
         invalidate(grid, scarp_bounds_wrap(&grid->bounds, strips.boxes[i]), true);
+    }
+    const scarp_source *control = map->source.cover ? &map->source.cover->control : NULL;
+    scarp_area changed_m;
+    if (control && control->changed(control->user, &grid->cover_revision, &changed_m)) {
+        invalidate(grid, scarp_bounds_wrap_m(&grid->bounds, changed_m), false);
     }
     for (const level *lv = map->levels; lv < map->levels + map->level_count; lv++) {
         for (int i = 0; i < lv->fresh_count; i++) {

@@ -18,6 +18,7 @@ typedef struct cell_grid {
     scatter_cell *cells;
     scarp_texel *outward; ///< Every offset from the window's centre, nearest first.
     int cell_count;
+    uint64_t cover_revision;
     bool is_settled;  ///< Every cell within reach is placed and grown.
     bool has_changed; ///< In the last update, so draw lists are out of date.
 } cell_grid;

@@ -1,6 +1,7 @@
 #include "scatter/placement.h"
 
 #include "base/box.h"
+#include "base/cover_source.h"
 
 enum { SIDE_SLOTS = 8 };
 
@@ -119,6 +120,12 @@ static int8_t sixty_fourths(double rise) {
     return (int8_t)clamp_i64(texel_floor(64 * rise + 0.5), -127, 127);
 }
 
+/// Whether the edits leave an instance standing.
+static bool is_left(slot *own, uint64_t id, scarp_vec3 foot_m) {
+    const scarp_cover_source *edits = own->input->ground->source.cover;
+    return !edits || by_chance(own, edits->growth(edits->control.user, foot_m, id));
+}
+
 static bool fill_slot(slot *own, scatter_layer which, scarp_vec2 at_m, scatter_instance *out) {
     static bool (*const choose[])(slot *, scatter_instance *) = {
         [LAYER_GRASS] = choose_grass, [LAYER_SCRUB] = choose_scrub, [LAYER_TREES] = choose_tree};
@@ -171,7 +178,8 @@ int place_instances(const placement *input, scatter_layer which, scarp_texel cel
         made.foot_m[2] = slot_m * ((float)row + rng_uniform(&own.rng, 0.05F, 0.95F));
         made.turn = rng_uniform(&own.rng, 0, 1);
         scarp_vec2 at_m = {corner_m.x + made.foot_m[0], corner_m.z + made.foot_m[2]};
-        if (fill_slot(&own, which, at_m, &made)) {
+        if (fill_slot(&own, which, at_m, &made) &&
+            is_left(&own, rng_fork(rng, i).state, (scarp_vec3){at_m.x, made.foot_m[1], at_m.z})) {
             out[count++] = made;
         }
     }

@@ -117,6 +117,13 @@ static void bake_surface(program_cache *programs, const material_params *params,
     set_float(programs, "u_desert", land->red_rock);
     set_vec3(programs, "u_rock_m", land->strata_m[0], land->strata_m[1], land->rock_line_m);
     set_float(programs, "u_sea_flat_m", land->sea_flat_m);
+    if (own->control) {
+        scarp_box valid = own->control->valid;
+        bind_texture(programs, UNIT_CONTROL, own->control_texture);
+        bake_set_window(programs, "u_control_window", valid, own->control->bounds.size_texels);
+        set_vec2(programs, "u_to_control", (double)(box.min.x - valid.min.x),
+                 (double)(box.min.z - valid.min.z));
+    }
     bake_attach(own->target->ground, own->target->light);
     draw(programs, box, size_texels, windows);
 }
@@ -131,7 +138,7 @@ bool material_bake(program_cache *programs, const material_params *params,
         return false;
     }
     bake_shadow(programs, params, own, above, box_intersect(box_grow(box, 1), own->target->baked));
-    if (!program_use(programs, &MATERIAL_PROGRAM, 0, error)) {
+    if (!program_use(programs, &MATERIAL_PROGRAM, own->control ? WITH_COVER : 0, error)) {
         return false;
     }
     bake_surface(programs, params, own, box);

@@ -13,6 +13,7 @@ typedef struct material_level {
     GLuint shadow;        ///< See shadow_bake.frag. It has every other texel.
     scarp_box baked;      ///< The texels that agree with the heights.
     box_list edited;      ///< Within `baked`: the heights have changed since.
+    box_list covered;     ///< The same for the control map, which casts no shadow.
     bool follows;         ///< It was whole once, and has only missed strips since.
 } material_level;
 
@@ -30,6 +31,8 @@ typedef struct material_input {
     const level *heights;
     GLuint height_texture;
     const material_level *target;
+    const level *control; ///< Of the control map; NULL where there is no cover.
+    GLuint control_texture;
 } material_input;
 
 /// `above` is the next coarser level, already baked, or NULL. Draws through the bound framebuffer.

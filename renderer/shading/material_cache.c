@@ -12,7 +12,8 @@ static void free_level(material_level *own) {
     *own = (material_level){0};
 }
 
-void material_cache_invalidate(material_cache *all, const clipmap *heights) {
+void material_cache_invalidate(material_cache *all, const clipmap *heights,
+                               const cover_layer *edits) {
     for (int i = 0; i < heights->level_count; i++) {
         const level *lv = &heights->levels[i];
         material_level *own = &all->levels[i];
@@ -24,6 +25,11 @@ void material_cache_invalidate(material_cache *all, const clipmap *heights) {
         own->follows = own->follows && 2 * box_area(own->baked) > box_area(lv->valid);
         for (int j = 0; j < lv->fresh_count; j++) {
             box_list_add(&own->edited, box_intersect(lv->fresh[j], own->baked));
+        }
+        const level *control = &edits->control.map.levels[i];
+        for (int j = 0; j < control->fresh_count; j++) {
+            scarp_box fresh = box_intersect(control->fresh[j], cover_layer_box(edits, i));
+            box_list_add(&own->covered, box_intersect(fresh, own->baked));
         }
     }
 }
@@ -56,7 +62,12 @@ static bool bake(baker *job, int index, scarp_box box) {
     for (int i = 0; i <= has_above; i++) {
         pair[i] = (material_input){&job->work->heights->map.levels[index + i],
                                    job->work->heights->textures[index + i].name,
-                                   &job->all->levels[index + i]};
+                                   .target = &job->all->levels[index + i]};
+    }
+    const layer *control = &job->work->cover->control;
+    if (!box_is_empty(control->map.levels[index].valid)) {
+        pair[0].control = &control->map.levels[index];
+        pair[0].control_texture = control->textures[index].name;
     }
     box = box_intersect(box, job->all->levels[index].baked);
     job->left_texels -= box_area(box);
@@ -87,6 +98,15 @@ static bool extend(baker *job, int index, scarp_box wanted) {
     return true;
 }
 
+/// Empties the list.
+static bool bake_again(baker *job, int index, box_list *stale) {
+    bool baked = true;
+    while (baked && stale->count > 0) {
+        baked = bake(job, index, box_grow(stale->boxes[--stale->count], MARGIN_TEXELS));
+    }
+    return baked;
+}
+
 static bool catch_up(baker *job, int index) {
     const level *lv = &job->work->heights->map.levels[index];
     material_level *own = &job->all->levels[index];
@@ -101,11 +121,8 @@ static bool catch_up(baker *job, int index) {
     own->follows = box_equals(wanted, lv->valid);
     // An edit's shadow may fall anywhere.
     job->all->wants_sweep |= own->edited.count > 0;
-    bool baked = extend(job, index, wanted);
-    while (baked && own->edited.count > 0) {
-        baked = bake(job, index, box_grow(own->edited.boxes[--own->edited.count], MARGIN_TEXELS));
-    }
-    return baked;
+    return extend(job, index, wanted) && bake_again(job, index, &own->edited) &&
+           bake_again(job, index, &own->covered);
 }
 
 static bool sweep(baker *job) {

@@ -4,7 +4,7 @@
 // one above stands in for it. New parameters are baked by a sweep from coarse to fine.
 #pragma once
 
-#include "gl/layer.h"
+#include "gl/cover_layer.h"
 #include "shading/material_bake.h"
 
 typedef struct material_cache {
@@ -20,10 +20,12 @@ typedef struct material_cache {
 } material_cache;
 
 /// Call after every change of the heights' levels, even if nothing is baked in between.
-void material_cache_invalidate(material_cache *all, const clipmap *heights);
+void material_cache_invalidate(material_cache *all, const clipmap *heights,
+                               const cover_layer *edits);
 
 typedef struct material_work {
     const layer *heights;
+    const cover_layer *cover;
     material_params params;
     int64_t budget_texels;
 } material_work;

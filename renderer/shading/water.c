@@ -24,15 +24,43 @@ double water_lift(const projection *view) {
     return 1.2 * view->error_px / (view->focal_px * view->exaggeration);
 }
 
-bool water_is_drawn(const shading_context *ctx, const frame *frm) {
-    double sea_m = ctx->land.sea_level_m - frm->view.eye_m.y;
+static bool is_seen_at(const frame *frm, double level_m) {
+    double below_m = level_m - frm->view.eye_m.y;
     // The slack is for the float in which the mesh's range is kept.
-    return sea_m < 0 && frm->mesh->low_m <= sea_m * (1 - 1e-6) && !is_map(&frm->look) &&
+    return below_m < 0 && frm->mesh->low_m <= below_m * (1 - 1e-6) && !is_map(&frm->look) &&
            !is_frozen_elsewhere(frm);
 }
 
-static unsigned features_of(const shading_context *ctx, const frame *frm, double near_m) {
-    return (sky_has_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
+bool water_is_drawn(const shading_context *ctx, const frame *frm) {
+    return is_seen_at(frm, ctx->land.sea_level_m);
+}
+
+/// The sea, or a lake.
+typedef struct water_body {
+    double level_m;
+    scarp_area area_m; ///< Relative to the eye, and within the ground that is drawn.
+    const lake_texture *lake;
+} water_body;
+
+/// Body 0 is the sea, and the lakes follow.
+static water_body body_of(const shading_context *ctx, const frame *frm, int index) {
+    scarp_area drawn_m = frm->mesh->drawn_m;
+    if (index == 0) {
+        return (water_body){ctx->land.sea_level_m, drawn_m, NULL};
+    }
+    const lake_texture *lake = &frm->cover->lakes[index - 1];
+    scarp_area own_m = lake->bounds.area_m;
+    scarp_vec3 eye_m = frm->view.eye_m;
+    return (water_body){
+        lake->bounds.level_m,
+        {{fmax(own_m.min.x - eye_m.x, drawn_m.min.x), fmax(own_m.min.z - eye_m.z, drawn_m.min.z)},
+         {fmin(own_m.max.x - eye_m.x, drawn_m.max.x), fmin(own_m.max.z - eye_m.z, drawn_m.max.z)}},
+        lake};
+}
+
+static unsigned features_of(const shading_context *ctx, const frame *frm, const water_body *body,
+                            double near_m) {
+    return (body->lake ? WITH_LAKE : 0U) | (sky_has_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
            scene_light_fire_features(&ctx->light, near_m);
 }
 
@@ -93,19 +121,30 @@ static bool holds_sector(const level *lv, scarp_vec3 eye_m, view_sector seen,
     return holds;
 }
 
-// Lists the rings that reach the sea, nearest first, and returns their number.
-static int list_rings(const shading_context *ctx, const frame *frm, sea_ring found[MAX_LEVELS]) {
-    if (!water_is_drawn(ctx, frm)) {
+/// Whether the circle around an area, relative to the eye, is on any of the bearings in view.
+static bool is_in_sector(scarp_area area_m, view_sector seen) {
+    scarp_vec2 middle_m = {(area_m.min.x + area_m.max.x) / 2, (area_m.min.z + area_m.max.z) / 2};
+    double sine =
+        hypot(area_m.max.x - middle_m.x, area_m.max.z - middle_m.z) / hypot(middle_m.x, middle_m.z);
+    double off_rad = remainder(atan2(middle_m.z, middle_m.x) - seen.bearing_rad, 2 * PI);
+    return !(sine < 1) || fabs(off_rad) <= seen.half_rad + asin(sine);
+}
+
+// Lists the rings that reach the water, nearest first, and returns their number.
+static int list_rings(const frame *frm, const water_body *body, sea_ring found[MAX_LEVELS]) {
+    view_sector seen = sector_of(&frm->view);
+    if (!is_seen_at(frm, body->level_m) || (body->lake && !is_in_sector(body->area_m, seen))) {
         return 0;
     }
     const lod_ranges *all = &frm->mesh->heights;
     const level *levels = frm->heights->map.levels;
-    scarp_area drawn_m = frm->mesh->drawn_m;
+    scarp_area drawn_m = body->area_m;
+    double nearest_m = hypot(fmax(fmax(drawn_m.min.x, -drawn_m.max.x), 0),
+                             fmax(fmax(drawn_m.min.z, -drawn_m.max.z), 0));
     double farthest_m =
         1.01 * hypot(fmax(-drawn_m.min.x, drawn_m.max.x), fmax(-drawn_m.min.z, drawn_m.max.z));
-    view_sector seen = sector_of(&frm->view);
     const float *focus_m = all->metric.focus_m;
-    double height_m = (frm->view.eye_m.y - ctx->land.sea_level_m) * frm->view.exaggeration;
+    double height_m = (frm->view.eye_m.y - body->level_m) * frm->view.exaggeration;
     double below_m = height_m + focus_m[1] * frm->view.exaggeration;
     int count = 0;
     double inner_m = 0;
@@ -126,7 +165,8 @@ static int list_rings(const shading_context *ctx, const frame *frm, sea_ring fou
         }
         if (outer_m > inner_m) {
             found[count] = (sea_ring){index, inner_m, outer_m};
-            count += outer_m > radii_m[0] && levels[index].heights.min_m <= ctx->land.sea_level_m;
+            count += outer_m > fmax(radii_m[0], nearest_m) &&
+                     levels[index].heights.min_m <= body->level_m;
             inner_m = outer_m;
         }
     }
@@ -134,12 +174,15 @@ static int list_rings(const shading_context *ctx, const frame *frm, sea_ring fou
 }
 
 bool water_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
-    sea_ring found[MAX_LEVELS];
-    int count = list_rings(ctx, frm, found);
-    for (int i = 0; i < count; i++) {
-        if (!program_prepare(&ctx->programs, &WATER_PROGRAM,
-                             features_of(ctx, frm, found[i].inner_m), error)) {
-            return false;
+    for (int index = 0; index <= frm->cover->lake_count; index++) {
+        water_body body = body_of(ctx, frm, index);
+        sea_ring found[MAX_LEVELS];
+        int count = list_rings(frm, &body, found);
+        for (int i = 0; i < count; i++) {
+            if (!program_prepare(&ctx->programs, &WATER_PROGRAM,
+                                 features_of(ctx, frm, &body, found[i].inner_m), error)) {
+                return false;
+            }
         }
     }
     return true;
@@ -171,9 +214,10 @@ static void set_hills(shading_context *ctx, const frame *frm) {
     set_int(&ctx->programs, "u_steps", ctx->quality.reflection_steps);
 }
 
-static void draw_ring(shading_context *ctx, const frame *frm, sea_ring own, mat4 to_clip) {
+static void draw_ring(shading_context *ctx, const frame *frm, const water_body *body, sea_ring own,
+                      mat4 to_clip) {
     program_cache *programs = &ctx->programs;
-    program_use(programs, &WATER_PROGRAM, features_of(ctx, frm, own.inner_m), NULL);
+    program_use(programs, &WATER_PROGRAM, features_of(ctx, frm, body, own.inner_m), NULL);
     lod_bind_levels(ctx, frm,
                     &(batch){.heights.range.index = own.level_index, .imagery.range.index = -1},
                     true);
@@ -181,9 +225,15 @@ static void draw_ring(shading_context *ctx, const frame *frm, sea_ring own, mat4
     if (program_needs_frame_uniforms(programs)) {
         set_hills(ctx, frm);
         sky_bind_clouds(ctx, frm);
-        set_waves(programs, frm, frm->look.has_place && fabs(ctx->land.sea_level_m) < 2);
-        double sea_m = ctx->land.sea_level_m;
-        set_vec3(programs, "u_sea", sea_m, sea_m - frm->view.eye_m.y, water_lift(&frm->view));
+        set_waves(programs, frm,
+                  !body->lake && frm->look.has_place && fabs(ctx->land.sea_level_m) < 2);
+    }
+    set_vec3(programs, "u_sea", body->level_m, body->level_m - frm->view.eye_m.y,
+             water_lift(&frm->view));
+    if (body->lake) {
+        set_area(programs, "u_drawn_m", body->area_m, (scarp_vec3){0});
+        set_area(programs, "u_lake_m", body->lake->bounds.area_m, frm->view.eye_m);
+        bind_texture(programs, UNIT_IMAGE, body->lake->mask);
     }
     int fineness = ctx->quality.fine ? 3 : 1;
     int bands = fineness * (own.inner_m == 0 ? 14 : 4);
@@ -192,9 +242,9 @@ static void draw_ring(shading_context *ctx, const frame *frm, sea_ring own, mat4
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (segments + 1), bands);
 }
 
-int water_draw(shading_context *ctx, const frame *frm) {
+static int draw_body(shading_context *ctx, const frame *frm, water_body body) {
     sea_ring found[MAX_LEVELS];
-    int count = list_rings(ctx, frm, found);
+    int count = list_rings(frm, &body, found);
     if (count == 0) {
         return 0;
     }
@@ -206,9 +256,17 @@ int water_draw(shading_context *ctx, const frame *frm) {
         mat4 to_clip;
         depth_use(&frm->depth, slice, &frm->view, to_clip);
         for (int i = 0; i < count; i++, calls++) {
-            draw_ring(ctx, frm, found[i], to_clip);
+            draw_ring(ctx, frm, &body, found[i], to_clip);
         }
     }
     frame_clip_to_edges(false);
+    return calls;
+}
+
+int water_draw(shading_context *ctx, const frame *frm) {
+    int calls = 0;
+    for (int index = 0; index <= frm->cover->lake_count; index++) {
+        calls += draw_body(ctx, frm, body_of(ctx, frm, index));
+    }
     return calls;
 }

@@ -8,6 +8,11 @@ uniform vec4 u_drawn_m; // least x and z, then greatest
 #endif
 out float gl_ClipDistance[CLIP_COUNT];
 
+#ifdef COVER
+uniform vec4 u_control_mappings[2];
+out vec4 v_control_places; // for control_map.glsl
+#endif
+
 // Batches use different programs, and must still meet without a crack.
 invariant gl_Position;
 
@@ -18,4 +23,8 @@ void clip_to_drawn(vec3 position_m) {
     gl_ClipDistance[1] = position_m.z - u_drawn_m.y;
     gl_ClipDistance[2] = u_drawn_m.z - position_m.x;
     gl_ClipDistance[3] = u_drawn_m.w - position_m.z;
+#ifdef COVER
+    v_control_places = vec4(position_m.xz * u_control_mappings[0].xy + u_control_mappings[0].zw,
+                            position_m.xz * u_control_mappings[1].xy + u_control_mappings[1].zw);
+#endif
 }

@@ -1,6 +1,7 @@
 // The map styles: a legend's colours under a cartographer's light from the north-west.
 
 #include "gl/window.glsl"
+#include "mesh/control_map.glsl"
 #include "shading/output.glsl"
 
 #define VARYING in
@@ -57,4 +58,5 @@ void main() {
                      0.9 * contour(0.2 * height_m * u_per_contour, 1.5));
     colour = mix(colour, vec3(0.45, 0.27, 0.12), line);
     o_colour = vec4(to_output(height_m <= u_sea_m ? vec3(0.62, 0.78, 0.88) : colour), v_position.w);
+    cut_holes();
 }

@@ -11,6 +11,24 @@ uniform float u_bumps;        // 0 keeps the normals true to the heights
 layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the kind of detail
 layout(location = 1) out vec4 o_light;  // the normal's x and z, and the share of sun and of sky
 
+// The share of the ground that is painted, and how far its plants are thinned.
+#ifdef COVER
+uniform sampler2D u_control;
+uniform ivec4 u_control_window;
+uniform vec2 u_to_control;
+
+vec2 cover_at(vec2 place) {
+    vec2 texel = u_to_control + place;
+    vec4 control = window_fetch(u_control, u_control_window, ivec2(texel));
+    return vec2(control.g, float(int(control.b * 255.0 + 0.5) >> 4) / 15.0) *
+           float(window_holds(u_control_window, texel));
+}
+#else
+vec2 cover_at(vec2 place) {
+    return vec2(0.0);
+}
+#endif
+
 // Bump mapping: crags, ledges and treetops that the heights do not have.
 vec2 bump_slopes(site at, ground made, vec2 rise) {
     vec2 crags = (0.8 * at.middle.yw + 0.9 * at.fine.xz) * min(0.3 + at.slope, 1.0) *
@@ -41,6 +59,8 @@ void main() {
     at.wide = 0.7 * wide;
     at.middle = middle_noise(world_m, at.texel_m);
     at.forest = forest_score(wide.x + at.middle.x, vec3(place * u_texel_m, height_m).xzy, at.slope);
+    vec2 cover = cover_at(place);
+    at.forest = mix(at.forest, min(at.forest, -0.2), cover.y * cover.y);
     at.beds = noise4(vec2(height_m + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
                      at.texel_m * (0.15 + 0.6 * at.slope) / 1500.0)
                   .xy;
@@ -64,7 +84,7 @@ void main() {
     o_ground = vec4(sqrt(max(made.albedo, 0.0)),
                     made.detail + 0.12 * at.speck.x * max(made.detail - 0.1, 0.0));
 
-    rise = rise * u_exaggeration + u_bumps * bump_slopes(at, made, rise);
+    rise = rise * u_exaggeration + u_bumps * (1.0 - cover.x) * bump_slopes(at, made, rise);
     vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));
     vec2 tops_m = max(shadow.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
     float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));

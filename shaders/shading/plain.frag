@@ -1,6 +1,7 @@
 // One colour, lit per pixel by one sun. The cosine to the sun is linear in the normal, so blending
 // the baked cosines of a cell's corners is the same as blending their normals.
 
+#include "mesh/control_map.glsl"
 #include "shading/output.glsl"
 
 uniform sampler2D u_light, u_next_light;
@@ -45,4 +46,5 @@ void main() {
 #endif
     // The light wraps past the terminator, so that slopes facing away still show their shape.
     o_colour = vec4(to_output(COLOUR * (light * light + 0.1)), 1.0);
+    cut_holes();
 }

@@ -1,12 +1,13 @@
 // The terrain in full shading. Most of the work is in the material cache; this adds what is finer
 // than their texels, and the light.
-// variant: BLEND DETAIL FIRE FIRES IMAGERY FINE
+// variant: BLEND DETAIL FIRE FIRES IMAGERY FINE COVER HOLES
 
 #define VARYING in
 #include "shading/lod_varyings.glsl"
 #include "shading/terrain_varyings.glsl"
 
 #include "shading/detail_texture.glsl"
+#include "shading/paint.glsl"
 
 uniform sampler2D u_ground, u_next_ground, u_light, u_next_light, u_image, u_next_image;
 
@@ -79,5 +80,9 @@ void main() {
 #ifdef DETAIL
     bump = add_detail(ground.a, albedo, normal);
 #endif
+#ifdef COVER
+    bump *= add_paint(v_position.xyz, clamp(v_inscatter.w, 0.0, 1.0), albedo, normal);
+#endif
     o_colour = vec4(with_haze(albedo * irradiance(normal, bump, light.zw)), v_position.w);
+    cut_holes();
 }

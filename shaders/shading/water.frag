@@ -1,4 +1,4 @@
-// The sea's surface: waves, what they reflect, and foam along the shore.
+// The surface of the sea or of a lake: waves, what they reflect, and foam along the shore.
 
 #include "gl/window.glsl"
 
@@ -7,6 +7,11 @@
 #include "shading/water_varyings.glsl"
 
 uniform sampler2D u_heights, u_ground, u_light, u_weather, u_panorama;
+
+#ifdef LAKE
+uniform sampler2D u_lake_mask; // above a half within the outline
+uniform vec4 u_lake_m;         // what the mask covers, like u_drawn_m
+#endif
 
 out vec4 o_colour;
 
@@ -55,6 +60,16 @@ void main() {
     float shore_m = fwidth(depth_m);
     float cover = clamp(1.0 + depth_m / (shore_m + 1e-3), 0.0, 1.0);
     float shallow = smoothstep(0.1, 0.3, body.r); // by its colour, as the heights may hold no bed
+#ifdef LAKE
+    // The material cache holds a lake's bed as dry ground. A lake is clear at its edge, with no surf.
+    vec3 clear = exp(-max(depth_m, 0.0) * vec3(1.6, 0.9, 1.0));
+    body.rgb = sqrt(mix(vec3(0.005, 0.019, 0.022), vec3(0.055, 0.05, 0.03), clear));
+    visibility = scarp_visibility(v_position.xyz);
+    wave *= 0.5;
+    shallow = 0.0;
+    vec2 in_mask = (v_position.xz - u_lake_m.xy) / (u_lake_m.zw - u_lake_m.xy);
+    cover = smoothstep(0.0, 0.25, depth_m) * step(0.5, textureLod(u_lake_mask, in_mask, 0.0).x);
+#endif
     float near = 1.0 / (1.0 + distance_m * v_sea.y);
 
     // From low down one sees mostly the sides of waves that lean this way.

@@ -45,8 +45,3 @@ scarp_area area_grow(scarp_area area_m, scarp_vec2 spacing_m, double texels) {
     return (scarp_area){{area_m.min.x - spacing_m.x * texels, area_m.min.z - spacing_m.z * texels},
                         {area_m.max.x + spacing_m.x * texels, area_m.max.z + spacing_m.z * texels}};
 }
-
-scarp_area area_enclose(scarp_area a, scarp_area b) {
-    return (scarp_area){{fmin(a.min.x, b.min.x), fmin(a.min.z, b.min.z)},
-                        {fmax(a.max.x, b.max.x), fmax(a.max.z, b.max.z)}};
-}

@@ -1,7 +1,8 @@
 // Rectangles of heights, north row first and with no padding, and the ground that they cover.
 #pragma once
 
-#include <math.h>
+#include "base/box.h"
+
 #include <scarp/source.h>
 
 /// Fills any box of a source, with NaN outside its extent.
@@ -21,7 +22,3 @@ scarp_box box_under(scarp_area area_m, scarp_vec2 spacing_m);
 /// From the first texel of `box` to its last.
 scarp_area area_of_box(scarp_box box, scarp_vec2 spacing_m);
 scarp_area area_grow(scarp_area area_m, scarp_vec2 spacing_m, double texels);
-
-/// Enclosing it changes nothing.
-#define NO_AREA ((scarp_area){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
-scarp_area area_enclose(scarp_area a, scarp_area b);

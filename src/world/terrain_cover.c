@@ -115,8 +115,12 @@ scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m) {
     return found;
 }
 
+static int changed_areas(void *user, uint64_t *revision, scarp_area *areas_m, int capacity) {
+    return change_log_read(&((scarp_terrain *)user)->cover_changes, revision, areas_m, capacity);
+}
+
 static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
-    return change_log_read(&((scarp_terrain *)user)->cover_changes, revision, area_m, 1) > 0;
+    return changed_areas(user, revision, area_m, 1) > 0;
 }
 
 static bool has_holes(void *user) {
@@ -167,6 +171,7 @@ scarp_cover_source terrain_cover_source(scarp_terrain *terrain) {
                             .cols = heights->cols,
                             .rows = heights->rows,
                             .finest_level = heights->finest_level,
-                            .changed = changed};
+                            .changed = changed,
+                            .changed_areas = changed_areas};
     return (scarp_cover_source){control, growth, has_holes, list_lakes, fill_lake};
 }

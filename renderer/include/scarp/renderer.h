@@ -30,6 +30,15 @@ typedef enum scarp_mesh {
     SCARP_MESH_CPU,  ///< The fewest triangles, found anew in each frame.
 } scarp_mesh;
 
+/// How one layer of a terrain's paint looks: square textures of four bytes a pixel, north row
+/// first, that repeat across the ground.
+typedef struct scarp_paint {
+    const uint8_t *albedo; ///< Required. sRGB; alpha is ignored.
+    const uint8_t *normal; ///< Red is east and green is north, with 128 level. Default: flat.
+    int size_px;           ///< Up to 4096, and the same in every layer.
+    double tile_m;         ///< The ground that the textures span. Default 4.
+} scarp_paint;
+
 typedef struct scarp_renderer_desc {
     void *(*get_proc)(const char *name); ///< Required, such as `SDL_GL_GetProcAddress`.
     const scarp_source *heights; ///< Required. Copied; its `user` must outlive the renderer.
@@ -48,6 +57,11 @@ typedef struct scarp_renderer_desc {
     /// For a second eye: a renderer in the same context, whose programs this one uses too. Either
     /// may be destroyed first.
     scarp_renderer *share;
+
+    /// Up to eight layers, copied; any after the last look like it. Default: gravel, asphalt,
+    /// earth, sand, cobbles, paving, lawn and snow.
+    const scarp_paint *paints;
+    int paint_count;
 } scarp_renderer_desc;
 
 typedef struct scarp_camera {

@@ -1,5 +1,6 @@
 #include "mesh/roam/roam.h"
 
+#include "base/cover_source.h"
 #include "base/thread_pool.h"
 #include "mesh/roam/screen_slice.h"
 
@@ -102,6 +103,8 @@ const roam_triangles *roam_select(roam *self, const mesh_input *input,
     }
     surface_init(&self->ground, input, pyramids, out);
     self->input.view = input->view;
+    const scarp_cover_source *cover = input->heights->source.cover;
+    self->input.has_holes = cover && cover->has_holes(cover->control.user);
     thread_pool_for(self->pool, self->input.slice_count);
     if (!reserve(self)) {
         return NULL;

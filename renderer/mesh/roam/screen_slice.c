@@ -118,7 +118,7 @@ static void visit(screen_slice *slice, diamond_id id, int side, int clockwise, i
 
 /// Hidden ground is found along rays from the eye, which an orthographic view does not have.
 static bool keeps_hidden(const screen_slice_input *input) {
-    return input->keep_hidden || input->view->orthographic_m > 0;
+    return input->keep_hidden || input->has_holes || input->view->orthographic_m > 0;
 }
 
 static void walk(screen_slice *slice, const screen_slice_input *input) {

@@ -15,6 +15,7 @@ typedef struct screen_slice_input {
     const projection *view;
     const resident_surface *ground;
     bool keep_hidden;
+    bool has_holes; ///< So ground may be seen through the ground before it.
     int slice_count;
 } screen_slice_input;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/angles.h"
+#include "base/box.h"
 
 #include <scarp/base.h>
 
@@ -24,10 +25,6 @@ static inline segment_point segment_nearest(scarp_vec2 from_m, scarp_vec2 to_m, 
 static inline scarp_area segment_bounds_m(scarp_vec2 from_m, scarp_vec2 to_m, double margin_m) {
     return (scarp_area){{fmin(from_m.x, to_m.x) - margin_m, fmin(from_m.z, to_m.z) - margin_m},
                         {fmax(from_m.x, to_m.x) + margin_m, fmax(from_m.z, to_m.z) + margin_m}};
-}
-
-static inline bool areas_touch(scarp_area a, scarp_area b) {
-    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.z <= b.max.z && b.min.z <= a.max.z;
 }
 
 static inline scarp_vec2 on_ground_plane(scarp_vec3 at_m) {

@@ -1,0 +1,120 @@
+#include "gl/cover_layer.h"
+
+#include "gl/state.h"
+
+scarp_status cover_layer_init(cover_layer *self, const scarp_renderer_desc *desc, uploader *uploads,
+                              scarp_error *error) {
+    self->source = desc->heights->cover;
+    self->streaming = *desc;
+    self->control.uploads = uploads;
+    return paint_textures_init(&self->paints, desc->paints, desc->paint_count, error);
+}
+
+void cover_layer_free(cover_layer *self) {
+    layer_free(&self->control);
+    paint_textures_free(&self->paints);
+    glDeleteTextures(1, &self->blank);
+    for (int i = 0; i < LAKE_LIMIT && self->lakes[i].mask; i++) {
+        glDeleteTextures(1, &self->lakes[i].mask);
+    }
+}
+
+/// Makes the texture if it is 0.
+static void upload_square(GLuint *texture, GLenum format, int size, const uint8_t *texels) {
+    if (!*texture) {
+        glGenTextures(1, texture);
+    }
+    glBindTexture(GL_TEXTURE_2D, *texture);
+    state_unpack_tightly();
+    glTexImage2D(GL_TEXTURE_2D, 0, format == GL_RED ? GL_R8 : GL_RGBA8, size, size, 0, format,
+                 GL_UNSIGNED_BYTE, texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+}
+
+static void refresh_lakes(cover_layer *self, scarp_area changed_m) {
+    const scarp_cover_source *source = self->source;
+    lake_bounds listed[LAKE_LIMIT];
+    int had = self->lake_count;
+    self->lake_count = source->list_lakes(source->control.user, listed);
+    for (int i = 0; i < self->lake_count; i++) {
+        lake_texture *own = &self->lakes[i];
+        if (i >= had || areas_touch(listed[i].area_m, changed_m)) {
+            uint8_t mask[LAKE_MASK_SIZE * LAKE_MASK_SIZE];
+            source->fill_lake(source->control.user, &listed[i], mask);
+            upload_square(&own->mask, GL_RED, LAKE_MASK_SIZE, mask);
+            own->bounds = listed[i];
+        }
+    }
+}
+
+static scarp_status start(cover_layer *self, scarp_error *error) {
+    upload_square(&self->blank, GL_RGBA, 1, (uint8_t[4]){0});
+    paint_textures_complete(&self->paints);
+    return layer_init(&self->control, &self->source->control, &self->streaming, error);
+}
+
+scarp_status cover_layer_refresh(cover_layer *self, scarp_error *error) {
+    const scarp_source *control = self->source ? &self->source->control : NULL;
+    scarp_area changed_m;
+    if (!control || !control->changed(control->user, &self->revision, &changed_m)) {
+        return SCARP_OK;
+    }
+    bool is_used = cover_layer_is_used(self);
+    self->area_m = is_used ? area_enclose(self->area_m, changed_m) : changed_m;
+    self->has_holes = self->source->has_holes(control->user);
+    refresh_lakes(self, changed_m);
+    return is_used ? SCARP_OK : start(self, error);
+}
+
+scarp_box cover_layer_box(const cover_layer *self, int index) {
+    const level *lv = &self->control.map.levels[index];
+    return box_grow(
+        (scarp_box){level_texel_at(lv, self->area_m.min), level_texel_at(lv, self->area_m.max)},
+        (int64_t)EDGE_RANGE_TEXELS + 2);
+}
+
+void cover_layer_select_levels(cover_layer *self, const clipmap *heights) {
+    for (int i = 0; i < heights->level_count; i++) {
+        const level *leader = &heights->levels[i];
+        level *lv = &self->control.map.levels[i];
+        scarp_texel centre = level_texel_at(lv, leader->wanted.centre_m);
+        scarp_box near = box_grow((scarp_box){centre, centre}, leader->wanted.size_texels);
+        lv->wanted = leader->wanted;
+        lv->is_unpadded = leader->is_unpadded;
+        lv->active = leader->active && !box_is_empty(box_intersect(near, cover_layer_box(self, i)));
+    }
+}
+
+/// The finest level from `index` up that holds all that is drawn from that level of the heights.
+/// While a level lags, or is far from any cover, a coarser one stands in.
+static int usable_level(const clipmap *control, const clipmap *heights, int index) {
+    for (; index < control->level_count; index++) {
+        const level *leader = &heights->levels[index];
+        const level *lv = &control->levels[index];
+        int64_t slack = (int64_t)(LEVEL_SLACK * leader->bounds.size_texels);
+        scarp_box drawn =
+            box_intersect(box_grow(scarp_bounds_window(&leader->bounds), -slack), leader->valid);
+        if (level_is_drawable(lv) && box_equals(box_intersect(drawn, lv->valid), drawn)) {
+            return index;
+        }
+    }
+    return -1;
+}
+
+void cover_layer_bind(const cover_layer *self, const clipmap *heights, lod_stage levels,
+                      scarp_vec3 eye_m, program_cache *programs) {
+    float mappings[2][4] = {{0}};
+    for (int next = 0; next < 2; next++) {
+        int index =
+            usable_level(&self->control.map, heights, levels.range.index + (next && levels.blends));
+        if (index >= 0) {
+            level_mapping(&self->control.map.levels[index], eye_m, mappings[next]);
+        }
+        bind_texture(programs, next ? UNIT_NEXT_CONTROL : UNIT_CONTROL,
+                     index < 0 ? self->blank : self->control.textures[index].name);
+    }
+    set_vec4s(programs, "u_control_mappings", 2, mappings[0]);
+    paint_textures_bind(&self->paints, eye_m, programs);
+}

@@ -1,0 +1,48 @@
+// What is resident of a terrain's cover: the control map, whose levels follow those of the heights,
+// the paints' textures and the lakes' outlines. It holds nothing until the cover is first edited.
+#pragma once
+
+#include "base/cover_source.h"
+#include "gl/layer.h"
+#include "gl/paint_textures.h"
+
+typedef struct lake_texture {
+    lake_bounds bounds;
+    GLuint mask;
+} lake_texture;
+
+typedef struct cover_layer {
+    const scarp_cover_source *source; ///< NULL if the heights have none.
+    scarp_renderer_desc streaming;    ///< Only its numbers are used.
+    uint64_t revision;
+    scarp_area area_m; ///< Encloses all that was ever edited.
+    bool has_holes;
+
+    layer control;
+    GLuint blank; ///< Stands in while no level has arrived.
+    paint_textures paints;
+    lake_texture lakes[LAKE_LIMIT];
+    int lake_count;
+} cover_layer;
+
+/// The descriptor has its defaults filled in. Free it even on failure.
+scarp_status cover_layer_init(cover_layer *self, const scarp_renderer_desc *desc, uploader *uploads,
+                              scarp_error *error);
+void cover_layer_free(cover_layer *self);
+
+static inline bool cover_layer_is_used(const cover_layer *self) {
+    return self->control.map.workers;
+}
+
+/// Asks the source what has changed. Call it outside the uploader's frame.
+scarp_status cover_layer_refresh(cover_layer *self, scarp_error *error);
+
+/// Gives the control map the windows of the heights, where they reach any cover.
+void cover_layer_select_levels(cover_layer *self, const clipmap *heights);
+
+/// The texels of a level that the cover may have touched.
+scarp_box cover_layer_box(const cover_layer *self, int index);
+
+/// Sets what shaders/mesh/control_map.glsl reads, in the current program.
+void cover_layer_bind(const cover_layer *self, const clipmap *heights, lod_stage levels,
+                      scarp_vec3 eye_m, program_cache *programs);
