@@ -107,6 +107,25 @@ static bool has_ground(const shading_context *ctx) {
     return ctx->materials.finest <= ctx->materials.coarsest;
 }
 
+/// Draws plants and stones into each view of the shadow maps in which they have changed or moved.
+static bool cast_shadows(full_shading *self, const frame *frm, scarp_error *error) {
+    shading_context *ctx = &self->context;
+    gpu_timers_mark(frm->timers, SCARP_PASS_SCATTER);
+    bool drawn = true;
+    for (int i = 0; i < SHADOW_VIEWS && drawn; i++) {
+        const shadow_view *own = &ctx->light.cast.views[i];
+        uint64_t casters = scatter_list_casters(self->plants, frm, own, i == CASCADES - 1);
+        if (casters != own->casters || (casters && own->has_moved)) {
+            shadow_maps_begin(&ctx->light.cast, i, casters);
+            drawn = !casters || scatter_draw_casters(self->plants, ctx, frm, own, error);
+        }
+    }
+    state_reset();
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
+    glBindVertexArray(ctx->empty_arrays);
+    return drawn;
+}
+
 scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait,
                                  scarp_error *error) {
     shading_context *ctx = &self->context;
@@ -127,10 +146,11 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     if (!bake(self, frm, wait, error)) {
         return error->status;
     }
-    scene_light_upload(&ctx->light, frm, &ctx->materials);
+    scene_light_upload(&ctx->light, &ctx->programs, frm, &ctx->materials);
     bool ready = sky_prepare(ctx, frm, error) &&
                  fires_prepare(&self->burning, &ctx->programs, frm, error) &&
                  scatter_update(&self->plants, ctx, frm, wait, error) &&
+                 cast_shadows(self, frm, error) && scatter_prepare(self->plants, ctx, frm, error) &&
                  block_prepare(&self->cut_out, ctx, frm, error) &&
                  (!has_ground(ctx) ||
                   (terrain_prepare(ctx, frm, error) && surroundings_prepare(ctx, frm, error) &&
@@ -187,6 +207,12 @@ int full_shading_draw_transparent(full_shading *self, const frame *frm) {
     glDisable(GL_BLEND);
     gpu_timers_mark(frm->timers, SCARP_PASS_FIRE);
     return calls + fires_draw_flames(&self->burning, &ctx->programs, frm);
+}
+
+void full_shading_cast_shadows(full_shading *self, void (*draw)(void *user, const float matrix[16]),
+                               void *user) {
+    program_cache_forget_bindings(&self->context.programs);
+    shadow_maps_add_meshes(&self->context.light.cast, &self->context.programs, draw, user);
 }
 
 void full_shading_use_lighting(full_shading *self, GLuint program) {

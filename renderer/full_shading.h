@@ -21,5 +21,9 @@ bool full_shading_is_behind(const full_shading *self);
 int full_shading_draw_opaque(full_shading *self, const frame *frm);
 int full_shading_draw_transparent(full_shading *self, const frame *frm);
 
+/// Adds the caller's meshes to the shadow maps. It leaves its own framebuffer bound.
+void full_shading_cast_shadows(full_shading *self, void (*draw)(void *user, const float matrix[16]),
+                               void *user);
+
 /// Binds what lighting.glsl reads, and connects a caller's program to it.
 void full_shading_use_lighting(full_shading *self, GLuint program);

@@ -291,6 +291,17 @@ bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program) {
     return true;
 }
 
+void scarp_renderer_cast_shadows(scarp_renderer *renderer,
+                                 void (*draw)(void *user, const float matrix[16]), void *user) {
+    if (renderer && renderer->frm.mesh && is_full(&renderer->frm.look) && draw) {
+        state_target target = state_save_target();
+        state_reset();
+        full_shading_cast_shadows(renderer->full, draw, user);
+        state_reset();
+        state_restore_target(&target);
+    }
+}
+
 void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m) {
     if (renderer && renderer->frm.mesh && depth_m) {
         depth_read_m(&renderer->frm.depth, &renderer->frm.view, depth_m);

@@ -21,6 +21,23 @@ depth_slices depth_slices_make(const projection *view, double farthest_m) {
     return (depth_slices){{{NEAR_M, split_m, 0.5F, 1}, {OVERLAP * split_m, far_m, 0, 0.5F}}, 2};
 }
 
+void depth_use_range(float low, float high) {
+    if (GLAD_GL_ARB_clip_control) {
+        glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    }
+    glDepthRange(low, high);
+    glDepthFunc(GL_GREATER);
+    glDepthMask(GL_TRUE);
+    glEnable(GL_DEPTH_TEST);
+}
+
+void depth_fit_clip_range(const mat4 matrix, mat4 out) {
+    glm_mat4_copy((vec4 *)matrix, out);
+    for (int column = 0; column < 4 && !GLAD_GL_ARB_clip_control; column++) {
+        out[column][2] = 2 * out[column][2] - out[column][3];
+    }
+}
+
 void depth_use(const depth_slices *all, int slice, const projection *view, mat4 matrix) {
     const depth_slice *own = &all->slices[slice];
     // Clip z is `slope * depth + offset`. Clip w is the depth, or in an orthographic view fixed.
@@ -28,9 +45,6 @@ void depth_use(const depth_slices *all, int slice, const projection *view, mat4 
     float w_slope = fixed_w > 0 ? 0.0F : 1.0F;
     float slope = 0;
     float offset = own->near_m;
-    if (GLAD_GL_ARB_clip_control) {
-        glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    }
     if (fixed_w > 0) {
         slope = (GLAD_GL_ARB_clip_control ? -1.0F : -2.0F) * fixed_w / own->far_m;
         offset = fixed_w;
@@ -39,10 +53,7 @@ void depth_use(const depth_slices *all, int slice, const projection *view, mat4 
         slope = (float)(-((double)own->far_m + own->near_m) / length_m);
         offset = (float)(2.0 * own->far_m * own->near_m / length_m);
     }
-    glDepthRange(own->low, own->high);
-    glDepthFunc(GL_GREATER);
-    glDepthMask(GL_TRUE);
-    glEnable(GL_DEPTH_TEST);
+    depth_use_range(own->low, own->high);
 
     vec3 rows[3];
     projection_rows(view, rows);

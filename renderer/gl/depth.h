@@ -20,6 +20,12 @@ typedef struct depth_slices {
 
 depth_slices depth_slices_make(const projection *view, double farthest_m);
 
+/// Sets up the depth test, to write this part of the buffer's range.
+void depth_use_range(float low, float high);
+
+/// Adapts a matrix whose depths run from 0 to 1 to the range that the driver clips to.
+void depth_fit_clip_range(const mat4 matrix, mat4 out);
+
 /// Sets up the depth test for a slice, and gives the matrix from eye-relative true metres.
 void depth_use(const depth_slices *all, int slice, const projection *view, mat4 matrix);
 

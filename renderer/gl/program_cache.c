@@ -7,9 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const feature_names[] = {"BLEND",   "DETAIL",       "DISC",  "FIRE",  "IMAGERY",
-                                            "CLOUDS",  "NIGHT",        "FINE",  "FIRES", "PATCHES",
-                                            "CORNERS", "SCARP_LINEAR", "COVER", "HOLES", "LAKE"};
+static const char *const feature_names[] = {
+    "BLEND", "DETAIL", "DISC",  "FIRE",       "IMAGERY",     "CLOUDS",
+    "NIGHT", "FINE",   "FIRES", "PATCHES",    "CORNERS",     "SCARP_LINEAR",
+    "COVER", "HOLES",  "LAKE",  "SUN_SHADOW", "FIRE_SHADOW", "CASTER"};
 
 typedef struct sampler {
     const char *name;
@@ -46,6 +47,7 @@ static const sampler lighting_samplers[] = {
     {"scarp_haze_table", UNIT_HAZE},
     {"scarp_near_shadow", UNIT_NEAR_SHADOW},
     {"scarp_far_shadow", UNIT_FAR_SHADOW},
+    {"scarp_shadow_atlas", UNIT_SHADOW_ATLAS},
     {0},
 };
 
@@ -64,7 +66,7 @@ void program_attach_lighting(GLuint program) {
 }
 
 static GLuint build(const program_desc *source, unsigned features, scarp_error *error) {
-    char defines[256] = "";
+    char defines[512] = "";
     size_t length = 0;
     for (size_t i = 0; i < sizeof feature_names / sizeof *feature_names; i++) {
         if (features >> i & 1) {

@@ -25,6 +25,7 @@ typedef enum texture_unit {
     UNIT_CONTROL = 44,
     UNIT_NEXT_CONTROL,
     UNIT_PAINTS,
+    UNIT_SHADOW_ATLAS = 47, ///< Far from those that a caller has for itself. GL 4.1 has 80.
     UNIT_COUNT,
     // Those that no program uses together share a unit.
     UNIT_NEXT_HEIGHTS = UNIT_NEXT_IMAGE,
@@ -53,6 +54,9 @@ enum {
     WITH_COVER = 1 << 12,
     WITH_HOLES = 1 << 13,
     WITH_LAKE = 1 << 14,
+    WITH_SUN_SHADOW = 1 << 15,
+    WITH_FIRE_SHADOW = 1 << 16,
+    WITH_CASTER = 1 << 17,
 };
 
 enum { MAX_UNIFORMS = 48, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 384 };

@@ -8,6 +8,9 @@
 #define MARGIN_M 0.4F
 #define MARGIN_RAD 0.035F
 
+/// Casters are looked for as far as the shadow of a plant this tall may reach.
+#define TALLEST_M 25
+
 typedef struct culler {
     const projection *view;
     vec3 outward[4]; ///< The normals of the view's sides.
@@ -51,13 +54,18 @@ static void append(draw_list *seen, int list, gpu_instance own) {
     }
 }
 
+static gpu_instance to_gpu(const scatter_instance *own, const vec3 foot_m, float growth,
+                           float reach_m) {
+    return (gpu_instance){.foot_m = {foot_m[0], foot_m[1], foot_m[2]},
+                          .height_m = own->height_m * growth,
+                          .turn = own->turn,
+                          .reach_m = own->reach * reach_m,
+                          .rise = {(float)own->rise[0] / 64, (float)own->rise[1] / 64}};
+}
+
 static void add_instance(draw_list *seen, culler *cull, const scatter_instance *own, vec3 foot_m,
                          float growth) {
-    gpu_instance made = {.foot_m = {foot_m[0], foot_m[1], foot_m[2]},
-                         .height_m = own->height_m * growth,
-                         .turn = own->turn,
-                         .reach_m = own->reach * cull->reach_m,
-                         .rise = {(float)own->rise[0] / 64, (float)own->rise[1] / 64}};
+    gpu_instance made = to_gpu(own, foot_m, growth, cull->reach_m);
     vec3 middle_m = {foot_m[0], foot_m[1] * cull->view->exaggeration + 0.5F * made.height_m,
                      foot_m[2]};
     float distance_m = glm_vec3_norm(middle_m);
@@ -104,6 +112,57 @@ void draw_list_add(draw_list *seen, const cell_grid *grid, float reach_m, float 
             add_instance(seen, &cull, each, foot_m, own->growth);
         }
     }
+}
+
+/// `sides` are the planes around the target, in true metres.
+static bool may_cast(const gpu_instance *own, const shadow_view *target, vec4 sides[4],
+                     float exaggeration) {
+    vec3 shown_m = {own->foot_m[0], own->foot_m[1] * exaggeration, own->foot_m[2]};
+    bool casts = glm_vec3_distance(shown_m, (float *)target->centre_m) <
+                 target->held_m + target->shadow_heights * own->height_m;
+    float radius_m = 1.5F * own->height_m / fminf(exaggeration, 1);
+    for (int side = 0; side < 4 && casts; side++) {
+        casts = glm_vec3_dot(sides[side], (float *)own->foot_m) + sides[side][3] > -radius_m;
+    }
+    return casts;
+}
+
+static uint64_t hash_of(const scatter_instance *own, float growth) {
+    uint32_t words[3];
+    memcpy(words, (float[]){own->turn, own->foot_m[1], own->height_m * growth}, sizeof words);
+    return (words[0] | (uint64_t)own->kind << 32) * UINT64_C(0x9e3779b97f4a7c15) ^
+           ((uint64_t)words[1] << 32 | words[2]);
+}
+
+uint64_t draw_list_add_casters(draw_list *seen, const cell_grid *grid, float reach_m,
+                               const shadow_view *target, bool as_impostors) {
+    scarp_vec3 eye_m = seen->view.eye_m;
+    double cell_m = grid->bounds.metres_per_texel;
+    vec4 planes[6];
+    glm_frustum_planes((vec4 *)target->to_clip, planes);
+    float within_m = fminf(glm_vec3_norm((float *)target->centre_m) + target->held_m +
+                               target->shadow_heights * TALLEST_M,
+                           reach_m);
+    // What has shrunk away where the target is seen would leave its shadow behind.
+    float least_reach = 0.75F * target->radius_m / reach_m;
+    uint64_t hash = 0;
+    scarp_texel cell;
+    const scatter_cell *own = NULL;
+    for (int i = 0; (own = cell_grid_nth(grid, i, within_m, &cell)); i++) {
+        for (const scatter_instance *each = own->instances;
+             each < own->instances + own->count && each->reach > least_reach; each++) {
+            vec3 foot_m = {(float)((double)cell.x * cell_m - eye_m.x) + each->foot_m[0],
+                           (float)(each->foot_m[1] - eye_m.y),
+                           (float)((double)cell.z * cell_m - eye_m.z) + each->foot_m[2]};
+            gpu_instance made = to_gpu(each, foot_m, own->growth, reach_m);
+            if (may_cast(&made, target, planes, seen->view.exaggeration)) {
+                bool is_impostor = as_impostors && each->kind < IMPOSTOR_COUNT;
+                append(seen, (is_impostor ? KIND_COUNT : 0) + each->kind, made);
+                hash += hash_of(each, own->growth);
+            }
+        }
+    }
+    return hash;
 }
 
 bool draw_list_covers(const draw_list *seen, const projection *view) {

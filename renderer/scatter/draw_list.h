@@ -6,6 +6,7 @@
 
 #include "base/projection.h"
 #include "scatter/cells.h"
+#include "shading/shadow_maps.h"
 
 /// Two texels of a buffer texture: see shaders/scatter/scatter.vert.
 typedef struct gpu_instance {
@@ -31,6 +32,11 @@ void draw_list_reset(draw_list *seen, const projection *view);
 
 /// Adds a layer's instances within `reach_m`. `mesh_scale` scales how far meshes are drawn.
 void draw_list_add(draw_list *seen, const cell_grid *grid, float reach_m, float mesh_scale);
+
+/// Adds a layer's instances that may cast a shadow in `target`, and returns a hash of them that
+/// does not depend on the eye. The layer is seen up to `reach_m`.
+uint64_t draw_list_add_casters(draw_list *seen, const cell_grid *grid, float reach_m,
+                               const shadow_view *target, bool as_impostors);
 
 /// Whether another view is within the list's margin.
 bool draw_list_covers(const draw_list *seen, const projection *view);

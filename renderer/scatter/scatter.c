@@ -28,8 +28,8 @@ struct scatter {
     bool is_current; ///< It has seen every update of the levels since it was placed.
     bool is_behind;
     model models[LIST_COUNT];
-    GLuint atlas, buffer, buffer_texture;
-    draw_list seen;
+    GLuint atlas, buffer, caster_buffer, buffer_texture;
+    draw_list seen, casters;
 };
 
 static bool store_mesh(model *made, const shape *from) {
@@ -74,10 +74,8 @@ static scatter *create(shading_context *ctx) {
         return NULL;
     }
     glGenBuffers(1, &self->buffer);
-    glBindBuffer(GL_TEXTURE_BUFFER, self->buffer);
+    glGenBuffers(1, &self->caster_buffer);
     glGenTextures(1, &self->buffer_texture);
-    bind_texture_to(&ctx->programs, UNIT_INSTANCES, GL_TEXTURE_BUFFER, self->buffer_texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, self->buffer);
     return self;
 }
 
@@ -92,6 +90,7 @@ void scatter_destroy(scatter *self) {
         glDeleteTextures(1, &self->atlas);
         glDeleteTextures(1, &self->buffer_texture);
         glDeleteBuffers(1, &self->buffer);
+        glDeleteBuffers(1, &self->caster_buffer);
         free(self);
     }
 }
@@ -107,20 +106,20 @@ static bool is_wanted(const shading_context *ctx, const frame *frm) {
            -frm->mesh->high_m * frm->view.exaggeration < reach_m(ctx, LAYER_TREES);
 }
 
-static void send_instances(const scatter *self) {
-    glBindBuffer(GL_TEXTURE_BUFFER, self->buffer);
-    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)sizeof(gpu_instance) * self->seen.total, NULL,
+static void send_instances(const draw_list *from, GLuint buffer) {
+    glBindBuffer(GL_TEXTURE_BUFFER, buffer);
+    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)sizeof(gpu_instance) * from->total, NULL,
                  GL_STREAM_DRAW);
     GLintptr offset = 0;
     for (int list = 0; list < LIST_COUNT; list++) {
-        GLsizeiptr bytes = (GLsizeiptr)sizeof(gpu_instance) * self->seen.counts[list];
-        glBufferSubData(GL_TEXTURE_BUFFER, offset, bytes, self->seen.lists[list]);
+        GLsizeiptr bytes = (GLsizeiptr)sizeof(gpu_instance) * from->counts[list];
+        glBufferSubData(GL_TEXTURE_BUFFER, offset, bytes, from->lists[list]);
         offset += bytes;
     }
 }
 
-static unsigned features_of(const frame *frm) {
-    return frm->imagery ? WITH_IMAGERY : 0;
+static unsigned features_of(const shading_context *ctx, const frame *frm) {
+    return (frm->imagery ? WITH_IMAGERY : 0U) | shadow_maps_features(&ctx->light.cast, 0);
 }
 
 // Returns whether any instance has changed.
@@ -164,11 +163,16 @@ bool scatter_update(scatter **handle, shading_context *ctx, const frame *frm, bo
         for (int i = 0; i < LAYER_COUNT; i++) {
             draw_list_add(&self->seen, &self->grids[i], reach_m(ctx, i), self->reach_scale);
         }
-        send_instances(self);
+        send_instances(&self->seen, self->buffer);
     }
     self->is_current = wanted;
-    return self->seen.total == 0 ||
-           program_prepare(&ctx->programs, &SCATTER_PROGRAM, features_of(frm), error);
+    return true;
+}
+
+bool scatter_prepare(const scatter *self, shading_context *ctx, const frame *frm,
+                     scarp_error *error) {
+    return !self || self->seen.total == 0 ||
+           program_prepare(&ctx->programs, &SCATTER_PROGRAM, features_of(ctx, frm), error);
 }
 
 bool scatter_is_behind(const scatter *self) {
@@ -273,9 +277,21 @@ static int draw_slice(const scatter *self, shading_context *ctx, const frame *fr
     return calls;
 }
 
+static void bind_textures(const scatter *self, shading_context *ctx, const frame *frm,
+                          GLuint buffer) {
+    program_cache *programs = &ctx->programs;
+    if (frm->imagery) {
+        bind_imagery(programs, frm, around_eye_m(frm, reach_m(ctx, LAYER_TREES)));
+    }
+    bind_texture(programs, UNIT_PATTERN, self->atlas);
+    programs->textures[UNIT_INSTANCES] = 0; // So that its unit becomes the active one.
+    bind_texture_to(programs, UNIT_INSTANCES, GL_TEXTURE_BUFFER, self->buffer_texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffer);
+}
+
 int scatter_draw(const scatter *self, shading_context *ctx, const frame *frm) {
     if (!self || self->seen.total == 0 ||
-        !program_use(&ctx->programs, &SCATTER_PROGRAM, features_of(frm), NULL)) {
+        !program_use(&ctx->programs, &SCATTER_PROGRAM, features_of(ctx, frm), NULL)) {
         return 0;
     }
     program_cache *programs = &ctx->programs;
@@ -289,14 +305,45 @@ int scatter_draw(const scatter *self, shading_context *ctx, const frame *frm) {
     set_vec3(programs, "u_gusts", fmod(eye_m.x, GUST_PERIOD_M), fmod(eye_m.z, GUST_PERIOD_M),
              fmod(finite_or_zero(frm->look.clock_s), GUST_PERIOD_S));
     set_float(programs, "u_desert", ctx->land.red_rock);
-    if (frm->imagery) {
-        bind_imagery(programs, frm, around_eye_m(frm, reach_m(ctx, LAYER_TREES)));
-    }
-    bind_texture(&ctx->programs, UNIT_PATTERN, self->atlas);
-    bind_texture_to(programs, UNIT_INSTANCES, GL_TEXTURE_BUFFER, self->buffer_texture);
+    bind_textures(self, ctx, frm, self->buffer);
     int calls = 0;
     for (int slice = 0; slice < frm->depth.count; slice++) {
         calls += draw_slice(self, ctx, frm, slice);
     }
     return calls;
+}
+
+uint64_t scatter_list_casters(scatter *self, const frame *frm, const shadow_view *target,
+                              bool as_impostors) {
+    if (!self || !self->is_current || target->radius_m == 0) {
+        return 0;
+    }
+    draw_list_reset(&self->casters, &frm->view);
+    uint64_t hash = 0;
+    for (int i = LAYER_SCRUB; i < LAYER_COUNT; i++) {
+        hash += draw_list_add_casters(&self->casters, &self->grids[i],
+                                      REACH_M[i] * self->reach_scale, target, as_impostors);
+    }
+    return hash;
+}
+
+bool scatter_draw_casters(const scatter *self, shading_context *ctx, const frame *frm,
+                          const shadow_view *target, scarp_error *error) {
+    program_cache *programs = &ctx->programs;
+    if (!program_use(programs, &SCATTER_PROGRAM, WITH_CASTER | (frm->imagery ? WITH_IMAGERY : 0U),
+                     error)) {
+        return false;
+    }
+    send_instances(&self->casters, self->caster_buffer);
+    bind_textures(self, ctx, frm, self->caster_buffer);
+    glBindBufferBase(GL_UNIFORM_BUFFER, SCENE_BLOCK_BINDING, ctx->light.buffer);
+    mat4 to_clip;
+    depth_fit_clip_range(target->to_clip, to_clip);
+    set_object_transform(programs, &frm->view, to_clip);
+    int first = 0;
+    for (int list = 0; list < LIST_COUNT; first += self->casters.counts[list++]) {
+        set_up_list(ctx, frm, list);
+        draw_run(programs, &self->models[list], first, self->casters.counts[list]);
+    }
+    return true;
 }

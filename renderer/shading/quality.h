@@ -9,6 +9,9 @@ typedef struct quality_settings {
     int flame_steps;      ///< Along each ray through a flame.
     int reflection_steps; ///< Of the search for the hills that the sea reflects.
     float scatter_reach;  ///< Scales how far plants and stones are seen.
+    int cascade_texels;   ///< The size of a shadow cascade; 0 for no cast shadows.
+    float cascade_m,
+        cascade_ratio; ///< The nearest one's radius, and each next one's over the last.
     bool detail, edge_antialiasing;
     bool fine; ///< More taps of imagery, and a finer mesh for the sea.
 } quality_settings;
@@ -24,6 +27,9 @@ static inline quality_settings quality_of(scarp_quality preset) {
                                   .scatter_reach = 2.2F,
                                   .reflection_steps = 96,
                                   .cloud_rows = 1024,
+                                  .cascade_texels = 2048,
+                                  .cascade_m = 24,
+                                  .cascade_ratio = 4,
                                   .detail = true,
                                   .edge_antialiasing = true,
                                   .fine = true};
@@ -33,6 +39,9 @@ static inline quality_settings quality_of(scarp_quality preset) {
                                   .scatter_reach = 1,
                                   .reflection_steps = 28,
                                   .cloud_rows = 512,
+                                  .cascade_texels = 1024,
+                                  .cascade_m = 16,
+                                  .cascade_ratio = 3,
                                   .detail = true,
                                   .edge_antialiasing = true};
     }

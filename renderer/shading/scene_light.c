@@ -2,6 +2,7 @@
 
 #include "gl/bake.h"
 #include "shading/metering.h"
+#include "shading/quality.h"
 
 #include <string.h>
 
@@ -13,6 +14,10 @@
 /// Objects get shadows from a level with texels of about this size, and from a much coarser one.
 #define NEAR_SHADOW_TEXEL_M 1.5
 enum { FAR_SHADOW_LEVELS = 4 };
+
+/// The brightest fire casts shadows this far, while it is near enough to the eye.
+#define FIRE_SHADOW_M 24.0F
+#define FIRE_SHADOW_SEEN_M 100
 
 static void put(float out[4], rgb colour, double last) {
     memcpy(out, &colour, 3 * sizeof *out);
@@ -117,8 +122,9 @@ static void put_shadow_maps(scene_light *light, const frame *frm, const material
     }
 }
 
-// Keeps the fires that look brightest, brightest first.
-static void put_fires(scene_light *light, const frame *frm) {
+// Keeps the fires that look brightest, brightest first. Returns that one, or NULL.
+static const scarp_fire *put_fires(scene_light *light, const frame *frm) {
+    const scarp_fire *brightest = NULL;
     scene_block *block = &light->block;
     double seen[LIT_FIRES] = {0};
     for (int i = 0; frm->look.fires && i < frm->look.fire_count; i++) {
@@ -145,18 +151,38 @@ static void put_fires(scene_light *light, const frame *frm) {
             light->fire_reaches_m[place] = light->fire_reaches_m[place - 1];
         }
         seen[place] = rank;
+        brightest = place == 0 ? fire : brightest;
         put(block->fires[place], to_rgb(at_m.x, at_m.y, at_m.z), power);
         light->fire_reaches_m[place] = (float)(distance_m + sqrt(power / FAINTEST_LIGHT));
     }
+    return brightest;
 }
 
-void scene_light_upload(scene_light *light, const frame *frm, const material_cache *materials) {
+static void put_cast_shadows(scene_light *light, program_cache *programs, const frame *frm,
+                             const scarp_fire *brightest) {
+    quality_settings quality = quality_of(frm->look.quality);
+    shadow_request wanted = {.size_texels = frm->look.map ? 0 : quality.cascade_texels,
+                             .near_radius_m = quality.cascade_m,
+                             .radius_ratio = quality.cascade_ratio,
+                             .key = light->day.key};
+    float *fire = light->block.fires[0];
+    if (brightest && fire[3] > FAINTEST_LIGHT && glm_vec3_norm(fire) < FIRE_SHADOW_SEEN_M) {
+        // A point in the flame that does not flicker, so that the cube can be kept.
+        wanted.fire_m = brightest->foot_m;
+        wanted.fire_m.y += brightest->diameter_m / frm->view.exaggeration;
+        wanted.fire_radius_m = FIRE_SHADOW_M;
+    }
+    shadow_maps_follow(&light->cast, programs, &frm->view, &wanted, &light->block.cast);
+}
+
+void scene_light_upload(scene_light *light, program_cache *programs, const frame *frm,
+                        const material_cache *materials) {
     light->block = (scene_block){0};
     memset(light->fire_reaches_m, 0, sizeof light->fire_reaches_m);
     light->shadows[0] = light->shadows[1] = 0;
     put_daylight(light, frm);
     put_shadow_maps(light, frm, materials);
-    put_fires(light, frm);
+    put_cast_shadows(light, programs, frm, put_fires(light, frm));
     glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof light->block, &light->block, GL_STREAM_DRAW);
 }
@@ -176,9 +202,11 @@ void scene_light_bind(const scene_light *light, program_cache *programs) {
     bind_texture(programs, UNIT_HAZE, light->haze_table);
     bind_texture(programs, UNIT_NEAR_SHADOW, light->shadows[0]);
     bind_texture(programs, UNIT_FAR_SHADOW, light->shadows[1]);
+    shadow_maps_bind(&light->cast, programs);
 }
 
 void scene_light_free(scene_light *light) {
+    shadow_maps_free(&light->cast);
     glDeleteBuffers(1, &light->buffer);
     glDeleteTextures(1, &light->sky_table);
     glDeleteTextures(1, &light->haze_table);

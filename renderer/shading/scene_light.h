@@ -4,6 +4,7 @@
 #include "gl/frame.h"
 #include "shading/daylight.h"
 #include "shading/material_cache.h"
+#include "shading/shadow_maps.h"
 
 enum { LIT_FIRES = 4 };
 
@@ -15,6 +16,7 @@ typedef struct scene_block {
     float shadows[2][4];
     float fires[LIT_FIRES][4];
     float shadow_centres[4];
+    shadow_block cast;
 } scene_block;
 
 typedef struct scene_light {
@@ -26,6 +28,7 @@ typedef struct scene_light {
     float gain; ///< The metering's, by which `day` and `tables` have been scaled.
     scene_block block;
     float fire_reaches_m[LIT_FIRES]; ///< How far from the eye the light of each still shows.
+    shadow_maps cast;
     GLuint buffer, sky_table, haze_table, shadows[2];
 } scene_light;
 
@@ -33,8 +36,9 @@ typedef struct scene_light {
 void scene_light_update_sky(scene_light *light, program_cache *programs, const frame *frm,
                             const biome *land);
 
-/// Fills the block, once the materials are baked.
-void scene_light_upload(scene_light *light, const frame *frm, const material_cache *materials);
+/// Places the shadow maps and fills the block, once the materials are baked.
+void scene_light_upload(scene_light *light, program_cache *programs, const frame *frm,
+                        const material_cache *materials);
 
 /// The program features for the fires that light ground at least this far from the eye.
 unsigned scene_light_fire_features(const scene_light *light, double near_m);

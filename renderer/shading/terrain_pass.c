@@ -26,6 +26,7 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, const 
     features |= draped && ctx->quality.fine ? WITH_FINE : 0;
     // A batch can come nearer than its nearest vertex.
     float near_m = part == frm->mesh->batches ? 0 : 0.95F * part->near_m;
+    features |= shadow_maps_features(&ctx->light.cast, near_m);
     return features | scene_light_fire_features(&ctx->light, near_m);
 }
 

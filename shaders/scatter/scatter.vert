@@ -85,7 +85,11 @@ mat3 axes_of(vec3 foot_m, float turn, float height_m, out mat3 for_normals) {
     if (u_impostor.x == 0.0) {
         return for_normals;
     }
+#ifdef CASTER
+    vec3 back = normalize(scarp_key.xyz + vec3(1e-3, 0.0, 0.0));
+#else
     vec3 back = -normalize(foot_m + vec3(1e-3, 0.5 * height_m, 0.0));
+#endif
     vec3 right = normalize(vec3(back.z, 0.0, -back.x));
     vec3 up = cross(back, right);
     for_normals = mat3(right, normalize(up + vec3(0.0, 1.0, 0.0)), back);
@@ -93,18 +97,29 @@ mat3 axes_of(vec3 foot_m, float turn, float height_m, out mat3 for_normals) {
     return mat3(right, vec3(0.0, 1.0, 0.0) + up * fill, back);
 }
 
-vec3 light_on(vec3 at_m, vec3 normal, vec3 foot_m) {
-    vec2 visibility = scarp_visibility(vec3(foot_m.x, at_m.y + 0.3, foot_m.z));
+// Shadow maps are read `clear_m` nearer to the light, as vertices are too sparse to show an
+// instance's shadow on itself.
+vec3 light_on(vec3 at_m, vec3 normal, vec3 foot_m, float clear_m) {
+    vec2 visibility = scarp_terrain_visibility(vec3(foot_m.x, at_m.y + 0.3, foot_m.z));
     // What is low shares the ground's own shade, with that of the trees.
     vec2 low = textureLod(u_light, ground_place(foot_m.xz), 0.0).zw;
     float lowness = u_kind == BUSH ? 0.8 - smoothstep(30.0, 75.0, length(foot_m)) : float(u_kind > BUSH);
     visibility = mix(visibility, low, max(lowness, 0.0));
+#ifdef SUN_SHADOW
+    visibility.x *= mix(scarp_sun_shadow(at_m + scarp_key.xyz / u_stretch * clear_m), 1.0, 0.25 * float(u_kind < BUSH));
+#endif
+    float fire = 1.0;
+#ifdef FIRE_SHADOW
+    vec3 from_fire_m = scarp_from_cube(at_m);
+    fire = scarp_cube_shadow(from_fire_m * max(1.0 - clear_m / length(from_fire_m), 0.01), scarp_cube.w);
+#endif
     float facing = dot(normal, scarp_key.xyz);
     // Light passes between leaves and through them, so a crown has no sharp terminator.
     float leafy = a_normal.w * (u_kind == TUFT ? 0.3 : 1.0);
     float sun = mix(max(facing, 0.0), max(0.32 + 0.6 * facing, 0.16), leafy);
     return scarp_key_light(at_m) * (sun * visibility.x + scarp_bounce(visibility.y, scarp_key.y)) +
-           scarp_sky_light(normal) * visibility.y * (1.0 + 0.6 * leafy) + scarp_firelight(at_m, normal);
+           scarp_sky_light(normal) * visibility.y * (1.0 + 0.6 * leafy) +
+           scarp_light_of_fires(at_m, normal, fire);
 }
 
 // An instance's width (x) and size (y) at its distance, each from 0 to 1. Mesh and impostor
@@ -128,11 +143,15 @@ void main() {
     vec3 shown_m = foot.xyz * u_stretch;
     vec3 place = a_place.xyz;
     place.xz *= 1.0 + random.zz * (u_kind == STONE ? vec2(0.35, -0.2) : vec2(0.15));
+#ifndef CASTER // Shadow maps are kept while the eye moves and the wind blows.
     vec2 fade = fades(shown_m, foot.w, stance.y);
     place.xz *= fade.x;
     foot.w *= fade.y;
+#endif
     place = axes_of(shown_m, stance.x, foot.w, for_normals) * place;
+#ifndef CASTER
     place += sway(a_place.xyz, foot.xz, random);
+#endif
     vec2 rise = stance.zw * u_stretch.y;
     place.y += dot(place.xz, rise);
     vec3 normal = for_normals * a_normal.xyz;
@@ -144,7 +163,8 @@ void main() {
 
     vec3 at_m = shown_m / u_stretch;
     scarp_air air = scarp_air_before(at_m);
-    vec3 light = tint_of(ground.rgb, random) * light_on(at_m, normal, foot.xyz);
+    float clear_m = foot.w * (u_kind == TUFT ? 0.0 : u_kind < BUSH ? 0.4 : 1.5);
+    vec3 light = tint_of(ground.rgb, random) * light_on(at_m, normal, foot.xyz, clear_m);
     // The tone curve, as the line that is right for a black texel and for a middling one.
     v_black = scarp_display(air.glow);
     v_gain = sqrt(a_place.w) * (scarp_display(scarp_through(air, 0.36 * light)) - v_black) / 0.6;

@@ -17,6 +17,9 @@ layout(std140) uniform scarp_scene {
     vec4 scarp_shadow_maps[2]; // xy: the eye in a shadow-height map; zw: map widths per metre
     vec4 scarp_fires[4];       // xyz: the flame's middle; w: its light at one metre
     vec4 scarp_shadow_centres; // from the eye, in map widths: xz of the near map, yw of the far
+    vec4 scarp_key_axes[3];    // xyz: the shadow cascades' axes; w: from true metres to those shown
+    vec4 scarp_cascades[3];    // see scarp_cascade_shadow
+    vec4 scarp_cube;           // xyz: where the first fire casts shadows from; w: 1 / how far
 };
 
 uniform sampler2D scarp_haze_table;
@@ -27,6 +30,7 @@ const vec3 SCARP_LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
 const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.36, 0.11);
 
 #include "shading/penumbra.glsl"
+#include "shading/shadow_maps.glsl"
 
 // Where a unit direction lies in the sky and haze tables, which are finest near the horizon.
 vec2 scarp_sky_place(vec3 direction, vec2 sun_bearing) {
@@ -87,7 +91,7 @@ vec3 scarp_through(scarp_air air, vec3 light) {
 }
 
 // How much of the sun (x) and of the sky (y) the terrain leaves to a point, each from 0 to 1.
-vec2 scarp_visibility(vec3 position_m) {
+vec2 scarp_terrain_visibility(vec3 position_m) {
     vec2 near = position_m.xz * scarp_shadow_maps[0].zw;
     vec2 far = position_m.xz * scarp_shadow_maps[1].zw;
     vec4 off_centre = abs(vec4(near, far).xzyw - scarp_shadow_centres);
@@ -97,6 +101,20 @@ vec2 scarp_visibility(vec3 position_m) {
                      textureLod(scarp_far_shadow, scarp_shadow_maps[1].xy + far, 0.0).xyz, outside);
     float sun = scarp_penumbra(found.xy, position_m.y + scarp_key.w, 0.3);
     return mix(vec2(sun, found.z), vec2(1.0), smoothstep(0.4, 0.48, outward.y));
+}
+
+vec3 scarp_along_key(vec3 position_m) {
+    return position_m * mat3(scarp_key_axes[0].xyz, scarp_key_axes[1].xyz, scarp_key_axes[2].xyz);
+}
+
+float scarp_sun_shadow(vec3 position_m) {
+    return scarp_cascade_shadow(scarp_along_key(position_m), scarp_cascades[0], scarp_cascades[1],
+                                scarp_cascades[2]);
+}
+
+// What scarp_terrain_visibility gives, less what plants, stones and the caller's meshes hide of the sun.
+vec2 scarp_visibility(vec3 position_m) {
+    return scarp_terrain_visibility(position_m) * vec2(scarp_sun_shadow(position_m), 1.0);
 }
 
 // An alias of scarp_visibility.
@@ -130,11 +148,21 @@ float scarp_light_of_fire(vec4 fire, vec3 position_m, vec3 normal) {
     return fire.w * facing * nearness * nearness;
 }
 
-vec3 scarp_firelight(vec3 position_m, vec3 normal) {
-    return SCARP_FIRE_COLOUR * (scarp_light_of_fire(scarp_fires[0], position_m, normal) +
+// `first` is the share of the first fire's light that arrives.
+vec3 scarp_light_of_fires(vec3 position_m, vec3 normal, float first) {
+    return SCARP_FIRE_COLOUR * (scarp_light_of_fire(scarp_fires[0], position_m, normal) * first +
                                 scarp_light_of_fire(scarp_fires[1], position_m, normal) +
                                 scarp_light_of_fire(scarp_fires[2], position_m, normal) +
                                 scarp_light_of_fire(scarp_fires[3], position_m, normal));
+}
+
+vec3 scarp_from_cube(vec3 position_m) {
+    return position_m * vec3(1.0, scarp_key_axes[1].w, 1.0) - scarp_cube.xyz;
+}
+
+vec3 scarp_firelight(vec3 position_m, vec3 normal) {
+    return scarp_light_of_fires(position_m, normal,
+                                scarp_cube_shadow(scarp_from_cube(position_m), scarp_cube.w));
 }
 
 // The curve is after Hejl and Burgess-Dawson's fit to film, which takes in the sRGB encoding.

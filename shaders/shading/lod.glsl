@@ -30,4 +30,11 @@ void write_lod_varyings(vec3 position_m, float covered) {
     v_sky_lean = plane.xz / plane.w;
     v_fire = scarp_fires[0];
     v_toward_key = vec4(scarp_key.xyz, scarp_dark.x);
+#ifdef SUN_SHADOW
+    v_along_key = scarp_along_key(position_m);
+    v_cascades = scarp_cascades;
+#endif
+#ifdef FIRE_SHADOW
+    v_from_cube = vec4(scarp_from_cube(position_m), scarp_cube.w);
+#endif
 }

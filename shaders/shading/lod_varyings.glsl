@@ -17,6 +17,14 @@ flat VARYING vec2 v_sky_lean;   // and of normal.xz
 flat VARYING vec4 v_toward_key; // w: scarp_dark.x
 flat VARYING vec4 v_fire;       // the brightest
 
+#ifdef SUN_SHADOW
+VARYING vec3 v_along_key;
+flat VARYING vec4 v_cascades[3];
+#endif
+#ifdef FIRE_SHADOW
+VARYING vec4 v_from_cube; // w: scarp_cube.w
+#endif
+
 // A layer from the level that suits the distance, which gives way to the next under BLEND.
 vec4 lod_sample(sampler2D own, sampler2D next) {
     vec4 found = textureLod(own, v_places.xy, 0.0);
@@ -33,14 +41,22 @@ vec3 unpack_normal(vec2 packed_xz) {
 
 // The light on this pixel's surface, less what the air takes. `bump` turns it toward the key.
 vec3 irradiance(vec3 normal, float bump, vec2 visibility) {
+#ifdef SUN_SHADOW
+    visibility.x *= scarp_cascade_shadow(v_along_key, v_cascades[0], v_cascades[1], v_cascades[2]);
+#endif
+#ifdef FIRE_SHADOW
+    float fire = scarp_cube_shadow(v_from_cube.xyz, v_from_cube.w);
+#else
+    float fire = 1.0;
+#endif
     float direct = max(dot(normal, v_toward_key.xyz) + bump, 0.0) * visibility.x;
     float open = 1.0 + v_sky_light.w * normal.y + dot(v_sky_lean, normal.xz) + bump;
     vec3 light = v_key * (direct + scarp_bounce(visibility.y, v_toward_key.y)) +
                  v_sky_light.rgb * (open * visibility.y);
 #if defined(FIRES)
-    light += scarp_firelight(v_position.xyz, normal);
+    light += scarp_light_of_fires(v_position.xyz, normal, fire);
 #elif defined(FIRE)
-    light += SCARP_FIRE_COLOUR * scarp_light_of_fire(v_fire, v_position.xyz, normal);
+    light += SCARP_FIRE_COLOUR * (fire * scarp_light_of_fire(v_fire, v_position.xyz, normal));
 #endif
     return light;
 }

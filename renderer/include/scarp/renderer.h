@@ -140,9 +140,16 @@ SCARP_API void scarp_renderer_use_slice(scarp_renderer *renderer, int slice, flo
 SCARP_API const char *scarp_lighting_glsl(void);
 
 /// Puts a linked `program` in use, and binds what that GLSL reads: uniform buffer binding 0 and
-/// texture units 13 to 15. Returns false, and does nothing, unless the last update was in full
-/// shading.
+/// texture units 13 to 15 and 47. Returns false, and does nothing, unless the last update was in
+/// full shading.
 SCARP_API bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program);
+
+/// Makes your meshes cast shadows in this frame: call it between the update and the draw. It calls
+/// `draw` for each shadow map, up to nine, with the target and the depth test set up, and a matrix
+/// like a slice's. Your usual program will do. `low` quality has no shadow maps.
+SCARP_API void scarp_renderer_cast_shadows(scarp_renderer *renderer,
+                                           void (*draw)(void *user, const float matrix[16]),
+                                           void *user);
 
 /// Reads the viewport's depth as metres along the view axis, 0 for sky, bottom row first.
 SCARP_API void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m);
