@@ -80,10 +80,28 @@ static void the_torch_stays_on_screen_and_above_rough_ground(void **state) {
     scarp_terrain_destroy(terrain);
 }
 
+static void the_flame_keeps_its_size_on_screen_whatever_the_lens(void **state) {
+    (void)state;
+    scarp_terrain *flat = make_hills(&(hills){.spacing_m = 1});
+    const double fovs_deg[] = {60, 120, 20, 2.9, 0.5};
+    double shares[5];
+    for (int i = 0; i < 5; i++) {
+        character actor = character_make(flat, (scarp_vec3){0, NAN, 0}, SCARP_BRAKING_LINEAR);
+        scarp_view view = {
+            .camera.fov_deg = fovs_deg[i], .width_px = 16, .height_px = 9, .exaggeration = 1};
+        run_frame(&actor, (scarp_controls){0}, 0, 0, &view);
+        shares[i] = actor.torch.height_m /
+                    (-actor.torch.foot_m.z * tan(fovs_deg[i] / 2 * RADIANS_PER_DEGREE));
+        assert_near(shares[i], shares[0], 1e-3);
+    }
+    scarp_terrain_destroy(flat);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_eye_moves_evenly_at_a_frame_rate_that_ticks_do_not_divide),
         cmocka_unit_test(turning_on_the_spot_swings_the_flame_against_the_turn),
+        cmocka_unit_test(the_flame_keeps_its_size_on_screen_whatever_the_lens),
         cmocka_unit_test(the_torch_stays_on_screen_and_above_rough_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

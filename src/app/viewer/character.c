@@ -95,8 +95,11 @@ void character_carry_torch(character *self, const scarp_view *view, const scarp_
     const scarp_camera *camera = &view->camera;
     frame_axes axes = axes_of(camera->yaw_deg, camera->pitch_deg);
     double tan_y = tan(camera->fov_deg / 2 * RADIANS_PER_DEGREE);
-    // In a narrow view the torch is held further out, so that it keeps its size on screen.
-    double ahead_m = clamp(ARM_M * tan(30 * RADIANS_PER_DEGREE) / tan_y, 0.5, 3);
+    // In a narrow view the torch is held further out, and then made smaller, so that it keeps its
+    // size on screen.
+    double wanted_m = ARM_M * tan(30 * RADIANS_PER_DEGREE) / tan_y;
+    double ahead_m = clamp(wanted_m, 0.3, 3);
+    float scale = (float)fmin(ahead_m / wanted_m, 1);
     double aspect = fmin((double)view->width_px / view->height_px, 2);
     scarp_vec3 arm_m = vec3_step((scarp_vec3){0}, axes.ahead, ahead_m);
     arm_m = vec3_step(arm_m, axes.right, TORCH_RIGHT * ahead_m * tan_y * aspect);
@@ -117,7 +120,9 @@ void character_carry_torch(character *self, const scarp_view *view, const scarp_
     }
     self->holds_torch = true;
     self->torch = scarp_flame_fire(&self->flame, foot_m, look->wind_m_s, look->clock_s);
-    self->torch.handle_m = (float)HANDLE_M;
+    self->torch.handle_m = scale * (float)HANDLE_M;
+    self->torch.diameter_m *= scale;
+    self->torch.height_m *= scale;
     // Toward a hand below the picture, wherever the eye looks.
     self->torch.handle_way = vec3_step(vec3_step((scarp_vec3){0}, axes.up, -1), axes.ahead, -0.3);
 }
