@@ -6,6 +6,12 @@
 /// Baking reads neighbours, so texels this near to a change or to the old edge are baked again.
 enum { MARGIN_TEXELS = 2 };
 
+/// How far to the side a level's heights are felt, through the occlusion and the filtered shadows
+/// that each finer level takes over from the one above.
+enum { SPREAD_TEXELS = 12 };
+
+static const scarp_box EVERYWHERE_M = {{-TEXEL_LIMIT, -TEXEL_LIMIT}, {TEXEL_LIMIT, TEXEL_LIMIT}};
+
 static void free_level(material_level *own) {
     GLuint textures[] = {own->ground, own->light, own->shadow};
     glDeleteTextures(3, textures);
@@ -107,6 +113,22 @@ static bool bake_again(baker *job, int index, box_list *stale) {
     return baked;
 }
 
+/// Where a change of these texels can alter the light: around them, and away from the sun.
+static scarp_box shaded_box_m(const level *lv, scarp_box changed, scarp_vec3 key) {
+    scarp_area near_m = level_area_m(lv, box_grow(changed, SPREAD_TEXELS));
+    return (scarp_box){{key.x > 0 ? -TEXEL_LIMIT : texel_floor(near_m.min.x),
+                        key.z > 0 ? -TEXEL_LIMIT : texel_floor(near_m.min.z)},
+                       {key.x < 0 ? TEXEL_LIMIT : texel_ceil(near_m.max.x),
+                        key.z < 0 ? TEXEL_LIMIT : texel_ceil(near_m.max.z)}};
+}
+
+static scarp_box texels_of(const level *lv, scarp_box box_m) {
+    return box_grow(
+        (scarp_box){level_texel_at(lv, (scarp_vec2){(double)box_m.min.x, (double)box_m.min.z}),
+                    level_texel_at(lv, (scarp_vec2){(double)box_m.max.x, (double)box_m.max.z})},
+        1);
+}
+
 static bool catch_up(baker *job, int index) {
     const level *lv = &job->work->heights->map.levels[index];
     material_level *own = &job->all->levels[index];
@@ -119,8 +141,10 @@ static bool catch_up(baker *job, int index) {
         wanted.max.z = min_i64(wanted.max.z, reached + affordable_rows(job, wanted));
     }
     own->follows = box_equals(wanted, lv->valid);
-    // An edit's shadow may fall anywhere.
-    job->all->wants_sweep |= own->edited.count > 0;
+    for (int i = 0; i < own->edited.count; i++) {
+        job->all->due_m = box_enclose(job->all->due_m,
+                                      shaded_box_m(lv, own->edited.boxes[i], job->all->params.key));
+    }
     return extend(job, index, wanted) && bake_again(job, index, &own->edited) &&
            bake_again(job, index, &own->covered);
 }
@@ -128,17 +152,20 @@ static bool catch_up(baker *job, int index) {
 static bool sweep(baker *job) {
     material_cache *all = job->all;
     bool has_time_for_all = job->work->budget_texels == INT64_MAX;
-    if (all->wants_sweep && (all->sweep_level == 0 || has_time_for_all)) {
-        all->wants_sweep = false;
+    if (!box_is_empty(all->due_m) && (all->sweep_level == 0 || has_time_for_all)) {
+        all->sweep_m = all->sweep_level > 0 ? box_enclose(all->sweep_m, all->due_m) : all->due_m;
+        all->due_m = (scarp_box){0};
         all->sweep_level = all->coarsest + 1;
         all->sweep_row = -TEXEL_LIMIT;
     }
     while (all->sweep_level > 0) {
         int index = all->sweep_level - 1;
-        scarp_box baked = all->levels[index].baked;
+        scarp_box baked =
+            box_intersect(all->levels[index].baked,
+                          texels_of(&job->work->heights->map.levels[index], all->sweep_m));
         scarp_box rows = baked;
         rows.min.z = max_i64(rows.min.z, all->sweep_row);
-        rows.max.z = rows.min.z + affordable_rows(job, baked);
+        rows.max.z = min_i64(rows.max.z, rows.min.z + affordable_rows(job, baked));
         if (index <= all->coarsest && !bake(job, index, rows)) {
             return false;
         }
@@ -172,7 +199,7 @@ bool material_cache_bake(material_cache *all, program_cache *programs, const mat
     if (!is_same_params(&all->params, &work->params) || coarsest != all->coarsest) {
         all->params = work->params;
         all->coarsest = coarsest;
-        all->wants_sweep = has_any;
+        all->due_m = has_any ? EVERYWHERE_M : (scarp_box){0};
     }
     baker job = {all, programs, work, work->budget_texels, error};
     all->behind = false;
@@ -185,7 +212,7 @@ bool material_cache_bake(material_cache *all, program_cache *programs, const mat
         all->finest -= !all->behind;
     }
     bool swept = sweep(&job);
-    all->behind = all->behind || all->wants_sweep || all->sweep_level > 0;
+    all->behind = all->behind || !box_is_empty(all->due_m) || all->sweep_level > 0;
     all->baked_texels = work->budget_texels - job.left_texels;
     return swept;
 }

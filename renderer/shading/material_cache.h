@@ -1,7 +1,8 @@
 // Keeps the baked materials up to date with the heights and the sun, within a budget.
 //
 // Strips and edits are baked at once. A level that is new is baked over several updates, while the
-// one above stands in for it. New parameters are baked by a sweep from coarse to fine.
+// one above stands in for it. New parameters are baked by a sweep from coarse to fine, and so is
+// the ground that an edit may shade.
 #pragma once
 
 #include "gl/cover_layer.h"
@@ -14,8 +15,8 @@ typedef struct material_cache {
     int64_t baked_texels; ///< In the last call.
 
     material_params params;
-    bool wants_sweep;
-    int sweep_level; ///< Counts from 1; 0 if no sweep is running.
+    scarp_box due_m, sweep_m; ///< What the next sweep and the running one cover, in whole metres.
+    int sweep_level;          ///< Counts from 1; 0 if no sweep is running.
     int64_t sweep_row;
 } material_cache;
 

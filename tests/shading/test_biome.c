@@ -1,5 +1,6 @@
 #include "shading/biome.h"
 #include "support/grounds.h"
+#include "support/late_source.h"
 #include "support/resident.h"
 #include "support/test.h"
 
@@ -29,6 +30,15 @@ static void a_survey_of_an_endless_plane_finds_its_middle(void **state) {
     survey found = survey_of(&source);
     assert_near(found.median_m, 700, 2);
     assert_true(found.low_m < 680 && found.high_m > 720);
+}
+
+static void a_survey_leaves_the_source_to_a_worker(void **state) {
+    (void)state;
+    late_source late;
+    scarp_source source =
+        late_source_make(&late, (hills){.spacing_m = 30, .height_m = 900, .cols = 50, .rows = 40});
+    assert_int_equal(survey_of(&source).with_data, 50 * 40);
+    assert_int_equal(late.calls_by_owner, 0);
 }
 
 static void trees_keep_off_cliffs_summits_and_the_sea(void **state) {
@@ -114,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_ground_is_guessed_from_the_spread_of_heights),
         cmocka_unit_test(a_survey_of_an_endless_plane_finds_its_middle),
+        cmocka_unit_test(a_survey_leaves_the_source_to_a_worker),
         cmocka_unit_test(trees_keep_off_cliffs_summits_and_the_sea),
         cmocka_unit_test(the_place_sets_the_tree_line_whatever_the_data_covers),
         cmocka_unit_test(snow_comes_down_in_each_hemispheres_winter),

@@ -106,6 +106,24 @@ static void a_peaks_shadow_has_the_length_that_the_suns_angle_gives(void **state
     scarp_renderer_destroy(renderer);
 }
 
+static void ground_that_changed_is_lit_as_after_a_fresh_start(void **state) {
+    (void)state;
+    scarp_look look = BARE;
+    look.time_h = 17;
+    scarp_view view = looking_down(PEAK_M.x + 1500, 7000, PEAK_M.z);
+    double height_m = 0;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 256);
+    shot_take_with(&first, renderer, view, &look);
+    height_m = 1000;
+    shot_take_with(&first, renderer, view, &look);
+    scarp_renderer_destroy(renderer);
+    renderer = shot_renderer(&source, 256);
+    shot_take_with(&second, renderer, view, &look);
+    assert_near(mean_difference(&first, &second), 0, 0.01);
+    scarp_renderer_destroy(renderer);
+}
+
 static void firelight_falls_off_with_the_square_of_the_distance(void **state) {
     (void)state;
     double height_m = 0;
@@ -490,6 +508,7 @@ static void a_block_has_sides_and_casts_its_shadow_away_from_the_sun(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(a_peaks_shadow_has_the_length_that_the_suns_angle_gives),
+        gl_test(ground_that_changed_is_lit_as_after_a_fresh_start),
         gl_test(firelight_falls_off_with_the_square_of_the_distance),
         gl_test(no_seam_shows_between_levels),
         gl_test(a_flight_through_the_day_ends_on_the_picture_of_a_fresh_start),
