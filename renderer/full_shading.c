@@ -84,10 +84,12 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     glBindVertexArray(ctx->empty_arrays);
     material_work work = {.heights = frm->heights,
                           .cover = frm->cover,
-                          .params = {ctx->land, ctx->light.day.key, frm->view.exaggeration,
-                                     ctx->quality.shadow_steps,
+                          .params = {ctx->land, ctx->light.day.key,
+                                     projection_steepening(&frm->view), ctx->quality.shadow_steps,
                                      !is_map(&frm->look) && !frm->imagery},
                           .budget_texels = wait ? INT64_MAX : self->budget_texels};
+    work.params.key_origin_m = (scarp_vec2){frm->mesh->eye_m.x, frm->mesh->eye_m.z};
+    work.params.sag_per_m = frm->mesh->curve.sag_per_m;
     procedural_request wanted = {.noise = &ctx->noise,
                                  .key = ctx->light.day.key,
                                  .detail = ctx->quality.detail && !is_map(&frm->look),

@@ -53,6 +53,7 @@ curvature curvature_of(const scarp_globe *globe) {
                       .is_round = true,
                       .least_scale = (float)fmin(least, 1),
                       .most_scale = (float)fmax(most, 1),
+                      .shear_rad = (float)(2 * asin((most - least) / (most + least))),
                       .sag_per_m = (float)(drop_per_m * most * most),
                       .skew_per_m = (float)((quadratic + 3 * cubic * limit_m) / fmin(least, 1))};
     for (int i = 0; i < SCARP_GLOBE_TERMS; i++) {

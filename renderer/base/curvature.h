@@ -13,12 +13,11 @@ typedef struct curvature_terms {
     float limit_m; ///< The higher terms grow no further than this, so the map never folds.
 } curvature_terms;
 
-enum { CURVATURE_VEC4S = sizeof(curvature_terms) / sizeof(vec4) };
-
 typedef struct curvature {
     curvature_terms terms;
     bool is_round;
     float least_scale, most_scale; ///< Enclose 1, and the drawn length of a map metre at the eye.
+    float shear_rad;               ///< The most that a bearing differs between the two, at the eye.
     /// Within a radius r, the drawn surface bulges upward by at most `sag_per_m` r^2, and sideways
     /// by `skew_per_m` r^2. A map line from the eye turns by at most `skew_per_m` for each metre.
     float sag_per_m, skew_per_m;
@@ -44,6 +43,15 @@ static inline void curvature_to_drawn(const curvature *curve, const vec3 map_m, 
     drawn_m[1] = map_m[1] - curve->terms.drop_per_m * (x * x + z * z);
     drawn_m[0] = x;
     drawn_m[2] = z;
+}
+
+/// Returns `map_m` on a flat world, and else fills and returns `drawn_m`.
+static inline const float *curvature_drawn(const curvature *curve, const vec3 map_m, vec3 drawn_m) {
+    if (!curve->is_round) {
+        return map_m;
+    }
+    curvature_to_drawn(curve, map_m, drawn_m);
+    return drawn_m;
 }
 
 scarp_vec3 curvature_to_map(const curvature *curve, scarp_vec3 drawn_m);

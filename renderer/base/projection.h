@@ -26,5 +26,10 @@ typedef struct projection {
 /// Checks a view and fills in its defaults.
 scarp_status projection_make(projection *out, const scarp_view *view, scarp_error *error);
 
+/// How much steeper slopes are shown than they are on the map.
+static inline float projection_steepening(const projection *view) {
+    return view->exaggeration / curvature_stepped_scale(&view->curve);
+}
+
 /// The rows of the matrix from eye-relative true metres to (right, up, ahead).
 void projection_rows(const projection *view, vec3 rows[3]);

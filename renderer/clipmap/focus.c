@@ -13,6 +13,13 @@ enum { MARCH_STEPS = 512 };
 /// so that the focus glides, and does not jump, when a ridge comes into view.
 #define DISTANCE_PER_GAP 50
 
+/// The point of the map that is shown this far along the view's axis.
+static scarp_vec3 on_axis_m(const projection *view, double along_m) {
+    scarp_vec3 drawn_m = {along_m * view->ahead[0], along_m * view->ahead[1] / view->exaggeration,
+                          along_m * view->ahead[2]};
+    return vec3_step(view->eye_m, curvature_to_map(&view->curve, drawn_m), 1);
+}
+
 /// How far along its axis the view first meets the ground, as shown, or 0 if it has none under it.
 static double first_ground_m(const projection *view, const level *top) {
     scarp_vec3 eye_m = view->eye_m;
@@ -20,13 +27,14 @@ static double first_ground_m(const projection *view, const level *top) {
     double farthest_m = hypot(hypot(fmax(eye_m.x - held.min.x, held.max.x - eye_m.x),
                                     fmax(eye_m.z - held.min.z, held.max.z - eye_m.z)),
                               (eye_m.y - top->heights.min_m) * view->exaggeration);
-    double sink = hypotf(view->tan_half_x, view->tan_half_y) - view->ahead[1];
+    double spread = hypotf(view->tan_half_x, view->tan_half_y);
     double first_m = INFINITY;
     for (int step = 0; step < MARCH_STEPS && farthest_m * step / MARCH_STEPS < first_m; step++) {
         double along_m = farthest_m * step / MARCH_STEPS;
-        scarp_vec2 at_m = {eye_m.x + along_m * view->ahead[0], eye_m.z + along_m * view->ahead[2]};
-        double ground_m = level_surface_at(top, at_m).height_m + top->error_m;
-        double gap_m = (eye_m.y - ground_m) * view->exaggeration - along_m * sink;
+        scarp_vec3 at_m = on_axis_m(view, along_m);
+        double ground_m =
+            level_surface_at(top, (scarp_vec2){at_m.x, at_m.z}).height_m + top->error_m;
+        double gap_m = (at_m.y - ground_m) * view->exaggeration - along_m * spread;
         if (!isnan(gap_m)) {
             // Ground that is above the view's lower edge was met somewhere since the last step.
             first_m =
@@ -61,6 +69,5 @@ focus focus_find(const projection *view, const clipmap *heights, double most_lea
     // This lead gives the LOD ranges their greatest reach along the view's corners.
     double tangent = hypotf(view->tan_half_x, view->tan_half_y);
     double lead = share * fmin(hypot(1, tangent) - tangent, most_lead);
-    scarp_vec3 ahead = {view->ahead[0], view->ahead[1] / view->exaggeration, view->ahead[2]};
-    return (focus){vec3_step(view->eye_m, ahead, along_m), {lead * ahead.x, lead * ahead.z}};
+    return (focus){on_axis_m(view, along_m), {lead * view->ahead[0], lead * view->ahead[2]}};
 }

@@ -28,9 +28,11 @@ enum {
 #define TEXELS_BEHIND_FOCUS 150
 #define MOST_LEAD 0.75
 
-/// How far an endless world is drawn: at least this far, and this many times the eye's height.
+/// How far an endless world is drawn: at least this far, and this many times the eye's height, or
+/// if it is round, the distance to the horizon.
 #define ENDLESS_VIEW_M 100e3
 #define ENDLESS_VIEW_PER_HEIGHT 12
+#define ENDLESS_VIEW_HORIZONS 1.15
 
 /// A level that is in use is kept until it is this much past being needed.
 #define HYSTERESIS 1.07
@@ -141,8 +143,10 @@ static bool suffices(const projection *view, const clipmap *map, const level *lv
     double height_m = fabs(eye.y) * view->exaggeration;
     double slack = lv[1].active ? HYSTERESIS : 1;
     if (map->source.cols == 0) {
-        return texel_m(lv) * size / 2 >=
-               slack * fmax(ENDLESS_VIEW_M, ENDLESS_VIEW_PER_HEIGHT * height_m);
+        double reach_m = view->curve.is_round ? ENDLESS_VIEW_HORIZONS *
+                                                    curvature_horizon_m(&view->curve, fabs(eye.y))
+                                              : ENDLESS_VIEW_PER_HEIGHT * height_m;
+        return texel_m(lv) * size / 2 >= slack * fmax(ENDLESS_VIEW_M, reach_m);
     }
     scarp_area all = level_area_m(lv, lv->extent);
     double farthest_m = hypot(hypot(fmax(eye.x - all.min.x, all.max.x - eye.x),

@@ -1,9 +1,18 @@
 #include "gl/frame.h"
 
+#include "gl/curvature_constants.h"
+
+_Static_assert(sizeof(curvature_terms) == SCARP_CURVATURE_VEC4S * sizeof(vec4), "As in shaders");
+
 enum { DRAWN_EDGES = 4 };
 
+unsigned frame_clip_features(const frame *frm) {
+    return frm->mesh->curve.is_round ? WITH_ROUND : 0U;
+}
+
 unsigned frame_mesh_features(const frame *frm) {
-    return frm->heights->mesh->features | (cover_layer_is_used(frm->cover) ? WITH_COVER : 0U) |
+    return frm->heights->mesh->features | frame_clip_features(frm) |
+           (cover_layer_is_used(frm->cover) ? WITH_COVER : 0U) |
            (frm->cover->has_holes ? WITH_HOLES : 0U);
 }
 
@@ -18,6 +27,10 @@ static void set_up(const frame *frm, mesh_pass pass, const batch *part) {
 void frame_set_clip(const frame *frm, program_cache *programs, mat4 to_clip) {
     set_mat4(programs, "u_to_clip", to_clip[0]);
     set_area(programs, "u_drawn_m", frm->mesh->drawn_m, (scarp_vec3){0});
+    if (frm->mesh->curve.is_round) {
+        set_vec4s(programs, "u_curvature", SCARP_CURVATURE_VEC4S,
+                  (const float *)&frm->mesh->curve.terms);
+    }
 }
 
 void frame_clip_to_edges(bool enabled) {

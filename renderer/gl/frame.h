@@ -23,6 +23,9 @@ typedef struct frame {
 /// What to add to the features of a program that includes shaders/mesh/mesh.glsl.
 unsigned frame_mesh_features(const frame *frm);
 
+/// The same for one that only includes shaders/mesh/clip.glsl.
+unsigned frame_clip_features(const frame *frm);
+
 /// Sets the uniforms of shaders/mesh/clip.glsl in the current program.
 void frame_set_clip(const frame *frm, program_cache *programs, mat4 to_clip);
 

@@ -8,9 +8,9 @@
 #include <string.h>
 
 static const char *const feature_names[] = {
-    "BLEND", "DETAIL", "DISC",  "FIRE",       "IMAGERY",     "CLOUDS",
-    "NIGHT", "FINE",   "FIRES", "PATCHES",    "CORNERS",     "SCARP_LINEAR",
-    "COVER", "HOLES",  "LAKE",  "SUN_SHADOW", "FIRE_SHADOW", "CASTER"};
+    "BLEND", "DETAIL",     "DISC",        "FIRE",    "IMAGERY",      "CLOUDS", "NIGHT",
+    "FINE",  "FIRES",      "PATCHES",     "CORNERS", "SCARP_LINEAR", "COVER",  "HOLES",
+    "LAKE",  "SUN_SHADOW", "FIRE_SHADOW", "CASTER",  "ROUND"};
 
 typedef struct sampler {
     const char *name;

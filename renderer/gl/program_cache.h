@@ -57,6 +57,7 @@ enum {
     WITH_SUN_SHADOW = 1 << 15,
     WITH_FIRE_SHADOW = 1 << 16,
     WITH_CASTER = 1 << 17,
+    WITH_ROUND = 1 << 18,
 };
 
 enum { MAX_UNIFORMS = 48, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 384 };

@@ -64,12 +64,18 @@ static void merge(mesh_selection *out, int keys[MAX_BATCHES], const batch *part,
 }
 
 /// Turns a batch's LOD distances into distances from the eye that enclose them.
-static void measure_from_eye(batch *part, const lod_metric *metric) {
+static void measure_from_eye(batch *part, const mesh_selection *selection) {
+    const lod_metric *metric = &selection->heights.metric;
+    const curvature *curve = &selection->curve;
     float lead = hypotf(metric->lead[0], metric->lead[1]);
     float slid_m = hypotf(hypotf(metric->focus_m[0], metric->focus_m[2]),
                           metric->focus_m[1] * metric->scale[1] / metric->scale[0]);
-    part->near_m = fmaxf(part->near_m * (1 - lead) - slid_m, 0);
-    part->far_m = part->far_m * (1 + lead) + slid_m;
+    part->near_m = fmaxf(part->near_m * (1 - lead) - slid_m, 0) * curve->least_scale;
+    float far_m = part->far_m * (1 + lead) + slid_m;
+    float ground_m =
+        far_m * curve->most_scale * (1 + curve->skew_per_m * fminf(far_m, curve->terms.limit_m));
+    float drop_m = curve->terms.drop_per_m * ground_m * ground_m;
+    part->far_m = ground_m + drop_m * metric->scale[1] / metric->scale[0];
 }
 
 uint32_t batchers_join(batcher *const *each, int count, mesh_selection *out) {
@@ -84,7 +90,7 @@ uint32_t batchers_join(batcher *const *each, int count, mesh_selection *out) {
     for (int place = 0; place < out->batch_count; place++) {
         next[place] = out->batches[place].first = total;
         total += out->batches[place].count;
-        measure_from_eye(&out->batches[place], &out->heights.metric);
+        measure_from_eye(&out->batches[place], out);
     }
     for (int i = 0; i < count; i++) {
         for (int own = 0; own < each[i]->batch_count; own++) {

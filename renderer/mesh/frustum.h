@@ -16,11 +16,12 @@ typedef struct frustum {
     vec3 normals[FRUSTUM_SIDES];    ///< They point inward.
     float offsets_m[FRUSTUM_SIDES]; ///< Of their planes from the eye; 0 in perspective.
     vec2 min_m, max_m;              ///< The drawn area.
+    curvature curve;
 } frustum;
 
 /// Of slice `index` of `count` upright slices of the screen, counted from the left.
 frustum frustum_make(const projection *view, scarp_area drawn_m, int index, int count);
 
-/// Tests a triangle, relative to the eye, with all that is up to `slack_m` above or below it.
-/// Returns those of `crosses` that it crosses too, or CULLED.
+/// Tests a right triangle of the map, apex first and relative to the eye, with all that is up to
+/// `slack_m` above or below it. Returns those of `crosses` that it crosses too, or CULLED.
 int frustum_test(const frustum *limits, const vec3 corners_m[3], float slack_m, int crosses);

@@ -1,5 +1,7 @@
 #include "mesh/mesh_selection.h"
 
+#define SIGHT_MARGIN 1.1
+
 static scarp_area drawn_area_m(const clipmap *map, const level *top, scarp_vec3 eye_m) {
     level data = level_make(&map->source, 0);
     scarp_area all = level_area_m(&data, data.extent);
@@ -9,10 +11,21 @@ static scarp_area drawn_area_m(const clipmap *map, const level *top, scarp_vec3 
         {fmin(all.max.x, held.max.x) - eye_m.x, fmin(all.max.z, held.max.z) - eye_m.z}};
 }
 
+/// Past this, the body hides even the highest ground, behind the lowest or behind the sea's level.
+static scarp_area within_sight_m(const mesh_selection *selection, scarp_area area_m) {
+    double floor_m = fmin(selection->low_m, -selection->eye_m.y);
+    double reach_m =
+        SIGHT_MARGIN * (curvature_horizon_m(&selection->curve, -floor_m) +
+                        curvature_horizon_m(&selection->curve, selection->high_m - floor_m));
+    return (scarp_area){{fmax(area_m.min.x, -reach_m), fmax(area_m.min.z, -reach_m)},
+                        {fmin(area_m.max.x, reach_m), fmin(area_m.max.z, reach_m)}};
+}
+
 bool mesh_selection_start(mesh_selection *selection, const mesh_input *input) {
     const clipmap *map = input->heights;
     scarp_vec3 eye_m = input->view->eye_m;
     selection->eye_m = eye_m;
+    selection->curve = input->view->curve;
     selection->drawn_m = (scarp_area){0};
     selection->low_m = INFINITY;
     selection->high_m = -INFINITY;
@@ -31,6 +44,7 @@ bool mesh_selection_start(mesh_selection *selection, const mesh_input *input) {
         selection->low_m = selection->high_m = 0;
         return false;
     }
-    selection->drawn_m = drawn_area_m(map, &map->levels[clipmap_coarsest(map)], eye_m);
+    selection->drawn_m =
+        within_sight_m(selection, drawn_area_m(map, &map->levels[clipmap_coarsest(map)], eye_m));
     return true;
 }

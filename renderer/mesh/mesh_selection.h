@@ -24,6 +24,7 @@ typedef struct batch {
 
 typedef struct mesh_selection {
     scarp_vec3 eye_m;
+    curvature curve;
     scarp_area drawn_m;  ///< Relative to the eye. Triangles must be clipped to it.
     float low_m, high_m; ///< Enclose every resident height, relative to the eye.
     lod_ranges heights, imagery;

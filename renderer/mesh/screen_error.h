@@ -8,6 +8,8 @@ typedef struct screen_error {
     vec2 heading;
     float sin_pitch, cos_pitch;
     float edge_cosine; ///< Depth over distance, in the view's corners.
+    /// On a round world, a flat triangle of radius r is wrong by this times r^2.
+    float bend_per_m;
 } screen_error;
 
 /// Seen from straight above, a wrong height hardly moves on screen, but it shows once the eye
@@ -37,7 +39,13 @@ static inline screen_error screen_error_of(const projection *view) {
                           .sin_pitch = view->ahead[1],
                           .cos_pitch =
                               view->ahead[0] * view->heading[0] + view->ahead[2] * view->heading[1],
-                          .edge_cosine = 1 / hypotf(1, hypotf(view->tan_half_x, view->tan_half_y))};
+                          .edge_cosine = 1 / hypotf(1, hypotf(view->tan_half_x, view->tan_half_y)),
+                          .bend_per_m = view->curve.sag_per_m + view->curve.skew_per_m};
+}
+
+/// Turns an error, as an angle on the map, into a share of the view's `error_px`.
+static inline float screen_error_allowance(const projection *view) {
+    return view->focal_px * view->exaggeration / (view->error_px * view->curve.least_scale);
 }
 
 typedef struct screen_scale {

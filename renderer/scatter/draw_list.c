@@ -37,7 +37,14 @@ static culler culler_make(const projection *view, float reach_m, float mesh_scal
 }
 
 // Whether a sphere may be in any view that is within the margin.
-static bool in_frustum(culler *cull, vec3 shown_m, float radius_m) {
+static bool in_frustum(culler *cull, const vec3 middle_m, float radius_m) {
+    const curvature *curve = &cull->view->curve;
+    vec3 shown_m = {middle_m[0], 0, middle_m[2]};
+    if (curve->is_round) {
+        curvature_to_drawn(curve, shown_m, shown_m);
+        radius_m *= curve->most_scale;
+    }
+    shown_m[1] = shown_m[1] * cull->view->exaggeration + middle_m[1];
     radius_m += MARGIN_M + MARGIN_RAD * glm_vec3_norm(shown_m);
     for (int side = 0; side < 4; side++) {
         if (glm_vec3_dot(cull->outward[side], shown_m) > radius_m) {

@@ -232,8 +232,10 @@ static void set_up_list(shading_context *ctx, const frame *frm, int list) {
 // Errs toward true, by more than the list's margin.
 static bool is_in_slice(const gpu_instance *own, const frame *frm, int slice) {
     const float *ahead = frm->view.ahead;
-    float depth_m = own->foot_m[0] * ahead[0] + own->foot_m[2] * ahead[2] +
-                    own->foot_m[1] * frm->view.exaggeration * ahead[1];
+    vec3 room_m;
+    const float *foot_m = curvature_drawn(&frm->view.curve, own->foot_m, room_m);
+    float depth_m =
+        foot_m[0] * ahead[0] + foot_m[2] * ahead[2] + foot_m[1] * frm->view.exaggeration * ahead[1];
     float radius_m = 2 * own->height_m + 1;
     const depth_slice *range = &frm->depth.slices[slice];
     return depth_m + radius_m > range->near_m && depth_m - radius_m < range->far_m;

@@ -43,7 +43,8 @@ static void draw(program_cache *programs, scarp_box box, int size_texels, const 
     bake_wrapped(box, size_texels);
 }
 
-static void set_light(program_cache *programs, const material_params *params, scarp_vec2 texel_m) {
+static void set_light(program_cache *programs, const material_params *params, scarp_vec2 texel_m,
+                      scarp_texel corner) {
     double level_share = fmax(hypot(params->key.x, params->key.z), 1e-6);
     double step_m = fmin(texel_m.x, texel_m.z);
     double elevation = atan2(params->key.y, level_share);
@@ -53,6 +54,13 @@ static void set_light(program_cache *programs, const material_params *params, sc
              params->key.z / level_share * step_m / texel_m.z);
     set_vec2(programs, "u_drop_m", drop_m * tan(fmax(elevation, 0) + PENUMBRA_RAD),
              drop_m * tan(fmax(elevation - PENUMBRA_RAD, 0)));
+    double tilt = 2 * params->sag_per_m * step_m / level_share;
+    scarp_vec2 from_m = {(double)corner.x * texel_m.x - params->key_origin_m.x,
+                         (double)corner.z * texel_m.z - params->key_origin_m.z};
+    set_vec4(programs, "u_round_m", tilt * params->key.x * texel_m.x,
+             tilt * params->key.z * texel_m.z,
+             tilt * (params->key.x * from_m.x + params->key.z * from_m.z),
+             params->sag_per_m * step_m * step_m);
     set_float(programs, "u_exaggeration", params->exaggeration);
     const biome *land = &params->land;
     set_vec4(programs, "u_heights_m", land->low_m, land->high_m, land->sea_level_m,
@@ -87,7 +95,7 @@ static void bake_shadow(program_cache *programs, const material_params *params,
     bind_texture(programs, UNIT_HEIGHTS, from->height_texture);
     bind_texture(programs, UNIT_SHADOW, above ? above->target->shadow : own->height_texture);
     scarp_vec2 texel_m = own->heights->spacing_m;
-    set_light(programs, params, (scarp_vec2){2 * texel_m.x, 2 * texel_m.z});
+    set_light(programs, params, (scarp_vec2){2 * texel_m.x, 2 * texel_m.z}, halved(box).min);
     set_march(programs, params, own, above);
     bake_attach(own->target->shadow, 0);
     draw(programs, halved(box), own->target->size_texels / 2, windows);
@@ -101,7 +109,7 @@ static void bake_surface(program_cache *programs, const material_params *params,
     bind_texture(programs, UNIT_HEIGHTS, own->height_texture);
     bind_texture(programs, UNIT_SHADOW, own->target->shadow);
     scarp_vec2 texel_m = own->heights->spacing_m;
-    set_light(programs, params, texel_m);
+    set_light(programs, params, texel_m, box.min);
     scarp_vec2 corner_m = {(double)box.min.x * texel_m.x, (double)box.min.z * texel_m.z};
     set_vec2(programs, "u_corner_m", fmod(corner_m.x, NOISE_PERIOD_M),
              fmod(corner_m.z, NOISE_PERIOD_M));

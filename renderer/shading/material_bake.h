@@ -25,6 +25,9 @@ typedef struct material_params {
     int shadow_steps;
     bool adds_bumps; ///< Adds crags and treetops to the normals, which a map or a photo must not
                      ///< have.
+    /// On a round world, the key has its direction here, and stands higher toward it.
+    scarp_vec2 key_origin_m;
+    double sag_per_m;
 } material_params;
 
 typedef struct material_input {

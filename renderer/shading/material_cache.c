@@ -184,7 +184,12 @@ static bool sweep(baker *job) {
 static bool is_same_params(const material_params *a, const material_params *b) {
     // The sun moves by a twentieth of a degree in twelve seconds.
     double turn = fabs(a->key.x - b->key.x) + fabs(a->key.y - b->key.y) + fabs(a->key.z - b->key.z);
-    return turn < 1e-3 && a->exaggeration == b->exaggeration && a->adds_bumps == b->adds_bumps &&
+    // Moving on a round world tilts the light too, which may reach a third of the penumbra.
+    double tilt =
+        2 * a->sag_per_m *
+        hypot(a->key_origin_m.x - b->key_origin_m.x, a->key_origin_m.z - b->key_origin_m.z);
+    return turn < 1e-3 && tilt < 3e-3 && fabs(a->sag_per_m - b->sag_per_m) <= 0.1 * a->sag_per_m &&
+           a->exaggeration == b->exaggeration && a->adds_bumps == b->adds_bumps &&
            a->shadow_steps == b->shadow_steps && biome_equals(&a->land, &b->land);
 }
 

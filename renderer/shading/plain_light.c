@@ -30,7 +30,7 @@ static void attach_level(plain_light *self, program_cache *programs, int index, 
 bool plain_light_update(plain_light *self, program_cache *programs, const frame *frm,
                         scarp_error *error) {
     const layer *heights = frm->heights;
-    float exaggeration = frm->view.exaggeration;
+    float exaggeration = projection_steepening(&frm->view);
     bool all = exaggeration != self->exaggeration;
     for (int i = 0; i < heights->map.level_count; i++) {
         const level *lv = &heights->map.levels[i];

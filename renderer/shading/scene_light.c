@@ -99,6 +99,14 @@ static void put_daylight(scene_light *light, const frame *frm) {
     block->dark[0] = 0.6F * day->night;
 }
 
+static void put_curvature(scene_light *light, const frame *frm) {
+    const curvature_terms *terms = &frm->mesh->curve.terms;
+    light->block.curve = *terms;
+    double height_m = fmax(frm->view.eye_m.y - light->base_m, 0);
+    double tangent = 2 * sqrt(terms->drop_per_m * height_m) * frm->view.exaggeration;
+    light->block.horizon[0] = (float)fmin(tangent / hypot(1, tangent), 0.999);
+}
+
 static void put_shadow_maps(scene_light *light, const frame *frm, const material_cache *all) {
     const level *levels = frm->heights->map.levels;
     int index = all->finest;
@@ -181,6 +189,7 @@ void scene_light_upload(scene_light *light, program_cache *programs, const frame
     memset(light->fire_reaches_m, 0, sizeof light->fire_reaches_m);
     light->shadows[0] = light->shadows[1] = 0;
     put_daylight(light, frm);
+    put_curvature(light, frm);
     put_shadow_maps(light, frm, materials);
     put_cast_shadows(light, programs, frm, put_fires(light, frm));
     glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);

@@ -17,6 +17,8 @@ typedef struct scene_block {
     float fires[LIT_FIRES][4];
     float shadow_centres[4];
     shadow_block cast;
+    curvature_terms curve;
+    float horizon[4];
 } scene_block;
 
 typedef struct scene_light {

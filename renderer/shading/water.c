@@ -20,6 +20,9 @@ static const program_desc WATER_PROGRAM = {.vertex = "shading/water.vert",
 /// Hills are reflected from the finest level that is this wide.
 #define REFLECTED_WIDTH_M 50e3
 
+#define MOST_SAG_PX 0.3
+enum { MOST_BANDS = 256 };
+
 double water_lift(const projection *view) {
     return 1.2 * view->error_px / (view->focal_px * view->exaggeration);
 }
@@ -60,7 +63,8 @@ static water_body body_of(const shading_context *ctx, const frame *frm, int inde
 
 static unsigned features_of(const shading_context *ctx, const frame *frm, const water_body *body,
                             double near_m) {
-    return (body->lake ? WITH_LAKE : 0U) | (sky_has_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
+    return frame_clip_features(frm) | (body->lake ? WITH_LAKE : 0U) |
+           (sky_has_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
            scene_light_fire_features(&ctx->light, near_m);
 }
 
@@ -100,13 +104,17 @@ typedef struct view_sector {
     double nearest_per_height; ///< How far out level ground comes into view.
 } view_sector;
 
-static view_sector sector_of(const projection *view) {
+static view_sector sector_of(const projection *view, double farthest_m) {
     double cone_rad = atan(hypot((double)view->tan_half_x, view->tan_half_y));
     double flatness = hypot((double)view->ahead[0], view->ahead[2]);
     double steepest_rad = cone_rad + atan2(-view->ahead[1], flatness);
-    return (view_sector){atan2((double)view->ahead[2], view->ahead[0]),
-                         sin(cone_rad) < flatness ? asin(sin(cone_rad) / flatness) : PI,
-                         steepest_rad < PI / 2 ? 1 / tan(fmax(steepest_rad, 1e-6)) : 0};
+    // On the map, bearings differ from those that are drawn by up to this.
+    const curvature *curve = &view->curve;
+    double turn_rad = curve->skew_per_m * fmin(farthest_m, curve->terms.limit_m) + curve->shear_rad;
+    return (view_sector){
+        atan2((double)view->ahead[2], view->ahead[0]),
+        sin(cone_rad) < flatness ? fmin(asin(sin(cone_rad) / flatness) + turn_rad, PI) : PI,
+        steepest_rad < PI / 2 ? 1 / (tan(fmax(steepest_rad, 1e-6)) * curve->most_scale) : 0};
 }
 
 // With a long lens, a window lies ahead of the eye, and may not hold its ring's part in view.
@@ -132,8 +140,8 @@ static bool is_in_sector(scarp_area area_m, view_sector seen) {
 
 // Lists the rings that reach the water, nearest first, and returns their number.
 static int list_rings(const frame *frm, const water_body *body, sea_ring found[MAX_LEVELS]) {
-    view_sector seen = sector_of(&frm->view);
-    if (!is_seen_at(frm, body->level_m) || (body->lake && !is_in_sector(body->area_m, seen))) {
+    if (!is_seen_at(frm, body->level_m) ||
+        (body->lake && !is_in_sector(body->area_m, sector_of(&frm->view, INFINITY)))) {
         return 0;
     }
     const lod_ranges *all = &frm->mesh->heights;
@@ -153,6 +161,7 @@ static int list_rings(const frame *frm, const water_body *body, sea_ring found[M
         double outer_m =
             fmin(hypotf(focus_m[0], focus_m[2]) + sqrt(fmax(end_m * end_m - below_m * below_m, 0)),
                  farthest_m);
+        view_sector seen = sector_of(&frm->view, outer_m);
         double radii_m[] = {fmax(inner_m, height_m * seen.nearest_per_height), outer_m};
         int index = all->ranges[i].index;
         if (frm->view.orthographic_m > 0) { // The finest level holds all that is in view.
@@ -189,8 +198,7 @@ bool water_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
 }
 
 // Sets the segments of a ring that may be in view, and returns their number.
-static int set_sector(program_cache *programs, const projection *view, int segments) {
-    view_sector seen = sector_of(view);
+static int set_sector(program_cache *programs, view_sector seen, int segments) {
     double per_rad = segments / (2 * PI);
     set_vec2(programs, "u_sector", floor((seen.bearing_rad - seen.half_rad) * per_rad), segments);
     return (int)fmin(2 * seen.half_rad * per_rad + 2, segments);
@@ -237,8 +245,13 @@ static void draw_ring(shading_context *ctx, const frame *frm, const water_body *
     }
     int fineness = ctx->quality.fine ? 3 : 1;
     int bands = fineness * (own.inner_m == 0 ? 14 : 4);
+    // On a round world, the middle of the outermost band must not sink by much of a pixel.
+    double span = own.inner_m == 0 ? 8 : log(own.outer_m / own.inner_m);
+    double sag_px = frm->view.curve.sag_per_m * own.outer_m * span * span / 4 * frm->view.focal_px *
+                    frm->view.exaggeration;
+    bands = (int)fmin(fmax(bands, sqrt(sag_px / MOST_SAG_PX)), MOST_BANDS);
     set_vec3(programs, "u_ring", own.inner_m, own.outer_m, bands);
-    int segments = set_sector(programs, &frm->view, 256 * fineness);
+    int segments = set_sector(programs, sector_of(&frm->view, own.outer_m), 256 * fineness);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (segments + 1), bands);
 }
 

@@ -17,7 +17,7 @@ vec3 flame_space(vec3 shown_m) {
 }
 
 void main() {
-    vec3 foot_m = u_foot_m * u_stretch;
+    vec3 foot_m = scarp_drawn(u_foot_m) * u_stretch;
     vec3 middle_m = foot_m + u_axis * (BOUND_MIDDLE.y * u_size_m.y);
     float distance_m = max(length(middle_m), 1e-4);
     vec3 view_dir = middle_m / distance_m;

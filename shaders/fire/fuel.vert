@@ -21,7 +21,7 @@ void main() {
     vec3 off_m = lean * v_place.xyz * u_size_m.x;
     v_normal = lean * a_normal.xyz;
     v_uv = a_uv.xy;
-    gl_Position = shown_to_clip(u_foot_m * u_stretch + off_m);
+    gl_Position = shown_to_clip(scarp_drawn(u_foot_m) * u_stretch + off_m);
     vec2 visibility = scarp_visibility(u_foot_m + vec3(0.0, 0.5 * u_size_m.x, 0.0));
     v_daylight = scarp_daylight(u_foot_m, v_normal, visibility);
     // Fuel that burns is lit by its own flame, which it mostly hides from itself.

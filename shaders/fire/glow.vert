@@ -6,7 +6,7 @@ out vec2 v_corner;
 flat out vec4 v_colour; // w: how much its middle hides
 
 void place_glow(vec2 corner) {
-    vec3 middle_m = u_foot_m * u_stretch + u_axis * (0.35 * u_size_m.y);
+    vec3 middle_m = scarp_drawn(u_foot_m) * u_stretch + u_axis * (0.35 * u_size_m.y);
     float distance_m = max(length(middle_m), 1e-4);
     float pixel_m = distance_m * u_pixel;
     float near_radius_m = min(1.0 * u_size_m.y, 0.6 * distance_m);
@@ -38,7 +38,7 @@ vec3 ember_at(vec3 random, float age) {
     vec3 air = vec3(u_axis.x, 0.0, u_axis.z);
     vec3 path = u_axis * (0.25 + age * (0.8 + random.x)) + (air + vec3(0.0, 0.25, 0.0)) * (age * age);
     vec3 wander = (random - 0.5) * (0.6 + 1.8 * age) + 0.3 * age * wave(random.zxy * 7.0 + age * (1.0 + random));
-    return u_foot_m * u_stretch + (2.8 * path + wander) * u_size_m.x;
+    return scarp_drawn(u_foot_m) * u_stretch + (2.8 * path + wander) * u_size_m.x;
 }
 
 void place_ember(int index, vec2 corner) {

@@ -1,5 +1,8 @@
 // Projects a point of the terrain or the sea, and clips it to the ground that there is.
 
+#include "gl/curvature.glsl"
+
+uniform vec4 u_curvature[SCARP_CURVATURE_VEC4S];
 uniform mat4 u_to_clip;
 uniform vec4 u_drawn_m; // least x and z, then greatest
 
@@ -16,9 +19,13 @@ out vec4 v_control_places; // for control_map.glsl
 // Batches use different programs, and must still meet without a crack.
 invariant gl_Position;
 
-// `position_m` is relative to the eye, and not exaggerated.
+// `position_m` is on the map, relative to the eye, and not exaggerated.
 void clip_to_drawn(vec3 position_m) {
+#ifdef ROUND
+    gl_Position = u_to_clip * vec4(scarp_curve(u_curvature, position_m), 1.0);
+#else
     gl_Position = u_to_clip * vec4(position_m, 1.0);
+#endif
     gl_ClipDistance[0] = position_m.x - u_drawn_m.x;
     gl_ClipDistance[1] = position_m.z - u_drawn_m.y;
     gl_ClipDistance[2] = u_drawn_m.z - position_m.x;

@@ -1,10 +1,13 @@
 // The light that falls on everything in the scene, the air in front of it, and the tone curve.
 //
-// Positions are metres from the eye. Light is linear and already exposed. A surface shows as
+// Positions are map metres from the eye; project scarp_drawn(position) to follow a round world.
+// Light is linear and already exposed. A surface shows as
 //
 //     scarp_display(scarp_through(air, albedo * (scarp_daylight(...) + scarp_firelight(...))))
 //
 // Only scarp_display needs to run for each pixel: the rest may run in the vertex shader.
+
+#include "gl/curvature.glsl"
 
 layout(std140) uniform scarp_scene {
     vec4 scarp_key;            // xyz: toward the sun, or the moon at night; w: the eye's height
@@ -20,6 +23,8 @@ layout(std140) uniform scarp_scene {
     vec4 scarp_key_axes[3];    // xyz: the shadow cascades' axes; w: from true metres to those shown
     vec4 scarp_cascades[3];    // see scarp_cascade_shadow
     vec4 scarp_cube;           // xyz: where the first fire casts shadows from; w: 1 / how far
+    vec4 scarp_curvature[SCARP_CURVATURE_VEC4S];
+    vec4 scarp_horizon;        // x: the sine of its dip
 };
 
 uniform sampler2D scarp_haze_table;
@@ -32,12 +37,19 @@ const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.36, 0.11);
 #include "shading/penumbra.glsl"
 #include "shading/shadow_maps.glsl"
 
+// Where a point is drawn. On a flat world that is where it is.
+vec3 scarp_drawn(vec3 position_m) {
+    return scarp_curve(scarp_curvature, position_m);
+}
+
 // Where a unit direction lies in the sky and haze tables, which are finest near the horizon.
 vec2 scarp_sky_place(vec3 direction, vec2 sun_bearing) {
     float facing =
         dot(direction.xz, sun_bearing) * inversesqrt(max(dot(direction.xz, direction.xz), 1e-12));
-    vec2 place = sqrt(abs(vec2(0.5 - 0.5 * facing, direction.y)));
-    return vec2(place.x, 0.5 + (direction.y < 0.0 ? -0.5 : 0.5) * place.y);
+    float rise = direction.y + scarp_horizon.x;
+    float side = rise < 0.0 ? -1.0 : 1.0;
+    vec2 place = sqrt(abs(vec2(0.5 - 0.5 * facing, rise / (1.0 + side * scarp_horizon.x))));
+    return vec2(place.x, 0.5 + 0.5 * side * place.y);
 }
 
 vec3 scarp_sky_light(vec3 normal) {
@@ -74,12 +86,16 @@ float scarp_lit_air(vec3 position_m) {
 }
 
 scarp_air scarp_air_before(vec3 position_m) {
-    float distance_m = max(length(position_m), 1e-3);
+    vec3 drawn_m = scarp_drawn(position_m);
+    float distance_m = max(length(drawn_m), 1e-3);
     vec2 per_m = vec2(scarp_gas.w, scarp_dust.y);
     float eye_m = scarp_key.w - scarp_key_low.w;
-    vec2 density = scarp_mean_density(eye_m * per_m, (eye_m + position_m.y) * per_m);
+    // A ray that grazes a round world stays longer in low air, as if its upper end were lower.
+    float sag_m = 0.6 * min(position_m.y - drawn_m.y, abs(position_m.y));
+    vec2 ends_m = eye_m + vec2(min(position_m.y, 0.0), max(position_m.y, 0.0) - sag_m);
+    vec2 density = scarp_mean_density(ends_m.x * per_m, ends_m.y * per_m);
     vec3 clarity = exp(-distance_m * (scarp_gas.rgb * density.x + scarp_dust.x * density.y));
-    vec2 place = scarp_sky_place(position_m / distance_m, scarp_dust.zw);
+    vec2 place = scarp_sky_place(drawn_m / distance_m, scarp_dust.zw);
     vec3 haze = textureLod(scarp_haze_table, place, 0.0).rgb;
     // Air in shadow still has the sky's light.
     haze = mix(min(haze, scarp_sky_light(vec3(0.0, 0.5, 0.0))), haze, scarp_lit_air(position_m));

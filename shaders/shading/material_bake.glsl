@@ -9,6 +9,7 @@ uniform vec2 u_texel_m;
 uniform float u_exaggeration;
 uniform vec2 u_toward;    // one step toward the sun
 uniform vec2 u_drop_m;    // how far the full and the partial shadow sink in a step
+uniform vec4 u_round_m;   // on a round world, xyz: how much more, as a plane over places; w: the sag
 uniform vec4 u_heights_m; // the lowest and highest ground, the sea and the snow line
 
 // Two wrapping textures. A place is the texel `xy + place * z` in each, and w is 1 / its size.
@@ -37,10 +38,16 @@ float height_at(vec2 place, float otherwise) {
     return is_no_data(height_m) ? otherwise : height_m;
 }
 
+// How far the shadows sink on their way to a place from some steps toward the sun.
+vec2 drop_m(vec2 place, float steps) {
+    float steeper_m = max(dot(place, u_round_m.xy) + u_round_m.z, -u_drop_m.y);
+    return steps * (u_drop_m + steeper_m + steps * u_round_m.w);
+}
+
 // The tops of the full and the partial shadow that the ground casts from some steps away.
 vec2 tops_from(vec2 place, float steps) {
     vec2 texel = texel_at(u_to_heights, place + steps * u_toward);
     float height_m = window_sample(u_heights, u_heights_window, u_to_heights.w, texel).x;
     bool casts = window_holds(u_heights_window, texel) && !is_no_data(height_m);
-    return (casts ? height_m : NOTHING_M) - steps * u_drop_m;
+    return (casts ? height_m : NOTHING_M) - drop_m(place, steps);
 }

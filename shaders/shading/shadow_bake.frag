@@ -18,7 +18,7 @@ vec2 shadow_tops_m(vec2 place) {
     // The level above leaves out its own nearest two steps, which are four of these.
     float handover = float(u_steps - 3);
     vec2 there = place + handover * u_toward;
-    vec2 tops_m = shadow_at(there).xy - handover * u_drop_m;
+    vec2 tops_m = shadow_at(there).xy - drop_m(place, handover);
     tops_m = window_holds(u_shadow_window, texel_at(u_to_shadow, there)) ? tops_m : vec2(NOTHING_M);
     for (int i = 2; i <= u_steps; i++) {
         tops_m = max(tops_m, tops_from(place, float(i) * (1.0 + u_stretch * float(i * i))));

@@ -19,7 +19,8 @@ void main() {
     int column = gl_VertexID >> 1;
     float turn = float(column % 48) * (6.2831853 / 48.0);
     vec2 bearing = scarp_dust.zw * cos(turn) + scarp_dust.wz * vec2(-1.0, 1.0) * sin(turn);
-    vec3 direction = vec3(bearing * sqrt(1.0 - rise * rise), rise).xzy;
+    float sine = rise - scarp_horizon.x * (1.0 - abs(rise));
+    vec3 direction = vec3(bearing * sqrt(max(1.0 - sine * sine, 0.0)), sine).xzy;
     vec4 clip = u_to_clip * vec4(direction, 0.0);
     gl_Position = vec4(clip.xy, 0.0, clip.w);
 

@@ -43,9 +43,13 @@ void main() {
     float sine = max(inward * inward * inward, 1e-4);
     float turn = 6.2831853 * fract(float(gl_VertexID >> 1) / SEGMENTS);
     vec2 outward = vec2(cos(turn), sin(turn));
-    vec3 toward = vec3(outward * sqrt(1.0 - sine * sine), -sine).xzy;
-    vec3 position_m = toward * (u_plain_m.x / sine);
-    vec4 clip = u_to_clip * vec4(position_m, 1.0);
+    // On a round world the rays start from the horizon's dip, and meet a paraboloid.
+    float drop_per_m = scarp_curvature[4].z;
+    float dip = 2.0 * sqrt(drop_per_m * u_plain_m.x);
+    float slope = dip + sine * inversesqrt(max(1.0 - sine * sine, 1e-12));
+    float away_m = 2.0 * u_plain_m.x / (slope + sqrt((slope - dip) * (slope + dip)));
+    vec3 position_m = vec3(outward * away_m, -u_plain_m.x).xzy;
+    vec4 clip = u_to_clip * vec4(position_m - vec3(0.0, drop_per_m * away_m * away_m, 0.0), 1.0);
     gl_Position = vec4(clip.xy, 0.0, clip.w);
     v_place = 0.3 * (position_m.xz * u_ground_mapping.xy + u_ground_mapping.zw);
 

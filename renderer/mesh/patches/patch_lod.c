@@ -63,6 +63,7 @@ void patch_lod_start(patch_lod *lod, const mesh_input *input, const patch_errors
     const clipmap *map = input->heights;
     const projection *view = input->view;
     lod->cell_bits = __builtin_ctz((unsigned)errors[clipmap_coarsest(map)].cells);
+    lod->per_cell = ldexpf(1, -lod->cell_bits);
     lod->ranges = lod_ranges_for_heights(map, view, input->centre);
     drop_small_ranges(lod, map);
     place_levels(lod, map, errors);
@@ -80,8 +81,7 @@ void patch_lod_start(patch_lod *lod, const mesh_input *input, const patch_errors
     lod->high_m = selection->high_m;
     lod->view = screen_error_of(view);
     lod->exaggeration = view->exaggeration;
-    lod->allowance_per_rad =
-        view->focal_px * view->exaggeration / (view->error_px * ERROR_ALLOWANCE);
+    lod->allowance_per_rad = screen_error_allowance(view) / ERROR_ALLOWANCE;
     lod->lod_per_unit = lod_most_change_m(&lod->ranges.metric, finest->spacing_m);
     lod->last_range = 0;
     memset(lod->cache, 0, sizeof lod->cache); // No diamond is centred on (0, 0).
@@ -112,7 +112,8 @@ static inline float error_ratio(const patch_lod *lod, patch_diamond values, cons
         return 0;
     }
     float y_m = smaller(larger(0, values.min_m), values.max_m) * lod->exaggeration;
-    return values.error_m * lod->allowance_per_rad *
+    float cell_m = radius_m * lod->per_cell;
+    return (values.error_m + lod->view.bend_per_m * cell_m * cell_m) * lod->allowance_per_rad *
            screen_scale_at(&lod->view, at_m[0], y_m, at_m[2], radius_m).rad_per_m;
 }
 

@@ -31,6 +31,7 @@ typedef struct patch_lod {
     patch_level levels[MAX_LEVELS];
     float least_blend; ///< Of the finest level with the next, as it fades out.
     int cell_bits;
+    float per_cell; ///< A cell's share of a patch's side.
 
     int32_t root_half;    ///< Half the side of the largest diamonds, which tile the lattice.
     int32_t eye_x, eye_z; ///< The eye on the lattice, in a whole part and the rest.

@@ -40,6 +40,7 @@ static inline void find_morphs(const diamonds *set, const siblings *four, float 
     float no_data_y_m = set->no_data_y_m;
     const vec3 focus_m = {set->metric.focus_m[0], set->metric.focus_m[1] * set->exaggeration,
                           set->metric.focus_m[2]};
+    float bend_m = set->view.bend_per_m * radius_m * radius_m;
     float bias_m = radius_m * set->bias_per_rad;
     for (int i = 0; i < 4; i++) {
         float x_m = east_m(set, four->x[i]);
@@ -47,7 +48,8 @@ static inline void find_morphs(const diamonds *set, const siblings *four, float 
         float y_m = (isnan(four->y_m[i]) ? no_data_y_m : four->y_m[i]) * set->exaggeration;
         screen_scale scale = screen_scale_at(&set->view, x_m, y_m, z_m, radius_m);
         float bias = smaller(1 + bias_m * scale.per_depth, MOST_SIZE_BIAS);
-        float by_error = four->error_m[i] * set->allowance_per_rad * bias * scale.rad_per_m;
+        float by_error =
+            (four->error_m[i] + bend_m) * set->allowance_per_rad * bias * scale.rad_per_m;
 
         vec3 slid_m = {x_m - focus_m[0], y_m - focus_m[1], z_m - focus_m[2]};
         float distance_m =
@@ -168,12 +170,18 @@ diamond_id diamonds_decide(diamonds *set, diamond_id parent_id, int slot) {
     float morph = smaller(parent->child_morphs[slot], smaller(parent->morph, other->morph));
     float y_m = parent->child_y_m[slot];
     float middle_m = 0.5F * (a->at_m[1] + b->at_m[1]);
+    float sag_m = 0;
+    if (set->sag_per_m > 0) { // An unsplit hypotenuse is drawn straight, under the round surface.
+        vec2 side_m = {a->at_m[0] - b->at_m[0], a->at_m[2] - b->at_m[2]};
+        sag_m = 0.25F * set->sag_per_m * glm_vec2_norm2(side_m);
+        middle_m -= sag_m;
+    }
     y_m = isnan(middle_m) ? y_m : y_m + (1 - morph) * (middle_m - y_m);
 
     diamond_id id = set->count;
     diamond *made = add(set, (a->x + b->x) >> 1, (a->z + b->z) >> 1, y_m);
     made->morph = morph;
-    made->bound_m = parent->child_bound_m[slot];
+    made->bound_m = parent->child_bound_m[slot] + sag_m;
     made->level = parent->level < other->level ? parent->level : other->level;
     made->ends[0] = grandparent;
     made->ends[1] = parent->ends[j];
@@ -222,9 +230,9 @@ diamond_id diamonds_start(diamonds *set, const resident_surface *ground, const h
         .metric = ground->selection->heights.metric,
         .view = screen_error_of(view),
         .exaggeration = view->exaggeration,
+        .sag_per_m = view->curve.sag_per_m,
         .bias_per_rad = view->focal_px / (view->error_px * SIZE_BIAS_RADIUS),
-        .allowance_per_rad =
-            view->focal_px * view->exaggeration / (view->error_px * ERROR_ALLOWANCE),
+        .allowance_per_rad = screen_error_allowance(view) / ERROR_ALLOWANCE,
         .unit_m = {(float)ground->unit_m.x, (float)ground->unit_m.z},
     };
     set->all[DIAMOND_OUTSIDE] = (diamond){.morph = 1};

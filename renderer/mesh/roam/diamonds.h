@@ -43,7 +43,7 @@ typedef struct diamonds {
     float no_data_y_m; ///< Where ground with no data is taken to be.
     lod_metric metric;
     screen_error view;
-    float exaggeration;
+    float exaggeration, sag_per_m;
     float allowance_per_rad; ///< Turns an error, as an angle, into a share of what is allowed.
     float bias_per_rad;
 } diamonds;

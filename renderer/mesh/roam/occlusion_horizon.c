@@ -13,6 +13,11 @@ void horizon_init(horizon *skyline, const projection *view, bool enabled) {
     skyline->columns_per_tangent =
         enabled ? HORIZON_COLUMNS / (2 * WIDTH_IN_VIEWS * view->tan_half_x) : 0;
     skyline->margin = MARGIN_PX / (view->focal_px * view->exaggeration);
+    skyline->curve = view->curve;
+    // Toward the sides, ground is further than it is forward, and an angle takes more columns.
+    float secant = hypotf(1, view->tan_half_x);
+    skyline->drift_per_m = view->curve.skew_per_m / view->curve.least_scale *
+                           skyline->columns_per_tangent * secant * secant * secant;
 }
 
 void horizon_raise(horizon *skyline, const horizon_point *from, const horizon_point *to) {

@@ -4,6 +4,9 @@
 // eye. Along such a plane, ground that comes later and is lower than the skyline is hidden
 // (Lloyd and Egbert, "Horizon Occlusion Culling for Real-time Rendering of Hierarchical
 // Terrains", 2002).
+//
+// On a round world the columns are those of the map, in which the ground is walked from near to
+// far, and only the rise is as drawn.
 #pragma once
 
 #include "mesh/screen_error.h"
@@ -21,6 +24,8 @@ typedef struct horizon {
     vec2 heading;
     float columns_per_tangent; ///< 0 if nothing is to be hidden.
     float margin;              ///< Of rise, for the rasteriser's rounding.
+    curvature curve;
+    float drift_per_m; ///< How many columns a drawn ray may cross for each metre forward.
 } horizon;
 
 void horizon_init(horizon *skyline, const projection *view, bool enabled);
@@ -35,7 +40,16 @@ static inline horizon_point horizon_project(const horizon *skyline, const float 
     float column = right_m * nearness * skyline->columns_per_tangent + 0.5F * HORIZON_COLUMNS;
     bool seen = forward_m > 1e-3F && column >= 0 && column < HORIZON_COLUMNS - 1 &&
                 skyline->columns_per_tangent > 0 && !isnan(at_m[1]);
-    return seen ? (horizon_point){column, at_m[1] * nearness, nearness} : (horizon_point){0};
+    float y_m = at_m[1];
+    if (seen && skyline->curve.is_round) {
+        vec3 drawn_m;
+        curvature_to_drawn(&skyline->curve, at_m, drawn_m);
+        y_m = drawn_m[1];
+        forward_m = drawn_m[0] * skyline->heading[0] + drawn_m[2] * skyline->heading[1];
+        nearness = 1 / forward_m;
+        seen = forward_m > 1e-3F;
+    }
+    return seen ? (horizon_point){column, y_m * nearness, nearness} : (horizon_point){0};
 }
 
 /// Whether a triangle is hidden, with everything up to `bound_m` above it.
@@ -43,12 +57,20 @@ static inline bool horizon_hides(const horizon *skyline, const horizon_point *a,
                                  const horizon_point *b, const horizon_point *c, float bound_m) {
     float top = max_of_3(a->rise + bound_m * a->nearness, b->rise + bound_m * b->nearness,
                          c->rise + bound_m * c->nearness);
-    if (!(top < skyline->rise[(int)a->column]) ||
-        min_of_3(a->nearness, b->nearness, c->nearness) == 0) {
+    float nearness = min_of_3(a->nearness, b->nearness, c->nearness);
+    if (!(top < skyline->rise[(int)a->column]) || nearness == 0) {
         return false;
     }
-    int last = (int)max_of_3(a->column, b->column, c->column) + 1;
-    for (int column = (int)min_of_3(a->column, b->column, c->column); column <= last; column++) {
+    float left = min_of_3(a->column, b->column, c->column);
+    float right = max_of_3(a->column, b->column, c->column);
+    if (skyline->drift_per_m > 0) {
+        left -= skyline->drift_per_m / nearness;
+        right += skyline->drift_per_m / nearness;
+        if (!(left >= 0 && right < HORIZON_COLUMNS - 1)) {
+            return false;
+        }
+    }
+    for (int column = (int)left; column <= (int)right + 1; column++) {
         if (top >= skyline->rise[column]) {
             return false;
         }

@@ -51,13 +51,17 @@ static inline void add_leaf(screen_slice *slice, diamond *a, diamond *b, diamond
     if (horizon_hides(&slice->skyline, &a->seen, &b->seen, &c->seen, 0)) {
         return;
     }
+    vec3 room_m[3];
+    float *a_m = (float *)curvature_drawn(&slice->limits.curve, a->at_m, room_m[0]);
+    float *b_m = (float *)curvature_drawn(&slice->limits.curve, b->at_m, room_m[1]);
+    float *c_m = (float *)curvature_drawn(&slice->limits.curve, c->at_m, room_m[2]);
     vec3 ab;
     vec3 ac;
     vec3 normal;
-    glm_vec3_sub(b->at_m, a->at_m, ab);
-    glm_vec3_sub(c->at_m, a->at_m, ac);
+    glm_vec3_sub(b_m, a_m, ab);
+    glm_vec3_sub(c_m, a_m, ac);
     glm_vec3_cross(ab, ac, normal);
-    float away = glm_vec3_dot(normal, a->at_m);
+    float away = glm_vec3_dot(normal, a_m);
     if (!(away < 0)) {
         // Ground only starts to hide things where it turns away from the eye.
         if (!(crosses & CROSSES_EDGE)) {
@@ -65,7 +69,7 @@ static inline void add_leaf(screen_slice *slice, diamond *a, diamond *b, diamond
             horizon_raise(&slice->skyline, &b->seen, &c->seen);
             horizon_raise(&slice->skyline, &c->seen, &a->seen);
         }
-        float thin = slice->edge_on_rad * glm_vec3_norm2(a->at_m) *
+        float thin = slice->edge_on_rad * glm_vec3_norm2(a_m) *
                      sqrtf(glm_vec3_norm2(ab) + glm_vec3_norm2(ac));
         if (!(away < thin)) {
             return; // It faces away, or a corner has no data.

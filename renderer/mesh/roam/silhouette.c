@@ -17,13 +17,15 @@ static void *with_room(void *memory, size_t *room, size_t count, size_t item_byt
 
 // Each triangle that faces the eye adds its next corner to a vertex's sum, and takes away the one
 // before, and likewise their squares. Only the vertex's neighbours along the outline do not cancel.
-static void mark_outline(silhouette *outline, const roam_triangles *mesh, uint32_t triangle_count) {
+static void mark_outline(silhouette *outline, const roam_triangles *mesh, uint32_t triangle_count,
+                         const curvature *curve) {
     memset(outline->sums, 0, mesh->vertex_count * sizeof *outline->sums);
     for (uint32_t i = 0; i < triangle_count; i++) {
         const uint32_t *corners = mesh->corners[i];
-        const float *a = mesh->vertices[corners[0]];
-        const float *b = mesh->vertices[corners[1]];
-        const float *c = mesh->vertices[corners[2]];
+        vec3 room_m[3];
+        const float *a = curvature_drawn(curve, mesh->vertices[corners[0]], room_m[0]);
+        const float *b = curvature_drawn(curve, mesh->vertices[corners[1]], room_m[1]);
+        const float *c = curvature_drawn(curve, mesh->vertices[corners[2]], room_m[2]);
         vec3 normal;
         glm_vec3_cross((vec3){b[0] - a[0], b[1] - a[1], b[2] - a[2]},
                        (vec3){c[0] - a[0], c[1] - a[1], c[2] - a[2]}, normal);
@@ -51,7 +53,8 @@ static bool is_on_outline(const silhouette *outline, uint32_t from, uint32_t to)
 static uint32_t add_strip(float (*out)[4], const float *ends[2], const projection *view) {
     vec3 shown[2];
     for (int i = 0; i < 2; i++) {
-        glm_vec3_copy((vec3){ends[i][0], ends[i][1] * view->exaggeration, ends[i][2]}, shown[i]);
+        curvature_to_drawn(&view->curve, ends[i], shown[i]);
+        shown[i][1] *= view->exaggeration;
     }
     vec3 outward;
     glm_vec3_cross(shown[0], shown[1], outward);
@@ -100,7 +103,7 @@ bool silhouette_trace(silhouette *outline, const roam_triangles *mesh,
     if (!outline->sums || !outline->faces_eye) {
         return false;
     }
-    mark_outline(outline, mesh, triangle_count);
+    mark_outline(outline, mesh, triangle_count, &view->curve);
     uint32_t count = 0;
     for (int i = 0; i < selection->batch_count; i++) {
         const batch *part = &selection->batches[i];

@@ -29,8 +29,8 @@ bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt
     scarp_vec3 ahead = axes_of(view->camera.yaw_deg, view->camera.pitch_deg).ahead;
     ahead.y /= view->exaggeration;
     scarp_hit hit = {0};
-    self->aimed = self->active &&
-                  scarp_terrain_cast_ray(self->terrain, view->camera.eye_m, ahead, REACH_M, &hit);
+    self->aimed = self->active && scarp_terrain_pick(self->terrain, &view->globe,
+                                                     view->camera.eye_m, ahead, REACH_M, &hit);
     if (self->stroking && !(pressed && self->active)) {
         scarp_terrain_end_stroke(self->terrain);
         self->stroking = false;

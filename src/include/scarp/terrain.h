@@ -65,6 +65,12 @@ typedef struct scarp_hit {
 SCARP_API bool scarp_terrain_cast_ray(scarp_terrain *terrain, scarp_vec3 from_m,
                                       scarp_vec3 direction, double reach_m, scarp_hit *hit);
 
+/// The same for a ray from the eye of a view that is drawn on `globe`. The direction and the
+/// distances are as drawn, and the point that is hit is on the map.
+SCARP_API bool scarp_terrain_pick(scarp_terrain *terrain, const scarp_globe *globe,
+                                  scarp_vec3 eye_m, scarp_vec3 direction, double reach_m,
+                                  scarp_hit *hit);
+
 /// Whether the line between two points clears the ground. Either may lie on the surface.
 SCARP_API bool scarp_terrain_line_of_sight(scarp_terrain *terrain, scarp_vec3 from_m,
                                            scarp_vec3 to_m);
