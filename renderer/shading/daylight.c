@@ -3,14 +3,10 @@
 #include "base/angles.h"
 #include "shading/ramp.h"
 
-#include <cglm/cglm.h>
-
-#define LATITUDE (40 * RADIANS_PER_DEGREE)
-#define DECLINATION (6 * RADIANS_PER_DEGREE)
-#define DEFAULT_TIME_H 16.0
-
 // As a share of the sun's light: about four times the real moon, which shortens the dusk.
 #define MOONLIGHT 1e-5F
+// The glow of a sky with no moon, as a share of the full moon's: enough to walk by.
+#define AIRGLOW 0.3F
 // Below this sine of its elevation the sun has left the highest peaks.
 #define LAST_SUN_SINE (-0.06)
 
@@ -18,27 +14,9 @@
 
 enum { AMBIENT_RINGS = 6, AMBIENT_BEARINGS = 8 };
 
-static scarp_vec3 opposite(scarp_vec3 direction) {
-    return (scarp_vec3){-direction.x, -direction.y, -direction.z};
-}
-
-double daylight_hour(double time_h) {
-    return isfinite(time_h) && time_h != 0 ? time_h - 24 * floor(time_h / 24) : DEFAULT_TIME_H;
-}
-
-static scarp_vec3 sun_direction(double time_h) {
-    double hour_angle = (time_h - 12) * 15 * RADIANS_PER_DEGREE;
-    double meridian = cos(DECLINATION) * cos(hour_angle);
-    return (scarp_vec3){-cos(DECLINATION) * sin(hour_angle),
-                        sin(LATITUDE) * sin(DECLINATION) + cos(LATITUDE) * meridian,
-                        sin(LATITUDE) * meridian - cos(LATITUDE) * sin(DECLINATION)};
-}
-
-void daylight_star_frame(const time_of_day *day, float rows[3][3]) {
-    vec3 pole = {0, (float)sin(LATITUDE), (float)-cos(LATITUDE)};
-    glm_vec3_copy((vec3){(float)day->sun.x, (float)day->sun.y, (float)day->sun.z}, rows[0]);
-    glm_vec3_crossn(pole, rows[0], rows[1]);
-    glm_vec3_cross(rows[0], rows[1], rows[2]);
+// How far the night is from one under a full moon: 0 under that, and 1 with no moon in the sky.
+static float moonless(const time_of_day *day) {
+    return 1 - day->moon_strength * ramp(LAST_SUN_SINE, -LAST_SUN_SINE, day->moon.y);
 }
 
 // The exposed light of the sun and the moon that the air adds along a path.
@@ -46,9 +24,14 @@ static rgb sky_radiance(const time_of_day *day, const atmosphere *air, const air
                         double sun_cosine) {
     rgb sum = atmosphere_inscatter(air, path, day->sun.y, sun_cosine);
     if (day->sun.y < LAST_SUN_SINE) {
+        // The tables only know the angle from the sun, so the moon's is its mean around the sun.
+        double moon_cosine = sun_cosine * vec3_dot(day->sun, day->moon);
+        rgb night = day->moon_strength * atmosphere_inscatter(air, path, day->moon.y, moon_cosine);
+        if (moonless(day) > 0) {
+            night += AIRGLOW * moonless(day) * atmosphere_inscatter(air, path, 1, 0);
+        }
         // Dimmer than it should be beside the lit ground, so that the stars show.
-        sum += 0.6F * MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, day->sun.y) *
-               atmosphere_inscatter(air, path, -day->sun.y, -sun_cosine);
+        sum += 0.6F * MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, day->sun.y) * night;
     }
     return sum * day->exposure;
 }
@@ -60,9 +43,10 @@ static rgb sky_toward(const time_of_day *day, const atmosphere *air, double heig
 }
 
 rgb daylight_key(const time_of_day *day, const atmosphere *air, double height_m) {
-    float strength = day->sun.y > LAST_SUN_SINE
-                         ? ramp(LAST_SUN_SINE, 0.7 * LAST_SUN_SINE, day->sun.y)
-                         : MOONLIGHT * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, day->sun.y);
+    float strength =
+        day->sun.y > LAST_SUN_SINE
+            ? ramp(LAST_SUN_SINE, 0.7 * LAST_SUN_SINE, day->sun.y)
+            : MOONLIGHT * day->moon_strength * ramp(LAST_SUN_SINE, 2 * LAST_SUN_SINE, day->sun.y);
     // The air of the model is cleaner than most, so a low sun is warmed further.
     rgb warmth =
         1 + (rgb){0.14F, -0.02F, -0.2F, 0} *
@@ -97,10 +81,10 @@ static void gather_ambient(time_of_day *day, const atmosphere *air, double heigh
     plane[3] += day->ground * 0.5F;
 }
 
-time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
-    time_of_day day = {.time_h = daylight_hour(time_h)};
-    day.sun = sun_direction(day.time_h);
-    day.key = day.sun.y > LAST_SUN_SINE ? day.sun : opposite(day.sun);
+time_of_day daylight_at(const atmosphere *air, const scarp_sky *sky, double relief_m) {
+    // A half moon gives about a tenth of the full moon's light.
+    time_of_day day = {sky->sun, sky->moon, .moon_strength = (float)pow(sky->moon_lit, 3)};
+    day.key = day.sun.y > LAST_SUN_SINE ? day.sun : day.moon;
     day.night = ramp(-0.07, -0.2, day.sun.y);
     day.fire = ramp(0.12, -0.12, day.sun.y);
     day.exposure = 1 / (atmosphere_sunlight(air, 0, 0.9) + (rgb){0, 0, 0, 1});
@@ -112,11 +96,12 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
     // darker than day.
     rgb metered = daylight_key(&day, air, height_m) * (float)(0.5 + 0.5 * fmax(day.key.y, 0)) +
                   day.ambient[1] + day.ambient[3];
-    double level = hypot(day.sun.x, day.sun.z) / 0.99;
+    double level = fmax(hypot(day.sun.x, day.sun.z), 1e-9) / 0.99;
     scarp_vec3 glare = {day.sun.x / level, 0.14, day.sun.z / level};
     metered += 0.45F * ramp(0.15, 0, day.sun.y) * sky_toward(&day, air, height_m, glare);
     float mood = (1 + 0.15F * ramp(0.45, 0.1, day.sun.y)) *
-                 (1 - 0.62F * ramp(0.04, -0.05, day.sun.y)) * (1 - 0.57F * day.night);
+                 (1 - 0.62F * ramp(0.04, -0.05, day.sun.y)) *
+                 (1 - (0.57F + 0.25F * moonless(&day)) * day.night);
     float gain = 1.25F * mood / rgb_luminance(metered);
     day.exposure *= gain;
     day.ground *= gain;
@@ -126,7 +111,7 @@ time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m) {
     return day;
 }
 
-// The terrain is flat, so the planet's horizon is lifted to eye level to meet it.
+// The tables have the planet's horizon in their middle, and shaders put that at the terrain's.
 static double lifted_sine(double sine, double dip_rad) {
     return sin(asin(sine) - dip_rad * (1 - fabs(sine)));
 }

@@ -3,30 +3,25 @@
 
 #include "shading/atmosphere.h"
 
+#include <scarp/look.h>
+
 /// Heights count from the terrain's lowest ground. Light is exposed, and divided by pi where it
 /// falls on a surface, so that multiplying by an albedo gives what is seen.
 typedef struct time_of_day {
-    double time_h;  ///< From 0 to 24.
-    scarp_vec3 sun; ///< A unit vector. The moon is always full, and opposite.
-    scarp_vec3 key; ///< The one of them that casts shadows.
-    rgb exposure;   ///< Scales the atmosphere's light; it holds the white balance too.
-    rgb ambient[4]; ///< The light on a surface is these times its normal's x, y and z, and 1.
-    rgb ground;     ///< How plain level ground looks.
-    float night;    ///< 0 by day, 1 when the stars are all out.
-    float fire;     ///< How strongly a fire's light shows, from 0 to 1.
+    scarp_vec3 sun, moon; ///< Unit vectors.
+    scarp_vec3 key;       ///< The one of them that casts shadows.
+    float moon_strength;  ///< By its phase: 1 when it is full.
+    rgb exposure;         ///< Scales the atmosphere's light; it holds the white balance too.
+    rgb ambient[4];       ///< The light on a surface is these times its normal's x, y and z, and 1.
+    rgb ground;           ///< How plain level ground looks.
+    float night;          ///< 0 by day, 1 when the stars are all out.
+    float fire;           ///< How strongly a fire's light shows, from 0 to 1.
 } time_of_day;
 
-/// Reads `time_h` as `scarp_look` gives it: zero, or no number, is the default.
-double daylight_hour(double time_h);
-
-/// The place is 40 degrees north, in early April.
-time_of_day daylight_at(const atmosphere *air, double time_h, double relief_m);
+time_of_day daylight_at(const atmosphere *air, const scarp_sky *sky, double relief_m);
 
 /// The key's light at a height, on a surface that faces it.
 rgb daylight_key(const time_of_day *day, const atmosphere *air, double height_m);
-
-/// The rows of the rotation into the frame that turns with the stars, where x is toward the sun.
-void daylight_star_frame(const time_of_day *day, float rows[3][3]);
 
 /// The air is thinned before the terrain, and more so from high up, where the land is the subject.
 float daylight_haze_share(double eye_height_m);

@@ -41,6 +41,11 @@ static void send_table(program_cache *programs, GLuint *texture, texture_unit un
     bake_upload(SKY_COLUMNS, SKY_ROWS, GL_FLOAT, texels);
 }
 
+// By more than the sky does in seven seconds.
+static bool has_turned(scarp_vec3 from, scarp_vec3 to) {
+    return hypot(hypot(to.x - from.x, to.z - from.z), to.y - from.y) > 5e-4;
+}
+
 void scene_light_update_sky(scene_light *light, program_cache *programs, const frame *frm,
                             const biome *land) {
     if (!light->buffer) {
@@ -50,12 +55,15 @@ void scene_light_update_sky(scene_light *light, program_cache *programs, const f
     light->base_m = fmax(land->low_m, land->sea_level_m);
     double relief_m = fmax(land->high_m - light->base_m, 1);
     double height_m = fmax(frm->view.eye_m.y - light->base_m, 0);
-    bool sun_moved = fabs(daylight_hour(frm->look.time_h) - light->day.time_h) > 2e-3 ||
+    ephemeris now = ephemeris_of(&frm->look);
+    bool sun_moved = has_turned(light->heavens.sky.sun, now.sky.sun) ||
+                     has_turned(light->heavens.sky.moon, now.sky.moon) ||
                      relief_m != light->relief_m;
     if (sun_moved) {
         light->relief_m = relief_m;
         light->gain = 1;
-        light->day = daylight_at(&light->air, frm->look.time_h, relief_m);
+        light->heavens = now;
+        light->day = daylight_at(&light->air, &now.sky, relief_m);
     }
     bool is_stale = sun_moved || fabs(height_m - light->table_height_m) > 60 + 0.02 * height_m;
     if (is_stale) {

@@ -3,6 +3,7 @@
 
 #include "gl/frame.h"
 #include "shading/daylight.h"
+#include "shading/ephemeris.h"
 #include "shading/material_cache.h"
 #include "shading/shadow_maps.h"
 
@@ -23,6 +24,7 @@ typedef struct scene_block {
 
 typedef struct scene_light {
     atmosphere air;
+    ephemeris heavens; ///< For which the day was found.
     time_of_day day;
     double base_m, relief_m; ///< The lowest dry ground, and how far the highest is above it.
     double table_height_m;   ///< Of the eye for which the tables were filled.

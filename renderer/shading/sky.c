@@ -1,5 +1,7 @@
 #include "shading/sky.h"
 
+#include "base/angles.h"
+
 static const program_desc SKY_PROGRAM = {.vertex = "shading/sky.vert",
                                          .fragment = "shading/sky.frag"};
 
@@ -46,16 +48,32 @@ void sky_bind_clouds(shading_context *ctx, const frame *frm) {
     bind_texture(&ctx->programs, UNIT_PANORAMA, ctx->textures.clouds);
 }
 
+// Sets the frame that turns with the stars, and the sun and the moon in it.
+static void set_stars(program_cache *programs, const ephemeris *heavens) {
+    vec3 axes[3];
+    vec3 bodies[2];
+    for (int i = 0; i < 3; i++) {
+        scarp_vec3 axis = heavens->star_axes[i];
+        glm_vec3_copy((vec3){(float)axis.x, (float)axis.y, (float)axis.z}, axes[i]);
+        bodies[0][i] = (float)vec3_dot(axis, heavens->sky.sun);
+        bodies[1][i] = (float)vec3_dot(axis, heavens->sky.moon);
+    }
+    set_vec3s(programs, "u_star_axes", 3, axes[0]);
+    set_vec3s(programs, "u_sun", 1, bodies[0]);
+    set_vec3s(programs, "u_moon", 1, bodies[1]);
+}
+
 static void draw_dome(shading_context *ctx, const frame *frm, unsigned features, mat4 to_clip) {
     program_cache *programs = &ctx->programs;
     const scene_light *light = &ctx->light;
     const time_of_day *day = &light->day;
     program_use(programs, &SKY_PROGRAM, features, NULL);
     set_mat4(programs, "u_to_clip", to_clip[0]);
-    float to_stars[3][3];
-    daylight_star_frame(day, to_stars);
-    set_vec3s(programs, "u_star_axes", 3, to_stars[0]);
-    set_colour(programs, "u_disc", daylight_key(day, &light->air, light->table_height_m + 300),
+    set_stars(programs, &light->heavens);
+    // The moon's face is as bright in any phase.
+    rgb disc = daylight_key(day, &light->air, light->table_height_m + 300);
+    set_colour(programs, "u_disc",
+               is_moonlit(day) ? disc / fmaxf(day->moon_strength, 1e-12F) : disc,
                1 / frm->view.focal_px);
     // Taken low while the sun is up, for its colour, and higher as it sets, for the afterglow.
     double cloud_height_m = 500 + 6000 * fmin(fmax(0.5 - 12 * day->sun.y, 0), 1);
@@ -66,10 +84,9 @@ static void draw_dome(shading_context *ctx, const frame *frm, unsigned features,
 }
 
 // Cuts drawing down to the pixels around the sun or moon. Returns false if none are in view.
-static bool scissor_to_glow(const shading_context *ctx, const projection *view, mat4 to_clip) {
-    scarp_vec3 key = ctx->light.day.key;
+static bool scissor_to_glow(scarp_vec3 body, const projection *view, mat4 to_clip) {
     vec4 clip;
-    glm_mat4_mulv(to_clip, (vec4){(float)key.x, (float)key.y, (float)key.z, 0}, clip);
+    glm_mat4_mulv(to_clip, (vec4){(float)body.x, (float)body.y, (float)body.z, 0}, clip);
     if (clip[3] <= GLOW_RADIUS) {
         return false;
     }
@@ -100,11 +117,17 @@ int sky_draw(shading_context *ctx, const frame *frm) {
     glDepthMask(GL_FALSE);
     glBindVertexArray(ctx->empty_arrays);
     draw_dome(ctx, frm, features_of(ctx, frm), to_clip);
-    if (!scissor_to_glow(ctx, &frm->view, to_clip)) {
-        return 1;
-    }
+    int calls = 1;
+    const time_of_day *day = &ctx->light.day;
+    const scarp_vec3 bodies[] = {day->moon, day->sun};
     glEnable(GL_SCISSOR_TEST);
-    draw_dome(ctx, frm, features_of(ctx, frm) | WITH_DISC, to_clip);
+    for (int i = 0; i < (is_moonlit(day) ? 1 : 2); i++) {
+        bool is_up = bodies[i].y + ctx->light.block.horizon[0] > -GLOW_RADIUS;
+        if (is_up && scissor_to_glow(bodies[i], &frm->view, to_clip)) {
+            draw_dome(ctx, frm, features_of(ctx, frm) | WITH_DISC, to_clip);
+            calls++;
+        }
+    }
     glDisable(GL_SCISSOR_TEST);
-    return 2;
+    return calls;
 }

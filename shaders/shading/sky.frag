@@ -1,4 +1,4 @@
-// The sky with its CLOUDS, its stars at NIGHT, and the DISC of the sun, or at night of the moon.
+// The sky with its CLOUDS, its stars at NIGHT, and the DISC of the moon, and by day of the sun.
 // variant: CLOUDS NIGHT DISC
 
 #include "shading/dither.glsl"
@@ -9,6 +9,7 @@
 #include "shading/sky_varyings.glsl"
 
 uniform sampler2D u_panorama;
+uniform vec3 u_sun, u_moon; // among the stars
 
 out vec4 o_colour;
 
@@ -26,7 +27,7 @@ float glow(float apart, float width) {
 }
 
 vec3 with_sun(vec3 sky, vec3 toward) {
-    float apart = distance(toward, vec3(1.0, 0.0, 0.0));
+    float apart = distance(toward, u_sun);
     float radius = disc_radius(0.008);
     float disc = clamp((radius - apart) / v_disc.w + 0.5, 0.0, 1.0);
     // Low air dims the sun until its limb darkens, and reddens it most at the bottom.
@@ -38,13 +39,23 @@ vec3 with_sun(vec3 sky, vec3 toward) {
     return mix(sky, max(sky, face * min(2.5 * v_disc.r, 1.0)), disc);
 }
 
-vec3 with_moon(vec3 sky, vec3 toward) {
-    float apart = distance(toward, vec3(-1.0, 0.0, 0.0));
+// `face` is its colour at night, and black by day, when it only pales the sky.
+vec3 with_moon(vec3 sky, vec3 toward, vec3 face) {
+    float apart = distance(toward, u_moon);
     float radius = disc_radius(0.014);
     float disc = clamp((radius - apart) / v_disc.w + 0.5, 0.0, 1.0);
-    float seas = textureLod(u_noise, 0.3 + toward.yz * (0.12 / radius), 2.0).x;
-    sky += (1.0 - sky) * v_disc.rgb * vec3(0.45, 0.55, 0.7) * glow(apart, 0.03);
-    return mix(sky, max(sky, v_disc.rgb * mix(0.92, 1.2, smoothstep(0.35, 0.6, seas))), disc);
+    vec3 off = (toward - u_moon) / radius;
+    vec3 normal = off - u_moon * sqrt(max(1.0 - dot(off, off), 0.01));
+    float lit = smoothstep(-0.03, 0.1, dot(normal, u_sun));
+    vec3 east = normalize(vec3(-u_moon.y, u_moon.x + 1e-6, 0.0));
+    vec2 on_face = off * mat2x3(east, cross(u_moon, east));
+    float land = smoothstep(0.35, 0.6, textureLod(u_noise, 0.3 + 0.12 * on_face, 2.0).x);
+    float phase = 0.5 - 0.5 * dot(u_sun, u_moon);
+    vec3 halo = face * vec3(0.45, 0.55, 0.7) * (phase * phase * glow(apart, 0.03));
+    sky = mix(sky, v_sky, disc); // It hides the stars.
+    sky += (1.0 - sky) * halo;
+    vec3 bright = max(mix(sky, vec3(1.0), mix(0.4, 0.6, land)), face * mix(0.92, 1.2, land));
+    return mix(sky, bright, disc * lit);
 }
 
 // One star for each cell of a cube around the eye, and the band of the galaxy.
@@ -74,9 +85,9 @@ void main() {
     colour += stars(toward) * (v_starlight * smoothstep(0.0, 0.25, v_rise));
 #endif
 #if defined(DISC) && defined(NIGHT)
-    colour = mix(colour, with_moon(colour, toward), smoothstep(-0.004, 0.004, v_rise));
+    colour = mix(colour, with_moon(colour, toward, v_disc.rgb), smoothstep(-0.004, 0.004, v_rise));
 #elif defined(DISC)
-    colour = mix(colour, with_sun(colour, toward), smoothstep(-0.004, 0.004, v_rise));
+    colour = mix(colour, with_sun(with_moon(colour, toward, vec3(0.0)), toward), smoothstep(-0.004, 0.004, v_rise));
 #endif
 #ifdef CLOUDS
     vec3 cloud = textureLod(u_panorama, v_cloud_place, 0.0).rgb * v_cloud_mix;

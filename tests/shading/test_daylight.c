@@ -12,14 +12,19 @@ static int fill_air(void **state) {
     return 0;
 }
 
+static time_of_day day_at(double time_h, double relief_m) {
+    scarp_sky sky = scarp_look_sky(&(scarp_look){.time_h = time_h});
+    return daylight_at(&air, &sky, relief_m);
+}
+
 static void the_sun_rises_in_the_east_and_stands_south_at_noon(void **state) {
     (void)state;
-    scarp_vec3 noon = daylight_at(&air, 12, 1000).sun;
+    scarp_vec3 noon = day_at(12, 1000).sun;
     assert_near(asin(noon.y) * 180 / PI, 90 - 40 + 6, 1e-6);
     assert_near(noon.x, 0, 1e-9);
     assert_true(noon.z > 0);
     // The hour angle of sunrise is acos(-tan 40 tan 6), or 95.06 degrees.
-    scarp_vec3 rising = daylight_at(&air, 12 - 95.06 / 15, 1000).sun;
+    scarp_vec3 rising = day_at(12 - 95.06 / 15, 1000).sun;
     assert_near(rising.y, 0, 1e-4);
     assert_true(rising.x > 0.98);
 }
@@ -34,11 +39,11 @@ static void sunlight_from_overhead_follows_the_beer_lambert_law(void **state) {
 
 static void the_noon_sky_is_blue_and_the_setting_sun_is_red(void **state) {
     (void)state;
-    time_of_day noon = daylight_at(&air, 12, 1000);
+    time_of_day noon = day_at(12, 1000);
     daylight_fill_sky(&noon, &air, 0, &tables);
     rgb overhead = tables.sky[SKY_ROWS - 8][SKY_COLUMNS - 1];
     assert_true(overhead[2] > 1.5 * overhead[1] && overhead[1] > 1.5 * overhead[0]);
-    time_of_day dusk = daylight_at(&air, 18.2, 1000);
+    time_of_day dusk = day_at(18.2, 1000);
     rgb sun = daylight_key(&dusk, &air, 0);
     assert_true(sun[0] > 2 * sun[1] && sun[1] > 2 * sun[2]);
 }
@@ -46,17 +51,17 @@ static void the_noon_sky_is_blue_and_the_setting_sun_is_red(void **state) {
 static void peaks_keep_the_sun_after_it_has_set_below(void **state) {
     (void)state;
     // The sun is a degree down, and from 4 km the horizon dips by two.
-    time_of_day dusk = daylight_at(&air, 18.425, 4000);
+    time_of_day dusk = day_at(18.425, 4000);
     assert_near(daylight_key(&dusk, &air, 0)[0], 0, 1e-6);
     assert_true(daylight_key(&dusk, &air, 4000)[0] > 0.1);
 }
 
 static void exposure_follows_the_day_without_a_jump(void **state) {
     (void)state;
-    float before = rgb_luminance(daylight_at(&air, 24, 2000).ground);
-    assert_true(before < 0.25 * rgb_luminance(daylight_at(&air, 12, 2000).ground));
+    float before = rgb_luminance(day_at(24, 2000).ground);
+    assert_true(before < 0.25 * rgb_luminance(day_at(12, 2000).ground));
     for (int minute = 1; minute <= 24 * 60; minute++) {
-        float now = rgb_luminance(daylight_at(&air, minute / 60.0, 2000).ground);
+        float now = rgb_luminance(day_at(minute / 60.0, 2000).ground);
         assert_true(now > 0.001 && now < 0.3);
         assert_near(now / before, 1, 0.2);
         before = now;
@@ -68,7 +73,7 @@ static void the_tables_are_finite_from_any_height_at_any_time(void **state) {
     const double times_h[] = {0, 5.5, 18.6, 24, -3, 1e9, NAN, INFINITY};
     const double heights_m[] = {-1e4, 0, 2e4, 1e9};
     for (int i = 0; i < 32; i++) {
-        time_of_day day = daylight_at(&air, times_h[i / 4], 3000);
+        time_of_day day = day_at(times_h[i / 4], 3000);
         daylight_fill_sky(&day, &air, heights_m[i % 4], &tables);
         for (int texel = 0; texel < SKY_ROWS * SKY_COLUMNS; texel++) {
             int row = texel / SKY_COLUMNS;

@@ -88,7 +88,8 @@ static bool place_camera(scene *world, const render_settings *settings,
     if (settings->path) {
         return true;
     }
-    bool on_foot = settings->on_foot || camera_options_have_height(given);
+    bool on_foot =
+        settings->on_foot || camera_options_have_height(given) || camera_options_have_aim(given);
     return (camera_options_have_place(given) ||
             (on_foot ? viewpoint_on_foot(world, NULL, camera, error)
                      : viewpoint_overview(world, camera, error))) &&
