@@ -214,7 +214,10 @@ int full_shading_draw_transparent(full_shading *self, const frame *frm) {
 void full_shading_cast_shadows(full_shading *self, void (*draw)(void *user, const float matrix[16]),
                                void *user) {
     program_cache_forget_bindings(&self->context.programs);
-    shadow_maps_add_meshes(&self->context.light.cast, &self->context.programs, draw, user);
+    scene_light *light = &self->context.light;
+    scene_light_send_curvature(light, &(curvature_terms){0}); // Shadow maps lie on the map.
+    shadow_maps_add_meshes(&light->cast, &self->context.programs, draw, user);
+    scene_light_send_curvature(light, &light->block.curve);
 }
 
 void full_shading_use_lighting(full_shading *self, GLuint program) {

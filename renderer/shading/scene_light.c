@@ -204,6 +204,13 @@ void scene_light_upload(scene_light *light, program_cache *programs, const frame
     glBufferData(GL_UNIFORM_BUFFER, sizeof light->block, &light->block, GL_STREAM_DRAW);
 }
 
+void scene_light_send_curvature(const scene_light *light, const curvature_terms *terms) {
+    if (light->block.curve.drop_per_m > 0) {
+        glBindBuffer(GL_UNIFORM_BUFFER, light->buffer);
+        glBufferSubData(GL_UNIFORM_BUFFER, offsetof(scene_block, curve), sizeof *terms, terms);
+    }
+}
+
 unsigned scene_light_fire_features(const scene_light *light, double near_m) {
     unsigned features = 0;
     for (int i = 0; i < LIT_FIRES; i++) {

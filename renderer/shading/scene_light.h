@@ -44,6 +44,9 @@ void scene_light_update_sky(scene_light *light, program_cache *programs, const f
 void scene_light_upload(scene_light *light, program_cache *programs, const frame *frm,
                         const material_cache *materials);
 
+/// Replaces what `scarp_drawn` reads, until the next upload.
+void scene_light_send_curvature(const scene_light *light, const curvature_terms *terms);
+
 /// The program features for the fires that light ground at least this far from the eye.
 unsigned scene_light_fire_features(const scene_light *light, double near_m);
 

@@ -159,7 +159,11 @@ void main() {
     // Seen from straight above, a tuft would show as the two cards that it is.
     float trodden = smoothstep(0.62, 0.88, -normalize(shown_m).y) * float(u_kind == TUFT);
     shown_m += place * (foot.w * ground.w * (1.0 - trodden));
+#ifdef CASTER // Shadow maps lie on the map.
+    gl_Position = shown_to_clip(shown_m);
+#else
     gl_Position = shown_to_clip(shown_m + (scarp_drawn(foot.xyz) - foot.xyz) * u_stretch);
+#endif
 
     vec3 at_m = shown_m / u_stretch;
     scarp_air air = scarp_air_before(at_m);
