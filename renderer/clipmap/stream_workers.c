@@ -110,6 +110,12 @@ static job *find(stream_workers *self, int states, uint64_t levels) {
     return best;
 }
 
+/// Whether the source may still be fetching the job's own ground.
+static bool is_unanswered(const job *each) {
+    return is_among(each, JOB_ASKED | JOB_DROPPED, ALL_LEVELS) ||
+           (each->state != JOB_FREE && each->request.ready_level > each->request.level);
+}
+
 static void free_buffer(stream_workers *self, job *done) {
     if (done->output.texels) {
         self->free_buffers[self->free_buffer_count++] = done->output.texels;
@@ -263,7 +269,7 @@ static bool ask_for_all(stream_workers *self) {
             due[count++] = each;
         }
     }
-    qsort((void *)due, count, sizeof *due, compare_urgency);
+    qsort((void *)due, count, sizeof(job *), compare_urgency);
     for (size_t i = 0; i < count && !self->stopping; i++) {
         if ((int)due[i]->state & JOB_ASKED) {
             ask_for(self, due[i]);
@@ -330,7 +336,7 @@ void stream_workers_destroy(stream_workers *self) {
     }
     thread_pool_destroy(self->pool);
     for (const job *each = self->jobs; each < self->end; each++) {
-        if (is_among(each, JOB_ASKED | JOB_DROPPED, ALL_LEVELS)) {
+        if (is_unanswered(each)) {
             box_request_cancel(&each->request, &self->source);
         }
     }
@@ -404,9 +410,13 @@ int stream_workers_cancel(stream_workers *self, int level) {
     SDL_LockMutex(self->lock);
     for (job *each = self->jobs; each < self->end; each++) {
         count += is_among(each, JOB_LATE | JOB_QUEUED | JOB_FILLED, level_bit(level));
-        if (is_among(each, JOB_ASKED, level_bit(level))) {
+        if (!is_among(each, ~JOB_FILLING, level_bit(level))) {
+            continue;
+        }
+        if (is_unanswered(each)) {
+            free_buffer(self, each);
             each->state = JOB_DROPPED;
-        } else if (is_among(each, JOB_QUEUED | JOB_FILLED | JOB_IMPROVED, level_bit(level))) {
+        } else {
             free_job(self, each);
         }
     }
