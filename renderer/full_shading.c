@@ -55,6 +55,7 @@ void full_shading_destroy(full_shading *self) {
         shading_context *ctx = &self->context;
         surveyor_free(&self->heights);
         procedural_textures_free(&ctx->textures);
+        cloud_panorama_free(&ctx->panorama);
         material_cache_free(&ctx->materials);
         scene_light_free(&ctx->light);
         block_free(&self->cut_out);
@@ -86,7 +87,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
                           .cover = frm->cover,
                           .params = {ctx->land, ctx->light.day.key,
                                      projection_steepening(&frm->view), ctx->quality.shadow_steps,
-                                     !is_map(&frm->look) && !frm->imagery},
+                                     !is_map(&frm->look) && !frm->imagery, .clouds = ctx->clouds},
                           .budget_texels = wait ? INT64_MAX : self->budget_texels};
     work.params.key_origin_m = (scarp_vec2){frm->mesh->eye_m.x, frm->mesh->eye_m.z};
     work.params.sag_per_m = frm->mesh->curve.sag_per_m;
@@ -94,8 +95,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
                                  .key = ctx->light.day.key,
                                  .detail = ctx->quality.detail && !is_map(&frm->look),
                                  .bedded = ctx->land.red_rock > 0.4,
-                                 .cloud_rows =
-                                     sky_has_clouds(ctx, frm) ? ctx->quality.cloud_rows : 0};
+                                 .weather = sky_has_clouds(ctx, frm)};
     bool baked_all = procedural_textures_bake(&ctx->textures, &ctx->programs, &wanted, error) &&
                      material_cache_bake(&ctx->materials, &ctx->programs, &work, error);
     gpu_timers_current(frm->timers)->baked_texels = ctx->materials.baked_texels;
@@ -144,6 +144,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     error = error ? error : &own_error;
     ctx->quality = quality_of(frm->look.quality);
     ctx->land = biome_choose(&frm->look, &self->heights.found);
+    ctx->clouds = sky_cloud_layer(ctx, frm);
     scene_light_update_sky(&ctx->light, &ctx->programs, frm, &ctx->land);
     if (!bake(self, frm, wait, error)) {
         return error->status;
@@ -206,6 +207,8 @@ int full_shading_draw_transparent(full_shading *self, const frame *frm) {
     int calls = water_draw(ctx, frm);
     gpu_timers_mark(frm->timers, SCARP_PASS_TERRAIN);
     calls += terrain_draw_silhouette(ctx, frm);
+    gpu_timers_mark(frm->timers, SCARP_PASS_SKY);
+    calls += sky_draw_near_clouds(ctx, frm);
     glDisable(GL_BLEND);
     gpu_timers_mark(frm->timers, SCARP_PASS_FIRE);
     return calls + fires_draw_flames(&self->burning, &ctx->programs, frm);

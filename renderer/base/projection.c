@@ -131,3 +131,12 @@ void projection_rows(const projection *view, vec3 rows[3]) {
         glm_vec3_copy((vec3){axes[i][0], axes[i][1] * view->exaggeration, axes[i][2]}, rows[i]);
     }
 }
+
+void projection_ray(const projection *view, float x, float y, vec3 toward) {
+    for (int i = 0; i < 3; i++) {
+        toward[i] = view->ahead[i] + x * view->tan_half_x * view->right[i] +
+                    y * view->tan_half_y * view->up[i];
+    }
+    toward[1] /= view->exaggeration;
+    glm_vec3_normalize(toward);
+}

@@ -33,3 +33,6 @@ static inline float projection_steepening(const projection *view) {
 
 /// The rows of the matrix from eye-relative true metres to (right, up, ahead).
 void projection_rows(const projection *view, vec3 rows[3]);
+
+/// The unit direction, in true metres, through a point of the whole picture, from -1 to 1 each way.
+void projection_ray(const projection *view, float x, float y, vec3 toward);

@@ -306,6 +306,7 @@ int scatter_draw(const scatter *self, shading_context *ctx, const frame *frm) {
              finite_or_zero(frm->look.wind_m_s.z));
     set_vec3(programs, "u_gusts", fmod(eye_m.x, GUST_PERIOD_M), fmod(eye_m.z, GUST_PERIOD_M),
              fmod(finite_or_zero(frm->look.clock_s), GUST_PERIOD_S));
+    cloud_layer_set_shadow(programs, ctx->clouds, ctx->light.day.key, frm->view.eye_m);
     set_float(programs, "u_desert", ctx->land.red_rock);
     bind_textures(self, ctx, frm, self->buffer);
     int calls = 0;

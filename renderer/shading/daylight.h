@@ -3,6 +3,7 @@
 
 #include "shading/atmosphere.h"
 
+#include <math.h>
 #include <scarp/look.h>
 
 /// Heights count from the terrain's lowest ground. Light is exposed, and divided by pi where it
@@ -33,6 +34,12 @@ typedef struct sky_tables {
     rgb sky[SKY_ROWS][SKY_COLUMNS];  ///< What is seen where there is no terrain.
     rgb haze[SKY_ROWS][SKY_COLUMNS]; ///< What the air would show if it hid everything.
 } sky_tables;
+
+/// Where an elevation lies in the tables, from -1 to 1, with the horizon at 0.
+static inline double daylight_row_of(double sine, double dip_sine) {
+    double rise = sine + dip_sine;
+    return copysign(sqrt(fabs(rise) / (1 + copysign(dip_sine, rise))), rise);
+}
 
 void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye_height_m,
                        sky_tables *tables);

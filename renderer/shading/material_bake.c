@@ -120,6 +120,8 @@ static void bake_surface(program_cache *programs, const material_params *params,
     scarp_area glade_m = land->glade_m;
     set_vec4(programs, "u_glade_m", glade_m.min.x - corner_m.x, glade_m.min.z - corner_m.z,
              glade_m.max.x - corner_m.x, glade_m.max.z - corner_m.z);
+    cloud_layer_set_shadow(programs, params->clouds, params->key,
+                           (scarp_vec3){corner_m.x, 0, corner_m.z});
     set_float(programs, "u_bumps", params->adds_bumps);
     set_float(programs, "u_dryness", land->dryness);
     set_float(programs, "u_desert", land->red_rock);

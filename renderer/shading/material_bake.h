@@ -4,7 +4,7 @@
 
 #include "clipmap/level.h"
 #include "gl/program_cache.h"
-#include "shading/biome.h"
+#include "shading/cloud_layer.h"
 
 /// Its textures wrap like those of the level.
 typedef struct material_level {
@@ -28,6 +28,7 @@ typedef struct material_params {
     /// On a round world, the key has its direction here, and stands higher toward it.
     scarp_vec2 key_origin_m;
     double sag_per_m;
+    cloud_layer clouds;
 } material_params;
 
 typedef struct material_input {

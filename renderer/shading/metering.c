@@ -9,9 +9,10 @@ enum { SAMPLES_A_SIDE = 7, STEPS_A_STOP = 64 };
 #define MOST_STOPS 16.0
 
 // The twin of scarp_sky_place in lighting.glsl, with bilinear filtering.
-static float luminance_toward(const sky_tables *tables, scarp_vec3 sun, const vec3 toward) {
+static float luminance_toward(const sky_tables *tables, scarp_vec3 sun, double dip_sine,
+                              const vec3 toward) {
     double facing = cos(atan2(sun.z, sun.x) - atan2f(toward[2], toward[0]));
-    double rise = copysign(sqrtf(fabsf(toward[1])), toward[1]);
+    double rise = daylight_row_of(toward[1], dip_sine);
     double x = clamp(sqrt(0.5 - 0.5 * facing) * SKY_COLUMNS - 0.5, 0, SKY_COLUMNS - 1.001);
     double y = clamp((0.5 + 0.5 * rise) * SKY_ROWS - 0.5, 0, SKY_ROWS - 1.001);
     double sum = 0;
@@ -24,19 +25,15 @@ static float luminance_toward(const sky_tables *tables, scarp_vec3 sun, const ve
     return (float)sum;
 }
 
-float metering_mean_luminance(const sky_tables *tables, scarp_vec3 sun, const projection *view) {
+float metering_mean_luminance(const sky_tables *tables, scarp_vec3 sun, double dip_sine,
+                              const projection *view) {
     float sum = 0;
     for (int row = 0; row < SAMPLES_A_SIDE; row++) {
         for (int column = 0; column < SAMPLES_A_SIDE; column++) {
-            float x = ((2 * (float)column + 1) / SAMPLES_A_SIDE - 1) * view->tan_half_x;
-            float y = ((2 * (float)row + 1) / SAMPLES_A_SIDE - 1) * view->tan_half_y;
             vec3 toward;
-            for (int i = 0; i < 3; i++) {
-                toward[i] = view->ahead[i] + x * view->right[i] + y * view->up[i];
-            }
-            toward[1] /= view->exaggeration;
-            glm_vec3_normalize(toward);
-            sum += luminance_toward(tables, sun, toward);
+            projection_ray(view, (2 * (float)column + 1) / SAMPLES_A_SIDE - 1,
+                           (2 * (float)row + 1) / SAMPLES_A_SIDE - 1, toward);
+            sum += luminance_toward(tables, sun, dip_sine, toward);
         }
     }
     return sum / (SAMPLES_A_SIDE * SAMPLES_A_SIDE);

@@ -5,7 +5,8 @@
 #include "shading/daylight.h"
 
 /// The mean luminance of the sky table over the view.
-float metering_mean_luminance(const sky_tables *tables, scarp_vec3 sun, const projection *view);
+float metering_mean_luminance(const sky_tables *tables, scarp_vec3 sun, double dip_sine,
+                              const projection *view);
 
 /// The factor for all light: about 1 unless the view is bright, times 2 to the power of `stops`.
 /// It goes in small steps, so that it seldom changes.

@@ -6,8 +6,6 @@
 
 static const program_desc WEATHER_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                              .fragment = "shading/weather_texture.frag"};
-static const program_desc CLOUDS_PROGRAM = {.vertex = "gl/fullscreen.vert",
-                                            .fragment = "shading/clouds.frag"};
 static const program_desc PATTERN_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                              .fragment = "shading/detail_pattern.frag"};
 static const program_desc PACK_PROGRAM = {.vertex = "gl/fullscreen.vert",
@@ -43,21 +41,6 @@ static bool bake_weather(GLuint *texture, program_cache *programs, int kind, int
     *texture = bake_new(programs, UNIT_WEATHER, kind == WAVES_KIND ? GL_RG8 : GL_RGBA8, size_texels,
                         size_texels);
     return true;
-}
-
-static bool bake_clouds(procedural_textures *set, program_cache *programs, int rows,
-                        scarp_error *error) {
-    GLuint weather = 0;
-    bool ready = bake_weather(&weather, programs, WEATHER_KIND, WEATHER_TEXELS, error) &&
-                 program_use(programs, &CLOUDS_PROGRAM, 0, error);
-    if (ready) {
-        glDeleteTextures(1, &set->clouds);
-        set->clouds = bake_new(programs, UNIT_SKY, GL_RGBA8, 4 * rows, rows);
-        set->cloud_rows = rows;
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    }
-    glDeleteTextures(1, &weather);
-    return ready;
 }
 
 static bool pack_detail(procedural_textures *set, program_cache *programs, int layers,
@@ -119,12 +102,12 @@ bool procedural_textures_bake(procedural_textures *set, program_cache *programs,
         }
         add_mipmaps();
     }
-    return (wanted->cloud_rows <= set->cloud_rows ||
-            bake_clouds(set, programs, wanted->cloud_rows, error)) &&
+    return (!wanted->weather || set->weather ||
+            bake_weather(&set->weather, programs, WEATHER_KIND, WEATHER_TEXELS, error)) &&
            (!wanted->detail || bake_detail(set, programs, wanted, error));
 }
 
 void procedural_textures_free(procedural_textures *set) {
-    GLuint all[] = {set->noise, set->waves, set->clouds, set->pattern, set->detail};
+    GLuint all[] = {set->noise, set->waves, set->weather, set->pattern, set->detail};
     glDeleteTextures(sizeof all / sizeof *all, all);
 }

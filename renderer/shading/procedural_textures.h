@@ -5,9 +5,7 @@
 #include "shading/noise_table.h"
 
 typedef struct procedural_textures {
-    GLuint noise, waves;
-    GLuint clouds; ///< See clouds.frag.
-    int cloud_rows;
+    GLuint noise, waves, weather;
     GLuint pattern, detail; ///< See detail_pattern.frag, and detail_pack.frag for the array.
     bool bedded;
     double bearing_rad; ///< Of the light for which the detail texture was packed.
@@ -18,7 +16,7 @@ typedef struct procedural_request {
     scarp_vec3 key; ///< Toward the light.
     bool detail;
     bool bedded; ///< The cliffs are of layered rock.
-    int cloud_rows;
+    bool weather;
 } procedural_request;
 
 /// Bakes what is missing or out of date, through the bound framebuffer.

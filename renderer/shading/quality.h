@@ -12,6 +12,7 @@ typedef struct quality_settings {
     int cascade_texels;   ///< The size of a shadow cascade; 0 for no cast shadows.
     float cascade_m,
         cascade_ratio; ///< The nearest one's radius, and each next one's over the last.
+    bool world_clouds; ///< They have parallax and shadows, so each move bakes their panorama anew.
     bool detail, edge_antialiasing;
     bool fine; ///< More taps of imagery, and a finer mesh for the sea.
 } quality_settings;
@@ -30,6 +31,7 @@ static inline quality_settings quality_of(scarp_quality preset) {
                                   .cascade_texels = 2048,
                                   .cascade_m = 24,
                                   .cascade_ratio = 4,
+                                  .world_clouds = true,
                                   .detail = true,
                                   .edge_antialiasing = true,
                                   .fine = true};

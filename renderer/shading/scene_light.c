@@ -46,6 +46,13 @@ static bool has_turned(scarp_vec3 from, scarp_vec3 to) {
     return hypot(hypot(to.x - from.x, to.z - from.z), to.y - from.y) > 5e-4;
 }
 
+static float dip_sine(const scene_light *light, const frame *frm) {
+    double height_m = fmax(frm->view.eye_m.y - light->base_m, 0);
+    double tangent =
+        2 * sqrt(frm->mesh->curve.terms.drop_per_m * height_m) * frm->view.exaggeration;
+    return (float)fmin(tangent / hypot(1, tangent), 0.999);
+}
+
 void scene_light_update_sky(scene_light *light, program_cache *programs, const frame *frm,
                             const biome *land) {
     if (!light->buffer) {
@@ -70,7 +77,9 @@ void scene_light_update_sky(scene_light *light, program_cache *programs, const f
         light->table_height_m = height_m;
         daylight_fill_sky(&light->day, &light->air, height_m, &light->tables);
     }
-    float mean = metering_mean_luminance(&light->tables, light->day.sun, &frm->view) / light->gain;
+    float mean =
+        metering_mean_luminance(&light->tables, light->day.sun, dip_sine(light, frm), &frm->view) /
+        light->gain;
     // A block has no sky to glare, and is shown brighter to stand beside its pale floor.
     float gain = frm->look.block_m > 0 ? metering_gain(0, frm->look.exposure_stops + 0.6)
                                        : metering_gain(mean, frm->look.exposure_stops);
@@ -108,11 +117,8 @@ static void put_daylight(scene_light *light, const frame *frm) {
 }
 
 static void put_curvature(scene_light *light, const frame *frm) {
-    const curvature_terms *terms = &frm->mesh->curve.terms;
-    light->block.curve = *terms;
-    double height_m = fmax(frm->view.eye_m.y - light->base_m, 0);
-    double tangent = 2 * sqrt(terms->drop_per_m * height_m) * frm->view.exaggeration;
-    light->block.horizon[0] = (float)fmin(tangent / hypot(1, tangent), 0.999);
+    light->block.curve = frm->mesh->curve.terms;
+    light->block.horizon[0] = dip_sine(light, frm);
 }
 
 static void put_shadow_maps(scene_light *light, const frame *frm, const material_cache *all) {

@@ -4,6 +4,7 @@
 // reported, and a `_draw` that returns the number of draw calls.
 #pragma once
 
+#include "shading/cloud_panorama.h"
 #include "shading/procedural_textures.h"
 #include "shading/quality.h"
 #include "shading/scene_light.h"
@@ -11,6 +12,8 @@
 typedef struct shading_context {
     quality_settings quality;
     biome land;
+    cloud_layer clouds; ///< Zeros unless they are in the world.
+    cloud_panorama panorama;
     noise_table noise;
     procedural_textures textures;
     material_cache materials;

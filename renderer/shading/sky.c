@@ -1,23 +1,82 @@
 #include "shading/sky.h"
 
 #include "base/angles.h"
+#include "shading/cloud_constants.h"
+#include "shading/ramp.h"
 
 static const program_desc SKY_PROGRAM = {.vertex = "shading/sky.vert",
                                          .fragment = "shading/sky.frag"};
+static const program_desc OVERLAY_PROGRAM = {.vertex = "shading/sky.vert",
+                                             .fragment = "shading/cloud_overlay.frag"};
 
 enum { BAND_VERTICES = 2 * 49, BANDS = SKY_ROWS + 1 };
 
 /// As in sky.frag.
 #define GLOW_RADIUS 0.2F
 
-// The clouds are a panorama seen from below, so they thin out as the eye rises past the peaks.
+/// The eye moves through the clouds in steps of this size, and their billows repeat in this many
+/// tiles of the weather, as the cirrus does.
+#define CLOUD_STEP_M 0.5
+#define CLOUD_PERIOD_TILES 28.0
+
+/// What is nearer than this is drawn in front of clouds that the eye is among.
+#define NEAREST_CLOUD_M 1000.0
+
+static bool wants_clouds(const shading_context *ctx, const frame *frm) {
+    return ctx->quality.cloud_rows > 0 && !frm->look.no_clouds && !is_map(&frm->look) &&
+           !is_block(frm) && frm->view.orthographic_m == 0;
+}
+
+cloud_layer sky_cloud_layer(const shading_context *ctx, const frame *frm) {
+    return wants_clouds(ctx, frm) && ctx->quality.world_clouds ? cloud_layer_over(&ctx->land)
+                                                               : (cloud_layer){0};
+}
+
+// Clouds that are not in the world are always seen from below, so they thin out as the eye rises
+// past the peaks. The others do where their tiles would be seen to repeat.
 static double cloud_opacity(const shading_context *ctx, const frame *frm) {
-    return fmin(fmax((ctx->land.high_m + 4000 - frm->view.eye_m.y) / 2500, 0), 1);
+    double above_m = frm->view.eye_m.y - ctx->land.high_m;
+    return ctx->clouds.unit_m > 0 ? ramp(90e3, 45e3, above_m)
+                                  : clamp((4000 - above_m) / 2500, 0, 1);
 }
 
 bool sky_has_clouds(const shading_context *ctx, const frame *frm) {
-    return ctx->quality.cloud_rows > 0 && !frm->look.no_clouds && !is_map(&frm->look) &&
-           !is_block(frm) && cloud_opacity(ctx, frm) > 0;
+    return wants_clouds(ctx, frm) && cloud_opacity(ctx, frm) > 0;
+}
+
+static bool has_near_clouds(const shading_context *ctx, const frame *frm) {
+    return sky_has_clouds(ctx, frm) && ctx->panorama.params.eye_km.y >= 0;
+}
+
+// In turns. The light of clouds that are not in the world is baked in for one bearing, so they only
+// drift to and fro.
+static double cloud_drift(const shading_context *ctx, const frame *frm) {
+    return ctx->clouds.unit_m > 0 ? 0 : 0.05 * sin(finite_or_zero(frm->look.clock_s) / 200);
+}
+
+static double in_cloud_km(const cloud_layer *clouds, double length_m) {
+    return round(length_m / CLOUD_STEP_M) * CLOUD_STEP_M / clouds->unit_m;
+}
+
+static bool update_panorama(shading_context *ctx, const frame *frm, scarp_error *error) {
+    double bearing_rad = atan2(ctx->light.day.sun.z, ctx->light.day.sun.x);
+    panorama_request wanted = {.view = &frm->view,
+                               .params.eye_km.y = -CLOUD_BASE_KM,
+                               .shown_bearing_rad = bearing_rad - 2 * PI * cloud_drift(ctx, frm),
+                               .shown_dip_sine = ctx->light.block.horizon[0],
+                               .most_rows = ctx->quality.cloud_rows,
+                               .weather = ctx->textures.weather};
+    const cloud_layer *clouds = &ctx->clouds;
+    if (clouds->unit_m > 0) {
+        scarp_vec3 eye_m = frm->view.eye_m;
+        double period_km = CLOUD_PERIOD_TILES * CLOUD_TILE_KM;
+        wanted.params = (panorama_params){{remainder(in_cloud_km(clouds, eye_m.x), period_km),
+                                           in_cloud_km(clouds, eye_m.y - clouds->base_m),
+                                           remainder(in_cloud_km(clouds, eye_m.z), period_km)},
+                                          bearing_rad,
+                                          .dip_sine = round(wanted.shown_dip_sine * 1e4) / 1e4};
+    }
+    return cloud_panorama_update(&ctx->panorama, &ctx->programs, &wanted, error);
 }
 
 static bool is_moonlit(const time_of_day *day) {
@@ -25,11 +84,16 @@ static bool is_moonlit(const time_of_day *day) {
 }
 
 static unsigned features_of(const shading_context *ctx, const frame *frm) {
-    return (sky_has_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
+    return (sky_has_clouds(ctx, frm) && !has_near_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
            (is_moonlit(&ctx->light.day) ? WITH_NIGHT : 0U);
 }
 
 bool sky_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
+    if ((sky_has_clouds(ctx, frm) && !update_panorama(ctx, frm, error)) ||
+        (has_near_clouds(ctx, frm) &&
+         !program_prepare(&ctx->programs, &OVERLAY_PROGRAM, 0, error))) {
+        return false;
+    }
     unsigned features = features_of(ctx, frm);
     return is_map(&frm->look) ||
            (program_prepare(&ctx->programs, &SKY_PROGRAM, features, error) &&
@@ -41,11 +105,9 @@ static void set_colour(program_cache *programs, const char *name, rgb colour, do
 }
 
 void sky_bind_clouds(shading_context *ctx, const frame *frm) {
-    // Their light is baked in for one bearing, so they only drift to and fro.
-    double drift = 0.05 * sin(finite_or_zero(frm->look.clock_s) / 200);
     double low_share = fmin(fmax(1.1 - 2.2 * ctx->light.day.key.y, 0), 1);
-    set_vec3(&ctx->programs, "u_clouds", cloud_opacity(ctx, frm), drift, low_share);
-    bind_texture(&ctx->programs, UNIT_PANORAMA, ctx->textures.clouds);
+    set_vec3(&ctx->programs, "u_clouds", cloud_opacity(ctx, frm), cloud_drift(ctx, frm), low_share);
+    bind_texture(&ctx->programs, UNIT_PANORAMA, ctx->panorama.texture);
 }
 
 // Sets the frame that turns with the stars, and the sun and the moon in it.
@@ -63,11 +125,12 @@ static void set_stars(program_cache *programs, const ephemeris *heavens) {
     set_vec3s(programs, "u_moon", 1, bodies[1]);
 }
 
-static void draw_dome(shading_context *ctx, const frame *frm, unsigned features, mat4 to_clip) {
+static void draw_dome(shading_context *ctx, const frame *frm, const program_desc *desc,
+                      unsigned features, mat4 to_clip) {
     program_cache *programs = &ctx->programs;
     const scene_light *light = &ctx->light;
     const time_of_day *day = &light->day;
-    program_use(programs, &SKY_PROGRAM, features, NULL);
+    program_use(programs, desc, features, NULL);
     set_mat4(programs, "u_to_clip", to_clip[0]);
     set_stars(programs, &light->heavens);
     // The moon's face is as bright in any phase.
@@ -80,6 +143,8 @@ static void draw_dome(shading_context *ctx, const frame *frm, unsigned features,
     set_colour(programs, "u_cloud_light", daylight_key(day, &light->air, cloud_height_m),
                day->night * day->night);
     sky_bind_clouds(ctx, frm);
+    scarp_vec2 zoom = ctx->panorama.params.zoom;
+    set_vec3(programs, "u_dome", zoom.x, zoom.z, desc == &OVERLAY_PROGRAM ? NEAREST_CLOUD_M : 0);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, BAND_VERTICES, BANDS);
 }
 
@@ -116,7 +181,7 @@ int sky_draw(shading_context *ctx, const frame *frm) {
     glDepthFunc(GL_GEQUAL);
     glDepthMask(GL_FALSE);
     glBindVertexArray(ctx->empty_arrays);
-    draw_dome(ctx, frm, features_of(ctx, frm), to_clip);
+    draw_dome(ctx, frm, &SKY_PROGRAM, features_of(ctx, frm), to_clip);
     int calls = 1;
     const time_of_day *day = &ctx->light.day;
     const scarp_vec3 bodies[] = {day->moon, day->sun};
@@ -124,10 +189,25 @@ int sky_draw(shading_context *ctx, const frame *frm) {
     for (int i = 0; i < (is_moonlit(day) ? 1 : 2); i++) {
         bool is_up = bodies[i].y + ctx->light.block.horizon[0] > -GLOW_RADIUS;
         if (is_up && scissor_to_glow(bodies[i], &frm->view, to_clip)) {
-            draw_dome(ctx, frm, features_of(ctx, frm) | WITH_DISC, to_clip);
+            draw_dome(ctx, frm, &SKY_PROGRAM, features_of(ctx, frm) | WITH_DISC, to_clip);
             calls++;
         }
     }
     glDisable(GL_SCISSOR_TEST);
     return calls;
+}
+
+int sky_draw_near_clouds(shading_context *ctx, const frame *frm) {
+    if (!has_near_clouds(ctx, frm)) {
+        return 0;
+    }
+    mat4 to_clip;
+    depth_use(&frm->depth, frm->depth.count - 1, &frm->view, to_clip);
+    glm_scale(to_clip, (vec3){1, 1 / frm->view.exaggeration, 1});
+    glDepthMask(GL_FALSE);
+    glEnable(GL_DEPTH_CLAMP);
+    glBindVertexArray(ctx->empty_arrays);
+    draw_dome(ctx, frm, &OVERLAY_PROGRAM, 0, to_clip);
+    glDisable(GL_DEPTH_CLAMP);
+    return 1;
 }

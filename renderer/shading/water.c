@@ -64,7 +64,7 @@ static water_body body_of(const shading_context *ctx, const frame *frm, int inde
 static unsigned features_of(const shading_context *ctx, const frame *frm, const water_body *body,
                             double near_m) {
     return frame_clip_features(frm) | (body->lake ? WITH_LAKE : 0U) |
-           (sky_has_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
+           (sky_reflects_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
            scene_light_fire_features(&ctx->light, near_m);
 }
 

@@ -1,6 +1,7 @@
 // Places, sways and lights one copy of a plant or a stone. See renderer/scatter/draw_list.h.
 
 #include "shading/lighting.glsl"
+#include "shading/cloud_cover.glsl"
 #include "mesh/shape.glsl"
 #include "gl/object_transform.glsl"
 #include "scatter/scatter_constants.h"
@@ -101,6 +102,7 @@ mat3 axes_of(vec3 foot_m, float turn, float height_m, out mat3 for_normals) {
 // instance's shadow on itself.
 vec3 light_on(vec3 at_m, vec3 normal, vec3 foot_m, float clear_m) {
     vec2 visibility = scarp_terrain_visibility(vec3(foot_m.x, at_m.y + 0.3, foot_m.z));
+    visibility.x *= cloud_sunlight(foot_m);
     // What is low shares the ground's own shade, with that of the trees.
     vec2 low = textureLod(u_light, ground_place(foot_m.xz), 0.0).zw;
     float lowness = u_kind == BUSH ? 0.8 - smoothstep(30.0, 75.0, length(foot_m)) : float(u_kind > BUSH);

@@ -1,22 +1,27 @@
-// Bakes a panorama of the clouds, by marching through a layer of cumulus under a veil of cirrus.
-// Across, it turns from the sun's bearing; upward, it goes by the root of the elevation's sine.
-// Red: how bright the cloud is under a high sun. Green: under a low one. Both are multiplied by
-// blue, the share of the sky that it hides.
+// Bakes a tile of the clouds' panorama, by marching through a layer of cumulus under a veil of
+// cirrus. Across, it turns from the sun's bearing; upward, it goes by the root of the elevation's
+// sine. Red: how bright the cloud is under a high sun. Green: under a low one. Both are multiplied
+// by blue, the share of the view that it hides.
 
 #include "gl/random.glsl"
+#include "shading/cloud_constants.h"
 
 uniform sampler2D u_weather;
+uniform vec4 u_tile;   // its corner and its size
+uniform vec3 u_eye_km; // y counts from the layer's base
+uniform vec3 u_view;   // the sun's bearing, the sine of the horizon's dip, and a texel's angle
 
 in vec2 v_screen;
 out vec4 o_clouds;
 
-const float TILE_KM = 85.0, BASE_KM = 2.0, DEPTH_KM = 1.3, CIRRUS_KM = 8.0, PLANET_KM = 2500.0;
-const int MOST_STEPS = 64;
+const float CIRRUS_KM = 6.0, PLANET_KM = 2500.0;
 
-// How far a ray goes to reach a height over a curved world.
-float reach_km(float rise, float height_km) {
-    float ahead_km = PLANET_KM * rise;
-    return sqrt(ahead_km * ahead_km + 2.0 * PLANET_KM * height_km) - ahead_km;
+// How far a ray goes until it sinks (x) and rises (y) through a height, over a curved world. Both
+// are negative if it stays above.
+vec2 crossings_km(float sine, float height_km) {
+    float ahead_km = PLANET_KM * sine;
+    float square = ahead_km * ahead_km + 2.0 * PLANET_KM * (height_km - u_eye_km.y);
+    return square < 0.0 ? vec2(-1.0) : vec2(-1.0, 1.0) * sqrt(square) - ahead_km;
 }
 
 // A cheap likeness of a sine, with a period of 1.
@@ -26,11 +31,11 @@ vec3 wave(vec3 phase) {
 }
 
 // Round heads with sharp creases between them, from about -0.5 to 0.5.
-float billows(vec3 place) {
+float billows(vec3 place, int octaves) {
     const mat3 TURN = mat3(0.0, 1.84, 1.38, -1.84, 0.83, -1.1, -1.38, -1.1, 1.47);
     float sum = 0.0;
     float weight = 0.7;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < octaves; i++) {
         place = TURN * place;
         vec3 waves = wave(place);
         sum += weight * (abs(dot(waves, wave(place.yzx + 0.25))) - 0.7);
@@ -40,41 +45,63 @@ float billows(vec3 place) {
     return sum;
 }
 
-vec3 cumulus(vec3 direction) {
-    float near_km = reach_km(direction.y, BASE_KM);
-    float far_km = reach_km(direction.y, BASE_KM + DEPTH_KM);
-    float thinning = 0.0017 * min(near_km, 40.0);
+vec3 cumulus(vec3 direction, vec2 sun_bearing) {
+    vec2 base_km = crossings_km(direction.y, 0.0);
+    vec2 top_km = crossings_km(direction.y, CLOUD_DEPTH_KM);
+    bool is_below = u_eye_km.y < 0.0;
+    float near_km = max(is_below ? base_km.y : top_km.x, 0.0);
+    float far_km = !is_below && base_km.x > 0.0 ? base_km.x : top_km.y;
+    // Seen from the side, clouds at their true cover would close the horizon.
+    float thinning = mix(0.0017 * min(near_km, 40.0), 0.04, smoothstep(0.0, 3.0, u_eye_km.y));
+    // A fine texel gets more octaves and shorter steps.
+    float fineness = clamp(0.003 / u_view.z, 1.0, 16.0);
+    int octaves = 3 + int(log2(fineness) + 0.5);
+    float per_km = 0.007 / sqrt(fineness);
+    int most_steps = fineness > 1.5 ? 192 : 64;
     float along_km = near_km;
     vec3 sum = vec3(0.0);
-    for (int i = 0; i < MOST_STEPS && along_km < far_km && sum.z < 0.99; i++) {
-        float height = (along_km - near_km) / (far_km - near_km);
-        vec3 place_km = direction * along_km;
-        vec3 field = textureLod(u_weather, place_km.xz / TILE_KM, 0.0).xyz - 0.5;
-        float heads = billows(place_km * 0.3);
+    float hidden_km = 0.0;
+    for (int i = 0; i < most_steps && along_km < far_km && sum.z < 0.99; i++) {
+        vec3 place_km = u_eye_km + direction * along_km;
+        float height = (place_km.y + along_km * along_km / (2.0 * PLANET_KM)) / CLOUD_DEPTH_KM;
+        vec3 field = textureLod(u_weather, place_km.xz / CLOUD_TILE_KM, 0.0).xyz - 0.5;
+        float heads = billows((place_km + vec3(0.0, CLOUD_BASE_KM, 0.0)) * 0.3, octaves);
         float core = field.x - 0.07 - thinning - height * (0.07 + 0.2 * height) -
                      0.7 * max(0.07 - height, 0.0);
         float inside = core + heads * (0.025 + 0.07 * min(height, 0.5));
         // Long steps through clear air, and short ones near a cloud.
-        float step_km = max(0.015 + 0.007 * along_km, -2.0 * (inside + 0.015));
+        float step_km = (2.0 + min(along_km, 60.0 / fineness + 15.0)) * per_km;
+        step_km = max(step_km, -2.0 * (inside + 0.015));
         along_km += step_km;
-        float hides = 1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.1) * 520.0);
-        // The sun lies toward x. Thick cloud that way, or above, casts shade.
-        float high = 0.27 + 1.7 * height - 2.2 * core - 1.3 * field.y + 0.45 * heads;
-        float low = 0.45 + 0.2 * height - 2.0 * core - 3.0 * field.y + 0.4 * heads;
-        sum += (1.0 - sum.z) * hides * vec3(clamp(vec2(high, low), 0.03, 1.0), 1.0);
+        float hides = (1.0 - sum.z) * (1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.1) * 520.0));
+        // Thick cloud toward the sun, or above, casts shade.
+        float sunward = dot(field.yz, sun_bearing);
+        float high = 0.27 + 1.7 * height - 2.2 * core - 1.3 * sunward + 0.45 * heads;
+        float low = 0.45 + 0.2 * height - 2.0 * core - 3.0 * sunward + 0.4 * heads;
+        sum += hides * vec3(clamp(vec2(high, low), 0.03, 1.0), 1.0);
+        hidden_km += hides * along_km;
     }
-    return sum * exp2(-near_km / 45.0) * smoothstep(0.0, 0.04, direction.y);
+    // They fade into the haze, of which an eye that is high up looks through less.
+    return sum * exp2(-hidden_km / max(sum.z, 1e-3) / (50.0 + 12.0 * max(u_eye_km.y, 0.0)));
 }
 
 void main() {
-    vec2 place = 0.5 + 0.5 * v_screen;
-    float rise = place.y * place.y;
-    float turn = 6.2831853 * place.x;
-    vec3 direction = vec3(vec2(cos(turn), sin(turn)) * sqrt(1.0 - rise * rise), rise).xzy;
-    vec3 clouds = cumulus(direction);
+    vec2 place = u_tile.xy + u_tile.zw * (0.5 + 0.5 * v_screen);
+    float rise = clamp(place.y * abs(place.y), -1.0, 1.0);
+    float sine = rise - u_view.y * (1.0 - abs(rise));
+    float turn = u_view.x + 6.2831853 * place.x;
+    vec3 direction = vec3(vec2(cos(turn), sin(turn)) * sqrt(1.0 - sine * sine), sine).xzy;
+    if (u_eye_km.y < 0.0 && rise <= 0.0) {
+        o_clouds = vec4(0.0);
+        return;
+    }
+    vec3 clouds = cumulus(direction, vec2(cos(u_view.x), sin(u_view.x)));
+    clouds *= mix(smoothstep(0.0, 0.04, abs(rise)), 1.0, smoothstep(-0.5, 0.0, u_eye_km.y));
 
-    vec2 veil_km = direction.xz * reach_km(rise, CIRRUS_KM);
-    float veil = max(textureLod(u_weather, turned(veil_km) / (14.0 * TILE_KM), 0.0).w - 0.5, 0.0);
-    veil = min(2.2 * veil * veil, 0.4) * smoothstep(0.02, 0.25, rise);
+    vec2 veil_km = u_eye_km.xz + direction.xz * crossings_km(sine, CIRRUS_KM).y;
+    float veil = textureLod(u_weather, turned(veil_km) / (14.0 * CLOUD_TILE_KM), 0.0).w;
+    veil = max(veil - 0.5, 0.0);
+    veil = min(2.2 * veil * veil, 0.4) * smoothstep(0.02, 0.25, rise) *
+           smoothstep(0.0, 3.0, CIRRUS_KM - u_eye_km.y);
     o_clouds = vec4(clouds + (1.0 - clouds.z) * veil * vec3(0.75, 0.9, 1.0), 1.0);
 }

@@ -1,5 +1,6 @@
 // Bakes the two textures of the material cache that the terrain's pixels read.
 
+#include "shading/cloud_cover.glsl"
 #include "shading/ground.glsl"
 #include "shading/penumbra.glsl"
 
@@ -89,6 +90,9 @@ void main() {
     vec2 tops_m = max(shadow.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
     float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));
     float sun = scarp_penumbra(tops_m, max(height_m, u_heights_m.z) + blur_m, blur_m);
+    // Levels that are seen from above all weather, where the clouds fade out, have none of it.
+    sun *= mix(cloud_sunlight(vec3(place * u_texel_m, max(height_m, u_heights_m.z)).xzy), 1.0,
+               smoothstep(150.0, 600.0, at.texel_m));
     float sky = shadow.z * (1.0 - 0.8 * max(at.crease, 0.0));
     // Near enough to see a forest's floor, it is dappled with the shade of the crowns.
     float canopy = forest_share(at, height_m - u_heights_m.z) *

@@ -94,5 +94,5 @@ void main() {
     colour =
         mix(colour, v_cloud_shade, cloud.z) + (v_cloud_lit - v_cloud_shade) * (cloud.x + cloud.y);
 #endif
-    o_colour = vec4(to_output(colour + dither(v_cloud_place.x + v_cloud_place.y + 2.0)), 1.0);
+    o_colour = vec4(to_output(colour + dither(v_among_stars.x + v_among_stars.y + 3.0)), 1.0);
 }

@@ -12,6 +12,7 @@ uniform sampler2D u_sky_table;
 uniform vec4 u_disc;        // the light of the sun or moon at the eye; w: the angle of a pixel
 uniform vec4 u_cloud_light; // and at the clouds; w: the stars' brightness
 uniform vec3 u_clouds;      // their opacity, their turn from the sun, and the share of low light
+uniform vec3 u_dome;        // the panorama's zoom, and the radius in metres, or 0 for behind all
 
 void main() {
     float row = clamp((float(gl_InstanceID + (gl_VertexID & 1)) - 32.5) / 32.0, -1.0, 1.0);
@@ -22,7 +23,7 @@ void main() {
     float sine = rise - scarp_horizon.x * (1.0 - abs(rise));
     vec3 direction = vec3(bearing * sqrt(max(1.0 - sine * sine, 0.0)), sine).xzy;
     vec4 clip = u_to_clip * vec4(direction, 0.0);
-    gl_Position = vec4(clip.xy, 0.0, clip.w);
+    gl_Position = u_dome.z > 0.0 ? u_dome.z * clip + u_to_clip[3] : vec4(clip.xy, 0.0, clip.w);
 
     vec3 sky = textureLod(u_sky_table, scarp_sky_place(direction, scarp_dust.zw), 0.0).rgb;
     vec3 shade = (0.65 - 0.3 * u_clouds.z) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) + 0.3 * sky +
@@ -32,7 +33,7 @@ void main() {
     v_cloud_shade = scarp_display(shade);
     v_cloud_lit = scarp_display(shade + u_cloud_light.rgb * (0.8 - 0.35 * u_clouds.z + forward) *
                                             (1.0 - 0.7 * u_cloud_light.w));
-    v_cloud_place = vec2(float(column) / 48.0 + u_clouds.y, row);
+    v_cloud_place = vec2(float(column) / 48.0 + u_clouds.y, row) * u_dome.xy;
     v_cloud_mix = u_clouds.x * vec3(1.0 - u_clouds.z, u_clouds.z, 1.0);
 
     v_among_stars = direction * mat3(u_star_axes[0], u_star_axes[1], u_star_axes[2]);

@@ -1,27 +1,21 @@
 // The tiling textures of the waves, and of the weather from which the clouds are baked.
 
-#include "gl/random.glsl"
+#include "shading/cloud_cover.glsl"
 
 uniform int u_kind; // 0: clouds; 1: waves
 
 in vec2 v_screen;
 out vec4 o_tile;
 
-float cumulus(vec2 place, float blur) {
-    vec4 broad = noise4(place, max(blur, 1.0 / 100.0));
-    vec4 fine = noise4(turned(place), max(5.0 * blur, 1.0 / 80.0));
-    return 0.62 * broad.x + 0.62 * fine.x;
-}
-
 // Red: cumulus. Green and blue: its rise toward the east and the south. Alpha: cirrus.
 vec4 clouds(vec2 place) {
     const vec2 apart = vec2(1.0 / 400.0, 0.0);
-    vec2 rise = vec2(cumulus(place + apart, apart.x) - cumulus(place - apart, apart.x),
-                     cumulus(place + apart.yx, apart.x) - cumulus(place - apart.yx, apart.x));
+    vec2 rise = vec2(cumulus_field(place + apart, apart.x), cumulus_field(place + apart.yx, apart.x)) -
+                vec2(cumulus_field(place - apart, apart.x), cumulus_field(place - apart.yx, apart.x));
     vec2 swirl = 0.07 * noise4(place, 1.0 / 32.0).zw;
     float wisps = noise4((place + swirl) * vec2(1.0, 4.0), 1.0 / 512.0).y;
     float veil = noise4(place, 1.0 / 32.0).y;
-    return 0.5 + vec4(1.4 * cumulus(place, 1.0 / 1024.0), 2.2 * rise, 0.7 * wisps + veil);
+    return 0.5 + vec4(cumulus_field(place, 0.0), 1.57 * rise, 0.7 * wisps + veil);
 }
 
 // The slope of a sea whose waves run mostly along x.

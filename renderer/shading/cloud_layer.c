@@ -1,0 +1,25 @@
+#include "shading/cloud_layer.h"
+
+#include "base/angles.h"
+#include "shading/cloud_constants.h"
+#include "shading/ramp.h"
+
+#define CLEARANCE_M 300.0
+#define MOST_UNIT_M 2200.0
+
+cloud_layer cloud_layer_over(const biome *land) {
+    double valleys_m = fmax(land->median_m, land->sea_level_m);
+    double base_m = fmax(land->high_m + CLEARANCE_M, valleys_m + 1000 * CLOUD_BASE_KM);
+    return (cloud_layer){base_m, fmin((base_m - valleys_m) / CLOUD_BASE_KM, MOST_UNIT_M)};
+}
+
+void cloud_layer_set_shadow(program_cache *programs, cloud_layer clouds, scarp_vec3 key,
+                            scarp_vec3 origin_m) {
+    double per_m = clouds.unit_m > 0 ? 1 / (clouds.unit_m * CLOUD_TILE_KM) : 0;
+    double run = per_m / fmax(key.y, 0.1);
+    double rise_m = clouds.base_m + 0.2 * clouds.unit_m - origin_m.y;
+    set_vec4(programs, "u_cloud_place", fmod(origin_m.x * per_m + key.x * run * rise_m, 1),
+             fmod(origin_m.z * per_m + key.z * run * rise_m, 1), key.x * run, key.z * run);
+    // A low sun shines in under the layer.
+    set_vec2(programs, "u_cloud_shadow", per_m, per_m > 0 ? 0.8 * ramp(0.1, 0.3, key.y) : 0);
+}

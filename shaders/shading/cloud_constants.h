@@ -1,0 +1,6 @@
+// The layer of cumulus. Both the shaders and the C code include this.
+
+// The period of its weather, its base over the valleys, and its depth.
+#define CLOUD_TILE_KM 85.0
+#define CLOUD_BASE_KM 2.0
+#define CLOUD_DEPTH_KM 1.3
