@@ -8,9 +8,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool abandon(output *out, scarp_error *error) {
+static bool fail_write(const output *out, scarp_error *error) {
     fail(error, SCARP_IO_FAILED, "%s: cannot write: %s", out->path,
          strerror(out->failure ? out->failure : errno));
+    return false;
+}
+
+static bool abandon(output *out, scarp_error *error) {
+    fail_write(out, error);
     atomic_file_end(&out->draft, SCARP_IO_FAILED, NULL);
     *out = (output){0};
     return false;
@@ -55,6 +60,10 @@ bool output_check(output *out) {
     return !out->failure;
 }
 
+bool output_require(output *out, scarp_error *error) {
+    return output_check(out) || fail_write(out, error);
+}
+
 bool output_close(output *out, scarp_error *error) {
     if (!out->file) {
         return true;
@@ -66,4 +75,11 @@ bool output_close(output *out, scarp_error *error) {
     written = !out->draft.target || atomic_file_end(&out->draft, SCARP_OK, error) == SCARP_OK;
     *out = (output){0};
     return written;
+}
+
+bool output_end(output *out, bool is_whole, scarp_error *error) {
+    if (!is_whole) {
+        out->failure = ECANCELED;
+    }
+    return output_close(out, is_whole ? error : NULL) && is_whole;
 }

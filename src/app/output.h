@@ -24,5 +24,11 @@ bool output_open_log(output *out, const char *path, scarp_error *error);
 /// Whether all writes so far have worked. Calling it right after them keeps the cause of a failure.
 bool output_check(output *out);
 
+/// The same, with an error that gives the cause.
+bool output_require(output *out, scarp_error *error);
+
 /// Gives the file its name, unless a write has failed.
 bool output_close(output *out, scarp_error *error);
+
+/// Closes the file if `is_whole`, and otherwise drops it and returns false.
+bool output_end(output *out, bool is_whole, scarp_error *error);

@@ -1,15 +1,41 @@
 // Writes pictures and depth maps to files.
 #pragma once
 
-#include <scarp/base.h>
+#include "app/output.h"
+#include "dataset/export/geotiff_writer.h"
 
-/// Fails if drawing and saving a picture of this size would take more memory than there is.
+/// Whole rows of a picture, as RGB bytes with the top row first.
+typedef struct picture_strip {
+    uint8_t *rgb;
+    int width_px, top_px, height_px;
+} picture_strip;
+
+typedef struct picture_file {
+    const struct picture_format *format;
+    output out;
+    void *encoder;
+    geotiff_writer tiff;
+} picture_file;
+
+/// Fails if drawing and saving a picture of this size in one piece would take too much memory.
 bool picture_fits_memory(int width_px, int height_px, scarp_error *error);
 
-/// Writes the bound framebuffer as a PNG that is `shrink` times smaller each way.
-bool picture_save_frame(const char *path, int width_px, int height_px, int shrink,
-                        scarp_error *error);
+/// Whether the name ends as a PNG's, a JPEG's or a TIFF's does. One with no extension is a PNG.
+bool picture_has_format(const char *path);
 
-/// Writes a one-channel PFM. `values` has its bottom row first, as the format does.
-bool picture_write_pfm(const char *path, const float *values, int width_px, int height_px,
-                       scarp_error *error);
+/// `place` may be NULL, and only a TIFF keeps it. Close the file also if this fails.
+bool picture_open(picture_file *file, const char *path, int width_px, int height_px,
+                  const georef *place, scarp_error *error);
+
+/// Strips come from the top down.
+bool picture_write(picture_file *file, picture_strip strip, scarp_error *error);
+
+/// Keeps the file only if `is_whole`, and returns whether it did.
+bool picture_close(picture_file *file, bool is_whole, scarp_error *error);
+
+/// Writes the bound framebuffer.
+bool picture_save_frame(const char *path, int width_px, int height_px, scarp_error *error);
+
+/// Starts a one-channel PFM. Floats follow, with the bottom row first.
+bool picture_open_pfm(output *out, const char *path, int width_px, int height_px,
+                      scarp_error *error);

@@ -99,7 +99,8 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
         fail(error, SCARP_BAD_ARGUMENT, "--imagery needs a TERRAIN to lie on");
         return false;
     }
-    if (!picture_fits_memory(opened->view.width_px, opened->view.height_px, error)) {
+    if (!options->in_tiles &&
+        !picture_fits_memory(opened->view.width_px, opened->view.height_px, error)) {
         return false;
     }
     terrain_job job = {opened, options, call, {0}};
@@ -168,8 +169,9 @@ bool scene_draw(scene *world, bool wait, scarp_error *error) {
     scarp_status status =
         wait ? scarp_renderer_load(world->renderer, &world->view, &world->look, error)
              : scarp_renderer_update(world->renderer, &world->view, &world->look, error);
-    int width_px = world->view.width_px;
-    int height_px = world->view.height_px;
+    scarp_rect tile = world->view.tile;
+    int width_px = tile.width_px ? tile.width_px : world->view.width_px;
+    int height_px = tile.height_px ? tile.height_px : world->view.height_px;
     bool resolves = needs_multisampling(world);
     world->multisampled.samples = 4; // Every OpenGL 4.1 driver has this many.
     if (status != SCARP_OK || !target_use(&world->frame, width_px, height_px, error) ||
@@ -183,16 +185,24 @@ bool scene_draw(scene *world, bool wait, scarp_error *error) {
     return true;
 }
 
-bool scene_write_depth(scene *world, const char *path, scarp_error *error) {
+float *scene_read_depth(scene *world) {
     const target *frame = needs_multisampling(world) ? &world->multisampled : &world->frame;
     float *depth_m = calloc((size_t)frame->width_px * (size_t)frame->height_px, sizeof *depth_m);
-    if (!depth_m) {
-        fail(error, SCARP_NO_MEMORY, "%s: out of memory", path);
-        return false;
-    }
     glBindFramebuffer(GL_FRAMEBUFFER, frame->framebuffer);
     scarp_renderer_read_depth(world->renderer, depth_m);
-    bool written = picture_write_pfm(path, depth_m, frame->width_px, frame->height_px, error);
+    return depth_m;
+}
+
+bool scene_write_depth(scene *world, const char *path, scarp_error *error) {
+    const target *frame = &world->frame;
+    float *depth_m = scene_read_depth(world);
+    output out = {0};
+    bool opened = depth_m ? picture_open_pfm(&out, path, frame->width_px, frame->height_px, error)
+                          : fail(error, SCARP_NO_MEMORY, "%s: out of memory", path) == SCARP_OK;
+    if (opened) {
+        fwrite(depth_m, sizeof *depth_m, (size_t)frame->width_px * (size_t)frame->height_px,
+               out.file);
+    }
     free(depth_m);
-    return written;
+    return output_end(&out, opened, error);
 }

@@ -11,6 +11,7 @@
 typedef struct scene_options {
     reading_options reading;
     drawing_options drawing;
+    bool in_tiles; ///< The view will be drawn a tile at a time, so it need not fit in memory.
 } scene_options;
 
 /// The option groups of a command whose settings hold a `scene_options scene`.
@@ -46,6 +47,9 @@ scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *lo
 
 /// Draws the view into `frame`, and leaves that bound. With `wait` the view is fully loaded first.
 bool scene_draw(scene *world, bool wait, scarp_error *error);
+
+/// The last frame's depth, bottom row first. The caller frees it; NULL if there is no memory.
+float *scene_read_depth(scene *world);
 
 /// Writes the depth of the last frame as a PFM.
 bool scene_write_depth(scene *world, const char *path, scarp_error *error);

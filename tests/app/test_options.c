@@ -105,7 +105,7 @@ static void a_mistake_gets_one_line_and_the_right_exit_status(void **state) {
     } cases[] = {
         {"bench", 2, "fly"},
         {"render", 2, "-o OUT.png is missing"},
-        {"render -o a.jpg", 2, ".png"},
+        {"render -o a.gif", 2, ".png"},
         {"render -o a.png --size 0x5", 2, "--size"},
         {"render -o a.png --time 12:60", 2, "--time"},
         {"render -o a.png --camera 0,0,0,0,91", 2, "pitch"},

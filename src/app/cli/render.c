@@ -1,10 +1,12 @@
-// `scarp render`: one picture, or one for each row of a path.
+// `scarp render`: one picture, or the frames of a path as pictures or as a film.
 #include "app/camera_options.h"
+#include "app/film.h"
 #include "app/overwrite_check.h"
 #include "app/path.h"
-#include "app/picture.h"
+#include "app/tiled_frame.h"
 #include "app/viewpoint.h"
 #include "base/status.h"
+#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,27 +17,47 @@ typedef struct render_settings {
     camera_options camera;
     bool on_foot;
     int supersample;
+    double fps;
 } render_settings;
 
-static bool write_colour(scene *world, int supersample, const char *path, scarp_error *error) {
-    scarp_view asked = world->view;
-    world->view.width_px *= supersample;
-    world->view.height_px *= supersample;
-    world->view.error_px *= supersample;
-    bool drawn = scene_draw(world, true, error);
-    world->view = asked;
-    return drawn && picture_save_frame(path, world->frame.width_px, world->frame.height_px,
-                                       supersample, error);
+typedef struct render_job {
+    const render_settings *settings;
+    scarp_reporter reporter;
+    scene world;
+    film film;
+    picture_file picture; ///< The frame that is being written, unless there is a film.
+} render_job;
+
+static bool is_film(const render_settings *settings) {
+    return path_has_extension(settings->output, "mp4");
 }
 
-static bool write_frame(scene *world, int supersample, const char *colour_path,
-                        const char *depth_path, scarp_error *error) {
-    if (!write_colour(world, supersample, colour_path, error)) {
-        return false;
+static bool write_strip(void *user, picture_strip strip, scarp_error *error) {
+    render_job *job = user;
+    return is_film(job->settings) ? film_write(&job->film, strip, error)
+                                  : picture_write(&job->picture, strip, error);
+}
+
+static bool write_colour(render_job *job, const char *path, scarp_error *error) {
+    const render_settings *settings = job->settings;
+    const scarp_view *view = &job->world.view;
+    tiled_frame_desc frame = {.supersample = settings->supersample,
+                              .take_strip = write_strip,
+                              .user = job,
+                              .reporter = settings->path ? (scarp_reporter){0} : job->reporter};
+    if (is_film(settings)) {
+        return tiled_frame_draw(&job->world, &frame, error);
     }
-    // Depths cannot be averaged across a ridge, so they are drawn at the size asked for.
-    return !depth_path || ((supersample == 1 || scene_draw(world, true, error)) &&
-                           scene_write_depth(world, depth_path, error));
+    bool drawn = picture_open(&job->picture, path, view->width_px, view->height_px, NULL, error) &&
+                 tiled_frame_draw(&job->world, &frame, error);
+    return picture_close(&job->picture, drawn, error);
+}
+
+static bool write_frame(render_job *job, const char *colour_path, const char *depth_path,
+                        scarp_error *error) {
+    return write_colour(job, colour_path, error) &&
+           (!depth_path ||
+            tiled_frame_write_depth(&job->world, job->settings->supersample, depth_path, error));
 }
 
 /// Puts the number before the extension: "out/a.png" becomes "out/a_00007.png".
@@ -53,7 +75,7 @@ static bool check_frame_names(const render_settings *settings, const invocation 
     for (size_t row = 0; row < count && listed; row++) {
         char name[FILENAME_MAX];
         listed =
-            path_list_add(&outputs, numbered(settings->output, row, name)) &&
+            (is_film(settings) || path_list_add(&outputs, numbered(settings->output, row, name))) &&
             (!settings->depth || path_list_add(&outputs, numbered(settings->depth, row, name)));
     }
     if (!listed) {
@@ -64,18 +86,25 @@ static bool check_frame_names(const render_settings *settings, const invocation 
     return safe;
 }
 
-static bool write_path(scene *world, const render_settings *settings, const table *path,
-                       const scarp_reporter *reporter, scarp_error *error) {
+static bool read_path(const render_settings *settings, const invocation *call, table *path,
+                      scarp_error *error) {
+    return table_read(path, settings->path, PATH_COLUMNS, error) &&
+           (settings->fps == 0 || path_interpolate(path, settings->path, settings->fps, error)) &&
+           check_frame_names(settings, call, path->row_count, error);
+}
+
+static bool write_path(render_job *job, const table *path, scarp_error *error) {
+    const render_settings *settings = job->settings;
     for (size_t row = 0; row < path->row_count; row++) {
         char colour[FILENAME_MAX];
         char depth[FILENAME_MAX];
-        world->look.clock_s = path_place_camera(path, row, &world->view.camera);
-        if (!write_frame(world, settings->supersample, numbered(settings->output, row, colour),
-                         settings->depth ? numbered(settings->depth, row, depth) : NULL, error)) {
+        job->world.look.clock_s = path_place_camera(path, row, &job->world.view.camera);
+        if (!write_frame(job, numbered(settings->output, row, colour),
+                         settings->depth ? numbered(settings->depth, row, depth) : NULL, error) ||
+            report_progress(&job->reporter, "drawing frames", (int64_t)row + 1,
+                            (int64_t)path->row_count, error) != SCARP_OK) {
             return false;
         }
-        reporter->progress(reporter->user, "drawing frames",
-                           (double)(row + 1) / (double)path->row_count);
     }
     return true;
 }
@@ -98,7 +127,6 @@ static bool place_camera(scene *world, const render_settings *settings,
 
 static bool check_settings(const render_settings *settings, scarp_error *error) {
     const scarp_view *view = &settings->scene.drawing.view;
-    const char *extension = strrchr(settings->output, '.');
     const camera_options *camera = &settings->camera;
     if (camera_options_have_place(camera) + (settings->path != NULL) + settings->on_foot > 1) {
         fail(error, SCARP_BAD_ARGUMENT,
@@ -109,45 +137,59 @@ static bool check_settings(const render_settings *settings, scarp_error *error) 
     } else if (settings->supersample * SDL_max(view->width_px, view->height_px) > MAX_SIDE_PX) {
         fail(error, SCARP_BAD_ARGUMENT, "--size times --supersample must be at most %d a side",
              MAX_SIDE_PX);
-    } else if (extension && !strchr(extension, '/') && SDL_strcasecmp(extension, ".png") != 0) {
-        fail(error, SCARP_BAD_ARGUMENT, "%s: pictures are PNG, so the name must end in .png",
+    } else if (settings->fps > 0 && !settings->path) {
+        fail(error, SCARP_BAD_ARGUMENT, "--fps needs --path");
+    } else if (is_film(settings) && settings->fps == 0) {
+        fail(error, SCARP_BAD_ARGUMENT, "%s: a film needs --path and --fps", settings->output);
+    } else if (!is_film(settings) && !picture_has_format(settings->output)) {
+        fail(error, SCARP_BAD_ARGUMENT, "%s: the name must end in .png, .jpg, .tif or .mp4",
              settings->output);
     } else {
-        return picture_fits_memory(settings->supersample * view->width_px,
-                                   settings->supersample * view->height_px, error);
+        return true;
     }
     return false;
 }
 
+static bool draw(render_job *job, const invocation *call, const table *path, scarp_error *error) {
+    const render_settings *settings = job->settings;
+    scene_options options = settings->scene;
+    options.in_tiles = true;
+    if (!scene_open(&job->world, &options, call, NULL, error)) {
+        return false;
+    }
+    bool done = place_camera(&job->world, settings, &job->reporter, error) &&
+                (settings->path ? write_path(job, path, error)
+                                : write_frame(job, settings->output, settings->depth, error));
+    scene_close(&job->world);
+    return done;
+}
+
 static bool run(const void *options, const invocation *call, scarp_error *error) {
     const render_settings *settings = options;
+    const scarp_view *view = &settings->scene.drawing.view;
+    render_job job = {.settings = settings, .reporter = call->reporter};
     table path = {0};
-    scene world;
     bool done = camera_options_check(&settings->camera, error) && check_settings(settings, error) &&
-                (!settings->path || (table_read(&path, settings->path, PATH_COLUMNS, error) &&
-                                     check_frame_names(settings, call, path.row_count, error))) &&
-                scene_open(&world, &settings->scene, call, NULL, error);
-    if (done) {
-        done = place_camera(&world, settings, &call->reporter, error) &&
-               (settings->path ? write_path(&world, settings, &path, &call->reporter, error)
-                               : write_frame(&world, settings->supersample, settings->output,
-                                             settings->depth, error));
-        scene_close(&world);
-    }
+                (!settings->path || read_path(settings, call, &path, error)) &&
+                (!is_film(settings) || film_open(&job.film, settings->output, view->width_px,
+                                                 view->height_px, settings->fps, error)) &&
+                draw(&job, call, &path, error);
     table_free(&path);
-    return done;
+    return film_close(&job.film, done, error);
 }
 
 #define FIELD(name) .offset = offsetof(render_settings, name)
 
 static const option_row OPTIONS[] = {
-    {"output", "OUT.png", "The picture", OPTION_OUTPUT, FIELD(output), .letter = 'o',
-     .required = true},
+    {"output", "OUT.png", "The picture, as .png, .jpg or .tif, or the film, as .mp4", OPTION_OUTPUT,
+     FIELD(output), .letter = 'o', .required = true},
     {"depth", "OUT.pfm", "Also writes metres along the view axis, with 0 for sky", OPTION_OUTPUT,
      FIELD(depth)},
     {"on-foot", NULL, "Looks from where the viewer would start", OPTION_FLAG, FIELD(on_foot)},
     {"path", "PATH.csv", "Writes OUT_00000.png and on, one for each row of t,x,y,z,yaw,pitch",
      OPTION_INPUT, FIELD(path)},
+    {"fps", "N", "Takes the path's rows as keyframes, and draws N frames a second", OPTION_NUMBER,
+     FIELD(fps), .min = 0.01, .max = 1000},
     {"supersample", "N", "Averages N by N samples for each pixel", OPTION_INTEGER,
      FIELD(supersample), .preset = "1", .min = 1, .max = 8},
     {0},
@@ -156,7 +198,7 @@ static const option_row OPTIONS[] = {
 const command RENDER_COMMAND = {
     .name = "render",
     .operands = "[TERRAIN]",
-    .summary = "Draws a picture, with no display",
+    .summary = "Draws a picture, a map or a film, with no display",
     .details = "Without a camera it frames the whole terrain.",
     .example = "scarp render canyon.tif --time 18:30 --supersample 2 -o canyon.png",
     .max_operands = ANY_OPERANDS,

@@ -176,7 +176,7 @@ static void draw_overlay(viewer *app) {
 
 /// A screenshot by key that fails is only mentioned: it is no reason to end the walk.
 static bool save_screenshot(viewer *app, const char *path, scarp_error *error) {
-    bool saved = picture_save_frame(path, app->view.width_px, app->view.height_px, 1, error);
+    bool saved = picture_save_frame(path, app->view.width_px, app->view.height_px, error);
     if (!app->wants_screenshot) {
         return saved;
     }

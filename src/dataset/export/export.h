@@ -1,8 +1,7 @@
 // Writes heights in formats that other programs read.
 #pragma once
 
-#include "dataset/raster/terrain_input.h"
-#include "system/atomic_file.h"
+#include "dataset/export/geotiff_writer.h"
 
 typedef struct export_job export_job;
 
@@ -23,6 +22,7 @@ struct export_job {
     atomic_file file;
     scarp_texel chunk;    ///< `begin` may change its size.
     quantization quantum; ///< Of a 16-bit format.
+    geotiff_writer tiff;
     void *state;
     scarp_error write_error; ///< For a library that writes through a callback.
 };

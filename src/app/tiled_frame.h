@@ -1,0 +1,21 @@
+// Draws a scene's view a tile at a time, so that memory does not grow with the picture's area.
+#pragma once
+
+#include "app/picture.h"
+#include "app/scene.h"
+
+typedef struct tiled_frame_desc {
+    int supersample; ///< Samples along each side of a pixel; at least 1.
+    /// Optional. Draws over a tile, whose framebuffer is bound. The scene's view is supersampled
+    /// and has that tile, which may be all of the picture.
+    bool (*draw_over)(void *user, scene *world, scarp_error *error);
+    /// Takes each row of tiles, from the top down, and may change its pixels.
+    bool (*take_strip)(void *user, picture_strip strip, scarp_error *error);
+    void *user;
+    scarp_reporter reporter;
+} tiled_frame_desc;
+
+bool tiled_frame_draw(scene *world, const tiled_frame_desc *desc, scarp_error *error);
+
+/// Writes the view's depth as a PFM. Call it right after `tiled_frame_draw`.
+bool tiled_frame_write_depth(scene *world, int supersample, const char *path, scarp_error *error);
