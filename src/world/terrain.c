@@ -89,7 +89,7 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
         terrain->ground = detail_source(&terrain->fine_detail);
     }
     terrain->source = terrain->ground;
-    terrain->source.user = terrain;
+    terrain->source.original_user = terrain->source.user = terrain;
     terrain->source.fill = fill;
     terrain->source.range = base.range ? range : NULL;
     terrain->source.prefetch = base.prefetch ? prefetch : NULL;

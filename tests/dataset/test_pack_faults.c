@@ -147,13 +147,13 @@ static void a_read_that_failed_is_tried_again(void **state) {
     dup2(working, descriptor);
     uint64_t revision = 0;
     scarp_area area_m;
-    for (int wait = 0; !source->changed(source->user, &revision, &area_m); wait++) {
+    for (int wait = 0; !source->changed_areas(source->user, &revision, &area_m, 1); wait++) {
         assert_true(wait < 2000);
         SDL_Delay(10);
     }
     assert_true(area_m.min.x < 20010 && area_m.max.x > 20010);
     assert_near(texel_at(source, 0, 2001, 77), rough_height_m(2001, 77), 0);
-    assert_false(source->changed(source->user, &revision, &area_m));
+    assert_false(source->changed_areas(source->user, &revision, &area_m, 1));
     close(folder);
     close(working);
     scarp_dataset_close(dataset);

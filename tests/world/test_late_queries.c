@@ -101,6 +101,30 @@ static void edits_far_apart_are_reported_apart(void **state) {
     scarp_terrain_destroy(terrain);
 }
 
+static void fill_through(void *user, int level, scarp_box box, void *texels) {
+    const scarp_source *inner = user;
+    inner->fill(inner->user, level, box, texels);
+}
+
+static void a_copied_source_needs_only_the_callbacks_of_version_0_1_replaced(void **state) {
+    (void)state;
+    plane ground = {.spacing_m = {1, 1}};
+    scarp_source base = plane_source(&ground);
+    scarp_terrain *inner = terrain_on(&base, 0);
+    must_edit(inner, (scarp_brush){.centre_m = {20, 20}, .radius_m = 5, .strength = 3});
+    scarp_source original = *scarp_terrain_source(inner);
+    scarp_source copy = original;
+    copy.user = &original;
+    copy.fill = fill_through;
+    copy.range = NULL;
+    copy.prefetch = NULL;
+    copy.changed = NULL;
+    scarp_terrain *outer = terrain_on(&copy, 0);
+    assert_near(scarp_terrain_height_m(outer, (scarp_vec2){20, 20}), 3, 1e-5);
+    scarp_terrain_destroy(outer);
+    scarp_terrain_destroy(inner);
+}
+
 /// How often the base is filled when 500 scattered places are visited for the second time.
 static int fills_on_return(size_t cache_bytes) {
     late_source late;
@@ -132,6 +156,7 @@ int main(void) {
         cmocka_unit_test(the_walker_stays_on_ground_that_comes_and_sharpens),
         cmocka_unit_test(invented_detail_is_as_ready_as_the_ground_that_it_is_made_from),
         cmocka_unit_test(edits_far_apart_are_reported_apart),
+        cmocka_unit_test(a_copied_source_needs_only_the_callbacks_of_version_0_1_replaced),
         cmocka_unit_test(the_query_cache_holds_as_much_as_it_is_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

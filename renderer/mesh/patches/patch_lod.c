@@ -181,7 +181,7 @@ static patch_split limited_split(patch_lod *lod, int32_t x, int32_t z) {
     int32_t to_x = z & half;
     int32_t to_z = x & half;
     bool is_square = to_x & to_z;
-    to_z = is_square & !((x ^ z) & 2 * half) ? -to_z : to_z;
+    to_z = (is_square & !((x ^ z) & 2 * half)) ? -to_z : to_z;
     if (split.morph > 0 && !(is_square && half == lod->root_half)) {
         float first = patch_lod_split(lod, x + to_x, z + to_z)->morph;
         float second = patch_lod_split(lod, x - to_x, z - to_z)->morph;

@@ -259,7 +259,8 @@ static void fill(void *user, int level, scarp_box box, void *texels) {
 }
 
 /// A disk or a share that fails does so as a whole, so all of the ground is named.
-static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
+static int changed_areas(void *user, uint64_t *revision, scarp_area *areas_m, int capacity) {
+    (void)capacity;
     pack_reader *pack = ((const layer_view *)user)->pack;
     double retry_ms = pack->retry_ms;
     if (retry_ms > 0 && clock_ms() >= retry_ms &&
@@ -268,11 +269,11 @@ static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
     }
     uint64_t newest = pack->revision;
     if (*revision >= newest) {
-        return false;
+        return 0;
     }
     *revision = newest;
-    *area_m = (scarp_area){{-1e15, -1e15}, {1e15, 1e15}};
-    return true;
+    areas_m[0] = (scarp_area){{-1e15, -1e15}, {1e15, 1e15}};
+    return 1;
 }
 
 static void prefetch(void *user, int level, scarp_box box) {
@@ -383,7 +384,8 @@ scarp_source pack_reader_source(pack_reader *pack, pack_layer layer) {
                           .rows = pack->layout.shapes[layer].rows,
                           .range = layer == LAYER_HEIGHTS ? range : NULL,
                           .prefetch = prefetch,
-                          .changed = changed};
+                          .changed_areas = changed_areas,
+                          .original_user = &pack->views[layer]};
 }
 
 scarp_status pack_reader_read(pack_reader *pack, pack_layer layer, scarp_box box, void *texels,
