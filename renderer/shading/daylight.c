@@ -101,7 +101,7 @@ time_of_day daylight_at(const atmosphere *air, const scarp_sky *sky, double reli
     metered += 0.45F * ramp(0.15, 0, day.sun.y) * sky_toward(&day, air, height_m, glare);
     float mood = (1 + 0.15F * ramp(0.45, 0.1, day.sun.y)) *
                  (1 - 0.62F * ramp(0.04, -0.05, day.sun.y)) *
-                 (1 - (0.57F + 0.25F * moonless(&day)) * day.night);
+                 (1 - (0.57F + 0.34F * moonless(&day)) * day.night);
     float gain = 1.25F * mood / rgb_luminance(metered);
     day.exposure *= gain;
     day.ground *= gain;

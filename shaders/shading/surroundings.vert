@@ -64,8 +64,9 @@ void main() {
     vec3 light = ground.rgb * scarp_daylight(position_m, normal, vec2(1.0));
     light += ground.w * (0.03 + 0.3 * pow(1.0 - sine, 5.0)) * scarp_sky_light(vec3(0.0, 1.0, 0.0));
     // Further out it fades into the sky above it, so that there is no line like a sea's horizon.
-    vec2 above = scarp_sky_place(vec3(outward, 0.002).xzy, scarp_dust.zw);
+    vec2 above = scarp_sky_place(vec3(outward, 0.002 - scarp_horizon.x).xzy, scarp_dust.zw);
     float kept = pow(air.clarity.g, 3.0 - 2.5 * ground.w - 2.0 * sine * (1.0 - ground.w));
+    kept *= mix(min(inward * BANDS / 3.0, 1.0), 1.0, 0.5 * ground.w); // A round horizon is not far.
     air.glow = mix(textureLod(u_sky_table, above, 0.0).rgb, air.glow, kept);
     air.clarity *= kept;
     float contrast = 0.6 * (1.0 - ground.w);

@@ -145,7 +145,7 @@ static double read_clock_s(const char **text) {
     int hours = read_digits(text, 2, 24, ':');
     int minutes = isdigit((unsigned char)**text) ? read_digits(text, 2, 59, ':') : 0;
     double seconds = 0;
-    const char *after = read_decimal(*text, &seconds);
+    const char *after = isdigit((unsigned char)**text) ? read_decimal(*text, &seconds) : NULL;
     *text = after ? after : *text;
     double time_s = 3600.0 * hours + 60.0 * minutes + seconds;
     return hours >= 0 && minutes >= 0 && seconds < 61 && time_s <= 86401 ? time_s : NAN;

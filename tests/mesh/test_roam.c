@@ -125,10 +125,13 @@ static float cast(const selected *mesh, vec3 from_m, vec3 direction) {
     float nearest = INFINITY;
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         double p[3][3];
-        for (int corner = 0; corner < 9; corner++) {
-            p[corner / 3][corner % 3] =
-                (double)mesh->vertices[mesh->triangles[i][corner / 3]][corner % 3] -
-                from_m[corner % 3];
+        for (int corner = 0; corner < 3; corner++) {
+            vec3 room_m;
+            const float *at_m = curvature_drawn(&mesh->selection.curve,
+                                                mesh->vertices[mesh->triangles[i][corner]], room_m);
+            for (int axis = 0; axis < 3; axis++) {
+                p[corner][axis] = (double)at_m[axis] - from_m[axis];
+            }
         }
         // The volumes that the ray spans with each edge, and that the corners span together.
         double spans[3];
@@ -157,14 +160,15 @@ static void culling_and_slices_drop_much_and_nothing_that_shows(void **state) {
     uint32_t kept = 0;
     uint32_t all = 0;
     for (int frame = 0; frame < 8; frame++) {
+        own->globe = frame % 2 ? DISTORTED_GLOBE : (scarp_globe){0};
         resident_move(own, above(&ground, 900.0 * frame, 0, 5 + 40.0 * frame, 47.0 * frame), 1, 0);
         const selected *whole = select_with(&with_hidden, own);
         const selected *culled = select_with(&in_slices, own);
         for (int ray = 0; ray < 150; ray++) {
             // Aiming at vertices puts the rays where the triangles are, mostly near the skyline.
             vec3 toward;
-            glm_vec3_copy((float *)whole->vertices[random_bits(&seed) % whole->vertex_count],
-                          toward);
+            curvature_to_drawn(&own->view.curve,
+                               whole->vertices[random_bits(&seed) % whole->vertex_count], toward);
             toward[1] *= 1.001F;
             toward[0] *= 1.0001F;
             if (is_in_view(&own->view, toward)) {

@@ -1,3 +1,4 @@
+#include "base/angles.h"
 #include "shading/daylight.h"
 #include "support/test.h"
 
@@ -84,6 +85,49 @@ static void the_tables_are_finite_from_any_height_at_any_time(void **state) {
     }
 }
 
+static double degrees_between(scarp_vec3 toward, double yaw_deg, double pitch_deg) {
+    return acos(fmin(vec3_dot(toward, axes_of(yaw_deg, pitch_deg).ahead), 1)) / RADIANS_PER_DEGREE;
+}
+
+// By PyEphem, without refraction.
+static void the_sun_and_the_moon_stand_where_the_almanac_says(void **state) {
+    (void)state;
+    const struct {
+        double latitude_deg, longitude_deg, utc_s, sun_deg[2], moon_deg[2], lit;
+    } rows[] = {{39.742476, -105.1786, 1066419030, {194.340, 39.872}, {300.060, 5.142}, 0.572},
+                {-43.595, 170.142, 1799916300, {234.685, -4.482}, {303.258, 21.726}, 0.349},
+                {69.65, 18.96, 1781998200, {10.132, 3.424}, {291.673, -5.318}, 0.406},
+                {0, 0, 165114000, {80.365, -76.240}, {258.277, 68.673}, 0.996},
+                {27.988, 86.925, 2871166500, {125.810, 13.113}, {113.811, -10.158}, 0.049}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        scarp_sky sky = scarp_look_sky(&(scarp_look){.has_place = true,
+                                                     .latitude_deg = rows[i].latitude_deg,
+                                                     .longitude_deg = rows[i].longitude_deg,
+                                                     .north_yaw_deg = 10,
+                                                     .utc_s = rows[i].utc_s});
+        assert_near(degrees_between(sky.sun, rows[i].sun_deg[0] + 10, rows[i].sun_deg[1]), 0, 0.02);
+        assert_near(degrees_between(sky.moon, rows[i].moon_deg[0] + 10, rows[i].moon_deg[1]), 0,
+                    0.1);
+        assert_near(sky.moon_lit, rows[i].lit, 0.02);
+    }
+}
+
+static void a_given_sun_overrides_the_time(void **state) {
+    (void)state;
+    scarp_sky sky =
+        scarp_look_sky(&(scarp_look){.has_place = true, .utc_s = 1e9, .sun = {0, 7, 0}});
+    assert_near(sky.sun.y, 1, 1e-12);
+    assert_true(isnormal(rgb_luminance(daylight_at(&air, &sky, 1000).ground)));
+}
+
+static void a_night_with_no_moon_is_darker_but_not_black(void **state) {
+    (void)state;
+    scarp_sky sky = {.sun = {0, -1, 0}, .moon = {0, -1, 0}};
+    float share = rgb_luminance(daylight_at(&air, &sky, 1000).ground) /
+                  rgb_luminance(day_at(24, 1000).ground);
+    assert_true(share > 0.1 && share < 0.6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sun_rises_in_the_east_and_stands_south_at_noon),
@@ -92,6 +136,9 @@ int main(void) {
         cmocka_unit_test(peaks_keep_the_sun_after_it_has_set_below),
         cmocka_unit_test(exposure_follows_the_day_without_a_jump),
         cmocka_unit_test(the_tables_are_finite_from_any_height_at_any_time),
+        cmocka_unit_test(the_sun_and_the_moon_stand_where_the_almanac_says),
+        cmocka_unit_test(a_given_sun_overrides_the_time),
+        cmocka_unit_test(a_night_with_no_moon_is_darker_but_not_black),
     };
     return cmocka_run_group_tests(tests, fill_air, NULL);
 }

@@ -40,6 +40,17 @@ static void fill(void *user, int level, scarp_box box, void *texels) {
     }
 }
 
+const scarp_globe DISTORTED_GLOBE = {.radius_m = 2e6,
+                                     .terms = {{-0.3, 0.02},
+                                               {0, -0.25},
+                                               {1e-8, -2e-7},
+                                               {4e-7, 3e-8},
+                                               {-2e-8, 1e-7},
+                                               {-2e-13, 1e-13},
+                                               {3e-13, -1e-13},
+                                               {1e-13, 2e-13},
+                                               {-3e-13, -2e-13}}};
+
 scarp_source hills_source(hills *ground) {
     return (scarp_source){.fill = fill,
                           .user = ground,

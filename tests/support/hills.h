@@ -1,6 +1,7 @@
 // A rough terrain with a formula for its height, for testing the renderer against.
 #pragma once
 
+#include <scarp/globe.h>
 #include <scarp/source.h>
 
 typedef struct hills {
@@ -12,6 +13,9 @@ typedef struct hills {
 } hills;
 
 enum { HILLS_PERIOD = 4096 };
+
+/// A small body under a map that is shrunk, sheared and bent by every term.
+extern const scarp_globe DISTORTED_GLOBE;
 
 /// The source keeps the pointer.
 scarp_source hills_source(hills *ground);

@@ -46,7 +46,8 @@ void resident_destroy(resident *self) {
 }
 
 void resident_move(resident *self, scarp_camera camera, double error_px, int pieces) {
-    scarp_view view = {camera, .width_px = 320, .height_px = 180, .error_px = error_px};
+    scarp_view view = {camera, .width_px = 320, .height_px = 180, .error_px = error_px,
+                       .globe = self->globe};
     assert_int_equal(projection_make(&self->view, &view, NULL), SCARP_OK);
     level_needs needs = {&self->view, &self->map, self->size_texels, .wait = true};
     do {

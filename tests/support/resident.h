@@ -17,6 +17,7 @@ typedef struct resident {
     int size_texels;
     resident_allocate *allocate;
     resident_written *written;
+    scarp_globe globe;
 } resident;
 
 resident *resident_create(hills *ground, int size_texels, resident_allocate *allocate,

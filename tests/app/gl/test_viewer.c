@@ -227,6 +227,7 @@ static void a_newer_recording_and_a_start_off_the_terrain_are_refused(void **sta
     settings.start.values[0] = 65;
     assert_null(try_to_open(&error));
     assert_contains(error.message, "spans 0,0 to 64,64");
+    settings.start.count = 0;
     settings.camera.place.given = true;
     assert_null(try_to_open(&error));
     assert_contains(error.message, "not georeferenced");
@@ -373,6 +374,32 @@ static void a_stroke_is_saved_as_it_ends_and_offered_after_a_crash(void **state)
 
 #define viewer_test(test) cmocka_unit_test_setup(test, set_up)
 
+static void a_start_on_a_cliff_holds_until_the_first_move_and_replays_so(void **state) {
+    (void)state;
+    float heights_m[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        heights_m[i] = (float)(2 * (i % SIDE));
+    }
+    write_bytes("flat.r32", heights_m, sizeof heights_m);
+    settings.record = "cliff.csv";
+    viewer *app = open_viewer();
+    app->is_anchored = true; // As by --lat-lon.
+    run_frames(app, 3);
+    assert_near(app->character.player.feet_m.x, 32, 0);
+    tap(SDL_SCANCODE_SPACE);
+    run_frames(app, 3);
+    scarp_vec3 slid_m = app->character.player.feet_m;
+    assert_true(slid_m.x < 31.9);
+    assert_true(viewer_close(app, NULL));
+
+    settings.record = NULL;
+    settings.replay = "cliff.csv";
+    app = open_viewer();
+    run_frames(app, 100);
+    assert_memory_equal(&app->character.player.feet_m, &slid_m, sizeof slid_m);
+    assert_true(viewer_close(app, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         viewer_test(the_mouse_steers_and_a_tap_between_frames_still_jumps),
@@ -390,6 +417,7 @@ int main(void) {
         viewer_test(on_a_full_disk_quitting_takes_asking_twice_and_fails),
         viewer_test(every_panel_draws_and_a_click_on_the_minimap_goes_there),
         viewer_test(a_stroke_is_saved_as_it_ends_and_offered_after_a_crash),
+        viewer_test(a_start_on_a_cliff_holds_until_the_first_move_and_replays_so),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -9,6 +9,7 @@
 
 static shot first;
 static shot second;
+static scarp_globe globe; ///< Of the shot that is being checked.
 
 static scarp_view standing(const hills *ground, double x_m, double z_m, double above_m,
                            double yaw_deg, double pitch_deg) {
@@ -17,10 +18,17 @@ static scarp_view standing(const hills *ground, double x_m, double z_m, double a
             {x_m, hills_surface_m(ground, x_m, z_m) + above_m, z_m}, yaw_deg, pitch_deg, 0, 0}};
 }
 
+/// The height at which the ground is drawn, straight above or below a drawn point.
+static double drawn_ground_m(const shot *taken, const hills *ground, scarp_vec3 at_m) {
+    scarp_vec3 eye_m = taken->camera.eye_m;
+    scarp_vec3 map_m = vec3_step(eye_m, scarp_globe_to_map(&globe, vec3_step(at_m, eye_m, -1)), 1);
+    return hills_surface_m(ground, map_m.x, map_m.z) + at_m.y - map_m.y;
+}
+
 /// How far on screen a point is from the ground straight above or below it; NaN beside the ground.
 static double off_px(const shot *taken, const hills *ground, scarp_vec3 at_m) {
     scarp_vec3 drawn = shot_project(taken, at_m);
-    at_m.y = hills_surface_m(ground, at_m.x, at_m.z);
+    at_m.y = drawn_ground_m(taken, ground, at_m);
     scarp_vec3 truth = shot_project(taken, at_m);
     return hypot(drawn.x - truth.x, drawn.y - truth.y);
 }
@@ -36,7 +44,7 @@ static double pixel_error_px(const shot *taken, const hills *ground, int pixel) 
         if (depth_m > 0 && along_m > depth_m) {
             break;
         }
-        if (at_m.y < hills_surface_m(ground, at_m.x, at_m.z)) {
+        if (at_m.y < drawn_ground_m(taken, ground, at_m)) {
             worst_px = fmax(worst_px, off_px(taken, ground, at_m));
         }
     }
@@ -89,6 +97,20 @@ static void a_long_lens_is_true_to_ground_far_beyond_a_window_around_the_eye(voi
         assert_true(first.depth_m[SHOT_PIXELS / 2] > 60000);
         assert_true_to(&first, &ground, 1);
     }
+    scarp_renderer_destroy(renderer);
+}
+
+// The shaders bend the ground, and the C that must agree with them bends it back.
+static void a_round_world_is_drawn_where_its_globe_says(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 100, .height_m = 1500, .cols = 2000, .rows = 1500};
+    scarp_source source = hills_source(&ground);
+    scarp_renderer *renderer = shot_renderer(&source, 512);
+    globe = DISTORTED_GLOBE;
+    shot_take(&first, renderer, (scarp_view){{{9000, 9000, 9000}, 125, -7, 0, 4}, .globe = globe});
+    assert_true(first.depth_m[SHOT_PIXELS / 2] > 60000);
+    assert_true_to(&first, &ground, 1);
+    globe = (scarp_globe){0};
     scarp_renderer_destroy(renderer);
 }
 
@@ -341,6 +363,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(the_surface_is_within_the_asked_error_of_the_data),
         gl_test(a_long_lens_is_true_to_ground_far_beyond_a_window_around_the_eye),
+        gl_test(a_round_world_is_drawn_where_its_globe_says),
         gl_test(small_steps_across_changes_of_level_move_the_depth_by_little),
         gl_test(depth_is_read_from_a_multisampled_framebuffer_too),
         gl_test(statistics_give_the_geometry_sent_and_the_gpu_time_of_an_earlier_frame),

@@ -1,4 +1,5 @@
 // A game's side of the library: its own meshes, its own GL state, and more than one renderer.
+#include "base/angles.h"
 #include "support/gl.h"
 #include "support/grounds.h"
 #include "support/run.h"
@@ -99,6 +100,15 @@ static void a_wall_meets_the_ground_at_its_foot_from_a_boot_to_the_horizon(void 
             assert_near(second.depth_m[pixel], expected_m, 1e-3 * expected_m);
         }
     }
+    // On a round world, the wall's middle is drawn where the globe says.
+    scarp_vec3 middle_m = {20e3, 0, -60e3};
+    scarp_vec3 drawn_m = scarp_globe_to_drawn(&DISTORTED_GLOBE, middle_m);
+    double yaw_deg = atan2(drawn_m.x, -drawn_m.z) / RADIANS_PER_DEGREE;
+    double pitch_deg = atan2(drawn_m.y, hypot(drawn_m.x, drawn_m.z)) / RADIANS_PER_DEGREE;
+    scarp_view view = {{{0, 5000, 0}, yaw_deg, pitch_deg, 0, 2}, .globe = DISTORTED_GLOBE};
+    shot_take_with(&first, own.renderer, view, &NOON);
+    add_wall(&own, vec3_step(view.camera.eye_m, middle_m, 1), 20);
+    assert_near(second.depth_m[MIDDLE], sqrt(vec3_dot(drawn_m, drawn_m)), 10);
     game_end(&own);
 }
 

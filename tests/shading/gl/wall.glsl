@@ -7,7 +7,7 @@ out vec3 v_at_m;
 
 void main() {
     v_at_m = u_wall_m.xyz + u_wall_m.w * vec3(gl_VertexID % 2 * 2 - 1, gl_VertexID / 2 * 2 - 1, 0);
-    gl_Position = u_to_clip * vec4(v_at_m, 1.0);
+    gl_Position = u_to_clip * vec4(scarp_drawn(v_at_m), 1.0);
 }
 #else
 in vec3 v_at_m;
