@@ -75,14 +75,18 @@ static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_
     return has_gl && world->terrain;
 }
 
-static bool is_on_earth(const scene *world) {
-    return world->dataset && scarp_dataset_describe(world->dataset).body == SCARP_BODY_EARTH;
+static scarp_dataset_info describe(const scene *world) {
+    return world->dataset ? scarp_dataset_describe(world->dataset) : (scarp_dataset_info){0};
 }
 
 static bool check_moment(const scene *world, scarp_error *error) {
-    return world->look.utc_s == 0 || is_on_earth(world) ||
+    scarp_view view = world->view;
+    scarp_look look = world->look;
+    scene_locate(world, &view, &look);
+    return look.utc_s == 0 || look.has_place ||
            fail(error, SCARP_BAD_INPUT,
-                "--when needs a terrain that is georeferenced on Earth; give --time") == SCARP_OK;
+                "--when needs a terrain that has latitudes and longitudes on Earth; give --time") ==
+               SCARP_OK;
 }
 
 bool scene_open(scene *opened, const scene_options *options, const invocation *call,
@@ -135,7 +139,11 @@ void scene_close(scene *opened) {
 }
 
 scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *look) {
-    scarp_location here = {.globe.radius_m = SCARP_EARTH_RADIUS_M};
+    scarp_dataset_info info = describe(world);
+    // A terrain around a pole has a body, but no location.
+    bool is_earthlike = info.body != SCARP_BODY_OTHER;
+    scarp_location here = {
+        .globe = {is_earthlike ? SCARP_EARTH_RADIUS_M : info.body_radius_m, !is_earthlike}};
     scarp_vec2 at_m = {view->camera.eye_m.x, view->camera.eye_m.z};
     bool is_block = world->dataset && look->block_m > 0;
     if (is_block) { // It is seen from far outside.
@@ -145,13 +153,13 @@ scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *lo
     bool is_located = world->dataset && scarp_dataset_locate(world->dataset, at_m, &here);
     bool is_landscape = look->shading == SCARP_SHADING_FULL && look->map == SCARP_MAP_NONE;
     bool is_round = world->curvature == CURVATURE_AUTO
-                        ? is_landscape && (is_located || !world->dataset)
+                        ? is_landscape && (info.body != SCARP_BODY_UNKNOWN || !world->dataset)
                         : world->curvature == CURVATURE_ON;
     view->globe = is_round && !is_block ? here.globe : (scarp_globe){0};
     if (world->is_rescaled) {
         memset(view->globe.terms, 0, sizeof view->globe.terms);
     }
-    look->has_place = is_located && is_on_earth(world);
+    look->has_place = is_located && is_earthlike;
     look->latitude_deg = here.place.latitude_deg;
     look->longitude_deg = here.place.longitude_deg;
     look->north_yaw_deg = here.north_yaw_deg;

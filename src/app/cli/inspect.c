@@ -164,7 +164,7 @@ static bool print_sample(const scarp_dataset *dataset, scarp_vec2 at_m, scarp_er
 
 static bool print_place(const scarp_dataset *dataset, scarp_degrees place, scarp_error *error) {
     scarp_vec2 at_m;
-    if (scarp_dataset_describe(dataset).body == SCARP_BODY_UNKNOWN) {
+    if (!find_centre(dataset, &(scarp_degrees){0})) {
         fail(error, SCARP_BAD_INPUT, "the terrain is not georeferenced; give X,Z in metres");
         return false;
     }
