@@ -1,8 +1,17 @@
 #include "app/overlay/minimap.h"
 
 #include "base/angles.h"
+#include "base/clock.h"
+#include "base/cover_source.h"
 
 #include <SDL_timer.h>
+
+static const colour WATER = 0x4673a0ffU;
+static const colour PAINTED = 0x5a3c28ffU;
+static const colour HOLE = 0x101010ffU;
+
+/// During a stroke, the map is painted again this often.
+static const double EDIT_PAUSE_MS = 500;
 
 colour legend_colour(const scarp_legend *legend, double share) {
     double place = clamp(share, 0, 0.999) * (SCARP_LEGEND_COLOURS - 1);
@@ -25,7 +34,7 @@ static void paint_texel(minimap_job *job, const scarp_legend *legend, int col, i
                    grid->spacing_m.z;
     double light =
         isnan(east + south) ? 0.8 : 0.8 + 0.4 * tanh(east + south); // From the north-west.
-    colour base_colour = 0x4673a0ffU;
+    colour base_colour = WATER;
     if (job->look.no_sea || *here_m > job->look.sea_level_m) {
         base_colour = legend_colour(legend, (*here_m - legend->low) / (legend->high - legend->low));
     } else {
@@ -38,6 +47,31 @@ static void paint_texel(minimap_job *job, const scarp_legend *legend, int col, i
     texel[3] = isnan(*here_m) ? 0 : 255;
 }
 
+static void tint(uint8_t texel[4], colour toward, double share) {
+    for (int i = 0; i < 3; i++) {
+        texel[i] = (uint8_t)(texel[i] + ((int)(toward >> (24 - 8 * i) & 0xff) - texel[i]) * share);
+    }
+}
+
+/// A road covers little of a texel, so any paint at all shows.
+static void paint_cover(minimap_job *job, int row) {
+    const coarse_grid *grid = &job->grid;
+    const scarp_source *control = &job->source->cover->control;
+    scarp_texel first = {llround(grid->area_m.min.x / grid->spacing_m.x),
+                         llround(grid->area_m.min.z / grid->spacing_m.z) + row};
+    control_texel texels[COARSE_GRID_SIDE];
+    control->fill(control->user, ilogb(grid->spacing_m.x / control->spacing_m.x),
+                  (scarp_box){first, {first.x + grid->cols, first.z + 1}}, texels);
+    for (int col = 0; col < grid->cols; col++) {
+        uint8_t *texel = job->rgba[row * COARSE_GRID_SIDE + col];
+        scarp_vec2 at_m = {(double)(first.x + col) * grid->spacing_m.x,
+                           (double)first.z * grid->spacing_m.z};
+        scarp_cover cover = scarp_terrain_cover(job->terrain, at_m);
+        tint(texel, PAINTED, fmin(sqrt(texels[col].painted / 32.0), 1));
+        tint(texel, cover.hole ? HOLE : WATER, cover.hole || !isnan(cover.lake_m));
+    }
+}
+
 static int paint(void *user) {
     minimap_job *job = user;
     coarse_grid_read(&job->grid, job->source, job->centre_m);
@@ -45,6 +79,9 @@ static int paint(void *user) {
     scarp_legend legend = scarp_look_legend(&job->look);
     for (int i = 0; i < COARSE_GRID_SIDE * COARSE_GRID_SIDE; i++) {
         paint_texel(job, &legend, i % COARSE_GRID_SIDE, i / COARSE_GRID_SIDE);
+    }
+    for (int row = 0; row < job->grid.rows; row++) {
+        paint_cover(job, row);
     }
     atomic_store(&job->done, true);
     return 0;
@@ -76,6 +113,14 @@ static bool is_out_of_date(const minimap *map, const scene *world) {
            (!world->dataset && strayed_m > (map->area_m.max.x - map->area_m.min.x) / 4);
 }
 
+/// Whether there were edits since the last call.
+static bool take_edits(minimap *map, const scarp_source *heights) {
+    const scarp_source *control = &heights->cover->control;
+    scarp_area area_m;
+    bool reshaped = heights->changed(heights->user, &map->revisions[0], &area_m);
+    return control->changed(control->user, &map->revisions[1], &area_m) || reshaped;
+}
+
 static void upload_texture(minimap *map) {
     const coarse_grid *grid = &map->job.grid;
     if (!map->texture) {
@@ -97,8 +142,12 @@ static void upload_texture(minimap *map) {
 
 static void refresh(minimap *map, const scene *world, bool may_wait) {
     minimap_job *job = &map->job;
-    if (!map->thread && is_out_of_date(map, world)) {
-        job->source = scarp_terrain_source(world->terrain);
+    const scarp_source *source = scarp_terrain_source(world->terrain);
+    bool is_rested = may_wait || !job->source || clock_ms() > map->began_ms + EDIT_PAUSE_MS;
+    if (!map->thread && ((is_rested && take_edits(map, source)) || is_out_of_date(map, world))) {
+        map->began_ms = clock_ms();
+        job->terrain = world->terrain;
+        job->source = source;
         job->centre_m = (scarp_vec2){world->view.camera.eye_m.x, world->view.camera.eye_m.z};
         job->look = world->look;
         map->thread = may_wait ? NULL : SDL_CreateThread(paint_when_ready, "minimap", job);

@@ -12,6 +12,7 @@ typedef enum minimap_size { MINIMAP_SMALL, MINIMAP_LARGE, MINIMAP_OFF } minimap_
 
 /// What the painting thread works on, so that no frame waits for the source.
 typedef struct minimap_job {
+    scarp_terrain *terrain;
     const scarp_source *source;
     scarp_vec2 centre_m;
     scarp_look look;
@@ -24,9 +25,11 @@ typedef struct minimap_job {
 typedef struct minimap {
     minimap_size size;
     GLuint texture;
-    scarp_area area_m;   ///< What the texture shows.
-    float right, bottom; ///< The share of the texture that `area_m` takes.
-    rect box;            ///< Where it was last drawn; zeros if it was not.
+    scarp_area area_m;     ///< What the texture shows.
+    float right, bottom;   ///< The share of the texture that `area_m` takes.
+    rect box;              ///< Where it was last drawn; zeros if it was not.
+    uint64_t revisions[2]; ///< Of the heights and of the cover, when the last job began.
+    double began_ms;
     SDL_Thread *thread;
     minimap_job job;
 } minimap;

@@ -90,9 +90,12 @@ static void collect_stats(const overlay *self, const overlay_frame *frame, reado
                                 : ", loading");
     add_line(lines, "Uploaded", "%.1f KiB a frame", self->bytes_per_frame / 1024);
     if (frame->brush) {
-        static const char *const KINDS[] = {"raise", "lower", "smooth", "flatten"};
-        add_line(lines, "Brush", "%s, radius %.5g m", KINDS[frame->brush->kind],
-                 round(10 * frame->brush->radius_m) / 10);
+        static const char *const KINDS[] = {BRUSH_NAMES};
+        static const char *const PAINTS[] = {PAINT_NAMES};
+        const scarp_brush *brush = frame->brush;
+        bool paints = brush->kind == SCARP_BRUSH_PAINT || brush->kind == SCARP_BRUSH_ROAD;
+        add_line(lines, "Brush", "%s%s%s, radius %.5g m", KINDS[brush->kind], paints ? ", " : "",
+                 paints ? PAINTS[brush->paint] : "", round(10 * brush->radius_m) / 10);
     }
 }
 
@@ -190,6 +193,21 @@ static bool project_ground(const overlay_frame *frame, scarp_vec2 at_m, float pi
     return depth_m > 0.1 && fabsf(pixel[0]) + fabsf(pixel[1]) < 1e5F;
 }
 
+static void draw_on_ground(canvas *ui, const overlay_frame *frame, const scarp_vec3 *path_m,
+                           int count) {
+    float last[2] = {0};
+    bool has_last = false;
+    for (int i = 0; i < count; i++) {
+        float next[2];
+        bool seen = project_ground(frame, (scarp_vec2){path_m[i].x, path_m[i].z}, next);
+        if (seen && has_last) {
+            canvas_line(ui, last[0], last[1], next[0], next[1], 2 * ui->scale, ACCENT);
+        }
+        memcpy(last, next, sizeof last);
+        has_last = seen;
+    }
+}
+
 static void draw_brush(canvas *ui, const overlay_frame *frame) {
     enum { PIECES = 40 };
     const scarp_brush *brush = frame->brush;
@@ -197,21 +215,13 @@ static void draw_brush(canvas *ui, const overlay_frame *frame) {
     float y = ui->height_px / 2;
     canvas_line(ui, x, y, x, y, 7 * ui->scale, PANEL);
     canvas_line(ui, x, y, x, y, 4 * ui->scale, INK);
-    float last[2] = {0};
-    bool has_last = false;
-    for (int i = 0; frame->brush_aimed && i <= PIECES; i++) {
-        scarp_vec3 out = axes_of(360.0 * i / PIECES, 0).ahead;
-        float next[2];
-        bool seen = project_ground(frame,
-                                   (scarp_vec2){brush->centre_m.x + out.x * brush->radius_m,
-                                                brush->centre_m.z + out.z * brush->radius_m},
-                                   next);
-        if (seen && has_last) {
-            canvas_line(ui, last[0], last[1], next[0], next[1], 2 * ui->scale, ACCENT);
-        }
-        memcpy(last, next, sizeof last);
-        has_last = seen;
+    scarp_vec3 rim_m[PIECES + 1];
+    for (int i = 0; i <= PIECES; i++) {
+        rim_m[i] = vec3_step((scarp_vec3){brush->centre_m.x, 0, brush->centre_m.z},
+                             axes_of(360.0 * i / PIECES, 0).ahead, brush->radius_m);
     }
+    draw_on_ground(ui, frame, rim_m, frame->brush_aimed ? PIECES + 1 : 0);
+    draw_on_ground(ui, frame, frame->road_m, frame->road_count);
 }
 
 static void draw_label(canvas *ui, float x, float y, float align, colour fill, const char *text) {

@@ -6,6 +6,11 @@
 
 enum { OVERLAY_MESSAGE_BYTES = 600 };
 
+/// In the order of `scarp_brush_kind`, and of the renderer's own paints.
+#define BRUSH_NAMES \
+    "raise", "lower", "smooth", "flatten", "paint", "road", "clear", "hole", "lake", "erase"
+#define PAINT_NAMES "gravel", "asphalt", "earth", "sand", "cobbles", "paving", "lawn", "snow"
+
 /// Starts as zeros.
 typedef struct overlay {
     bool hidden, shows_keys, shows_levels;
@@ -29,6 +34,8 @@ typedef struct overlay_frame {
     bool flying, mouse_free;
     const scarp_brush *brush; ///< NULL unless one is in hand.
     bool brush_aimed;
+    const scarp_vec3 *road_m; ///< The path of a road that is not laid yet.
+    int road_count;
     float pixels_per_point;
     const char *notice; ///< Stays on screen, unlike a message. May be NULL.
     key_describer *describe_key;

@@ -22,6 +22,79 @@ editor editor_make(scarp_terrain *terrain, const char *path) {
     return self;
 }
 
+static bool edit(editor *self, scarp_brush brush, scarp_error *error) {
+    return scarp_terrain_edit(self->terrain, &brush, error) == SCARP_OK;
+}
+
+/// Takes the hand's shake and the ground's bumps out of the path first.
+static bool lay_road(editor *self, scarp_error *error) {
+    enum { PASSES = 4 };
+    scarp_vec3 *path_m = self->road_m;
+    for (int pass = 0; pass < PASSES; pass++) {
+        scarp_vec3 before_m = path_m[0];
+        for (int i = 1; i + 1 < self->road_count; i++) {
+            scarp_vec3 bend_m = vec3_step(vec3_step(before_m, path_m[i + 1], 1), path_m[i], -2);
+            before_m = path_m[i];
+            path_m[i] = vec3_step(path_m[i], bend_m, 0.25);
+        }
+    }
+    return edit(self,
+                (scarp_brush){SCARP_BRUSH_ROAD, .radius_m = self->brush.radius_m, .path_m = path_m,
+                              .path_count = self->road_count, .paint = self->brush.paint},
+                error);
+}
+
+/// Levels a rim around the brush and digs a bed within it, so that the water is held on any slope.
+static bool dig_lake(editor *self, scarp_error *error) {
+    scarp_brush lake = self->brush;
+    double depth_m = 0.4 * sqrt(lake.radius_m);
+    scarp_brush rim = {SCARP_BRUSH_FLATTEN, lake.centre_m, 2.2 * lake.radius_m,
+                       .target_m = lake.target_m};
+    scarp_brush bed = {SCARP_BRUSH_LOWER, lake.centre_m, lake.radius_m, .strength = depth_m};
+    lake.target_m -= 0.2 * depth_m;
+    return edit(self, rim, error) && edit(self, bed, error) && edit(self, lake, error);
+}
+
+static bool end_stroke(editor *self, scarp_error *error) {
+    bool done = self->road_count == 0 || lay_road(self, error);
+    scarp_terrain_end_stroke(self->terrain);
+    self->stroking = false;
+    self->road_count = 0;
+    return done;
+}
+
+/// Heights change for as long as the button is held. Cover is laid as the brush moves, and a hole
+/// or a lake once for each click, as it would move the ground that the crosshair is on.
+static bool continue_stroke(editor *self, scarp_vec3 at_m, double dt_s, scarp_error *error) {
+    scarp_brush *brush = &self->brush;
+    bool begins = !self->stroking;
+    self->stroking = true;
+    brush->target_m = begins ? at_m.y : brush->target_m;
+    if (brush->kind <= SCARP_BRUSH_FLATTEN) {
+        bool shifts = brush->kind == SCARP_BRUSH_RAISE || brush->kind == SCARP_BRUSH_LOWER;
+        brush->strength = shifts ? 0.25 * brush->radius_m * dt_s : -expm1(-4 * dt_s);
+        return edit(self, *brush, error);
+    }
+    brush->strength = 1;
+    scarp_vec3 step_m[] = {begins ? at_m : (scarp_vec3){self->last_dab_m.x, 0, self->last_dab_m.z},
+                           at_m};
+    bool is_single = brush->kind == SCARP_BRUSH_HOLE || brush->kind == SCARP_BRUSH_LAKE;
+    double least_m = brush->radius_m * (brush->kind == SCARP_BRUSH_ROAD ? 1 : 0.25);
+    if (!begins && (is_single || hypot(at_m.x - step_m[0].x, at_m.z - step_m[0].z) < least_m)) {
+        return true;
+    }
+    self->last_dab_m = brush->centre_m;
+    if (brush->kind == SCARP_BRUSH_ROAD) {
+        self->road_count += self->road_count < ROAD_POINT_LIMIT;
+        self->road_m[self->road_count - 1] = at_m;
+        return true;
+    }
+    scarp_brush moved = *brush;
+    moved.path_m = step_m;
+    moved.path_count = begins ? 1 : 2;
+    return brush->kind == SCARP_BRUSH_LAKE ? dig_lake(self, error) : edit(self, moved, error);
+}
+
 bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt_s,
                    scarp_error *error) {
     self->unsaved_s = scarp_terrain_has_unsaved_edits(self->terrain) ? self->unsaved_s + dt_s : 0;
@@ -31,22 +104,11 @@ bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt
     scarp_hit hit = {0};
     self->aimed = self->active && scarp_terrain_pick(self->terrain, &view->globe,
                                                      view->camera.eye_m, ahead, REACH_M, &hit);
+    self->brush.centre_m = (scarp_vec2){hit.at_m.x, hit.at_m.z};
     if (self->stroking && !(pressed && self->active)) {
-        scarp_terrain_end_stroke(self->terrain);
-        self->stroking = false;
+        return end_stroke(self, error);
     }
-    scarp_brush *brush = &self->brush;
-    brush->centre_m = (scarp_vec2){hit.at_m.x, hit.at_m.z};
-    if (!self->aimed || !pressed || dt_s <= 0) {
-        return true;
-    }
-    if (!self->stroking) {
-        brush->target_m = hit.at_m.y;
-        self->stroking = true;
-    }
-    bool shifts = brush->kind == SCARP_BRUSH_RAISE || brush->kind == SCARP_BRUSH_LOWER;
-    brush->strength = shifts ? 0.25 * brush->radius_m * dt_s : -expm1(-4 * dt_s);
-    return scarp_terrain_edit(self->terrain, brush, error) == SCARP_OK;
+    return !self->aimed || !pressed || dt_s <= 0 || continue_stroke(self, hit.at_m, dt_s, error);
 }
 
 bool editor_is_due_to_save(const editor *self) {

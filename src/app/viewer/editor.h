@@ -1,8 +1,11 @@
-// The brush that reshapes the ground under the crosshair, and the keeping of what it made.
+// The brush that reshapes or paints the ground under the crosshair, and the keeping of what it
+// made.
 #pragma once
 
 #include "app/scene.h"
 #include "system/folders.h"
+
+enum { ROAD_POINT_LIMIT = 512 };
 
 typedef struct editor {
     scarp_terrain *terrain;
@@ -12,6 +15,10 @@ typedef struct editor {
     scarp_brush brush;
     bool aimed; ///< The crosshair is on the ground, at `brush.centre_m`.
     bool stroking;
+    scarp_vec2 last_dab_m;
+    /// Where the crosshair has been during a road's stroke. The road is laid when that ends.
+    scarp_vec3 road_m[ROAD_POINT_LIMIT];
+    int road_count;
     double unsaved_s; ///< How long there have been unsaved edits.
     double rest_s;    ///< How long until it may save again without being asked.
 } editor;

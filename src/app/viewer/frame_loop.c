@@ -163,6 +163,8 @@ static void draw_overlay(viewer *app) {
             .flying = app->input.next.controls.fly,
             .brush = app->editor.active ? &app->editor.brush : NULL,
             .brush_aimed = app->editor.aimed,
+            .road_m = app->editor.road_m,
+            .road_count = app->editor.road_count,
             .mouse_free = !app->input.mouse_captured && !app->settings->replay,
             .pixels_per_point = app->pixels_per_point,
             .describe_key = keys_describe,

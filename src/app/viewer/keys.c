@@ -105,11 +105,15 @@ static bool may_edit(viewer *app) {
 static void next_brush(viewer *app) {
     if (may_edit(app)) {
         editor *editing = &app->editor;
-        int choice = CYCLE(app, "Brush", editing->active ? editing->brush.kind + 1 : 0, "off",
-                           "raise", "lower", "smooth", "flatten");
+        int choice =
+            CYCLE(app, "Brush", editing->active ? editing->brush.kind + 1 : 0, "off", BRUSH_NAMES);
         editing->active = choice > 0;
         editing->brush.kind = (scarp_brush_kind)(choice > 0 ? choice - 1 : 0);
     }
+}
+
+static void next_paint(viewer *app) {
+    app->editor.brush.paint = CYCLE(app, "Paint", app->editor.brush.paint, PAINT_NAMES);
 }
 
 static void next_shading(viewer *app) {
@@ -190,7 +194,7 @@ static const struct binding {
     {"Sea level", .keys = {KEY(COMMA), KEY(PERIOD)}, {lower_sea, raise_sea}},
     {"Exaggeration", .keys = {KEY(MINUS), KEY(EQUALS)}, {stretch_less, stretch_more}},
     {.text = "Edit"},
-    {"Brush; click to apply", .keys = {KEY(B)}, {next_brush}},
+    {"Brush, paint; click to apply", .keys = {KEY(B), KEY(J)}, {next_brush, next_paint}},
     {"Brush size", .label = "Wheel"},
     {"Undo, redo", .label = "Ctrl+Z  Ctrl+Y"},
     {"Save, recover", .label = "Ctrl+S  Ctrl+R"},

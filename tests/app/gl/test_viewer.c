@@ -257,6 +257,47 @@ static void edits_undo_and_are_saved_on_quitting_and_come_back(void **state) {
     assert_true(viewer_close(app, NULL));
 }
 
+static void a_dragged_road_and_a_lake_are_one_stroke_each_and_show_on_the_minimap(void **state) {
+    (void)state;
+    settings.scene.drawing.edits_path = "road.edits";
+    settings.scene.drawing.view.width_px = 480;
+    settings.scene.drawing.view.height_px = 270;
+    viewer *app = open_viewer();
+    scarp_terrain *terrain = app->world.terrain;
+    tap(SDL_SCANCODE_TAB);
+    tap(SDL_SCANCODE_J);
+    for (int i = 0; i <= SCARP_BRUSH_ROAD; i++) {
+        tap(SDL_SCANCODE_B);
+    }
+    move_mouse(0, 100);
+    SDL_PushEvent(&(SDL_Event){.button = {.type = SDL_MOUSEBUTTONDOWN, .button = SDL_BUTTON_LEFT}});
+    run_frames(app, 1);
+    scarp_vec2 from_m = app->editor.brush.centre_m;
+    move_mouse(900, 0);
+    run_frames(app, 1);
+    scarp_vec2 to_m = app->editor.brush.centre_m;
+    scarp_vec2 middle_m = {(from_m.x + to_m.x) / 2, (from_m.z + to_m.z) / 2};
+    const uint8_t *shown =
+        app->overlay.map.job.rgba[lround(middle_m.z) * COARSE_GRID_SIDE + lround(middle_m.x)];
+    int unpainted = shown[1];
+    SDL_PushEvent(&(SDL_Event){.button = {.type = SDL_MOUSEBUTTONUP, .button = SDL_BUTTON_LEFT}});
+    run_frames(app, 1);
+    assert_int_equal(scarp_terrain_cover(terrain, middle_m).paint, 1);
+    assert_int_not_equal(shown[1], unpainted);
+    for (int i = SCARP_BRUSH_ROAD; i < SCARP_BRUSH_LAKE; i++) {
+        tap(SDL_SCANCODE_B);
+    }
+    click(0, 0);
+    run_frames(app, 2);
+    assert_true(scarp_terrain_cover(terrain, to_m).lake_m > scarp_terrain_height_m(terrain, to_m));
+    shortcut(SDLK_z);
+    shortcut(SDLK_z);
+    run_frames(app, 1);
+    assert_int_equal(shown[1], unpainted);
+    assert_false(scarp_terrain_undo(terrain));
+    assert_true(viewer_close(app, NULL));
+}
+
 static void edits_with_no_usable_file_go_to_a_new_one_that_is_named(void **state) {
     (void)state;
     write_text("scarp-001.edits", "someone else's");
@@ -412,6 +453,7 @@ int main(void) {
         viewer_test(a_start_in_degrees_lands_on_the_sample_that_gdal_names),
 #endif
         viewer_test(edits_undo_and_are_saved_on_quitting_and_come_back),
+        viewer_test(a_dragged_road_and_a_lake_are_one_stroke_each_and_show_on_the_minimap),
         viewer_test(edits_with_no_usable_file_go_to_a_new_one_that_is_named),
         viewer_test(edits_that_another_viewer_saved_meanwhile_are_not_overwritten),
         viewer_test(on_a_full_disk_quitting_takes_asking_twice_and_fails),
