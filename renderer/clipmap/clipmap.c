@@ -162,14 +162,6 @@ scarp_status clipmap_follow(clipmap *map, bool wait, scarp_error *error) {
     return SCARP_OK;
 }
 
-static size_t piece_bytes(const piece *filled) {
-    int64_t texels = 0;
-    for (int i = 0; i < filled->wrapped.count; i++) {
-        texels += box_area(filled->wrapped.regions[i].world);
-    }
-    return (size_t)texels * TEXEL_BYTES;
-}
-
 size_t clipmap_collect(clipmap *map, size_t budget_bytes) {
     int number = 0;
     for (scarp_box box; stream_workers_take_improved(map->workers, &number, &box);) {
@@ -178,7 +170,7 @@ size_t clipmap_collect(clipmap *map, size_t budget_bytes) {
     size_t sent_bytes = 0;
     for (;;) {
         const piece *filled = stream_workers_peek(map->workers);
-        if (!filled || piece_bytes(filled) > budget_bytes - sent_bytes) {
+        if (!filled || piece_bytes(&filled->wrapped) > budget_bytes - sent_bytes) {
             return sent_bytes;
         }
         int index = filled->level - map->source.finest_level;

@@ -56,6 +56,8 @@ typedef struct job {
     int64_t distance_texels; ///< From the middle of its window.
     double since_ms;         ///< When it was submitted, or its fill began.
     piece output;
+    void *buffer; ///< Of the pool, from the start of its fill.
+    void *lent;   ///< Filled in place of the buffer, if there is any.
 } job;
 
 typedef struct hint {
@@ -117,9 +119,16 @@ static bool is_unanswered(const job *each) {
 }
 
 static void free_buffer(stream_workers *self, job *done) {
-    if (done->output.texels) {
-        self->free_buffers[self->free_buffer_count++] = done->output.texels;
-        done->output.texels = NULL;
+    if (done->buffer) {
+        self->free_buffers[self->free_buffer_count++] = done->buffer;
+        done->buffer = NULL;
+    }
+}
+
+static void return_lent(const stream_workers *self, job *done) {
+    if (done->lent) {
+        self->desc.lender.release(self->desc.lender.user, done->lent);
+        done->lent = NULL;
     }
 }
 
@@ -204,7 +213,8 @@ static bool fill_next(stream_workers *self) {
     }
     next->state = JOB_FILLING;
     next->since_ms = now_ms;
-    next->output.texels = self->free_buffers[--self->free_buffer_count];
+    next->buffer = self->free_buffers[--self->free_buffer_count];
+    next->output.texels = next->lent ? next->lent : next->buffer;
     wake_filler(self);
     SDL_UnlockMutex(self->lock);
     // The source may have evicted the ground while the job was queued.
@@ -303,12 +313,12 @@ static void work(void *user, int index) {
 
 stream_workers *stream_workers_create(const stream_desc *desc, scarp_error *error) {
     stream_workers *self = calloc(1, sizeof *self);
-    size_t piece_bytes = (size_t)desc->piece_texels * TEXEL_BYTES;
+    size_t buffer_bytes = (size_t)desc->piece_texels * TEXEL_BYTES;
     if (self) {
         self->source = *desc->source;
         self->desc = *desc;
         self->end = self->jobs;
-        self->buffers = malloc(piece_bytes * BUFFER_COUNT);
+        self->buffers = malloc(buffer_bytes * BUFFER_COUNT);
         self->lock = SDL_CreateMutex();
         self->has_news = SDL_CreateCond();
         self->pool = thread_pool_create(
@@ -320,7 +330,7 @@ stream_workers *stream_workers_create(const stream_desc *desc, scarp_error *erro
         return NULL;
     }
     for (size_t i = 0; i < BUFFER_COUNT; i++) {
-        self->free_buffers[self->free_buffer_count++] = self->buffers + i * piece_bytes;
+        self->free_buffers[self->free_buffer_count++] = self->buffers + i * buffer_bytes;
     }
     return self;
 }
@@ -344,6 +354,14 @@ void stream_workers_destroy(stream_workers *self) {
     SDL_DestroyMutex(self->lock);
     free(self->buffers);
     free(self);
+}
+
+size_t piece_bytes(const scarp_regions *wrapped) {
+    int64_t texels = 0;
+    for (int i = 0; i < wrapped->count; i++) {
+        texels += box_area(wrapped->regions[i].world);
+    }
+    return (size_t)texels * TEXEL_BYTES;
 }
 
 static int64_t distance_from_middle(scarp_box window, scarp_box box) {
@@ -370,6 +388,10 @@ bool stream_workers_submit(stream_workers *self, int level, const scarp_bounds *
                       .since_ms = clock_ms(),
                       .output = {.level = level, .wrapped = scarp_bounds_wrap(bounds, box)}};
         self->end += slot == self->end;
+        const piece_lender *lender = &self->desc.lender;
+        if (lender->acquire) {
+            slot->lent = lender->acquire(lender->user, piece_bytes(&slot->output.wrapped));
+        }
     }
     SDL_UnlockMutex(self->lock);
     return fits;
@@ -413,6 +435,7 @@ int stream_workers_cancel(stream_workers *self, int level) {
         if (!is_among(each, ~JOB_FILLING, level_bit(level))) {
             continue;
         }
+        return_lent(self, each);
         if (is_unanswered(each)) {
             free_buffer(self, each);
             each->state = JOB_DROPPED;
@@ -492,6 +515,7 @@ void stream_workers_release(stream_workers *self, const piece *done) {
         own++;
     }
     free_buffer(self, own);
+    return_lent(self, own);
     if (own->request.ready_level > own->request.level) {
         keep_stand_in(self, own);
     } else {

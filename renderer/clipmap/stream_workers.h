@@ -20,12 +20,23 @@ typedef struct piece {
 
 typedef struct stream_workers stream_workers;
 
+/// Lends memory that can be uploaded with no copy, in place of a buffer of the pool. It is never
+/// called on a worker. `acquire` may return NULL.
+typedef struct piece_lender {
+    void *(*acquire)(void *user, size_t bytes);
+    void (*release)(void *user, const void *memory);
+    void *user;
+} piece_lender;
+
+size_t piece_bytes(const scarp_regions *wrapped);
+
 typedef struct stream_desc {
     const scarp_source *source;
     bool are_heights;
     int thread_count;     ///< How many may compute at once. Blocked fills do not count.
     int64_t piece_texels; ///< No piece may have more.
     int coarsest_level;   ///< That a stand-in may come from. A clipmap sets it itself.
+    piece_lender lender;  ///< Optional.
 } stream_desc;
 
 stream_workers *stream_workers_create(const stream_desc *desc, scarp_error *error);

@@ -34,10 +34,19 @@ static void read_level(void *user, int index, void *texels) {
     uploader_begin(self->uploads);
 }
 
+static void *acquire(void *uploads, size_t bytes) {
+    return uploader_acquire(uploads, bytes);
+}
+
+static void release(void *uploads, const void *memory) {
+    uploader_release(uploads, memory);
+}
+
 scarp_status layer_init(layer *self, const scarp_source *source, const scarp_renderer_desc *desc,
                         scarp_error *error) {
     stream_desc stream = {source, self->mesh != NULL, desc->worker_count,
-                          .piece_texels = (int64_t)(desc->upload_budget_bytes / TEXEL_BYTES)};
+                          .piece_texels = (int64_t)(desc->upload_budget_bytes / TEXEL_BYTES),
+                          .lender = {acquire, release, self->uploads}};
     return clipmap_init(&self->map, stream,
                         (clipmap_sink){allocate, write_region, read_level, self}, error);
 }

@@ -55,7 +55,9 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, sc
     self->size_texels = full.size_texels;
     self->budget_bytes = full.upload_budget_bytes;
     self->has_imagery = desc->imagery != NULL;
-    self->uploads = uploader_create(full.upload_method, full.upload_budget_bytes, error);
+    self->uploads = uploader_create(&(uploader_desc){full.upload_method, full.upload_budget_bytes,
+                                                     full.make_current, full.upload_context},
+                                    error);
     if (!self->uploads) {
         return SCARP_UNSUPPORTED;
     }

@@ -189,7 +189,7 @@ static bool start_staging(uploader *up, const uploader_desc *desc, scarp_error *
     return true;
 }
 
-uploader *uploader_create_from(const uploader_desc *desc, scarp_error *error) {
+uploader *uploader_create(const uploader_desc *desc, scarp_error *error) {
     if (check_method(desc, error) != SCARP_OK) {
         return NULL;
     }

@@ -15,14 +15,8 @@ typedef struct uploader_desc {
 } uploader_desc;
 
 /// Fails with SCARP_UNSUPPORTED if the driver lacks the method.
-uploader *uploader_create_from(const uploader_desc *desc, scarp_error *error);
+uploader *uploader_create(const uploader_desc *desc, scarp_error *error);
 void uploader_destroy(uploader *up);
-
-static inline uploader *uploader_create(scarp_upload_method method, size_t frame_bytes,
-                                        scarp_error *error) {
-    return uploader_create_from(&(uploader_desc){.method = method, .frame_bytes = frame_bytes},
-                                error);
-}
 
 /// As `wrap_textures_create`, but on failure it leaves zeros.
 scarp_status uploader_add_textures(uploader *up, wrap_texture *textures, int count,

@@ -28,7 +28,7 @@ bool surveyor_init(surveyor *self, const scarp_source *heights) {
     *self = (surveyor){.is_due = true};
     self->box = survey_box(heights, &self->level);
     self->workers = stream_workers_create(
-        &(stream_desc){heights, true, 1, box_area(self->box), self->level}, NULL);
+        &(stream_desc){heights, true, 1, box_area(self->box), .coarsest_level = self->level}, NULL);
     return self->workers != NULL;
 }
 

@@ -23,8 +23,7 @@ static canvas *canvas_open(scarp_upload_method method, texel_format format) {
     canvas *c = calloc(1, sizeof *c);
     assert_non_null(c);
     assert_true(method != SCARP_UPLOAD_THREAD || context_open_shared(&c->upload_gl, NULL));
-    c->up = uploader_create_from(&(uploader_desc){method, 0, context_make_current, &c->upload_gl},
-                                 NULL);
+    c->up = uploader_create(&(uploader_desc){method, 0, context_make_current, &c->upload_gl}, NULL);
     assert_non_null(c->up);
     assert_int_equal(uploader_add_texture(c->up, &c->texture, SIDE, format, NULL), SCARP_OK);
     return c;
@@ -171,10 +170,10 @@ static void the_thread_needs_a_context_that_works(void **state) {
     (void)state;
     scarp_error error;
     uploader_desc desc = {.method = SCARP_UPLOAD_THREAD};
-    assert_null(uploader_create_from(&desc, &error));
+    assert_null(uploader_create(&desc, &error));
     assert_int_equal(error.status, SCARP_BAD_ARGUMENT);
     desc.make_current = refuse_context;
-    assert_null(uploader_create_from(&desc, &error));
+    assert_null(uploader_create(&desc, &error));
     assert_int_equal(error.status, SCARP_UNSUPPORTED);
 }
 
@@ -242,7 +241,7 @@ static void the_ring_overwrites_nothing_that_a_slow_driver_has_yet_to_read(void 
     (void)state;
     if (!driver_has(SCARP_UPLOAD_RING)) {
         scarp_error error;
-        assert_null(uploader_create(SCARP_UPLOAD_RING, 0, &error));
+        assert_null(uploader_create(&(uploader_desc){.method = SCARP_UPLOAD_RING}, &error));
         assert_int_equal(error.status, SCARP_UNSUPPORTED);
         return;
     }
@@ -274,7 +273,7 @@ static void the_ring_overwrites_nothing_that_a_slow_driver_has_yet_to_read(void 
 
 static void bad_arguments_are_refused_and_write_nothing(void **state) {
     (void)state;
-    assert_null(uploader_create((scarp_upload_method)99, 0, NULL));
+    assert_null(uploader_create(&(uploader_desc){.method = (scarp_upload_method)99}, NULL));
     canvas *c = canvas_open(SCARP_UPLOAD_FULL, TEXEL_RG8);
     wrap_texture none;
     assert_int_equal(uploader_add_texture(c->up, &none, 0, TEXEL_R16, NULL), SCARP_BAD_ARGUMENT);

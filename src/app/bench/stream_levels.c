@@ -203,10 +203,9 @@ static scarp_status make_textures(stream_levels *levels, int in_flight, scarp_er
     if (config->method == SCARP_UPLOAD_THREAD && !context_open_shared(&levels->upload_gl, error)) {
         return error->status;
     }
-    levels->up =
-        uploader_create_from(&(uploader_desc){config->method, segment_bytes(config, in_flight),
-                                              context_make_current, &levels->upload_gl},
-                             error);
+    levels->up = uploader_create(&(uploader_desc){config->method, segment_bytes(config, in_flight),
+                                                  context_make_current, &levels->upload_gl},
+                                 error);
     if (!levels->up) {
         return error->status;
     }

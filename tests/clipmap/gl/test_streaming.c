@@ -6,6 +6,7 @@
 
 #include <SDL.h>
 #include <stdatomic.h>
+#include <string.h>
 
 enum { SIZE = 64, WIDTH_PX = 64, HEIGHT_PX = 36, PATIENCE_FRAMES = 20000 };
 
@@ -49,8 +50,13 @@ static scarp_level_info level_at(const scarp_renderer *renderer, int index) {
 
 static void wander(hills ground, scarp_upload_method method, double start_m, uint64_t seed) {
     scarp_source source = hills_source(&ground);
-    scarp_renderer *renderer = create(
-        &source, (scarp_renderer_desc){.upload_method = method, .upload_budget_bytes = 9000});
+    context upload_gl = {0};
+    assert_true(method != SCARP_UPLOAD_THREAD || context_open_shared(&upload_gl, NULL));
+    scarp_renderer *renderer =
+        create(&source, (scarp_renderer_desc){.upload_method = method,
+                                              .upload_budget_bytes = 9000,
+                                              .upload_context = &upload_gl,
+                                              .make_current = context_make_current});
     scarp_vec2 at_m = {start_m, start_m};
     for (int frame = 1; frame <= 300; frame++) {
         double reach_m = frame % 37 ? 90 : 9000;
@@ -67,6 +73,7 @@ static void wander(hills ground, scarp_upload_method method, double start_m, uin
         }
     }
     scarp_renderer_destroy(renderer);
+    context_close(&upload_gl);
 }
 
 static void every_texel_is_right_after_random_walks_and_jumps(void **state) {
@@ -77,6 +84,45 @@ static void every_texel_is_right_after_random_walks_and_jumps(void **state) {
     wander(endless, SCARP_UPLOAD_ORPHAN, -1e10, 2);
     wander(finite, SCARP_UPLOAD_FULL, 8000, 3);
     wander(finite, GLAD_GL_ARB_buffer_storage ? SCARP_UPLOAD_RING : SCARP_UPLOAD_DIRECT, 200, 4);
+    if (GLAD_GL_ARB_buffer_storage) {
+        wander(endless, SCARP_UPLOAD_MAPPED, 0, 5);
+    }
+    wander(endless, SCARP_UPLOAD_THREAD, 200, 6);
+}
+
+static void fill_and_note_address(void *user, int level, scarp_box box, void *texels) {
+    (void)level;
+    memset(texels, 0, (size_t)box_area(box) * sizeof(float));
+    atomic_store((atomic_uintptr_t *)user, (uintptr_t)texels);
+}
+
+static bool is_in_a_mapped_buffer(uintptr_t address) {
+    bool found = false;
+    for (GLuint name = 1; name < 4096 && !found; name++) {
+        if (glIsBuffer(name)) {
+            void *start = NULL;
+            GLint bytes = 0;
+            glBindBuffer(GL_COPY_READ_BUFFER, name);
+            glGetBufferPointerv(GL_COPY_READ_BUFFER, GL_BUFFER_MAP_POINTER, &start);
+            glGetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &bytes);
+            found = address - (uintptr_t)start < (uintptr_t)bytes;
+        }
+    }
+    glBindBuffer(GL_COPY_READ_BUFFER, 0);
+    return found;
+}
+
+static void with_mapped_uploads_a_source_fills_the_pixel_buffer_itself(void **state) {
+    (void)state;
+    atomic_uintptr_t address = 0;
+    scarp_source source = {.fill = fill_and_note_address, .user = &address, .spacing_m = {10, 10}};
+    bool can_map = GLAD_GL_ARB_buffer_storage;
+    scarp_renderer *renderer =
+        create(&source, (scarp_renderer_desc){.upload_method = can_map ? SCARP_UPLOAD_MAPPED
+                                                                       : SCARP_UPLOAD_ORPHAN});
+    load(renderer, view_from(0, 0, 0));
+    assert_int_equal(is_in_a_mapped_buffer(address), can_map);
+    scarp_renderer_destroy(renderer);
 }
 
 static void a_step_uploads_only_its_strip_and_standing_uploads_nothing(void **state) {
@@ -477,6 +523,7 @@ static void only_the_changed_areas_are_uploaded_again(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(every_texel_is_right_after_random_walks_and_jumps),
+        gl_test(with_mapped_uploads_a_source_fills_the_pixel_buffer_itself),
         gl_test(a_step_uploads_only_its_strip_and_standing_uploads_nothing),
         gl_test(uploads_keep_to_the_budget_and_start_with_the_coarsest_level),
         gl_test(a_stuck_source_costs_detail_but_no_frame_and_no_hole),
