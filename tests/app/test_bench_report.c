@@ -208,7 +208,8 @@ a_sweep_shows_a_slowdown_that_noise_hides_in_each_result_but_not_a_slower_machin
     uint64_t seed = 1;
     save_noisy_sweep("a.json", 1, 1, &seed);
     for (int i = 0; i < 10; i++) {
-        save_noisy_sweep("b.json", i % 2 ? 1.2 : 1, random_real(&seed, 0.6, 1.6), &seed);
+        save_noisy_sweep("b.json", i % 2 ? 1.2 : 1, random_real(&seed, 0.6, i % 2 ? 1.05 : 1.6),
+                         &seed);
         run_result result = run_scarp("bench compare a.json b.json --fail-on-regression");
         assert_status(result, i % 2);
     }

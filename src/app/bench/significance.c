@@ -15,6 +15,11 @@
 #define METHOD_DEVIATIONS 4.0
 #define SWEEP_DEVIATIONS 2.5
 
+/// A busy machine slows small uploads more than it does the control. So a mean that changed the
+/// same way as the control must pass the threshold by this share of the control's change.
+#define METHOD_DRIFT_MARGIN 1.0
+#define SWEEP_DRIFT_MARGIN 0.5
+
 /// The fewest figures that give a deviation: for the mean of all, and for the other two.
 enum { LEAST_FOR_SWEEP = 3, LEAST_FOR_PART = 8 };
 
@@ -82,10 +87,12 @@ static void judge_mean(const judgement *judge, const figure_pair *pairs, int cou
     double n = 0;
     double sum = 0;
     double squares = 0;
+    double drift = 0;
     for (const figure_pair *pair = pairs; pair < pairs + count; pair++) {
         if (!method || strcmp(pair->after->method, method) == 0) {
             n++;
             sum += pair->change;
+            drift += log(pair->drift);
             squares += pair->change * pair->change;
         }
     }
@@ -94,9 +101,12 @@ static void judge_mean(const judgement *judge, const figure_pair *pairs, int cou
     }
     double mean = sum / n;
     double standard_error = sqrt(fmax(squares / n - mean * mean, 0) / (n - 1));
-    if (count_change(judge, mean,
-                     fabs(mean) >
-                         standard_error * (method ? METHOD_DEVIATIONS : SWEEP_DEVIATIONS))) {
+    double noise = standard_error * (method ? METHOD_DEVIATIONS : SWEEP_DEVIATIONS);
+    if (mean * drift > 0) {
+        double margin = fabs(drift / n) * (method ? METHOD_DRIFT_MARGIN : SWEEP_DRIFT_MARGIN);
+        noise = fmax(noise, log1p(judge->rules->threshold_share) + margin);
+    }
+    if (count_change(judge, mean, fabs(mean) > noise)) {
         char name[24];
         snprintf(name, sizeof name, "%s", method ? method : "every method");
         make_printable(name);
