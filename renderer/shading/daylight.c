@@ -130,9 +130,9 @@ static rgb transmittance_to_ground(double height_m, double sine) {
 }
 
 // Real haze reddens the glow around a low sun, along the longest paths, more than the model's does.
-static rgb aureole_tint(const time_of_day *day, double sine, double sun_cosine) {
+static rgb aureole_tint(const time_of_day *day, double from_horizon, double sun_cosine) {
     float depth = ramp(0.25, 0.02, day->sun.y) * ramp(LAST_SUN_SINE * 2, 0, day->sun.y) *
-                  (float)(0.075 / (fabs(sine) + 0.04) * (0.25 + 0.75 * ramp(0.5, 1, sun_cosine)) *
+                  (float)(0.075 / (from_horizon + 0.04) * (0.25 + 0.75 * ramp(0.5, 1, sun_cosine)) *
                           ramp(-0.2, 0.8, sun_cosine));
     return (rgb){1, expf(-0.55F * depth), expf(-0.75F * depth), 0};
 }
@@ -150,7 +150,8 @@ void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye
         for (int column = 0; column < SKY_COLUMNS; column++) {
             double half_sine = (column + 0.5) / SKY_COLUMNS; // Of half the bearing from the sun.
             double cosine = level * (1 - 2 * half_sine * half_sine) + sine * day->sun.y;
-            rgb inscatter = sky_radiance(day, air, &path, cosine) * aureole_tint(day, sine, cosine);
+            rgb inscatter =
+                sky_radiance(day, air, &path, cosine) * aureole_tint(day, place * place, cosine);
             rgb haze = inscatter / (1.0001F - path.transmittance);
             if (place < 0) {
                 // Past the terrain's edge lies a plain. It matches the land at the horizon, and
