@@ -54,6 +54,8 @@ curvature curvature_of(const scarp_globe *globe) {
                       .least_scale = (float)fmin(least, 1),
                       .most_scale = (float)fmax(most, 1),
                       .shear_rad = (float)(2 * asin((most - least) / (most + least))),
+                      .past_horizon_m =
+                          (float)(fmin(fmax(globe->past_horizon_m, 0), globe->radius_m) / least),
                       .sag_per_m = (float)(drop_per_m * most * most),
                       .skew_per_m = (float)((quadratic + 3 * cubic * limit_m) / fmin(least, 1))};
     for (int i = 0; i < SCARP_GLOBE_TERMS; i++) {

@@ -21,6 +21,7 @@ typedef struct curvature {
     /// Within a radius r, the drawn surface bulges upward by at most `sag_per_m` r^2, and sideways
     /// by `skew_per_m` r^2. A map line from the eye turns by at most `skew_per_m` for each metre.
     float sag_per_m, skew_per_m;
+    float past_horizon_m; ///< On the map.
 } curvature;
 
 /// Whether the radius and the terms are within what `curvature_of` takes.

@@ -143,9 +143,10 @@ static bool suffices(const projection *view, const clipmap *map, const level *lv
     double height_m = fabs(eye.y) * view->exaggeration;
     double slack = lv[1].active ? HYSTERESIS : 1;
     if (map->source.cols == 0) {
-        double reach_m = view->curve.is_round ? ENDLESS_VIEW_HORIZONS *
-                                                    curvature_horizon_m(&view->curve, fabs(eye.y))
-                                              : ENDLESS_VIEW_PER_HEIGHT * height_m;
+        const curvature *curve = &view->curve;
+        double horizon_m = ENDLESS_VIEW_HORIZONS * curvature_horizon_m(curve, fabs(eye.y));
+        double reach_m = curve->is_round ? horizon_m + curve->past_horizon_m
+                                         : ENDLESS_VIEW_PER_HEIGHT * height_m;
         return texel_m(lv) * size / 2 >= slack * fmax(ENDLESS_VIEW_M, reach_m);
     }
     scarp_area all = level_area_m(lv, lv->extent);

@@ -173,7 +173,9 @@ static bool needs_multisampling(const scene *world) {
 }
 
 bool scene_draw(scene *world, bool wait, scarp_error *error) {
-    scene_locate(world, &world->view, &world->look);
+    if (world->look.shading == SCARP_SHADING_FULL || world->curvature == CURVATURE_ON) {
+        scene_locate(world, &world->view, &world->look);
+    }
     scarp_status status =
         wait ? scarp_renderer_load(world->renderer, &world->view, &world->look, error)
              : scarp_renderer_update(world->renderer, &world->view, &world->look, error);

@@ -42,7 +42,8 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
 void scene_close(scene *opened);
 
 /// Gives a view the globe, and a look the place, that suit where the view's eye is. `scene_draw`
-/// does that for the scene's own. The place is zeros if the terrain is not georeferenced.
+/// does that for the scene's own, if it draws with them. The place is zeros if the terrain is not
+/// georeferenced.
 scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *look);
 
 /// Draws the view into `frame`, and leaves that bound. With `wait` the view is fully loaded first.

@@ -10,6 +10,9 @@
 /// Of the finite differences: long enough to be clear of rounding, and short beside the radius.
 #define LONGEST_STEP_M 10e3
 
+/// This far behind the horizon, the Earth hides half of its highest peaks.
+#define PAST_HORIZON_M 250e3
+
 enum { REACH = 2, SIDE = 2 * REACH + 1 };
 
 /// Central differences for the derivatives of order 0 to 3, each over its order's factorial.
@@ -94,6 +97,7 @@ bool scarp_dataset_locate(const scarp_dataset *dataset, scarp_vec2 at_m, scarp_l
     bool is_earth = info.body == SCARP_BODY_EARTH;
     found.globe.radius_m = is_earth ? SCARP_EARTH_RADIUS_M : info.body_radius_m;
     found.globe.no_air = !is_earth;
+    found.globe.past_horizon_m = PAST_HORIZON_M;
     *location = found;
     scarp_vec2 step_m = {fmin(0.1 * size_m.x, LONGEST_STEP_M),
                          fmin(0.1 * size_m.z, LONGEST_STEP_M)};

@@ -18,6 +18,8 @@ typedef struct scarp_globe {
     /// Undoes the map's projection around the eye, as `scarp_dataset_locate` finds it. A point at
     /// (x, z) from the eye moves by these times x, z, xx, xz, zz, xxx, xxz, xzz and zzz.
     scarp_vec2 terms[SCARP_GLOBE_TERMS];
+    /// An endless source is drawn to the horizon, and this much further for the peaks behind it.
+    double past_horizon_m;
 } scarp_globe;
 
 /// From map metres to drawn metres, and back. Both are relative to the eye, and not exaggerated.
