@@ -56,7 +56,7 @@ static void set_map(shading_context *ctx, const frame *frm) {
                                         [SCARP_MAP_CONTOURS] = 0.3};
     set_float(programs, "u_hillshade", hillshades[ranged.map]);
     set_float(programs, "u_per_contour", legend.contour_m > 0 ? 1 / legend.contour_m : 0);
-    set_float(programs, "u_line_px", fmax(frm->view.height_px / 720.0, 1));
+    set_float(programs, "u_line_px", fmin(fmax(frm->view.height_px / 720.0, 1), 4));
     set_float(programs, "u_sea_m", ctx->land.sea_level_m);
 }
 
