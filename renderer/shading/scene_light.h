@@ -23,6 +23,7 @@ typedef struct scene_block {
 } scene_block;
 
 typedef struct scene_light {
+    shadow_maps cast;
     atmosphere air;
     ephemeris heavens; ///< For which the day was found.
     time_of_day day;
@@ -32,7 +33,6 @@ typedef struct scene_light {
     float gain; ///< The metering's, by which `day` and `tables` have been scaled.
     scene_block block;
     float fire_reaches_m[LIT_FIRES]; ///< How far from the eye the light of each still shows.
-    shadow_maps cast;
     GLuint buffer, sky_table, haze_table, shadows[2];
 } scene_light;
 
