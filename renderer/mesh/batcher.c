@@ -79,13 +79,13 @@ static void measure_from_eye(batch *part, const mesh_selection *selection) {
 }
 
 uint32_t batchers_join(batcher *const *each, int count, mesh_selection *out) {
-    int keys[MAX_BATCHES];
+    int keys[MAX_BATCHES] = {0};
     for (int i = 0; i < count; i++) {
         for (int own = 0; own < each[i]->batch_count; own++) {
             merge(out, keys, &each[i]->batches[own], each[i]->keys[own]);
         }
     }
-    uint32_t next[MAX_BATCHES];
+    uint32_t next[MAX_BATCHES] = {0};
     uint32_t total = 0;
     for (int place = 0; place < out->batch_count; place++) {
         next[place] = out->batches[place].first = total;

@@ -142,8 +142,8 @@ scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *lo
     scarp_dataset_info info = describe(world);
     // A terrain around a pole has a body, but no location.
     bool is_earthlike = info.body != SCARP_BODY_OTHER;
-    scarp_location here = {
-        .globe = {is_earthlike ? SCARP_EARTH_RADIUS_M : info.body_radius_m, !is_earthlike}};
+    scarp_location here = {.globe = {is_earthlike ? SCARP_EARTH_RADIUS_M : info.body_radius_m,
+                                     .no_air = !is_earthlike}};
     scarp_vec2 at_m = {view->camera.eye_m.x, view->camera.eye_m.z};
     bool is_block = world->dataset && look->block_m > 0;
     if (is_block) { // It is seen from far outside.
