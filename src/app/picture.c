@@ -176,8 +176,8 @@ bool picture_has_format(const char *path) {
     return !dot || strchr(dot, '/') || path_has_extension(path, format_of(path)->extensions);
 }
 
-bool picture_open(picture_file *file, const char *path, int width_px, int height_px,
-                  const georef *place, scarp_error *error) {
+bool picture_begin(picture_file *file, const char *path, int width_px, int height_px,
+                   const georef *place, scarp_error *error) {
     *file = (picture_file){.format = format_of(path)};
     return output_open(&file->out, path, error) &&
            file->format->begin(file, width_px, height_px, place, error);
@@ -187,7 +187,7 @@ bool picture_write(picture_file *file, picture_strip strip, scarp_error *error) 
     return file->format->put(file, strip, error);
 }
 
-bool picture_close(picture_file *file, bool is_whole, scarp_error *error) {
+bool picture_end(picture_file *file, bool is_whole, scarp_error *error) {
     return output_end(&file->out, file->format->end(file, is_whole, error), error);
 }
 
@@ -198,14 +198,14 @@ bool picture_save_frame(const char *path, int width_px, int height_px, scarp_err
         return false;
     }
     picture_file file;
-    bool written = picture_open(&file, path, width_px, height_px, NULL, error) &&
+    bool written = picture_begin(&file, path, width_px, height_px, NULL, error) &&
                    picture_write(&file, all, error);
     free(all.rgb);
-    return picture_close(&file, written, error);
+    return picture_end(&file, written, error);
 }
 
-bool picture_open_pfm(output *out, const char *path, int width_px, int height_px,
-                      scarp_error *error) {
+bool picture_begin_pfm(output *out, const char *path, int width_px, int height_px,
+                       scarp_error *error) {
     if (!output_open(out, path, error)) {
         return false;
     }

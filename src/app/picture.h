@@ -24,18 +24,18 @@ bool picture_fits_memory(int width_px, int height_px, scarp_error *error);
 bool picture_has_format(const char *path);
 
 /// `place` may be NULL, and only a TIFF keeps it. Close the file also if this fails.
-bool picture_open(picture_file *file, const char *path, int width_px, int height_px,
-                  const georef *place, scarp_error *error);
+bool picture_begin(picture_file *file, const char *path, int width_px, int height_px,
+                   const georef *place, scarp_error *error);
 
 /// Strips come from the top down.
 bool picture_write(picture_file *file, picture_strip strip, scarp_error *error);
 
 /// Keeps the file only if `is_whole`, and returns whether it did.
-bool picture_close(picture_file *file, bool is_whole, scarp_error *error);
+bool picture_end(picture_file *file, bool is_whole, scarp_error *error);
 
 /// Writes the bound framebuffer.
 bool picture_save_frame(const char *path, int width_px, int height_px, scarp_error *error);
 
 /// Starts a one-channel PFM. Floats follow, with the bottom row first.
-bool picture_open_pfm(output *out, const char *path, int width_px, int height_px,
-                      scarp_error *error);
+bool picture_begin_pfm(output *out, const char *path, int width_px, int height_px,
+                       scarp_error *error);

@@ -207,7 +207,7 @@ bool scene_write_depth(scene *world, const char *path, scarp_error *error) {
     const target *frame = &world->frame;
     float *depth_m = scene_read_depth(world);
     output out = {0};
-    bool opened = depth_m ? picture_open_pfm(&out, path, frame->width_px, frame->height_px, error)
+    bool opened = depth_m ? picture_begin_pfm(&out, path, frame->width_px, frame->height_px, error)
                           : fail(error, SCARP_NO_MEMORY, "%s: out of memory", path) == SCARP_OK;
     if (opened) {
         fwrite(depth_m, sizeof *depth_m, (size_t)frame->width_px * (size_t)frame->height_px,

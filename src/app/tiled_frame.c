@@ -116,7 +116,7 @@ bool tiled_frame_write_depth(scene *world, int supersample, const char *path, sc
     // Depths cannot be averaged across a ridge, and a PFM runs upward, so it is all drawn again.
     float *strip_m = calloc((size_t)width_px * (size_t)tile.height_px, sizeof *strip_m);
     output out = {0};
-    bool drawn = strip_m ? picture_open_pfm(&out, path, width_px, height_px, error)
+    bool drawn = strip_m ? picture_begin_pfm(&out, path, width_px, height_px, error)
                          : fail_tile_memory(error);
     for (; drawn && tile.y_px < height_px; tile.y_px += tile.height_px) {
         for (tile.x_px = 0; drawn && tile.x_px < width_px; tile.x_px += tile.width_px) {

@@ -48,9 +48,9 @@ static bool write_colour(render_job *job, const char *path, scarp_error *error) 
     if (is_film(settings)) {
         return tiled_frame_draw(&job->world, &frame, error);
     }
-    bool drawn = picture_open(&job->picture, path, view->width_px, view->height_px, NULL, error) &&
+    bool drawn = picture_begin(&job->picture, path, view->width_px, view->height_px, NULL, error) &&
                  tiled_frame_draw(&job->world, &frame, error);
-    return picture_close(&job->picture, drawn, error);
+    return picture_end(&job->picture, drawn, error);
 }
 
 static bool write_frame(render_job *job, const char *colour_path, const char *depth_path,
