@@ -21,6 +21,7 @@ typedef struct lake_bounds {
     size_t key; ///< For `fill_lake`. It holds until the control map changes within the area.
     scarp_area area_m;
     double level_m;
+    bool is_flat; ///< The heights hold its surface and not its bed, so it counts as deep.
 } lake_bounds;
 
 typedef struct scarp_cover_source {

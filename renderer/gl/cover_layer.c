@@ -58,6 +58,10 @@ static scarp_status start(cover_layer *self, scarp_error *error) {
 scarp_status cover_layer_refresh(cover_layer *self, scarp_error *error) {
     const scarp_source *control = self->source ? &self->source->control : NULL;
     scarp_area changed_m;
+    if (control && !self->has_listed) { // Some lakes come with the ground, and not from an edit.
+        self->has_listed = true;
+        refresh_lakes(self, (scarp_area){0});
+    }
     if (!control || !control->changed(control->user, &self->revision, &changed_m)) {
         return SCARP_OK;
     }

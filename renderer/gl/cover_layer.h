@@ -22,6 +22,7 @@ typedef struct cover_layer {
     GLuint blank; ///< Stands in while no level has arrived.
     paint_textures paints;
     lake_texture lakes[LAKE_LIMIT];
+    bool has_listed;
     int lake_count;
 } cover_layer;
 

@@ -17,6 +17,9 @@ static const program_desc WATER_PROGRAM = {.vertex = "shading/water.vert",
 /// The Earth's seas are never calm: they have the waves of this much wind besides the look's.
 #define SEA_BREEZE_M_S 5.0
 
+/// Scales the depth of a lake whose bed the heights do not hold.
+#define FLAT_LAKE_DEEPENING 8.0
+
 /// Hills are reflected from the finest level that is this wide.
 #define REFLECTED_WIDTH_M 50e3
 
@@ -129,13 +132,18 @@ static bool holds_sector(const level *lv, scarp_vec3 eye_m, view_sector seen,
     return holds;
 }
 
-/// Whether the circle around an area, relative to the eye, is on any of the bearings in view.
-static bool is_in_sector(scarp_area area_m, view_sector seen) {
+/// The bearings of the circle around an area that is relative to the eye.
+static view_sector sector_around(scarp_area area_m) {
     scarp_vec2 middle_m = {(area_m.min.x + area_m.max.x) / 2, (area_m.min.z + area_m.max.z) / 2};
     double sine =
         hypot(area_m.max.x - middle_m.x, area_m.max.z - middle_m.z) / hypot(middle_m.x, middle_m.z);
-    double off_rad = remainder(atan2(middle_m.z, middle_m.x) - seen.bearing_rad, 2 * PI);
-    return !(sine < 1) || fabs(off_rad) <= seen.half_rad + asin(sine);
+    return (view_sector){atan2(middle_m.z, middle_m.x), .half_rad = sine < 1 ? asin(sine) : PI};
+}
+
+static bool is_in_sector(scarp_area area_m, view_sector seen) {
+    view_sector own = sector_around(area_m);
+    return fabs(remainder(own.bearing_rad - seen.bearing_rad, 2 * PI)) <=
+           seen.half_rad + own.half_rad;
 }
 
 // Lists the rings that reach the water, nearest first, and returns their number.
@@ -240,6 +248,7 @@ static void draw_ring(shading_context *ctx, const frame *frm, const water_body *
              water_lift(&frm->view));
     if (body->lake) {
         set_area(programs, "u_drawn_m", body->area_m, (scarp_vec3){0});
+        set_float(programs, "u_lake_depth", body->lake->bounds.is_flat ? FLAT_LAKE_DEEPENING : 1);
         set_area(programs, "u_lake_m", body->lake->bounds.area_m, frm->view.eye_m);
         bind_texture(programs, UNIT_IMAGE, body->lake->mask);
     }
@@ -251,7 +260,9 @@ static void draw_ring(shading_context *ctx, const frame *frm, const water_body *
                     frm->view.exaggeration;
     bands = (int)fmin(fmax(bands, sqrt(sag_px / MOST_SAG_PX)), MOST_BANDS);
     set_vec3(programs, "u_ring", own.inner_m, own.outer_m, bands);
-    int segments = set_sector(programs, sector_of(&frm->view, own.outer_m), 256 * fineness);
+    view_sector seen = sector_of(&frm->view, own.outer_m);
+    view_sector wet = sector_around(body->area_m);
+    int segments = set_sector(programs, wet.half_rad < seen.half_rad ? wet : seen, 256 * fineness);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (segments + 1), bands);
 }
 

@@ -10,6 +10,7 @@ uniform sampler2D u_heights, u_ground, u_light, u_weather, u_panorama;
 
 #ifdef LAKE
 uniform sampler2D u_lake_mask; // above a half within the outline
+uniform float u_lake_depth;    // scales its depth, for its colour
 uniform vec4 u_lake_m;         // what the mask covers, like u_drawn_m
 #endif
 
@@ -62,7 +63,7 @@ void main() {
     float shallow = smoothstep(0.1, 0.3, body.r); // by its colour, as the heights may hold no bed
 #ifdef LAKE
     // The material cache holds a lake's bed as dry ground. A lake is clear at its edge, with no surf.
-    vec3 clear = exp(-max(depth_m, 0.0) * vec3(1.6, 0.9, 1.0));
+    vec3 clear = exp(-max(depth_m, 0.0) * u_lake_depth * vec3(1.6, 0.9, 1.0));
     body.rgb = sqrt(mix(vec3(0.005, 0.019, 0.022), vec3(0.055, 0.05, 0.03), clear));
     visibility = scarp_visibility(v_position.xyz);
     wave *= 0.5;

@@ -38,6 +38,9 @@ static int open_terrain(void *user) {
         if (!drawing->sea_given) {
             world->look.no_sea = !dataset_has_sea(world->dataset, &job->call->reporter);
         }
+        terrain.find_lakes = info.body == SCARP_BODY_EARTH &&
+                             !(drawing->sea_given && world->look.no_sea) &&
+                             world->look.shading == SCARP_SHADING_FULL;
         terrain.base = scarp_dataset_heights(world->dataset);
     } else {
         // The endless world has its view north from the origin.

@@ -126,6 +126,14 @@ scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error 
         return NULL;
     }
     stack_sources(terrain, desc);
+    if (desc->find_lakes && desc->base && desc->base->cols > 0 && !desc->base->request) {
+        terrain->lakes = flat_lakes_find(desc->base);
+        if (!terrain->lakes) {
+            scarp_terrain_destroy(terrain);
+            fail(error, SCARP_NO_MEMORY, "out of memory to search for lakes");
+            return NULL;
+        }
+    }
     return terrain;
 }
 
@@ -140,6 +148,7 @@ void scarp_terrain_destroy(scarp_terrain *terrain) {
     SDL_DestroyMutex(terrain->tiles_lock);
     SDL_DestroyMutex(terrain->changes.lock);
     query_cache_free(&terrain->cache);
+    free(terrain->lakes);
     free(terrain);
 }
 

@@ -10,8 +10,12 @@
 /// Nothing grows on a lake's shore up to this height.
 #define SHORE_M 0.3
 
-static bool has_decals(const scarp_terrain *terrain) {
-    return terrain->cover_changes.revision > 0;
+static int flat_lake_count(const scarp_terrain *terrain) {
+    return terrain->lakes ? terrain->lakes->count : 0;
+}
+
+static bool has_cover(const scarp_terrain *terrain) {
+    return terrain->cover_changes.revision > 0 || flat_lake_count(terrain) > 0;
 }
 
 /// Writes the texels of either the control map, or heights that are NaN in holes.
@@ -68,7 +72,7 @@ double terrain_inside_hole_m(scarp_terrain *terrain, scarp_vec2 at_m) {
 /// given, and was removed there.
 static double lake_level_m(scarp_terrain *terrain, scarp_vec2 at_m, const uint64_t *id,
                            bool *removed) {
-    double level_m = NAN;
+    double level_m = flat_lakes_level_m(terrain->lakes, at_m);
     raster_grid grid = raster_point(at_m);
     size_t next = 0;
     SDL_LockMutex(terrain->tiles_lock);
@@ -87,7 +91,7 @@ static double lake_level_m(scarp_terrain *terrain, scarp_vec2 at_m, const uint64
 }
 
 static double growth(void *user, scarp_vec3 foot_m, uint64_t id) {
-    if (!has_decals(user)) {
+    if (!has_cover(user)) {
         return 1;
     }
     bool removed = false;
@@ -99,7 +103,7 @@ static double growth(void *user, scarp_vec3 foot_m, uint64_t id) {
 
 scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m) {
     scarp_cover found = {.growth = 1, .lake_m = NAN};
-    if (!has_decals(terrain) || !isfinite(at_m.x + at_m.z)) {
+    if (!has_cover(terrain) || !isfinite(at_m.x + at_m.z)) {
         return found;
     }
     cover_sample sample = sample_at(terrain, at_m);
@@ -130,11 +134,15 @@ static bool has_holes(void *user) {
 static int list_lakes(void *user, lake_bounds lakes[LAKE_LIMIT]) {
     scarp_terrain *terrain = user;
     int count = 0;
+    for (; count < flat_lake_count(terrain); count++) {
+        const flat_lake *own = &terrain->lakes->items[count];
+        lakes[count] = (lake_bounds){(size_t)count, own->area_m, own->level_m, true};
+    }
     SDL_LockMutex(terrain->tiles_lock);
-    for (size_t i = 0; i < terrain->decals.count; i++) {
+    for (size_t i = 0; i < terrain->decals.count && count < LAKE_LIMIT; i++) {
         const decal *own = &terrain->decals.items[i];
         if (own->kind == DECAL_LAKE) {
-            lakes[count++] = (lake_bounds){i, own->area_m, own->level_m};
+            lakes[count++] = (lake_bounds){i, own->area_m, own->level_m, false};
         }
     }
     SDL_UnlockMutex(terrain->tiles_lock);
@@ -143,6 +151,10 @@ static int list_lakes(void *user, lake_bounds lakes[LAKE_LIMIT]) {
 
 static void fill_lake(void *user, const lake_bounds *lake, uint8_t *mask) {
     scarp_terrain *terrain = user;
+    if (lake->is_flat) {
+        memcpy(mask, terrain->lakes->items[lake->key].mask, sizeof terrain->lakes->items[0].mask);
+        return;
+    }
     scarp_area area_m = lake->area_m;
     scarp_vec2 step_m = {(area_m.max.x - area_m.min.x) / LAKE_MASK_SIZE,
                          (area_m.max.z - area_m.min.z) / LAKE_MASK_SIZE};

@@ -5,6 +5,7 @@
 #include "world/change_log.h"
 #include "world/edits/edit_file.h"
 #include "world/edits/history.h"
+#include "world/flat_lakes.h"
 #include "world/procedural/detail.h"
 #include "world/procedural/land.h"
 #include "world/queries/query_cache.h"
@@ -29,6 +30,7 @@ struct scarp_terrain {
     decal_list decals;
     atomic_bool has_holes; ///< Or once had.
 
+    flat_lakes *lakes; ///< Those of the base, or NULL. They never change.
     scarp_cover_source cover;
     change_log cover_changes;
 

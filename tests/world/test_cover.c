@@ -261,6 +261,36 @@ static void a_player_walks_through_a_hole_into_a_cave_and_out_over_a_bridge(void
     scarp_terrain_destroy(terrain);
 }
 
+/// A pan at 500 m in a cone, 300 m in radius, beside terraces of whole metres.
+static void fill_pan(void *user, int level, scarp_box box, void *texels) {
+    (void)user;
+    float *height_m = texels;
+    for (int64_t z = box.min.z; z < box.max.z; z++) {
+        for (int64_t x = box.min.x; x < box.max.x; x++) {
+            scarp_vec2 at_m = {ldexp(30.0 * (double)x, level), ldexp(30.0 * (double)z, level)};
+            double pan_m = 500 + 0.3 * fmax(hypot(at_m.x - 900, at_m.z - 900) - 300, 0);
+            double terraces_m = 400 + floor(hypot(at_m.x - 3000, at_m.z - 900) / 300);
+            *height_m++ = (float)(at_m.x < 1800 ? pan_m : terraces_m);
+        }
+    }
+}
+
+static void a_flat_in_a_hollow_is_found_as_a_lake_and_a_terrace_is_not(void **state) {
+    (void)state;
+    scarp_source base = {.fill = fill_pan, .spacing_m = {30, 30}, .cols = 130, .rows = 60};
+    scarp_terrain *terrain =
+        scarp_terrain_create(&(scarp_terrain_desc){&base, .find_lakes = true}, NULL);
+    assert_near(cover_at(terrain, 1000, 900).lake_m, 500.5, 0.5);
+    assert_near(growth_of(terrain, 1, 1000, 900), 0, 0);
+    assert_true(isnan(cover_at(terrain, 1260, 900).lake_m));
+    assert_true(isnan(cover_at(terrain, 3000, 900).lake_m));
+    assert_true(isnan(cover_at(terrain, 3450, 900).lake_m));
+    scarp_terrain_destroy(terrain);
+    terrain = terrain_on(&base, 0);
+    assert_true(isnan(cover_at(terrain, 1000, 900).lake_m));
+    scarp_terrain_destroy(terrain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_road_is_within_5_cm_of_its_path_across_its_width_on_a_30_percent_slope),
@@ -268,6 +298,7 @@ int main(void) {
         cmocka_unit_test(later_paint_covers_earlier_and_erasing_takes_all_away),
         cmocka_unit_test(a_hole_has_no_ground_for_any_query),
         cmocka_unit_test(a_lake_covers_the_lower_ground_within_its_outline),
+        cmocka_unit_test(a_flat_in_a_hollow_is_found_as_a_lake_and_a_terrace_is_not),
         cmocka_unit_test(every_kind_of_edit_is_undone_redone_saved_and_loaded),
         cmocka_unit_test(damage_to_the_cover_in_a_file_is_refused_and_changes_nothing),
         cmocka_unit_test(a_bad_brush_is_refused_by_the_name_of_its_field),

@@ -15,6 +15,9 @@ typedef struct scarp_terrain_desc {
     double detail; ///< Relief invented below the base's resolution: 0 for none, 1 for natural.
     /// The size of the queries' cache. Default 5 MiB; give 5 KiB for each place in steady use.
     size_t query_cache_bytes;
+    /// Makes water of the largest wide flats that lie in hollows, as lakes do in surveyed heights.
+    /// It reads up to 2 million texels, and is ignored for a base that is endless or has `request`.
+    bool find_lakes;
 } scarp_terrain_desc;
 
 /// Returns NULL on failure.
