@@ -20,6 +20,18 @@ static scarp_vec3 on_axis_m(const projection *view, double along_m) {
     return vec3_step(view->eye_m, curvature_to_map(&view->curve, drawn_m), 1);
 }
 
+/// The highest of the ground under a point on the view's axis and under the view's sides there.
+static double highest_across_m(const projection *view, const level *top, scarp_vec3 at_m,
+                               double along_m) {
+    double highest_m = NAN;
+    for (int side = -1; side <= 1; side++) {
+        double off_m = side * along_m * view->tan_half_x;
+        scarp_vec2 beside_m = {at_m.x + off_m * view->right[0], at_m.z + off_m * view->right[2]};
+        highest_m = fmax(highest_m, level_surface_at(top, beside_m).height_m);
+    }
+    return highest_m;
+}
+
 /// How far along its axis the view first meets the ground, as shown, or 0 if it has none under it.
 static double first_ground_m(const projection *view, const level *top) {
     scarp_vec3 eye_m = view->eye_m;
@@ -27,14 +39,12 @@ static double first_ground_m(const projection *view, const level *top) {
     double farthest_m = hypot(hypot(fmax(eye_m.x - held.min.x, held.max.x - eye_m.x),
                                     fmax(eye_m.z - held.min.z, held.max.z - eye_m.z)),
                               (eye_m.y - top->heights.min_m) * view->exaggeration);
-    double spread = hypotf(view->tan_half_x, view->tan_half_y);
     double first_m = INFINITY;
     for (int step = 0; step < MARCH_STEPS && farthest_m * step / MARCH_STEPS < first_m; step++) {
         double along_m = farthest_m * step / MARCH_STEPS;
         scarp_vec3 at_m = on_axis_m(view, along_m);
-        double ground_m =
-            level_surface_at(top, (scarp_vec2){at_m.x, at_m.z}).height_m + top->error_m;
-        double gap_m = (at_m.y - ground_m) * view->exaggeration - along_m * spread;
+        double ground_m = highest_across_m(view, top, at_m, along_m) + top->error_m;
+        double gap_m = (at_m.y - ground_m) * view->exaggeration - along_m * view->tan_half_y;
         if (!isnan(gap_m)) {
             // Ground that is above the view's lower edge was met somewhere since the last step.
             first_m =

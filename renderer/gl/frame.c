@@ -88,7 +88,7 @@ bool frame_trace_silhouette(const frame *frm) {
            geometry->ops->trace_silhouette(geometry, &frm->view);
 }
 
-static bool is_multisampled(void) {
+bool frame_is_multisampled(void) {
     GLint samples = 0;
     glGetIntegerv(GL_SAMPLES, &samples);
     return samples > 1;
@@ -96,7 +96,7 @@ static bool is_multisampled(void) {
 
 int frame_draw_silhouette(const frame *frm, mesh_pass pass) {
     terrain_mesh *geometry = frm->heights->mesh;
-    if (!geometry->ops->draw_silhouette || is_multisampled()) {
+    if (!geometry->ops->draw_silhouette || frame_is_multisampled()) {
         return 0;
     }
     int calls = 0;

@@ -45,6 +45,9 @@ typedef struct mesh_pass {
 /// Draws the mesh front to back, in every depth slice, and returns the number of draw calls.
 int frame_draw_mesh(const frame *frm, mesh_pass pass);
 
+/// Whether the bound framebuffer is.
+bool frame_is_multisampled(void);
+
 /// Edge antialiasing, where the mesh has it and the framebuffer is not multisampled: a strip one
 /// pixel wide along the silhouette, to be blended. Trace it in the update; that returns false if
 /// memory runs out.

@@ -309,10 +309,15 @@ int scatter_draw(const scatter *self, shading_context *ctx, const frame *frm) {
     cloud_layer_set_shadow(programs, ctx->clouds, ctx->light.day.key, frm->view.eye_m);
     set_float(programs, "u_desert", ctx->land.red_rock);
     bind_textures(self, ctx, frm, self->buffer);
+    set_float(programs, "u_least_alpha", !frame_is_multisampled());
+    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    glEnable(GL_SAMPLE_ALPHA_TO_ONE);
     int calls = 0;
     for (int slice = 0; slice < frm->depth.count; slice++) {
         calls += draw_slice(self, ctx, frm, slice);
     }
+    glDisable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    glDisable(GL_SAMPLE_ALPHA_TO_ONE);
     return calls;
 }
 

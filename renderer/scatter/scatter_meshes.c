@@ -185,7 +185,7 @@ void scatter_add_mesh(shape *into, scatter_kind which) {
         add_trunk(into, 0.024F, 0.75F);
         add_crown(into, &(crown){0.59F, 0.41F, scatter_radius(which), 12, 5, 0.17F}, 0.22F);
     } else if (which == KIND_BUSH) {
-        add_crown(into, &(crown){0.4F, 0.6F, scatter_radius(which), 5, 4, 0.36F}, 0);
+        add_crown(into, &(crown){0.4F, 0.6F, scatter_radius(which), 8, 5, 0.27F}, 0.01F);
     } else if (which == KIND_STONE) {
         add_stone(into);
     } else {

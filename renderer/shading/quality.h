@@ -14,7 +14,7 @@ typedef struct quality_settings {
         cascade_ratio; ///< The nearest one's radius, and each next one's over the last.
     bool world_clouds; ///< They have parallax and shadows, so each move bakes their panorama anew.
     bool detail, edge_antialiasing;
-    bool fine; ///< More taps of imagery, and a finer mesh for the sea.
+    bool fine; ///< More taps of every texture of the ground, and a finer mesh for the sea.
 } quality_settings;
 
 static inline quality_settings quality_of(scarp_quality preset) {

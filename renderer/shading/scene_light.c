@@ -3,6 +3,7 @@
 #include "gl/bake.h"
 #include "shading/metering.h"
 #include "shading/quality.h"
+#include "shading/ramp.h"
 
 #include <string.h>
 
@@ -95,6 +96,8 @@ void scene_light_update_sky(scene_light *light, program_cache *programs, const f
 static float haze_share(const scene_light *light, const frame *frm) {
     double asked = frm->look.haze > 0 ? fmin(frm->look.haze, 1e3) : 1;
     double share = frm->view.orthographic_m > 0 ? 0 : frm->look.block_m > 0 ? 0.3 : 1;
+    // A long lens's picture is given back some contrast, as a photographer would.
+    share *= 0.5 + 0.5 * ramp(0.03, 0.2, frm->view.tan_half_y);
     return (float)(asked * share) * daylight_haze_share(light->table_height_m);
 }
 

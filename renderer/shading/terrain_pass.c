@@ -23,7 +23,7 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, const 
     }
     features |= ctx->quality.detail ? WITH_DETAIL : 0;
     features |= draped ? WITH_IMAGERY : 0;
-    features |= draped && ctx->quality.fine ? WITH_FINE : 0;
+    features |= ctx->quality.fine ? WITH_FINE : 0;
     // A batch can come nearer than its nearest vertex.
     float near_m = part == frm->mesh->batches ? 0 : 0.95F * part->near_m;
     features |= shadow_maps_features(&ctx->light.cast, near_m);

@@ -17,6 +17,7 @@ uniform vec2 u_impostor; // 1 for an impostor, and its radius
 uniform vec2 u_wind_m_s;
 uniform vec3 u_gusts; // the eye's x and z, and the clock, each within its period
 uniform float u_desert;
+uniform float u_least_alpha; // 0 where alpha becomes the coverage of samples, or else 1
 uniform sampler2D u_ground, u_light; // see material_bake.frag
 uniform vec4 u_ground_mapping;
 #ifdef IMAGERY
@@ -27,7 +28,7 @@ uniform vec4 u_image_m; // the least x and z that it has, and the greatest
 
 out vec2 v_uv;
 out vec3 v_gain;
-flat out vec3 v_black;
+flat out vec4 v_black;
 
 vec2 ground_place(vec2 foot_m) {
     return foot_m * u_ground_mapping.xy + u_ground_mapping.zw;
@@ -172,7 +173,7 @@ void main() {
     float clear_m = foot.w * (u_kind == TUFT ? 0.0 : u_kind < BUSH ? 0.4 : 1.5);
     vec3 light = tint_of(ground.rgb, random) * light_on(at_m, normal, foot.xyz, clear_m);
     // The tone curve, as the line that is right for a black texel and for a middling one.
-    v_black = scarp_display(air.glow);
-    v_gain = sqrt(a_place.w) * (scarp_display(scarp_through(air, 0.36 * light)) - v_black) / 0.6;
+    v_black = vec4(scarp_display(air.glow), u_least_alpha);
+    v_gain = sqrt(a_place.w) * (scarp_display(scarp_through(air, 0.36 * light)) - v_black.rgb) / 0.6;
     v_uv = a_uv.xy;
 }

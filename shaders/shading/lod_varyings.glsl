@@ -26,10 +26,10 @@ VARYING vec4 v_from_cube; // w: scarp_cube.w
 #endif
 
 // A layer from the level that suits the distance, which gives way to the next under BLEND.
-vec4 lod_sample(sampler2D own, sampler2D next) {
-    vec4 found = textureLod(own, v_places.xy, 0.0);
+vec4 lod_sample(sampler2D own, sampler2D next, vec4 places) {
+    vec4 found = textureLod(own, places.xy, 0.0);
 #ifdef BLEND
-    found = mix(found, textureLod(next, v_places.zw, 0.0), clamp(v_inscatter.w, 0.0, 1.0));
+    found = mix(found, textureLod(next, places.zw, 0.0), clamp(v_inscatter.w, 0.0, 1.0));
 #endif
     return found;
 }

@@ -43,7 +43,7 @@ void main() {
     interpolate_height(u_next_heights, v_places.zw, next_m);
     height_m += (next_m - height_m) * clamp(v_inscatter.w, 0.0, 1.0);
 #endif
-    vec4 light = lod_sample(u_light, u_next_light);
+    vec4 light = lod_sample(u_light, u_next_light, v_places);
     vec3 normal = unpack_normal(light.xy);
     float slope = atan(length(normal.xz), normal.y * u_exaggeration);
 
