@@ -5,8 +5,10 @@
 
 #include "base/status.h"
 #include "dataset/pack/writer.h"
+#include "dataset/raster/hash.h"
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/scratch_file.h"
+#include "system/eviction.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -18,17 +20,10 @@
 /// it. Its time of access is when it was last opened.
 static const struct timespec SEALED_TIMES[2] = {{.tv_nsec = UTIME_NOW}, {.tv_sec = 1000000000}};
 
-/// FNV-1a.
-static void mix(uint64_t *hash, const void *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        *hash = (*hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
-    }
-}
-
 static void mix_path(uint64_t *hash, const char *path) {
     char absolute[PATH_LIMIT];
     const char *text = path_resolve(path, absolute) ? absolute : path;
-    mix(hash, text, strlen(text) + 1);
+    *hash = hash_bytes(*hash, text, strlen(text) + 1);
 }
 
 cache_key cache_key_make(const scarp_dataset_desc *desc, const path_list *files) {
@@ -36,18 +31,18 @@ cache_key cache_key_make(const scarp_dataset_desc *desc, const path_list *files)
                               desc->height_offset_m,  desc->has_nodata,       desc->nodata,
                               (double)desc->raw_cols, (double)desc->raw_rows, desc->big_endian,
                               desc->flip_rows,        desc->encoding,         desc->path_count};
-    uint64_t name = UINT64_C(0xcbf29ce484222325);
+    uint64_t name = HASH_START;
     uint8_t bytes[sizeof options];
-    mix(&name, memcpy(bytes, options, sizeof bytes), sizeof bytes);
+    name = hash_bytes(name, memcpy(bytes, options, sizeof bytes), sizeof bytes);
     for (int i = 0; i < desc->path_count; i++) {
         mix_path(&name, desc->paths[i]);
     }
     // Another version may read the same files differently.
     cache_key key = {.stamp = name};
-    mix(&key.stamp, SCARP_VERSION, sizeof SCARP_VERSION);
+    key.stamp = hash_bytes(key.stamp, SCARP_VERSION, sizeof SCARP_VERSION);
     for (int i = 0; i < files->count; i++) {
         file_stamp stamp = path_stamp(files->paths[i]);
-        mix(&key.stamp, &stamp, sizeof stamp);
+        key.stamp = hash_bytes(key.stamp, &stamp, sizeof stamp);
     }
     if (desc->imagery_path) {
         mix_path(&name, desc->imagery_path);
@@ -75,34 +70,6 @@ pack_reader *cache_find(const cache_key *key, const scarp_reporter *reporter) {
         pack_reader_remove_if_damaged(pack);
     }
     return pack;
-}
-
-/// Removes the least recently used packs, other than `kept`, until the cache is within its limit.
-static void evict(const char *kept) {
-    char folder[PATH_LIMIT];
-    path_list packs = {0};
-    path_split(kept, folder);
-    path_list_add_folder(&packs, folder, "scarp", NULL);
-    for (;;) {
-        const char *oldest = NULL;
-        time_t oldest_used = 0;
-        int64_t total_bytes = 0;
-        for (int i = 0; i < packs.count; i++) {
-            struct stat status;
-            if (stat(packs.paths[i], &status) != 0) {
-                continue;
-            }
-            total_bytes += status.st_size;
-            if (strcmp(packs.paths[i], kept) != 0 && (!oldest || status.st_atime < oldest_used)) {
-                oldest = packs.paths[i];
-                oldest_used = status.st_atime;
-            }
-        }
-        if (total_bytes <= (int64_t)CACHE_LIMIT_GIB << 30 || !oldest || remove(oldest) != 0) {
-            break;
-        }
-    }
-    path_list_free(&packs);
 }
 
 static scarp_status begin_pack(atomic_file *file, const cache_key *key, const char *name,
@@ -147,7 +114,7 @@ pack_reader *cache_store(const cache_key *key, terrain_input *input, const scarp
         report_note(reporter, "warning: %s", failure.message);
     }
     if (publishing) {
-        evict(written.path);
+        evict_beside(written.path, "scarp", (int64_t)CACHE_LIMIT_GIB << 30);
     }
     return status == SCARP_OK ? pack_reader_open(&written, reporter, error) : NULL;
 }

@@ -3,8 +3,9 @@
 #include "base/box.h"
 #include "base/clock.h"
 #include "base/status.h"
-#include "dataset/pack/tile_cache.h"
+#include "dataset/pack/decoder_pool.h"
 #include "dataset/raster/reporter.h"
+#include "dataset/raster/tile_cache.h"
 
 #include <SDL_mutex.h>
 #include <inttypes.h>
@@ -21,6 +22,11 @@ enum {
 /// After a failed read, readers are told to ask again, with exponential backoff.
 #define FIRST_RETRY_MS 100.0
 #define LONGEST_RETRY_MS 30e3
+
+typedef struct cached_tile {
+    decoded_tile texels;
+    scarp_status fault; ///< Unless it is SCARP_OK, the texels are made from a coarser level.
+} cached_tile;
 
 typedef struct layer_view {
     pack_reader *pack;
@@ -39,6 +45,7 @@ struct pack_reader {
     pack_layout layout;
     layer_view views[LAYER_COUNT];
     tile_cache *cache;
+    decoder_pool decoders;
     scarp_reporter reporter;
     atomic_bool warned_of_damage, warned_of_reading;
     _Atomic double retry_ms; ///< When to report a change, so that ground is read again; or 0.
@@ -100,7 +107,7 @@ static scarp_status decode(const layer_view *view, tile_key key, const cached_ti
     if (entry.size_bytes > TILE_BYTES_LIMIT || entry.offset > pack->header.file_bytes) {
         return SCARP_BAD_INPUT;
     }
-    decoder *tools = tile_cache_acquire_decoder(pack->cache);
+    decoder *tools = decoder_pool_acquire(&pack->decoders);
     size_t size = entry.size_bytes;
     status = input_file_read(&pack->file, entry.offset, tools->bytes, size, NULL);
     bool whole = status == SCARP_OK && pack_checksum(tools->bytes, size) == entry.checksum;
@@ -110,7 +117,7 @@ static scarp_status decode(const layer_view *view, tile_key key, const cached_ti
         const float *quarter_m = parent ? parent->texels.heights_m + quarter_start(key) : NULL;
         whole = tile_decode_heights(&tools->coder, tools->bytes, size, quarter_m, tile);
     }
-    tile_cache_release_decoder(pack->cache, tools);
+    decoder_pool_release(&pack->decoders, tools);
     return status == SCARP_OK && !whole ? SCARP_BAD_INPUT : status;
 }
 
@@ -133,6 +140,11 @@ static void upsample_parent(const layer_view *view, tile_key key, const cached_t
             memcpy(tile->rgba[i], parent->texels.rgba[from], 4);
         }
     }
+}
+
+/// A read that failed may work the next time, so its stand-in is kept only while it is held.
+static void release_tile(pack_reader *pack, const cached_tile *tile) {
+    tile_cache_release(pack->cache, tile, tile && tile->fault != SCARP_IO_FAILED);
 }
 
 /// Always gives a tile. No slot is held while the parent is fetched, so threads cannot deadlock.
@@ -161,7 +173,7 @@ static const cached_tile *acquire_tile(const layer_view *view, tile_key key) {
             tile_cache_finish(pack->cache, tile, made);
             tile = made ? tile : NULL;
         }
-        tile_cache_release(pack->cache, parent);
+        release_tile(pack, parent);
     }
     return tile;
 }
@@ -235,7 +247,7 @@ static scarp_status gather(gather_request request) {
                 copy_out(&request, across, down, &tile->texels);
             }
             fault = fault == SCARP_IO_FAILED || tile->fault == SCARP_OK ? fault : tile->fault;
-            tile_cache_release(request.view->pack->cache, tile);
+            release_tile(request.view->pack, tile);
         }
     }
     return fault;
@@ -319,7 +331,7 @@ static void pin_overview(const layer_view *view) {
         const cached_tile *tile =
             tiles.x * tiles.z == 1 ? acquire_tile(view, (tile_key){.level = level}) : NULL;
         if (tile && tile->fault == SCARP_IO_FAILED) {
-            tile_cache_release(view->pack->cache, tile);
+            release_tile(view->pack, tile);
         }
     }
 }
@@ -345,9 +357,9 @@ pack_reader *pack_reader_open(input_file *file, const scarp_reporter *reporter,
         const pyramid_shape *shape = &pack->layout.shapes[layer];
         slot_count += min_i64(shape->first_tile[shape->level_count], SLOTS_PER_LAYER);
     }
-    pack->cache = tile_cache_create((int)slot_count);
+    pack->cache = tile_cache_create((int)slot_count, sizeof(cached_tile));
     pack->known_lock = SDL_CreateMutex();
-    if (!pack->cache || !pack->known_lock) {
+    if (!decoder_pool_init(&pack->decoders) || !pack->cache || !pack->known_lock) {
         fail_memory(error, pack->file.path);
         pack_reader_close(pack);
         return NULL;
@@ -362,6 +374,7 @@ pack_reader *pack_reader_open(input_file *file, const scarp_reporter *reporter,
 void pack_reader_close(pack_reader *pack) {
     if (pack) {
         tile_cache_destroy(pack->cache);
+        decoder_pool_free(&pack->decoders);
         SDL_DestroyMutex(pack->known_lock);
         input_file_close(&pack->file);
         free(pack->header.metadata.georef.wkt);

@@ -1,4 +1,4 @@
-#include "dataset/pack/tile_cache.h"
+#include "dataset/raster/tile_cache.h"
 
 #include <SDL_mutex.h>
 #include <stdlib.h>
@@ -15,21 +15,12 @@ struct tile_cache {
     SDL_cond *changed;
     int slot_count;
     slot *slots;
-    cached_tile *tiles;
+    size_t tile_bytes;
+    char *tiles;
     uint64_t clock;
-    decoder *idle;
 };
 
-static decoder *make_decoder(void) {
-    decoder *made = calloc(1, sizeof *made);
-    if (made && !(made->coder.decompressor = ZSTD_createDCtx())) {
-        free(made);
-        return NULL;
-    }
-    return made;
-}
-
-tile_cache *tile_cache_create(int slot_count) {
+tile_cache *tile_cache_create(int slot_count, size_t tile_bytes) {
     tile_cache *cache = malloc(sizeof *cache);
     if (!cache) {
         return NULL;
@@ -38,9 +29,9 @@ tile_cache *tile_cache_create(int slot_count) {
                           .changed = SDL_CreateCond(),
                           .slot_count = slot_count,
                           .slots = calloc((size_t)slot_count, sizeof(slot)),
-                          .tiles = malloc((size_t)slot_count * sizeof(cached_tile)),
-                          .idle = make_decoder()};
-    if (!cache->lock || !cache->changed || !cache->slots || !cache->tiles || !cache->idle) {
+                          .tile_bytes = tile_bytes,
+                          .tiles = malloc((size_t)slot_count * tile_bytes)};
+    if (!cache->lock || !cache->changed || !cache->slots || !cache->tiles) {
         tile_cache_destroy(cache);
         return NULL;
     }
@@ -50,11 +41,6 @@ tile_cache *tile_cache_create(int slot_count) {
 void tile_cache_destroy(tile_cache *cache) {
     if (!cache) {
         return;
-    }
-    for (decoder *next; cache->idle; cache->idle = next) {
-        next = cache->idle->next;
-        tile_coder_release(&cache->idle->coder);
-        free(cache->idle);
     }
     SDL_DestroyCond(cache->changed);
     SDL_DestroyMutex(cache->lock);
@@ -82,7 +68,11 @@ static slot *oldest_free(const tile_cache *cache) {
     return oldest;
 }
 
-cached_tile *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode) {
+static slot *slot_of(const tile_cache *cache, const void *tile) {
+    return &cache->slots[(size_t)((const char *)tile - cache->tiles) / cache->tile_bytes];
+}
+
+void *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode) {
     SDL_LockMutex(cache->lock);
     slot *found = NULL;
     while ((found = find(cache, name)) ? !found->ready : to_decode != NULL) {
@@ -100,12 +90,12 @@ cached_tile *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode
         *to_decode = found && !found->ready;
     }
     SDL_UnlockMutex(cache->lock);
-    return found ? &cache->tiles[found - cache->slots] : NULL;
+    return found ? cache->tiles + (size_t)(found - cache->slots) * cache->tile_bytes : NULL;
 }
 
-void tile_cache_finish(tile_cache *cache, cached_tile *tile, bool made) {
+void tile_cache_finish(tile_cache *cache, void *tile, bool made) {
     SDL_LockMutex(cache->lock);
-    slot *held = &cache->slots[tile - cache->tiles];
+    slot *held = slot_of(cache, tile);
     held->ready = true;
     if (!made) {
         *held = (slot){0};
@@ -114,33 +104,14 @@ void tile_cache_finish(tile_cache *cache, cached_tile *tile, bool made) {
     SDL_UnlockMutex(cache->lock);
 }
 
-void tile_cache_release(tile_cache *cache, const cached_tile *tile) {
+void tile_cache_release(tile_cache *cache, const void *tile, bool keep) {
     if (tile) {
         SDL_LockMutex(cache->lock);
-        slot *held = &cache->slots[tile - cache->tiles];
-        if (--held->references == 0 && tile->fault == SCARP_IO_FAILED) {
+        slot *held = slot_of(cache, tile);
+        if (--held->references == 0 && !keep) {
             *held = (slot){0};
         }
         SDL_CondBroadcast(cache->changed);
         SDL_UnlockMutex(cache->lock);
     }
-}
-
-decoder *tile_cache_acquire_decoder(tile_cache *cache) {
-    SDL_LockMutex(cache->lock);
-    while (!cache->idle && !(cache->idle = make_decoder())) {
-        SDL_CondWait(cache->changed, cache->lock);
-    }
-    decoder *borrowed = cache->idle;
-    cache->idle = borrowed->next;
-    SDL_UnlockMutex(cache->lock);
-    return borrowed;
-}
-
-void tile_cache_release_decoder(tile_cache *cache, decoder *borrowed) {
-    SDL_LockMutex(cache->lock);
-    borrowed->next = cache->idle;
-    cache->idle = borrowed;
-    SDL_CondBroadcast(cache->changed);
-    SDL_UnlockMutex(cache->lock);
 }
