@@ -34,6 +34,9 @@ list(FILTER SCARP_EXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore) # The C library 
 pkg_check_modules(SCARP_SPNG REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(SCARP_ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(SCARP_ZLIB REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(SCARP_WEBP REQUIRED IMPORTED_TARGET libwebp)
+pkg_check_modules(SCARP_CJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(SCARP_CURL REQUIRED libcurl>=7.85)
 
 # What all of the project's own code is compiled with. Fused multiply-add is off so that a vector
 # kernel and its scalar twin, and two machines, compute the same terrain.
@@ -102,12 +105,12 @@ scarp_add_part(scarp_world OBJECT "src/(dataset|world|motion|system)/")
 target_include_directories(scarp_world PUBLIC src src/include "${include_links}/base")
 target_link_libraries(scarp_world PUBLIC
   PkgConfig::SCARP_STB PkgConfig::SCARP_SPNG PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB
-  ${SCARP_EXR_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+  PkgConfig::SCARP_WEBP PkgConfig::SCARP_CJSON ${SCARP_EXR_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
 target_include_directories(scarp_world SYSTEM PUBLIC ${SCARP_EXR_INCLUDE_DIRS})
 # Honours `omp simd` on loops, and needs no OpenMP library.
 target_compile_options(scarp_world PUBLIC -fopenmp-simd
   $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>) # Sanitized loops cannot be vectorised.
-include(cmake/gdal.cmake)
+include(cmake/loaded_libraries.cmake)
 
 # What users link. Until 1.0 a minor version may change the size of a struct, so the soname has it.
 add_library(scarp_shared SHARED $<TARGET_OBJECTS:scarp_generated>)
@@ -126,11 +129,10 @@ if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
   add_library(scarp_static STATIC $<TARGET_OBJECTS:scarp_generated>)
   target_link_libraries(scarp_static PUBLIC ${renderer_parts} scarp_world)
 
-  pkg_check_modules(SCARP_CJSON REQUIRED IMPORTED_TARGET libcjson)
   # The benchmarks measure the renderer's internals, so they alone may include them.
   scarp_add_part(scarp_bench OBJECT src/app/bench/)
   target_include_directories(scarp_bench PRIVATE renderer)
-  target_link_libraries(scarp_bench PUBLIC scarp_static PkgConfig::SCARP_CJSON)
+  target_link_libraries(scarp_bench PUBLIC scarp_static)
   include(cmake/report_page.cmake)
 
   pkg_check_modules(SCARP_JPEG REQUIRED IMPORTED_TARGET libjpeg)

@@ -14,9 +14,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
-# dpkg-shlibdeps finds what is linked. GL and GDAL are opened at run time, so they are named here.
+# dpkg-shlibdeps finds what is linked. What is opened at run time is named here.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1, libegl-mesa0, libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1, libegl-mesa0, libgl1-mesa-dri, libcurl4 | libcurl4t64")
 if(gdal_library MATCHES "^libgdal\\.so\\.([0-9]+)$")
   # Debian names the package after the soname, with a suffix when the ABI changed without it.
   set(gdal_package "libgdal${CMAKE_MATCH_1}")

@@ -61,7 +61,9 @@ static double surface_under_m(const scene *world, scarp_vec3 at_m) {
 /// Finds the surface at a place. Its height is NaN where there is no data, unless that is needed.
 static bool find_place(const scene *world, scarp_degrees place, bool needs_data, scarp_vec3 *at_m,
                        scarp_error *error) {
-    scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
+    scarp_vec2 size_m = scene_is_endless(world)
+                            ? (scarp_vec2){0}
+                            : source_area_m(scarp_terrain_source(world->terrain)).max;
     scarp_degrees middle;
     if (!world->dataset || !scarp_dataset_to_degrees(
                                world->dataset, (scarp_vec2){size_m.x / 2, size_m.z / 2}, &middle)) {
@@ -122,6 +124,12 @@ static bool aim(const camera_options *options, scene *world, scarp_error *error)
         camera->pitch_deg = atan2(rise_m, hypot(to_m.x, to_m.z)) / RADIANS_PER_DEGREE;
     }
     return true;
+}
+
+scene_options camera_options_start(const camera_options *options, scene_options given) {
+    given.reading.dataset.has_start = options->place.given;
+    given.reading.dataset.start = options->place.degrees;
+    return given;
 }
 
 void camera_options_set_lens(const camera_options *options, scarp_view *view) {

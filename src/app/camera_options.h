@@ -28,6 +28,9 @@ bool camera_options_have_place(const camera_options *options);
 bool camera_options_have_height(const camera_options *options);
 bool camera_options_have_aim(const camera_options *options);
 
+/// The scene's options, with the camera's place as the start of a remote terrain.
+scene_options camera_options_start(const camera_options *options, scene_options given);
+
 void camera_options_set_lens(const camera_options *options, scarp_view *view);
 
 /// Changes what the options give of the scene's pose, and leaves the rest. With a place, all of

@@ -32,6 +32,9 @@ bool dataset_has_sea(const scarp_dataset *dataset, const scarp_reporter *reporte
     if (info.body == SCARP_BODY_UNKNOWN) {
         return info.min_m == 0 && info.max_m > 0 && share_below(dataset, 0) >= LEAST_SHARE;
     }
+    if (info.cols == 0) {
+        return true; // The whole Earth.
+    }
     bool has_coast = info.min_m == 0 || (info.min_m < 0 && info.max_m > 0);
     if (info.body != SCARP_BODY_EARTH || !has_coast) {
         return false;

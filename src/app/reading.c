@@ -59,6 +59,17 @@ static bool read_raw_size(const char *text, void *field) {
     return read_dimensions(text, 1e15, &desc->raw_cols, &desc->raw_rows);
 }
 
+static bool read_bbox(const char *text, void *field) {
+    scarp_dataset_desc *desc = field;
+    double degrees[4] = {0};
+    desc->has_bbox = options_split_numbers(text, ',', degrees, 4) == 4;
+    desc->south_west = (scarp_degrees){degrees[1], degrees[0]};
+    desc->north_east = (scarp_degrees){degrees[3], degrees[2]};
+    return desc->has_bbox && fmax(fabs(degrees[0]), fabs(degrees[2])) <= 180 &&
+           degrees[0] != degrees[2] && degrees[1] >= -90 && degrees[1] < degrees[3] &&
+           degrees[3] <= 90;
+}
+
 #define FIELD(name) .offset = offsetof(reading_options, name)
 
 const option_row READING_OPTIONS[] = {
@@ -78,8 +89,12 @@ const option_row READING_OPTIONS[] = {
     {"flip-rows", NULL, "The file has its south row first", OPTION_FLAG, FIELD(dataset.flip_rows)},
     {"encoding", "terrain-rgb|terrarium", "How a colour picture holds heights", OPTION_CHOICE,
      FIELD(dataset.encoding), .min = SCARP_ENCODING_TERRAIN_RGB},
-    {"imagery", "FILE", "A photo or map to drape over the terrain", OPTION_INPUT,
+    {"imagery", "FILE", "A photo or map to drape over the terrain, or its URL", OPTION_INPUT,
      FIELD(dataset.imagery_path)},
+    {"bbox", "W,S,E,N", "Downloads this region of a remote terrain whole", OPTION_CUSTOM,
+     FIELD(dataset), .parse = read_bbox, .expected = "west, south, east and north in degrees"},
+    {"max-zoom", "N", "The finest zoom of tiles to use", OPTION_INTEGER, FIELD(dataset.max_zoom),
+     .min = 1, .max = 22},
     {0},
 };
 

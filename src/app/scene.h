@@ -41,6 +41,11 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
                 const char *title, scarp_error *error);
 void scene_close(scene *opened);
 
+/// Whether it is the procedural world, or remote tiles.
+static inline bool scene_is_endless(const scene *world) {
+    return scarp_terrain_source(world->terrain)->cols == 0;
+}
+
 /// Gives a view the globe, and a look the place, that suit where the view's eye is. `scene_draw`
 /// does that for the scene's own, if it draws with them. The place is zeros if the terrain is not
 /// georeferenced.

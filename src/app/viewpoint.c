@@ -172,6 +172,8 @@ bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camer
         camera->pitch_deg = 3;
         return true;
     }
+    const scarp_vec2 origin_m = {0};
+    at_m = !at_m && scene_is_endless(world) ? &origin_m : at_m; // A search would fetch many tiles.
     view_search *search = malloc(sizeof *search);
     if (!search) {
         fail(error, SCARP_NO_MEMORY, "out of memory");
@@ -272,7 +274,7 @@ static bool frame_whole(scene *world, scarp_camera *camera, scarp_error *error) 
 }
 
 bool viewpoint_overview(scene *world, scarp_camera *camera, scarp_error *error) {
-    if (world->dataset) {
+    if (!scene_is_endless(world)) {
         return frame_whole(world, camera, error);
     }
     if (!viewpoint_on_foot(world, NULL, camera, error)) {

@@ -63,13 +63,14 @@ static bool import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
     terrain_input input;
     bool cache_failed = false;
     *outcome = (scarp_error){0};
-    if (terrain_input_open(&input, desc, outcome) == SCARP_OK) {
+    if (dataset_open_inputs(&input, desc, outcome) == SCARP_OK) {
+        memcpy(dataset->attribution, input.attribution, sizeof dataset->attribution);
         if (input.heights.cols * input.heights.rows <= memory_limit &&
             input.imagery.cols * input.imagery.rows <= memory_limit) {
             load_into_memory(dataset, &input, outcome);
         } else {
             dataset->pack = cache_store(key, &input, &desc->reporter, outcome);
-            cache_failed = outcome->status == SCARP_IO_FAILED;
+            cache_failed = outcome->status == SCARP_IO_FAILED && !desc->has_bbox;
         }
     }
     terrain_input_close(&input);
@@ -95,6 +96,65 @@ static void size_sources(scarp_dataset *dataset) {
         (scarp_vec2){frame->origin_samples.x * spacing_m.x, frame->origin_samples.z * spacing_m.z};
 }
 
+static void open_whole(scarp_dataset *dataset, const scarp_dataset_desc *desc, int64_t memory_limit,
+                       scarp_error *outcome) {
+    if (!open_if_pack(dataset, desc, outcome)) {
+        open_files(dataset, desc, memory_limit, outcome);
+    }
+    if (dataset->pack) {
+        outcome->status =
+            copy_metadata(dataset, &pack_reader_header(dataset->pack)->metadata, outcome);
+        dataset->metadata.info.spacing_m =
+            requested_spacing(desc, dataset->metadata.info.spacing_m);
+        dataset->heights = pack_reader_source(dataset->pack, LAYER_HEIGHTS);
+        dataset->imagery = pack_reader_source(dataset->pack, LAYER_IMAGERY);
+    }
+    size_sources(dataset);
+}
+
+static void stream_heights(scarp_dataset *dataset, const scarp_dataset_desc *desc,
+                           scarp_error *outcome) {
+    remote_source *remote = &dataset->remote_heights;
+    terrain_metadata metadata;
+    if (desc->imagery_path) {
+        fail(outcome, SCARP_BAD_ARGUMENT, "%s: a local picture on remote terrain needs --bbox",
+             desc->imagery_path);
+    } else if (remote_heights_open(remote, desc, &metadata, outcome) == SCARP_OK) {
+        copy_metadata(dataset, &metadata, outcome);
+        dataset->heights = remote->source;
+        attribution_add(dataset->attribution, remote->layer->tiles.metadata.attribution);
+    }
+}
+
+static bool find_degrees(const void *dataset, scarp_vec2 at_m, scarp_degrees *place) {
+    return scarp_dataset_to_degrees(dataset, at_m, place);
+}
+
+static void stream_imagery(scarp_dataset *dataset, const scarp_dataset_desc *desc,
+                           scarp_error *outcome) {
+    remote_source *remote = &dataset->remote_imagery;
+    if (remote_imagery_open(remote, desc, &dataset->heights, find_degrees, dataset, outcome) ==
+        SCARP_OK) {
+        dataset->imagery = remote->source;
+        attribution_add(dataset->attribution, remote->layer->tiles.metadata.attribution);
+    }
+}
+
+static void open_layers(scarp_dataset *dataset, const scarp_dataset_desc *desc,
+                        int64_t memory_limit, scarp_error *outcome) {
+    bool streams_imagery = !desc->has_bbox && remote_takes(desc->imagery_path);
+    scarp_dataset_desc rest = *desc;
+    rest.imagery_path = streams_imagery ? NULL : desc->imagery_path;
+    if (!desc->has_bbox && remote_takes(desc->paths[0])) {
+        stream_heights(dataset, &rest, outcome);
+    } else {
+        open_whole(dataset, &rest, memory_limit, outcome);
+    }
+    if (streams_imagery && outcome->status == SCARP_OK) {
+        stream_imagery(dataset, desc, outcome);
+    }
+}
+
 scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t memory_limit,
                             scarp_error *error) {
     scarp_dataset *dataset = calloc(1, sizeof *dataset);
@@ -103,24 +163,14 @@ scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t memory_limit
         return NULL;
     }
     scarp_error outcome = {0};
-    if (terrain_list_inputs(desc, &dataset->files, &outcome) == SCARP_OK &&
-        !open_if_pack(dataset, desc, &outcome)) {
-        open_files(dataset, desc, memory_limit, &outcome);
-    }
-    if (dataset->pack) {
-        outcome.status =
-            copy_metadata(dataset, &pack_reader_header(dataset->pack)->metadata, &outcome);
-        dataset->metadata.info.spacing_m =
-            requested_spacing(desc, dataset->metadata.info.spacing_m);
-        dataset->heights = pack_reader_source(dataset->pack, LAYER_HEIGHTS);
-        dataset->imagery = pack_reader_source(dataset->pack, LAYER_IMAGERY);
+    if (dataset_check_inputs(desc, &dataset->files, &outcome) == SCARP_OK) {
+        open_layers(dataset, desc, memory_limit, &outcome);
     }
     if (outcome.status != SCARP_OK) {
         fail(error, outcome.status, "%s", outcome.message);
         scarp_dataset_close(dataset);
         return NULL;
     }
-    size_sources(dataset);
     identify_body(&dataset->metadata);
     return dataset;
 }
@@ -131,6 +181,8 @@ scarp_dataset *scarp_dataset_open(const scarp_dataset_desc *desc, scarp_error *e
 
 void scarp_dataset_close(scarp_dataset *dataset) {
     if (dataset) {
+        remote_source_close(&dataset->remote_imagery);
+        remote_source_close(&dataset->remote_heights);
         pack_reader_close(dataset->pack);
         height_grid_free(&dataset->grid);
         imagery_pyramid_free(&dataset->picture);
@@ -144,21 +196,33 @@ scarp_dataset_info scarp_dataset_describe(const scarp_dataset *dataset) {
     return dataset->metadata.info;
 }
 
+const char *scarp_dataset_attribution(const scarp_dataset *dataset) {
+    return dataset->attribution;
+}
+
 const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset) {
     return &dataset->heights;
 }
 
 const scarp_source *scarp_dataset_imagery(const scarp_dataset *dataset) {
-    return dataset->metadata.imagery.cols > 0 ? &dataset->imagery : NULL;
+    return dataset->metadata.imagery.cols > 0 || dataset->remote_imagery.layer ? &dataset->imagery
+                                                                               : NULL;
 }
 
 scarp_status dataset_read(const scarp_dataset *dataset, scarp_box box, float *heights_m,
                           ptrdiff_t stride, scarp_error *error) {
+    if (dataset->remote_heights.layer) {
+        return remote_heights_read(&dataset->remote_heights, box, heights_m, stride, error);
+    }
     if (dataset->pack) {
         return pack_reader_read(dataset->pack, LAYER_HEIGHTS, box, heights_m, stride, error);
     }
     height_grid_read(&dataset->grid, box, heights_m, stride);
     return SCARP_OK;
+}
+
+static bool is_endless(const scarp_dataset *dataset) {
+    return dataset->metadata.info.cols == 0;
 }
 
 static double snap_to_sample(double samples) {
@@ -167,6 +231,9 @@ static double snap_to_sample(double samples) {
 
 scarp_status scarp_dataset_sample(const scarp_dataset *dataset, scarp_vec2 at_m, double *height_m,
                                   scarp_error *error) {
+    if (is_endless(dataset)) {
+        return remote_heights_sample(&dataset->remote_heights, at_m, height_m, error);
+    }
     const scarp_dataset_info *info = &dataset->metadata.info;
     scarp_vec2 at = {snap_to_sample(at_m.x / info->spacing_m.x),
                      snap_to_sample(at_m.z / info->spacing_m.z)};
@@ -197,6 +264,9 @@ static scarp_vec2 span_m(const scarp_dataset_info *info) {
 }
 
 bool scarp_dataset_to_degrees(const scarp_dataset *dataset, scarp_vec2 at_m, scarp_degrees *place) {
+    if (is_endless(dataset)) {
+        return remote_heights_to_degrees(&dataset->remote_heights, at_m, place);
+    }
     scarp_vec2 size_m = span_m(&dataset->metadata.info);
     scarp_vec2 uv = {at_m.x / size_m.x, at_m.z / size_m.z};
     if (!dataset->metadata.has_degrees || !projection_covers(uv)) {
@@ -209,6 +279,9 @@ bool scarp_dataset_to_degrees(const scarp_dataset *dataset, scarp_vec2 at_m, sca
 
 bool scarp_dataset_from_degrees(const scarp_dataset *dataset, scarp_degrees place,
                                 scarp_vec2 *at_m) {
+    if (is_endless(dataset)) {
+        return remote_heights_from_degrees(&dataset->remote_heights, place, at_m);
+    }
     const local_projection *degrees = &dataset->metadata.degrees;
     double centre_deg = degrees->nodes[PROJECTION_NODES / 2].x;
     scarp_vec2 wanted = {centre_deg + remainder(place.longitude_deg - centre_deg, 360),

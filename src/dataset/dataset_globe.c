@@ -82,6 +82,9 @@ bool scarp_dataset_locate(const scarp_dataset *dataset, scarp_vec2 at_m, scarp_l
     scarp_dataset_info info = scarp_dataset_describe(dataset);
     scarp_vec2 size_m = {(double)(info.cols - 1) * info.spacing_m.x,
                          (double)(info.rows - 1) * info.spacing_m.z};
+    if (info.cols == 0) {
+        size_m = (scarp_vec2){INFINITY, INFINITY};
+    }
     at_m = (scarp_vec2){clamp(at_m.x, -0.75 * size_m.x, 1.75 * size_m.x),
                         clamp(at_m.z, -0.75 * size_m.z, 1.75 * size_m.z)};
     scarp_location found = {0};

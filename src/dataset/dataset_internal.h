@@ -1,15 +1,18 @@
-// What a dataset is made of: a grid in memory, or a pack.
+// What a dataset is made of: a grid in memory, a pack, or remote tiles.
 #pragma once
 
 #include "dataset/grid/grid.h"
 #include "dataset/grid/imagery.h"
 #include "dataset/import/input.h"
 #include "dataset/pack/reader.h"
+#include "dataset/remote/remote_source.h"
 
 struct scarp_dataset {
     path_list files; ///< All that it is read from.
     terrain_metadata metadata;
-    pack_reader *pack; ///< If NULL, the next two hold the texels.
+    char attribution[CREDITS_LIMIT];
+    remote_source remote_heights, remote_imagery; ///< Each is in use if it has a layer.
+    pack_reader *pack; ///< If NULL, the next two hold the texels that are not remote.
     height_grid grid;
     imagery_pyramid picture;
     scarp_source heights, imagery;

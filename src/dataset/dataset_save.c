@@ -4,6 +4,7 @@
 #include "base/box.h"
 #include "base/status.h"
 #include "dataset/export/export.h"
+#include "dataset/input_files.h"
 #include "dataset/pack/writer.h"
 #include "dataset/raster/jobs.h"
 #include "dataset/raster/reporter.h"
@@ -79,6 +80,10 @@ static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
     if (status != SCARP_OK) {
         return status;
     }
+    if (dataset->remote_heights.layer) {
+        return fail(error, SCARP_BAD_ARGUMENT, "%s: choose a region with --bbox W,S,E,N",
+                    dataset->files.paths[0]);
+    }
     const terrain_metadata *metadata = &dataset->metadata;
     const scarp_source *changed = desc->heights;
     if (changed && (!changed->fill || changed->cols != metadata->info.cols ||
@@ -91,7 +96,7 @@ static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
                     .never_guess_nodata = true,
                     .scale = 1,
                     .reporter = desc->reporter};
-    *save = (save_job){dataset, changed, {*metadata, layer, layer}};
+    *save = (save_job){dataset, changed, {*metadata, layer, .imagery = layer}};
     save->input.heights.cols = metadata->info.cols;
     save->input.heights.rows = metadata->info.rows;
     save->input.heights.read = read_heights;
@@ -116,6 +121,10 @@ scarp_status scarp_dataset_pack(const scarp_dataset *dataset, const scarp_save_d
                                 scarp_error *error) {
     save_job save;
     scarp_status status = begin_save(&save, dataset, desc, error);
+    if (status == SCARP_OK && dataset->remote_imagery.layer) {
+        report_note(&desc->reporter, "%s: streamed imagery is left out of the pack",
+                    dataset->remote_imagery.layer->name);
+    }
     return status == SCARP_OK ? write_pack(&save.input, desc, error) : status;
 }
 
@@ -123,7 +132,7 @@ scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_d
                               scarp_error *error) {
     path_list files = {0};
     terrain_input input = {0};
-    scarp_status status = terrain_list_inputs(from, &files, error);
+    scarp_status status = dataset_check_inputs(from, &files, error);
     if (status == SCARP_OK) {
         status = check_desc(desc, &files, error);
     }
@@ -132,7 +141,7 @@ scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_d
             fail(error, SCARP_BAD_ARGUMENT, "scarp_save_desc.heights needs scarp_dataset_pack");
     }
     if (status == SCARP_OK) {
-        status = terrain_input_open(&input, from, error);
+        status = dataset_open_inputs(&input, from, error);
     }
     if (status == SCARP_OK) {
         status = write_pack(&input, desc, error);

@@ -1,12 +1,45 @@
 #include "dataset/input_files.h"
 
+#include "base/status.h"
 #include "dataset/import/input.h"
 #include "dataset/pack/format.h"
+#include "dataset/remote/region.h"
+#include "dataset/remote/remote_layer.h"
 
 #include <string.h>
 
 bool dataset_list_inputs(const scarp_dataset_desc *desc, path_list *inputs) {
     return terrain_list_inputs(desc, inputs, NULL) != SCARP_NO_MEMORY;
+}
+
+scarp_status dataset_check_inputs(const scarp_dataset_desc *desc, path_list *inputs,
+                                  scarp_error *error) {
+    scarp_status status = terrain_list_inputs(desc, inputs, error);
+    char name[URL_NAME_LIMIT];
+    for (int i = 0; i < inputs->count; i++) {
+        if (url_is_http(inputs->paths[i])) {
+            url_name(inputs->paths[i], name);
+            memcpy(inputs->paths[i], name, strlen(name) + 1);
+        }
+    }
+    for (int i = 0; status == SCARP_OK && i < desc->path_count; i++) {
+        bool is_remote = remote_takes(desc->paths[i]);
+        url_name(desc->paths[i], name);
+        if (is_remote && desc->path_count > 1) {
+            return fail(error, SCARP_BAD_ARGUMENT, "%s: it cannot be joined with others", name);
+        }
+        if (!is_remote && desc->has_bbox) {
+            return fail(error, SCARP_BAD_ARGUMENT, "%s: --bbox is for remote terrain and PMTiles",
+                        name);
+        }
+    }
+    return status;
+}
+
+scarp_status dataset_open_inputs(terrain_input *input, const scarp_dataset_desc *desc,
+                                 scarp_error *error) {
+    return terrain_input_open(input, desc, remote_takes(desc->paths[0]) ? region_open : NULL,
+                              remote_takes(desc->imagery_path) ? region_open : NULL, error);
 }
 
 bool dataset_is_pack(const char *path) {

@@ -8,6 +8,7 @@
 #include "app/scene.h"
 #include "base/clock.h"
 #include "base/status.h"
+#include "dataset/remote/url.h"
 #include "system/host.h"
 #include "system/usage.h"
 
@@ -170,12 +171,23 @@ static void add_pair(cJSON *object, const char *key, double first, double second
     cJSON_AddItemToObject(object, key, cJSON_CreateDoubleArray((double[]){first, second}, 2));
 }
 
+/// Reports get shared, so an address loses its key.
+static void add_input(cJSON *used, const char *field, const char *path) {
+    char name[URL_NAME_LIMIT];
+    url_name(path, name);
+    cJSON_DeleteItemFromObject(used, field);
+    cJSON_AddStringToObject(used, field, url_is_http(path) ? name : path);
+}
+
 /// Every option that changes what is drawn, so that `bench compare` can tell two workloads apart.
 static void add_scene_settings(cJSON *used, const scene_options *options) {
     const scarp_look *look = &options->drawing.look;
     const scarp_dataset_desc *dataset = &options->reading.dataset;
     report_add_options(used, DRAWING_OPTIONS, &options->drawing);
     report_add_options(used, READING_OPTIONS, &options->reading);
+    if (dataset->imagery_path) {
+        add_input(used, "imagery", dataset->imagery_path);
+    }
     cJSON_DeleteItemFromObject(used, "fov"); // Both are there with their units.
     cJSON_DeleteItemFromObject(used, "pixel_error");
     cJSON_AddNumberToObject(used, "time", look->time_h);
@@ -193,9 +205,8 @@ static void add_settings(cJSON *report, const flight_run *flight) {
     char seed[24];
     snprintf(seed, sizeof seed, "%llu", (unsigned long long)drawing->seed);
     cJSON *used = cJSON_AddObjectToObject(report, "settings");
-    cJSON_AddStringToObject(used, "terrain",
-                            flight->call->operand_count ? flight->call->operands[0]
-                                                        : "the procedural world");
+    add_input(used, "terrain",
+              flight->call->operand_count ? flight->call->operands[0] : "the procedural world");
     cJSON_AddStringToObject(used, "path",
                             settings->path ? settings->path : flight_name(settings->flight));
     cJSON_AddNumberToObject(used, "frames", flight->log.frame_count);

@@ -62,8 +62,9 @@ static const command *find_command(int count, const char *const *words, int *use
 
 static void print_overview(void) {
     printf("Usage: scarp [COMMAND] [TERRAIN] [OPTION]...\n\n"
-           "Draws terrain of any size. TERRAIN is an elevation file, a folder of tiles or a pack;\n"
-           "without one it is an endless procedural world. Without a command, it is '%s'.\n\n"
+           "Draws terrain of any size. TERRAIN is an elevation file, a folder of tiles, a pack,\n"
+           "a URL, or 'earth' for tiles from the network; without one it is an endless procedural\n"
+           "world. Without a command, it is '%s'.\n\n"
            "Commands:\n",
            VIEW_COMMAND.name);
     for (const command *const *each = COMMANDS; *each; each++) {

@@ -26,8 +26,8 @@ typedef struct inspect_settings {
 
 static bool find_centre(const scarp_dataset *dataset, scarp_degrees *centre) {
     scarp_dataset_info info = scarp_dataset_describe(dataset);
-    scarp_vec2 at_m = {(double)(info.cols - 1) * info.spacing_m.x / 2,
-                       (double)(info.rows - 1) * info.spacing_m.z / 2};
+    scarp_vec2 at_m = {fmax((double)info.cols - 1, 0) * info.spacing_m.x / 2,
+                       fmax((double)info.rows - 1, 0) * info.spacing_m.z / 2};
     return scarp_dataset_to_degrees(dataset, at_m, centre);
 }
 
@@ -66,8 +66,13 @@ static void print_json(const scarp_dataset *dataset, const scarp_sky *sky) {
     puts("}");
 }
 
-static void print_table(const scarp_dataset *dataset, const scarp_sky *sky) {
-    scarp_dataset_info info = scarp_dataset_describe(dataset);
+static void print_grid(scarp_dataset_info info) {
+    if (info.cols == 0) {
+        printf("samples  endless, from tiles\n");
+        printf("spacing  %g x %g m at the centre\n", info.spacing_m.x, info.spacing_m.z);
+        printf("heights  %g to %g m around the centre\n", info.min_m, info.max_m);
+        return;
+    }
     printf("samples  %" PRId64 " x %" PRId64 "\n", info.cols, info.rows);
     printf("spacing  %g x %g m\n", info.spacing_m.x, info.spacing_m.z);
     printf("extent   %.4g x %.4g km\n", (double)(info.cols - 1) * info.spacing_m.x / 1e3,
@@ -75,6 +80,10 @@ static void print_table(const scarp_dataset *dataset, const scarp_sky *sky) {
     printf("heights  %g to %g m\n", info.min_m, info.max_m);
     printf("no-data  %" PRId64 " samples (%.3g%%)\n", info.nodata_count,
            100 * (double)info.nodata_count / (double)(info.cols * info.rows));
+}
+
+static void print_table(const scarp_dataset *dataset, const scarp_sky *sky) {
+    print_grid(scarp_dataset_describe(dataset));
     scarp_degrees centre;
     if (find_centre(dataset, &centre)) {
         printf("centre   %.5f %c, %.5f %c\n", fabs(centre.latitude_deg),
@@ -82,7 +91,9 @@ static void print_table(const scarp_dataset *dataset, const scarp_sky *sky) {
                centre.longitude_deg < 0 ? 'W' : 'E');
     }
     const scarp_source *imagery = scarp_dataset_imagery(dataset);
-    if (imagery) {
+    if (imagery && imagery->cols == 0) {
+        printf("imagery  pixels of %g x %g m\n", imagery->spacing_m.x, imagery->spacing_m.z);
+    } else if (imagery) {
         printf("imagery  %" PRId64 " x %" PRId64 " pixels of %g x %g m\n", imagery->cols,
                imagery->rows, imagery->spacing_m.x, imagery->spacing_m.z);
     }
@@ -212,6 +223,8 @@ static bool run_sample(const void *options, const invocation *call, scarp_error 
         }
     }
     scarp_dataset_desc desc = reading_desc(&settings->reading, call, path_count);
+    desc.has_start = list->count > 0;
+    desc.start = list->places[0];
     scarp_dataset *dataset = scarp_dataset_open(&desc, error);
     bool done = dataset != NULL;
     bool warned = false;

@@ -152,7 +152,7 @@ static bool check_settings(const render_settings *settings, scarp_error *error) 
 
 static bool draw(render_job *job, const invocation *call, const table *path, scarp_error *error) {
     const render_settings *settings = job->settings;
-    scene_options options = settings->scene;
+    scene_options options = camera_options_start(&settings->camera, settings->scene);
     options.in_tiles = true;
     if (!scene_open(&job->world, &options, call, NULL, error)) {
         return false;

@@ -110,7 +110,7 @@ static bool is_out_of_date(const minimap *map, const scene *world) {
     double strayed_m = fmax(fabs(eye_m.x - last->centre_m.x), fabs(eye_m.z - last->centre_m.z));
     return !last->source || last->look.no_sea != world->look.no_sea ||
            last->look.sea_level_m != world->look.sea_level_m ||
-           (!world->dataset && strayed_m > (map->area_m.max.x - map->area_m.min.x) / 4);
+           (scene_is_endless(world) && strayed_m > (map->area_m.max.x - map->area_m.min.x) / 4);
 }
 
 /// Whether there were edits since the last call.

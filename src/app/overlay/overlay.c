@@ -269,6 +269,15 @@ void overlay_draw_loading_screen(overlay *self, const scarp_view *view, float pi
     canvas_end(ui);
 }
 
+/// Providers ask for it to be seen, so it stays while the rest is hidden.
+static void draw_attribution(canvas *ui, const scene *world) {
+    const char *credit = world->dataset ? scarp_dataset_attribution(world->dataset) : "";
+    if (credit[0]) {
+        draw_label(ui, ui->width_px - MARGIN * ui->scale, ui->height_px - (MARGIN + 12) * ui->scale,
+                   1, FAINT_INK, credit);
+    }
+}
+
 void overlay_draw(overlay *self, const overlay_frame *frame) {
     canvas *ui = &self->canvas;
     scarp_stats stats = scarp_renderer_stats(frame->world->renderer);
@@ -282,6 +291,7 @@ void overlay_draw(overlay *self, const overlay_frame *frame) {
     if (!self->hidden && ui->width_px >= 480 * ui->scale && ui->height_px >= 270 * ui->scale) {
         draw_panels(self, frame);
     }
+    draw_attribution(ui, frame->world);
     if (self->shows_levels) {
         level_textures_draw(ui, frame->world->renderer);
     }

@@ -4,6 +4,7 @@
 #include "app/console.h"
 #include "app/viewpoint.h"
 #include "base/status.h"
+#include "dataset/remote/url.h"
 #include "system/folders.h"
 
 #include <SDL.h>
@@ -165,10 +166,11 @@ static void show_window(viewer *app) {
 
 static bool open_parts(viewer *app, const invocation *call, scarp_error *error) {
     const view_settings *settings = app->settings;
-    char title[200];
-    snprintf(title, sizeof title, "%s%sScarp", call->operand_count ? call->operands[0] : "",
-             call->operand_count ? " - " : "");
-    scene_options options = settings->scene;
+    char name[URL_NAME_LIMIT];
+    char title[URL_NAME_LIMIT + 16];
+    url_name(call->operand_count ? call->operands[0] : "", name);
+    snprintf(title, sizeof title, "%s%sScarp", name, name[0] ? " - " : "");
+    scene_options options = camera_options_start(&settings->camera, settings->scene);
     if (options.drawing.edits_path && !path_exists(options.drawing.edits_path)) {
         options.drawing.edits_path = NULL; // The viewer will make it.
     }

@@ -212,7 +212,7 @@ static void turn_north_up(raster *grid) {
     }
 }
 
-static scarp_status apply_options(raster *grid, const scarp_dataset_desc *desc,
+scarp_status raster_apply_options(raster *grid, const scarp_dataset_desc *desc,
                                   scarp_error *error) {
     if (desc->encoding != SCARP_ENCODING_GREY) {
         if (!grid->colour) {
@@ -288,5 +288,14 @@ scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_des
         return fail(error, SCARP_BAD_INPUT, "%s: a grid of heights, not a picture", path);
     }
     turn_north_up(grid);
-    return request.imagery ? SCARP_OK : apply_options(grid, desc, error);
+    return request.imagery ? SCARP_OK : raster_apply_options(grid, desc, error);
+}
+
+scarp_status raster_open_virtual(raster *grid, const char *name, raster_request request,
+                                 scarp_error *error) {
+    scarp_status status = raster_begin(grid, name, &request.desc->reporter, error);
+    status = status == SCARP_OK ? gdal_open(grid, &request, error) : status;
+    turn_north_up(grid);
+    return status != SCARP_OK || request.imagery ? status
+                                                 : raster_apply_options(grid, request.desc, error);
 }

@@ -8,6 +8,13 @@
 scarp_status raster_open(raster *grid, const char *path, const scarp_dataset_desc *desc, int flags,
                          scarp_error *error);
 
+/// The same for the request's `gdal_name`, which messages call `name`.
+scarp_status raster_open_virtual(raster *grid, const char *name, raster_request request,
+                                 scarp_error *error);
+
+/// Sets how stored values become metres, from `desc`'s encoding, scale and no-data value.
+scarp_status raster_apply_options(raster *grid, const scarp_dataset_desc *desc, scarp_error *error);
+
 /// Whether the extension alone makes a file in a folder one of its tiles.
 bool format_has_tile_extension(const char *path);
 

@@ -29,7 +29,8 @@
     F(OSRGetTargetLinearUnits) F(OSRImportFromESRI) F(OSRImportFromWkt) F(OSRIsCompound) \
     F(OSRIsGeographic) F(OSRIsProjected) F(OSRNewSpatialReference) F(OSRSetAxisMappingStrategy) \
     F(OSRSetFromUserInput) F(OSRSetPROJEnableNetwork) F(VSIFCloseL) F(VSIFOpenL) F(VSIFReadL) \
-    F(VSIFree) F(VSIReadDirRecursive) F(VSIStatL)
+    F(VSIFree) F(VSIReadDirRecursive) F(VSIStatL) \
+    F(VSIAllocFilesystemPluginCallbacksStruct) F(VSIInstallPluginHandler)
 // clang-format on
 
 typedef struct gdal_library {

@@ -25,6 +25,7 @@ typedef struct gdal_file {
     char name[GDAL_NAME_LIMIT];
     bool is_virtual;    ///< It is compressed, or in an archive.
     bool is_subdataset; ///< `name` is one of several rasters in the file.
+    int overview;
     const char *driver;
     int handle_count;
     GDALDatasetH handles[HANDLE_LIMIT];
@@ -62,7 +63,10 @@ static void release(void *state) {
 }
 
 static GDALDatasetH open_handle(const gdal_library *gdal, const gdal_file *file) {
-    return gdal->GDALOpenEx(file->name, GDAL_OF_RASTER, gdal->allowed_drivers, NULL, NULL);
+    char level[32];
+    snprintf(level, sizeof level, "OVERVIEW_LEVEL=%d", file->overview - 1);
+    const char *const options[] = {file->overview ? level : NULL, NULL};
+    return gdal->GDALOpenEx(file->name, GDAL_OF_RASTER, gdal->allowed_drivers, options, NULL);
 }
 
 static bool is_one_of(const char *word, const char *words) {
@@ -279,7 +283,12 @@ scarp_status gdal_open(raster *grid, raster_request *request, scarp_error *error
             return fail_memory(error, grid->path);
         }
     }
-    file->is_virtual = source_gdal_name(grid->path, file->name);
+    file->overview = request->overview;
+    if (request->gdal_name) {
+        snprintf(file->name, sizeof file->name, "%s", request->gdal_name);
+    } else {
+        file->is_virtual = source_gdal_name(grid->path, file->name);
+    }
     gdal_job job = {file, grid, request->imagery, .handle = file->handles};
     scarp_status status = gdal_run(open_task, &job, grid->path, error);
     if (status == SCARP_OK && file->is_subdataset) {

@@ -14,6 +14,10 @@ static bool is_spacing(double metres) {
     return metres == 0 || (metres >= 1e-6 && metres <= 1e6);
 }
 
+static bool is_place(scarp_degrees place) {
+    return fabs(place.latitude_deg) <= 90 && fabs(place.longitude_deg) <= 360;
+}
+
 /// Says what is wrong, or returns NULL.
 static const char *invalid_field(const scarp_dataset_desc *desc) {
     if (!desc || !desc->paths || desc->path_count < 1) {
@@ -32,6 +36,13 @@ static const char *invalid_field(const scarp_dataset_desc *desc) {
     }
     if (desc->raw_cols < 0 || desc->raw_rows < 0 || !desc->raw_cols != !desc->raw_rows) {
         return "raw_cols and raw_rows must both be positive, or both 0";
+    }
+    if (!is_place(desc->start) || !is_place(desc->south_west) || !is_place(desc->north_east) ||
+        (desc->has_bbox && desc->south_west.latitude_deg >= desc->north_east.latitude_deg)) {
+        return "start, south_west and north_east must be on the globe, and south below north";
+    }
+    if (desc->max_zoom < 0 || desc->max_zoom > 22) {
+        return "max_zoom must be from 0 to 22";
     }
     return (unsigned)desc->encoding > SCARP_ENCODING_TERRARIUM ? "encoding is not an encoding"
                                                                : NULL;
@@ -76,13 +87,14 @@ static scarp_status open_layer(raster *grid, const char *const *paths, int count
 }
 
 static scarp_status open_imagery(terrain_input *input, const scarp_dataset_desc *desc,
-                                 scarp_error *error) {
+                                 layer_opener *open, scarp_error *error) {
     bool packed = !desc->imagery_path && input->heights.frame.cols > 0;
     if (!packed && !desc->imagery_path) {
         return SCARP_OK;
     }
     const char *path = packed ? input->heights.path : desc->imagery_path;
-    scarp_status status = open_layer(&input->imagery, &path, 1, desc, true, error);
+    scarp_status status = open ? open(input, path, true, desc, error)
+                               : open_layer(&input->imagery, &path, 1, desc, true, error);
     float white = input->imagery.white;
     if (status == SCARP_OK && white > UINT8_MAX && white != UINT16_MAX) {
         report_note(&desc->reporter,
@@ -97,10 +109,13 @@ static scarp_status open_imagery(terrain_input *input, const scarp_dataset_desc 
 }
 
 scarp_status terrain_input_open(terrain_input *input, const scarp_dataset_desc *desc,
+                                layer_opener *open_heights, layer_opener *open_picture,
                                 scarp_error *error) {
     *input = (terrain_input){0};
     raster *heights = &input->heights;
-    scarp_status status = open_layer(heights, desc->paths, desc->path_count, desc, false, error);
+    scarp_status status =
+        open_heights ? open_heights(input, desc->paths[0], false, desc, error)
+                     : open_layer(heights, desc->paths, desc->path_count, desc, false, error);
     if (status == SCARP_OK) {
         status = georeference_resolve(heights, desc, &input->metadata, error);
     }
@@ -111,7 +126,7 @@ scarp_status terrain_input_open(terrain_input *input, const scarp_dataset_desc *
         heights->cols, heights->rows, input->metadata.info.spacing_m, INFINITY, .max_m = -INFINITY};
     input->metadata.quantum = raster_quantization(heights);
     input->metadata.georef = heights->georef;
-    return open_imagery(input, desc, error);
+    return open_imagery(input, desc, open_picture, error);
 }
 
 void terrain_input_close(terrain_input *input) {

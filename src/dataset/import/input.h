@@ -9,7 +9,13 @@
 scarp_status terrain_list_inputs(const scarp_dataset_desc *desc, path_list *inputs,
                                  scarp_error *error);
 
-/// `desc` must have been checked, and must outlive the input. Close it whatever the outcome.
+/// Opens a layer of `input` that is no file. The heights and their metadata come first.
+typedef scarp_status layer_opener(terrain_input *input, const char *path, bool imagery,
+                                  const scarp_dataset_desc *desc, scarp_error *error);
+
+/// `desc` must have been checked, and must outlive the input. An opener is NULL for files. Close
+/// the input whatever the outcome.
 scarp_status terrain_input_open(terrain_input *input, const scarp_dataset_desc *desc,
+                                layer_opener *open_heights, layer_opener *open_picture,
                                 scarp_error *error);
 void terrain_input_close(terrain_input *input);

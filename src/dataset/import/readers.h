@@ -22,6 +22,8 @@ typedef struct raster_request {
     bool imagery, header_only;
     input_file
         file; ///< Not open for GDAL. A reader that needs it later takes it, and leaves zeros.
+    const char *gdal_name; ///< Optional: what GDAL opens in place of the raster's path.
+    int overview;          ///< For GDAL: 0 for the full size, 1 for its first overview, and so on.
 } raster_request;
 
 typedef scarp_status format_opener(raster *grid, raster_request *request, scarp_error *error);

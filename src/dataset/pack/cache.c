@@ -34,6 +34,10 @@ cache_key cache_key_make(const scarp_dataset_desc *desc, const path_list *files)
     uint64_t name = HASH_START;
     uint8_t bytes[sizeof options];
     name = hash_bytes(name, memcpy(bytes, options, sizeof bytes), sizeof bytes);
+    if (desc->has_bbox) {
+        const scarp_degrees region[] = {desc->south_west, desc->north_east, {desc->max_zoom, 0}};
+        name = hash_bytes(name, region, sizeof region);
+    }
     for (int i = 0; i < desc->path_count; i++) {
         mix_path(&name, desc->paths[i]);
     }

@@ -4,6 +4,10 @@
 #include "dataset/raster/local_projection.h"
 #include "dataset/raster/raster.h"
 
+#include <SDL_stdinc.h>
+
+enum { CREDITS_LIMIT = 520 }; ///< Bytes of the attributions of both layers.
+
 /// All that is known of a terrain besides its texels.
 typedef struct terrain_metadata {
     scarp_dataset_info info;
@@ -18,4 +22,10 @@ typedef struct terrain_metadata {
 typedef struct terrain_input {
     terrain_metadata metadata; ///< Its WKT belongs to `heights`. It has no statistics yet.
     raster heights, imagery;
+    char attribution[CREDITS_LIMIT];
 } terrain_input;
+
+static inline void attribution_add(char credits[CREDITS_LIMIT], const char *credit) {
+    SDL_strlcat(credits, credits[0] && credit[0] ? "; " : "", CREDITS_LIMIT);
+    SDL_strlcat(credits, credit, CREDITS_LIMIT);
+}

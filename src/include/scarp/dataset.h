@@ -20,6 +20,14 @@ typedef struct scarp_reporter {
     void *user;
 } scarp_reporter;
 
+/// A place on the data's own datum. North and east are positive.
+typedef struct scarp_degrees {
+    double latitude_deg, longitude_deg;
+} scarp_degrees;
+
+/// The terrain and the imagery may also be remote, and are then fetched as they are needed: the URL
+/// of a {z}/{x}/{y} template, a TileJSON, a PMTiles or MBTiles archive or a cloud-optimised
+/// GeoTIFF, or "earth" for an open service. Nothing else uses the network.
 typedef struct scarp_dataset_desc {
     const char *const
         *paths; ///< A file, a pack, a folder or an archive of tiles, or several tiles.
@@ -34,6 +42,15 @@ typedef struct scarp_dataset_desc {
     bool big_endian, flip_rows;
     scarp_encoding encoding;
     scarp_reporter reporter;
+
+    /// Web Mercator tiles make an endless terrain, whose origin is near `start` and whose metres
+    /// are true at that latitude. Default: the tiles' own centre.
+    bool has_start;
+    scarp_degrees start;
+    int max_zoom; ///< Of tiles, up to 22. Default: the finest that there is at the start.
+    /// Reads this region of a remote terrain whole, as if it were a file.
+    bool has_bbox;
+    scarp_degrees south_west, north_east;
 } scarp_dataset_desc;
 
 typedef enum scarp_body {
@@ -42,9 +59,10 @@ typedef enum scarp_body {
     SCARP_BODY_OTHER, ///< Such as the Moon or Mars.
 } scarp_body;
 
-/// The data itself, before voids are filled.
+/// The data itself, before voids are filled. Of a remote terrain, the heights are those of a coarse
+/// survey around the start, and voids are neither counted nor filled.
 typedef struct scarp_dataset_info {
-    int64_t cols, rows;
+    int64_t cols, rows; ///< 0 by 0 if it is endless.
     scarp_vec2 spacing_m;
     double min_m, max_m; ///< Of valid samples.
     int64_t nodata_count;
@@ -59,6 +77,9 @@ SCARP_API void scarp_dataset_close(scarp_dataset *dataset);
 
 SCARP_API scarp_dataset_info scarp_dataset_describe(const scarp_dataset *dataset);
 
+/// The credit that the data's providers ask to have shown, as one line of UTF-8; or "".
+SCARP_API const char *scarp_dataset_attribution(const scarp_dataset *dataset);
+
 /// The heights, with enclosed voids filled. The source lives as long as the dataset.
 SCARP_API const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset);
 
@@ -66,14 +87,10 @@ SCARP_API const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset
 SCARP_API const scarp_source *scarp_dataset_imagery(const scarp_dataset *dataset);
 
 /// The data itself at a point: a sample's own height on a sample, and that of the triangles between
-/// them. NaN in a void and off the terrain. Fails only where a pack is damaged.
+/// them. NaN in a void and off the terrain. Fails only where a pack is damaged, or a
+/// download does.
 SCARP_API scarp_status scarp_dataset_sample(const scarp_dataset *dataset, scarp_vec2 at_m,
                                             double *height_m, scarp_error *error);
-
-/// A place on the data's own datum. North and east are positive.
-typedef struct scarp_degrees {
-    double latitude_deg, longitude_deg;
-} scarp_degrees;
 
 /// Both return false if the data is not georeferenced, or the point is further off the terrain than
 /// the terrain is wide. They take about a microsecond.

@@ -1,0 +1,243 @@
+#include "dataset/remote/http.h"
+
+#include "base/clock.h"
+#include "base/status.h"
+#include "dataset/raster/hash.h"
+#include "dataset/raster/reporter.h"
+#include "dataset/remote/http_cache.h"
+#include "dataset/remote/url.h"
+
+#include <SDL_mutex.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ATTEMPT_LIMIT = 4,
+    FIRST_BACKOFF_MS = 250,
+    PATIENCE_MS = 12000, ///< No attempt starts later than this after the first.
+    FIRST_OUTAGE_MS = 1000,
+    LONGEST_OUTAGE_MS = 8000,
+};
+
+/// A request that some thread is seeing to. Others who want the same wait, and find it cached.
+typedef struct claim {
+    uint64_t name;
+    struct claim *next;
+} claim;
+
+struct http_client {
+    transfers *wire;
+    http_cache cache;
+
+    SDL_mutex *lock; ///< Guards all that follows.
+    SDL_cond *changed;
+    claim *claims;
+    double resume_ms; ///< No request goes out before this.
+    /// A circuit breaker: after the server could not be reached, requests fail at once for a
+    /// growing time, so that what is cached does not queue behind them.
+    double outage_ms, outage_end_ms;
+    char outage_cause[96];
+    bool stopping;
+};
+
+http_client *http_create(const char *name, scarp_error *error) {
+    http_client *client = calloc(1, sizeof *client);
+    if (!client || !(client->lock = SDL_CreateMutex()) || !(client->changed = SDL_CreateCond())) {
+        fail_memory(error, name);
+    } else if ((client->wire = transfers_create(name, error))) {
+        return client;
+    }
+    http_destroy(client);
+    return NULL;
+}
+
+void http_destroy(http_client *client) {
+    if (client) {
+        transfers_destroy(client->wire);
+        SDL_DestroyCond(client->changed);
+        SDL_DestroyMutex(client->lock);
+        free(client);
+    }
+}
+
+void http_stop(http_client *client) {
+    if (client) {
+        SDL_LockMutex(client->lock);
+        client->stopping = true;
+        SDL_CondBroadcast(client->changed);
+        SDL_UnlockMutex(client->lock);
+        transfers_stop(client->wire);
+    }
+}
+
+static uint64_t cache_name(const http_request *request) {
+    char plain[URL_LIMIT];
+    url_without_keys(request->url, plain);
+    const char *url = request->is_index ? request->url : plain;
+    const uint64_t numbers[] = {(uint64_t)request->offset, request->count, request->version};
+    return hash_bytes(hash_bytes(HASH_START, url, strlen(url)), numbers, sizeof numbers);
+}
+
+void http_forget(const http_request *request) {
+    http_cache_remove(cache_name(request));
+}
+
+static void take_claim(http_client *client, claim *own) {
+    SDL_LockMutex(client->lock);
+    for (const claim *other = client->claims; other;) {
+        if (other->name == own->name) {
+            SDL_CondWait(client->changed, client->lock);
+            other = client->claims;
+        } else {
+            other = other->next;
+        }
+    }
+    own->next = client->claims;
+    client->claims = own;
+    SDL_UnlockMutex(client->lock);
+}
+
+static void drop_claim(http_client *client, const claim *own) {
+    SDL_LockMutex(client->lock);
+    claim **link = &client->claims;
+    while (*link != own) {
+        link = &(*link)->next;
+    }
+    *link = own->next;
+    SDL_CondBroadcast(client->changed);
+    SDL_UnlockMutex(client->lock);
+}
+
+/// One request's way through its attempts.
+typedef struct attempts {
+    int left;
+    double next_ms, last_ms, backoff_ms;
+    char cause[96]; ///< Of the latest failure.
+} attempts;
+
+/// Waits out the backoff and any Retry-After. False if there is to be no other attempt.
+static bool await_turn(http_client *client, attempts *tries) {
+    SDL_LockMutex(client->lock);
+    bool may_go = false;
+    while (tries->left > 0 && !client->stopping && !may_go) {
+        double start_ms = fmax(tries->next_ms, client->resume_ms);
+        double now_ms = clock_ms();
+        if (now_ms < client->outage_end_ms || start_ms > tries->last_ms) {
+            if (!tries->cause[0]) {
+                SDL_strlcpy(tries->cause, client->outage_cause, sizeof tries->cause);
+            }
+            break;
+        }
+        may_go = now_ms >= start_ms;
+        if (!may_go) {
+            SDL_CondWaitTimeout(client->changed, client->lock, (Uint32)ceil(start_ms - now_ms));
+        }
+    }
+    tries->left = client->outage_ms > 0 ? 0 : tries->left - 1;
+    SDL_UnlockMutex(client->lock);
+    return may_go;
+}
+
+static void note_outcome(http_client *client, const attempts *tries, const http_headers *headers) {
+    double now_ms = clock_ms();
+    SDL_LockMutex(client->lock);
+    if (tries->cause[0]) {
+        SDL_strlcpy(client->outage_cause, tries->cause, sizeof client->outage_cause);
+        client->resume_ms = fmax(client->resume_ms, now_ms + 1e3 * (double)headers->retry_after_s);
+    }
+    if (headers->status != 0) {
+        client->outage_ms = client->outage_end_ms = 0;
+    } else if ((tries->left == 0 || now_ms > tries->last_ms) && now_ms >= client->outage_end_ms) {
+        client->outage_ms = fmin(fmax(2 * client->outage_ms, FIRST_OUTAGE_MS), LONGEST_OUTAGE_MS);
+        client->outage_end_ms = now_ms + client->outage_ms;
+    }
+    SDL_UnlockMutex(client->lock);
+}
+
+/// Leaves `tries->cause` empty if the answer is of use.
+static void attempt(http_client *client, const transfer_desc *desc, attempts *tries,
+                    http_response *response) {
+    transfer_outcome outcome = transfers_run(client->wire, desc, response);
+    int status = response->headers.status;
+    tries->cause[0] = 0;
+    if (outcome.problem) {
+        SDL_strlcpy(tries->cause, outcome.problem, sizeof tries->cause);
+    } else if (status != 200 && !(status == 206 && desc->count) &&
+               !(status == 304 && desc->known) && !http_is_absent(response)) {
+        snprintf(tries->cause, sizeof tries->cause, "HTTP %d%s", status,
+                 status == 401 || status == 403 ? "; check the key" : "");
+        outcome.may_pass = status == 408 || status == 429 || status >= 500;
+    }
+    tries->left = outcome.may_pass ? tries->left : 0;
+    tries->next_ms = clock_ms() + tries->backoff_ms;
+    tries->backoff_ms *= 2;
+    note_outcome(client, tries, &response->headers);
+}
+
+static scarp_status download(http_client *client, const transfer_desc *desc, int attempt_count,
+                             http_response *response, scarp_error *error) {
+    attempts tries = {attempt_count, 0, clock_ms() + PATIENCE_MS, .backoff_ms = FIRST_BACKOFF_MS};
+    while (await_turn(client, &tries)) {
+        attempt(client, desc, &tries, response);
+        if (!tries.cause[0]) {
+            return SCARP_OK;
+        }
+        free(response->body);
+        response->body = NULL;
+    }
+    char name[URL_NAME_LIMIT];
+    url_name(desc->url, name);
+    return fail(error, SCARP_IO_FAILED, "%s: %s", name, tries.cause[0] ? tries.cause : "stopped");
+}
+
+/// A 304 brings a new lifetime, and leaves the rest as it was.
+static void renew(http_response *kept, http_headers current) {
+    current.status = kept->headers.status;
+    current.first_byte = kept->headers.first_byte;
+    current.total_bytes = kept->headers.total_bytes;
+    memcpy(current.etag, kept->headers.etag, sizeof current.etag);
+    memcpy(current.last_modified, kept->headers.last_modified, sizeof current.last_modified);
+    kept->headers = current;
+}
+
+static scarp_status get_claimed(http_client *client, const http_request *request, uint64_t name,
+                                http_response *response, scarp_error *error) {
+    bool is_fresh = false;
+    bool is_kept = http_cache_load(name, response, &is_fresh);
+    if (is_kept && is_fresh && !request->is_index) {
+        return SCARP_OK;
+    }
+    bool may_stand_in = is_kept && (is_fresh || !response->headers.must_revalidate);
+    transfer_desc desc = {request->url, request->offset, request->count,
+                          is_kept ? &response->headers : NULL};
+    http_response answer = {0};
+    scarp_error failure;
+    if (download(client, &desc, may_stand_in ? 1 : ATTEMPT_LIMIT, &answer, &failure) != SCARP_OK) {
+        if (may_stand_in) {
+            return SCARP_OK;
+        }
+        free(response->body);
+        *response = (http_response){0};
+        return fail(error, failure.status, "%s", failure.message);
+    }
+    if (answer.headers.status == 304) {
+        renew(response, answer.headers);
+        free(answer.body);
+    } else {
+        free(response->body);
+        *response = answer;
+        response->size = http_is_absent(response) ? 0 : response->size;
+    }
+    http_cache_store(&client->cache, name, response);
+    return SCARP_OK;
+}
+
+scarp_status http_get(http_client *client, const http_request *request, http_response *response,
+                      scarp_error *error) {
+    claim own = {.name = cache_name(request)};
+    take_claim(client, &own);
+    scarp_status status = get_claimed(client, request, own.name, response, error);
+    drop_claim(client, &own);
+    return status;
+}

@@ -1,0 +1,28 @@
+// A GeoTIFF or an MBTiles file on a server, with its overviews, as a pyramid.
+#pragma once
+
+#include "dataset/import/crs.h"
+#include "dataset/raster/terrain_input.h"
+#include "dataset/remote/gdal_stream.h"
+#include "dataset/remote/tile_pyramid.h"
+
+/// All zeros is closed.
+typedef struct overviews {
+    gdal_stream stream;
+    raster rasters[ZOOM_LIMIT + 1]; ///< The finest first.
+    terrain_metadata metadata;      ///< Its WKT belongs to the first raster. It has no statistics.
+    crs_transform *from_degrees;    ///< NULL if the file is not georeferenced.
+    tile_pyramid pyramid;
+} overviews;
+
+/// Whether the file starts as one of the two formats.
+bool overviews_can_read(const ranged_file *file);
+
+/// `file` must outlive them. `name` and `colour` of the pyramid must be set. Close them whatever
+/// the outcome.
+scarp_status overviews_open(overviews *set, const ranged_file *file, const scarp_dataset_desc *desc,
+                            scarp_error *error);
+void overviews_close(overviews *set);
+
+/// NaN if the file is not georeferenced, or the place is outside its projection.
+scarp_vec2 overviews_uv(const overviews *set, scarp_degrees place);

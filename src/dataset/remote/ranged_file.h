@@ -1,0 +1,30 @@
+// A file that is read by position, on disk or through HTTP range requests.
+#pragma once
+
+#include "dataset/remote/http.h"
+#include "dataset/remote/url.h"
+#include "system/input_file.h"
+
+enum { HEAD_BYTES = 16384 };
+
+/// All zeros is a closed file.
+typedef struct ranged_file {
+    char url[URL_LIMIT], name[URL_NAME_LIMIT];
+    int64_t size_bytes;
+    /// The first HEAD_BYTES, or all of the file if it is shorter or the server has no ranges.
+    http_response head;
+    http_client *http; ///< Not owned; NULL for a file on disk.
+    input_file local;
+} ranged_file;
+
+/// Close the file whatever the outcome.
+scarp_status ranged_file_open(ranged_file *file, const char *url, http_client *http,
+                              scarp_error *error);
+void ranged_file_close(ranged_file *file);
+
+/// Reads exactly `count` bytes into memory that the caller frees, or fails and sets it to NULL.
+/// Safe from several threads at once.
+scarp_status ranged_file_load(const ranged_file *file, uint64_t offset, uint64_t count,
+                              uint8_t **bytes, scarp_error *error);
+
+bool ranged_file_starts_with(const ranged_file *file, const char *magic, size_t length);

@@ -1,0 +1,231 @@
+#include "dataset/remote/transfers.h"
+
+#include "base/status.h"
+#include "base/thread_pool.h"
+#include "dataset/raster/reporter.h"
+#include "system/shared_library.h"
+
+#include <SDL_mutex.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define CURL_DISABLE_TYPECHECK // Its macros would replace the names of the pointers below.
+#include <curl/curl.h>
+#undef curl_easy_setopt
+#undef curl_multi_setopt
+
+enum { CONNECT_TIMEOUT_S = 10, STALL_TIMEOUT_S = 15, TOTAL_TIMEOUT_S = 300, REDIRECT_LIMIT = 5 };
+
+// clang-format off
+#define CURL_FUNCTIONS(F) \
+    F(easy_cleanup) F(easy_init) F(easy_setopt) F(easy_strerror) F(global_init) \
+    F(multi_add_handle) F(multi_cleanup) F(multi_info_read) F(multi_init) F(multi_perform) \
+    F(multi_poll) F(multi_remove_handle) F(multi_setopt) F(multi_wakeup)
+// clang-format on
+
+/// Loaded at run time, since it and its thirty libraries would slow the start of every command.
+static struct {
+#define CURL_MEMBER(name) __typeof__(curl_##name) *(name);
+    CURL_FUNCTIONS(CURL_MEMBER)
+#undef CURL_MEMBER
+    bool is_loaded;
+} curl;
+
+typedef struct transfer {
+    CURL *handle;
+    http_response *response;
+    size_t capacity;
+    bool started, done, too_large;
+    CURLcode code;
+    struct transfer *next;
+} transfer;
+
+struct transfers {
+    CURLM *multi;
+    thread_pool *thread;
+
+    SDL_mutex *lock; ///< Guards all that follows.
+    SDL_cond *finished;
+    transfer *running;
+    bool stopping;
+};
+
+static void load_curl(void) {
+    void *library = shared_library_open(SCARP_CURL_LIBRARY);
+    bool found = library != NULL;
+#define CURL_FIND(name) found = found && shared_library_find(library, "curl_" #name, &curl.name);
+    CURL_FUNCTIONS(CURL_FIND)
+#undef CURL_FIND
+    curl.is_loaded = found && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+}
+
+/// Ends the transfer that has `handle`, or all of them if that is NULL.
+static void finish(transfers *self, const CURL *handle, CURLcode code) {
+    for (transfer **link = &self->running; *link;) {
+        transfer *job = *link;
+        if (handle && job->handle != handle) {
+            link = &job->next;
+            continue;
+        }
+        curl.multi_remove_handle(self->multi, job->handle);
+        job->code = code;
+        job->done = true;
+        *link = job->next;
+    }
+    SDL_CondBroadcast(self->finished);
+}
+
+static void drive(void *user, int index) {
+    (void)index;
+    transfers *self = user;
+    SDL_LockMutex(self->lock);
+    while (!self->stopping) {
+        for (transfer *job = self->running; job; job = job->next) {
+            job->started = job->started || !curl.multi_add_handle(self->multi, job->handle);
+        }
+        curl.multi_perform(self->multi, &(int){0});
+        for (const CURLMsg *done; (done = curl.multi_info_read(self->multi, &(int){0}));) {
+            finish(self, done->easy_handle, done->data.result);
+        }
+        SDL_UnlockMutex(self->lock);
+        curl.multi_poll(self->multi, NULL, 0, 1000, NULL);
+        SDL_LockMutex(self->lock);
+    }
+    finish(self, NULL, CURLE_ABORTED_BY_CALLBACK);
+    SDL_UnlockMutex(self->lock);
+}
+
+transfers *transfers_create(const char *name, scarp_error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_curl);
+    if (!curl.is_loaded) {
+        fail(error, SCARP_UNSUPPORTED, "%s: the network needs libcurl, and %s is not installed",
+             name, SCARP_CURL_LIBRARY);
+        return NULL;
+    }
+    transfers *self = malloc(sizeof *self);
+    if (self) {
+        *self = (transfers){curl.multi_init(), thread_pool_create(1, drive, self),
+                            SDL_CreateMutex(), .finished = SDL_CreateCond()};
+    }
+    if (!self || !self->multi || !self->thread || !self->lock || !self->finished) {
+        transfers_destroy(self);
+        fail_memory(error, name);
+        return NULL;
+    }
+    curl.multi_setopt(self->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)CONNECTION_LIMIT);
+    curl.multi_setopt(self->multi, CURLMOPT_MAXCONNECTS, (long)CONNECTION_LIMIT);
+    thread_pool_post(self->thread);
+    return self;
+}
+
+void transfers_stop(transfers *self) {
+    SDL_LockMutex(self->lock);
+    self->stopping = true;
+    curl.multi_wakeup(self->multi);
+    SDL_UnlockMutex(self->lock);
+}
+
+void transfers_destroy(transfers *self) {
+    if (self) {
+        transfers_stop(self);
+        thread_pool_destroy(self->thread);
+        curl.multi_cleanup(self->multi);
+        SDL_DestroyCond(self->finished);
+        SDL_DestroyMutex(self->lock);
+        free(self);
+    }
+}
+
+static size_t take_header(char *line, size_t size, size_t count, void *user) {
+    http_headers_add(user, line, size * count, time(NULL));
+    return size * count;
+}
+
+static size_t take_body(char *bytes, size_t size, size_t count, void *user) {
+    transfer *job = user;
+    http_response *response = job->response;
+    size_t needed = response->size + size * count;
+    job->too_large = needed > HTTP_BODY_LIMIT;
+    if (job->too_large || size * count == 0) {
+        return 0;
+    }
+    if (needed > job->capacity) {
+        uint8_t *larger = realloc(response->body, job->capacity = 2 * needed);
+        if (!larger) {
+            return 0;
+        }
+        response->body = larger;
+    }
+    memcpy(response->body + response->size, bytes, size * count);
+    response->size = needed;
+    return size * count;
+}
+
+static void set_options(transfer *job, const transfer_desc *desc, struct curl_slist *condition) {
+    CURL *handle = job->handle;
+    char range[48];
+    snprintf(range, sizeof range, "%" PRId64 "-%" PRId64, desc->offset,
+             desc->offset + (int64_t)desc->count - 1);
+    curl.easy_setopt(handle, CURLOPT_URL, desc->url);
+    curl.easy_setopt(handle, CURLOPT_RANGE, desc->count ? range : NULL);
+    curl.easy_setopt(handle, CURLOPT_HTTPHEADER, condition);
+    curl.easy_setopt(handle, CURLOPT_USERAGENT, "Scarp/" SCARP_VERSION);
+    curl.easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https"); // Also after a redirect.
+    curl.easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
+    curl.easy_setopt(handle, CURLOPT_MAXREDIRS, (long)REDIRECT_LIMIT);
+    curl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    curl.easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
+    curl.easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 100L);
+    curl.easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, (long)STALL_TIMEOUT_S);
+    curl.easy_setopt(handle, CURLOPT_TIMEOUT, (long)TOTAL_TIMEOUT_S);
+    curl.easy_setopt(handle, CURLOPT_HEADERFUNCTION, take_header);
+    curl.easy_setopt(handle, CURLOPT_HEADERDATA, &job->response->headers);
+    curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
+    curl.easy_setopt(handle, CURLOPT_WRITEDATA, job);
+}
+
+static transfer_outcome outcome_of(const transfer *job) {
+    if (job->too_large) {
+        return (transfer_outcome){.problem = "the answer is larger than 32 MiB"};
+    }
+    bool lasts = job->code == CURLE_UNSUPPORTED_PROTOCOL || job->code == CURLE_URL_MALFORMAT ||
+                 job->code == CURLE_TOO_MANY_REDIRECTS || job->code == CURLE_ABORTED_BY_CALLBACK ||
+                 job->code == CURLE_PEER_FAILED_VERIFICATION;
+    return job->code == CURLE_OK ? (transfer_outcome){0}
+                                 : (transfer_outcome){curl.easy_strerror(job->code), !lasts};
+}
+
+transfer_outcome transfers_run(transfers *self, const transfer_desc *desc,
+                               http_response *response) {
+    *response = (http_response){0};
+    transfer job = {curl.easy_init(), response, .code = CURLE_OUT_OF_MEMORY};
+    if (!job.handle) {
+        return outcome_of(&job);
+    }
+    const http_headers *known = desc->known ? desc->known : &response->headers;
+    char condition[32 + HTTP_VALIDATOR_LIMIT];
+    // libcurl does not send a header that has no value.
+    snprintf(condition, sizeof condition, "If-%s: %s",
+             known->etag[0] ? "None-Match" : "Modified-Since",
+             known->etag[0] ? known->etag : known->last_modified);
+    struct curl_slist headers = {.data = condition};
+    set_options(&job, desc, &headers);
+
+    job.code = CURLE_ABORTED_BY_CALLBACK;
+    SDL_LockMutex(self->lock);
+    if (!self->stopping) {
+        job.next = self->running;
+        self->running = &job;
+        curl.multi_wakeup(self->multi);
+        while (!job.done) {
+            SDL_CondWait(self->finished, self->lock);
+        }
+    }
+    SDL_UnlockMutex(self->lock);
+    curl.easy_cleanup(job.handle);
+    return outcome_of(&job);
+}
