@@ -32,8 +32,8 @@ typedef struct scarp_cover_source {
     /// The chance, from 0 to 1, that the plant or stone `id` is left standing at `foot_m`.
     double (*growth)(void *user, scarp_vec3 foot_m, uint64_t id);
 
-    /// Whether there has ever been a hole.
-    bool (*has_holes)(void *user);
+    /// Returns whether there has ever been a hole. If so, `area_m` encloses them all.
+    bool (*find_holes)(void *user, scarp_area *area_m);
 
     /// Returns how many there are.
     int (*list_lakes)(void *user, lake_bounds lakes[LAKE_LIMIT]);

@@ -66,17 +66,61 @@ scarp_status cover_layer_refresh(cover_layer *self, scarp_error *error) {
         return SCARP_OK;
     }
     bool is_used = cover_layer_is_used(self);
-    self->area_m = is_used ? area_enclose(self->area_m, changed_m) : changed_m;
-    self->has_holes = self->source->has_holes(control->user);
+    self->edited.area_m = area_enclose(is_used ? self->edited.area_m : NO_AREA, changed_m);
+    self->has_holes = self->source->find_holes(control->user, &self->holes.area_m);
     refresh_lakes(self, changed_m);
     return is_used ? SCARP_OK : start(self, error);
 }
 
+static scarp_box texels_near(const level *lv, scarp_area area_m) {
+    return box_grow((scarp_box){level_texel_at(lv, area_m.min), level_texel_at(lv, area_m.max)},
+                    (int64_t)EDGE_RANGE_TEXELS + 2);
+}
+
+/// The most that the ground in an area is above or below the eye, judged from a few texels.
+static double height_apart_m(const clipmap *heights, scarp_area area_m, double eye_m) {
+    enum { MOST_TEXELS = 1024 };
+    for (const level *lv = heights->levels; lv < heights->levels + heights->level_count; lv++) {
+        scarp_box box = box_intersect(texels_near(lv, area_m), lv->extent);
+        if (lv->active && box_equals(box_intersect(box, lv->valid), box) &&
+            box_area(box) <= MOST_TEXELS) {
+            double most_m = 0;
+            for (int64_t z = box.min.z; z < box.max.z; z++) {
+                for (int64_t x = box.min.x; x < box.max.x; x++) {
+                    most_m = fmax(most_m, fabs(*height_grid_at(&lv->heights, x, z) - eye_m));
+                }
+            }
+            return most_m + lv->error_m;
+        }
+    }
+    return INFINITY;
+}
+
+static void measure(cover_bounds *own, const clipmap *heights, const projection *view) {
+    scarp_vec3 eye_m = view->eye_m;
+    scarp_vec2 before_m = {own->area_m.min.x - eye_m.x, own->area_m.min.z - eye_m.z};
+    scarp_vec2 after_m = {eye_m.x - own->area_m.max.x, eye_m.z - own->area_m.max.z};
+    own->near_m = hypot(fmax(fmax(before_m.x, after_m.x), 0), fmax(fmax(before_m.z, after_m.z), 0));
+    own->far_m = hypot(hypot(fmin(before_m.x, after_m.x), fmin(before_m.z, after_m.z)),
+                       height_apart_m(heights, own->area_m, eye_m.y) * view->exaggeration);
+}
+
+void cover_layer_measure(cover_layer *self, const clipmap *heights, const projection *view) {
+    measure(&self->edited, heights, view);
+    if (self->has_holes) {
+        measure(&self->holes, heights, view);
+    }
+}
+
+unsigned cover_layer_features(const cover_layer *self, double near_m, double far_m) {
+    bool has_cover =
+        cover_layer_is_used(self) && near_m <= self->edited.far_m && far_m >= self->edited.near_m;
+    bool has_holes = self->has_holes && near_m <= self->holes.far_m && far_m >= self->holes.near_m;
+    return has_holes ? WITH_COVER | WITH_HOLES : has_cover ? WITH_COVER : 0;
+}
+
 scarp_box cover_layer_box(const cover_layer *self, int index) {
-    const level *lv = &self->control.map.levels[index];
-    return box_grow(
-        (scarp_box){level_texel_at(lv, self->area_m.min), level_texel_at(lv, self->area_m.max)},
-        (int64_t)EDGE_RANGE_TEXELS + 2);
+    return texels_near(&self->control.map.levels[index], self->edited.area_m);
 }
 
 void cover_layer_select_levels(cover_layer *self, const clipmap *heights) {

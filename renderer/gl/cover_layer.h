@@ -11,11 +11,17 @@ typedef struct lake_texture {
     GLuint mask;
 } lake_texture;
 
+/// Encloses all of some kind of cover that there ever was.
+typedef struct cover_bounds {
+    scarp_area area_m;
+    double near_m, far_m; ///< From the eye to the ground there, as shown.
+} cover_bounds;
+
 typedef struct cover_layer {
     const scarp_cover_source *source; ///< NULL if the heights have none.
     scarp_renderer_desc streaming;    ///< Only its numbers are used.
     uint64_t revision;
-    scarp_area area_m; ///< Encloses all that was ever edited.
+    cover_bounds edited, holes;
     bool has_holes;
 
     layer control;
@@ -40,6 +46,13 @@ scarp_status cover_layer_refresh(cover_layer *self, scarp_error *error);
 
 /// Gives the control map the windows of the heights, where they reach any cover.
 void cover_layer_select_levels(cover_layer *self, const clipmap *heights);
+
+/// Finds the distances to the cover, once the heights have been updated.
+void cover_layer_measure(cover_layer *self, const clipmap *heights, const projection *view);
+
+/// What a program needs to draw the cover on ground between two distances. Discarding pixels turns
+/// early depth tests off, so only ground that may have a hole does it.
+unsigned cover_layer_features(const cover_layer *self, double near_m, double far_m);
 
 /// The texels of a level that the cover may have touched.
 scarp_box cover_layer_box(const cover_layer *self, int index);

@@ -11,9 +11,7 @@ unsigned frame_clip_features(const frame *frm) {
 }
 
 unsigned frame_mesh_features(const frame *frm) {
-    return frm->heights->mesh->features | frame_clip_features(frm) |
-           (cover_layer_is_used(frm->cover) ? WITH_COVER : 0U) |
-           (frm->cover->has_holes ? WITH_HOLES : 0U);
+    return frm->heights->mesh->features | frame_clip_features(frm);
 }
 
 static void set_up(const frame *frm, mesh_pass pass, const batch *part) {

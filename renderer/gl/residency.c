@@ -149,6 +149,7 @@ scarp_status residency_update(residency *self, const residency_request *request,
     status = update_layer(self, &self->heights, &needs, error);
     if (status == SCARP_OK && cover_layer_is_used(&self->cover)) {
         status = update_layer(self, control, &needs, error);
+        cover_layer_measure(&self->cover, needs.heights, needs.view);
     }
     if (status == SCARP_OK && self->has_imagery && request->with_imagery) {
         status = update_layer(self, &self->imagery, &needs, error);

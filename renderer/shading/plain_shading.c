@@ -16,7 +16,8 @@ static const vec3 LEVEL_COLOURS[] = {{1.0F, 0.45F, 0.4F}, {1.0F, 0.8F, 0.35F},
 enum { LEVEL_COLOUR_COUNT = sizeof LEVEL_COLOURS / sizeof LEVEL_COLOURS[0] };
 
 static unsigned features_of(const frame *frm) {
-    return frame_mesh_features(frm) | (frm->avoids_filtering ? WITH_CORNERS : 0U);
+    return frame_mesh_features(frm) | cover_layer_features(frm->cover, 0, INFINITY) |
+           (frm->avoids_filtering ? WITH_CORNERS : 0U);
 }
 
 scarp_status plain_update(plain *pass, const frame *frm, scarp_error *error) {

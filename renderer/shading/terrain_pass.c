@@ -18,14 +18,15 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, const 
     bool draped = lod_has_imagery(frm, part);
     bool blends = lod_drawable(ctx, part->heights).blends || (draped && part->imagery.blends);
     unsigned features = frame_mesh_features(frm) | (blends ? WITH_BLEND : 0U);
+    // A batch can come nearer than its nearest vertex.
+    float near_m = part == frm->mesh->batches ? 0 : 0.95F * part->near_m;
+    features |= cover_layer_features(frm->cover, 0.7 * near_m, part->far_m);
     if (is_map(&frm->look)) {
         return features;
     }
     features |= ctx->quality.detail ? WITH_DETAIL : 0;
     features |= draped ? WITH_IMAGERY : 0;
     features |= ctx->quality.fine ? WITH_FINE : 0;
-    // A batch can come nearer than its nearest vertex.
-    float near_m = part == frm->mesh->batches ? 0 : 0.95F * part->near_m;
     features |= shadow_maps_features(&ctx->light.cast, near_m);
     return features | scene_light_fire_features(&ctx->light, near_m);
 }

@@ -127,8 +127,15 @@ static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
     return changed_areas(user, revision, area_m, 1) > 0;
 }
 
-static bool has_holes(void *user) {
-    return ((scarp_terrain *)user)->has_holes;
+static bool find_holes(void *user, scarp_area *area_m) {
+    scarp_terrain *terrain = user;
+    if (!terrain->has_holes) {
+        return false;
+    }
+    SDL_LockMutex(terrain->tiles_lock);
+    *area_m = terrain->holes_m;
+    SDL_UnlockMutex(terrain->tiles_lock);
+    return true;
 }
 
 static int list_lakes(void *user, lake_bounds lakes[LAKE_LIMIT]) {
@@ -185,5 +192,5 @@ scarp_cover_source terrain_cover_source(scarp_terrain *terrain) {
                             .finest_level = heights->finest_level,
                             .changed = changed,
                             .changed_areas = changed_areas};
-    return (scarp_cover_source){control, growth, has_holes, list_lakes, fill_lake};
+    return (scarp_cover_source){control, growth, find_holes, list_lakes, fill_lake};
 }

@@ -145,7 +145,11 @@ static scarp_status edit_along_path(scarp_terrain *terrain, const scarp_brush *b
 
 static void log_decal(scarp_terrain *terrain, const decal *own) {
     if (own->kind == DECAL_HOLE) {
+        SDL_LockMutex(terrain->tiles_lock);
+        terrain->holes_m =
+            area_enclose(terrain->has_holes ? terrain->holes_m : NO_AREA, own->area_m);
         terrain->has_holes = true;
+        SDL_UnlockMutex(terrain->tiles_lock);
     }
     change_log_add(&terrain->cover_changes, own->area_m);
 }
@@ -171,9 +175,10 @@ static scarp_status add_decal(scarp_terrain *terrain, const decal *added, const 
     for (int i = 0; i < brush->path_count; i++) {
         points_m[i] = on_ground_plane(brush->path_m[i]);
     }
-    log_decal(terrain, decals_add(&terrain->decals, *added));
-    terrain->history.decal_count++;
+    added = decals_add(&terrain->decals, *added);
     SDL_UnlockMutex(terrain->tiles_lock);
+    terrain->history.decal_count++;
+    log_decal(terrain, added);
     return SCARP_OK;
 }
 

@@ -29,6 +29,7 @@ struct scarp_terrain {
     edit_tiles tiles;
     decal_list decals;
     atomic_bool has_holes; ///< Or once had.
+    scarp_area holes_m;    ///< Encloses them.
 
     flat_lakes *lakes; ///< Those of the base, or NULL. They never change.
     scarp_cover_source cover;

@@ -8,12 +8,21 @@
 
 enum { HEADER_BYTES = 64, TILE_BYTES = 4120 };
 
+static void mend_checksum(uint8_t *bytes, size_t size) {
+    unsigned long sum = crc32(0, bytes, (unsigned)(size - 4));
+    for (size_t i = 0; i < 4; i++) {
+        bytes[size - 4 + i] = (uint8_t)(sum >> (8 * i));
+    }
+}
+
+/// Whatever follows the last whole tile is taken for the cover.
 static void mend_checksums(uint8_t *bytes, size_t size) {
-    for (size_t start = 0, end = HEADER_BYTES; end <= size; start = end, end += TILE_BYTES) {
-        unsigned long sum = crc32(0, bytes + start, (unsigned)(end - start - 4));
-        for (int i = 0; i < 4; i++) {
-            bytes[end - 4 + (size_t)i] = (uint8_t)(sum >> (8 * i));
-        }
+    size_t start = 0;
+    for (size_t end = HEADER_BYTES; end <= size; start = end, end += TILE_BYTES) {
+        mend_checksum(bytes + start, end - start);
+    }
+    if (size - start > 4) {
+        mend_checksum(bytes + start, size - start);
     }
 }
 
@@ -31,6 +40,7 @@ static void visit(scarp_terrain *terrain, const uint8_t *tile) {
         float heights_m[16];
         scarp_terrain_read(terrain, level, (scarp_box){{-2, -2}, {2, 2}}, heights_m, NULL);
     }
+    scarp_terrain_cover(terrain, (scarp_vec2){0, 0});
     scarp_terrain_edit(terrain, &(scarp_brush){SCARP_BRUSH_SMOOTH, at_m, .radius_m = 2}, NULL);
     scarp_terrain_undo(terrain);
 }

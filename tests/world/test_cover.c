@@ -148,7 +148,7 @@ static void assert_each_kind(scarp_terrain *terrain, bool there) {
     assert_true((cover_at(terrain, -30, 50).lake_m == 3) == there);
     assert_true(growth_of(terrain, UINT64_MAX, 0, -50) == !there &&
                 growth_of(terrain, 7, 0, -50) == 1);
-    assert_near(height_at(terrain, 16, -80), there ? 1 : 4.8, 1e-5);
+    assert_near(cover_at(terrain, 16, -80).paint_share, there, 0);
 }
 
 static void every_kind_of_edit_is_undone_redone_saved_and_loaded(void **state) {
@@ -170,6 +170,18 @@ static void every_kind_of_edit_is_undone_redone_saved_and_loaded(void **state) {
     must_edit(terrain, (scarp_brush){SCARP_BRUSH_ERASE, .radius_m = 500});
     assert_true(scarp_terrain_undo(terrain) && !scarp_terrain_undo(terrain));
     assert_each_kind(terrain, true);
+    assert_near(height_at(terrain, 16, -80), 1, 1e-5);
+    scarp_terrain_destroy(terrain);
+}
+
+/// The sample was written from the documentation, not by this code.
+static void a_file_of_version_2_is_read_as_documented(void **state) {
+    (void)state;
+    scarp_terrain *terrain = hillside(0);
+    const char *path = SCARP_SOURCE_DIR "/tests/fuzz/seeds/edits/version2.edits";
+    assert_int_equal(scarp_terrain_load_edits(terrain, path, NULL), SCARP_OK);
+    assert_each_kind(terrain, true);
+    assert_int_equal(cover_at(terrain, 21, -80).paint, 5);
     scarp_terrain_destroy(terrain);
 }
 
@@ -300,6 +312,7 @@ int main(void) {
         cmocka_unit_test(a_lake_covers_the_lower_ground_within_its_outline),
         cmocka_unit_test(a_flat_in_a_hollow_is_found_as_a_lake_and_a_terrace_is_not),
         cmocka_unit_test(every_kind_of_edit_is_undone_redone_saved_and_loaded),
+        cmocka_unit_test(a_file_of_version_2_is_read_as_documented),
         cmocka_unit_test(damage_to_the_cover_in_a_file_is_refused_and_changes_nothing),
         cmocka_unit_test(a_bad_brush_is_refused_by_the_name_of_its_field),
         cmocka_unit_test(a_player_walks_through_a_hole_into_a_cave_and_out_over_a_bridge),

@@ -26,9 +26,14 @@ typedef struct horizon {
     float margin;              ///< Of rise, for the rasteriser's rounding.
     curvature curve;
     float drift_per_m; ///< How many columns a drawn ray may cross for each metre forward.
+    int open[2];       ///< The first and the last column in which nothing is hidden.
 } horizon;
 
 void horizon_init(horizon *skyline, const projection *view, bool enabled);
+
+/// Hides nothing on the bearings of an area with holes, which is relative to the eye: a ray that
+/// goes in there may come out anywhere beyond.
+void horizon_open(horizon *skyline, scarp_area holes_m);
 
 /// Adds an edge of the ground. Only one that runs from left to right counts.
 void horizon_raise(horizon *skyline, const horizon_point *from, const horizon_point *to);

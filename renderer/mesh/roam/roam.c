@@ -104,7 +104,11 @@ const roam_triangles *roam_select(roam *self, const mesh_input *input,
     surface_init(&self->ground, input, pyramids, out);
     self->input.view = input->view;
     const scarp_cover_source *cover = input->heights->source.cover;
-    self->input.has_holes = cover && cover->has_holes(cover->control.user);
+    scarp_area holes_m = {0};
+    self->input.has_holes = cover && cover->find_holes(cover->control.user, &holes_m);
+    scarp_vec3 eye_m = input->view->eye_m;
+    self->input.holes_m = (scarp_area){{holes_m.min.x - eye_m.x, holes_m.min.z - eye_m.z},
+                                       {holes_m.max.x - eye_m.x, holes_m.max.z - eye_m.z}};
     thread_pool_for(self->pool, self->input.slice_count);
     if (!reserve(self)) {
         return NULL;

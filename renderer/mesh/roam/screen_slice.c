@@ -122,7 +122,7 @@ static void visit(screen_slice *slice, diamond_id id, int side, int clockwise, i
 
 /// Hidden ground is found along rays from the eye, which an orthographic view does not have.
 static bool keeps_hidden(const screen_slice_input *input) {
-    return input->keep_hidden || input->has_holes || input->view->orthographic_m > 0;
+    return input->keep_hidden || input->view->orthographic_m > 0;
 }
 
 static void walk(screen_slice *slice, const screen_slice_input *input) {
@@ -130,6 +130,9 @@ static void walk(screen_slice *slice, const screen_slice_input *input) {
     batcher_start(&slice->sorting, slice->ground->selection);
     horizon_init(&slice->skyline, input->view,
                  !keeps_hidden(input) && surface_is_below_eye(slice->ground));
+    if (input->has_holes) {
+        horizon_open(&slice->skyline, input->holes_m);
+    }
     diamond_id root = diamonds_start(&slice->set, slice->ground, &slice->skyline, input->view);
     const diamond *all = slice->set.all;
     int nearer = turn_to_eye(slice, &all[all[root].ends[0]], &all[all[root].ends[1]]) < 0;

@@ -15,7 +15,8 @@ typedef struct screen_slice_input {
     const projection *view;
     const resident_surface *ground;
     bool keep_hidden;
-    bool has_holes; ///< So ground may be seen through the ground before it.
+    bool has_holes;
+    scarp_area holes_m; ///< Relative to the eye.
     int slice_count;
 } screen_slice_input;
 
