@@ -22,5 +22,6 @@ if(gdal_library MATCHES "^libgdal\\.so\\.([0-9]+)$")
   set(gdal_package "libgdal${CMAKE_MATCH_1}")
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${gdal_package} | ${gdal_package}t64")
 endif()
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
 
 include(CPack)

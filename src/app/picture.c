@@ -17,7 +17,7 @@ enum { JPEG_QUALITY = 92 };
 
 typedef struct picture_format {
     const char *extensions;
-    bool (*begin)(picture_file *file, int width_px, int height_px, const georef *place,
+    bool (*begin)(picture_file *file, int width_px, int height_px, georef place,
                   scarp_error *error);
     bool (*put)(picture_file *file, picture_strip strip, scarp_error *error);
     /// Always called after `begin`.
@@ -45,7 +45,7 @@ static bool check_encoder(picture_file *file, bool encoded, scarp_error *error) 
            (encoded || fail_memory(error, file->out.path) == SCARP_OK);
 }
 
-static bool png_begin(picture_file *file, int width_px, int height_px, const georef *place,
+static bool png_begin(picture_file *file, int width_px, int height_px, georef place,
                       scarp_error *error) {
     (void)place;
     spng_ctx *png = file->encoder = spng_ctx_new(SPNG_CTX_ENCODER);
@@ -84,7 +84,7 @@ static void jpeg_give_up(j_common_ptr jpeg) {
     longjmp(((jpeg_encoder *)jpeg)->on_error, 1);
 }
 
-static bool jpeg_begin(picture_file *file, int width_px, int height_px, const georef *place,
+static bool jpeg_begin(picture_file *file, int width_px, int height_px, georef place,
                        scarp_error *error) {
     (void)place;
     jpeg_encoder *encoder = file->encoder = calloc(1, sizeof *encoder);
@@ -135,14 +135,14 @@ static bool jpeg_end(picture_file *file, bool is_whole, scarp_error *error) {
     return is_whole;
 }
 
-static bool tiff_begin(picture_file *file, int width_px, int height_px, const georef *place,
+static bool tiff_begin(picture_file *file, int width_px, int height_px, georef place,
                        scarp_error *error) {
     if (!file->out.draft.target) {
         fail(error, SCARP_BAD_ARGUMENT, "%s: a TIFF cannot go to a pipe or a device",
              file->out.path);
         return false;
     }
-    geotiff_desc desc = {&file->out.draft, width_px, height_px, true, place ? *place : (georef){0}};
+    geotiff_desc desc = {&file->out.draft, width_px, height_px, true, place};
     return geotiff_begin(&file->tiff, &desc, error) == SCARP_OK;
 }
 
@@ -176,8 +176,8 @@ bool picture_has_format(const char *path) {
     return !dot || strchr(dot, '/') || path_has_extension(path, format_of(path)->extensions);
 }
 
-bool picture_begin(picture_file *file, const char *path, int width_px, int height_px,
-                   const georef *place, scarp_error *error) {
+bool picture_begin(picture_file *file, const char *path, int width_px, int height_px, georef place,
+                   scarp_error *error) {
     *file = (picture_file){.format = format_of(path)};
     return output_open(&file->out, path, error) &&
            file->format->begin(file, width_px, height_px, place, error);
@@ -198,7 +198,7 @@ bool picture_save_frame(const char *path, int width_px, int height_px, scarp_err
         return false;
     }
     picture_file file;
-    bool written = picture_begin(&file, path, width_px, height_px, NULL, error) &&
+    bool written = picture_begin(&file, path, width_px, height_px, (georef){0}, error) &&
                    picture_write(&file, all, error);
     free(all.rgb);
     return picture_end(&file, written, error);

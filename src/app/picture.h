@@ -23,9 +23,9 @@ bool picture_fits_memory(int width_px, int height_px, scarp_error *error);
 /// Whether the name ends as a PNG's, a JPEG's or a TIFF's does. One with no extension is a PNG.
 bool picture_has_format(const char *path);
 
-/// `place` may be NULL, and only a TIFF keeps it. Close the file also if this fails.
-bool picture_begin(picture_file *file, const char *path, int width_px, int height_px,
-                   const georef *place, scarp_error *error);
+/// Only a TIFF keeps `place`, if that is known. Close the file also if this fails.
+bool picture_begin(picture_file *file, const char *path, int width_px, int height_px, georef place,
+                   scarp_error *error);
 
 /// Strips come from the top down.
 bool picture_write(picture_file *file, picture_strip strip, scarp_error *error);

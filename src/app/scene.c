@@ -63,7 +63,7 @@ static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_
     if (!opener) {
         open_terrain(job);
     }
-    bool has_gl = context_open(&world->gl, &window, error) &&
+    bool has_gl = !job->options->without_gl && context_open(&world->gl, &window, error) &&
                   (drawing->upload_method != SCARP_UPLOAD_THREAD ||
                    context_open_shared(&world->upload_gl, error));
     SDL_WaitThread(opener, NULL);
@@ -75,7 +75,7 @@ static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_
     if (!world->terrain) {
         fail(error, job->error.status, "%s", job->error.message);
     }
-    return has_gl && world->terrain;
+    return (has_gl || job->options->without_gl) && world->terrain;
 }
 
 static scarp_dataset_info describe(const scene *world) {
@@ -111,7 +111,8 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
         return false;
     }
     terrain_job job = {opened, options, call, {0}};
-    if (open_terrain_and_context(&job, title, error) && check_moment(opened, error)) {
+    bool is_open = open_terrain_and_context(&job, title, error) && check_moment(opened, error);
+    if (is_open && !options->without_gl) {
         opened->renderer = scarp_renderer_create(
             &(scarp_renderer_desc){
                 .get_proc = SDL_GL_GetProcAddress,
@@ -123,11 +124,12 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
                 .make_current = context_make_current,
             },
             error);
+        is_open = opened->renderer;
     }
-    if (!opened->renderer) {
+    if (!is_open) {
         scene_close(opened);
     }
-    return opened->renderer;
+    return is_open;
 }
 
 void scene_close(scene *opened) {
@@ -167,6 +169,11 @@ scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *lo
     look->longitude_deg = here.place.longitude_deg;
     look->north_yaw_deg = here.north_yaw_deg;
     return here;
+}
+
+bool scene_shows_imagery(const scene *world) {
+    return world->dataset && scarp_dataset_imagery(world->dataset) &&
+           world->look.shading == SCARP_SHADING_FULL && world->look.map == SCARP_MAP_NONE;
 }
 
 /// The CPU mesh antialiases its own silhouette. Plain shading and low quality go without.

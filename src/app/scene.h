@@ -11,7 +11,8 @@
 typedef struct scene_options {
     reading_options reading;
     drawing_options drawing;
-    bool in_tiles; ///< The view will be drawn a tile at a time, so it need not fit in memory.
+    bool in_tiles;   ///< The view will be drawn a tile at a time, so it need not fit in memory.
+    bool without_gl; ///< Opens the terrain alone.
 } scene_options;
 
 /// The option groups of a command whose settings hold a `scene_options scene`.
@@ -50,6 +51,9 @@ static inline bool scene_is_endless(const scene *world) {
 /// does that for the scene's own, if it draws with them. The place is zeros if the terrain is not
 /// georeferenced.
 scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *look);
+
+/// Whether there is imagery, and the look is one that draws it.
+bool scene_shows_imagery(const scene *world);
 
 /// Draws the view into `frame`, and leaves that bound. With `wait` the view is fully loaded first.
 bool scene_draw(scene *world, bool wait, scarp_error *error);

@@ -1,6 +1,7 @@
 // What a dataset is made of: a grid in memory, a pack, or remote tiles.
 #pragma once
 
+#include "dataset/dataset_samples.h"
 #include "dataset/grid/grid.h"
 #include "dataset/grid/imagery.h"
 #include "dataset/import/input.h"
@@ -17,10 +18,6 @@ struct scarp_dataset {
     imagery_pyramid picture;
     scarp_source heights, imagery;
 };
-
-/// Reads the data itself, with NaN in every void.
-scarp_status dataset_read(const scarp_dataset *dataset, scarp_box box, float *heights_m,
-                          ptrdiff_t stride, scarp_error *error);
 
 /// `scarp_dataset_open`, with the size beyond which a layer is packed into the cache.
 scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t memory_limit,

@@ -17,6 +17,7 @@ typedef struct save_job {
     const scarp_dataset *dataset;
     const scarp_source *changed; ///< Optional.
     terrain_input input;
+    scarp_texel first; ///< The dataset's sample that is written first.
 } save_job;
 
 /// Takes the caller's height wherever it is not the dataset's own, so untouched voids stay voids.
@@ -42,6 +43,7 @@ static scarp_status overlay_changes(const save_job *save, scarp_box box, float *
 static scarp_status read_heights(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
                                  scarp_error *error) {
     const save_job *save = grid->state;
+    box = box_shift(box, save->first);
     scarp_status status = dataset_read(save->dataset, box, texels, stride, error);
     return status == SCARP_OK && save->changed ? overlay_changes(save, box, texels, stride, error)
                                                : status;
@@ -96,7 +98,7 @@ static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
                     .never_guess_nodata = true,
                     .scale = 1,
                     .reporter = desc->reporter};
-    *save = (save_job){dataset, changed, {*metadata, layer, .imagery = layer}};
+    *save = (save_job){dataset, changed, .input = {*metadata, layer, .imagery = layer}};
     save->input.heights.cols = metadata->info.cols;
     save->input.heights.rows = metadata->info.rows;
     save->input.heights.read = read_heights;
@@ -106,8 +108,15 @@ static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
     return SCARP_OK;
 }
 
+static bool is_crop(scarp_area crop_m) {
+    return crop_m.min.x != 0 || crop_m.min.z != 0 || crop_m.max.x != 0 || crop_m.max.z != 0;
+}
+
 static scarp_status write_pack(terrain_input *input, const scarp_save_desc *desc,
                                scarp_error *error) {
+    if (is_crop(desc->crop_m)) {
+        return fail(error, SCARP_BAD_ARGUMENT, "scarp_save_desc.crop_m is only for an export");
+    }
     atomic_file file;
     scarp_status status = atomic_file_begin(&file, desc->path, error);
     if (status != SCARP_OK) {
@@ -174,12 +183,11 @@ static scarp_status add_count(void *user, int64_t job, void *scratch, scarp_erro
     return SCARP_OK;
 }
 
-/// Changed heights have a range of their own, and are not quantized.
+/// Changed or cropped heights have a range of their own.
 static scarp_status recount_stats(terrain_input *input, scarp_error *error) {
     scarp_dataset_info *info = &input->metadata.info;
     *info =
         (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, .max_m = -INFINITY};
-    input->metadata.quantum = (quantization){0};
     scarp_status status = jobs_run(
         &(jobs_desc){.count = ceil_div(info->cols, COUNT_SIDE) * ceil_div(info->rows, COUNT_SIDE),
                      .user = input,
@@ -192,12 +200,62 @@ static scarp_status recount_stats(terrain_input *input, scarp_error *error) {
     return status == SCARP_OK ? stats_require_heights(info, input->heights.path, error) : status;
 }
 
+scarp_status dataset_crop(const scarp_dataset *dataset, scarp_area crop_m,
+                          const scarp_reporter *reporter, scarp_box *box, scarp_error *error) {
+    const scarp_dataset_info *info = &dataset->metadata.info;
+    scarp_box all = {.max = {info->cols, info->rows}};
+    scarp_vec2 spacing_m = info->spacing_m;
+    scarp_box asked = {{texel_floor(crop_m.min.x / spacing_m.x + 0.5),
+                        texel_floor(crop_m.min.z / spacing_m.z + 0.5)},
+                       {texel_floor(crop_m.max.x / spacing_m.x + 0.5) + 1,
+                        texel_floor(crop_m.max.z / spacing_m.z + 0.5) + 1}};
+    asked = is_crop(crop_m) ? asked : all;
+    *box = box_intersect(asked, all);
+    scarp_vec2 size_m = samples_area_m(all, spacing_m).max;
+    if (box_is_empty(*box)) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "the crop misses the terrain, which runs from 0,0 to %.10g,%.10g", size_m.x,
+                    size_m.z);
+    }
+    if (!box_equals(*box, asked)) {
+        report_note(reporter, "the crop is cut to the terrain, which runs from 0,0 to %.10g,%.10g",
+                    size_m.x, size_m.z);
+    }
+    return SCARP_OK;
+}
+
+georef dataset_georef(const scarp_dataset *dataset, scarp_vec2 first_m, scarp_vec2 step_m) {
+    scarp_vec2 spacing_m = dataset->metadata.info.spacing_m;
+    georef place = geotiff_georef(&dataset->metadata);
+    georef_resample(&place, (scarp_vec2){first_m.x / spacing_m.x, first_m.z / spacing_m.z},
+                    (scarp_vec2){step_m.x / spacing_m.x, step_m.z / spacing_m.z});
+    return place;
+}
+
+static scarp_status crop(save_job *save, const scarp_save_desc *desc, scarp_error *error) {
+    scarp_box box;
+    scarp_status status = dataset_crop(save->dataset, desc->crop_m, &desc->reporter, &box, error);
+    terrain_metadata *metadata = &save->input.metadata;
+    scarp_vec2 spacing_m = metadata->info.spacing_m;
+    save->first = box.min;
+    metadata->georef = dataset_georef(save->dataset, samples_area_m(box, spacing_m).min, spacing_m);
+    metadata->info.cols = save->input.heights.cols = box_width(box);
+    metadata->info.rows = save->input.heights.rows = box_height(box);
+    return status;
+}
+
 scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save_desc *desc,
                                   scarp_error *error) {
     save_job save;
     scarp_status status = begin_save(&save, dataset, desc, error);
-    if (status == SCARP_OK && desc->heights) {
+    if (status == SCARP_OK && is_crop(desc->crop_m)) {
+        status = crop(&save, desc, error);
+    }
+    if (status == SCARP_OK && (desc->heights || is_crop(desc->crop_m))) {
         status = recount_stats(&save.input, error);
+    }
+    if (status == SCARP_OK && (desc->heights || desc->stretch)) {
+        save.input.metadata.quantum = (quantization){0};
     }
     return status == SCARP_OK ? export_heights(&save.input, desc->path, &desc->reporter, error)
                               : status;

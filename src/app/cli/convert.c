@@ -1,15 +1,20 @@
 // `scarp pack` and `scarp export`: a terrain in another format, with its edits baked in.
-#include "app/reading.h"
+#include "app/crop_option.h"
+#include "app/export/mesh_export.h"
 #include "base/status.h"
+#include "dataset/export/export.h"
 #include "dataset/input_files.h"
 #include "system/terminal.h"
 
 #include <scarp/terrain.h>
 
 typedef struct convert_settings {
-    reading_options reading;
-    const char *output, *edits_path;
+    scene_options scene; ///< A pack has only its reading and its edits.
+    const char *output;
     double max_error_m;
+    scarp_area crop_m;
+    bool stretch;
+    int texture_px;
 } convert_settings;
 
 typedef scarp_status dataset_saver(const scarp_dataset *dataset, const scarp_save_desc *desc,
@@ -30,16 +35,17 @@ static bool save_with_edits(const scarp_dataset *dataset, const char *edits_path
 
 static bool convert(const convert_settings *settings, const invocation *call, dataset_saver *save,
                     scarp_error *error) {
-    scarp_dataset_desc from = reading_desc(&settings->reading, call, call->operand_count);
-    scarp_save_desc to = {settings->output, settings->max_error_m, .reporter = call->reporter};
+    const char *edits_path = settings->scene.drawing.edits_path;
+    scarp_dataset_desc from = reading_desc(&settings->scene.reading, call, call->operand_count);
+    scarp_save_desc to = {settings->output, settings->max_error_m, .reporter = call->reporter,
+                          .crop_m = settings->crop_m, .stretch = settings->stretch};
     interrupt_catch();
-    if (save == scarp_dataset_pack && !settings->edits_path) {
+    if (save == scarp_dataset_pack && !edits_path) {
         return scarp_pack_files(&from, &to, error) == SCARP_OK;
     }
     scarp_dataset *dataset = scarp_dataset_open(&from, error);
-    bool done = dataset && (settings->edits_path
-                                ? save_with_edits(dataset, settings->edits_path, save, to, error)
-                                : save(dataset, &to, error) == SCARP_OK);
+    bool done = dataset && (edits_path ? save_with_edits(dataset, edits_path, save, to, error)
+                                       : save(dataset, &to, error) == SCARP_OK);
     scarp_dataset_close(dataset);
     return done;
 }
@@ -55,27 +61,64 @@ static bool run_pack(const void *settings, const invocation *call, scarp_error *
     return convert(settings, call, scarp_dataset_pack, error);
 }
 
-static bool run_export(const void *settings, const invocation *call, scarp_error *error) {
-    return convert(settings, call, scarp_dataset_export, error);
+static bool export_mesh(const convert_settings *settings, const invocation *call,
+                        scarp_error *error) {
+    scene_options options = settings->scene;
+    options.without_gl = path_has_extension(settings->output, "stl");
+    options.drawing.sea_given |= options.without_gl; // Or else it would tell of the sea.
+    mesh_export_desc desc = {settings->output, settings->crop_m, settings->max_error_m,
+                             settings->texture_px};
+    scene world;
+    if (!scene_open(&world, &options, call, NULL, error)) {
+        return false;
+    }
+    bool done = mesh_export(&world, &desc, &call->reporter, error);
+    scene_close(&world);
+    return done;
+}
+
+static bool run_export(const void *options, const invocation *call, scarp_error *error) {
+    const convert_settings *settings = options;
+    const char *path = settings->output;
+    bool is_mesh = path_has_extension(path, "stl glb");
+    const char *problem = NULL;
+    if (!is_mesh && !export_has_format(path)) {
+        problem = "an export's name must end in .r32, .r16, .png, .tif, .stl or .glb";
+    } else if (settings->stretch && !path_has_extension(path, "png r16 raw")) {
+        problem = "--stretch is for .png and .r16";
+    } else if (!is_mesh && settings->scene.drawing.view.exaggeration != 1) {
+        problem = "--exaggeration is for .stl and .glb; --height-scale scales heights";
+    } else {
+        return is_mesh ? export_mesh(settings, call, error)
+                       : convert(settings, call, scarp_dataset_export, error);
+    }
+    fail(error, SCARP_BAD_ARGUMENT, "%s: %s", path, problem);
+    return false;
 }
 
 #define FIELD(name) .offset = offsetof(convert_settings, name)
-#define EDITS_ROW \
-    { "edits", "FILE", "Edits to bake into the heights", OPTION_INPUT, FIELD(edits_path) }
 
 static const option_row PACK_OPTIONS[] = {
     {"output", "OUT.scarp", "The pack", OPTION_OUTPUT, FIELD(output), .letter = 'o',
      .required = true},
     {"max-error", "METRES", "How far a height may move, for a smaller pack", OPTION_NUMBER,
      FIELD(max_error_m), .preset = "0", .max = 1e6},
-    EDITS_ROW,
+    {"edits", "FILE", "Edits to bake into the heights", OPTION_INPUT,
+     FIELD(scene.drawing.edits_path)},
     {0},
 };
 
 static const option_row EXPORT_OPTIONS[] = {
-    {"output", "OUT", "The heights, as .r32, .r16, .png or .tif", OPTION_OUTPUT, FIELD(output),
-     .letter = 'o', .required = true},
-    EDITS_ROW,
+    {"output", "OUT", "Heights as .r32, .r16, .png or .tif, or a mesh as .stl or .glb",
+     OPTION_OUTPUT, FIELD(output), .letter = 'o', .required = true},
+    CROP_OPTION("Only this part: its north-west corner and its size, in metres",
+                offsetof(convert_settings, crop_m)),
+    {"stretch", NULL, "Spreads the heights over all of a .png's or .r16's range", OPTION_FLAG,
+     FIELD(stretch)},
+    {"max-error", "METRES", "How far a mesh may be from the data, for fewer triangles",
+     OPTION_NUMBER, FIELD(max_error_m), .preset = "0", .max = 1e6},
+    {"texture", "PX", "The longer side of a .glb's texture", OPTION_INTEGER, FIELD(texture_px),
+     .preset = "2048", .min = 1, .max = 8192},
     {0},
 };
 
@@ -88,21 +131,23 @@ const command PACK_COMMAND = {
     .max_operands = ANY_OPERANDS,
     .settings_bytes = sizeof(convert_settings),
     .groups = {{"Options", PACK_OPTIONS, 0},
-               {"Reading", READING_OPTIONS, offsetof(convert_settings, reading)}},
+               {"Reading", READING_OPTIONS, offsetof(convert_settings, scene.reading)}},
     .run = run_pack,
 };
 
 const command EXPORT_COMMAND = {
     .name = "export",
     .operands = "TERRAIN",
-    .summary = "Writes the heights for other programs",
+    .summary = "Writes the heights, or a mesh, for other programs",
     .details =
-        "GeoTIFF keeps the georeferencing. It and .r32 are exact; .r16 and .png have 16 bits.",
+        "GeoTIFF keeps the georeferencing. It and .r32 are exact; .r16 and .png have 16 bits.\n"
+        "An .stl is a closed solid, and a .glb is a surface with the imagery or the look on it.\n"
+        "Of the drawing options, --edits counts for all, --exaggeration for both meshes, and\n"
+        "--block for the solid's base. Those of the look are for the .glb's texture.",
     .example = "scarp export alps.scarp -o alps.tif",
     .min_operands = 1,
     .max_operands = ANY_OPERANDS,
     .settings_bytes = sizeof(convert_settings),
-    .groups = {{"Options", EXPORT_OPTIONS, 0},
-               {"Reading", READING_OPTIONS, offsetof(convert_settings, reading)}},
+    .groups = {{"Options", EXPORT_OPTIONS, 0}, SCENE_GROUPS(convert_settings)},
     .run = run_export,
 };

@@ -1,6 +1,8 @@
 // `scarp render`: one picture, or the frames of a path as pictures or as a film.
 #include "app/camera_options.h"
+#include "app/crop_option.h"
 #include "app/film.h"
+#include "app/map/map_sheet.h"
 #include "app/overwrite_check.h"
 #include "app/path.h"
 #include "app/tiled_frame.h"
@@ -18,12 +20,15 @@ typedef struct render_settings {
     bool on_foot;
     int supersample;
     double fps;
+    bool top, no_legend;
+    scarp_area crop_m;
 } render_settings;
 
 typedef struct render_job {
     const render_settings *settings;
     scarp_reporter reporter;
     scene world;
+    map_sheet sheet; ///< Only for --top.
     film film;
     picture_file picture; ///< The frame that is being written, unless there is a film.
 } render_job;
@@ -34,6 +39,9 @@ static bool is_film(const render_settings *settings) {
 
 static bool write_strip(void *user, picture_strip strip, scarp_error *error) {
     render_job *job = user;
+    if (job->settings->top) {
+        map_sheet_paint(&job->sheet, strip);
+    }
     return is_film(job->settings) ? film_write(&job->film, strip, error)
                                   : picture_write(&job->picture, strip, error);
 }
@@ -48,8 +56,10 @@ static bool write_colour(render_job *job, const char *path, scarp_error *error) 
     if (is_film(settings)) {
         return tiled_frame_draw(&job->world, &frame, error);
     }
-    bool drawn = picture_begin(&job->picture, path, view->width_px, view->height_px, NULL, error) &&
-                 tiled_frame_draw(&job->world, &frame, error);
+    georef place = settings->top ? map_sheet_georef(&job->sheet) : (georef){0};
+    bool drawn =
+        picture_begin(&job->picture, path, view->width_px, view->height_px, place, error) &&
+        tiled_frame_draw(&job->world, &frame, error);
     return picture_end(&job->picture, drawn, error);
 }
 
@@ -109,10 +119,15 @@ static bool write_path(render_job *job, const table *path, scarp_error *error) {
     return true;
 }
 
-static bool place_camera(scene *world, const render_settings *settings,
-                         const scarp_reporter *reporter, scarp_error *error) {
+static bool place_camera(render_job *job, scarp_error *error) {
+    const render_settings *settings = job->settings;
     const camera_options *given = &settings->camera;
+    scene *world = &job->world;
     scarp_camera *camera = &world->view.camera;
+    if (settings->top) {
+        return map_sheet_make(&job->sheet, world, settings->crop_m, !settings->no_legend,
+                              &job->reporter, error);
+    }
     camera_options_set_lens(given, &world->view);
     if (settings->path) {
         return true;
@@ -122,15 +137,23 @@ static bool place_camera(scene *world, const render_settings *settings,
     return (camera_options_have_place(given) ||
             (on_foot ? viewpoint_on_foot(world, NULL, camera, error)
                      : viewpoint_overview(world, camera, error))) &&
-           camera_options_apply(given, world, reporter, error);
+           camera_options_apply(given, world, &job->reporter, error);
 }
 
 static bool check_settings(const render_settings *settings, scarp_error *error) {
     const scarp_view *view = &settings->scene.drawing.view;
     const camera_options *camera = &settings->camera;
-    if (camera_options_have_place(camera) + (settings->path != NULL) + settings->on_foot > 1) {
+    if (camera_options_have_place(camera) + (settings->path != NULL) + settings->on_foot +
+            settings->top >
+        1) {
         fail(error, SCARP_BAD_ARGUMENT,
-             "give only one of --camera, --lat-lon, --on-foot and --path");
+             "give only one of --camera, --lat-lon, --on-foot, --top and --path");
+    } else if (settings->top && (camera_options_have_height(camera) ||
+                                 camera_options_have_aim(camera) || camera->lens_mm > 0)) {
+        fail(error, SCARP_BAD_ARGUMENT, "--top has no camera to set; --crop chooses the ground");
+    } else if (!settings->top &&
+               (settings->no_legend || settings->crop_m.max.x > settings->crop_m.min.x)) {
+        fail(error, SCARP_BAD_ARGUMENT, "--crop and --no-legend need --top");
     } else if (settings->path &&
                (camera_options_have_height(camera) || camera_options_have_aim(camera))) {
         fail(error, SCARP_BAD_ARGUMENT, "--path gives the camera's height and where it looks");
@@ -154,12 +177,21 @@ static bool draw(render_job *job, const invocation *call, const table *path, sca
     const render_settings *settings = job->settings;
     scene_options options = camera_options_start(&settings->camera, settings->scene);
     options.in_tiles = true;
+    if (settings->top && options.drawing.look.map != SCARP_MAP_NONE) {
+        options.drawing.detail = 0; // Invented relief would pass for data.
+    }
     if (!scene_open(&job->world, &options, call, NULL, error)) {
         return false;
     }
-    bool done = place_camera(&job->world, settings, &job->reporter, error) &&
+    if (options.reading.dataset.imagery_path && !scene_shows_imagery(&job->world)) {
+        report_note(&job->reporter,
+                    "--imagery is not drawn under --map or --shading; leave that out "
+                    "to see it");
+    }
+    bool done = place_camera(job, error) &&
                 (settings->path ? write_path(job, path, error)
                                 : write_frame(job, settings->output, settings->depth, error));
+    map_sheet_free(&job->sheet);
     scene_close(&job->world);
     return done;
 }
@@ -186,6 +218,12 @@ static const option_row OPTIONS[] = {
     {"depth", "OUT.pfm", "Also writes metres along the view axis, with 0 for sky", OPTION_OUTPUT,
      FIELD(depth)},
     {"on-foot", NULL, "Looks from where the viewer would start", OPTION_FLAG, FIELD(on_foot)},
+    {"top", NULL, "A map: orthographic, with north up. A .tif is georeferenced", OPTION_FLAG,
+     FIELD(top)},
+    CROP_OPTION("Maps only this part: its north-west corner and its size, in metres",
+                offsetof(render_settings, crop_m)),
+    {"no-legend", NULL, "Leaves out the map's margins, legend, scale bar and north arrow",
+     OPTION_FLAG, FIELD(no_legend)},
     {"path", "PATH.csv", "Writes OUT_00000.png and on, one for each row of t,x,y,z,yaw,pitch",
      OPTION_INPUT, FIELD(path)},
     {"fps", "N", "Takes the path's rows as keyframes, and draws N frames a second", OPTION_NUMBER,

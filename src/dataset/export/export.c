@@ -85,13 +85,23 @@ static scarp_status write_chunks(export_job *job, scarp_error *error) {
     return job->format->end ? job->format->end(job, status, error) : status;
 }
 
+static const export_format *format_of(const char *path) {
+    const export_format *const formats[] = {&EXPORT_R32, &EXPORT_R16, &EXPORT_PNG, &EXPORT_GEOTIFF};
+    for (int i = 0; i < 4; i++) {
+        if (path_has_extension(path, formats[i]->extensions)) {
+            return formats[i];
+        }
+    }
+    return NULL;
+}
+
+bool export_has_format(const char *path) {
+    return format_of(path);
+}
+
 scarp_status export_heights(terrain_input *input, const char *path, const scarp_reporter *reporter,
                             scarp_error *error) {
-    const export_format *const formats[] = {&EXPORT_R32, &EXPORT_R16, &EXPORT_PNG, &EXPORT_GEOTIFF};
-    export_job job = {.input = input, .reporter = reporter, .chunk = {CHUNK_SIDE, CHUNK_SIDE}};
-    for (int i = 0; i < 4; i++) {
-        job.format = path_has_extension(path, formats[i]->extensions) ? formats[i] : job.format;
-    }
+    export_job job = {format_of(path), input, reporter, .chunk = {CHUNK_SIDE, CHUNK_SIDE}};
     if (!job.format) {
         return fail(error, SCARP_BAD_ARGUMENT,
                     "%s: an export's name must end in .r32, .r16, .png or .tif", path);

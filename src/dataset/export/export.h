@@ -29,6 +29,8 @@ struct export_job {
 
 extern const export_format EXPORT_R32, EXPORT_R16, EXPORT_PNG, EXPORT_GEOTIFF;
 
+bool export_has_format(const char *path);
+
 /// Chooses the format by the path's extension.
 scarp_status export_heights(terrain_input *input, const char *path, const scarp_reporter *reporter,
                             scarp_error *error);

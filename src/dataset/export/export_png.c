@@ -59,10 +59,23 @@ static scarp_status put(export_job *job, scarp_box box, float *heights_m, scarp_
     return check(job, code, error);
 }
 
+static void note_shades(const export_job *job) {
+    quantization quantum = job->quantum;
+    double white_m = quantum.base_m + UINT16_MAX * quantum.step_m;
+    const scarp_dataset_info *info = &job->input->metadata.info;
+    double range_m = info->max_m - info->min_m;
+    report_note(job->reporter, "%s: black is %.8g m and white is %.8g m%s", job->file.draft.path,
+                quantum.base_m, white_m,
+                range_m > 0 && range_m < (white_m - quantum.base_m) / 2
+                    ? "; --stretch uses all of the shades"
+                    : "");
+}
+
 static scarp_status end(export_job *job, scarp_status status, scarp_error *error) {
     (void)error;
     if (status == SCARP_OK) {
         export_note_flags(job, false);
+        note_shades(job);
     }
     spng_ctx_free(job->state);
     return status;

@@ -119,6 +119,11 @@ typedef struct scarp_save_desc {
     /// `scarp_terrain_source` of a terrain on this dataset to bake its edits.
     const scarp_source *heights;
     scarp_reporter reporter;
+
+    /// Only for an export. It takes the samples from the one nearest to the first corner to the one
+    /// nearest to the last. Default: all of them.
+    scarp_area crop_m;
+    bool stretch; ///< A 16-bit export uses its full range, even where exact heights would fit.
 } scarp_save_desc;
 
 /// Writes a pack, with the imagery.
