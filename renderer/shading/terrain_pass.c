@@ -53,7 +53,7 @@ static void set_map(shading_context *ctx, const frame *frm) {
              -legend.low * per_unit);
     static const double hillshades[] = {[SCARP_MAP_HEIGHT] = 0.65,
                                         [SCARP_MAP_HILLSHADE] = 1,
-                                        [SCARP_MAP_SLOPE] = 0.2,
+                                        [SCARP_MAP_SLOPE] = 0,
                                         [SCARP_MAP_CONTOURS] = 0.3};
     set_float(programs, "u_hillshade", hillshades[ranged.map]);
     set_float(programs, "u_per_contour", legend.contour_m > 0 ? 1 / legend.contour_m : 0);

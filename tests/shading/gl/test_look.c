@@ -222,13 +222,13 @@ static void maps_show_the_colours_of_their_legends(void **state) {
     look.map = SCARP_MAP_SLOPE;
     shot_take_with(&second, renderer, view, &look);
     scarp_legend slopes = scarp_look_legend(&look);
-    // The hillshade leaves a slope that faces across its light nearly as it is.
     const uint8_t *side = colour_at(&second, (scarp_vec3){PEAK_M.x - 400, 550, PEAK_M.z});
     for (int i = 0; i < 3; i++) {
         assert_near(colour_at(&first, on_the_plain(1.5, 2000))[i], heights.colours[0][i], 3);
         assert_near(colour_at(&first, (scarp_vec3){PEAK_M.x, 800, PEAK_M.z})[i],
                     heights.colours[SCARP_LEGEND_COLOURS - 1][i], 3);
         assert_near(side[i], 0.5 * (slopes.colours[4][i] + slopes.colours[5][i]), 8);
+        assert_near(colour_at(&second, (scarp_vec3){PEAK_M.x + 400, 550, PEAK_M.z})[i], side[i], 3);
     }
     scarp_renderer_destroy(renderer);
 }
