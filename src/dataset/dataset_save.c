@@ -75,6 +75,11 @@ static scarp_status check_desc(const scarp_save_desc *desc, const path_list *sou
     return SCARP_OK;
 }
 
+static scarp_status fail_unbounded(const scarp_dataset *dataset, scarp_error *error) {
+    return fail(error, SCARP_BAD_ARGUMENT, "%s: choose a region with --bbox W,S,E,N",
+                dataset->files.paths[0]);
+}
+
 /// The rasters own nothing, so they need no closing.
 static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
                                const scarp_save_desc *desc, scarp_error *error) {
@@ -83,8 +88,7 @@ static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
         return status;
     }
     if (dataset->remote_heights.layer) {
-        return fail(error, SCARP_BAD_ARGUMENT, "%s: choose a region with --bbox W,S,E,N",
-                    dataset->files.paths[0]);
+        return fail_unbounded(dataset, error);
     }
     const terrain_metadata *metadata = &dataset->metadata;
     const scarp_source *changed = desc->heights;
@@ -204,6 +208,10 @@ scarp_status dataset_crop(const scarp_dataset *dataset, scarp_area crop_m,
                           const scarp_reporter *reporter, scarp_box *box, scarp_error *error) {
     const scarp_dataset_info *info = &dataset->metadata.info;
     scarp_box all = {.max = {info->cols, info->rows}};
+    if (box_is_empty(all)) {
+        *box = all;
+        return fail_unbounded(dataset, error);
+    }
     scarp_vec2 spacing_m = info->spacing_m;
     scarp_box asked = {{texel_floor(crop_m.min.x / spacing_m.x + 0.5),
                         texel_floor(crop_m.min.z / spacing_m.z + 0.5)},
