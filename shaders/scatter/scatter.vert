@@ -27,7 +27,7 @@ uniform vec4 u_image_m; // the least x and z that it has, and the greatest
 #endif
 
 out vec2 v_uv;
-out vec3 v_gain;
+out vec4 v_gain;
 flat out vec4 v_black;
 
 vec2 ground_place(vec2 foot_m) {
@@ -174,6 +174,7 @@ void main() {
     vec3 light = tint_of(ground.rgb, random) * light_on(at_m, normal, foot.xyz, clear_m);
     // The tone curve, as the line that is right for a black texel and for a middling one.
     v_black = vec4(scarp_display(air.glow), u_least_alpha);
-    v_gain = sqrt(a_place.w) * (scarp_display(scarp_through(air, 0.36 * light)) - v_black.rgb) / 0.6;
+    v_gain.w = u_kind == TUFT ? smoothstep(3.0, 10.0, length(foot.xyz)) : 0.0;
+    v_gain.rgb = sqrt(a_place.w) * (scarp_display(scarp_through(air, 0.36 * light)) - v_black.rgb) / 0.6;
     v_uv = a_uv.xy;
 }
