@@ -83,7 +83,8 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     adapt_budget(self, &frm->timers->latest);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
     glBindVertexArray(ctx->empty_arrays);
-    material_work work = {.heights = frm->heights,
+    material_work work = {.view = &frm->view,
+                          .heights = frm->heights,
                           .cover = frm->cover,
                           .params = {ctx->land, ctx->light.day.key,
                                      projection_steepening(&frm->view), ctx->quality.shadow_steps,

@@ -138,9 +138,9 @@ static void bake_surface(program_cache *programs, const material_params *params,
     draw(programs, box, size_texels, windows);
 }
 
-bool material_bake(program_cache *programs, const material_params *params,
-                   const material_input *own, const material_input *above, scarp_box box,
-                   scarp_error *error) {
+bool material_bake_shadow(program_cache *programs, const material_params *params,
+                          const material_input *own, const material_input *above, scarp_box box,
+                          scarp_error *error) {
     if (box_is_empty(box)) {
         return true;
     }
@@ -148,6 +148,15 @@ bool material_bake(program_cache *programs, const material_params *params,
         return false;
     }
     bake_shadow(programs, params, own, above, box_intersect(box_grow(box, 1), own->target->baked));
+    return true;
+}
+
+bool material_bake_surface(program_cache *programs, const material_params *params,
+                           const material_input *own, scarp_box box, scarp_error *error) {
+    box = box_intersect(box, own->target->seen);
+    if (box_is_empty(box)) {
+        return true;
+    }
     if (!program_use(programs, &MATERIAL_PROGRAM, own->control ? WITH_COVER : 0, error)) {
         return false;
     }

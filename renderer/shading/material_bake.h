@@ -14,6 +14,7 @@ typedef struct material_level {
     scarp_box baked;      ///< The texels that agree with the heights.
     box_list edited;      ///< Within `baked`: the heights have changed since.
     box_list covered;     ///< The same for the control map, which casts no shadow.
+    scarp_box seen;       ///< Within `baked`: `ground` and `light` hold only these.
     bool follows;         ///< It was whole once, and has only missed strips since.
 } material_level;
 
@@ -40,6 +41,10 @@ typedef struct material_input {
 } material_input;
 
 /// `above` is the next coarser level, already baked, or NULL. Draws through the bound framebuffer.
-bool material_bake(program_cache *programs, const material_params *params,
-                   const material_input *own, const material_input *above, scarp_box box,
-                   scarp_error *error);
+bool material_bake_shadow(program_cache *programs, const material_params *params,
+                          const material_input *own, const material_input *above, scarp_box box,
+                          scarp_error *error);
+
+/// After the shadow. It leaves out what is not `seen`.
+bool material_bake_surface(program_cache *programs, const material_params *params,
+                           const material_input *own, scarp_box box, scarp_error *error);

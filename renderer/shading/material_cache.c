@@ -2,6 +2,7 @@
 
 #include "base/box.h"
 #include "gl/bake.h"
+#include "shading/view_sector.h"
 
 /// Baking reads neighbours, so texels this near to a change or to the old edge are baked again.
 enum { MARGIN_TEXELS = 2 };
@@ -9,6 +10,9 @@ enum { MARGIN_TEXELS = 2 };
 /// How far to the side a level's heights are felt, through the occlusion and the filtered shadows
 /// that each finer level takes over from the one above.
 enum { SPREAD_TEXELS = 12 };
+
+/// Plants at the edge of the view read the ground this far outside it.
+enum { VIEW_MARGIN_TEXELS = 24 };
 
 static const scarp_box EVERYWHERE_M = {{-TEXEL_LIMIT, -TEXEL_LIMIT}, {TEXEL_LIMIT, TEXEL_LIMIT}};
 
@@ -28,6 +32,7 @@ void material_cache_invalidate(material_cache *all, const clipmap *heights,
         }
         bool kept = level_is_drawable(lv) && own->size_texels == lv->bounds.size_texels;
         own->baked = kept ? box_intersect(own->baked, lv->valid) : (scarp_box){0};
+        own->seen = box_intersect(own->seen, own->baked);
         own->follows = own->follows && 2 * box_area(own->baked) > box_area(lv->valid);
         for (int j = 0; j < lv->fresh_count; j++) {
             box_list_add(&own->edited, box_intersect(lv->fresh[j], own->baked));
@@ -62,23 +67,53 @@ typedef struct baker {
     scarp_error *error;
 } baker;
 
-static bool bake(baker *job, int index, scarp_box box) {
-    material_input pair[2];
-    bool has_above = index < job->all->coarsest;
-    for (int i = 0; i <= has_above; i++) {
-        pair[i] = (material_input){&job->work->heights->map.levels[index + i],
-                                   job->work->heights->textures[index + i].name,
-                                   .target = &job->all->levels[index + i]};
-    }
+static material_input input_of(const baker *job, int index) {
+    const layer *heights = job->work->heights;
     const layer *control = &job->work->cover->control;
+    material_input input = {&heights->map.levels[index], heights->textures[index].name,
+                            .target = &job->all->levels[index]};
     if (!box_is_empty(control->map.levels[index].valid)) {
-        pair[0].control = &control->map.levels[index];
-        pair[0].control_texture = control->textures[index].name;
+        input.control = &control->map.levels[index];
+        input.control_texture = control->textures[index].name;
     }
-    box = box_intersect(box, job->all->levels[index].baked);
+    return input;
+}
+
+static bool bake(baker *job, int index, scarp_box box) {
+    bool has_above = index < job->all->coarsest;
+    material_input own = input_of(job, index);
+    material_input above = input_of(job, index + has_above);
+    const material_params *params = &job->all->params;
+    box = box_intersect(box, own.target->baked);
     job->left_texels -= box_area(box);
-    return material_bake(job->programs, &job->all->params, pair, has_above ? &pair[1] : NULL, box,
-                         job->error);
+    return material_bake_shadow(job->programs, params, &own, has_above ? &above : NULL, box,
+                                job->error) &&
+           material_bake_surface(job->programs, params, &own, box, job->error);
+}
+
+// Bakes the surface that has come into view. The coarsest level also colours what lies past it.
+static bool reveal(baker *job, int index) {
+    material_level *own = &job->all->levels[index];
+    material_input input = input_of(job, index);
+    const level *lv = input.heights;
+    scarp_area seen_m = sector_bounds_m(job->work->view, level_area_m(lv, lv->valid));
+    scarp_box wanted =
+        box_grow((scarp_box){level_texel_at(lv, seen_m.min), level_texel_at(lv, seen_m.max)},
+                 VIEW_MARGIN_TEXELS);
+    scarp_box had = own->seen;
+    own->seen = index == job->all->coarsest ? own->baked
+                                            : box_enclose(had, box_intersect(wanted, own->baked));
+    scarp_box sides[4] = {own->seen};
+    if (!box_is_empty(had)) {
+        box_subtract(own->seen, had, sides);
+    }
+    for (int i = 0; i < 4; i++) {
+        if (!material_bake_surface(job->programs, &job->all->params, &input, sides[i],
+                                   job->error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // At least a few, so that work goes on when strips take the whole budget.
@@ -146,7 +181,7 @@ static bool catch_up(baker *job, int index) {
                                       shaded_box_m(lv, own->edited.boxes[i], job->all->params.key));
     }
     return extend(job, index, wanted) && bake_again(job, index, &own->edited) &&
-           bake_again(job, index, &own->covered);
+           bake_again(job, index, &own->covered) && reveal(job, index);
 }
 
 static bool sweep(baker *job) {

@@ -2,9 +2,11 @@
 //
 // Strips and edits are baked at once. A level that is new is baked over several updates, while the
 // one above stands in for it. New parameters are baked by a sweep from coarse to fine, and so is
-// the ground that an edit may shade.
+// the ground that an edit may shade. Shadows are baked all round, and
+// the surface as it comes into view.
 #pragma once
 
+#include "base/projection.h"
 #include "gl/cover_layer.h"
 #include "shading/material_bake.h"
 
@@ -25,6 +27,7 @@ void material_cache_invalidate(material_cache *all, const clipmap *heights,
                                const cover_layer *edits);
 
 typedef struct material_work {
+    const projection *view;
     const layer *heights;
     const cover_layer *cover;
     material_params params;

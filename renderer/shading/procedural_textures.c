@@ -18,8 +18,8 @@ enum { LAYERS_THAT_FOLLOW_THE_SUN = 3, DETAIL_LAYERS = 4 };
 /// How far the light may turn before the detail texture is packed again.
 #define DETAIL_TURN_RAD 0.25
 
-static void add_mipmaps(void) {
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+static void add_mipmaps(GLint filter) {
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
     glGenerateMipmap(GL_TEXTURE_2D);
 }
 
@@ -93,14 +93,14 @@ bool procedural_textures_bake(procedural_textures *set, program_cache *programs,
         set->noise = bake_create_texture(programs, UNIT_NOISE, GL_RGBA8, NOISE_TEXELS, NOISE_TEXELS,
                                          GL_LINEAR);
         bake_upload(NOISE_TEXELS, NOISE_TEXELS, GL_UNSIGNED_BYTE, wanted->noise->texels);
-        add_mipmaps();
+        add_mipmaps(GL_LINEAR_MIPMAP_NEAREST); // Each bake reads it at one scale.
     }
     bind_texture(programs, UNIT_NOISE, set->noise);
     if (!set->waves) {
         if (!bake_weather(&set->waves, programs, WAVES_KIND, WAVE_TEXELS, error)) {
             return false;
         }
-        add_mipmaps();
+        add_mipmaps(GL_LINEAR_MIPMAP_LINEAR);
     }
     return (!wanted->weather || set->weather ||
             bake_weather(&set->weather, programs, WEATHER_KIND, WEATHER_TEXELS, error)) &&

@@ -2,6 +2,7 @@
 
 #include "shading/lod_binding.h"
 #include "shading/sky.h"
+#include "shading/view_sector.h"
 
 static const program_desc WATER_PROGRAM = {.vertex = "shading/water.vert",
                                            .fragment = "shading/water.frag"};
@@ -100,25 +101,6 @@ typedef struct sea_ring {
     int level_index;
     double inner_m, outer_m; ///< Horizontal distances from the eye.
 } sea_ring;
-
-/// The bearings that may be in view: the cone around the view's corners, seen from above.
-typedef struct view_sector {
-    double bearing_rad, half_rad;
-    double nearest_per_height; ///< How far out level ground comes into view.
-} view_sector;
-
-static view_sector sector_of(const projection *view, double farthest_m) {
-    double cone_rad = atan(hypot((double)view->tan_half_x, view->tan_half_y));
-    double flatness = hypot((double)view->ahead[0], view->ahead[2]);
-    double steepest_rad = cone_rad + atan2(-view->ahead[1], flatness);
-    // On the map, bearings differ from those that are drawn by up to this.
-    const curvature *curve = &view->curve;
-    double turn_rad = curve->skew_per_m * fmin(farthest_m, curve->terms.limit_m) + curve->shear_rad;
-    return (view_sector){
-        atan2((double)view->ahead[2], view->ahead[0]),
-        sin(cone_rad) < flatness ? fmin(asin(sin(cone_rad) / flatness) + turn_rad, PI) : PI,
-        steepest_rad < PI / 2 ? 1 / (tan(fmax(steepest_rad, 1e-6)) * curve->most_scale) : 0};
-}
 
 // With a long lens, a window lies ahead of the eye, and may not hold its ring's part in view.
 static bool holds_sector(const level *lv, scarp_vec3 eye_m, view_sector seen,
