@@ -4,7 +4,7 @@
 #include "fire/fires.h"
 #include "gl/bake.h"
 #include "gl/state.h"
-#include "scatter/scatter.h"
+#include "scatter/scatter_pass.h"
 #include "shading/block.h"
 #include "shading/sky.h"
 #include "shading/surroundings.h"

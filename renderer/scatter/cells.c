@@ -79,9 +79,13 @@ static void follow(cell_grid *grid, const clipmap *map, scarp_vec3 eye_m) {
     if (control && control->changed(control->user, &grid->cover_revision, &changed_m)) {
         invalidate(grid, scarp_bounds_wrap_m(&grid->bounds, changed_m), false);
     }
+}
+
+void cell_grid_invalidate_fresh(cell_grid *grid, const clipmap *map, double margin_m) {
     for (const level *lv = map->levels; lv < map->levels + map->level_count; lv++) {
+        int64_t margin = 1 + texel_ceil(margin_m / fmin(lv->spacing_m.x, lv->spacing_m.z));
         for (int i = 0; i < lv->fresh_count; i++) {
-            scarp_area fresh_m = level_area_m(lv, box_grow(lv->fresh[i], 1));
+            scarp_area fresh_m = level_area_m(lv, box_grow(lv->fresh[i], margin));
             invalidate(grid, scarp_bounds_wrap_m(&grid->bounds, fresh_m), false);
         }
     }
@@ -118,7 +122,7 @@ static bool place_cell(scatter_cell *own, const placement *input, scatter_layer 
 
 bool cell_grid_update(cell_grid *grid, const placement *input, scarp_vec3 eye_m, double reach_m,
                       bool wait) {
-    follow(grid, input->ground, eye_m);
+    follow(grid, &input->ground->heights.map, eye_m);
     if (grid->is_settled) {
         return false;
     }

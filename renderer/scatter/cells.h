@@ -30,8 +30,11 @@ void cell_grid_free(cell_grid *grid);
 /// Has every cell placed again. Call it too when the reach changes.
 void cell_grid_invalidate(cell_grid *grid);
 
-/// Follows the eye, and places some cells within `reach_m` of it, or with `wait` all. Call it after
-/// every update of the levels, or else invalidate. Returns whether work is left.
+/// Has the cells placed again under what came into `map` in its last update.
+void cell_grid_invalidate_fresh(cell_grid *grid, const clipmap *map, double margin_m);
+
+/// Follows the eye, and places some cells within `reach_m` of it, or with `wait` all.
+/// Returns whether work is left.
 bool cell_grid_update(cell_grid *grid, const placement *input, scarp_vec3 eye_m, double reach_m,
                       bool wait);
 

@@ -6,7 +6,7 @@
 enum { SIDE_SLOTS = 8 };
 
 /// Ground that stands above what is this far around it is too windswept for trees.
-#define KNOLL_M 60.0
+#define KNOLL_M SITE_MARGIN_M
 
 static const struct {
     double cell_m;
@@ -15,11 +15,11 @@ static const struct {
 
 typedef struct slot {
     const placement *input;
-    int level_index;
     scarp_vec3 at_m;
     double slope;
     cover shares;
     float rank; ///< From 0, for the largest and farthest seen, to 1.
+    uint64_t id;
     rng_state rng;
 } slot;
 
@@ -41,7 +41,7 @@ static double prominence_m(const slot *own) {
         double off_m = side & 1 ? KNOLL_M : -KNOLL_M;
         scarp_vec2 at_m = {own->at_m.x + (side & 2 ? off_m : 0),
                            own->at_m.z + (side & 2 ? 0 : off_m)};
-        double height_m = height_sample_at(own->input->ground, own->level_index, at_m).height_m;
+        double height_m = level_surface_at(own->input->ground->heights.lv, at_m).height_m;
         sum_m += isnan(height_m) ? 0 : own->at_m.y - height_m;
     }
     return sum_m / 4;
@@ -120,46 +120,70 @@ static int8_t sixty_fourths(double rise) {
     return (int8_t)clamp_i64(texel_floor(64 * rise + 0.5), -127, 127);
 }
 
-/// Whether the edits leave an instance standing.
-static bool is_left(slot *own, uint64_t id, scarp_vec3 foot_m) {
-    const scarp_cover_source *edits = own->input->ground->source.cover;
-    return !edits || by_chance(own, edits->growth(edits->control.user, foot_m, id));
+/// Whether the sea and the edits leave an instance standing on ground of this height.
+static bool is_left(const slot *own, double ground_m) {
+    const scarp_cover_source *edits = own->input->ground->heights.map.source.cover;
+    scarp_vec3 foot_m = {own->at_m.x, ground_m, own->at_m.z};
+    slot same_draw = *own;
+    return isfinite(ground_m) && ground_m > own->input->land->sea_level_m &&
+           (!edits || by_chance(&same_draw, edits->growth(edits->control.user, foot_m, own->id)));
 }
 
 static bool fill_slot(slot *own, scatter_layer which, scarp_vec2 at_m, scatter_instance *out) {
     static bool (*const choose[])(slot *, scatter_instance *) = {
         [LAYER_GRASS] = choose_grass, [LAYER_SCRUB] = choose_scrub, [LAYER_TREES] = choose_tree};
     const placement *input = own->input;
-    height_sample broad = height_sample_at(input->ground, own->level_index, at_m);
+    const cpu_level *heights = &input->ground->heights;
+    height_sample broad =
+        height_sample_of(level_surface_at(heights->lv, at_m), heights->lv->spacing_m);
     if (!isfinite(broad.height_m) || broad.height_m <= input->land->sea_level_m + 0.5) {
         return false;
     }
     own->at_m = (scarp_vec3){at_m.x, broad.height_m, at_m.z};
     own->slope = sqrt(broad.rise.x * broad.rise.x + broad.rise.z * broad.rise.z);
     own->shares = biome_cover(input->land, input->noise, own->at_m, own->slope);
-    if (!choose[which](own, out) || !is_within_data(&input->ground->source, at_m)) {
+    if (!choose[which](own, out) || input->hidden_kinds >> out->kind & 1 ||
+        !is_within_data(&heights->map.source, at_m) ||
+        !site_allows(input->ground, at_m, out->kind == KIND_STONE)) {
         return false;
     }
-    height_sample exact = height_sample_finest(input->ground, own->level_index, at_m);
+    // A shore is judged by the lowest ground that may lie between the site's texels, so that the
+    // finer surface, which depends on the eye, seldom has anything left to refuse.
+    double dip_m = which == LAYER_GRASS ? 0 : 0.5 + 0.25 * own->slope * heights->lv->spacing_m.x;
+    if (!is_left(own, broad.height_m - dip_m)) {
+        return false;
+    }
+    height_sample exact = input->surface(input->user, at_m);
     out->foot_m[1] = (float)exact.height_m;
     if (out->kind >= KIND_STONE) {
         out->rise[0] = sixty_fourths(exact.rise.x);
         out->rise[1] = sixty_fourths(exact.rise.z);
     }
-    return isfinite(exact.height_m) && exact.height_m > input->land->sea_level_m;
+    return exact.height_m >= broad.height_m - dip_m || is_left(own, exact.height_m);
+}
+
+static rng_state cell_rng(scatter_layer which, scarp_texel cell) {
+    return rng_fork(rng_fork(rng_fork((rng_state){0}, which), cell.x), cell.z);
+}
+
+uint64_t placement_id(scatter_layer which, scarp_texel cell, int rank) {
+    return rng_fork(cell_rng(which, cell), rank).state;
+}
+
+static bool is_asked_for(const scarp_area *only_m, scarp_vec2 at_m) {
+    return !only_m || (at_m.x >= only_m->min.x && at_m.x < only_m->max.x &&
+                       at_m.z >= only_m->min.z && at_m.z < only_m->max.z);
 }
 
 int place_instances(const placement *input, scatter_layer which, scarp_texel cell,
                     scatter_instance out[CELL_SLOTS]) {
     double cell_m = LAYERS[which].cell_m;
     scarp_vec2 corner_m = {(double)cell.x * cell_m, (double)cell.z * cell_m};
-    scarp_area around_m = {{corner_m.x - KNOLL_M, corner_m.z - KNOLL_M},
-                           {corner_m.x + cell_m + KNOLL_M, corner_m.z + cell_m + KNOLL_M}};
-    int level_index = placement_level(input->ground, around_m);
-    if (level_index < 0) {
+    if (!site_holds(input->ground,
+                    (scarp_area){corner_m, {corner_m.x + cell_m, corner_m.z + cell_m}})) {
         return -1;
     }
-    rng_state rng = rng_fork(rng_fork(rng_fork((rng_state){0}, which), cell.x), cell.z);
+    rng_state rng = cell_rng(which, cell);
     uint8_t unused[CELL_SLOTS];
     for (int i = 0; i < CELL_SLOTS; i++) {
         unused[i] = (uint8_t)i;
@@ -171,15 +195,16 @@ int place_instances(const placement *input, scatter_layer which, scarp_texel cel
         int row = *drawn / SIDE_SLOTS;
         *drawn = unused[i];
 
-        slot own = {input, level_index, .rank = ((float)i + 0.5F) / CELL_SLOTS, rng_fork(rng, i)};
-        scatter_instance made = {.reach = fminf(LAYERS[which].least_reach / sqrtf(own.rank), 1)};
+        slot own = {input, .rank = ((float)i + 0.5F) / CELL_SLOTS, placement_id(which, cell, i),
+                    rng_fork(rng, i)};
+        scatter_instance made = {.reach = fminf(LAYERS[which].least_reach / sqrtf(own.rank), 1),
+                                 .rank = (uint8_t)i};
         float slot_m = (float)cell_m / SIDE_SLOTS;
         made.foot_m[0] = slot_m * ((float)col + rng_uniform(&own.rng, 0.05F, 0.95F));
         made.foot_m[2] = slot_m * ((float)row + rng_uniform(&own.rng, 0.05F, 0.95F));
         made.turn = rng_uniform(&own.rng, 0, 1);
         scarp_vec2 at_m = {corner_m.x + made.foot_m[0], corner_m.z + made.foot_m[2]};
-        if (fill_slot(&own, which, at_m, &made) &&
-            is_left(&own, rng_fork(rng, i).state, (scarp_vec3){at_m.x, made.foot_m[1], at_m.z})) {
+        if (is_asked_for(input->only_m, at_m) && fill_slot(&own, which, at_m, &made)) {
             out[count++] = made;
         }
     }

@@ -1,8 +1,8 @@
 // What stands in one cell of the world: always the same in the same place. Calls no GL.
 #pragma once
 
-#include "scatter/height_sample.h"
 #include "scatter/scatter_meshes.h"
+#include "scatter/site.h"
 #include "shading/biome.h"
 
 /// Instances of a similar size, which share a grid of cells and a distance at which they are seen.
@@ -18,13 +18,32 @@ typedef struct scatter_instance {
     float reach;    ///< The share of its layer's distance at which it is last seen.
     int8_t rise[2]; ///< Of the ground that it lies along, in 64ths; zero if it stands upright.
     uint8_t kind;
+    uint8_t rank; ///< Its slot's place in the cell's order: 0 for the largest.
 } scatter_instance;
 
+typedef struct height_sample {
+    double height_m; ///< NaN where there is no data.
+    scarp_vec2 rise; ///< Per metre east and south.
+} height_sample;
+
+static inline height_sample height_sample_of(triangle_plane plane, scarp_vec2 spacing_m) {
+    return (height_sample){plane.height_m,
+                           {plane.rise_u_m / spacing_m.x, plane.rise_v_m / spacing_m.z}};
+}
+
 typedef struct placement {
-    const clipmap *ground;
+    const site *ground;
     const biome *land;
     const noise_table *noise;
+    /// The finest surface that the caller has, for what is chosen to stand on.
+    height_sample (*surface)(const void *user, scarp_vec2 at_m);
+    const void *user;
+    unsigned hidden_kinds;    ///< A bit for each kind to leave out.
+    const scarp_area *only_m; ///< If it is given, the rest of the cell is left out.
 } placement;
+
+/// Names an instance for good: edit files hold it.
+uint64_t placement_id(scatter_layer which, scarp_texel cell, int rank);
 
 double scatter_cell_m(scatter_layer which);
 

@@ -11,6 +11,17 @@ float scatter_radius(scatter_kind which) {
     return radii[which];
 }
 
+float scatter_solid_radius(scatter_kind which) {
+    static const float radii[] = {
+        [KIND_SPRUCE] = 0.0125F, [KIND_FIR] = 0.0125F, [KIND_OAK] = 0.024F,
+        [KIND_BUSH] = 0.8F,      [KIND_STONE] = 0.9F,  [KIND_TUFT] = 0};
+    return radii[which];
+}
+
+float scatter_top(scatter_kind which) {
+    return which == KIND_STONE ? 0.75F : 1;
+}
+
 static void map_to_tile(shape_vertex *vertex, int index, float u, float v) {
     int row = index / TILE_COLUMNS;
     vertex->uv[0] = ((float)(index % TILE_COLUMNS) + u) / TILE_COLUMNS;
@@ -62,7 +73,7 @@ static void add_bough(shape *into, float height, float length, float turn, rng_s
 static void add_conifer(shape *into, scatter_kind which, float lowest) {
     enum { BOUGHS = 64 };
     rng_state rng = {which};
-    add_trunk(into, 0.0125F, 1);
+    add_trunk(into, scatter_solid_radius(which), 1);
     for (int i = 0; i < BOUGHS; i++) {
         float down = powf((float)i / (BOUGHS - 1), 1.1F);
         float length =
@@ -146,7 +157,7 @@ static void add_crown(shape *into, const crown *whole, float fork) {
 static void add_stone(shape *into) {
     const lathe_ring rings[] = {{0, 0.8F, 0.3F}, {0.5F, 0.9F, 0.8F}, {0.9F, 0.55F, 1}, {1, 0, 1}};
     shape_add_lathe(into, &(lathe){.from = {0, -0.35F, 0},
-                                   .to = {0.12F, 0.75F, 0},
+                                   .to = {0.12F, scatter_top(KIND_STONE), 0},
                                    LATHE_RINGS(rings),
                                    .sides = 7,
                                    .lumps = 0.28F,
@@ -182,7 +193,7 @@ void scatter_add_mesh(shape *into, scatter_kind which) {
     if (which == KIND_SPRUCE || which == KIND_FIR) {
         add_conifer(into, which, which == KIND_SPRUCE ? 0.27F : 0.36F);
     } else if (which == KIND_OAK) {
-        add_trunk(into, 0.024F, 0.75F);
+        add_trunk(into, scatter_solid_radius(which), 0.75F);
         add_crown(into, &(crown){0.59F, 0.41F, scatter_radius(which), 12, 5, 0.17F}, 0.22F);
     } else if (which == KIND_BUSH) {
         add_crown(into, &(crown){0.4F, 0.6F, scatter_radius(which), 8, 5, 0.27F}, 0.01F);

@@ -3,13 +3,15 @@
 
 #include "mesh/shape.h"
 
+#include <scarp/look.h>
+
 /// Those before the stone stand upright, and have an impostor: a billboard for far away.
 typedef enum scatter_kind {
-    KIND_SPRUCE,
-    KIND_FIR,
-    KIND_OAK,
-    KIND_BUSH,
-    KIND_STONE,
+    KIND_SPRUCE = SCARP_SCATTER_SPRUCE,
+    KIND_FIR = SCARP_SCATTER_FIR,
+    KIND_OAK = SCARP_SCATTER_OAK,
+    KIND_BUSH = SCARP_SCATTER_BUSH,
+    KIND_STONE = SCARP_SCATTER_STONE,
     KIND_TUFT,
     KIND_COUNT,
     IMPOSTOR_COUNT = KIND_STONE,
@@ -21,6 +23,12 @@ typedef enum tile { TILE_BOUGH, TILE_LEAVES, TILE_BLADES, TILE_SOLIDS, TILE_IMPO
 
 /// How far a mesh reaches to each side.
 float scatter_radius(scatter_kind which);
+
+/// The mean radius of its trunk, or of all of it if it has none.
+float scatter_solid_radius(scatter_kind which);
+
+/// How far it reaches up. A stone is partly buried.
+float scatter_top(scatter_kind which);
 
 void scatter_add_mesh(shape *into, scatter_kind which);
 

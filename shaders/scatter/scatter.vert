@@ -44,10 +44,6 @@ vec4 ground_under(vec2 foot_m) {
     vec4 image = textureLod(u_image, foot_m * u_image_mapping.xy + u_image_mapping.zw, 0.0);
     bool is_held = all(greaterThan(vec4(foot_m, u_image_m.zw), vec4(u_image_m.xy, foot_m)));
     if (is_held && image.a > 0.7) {
-        // Plants stand only where the photo is green, and nothing on its snow or its water.
-        float green = min(image.g - 0.95 * image.r, image.g - image.b) / max(image.g, 0.02);
-        float dry = step(image.b, 1.1 * image.r) * step(image.b, 0.75);
-        suits *= u_kind == STONE ? dry : smoothstep(0.0, 0.06, green) * step(image.g, 0.7);
         albedo = mix(albedo, 0.7 * image.rgb * image.rgb, 0.6);
     }
 #endif

@@ -7,7 +7,7 @@
 
 #include <scarp/base.h>
 
-enum { TABLE_MAX_COLUMNS = 16, TABLE_MAX_ROWS = 4000000, TABLE_MAX_MIB = 256 };
+enum { TABLE_MAX_COLUMNS = 24, TABLE_MAX_ROWS = 4000000, TABLE_MAX_MIB = 256 };
 
 /// A list of columns ends with zeros.
 typedef struct table_column {

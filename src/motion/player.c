@@ -11,6 +11,10 @@ static const double SLIDE_DRAG_PER_S = 0.6;
 static const double STANCE_M = 0.8;
 /// The feet rise this far to get onto other ground, or from there onto the terrain.
 static const double STEP_UP_M = 0.5;
+static const double BODY_RADIUS_M = 0.3;
+static const double BODY_HEIGHT_M = 1.8;
+/// How fast a player leaves an obstacle that it has landed in.
+static const double PUSH_OUT_M_S = 1.5;
 
 scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
     if (!isfinite(at_m.x) || !isfinite(at_m.z)) {
@@ -125,6 +129,23 @@ static void accelerate(scarp_player *player, const scarp_controls *controls, sca
     }
 }
 
+/// Removes the part of the velocity that would cross the obstacle's nearest tangent in this step.
+static void slide_past(scarp_player *player, const scarp_scatter_item *obstacle, double dt_s) {
+    scarp_vec3 away = vec3_step(player->feet_m, obstacle->foot_m, -1);
+    if (obstacle->kind == SCARP_SCATTER_BUSH || away.y + STEP_UP_M >= obstacle->height_m ||
+        away.y + BODY_HEIGHT_M < 0) {
+        return;
+    }
+    double distance_m = hypot(away.x, away.z);
+    away = distance_m > 0 ? (scarp_vec3){away.x / distance_m, 0, away.z / distance_m}
+                          : (scarp_vec3){1, 0, 0};
+    double least_m_s = (obstacle->radius_m + BODY_RADIUS_M - distance_m) / dt_s;
+    double lacking_m_s = fmin(least_m_s, PUSH_OUT_M_S) - vec3_dot(player->velocity_m_s, away);
+    if (isfinite(least_m_s) && lacking_m_s > 0) {
+        player->velocity_m_s = vec3_step(player->velocity_m_s, away, lacking_m_s);
+    }
+}
+
 /// Removes the part of the velocity that would leave the data or climb a wall.
 static void clip_velocity(scarp_player *player, scarp_terrain *terrain, double dt_s) {
     scarp_vec3 *velocity = &player->velocity_m_s;
@@ -151,6 +172,9 @@ static void clip_velocity(scarp_player *player, scarp_terrain *terrain, double d
 static void walk(scarp_player *player, const scarp_controls *controls, scarp_terrain *terrain,
                  double dt_s) {
     accelerate(player, controls, terrain, dt_s);
+    for (int i = 0; i < player->obstacle_count; i++) {
+        slide_past(player, &player->obstacles[i], dt_s);
+    }
     clip_velocity(player, terrain, dt_s);
     scarp_vec3 *velocity = &player->velocity_m_s;
     scarp_vec3 *feet_m = &player->feet_m;

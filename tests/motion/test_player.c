@@ -175,6 +175,32 @@ static void numbers_that_are_not_finite_change_nothing(void **state) {
     scarp_terrain_destroy(flat);
 }
 
+static void a_runner_slides_around_a_trunk_and_passes_what_is_soft_low_or_overhead(void **state) {
+    (void)state;
+    scarp_terrain *flat = make_ramp(&(double){0});
+    const scarp_scatter_item items[] = {{0, SCARP_SCATTER_BUSH, {50, 0, 48}, 1, 1.5},
+                                        {0, SCARP_SCATTER_STONE, {50, 0, 46}, 0.4, 0.3},
+                                        {0, SCARP_SCATTER_OAK, {50, 5, 44}, 0.3, 12},
+                                        {0, SCARP_SCATTER_FIR, {50.1, 0, 40}, 0.2, 16}};
+    scarp_player player = scarp_player_make(flat, (scarp_vec2){50, 50});
+    player.obstacles = items;
+    player.obstacle_count = 4;
+    double nearest_m = INFINITY;
+    for (int tick = 0; tick < 360; tick++) {
+        hold(&player, (scarp_controls){.forward = 1, .run = true}, flat, DT_S);
+        nearest_m = fmin(nearest_m, hypot(player.feet_m.x - 50.1, player.feet_m.z - 40));
+        assert_true(player.feet_m.z < 41 || player.feet_m.x == 50);
+    }
+    assert_near(nearest_m, 0.5, 0.005);
+    assert_true(player.feet_m.z < 35 && player.feet_m.x < 49.61);
+
+    player.feet_m = items[3].foot_m;
+    player.velocity_m_s = (scarp_vec3){0};
+    hold(&player, (scarp_controls){0}, flat, 1);
+    assert_near(hypot(player.feet_m.x - 50.1, player.feet_m.z - 40), 0.75, 0.25);
+    scarp_terrain_destroy(flat);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(linear_braking_keeps_the_heading_and_stops_on_tick_8),
@@ -186,6 +212,7 @@ int main(void) {
         cmocka_unit_test(on_foot_the_player_follows_the_edge_of_the_data),
         cmocka_unit_test(flight_is_faster_higher_up_and_never_goes_under_ground),
         cmocka_unit_test(a_floor_carries_a_swimmer_to_the_shore),
+        cmocka_unit_test(a_runner_slides_around_a_trunk_and_passes_what_is_soft_low_or_overhead),
         cmocka_unit_test(numbers_that_are_not_finite_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

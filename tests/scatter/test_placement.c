@@ -8,36 +8,42 @@
 
 enum { TEXELS = 256, SPACING_M = 8, TURNS = 1 << 16 };
 
-/// Hills that are resident in one level.
 static struct {
     hills land;
-    clipmap map;
+    site ground;
     biome climate;
     noise_table noise;
 } world;
 
-static const placement INPUT = {&world.map, &world.climate, &world.noise};
+static height_sample site_surface(const void *user, scarp_vec2 at_m) {
+    const level *lv = ((const site *)user)->heights.lv;
+    return height_sample_of(level_surface_at(lv, at_m), lv->spacing_m);
+}
+
+static const placement INPUT = {&world.ground, &world.climate, &world.noise, site_surface,
+                                .user = &world.ground};
 
 static int make_world(void **state) {
     (void)state;
     world.land = (hills){SPACING_M, TEXELS, TEXELS, 400, .missing = {{100, 100}, {130, 120}}};
-    world.map = (clipmap){.source = hills_source(&world.land), .level_count = 1};
-    level *lv = &world.map.levels[0];
-    *lv = level_make(&world.map.source, 0);
-    lv->active = true;
-    lv->valid = lv->extent;
-    static float heights_m[TEXELS * TEXELS];
-    world.map.source.fill(&world.land, 0, lv->extent, heights_m);
-    lv->heights = (height_grid){.texels = heights_m, .size = TEXELS, .stride = 1, .pitch = TEXELS};
+    scarp_source source = hills_source(&world.land);
+    assert_int_equal(site_init(&world.ground, &source, NULL, NULL), SCARP_OK);
+    assert_int_equal(site_update(&world.ground, (scarp_vec2){0}, 2000, true, NULL), SCARP_OK);
     // A sea over the lowest quarter of the range, and snow on the highest.
-    survey range = survey_of(&world.map.source);
+    survey range = survey_of(&source);
     double quarter_m = (range.high_m - range.low_m) / 4;
     scarp_look look = {.ground = SCARP_GROUND_TEMPERATE,
                        .sea_level_m = range.low_m + quarter_m,
                        .glade_m = {{200, 200}, {900, 700}}};
     world.climate = biome_choose(&look, &range);
-    world.climate.snow_line_m = range.high_m - quarter_m;
+    world.climate.snow_line_m = world.climate.rock_line_m = range.high_m - quarter_m;
     noise_fill(&world.noise);
+    return 0;
+}
+
+static int free_world(void **state) {
+    (void)state;
+    site_free(&world.ground);
     return 0;
 }
 
@@ -78,7 +84,7 @@ instances_stand_exactly_on_the_ground_and_off_water_cliffs_snow_and_voids(void *
 
 static void nothing_is_decided_before_its_ground_is_resident(void **state) {
     (void)state;
-    level *lv = &world.map.levels[0];
+    level *lv = world.ground.heights.lv;
     lv->valid.max.x = 100;
     scatter_instance instances[CELL_SLOTS];
     int near_edge = place_instances(&INPUT, LAYER_TREES, (scarp_texel){11, 5}, instances);
@@ -165,5 +171,5 @@ int main(void) {
         cmocka_unit_test(a_draw_list_holds_every_tree_of_the_views_that_it_covers),
         cmocka_unit_test(every_mesh_fits_its_radius_and_a_budget_of_triangles),
     };
-    return cmocka_run_group_tests(tests, make_world, NULL);
+    return cmocka_run_group_tests(tests, make_world, free_world);
 }

@@ -37,6 +37,15 @@ typedef enum scarp_quality {
     SCARP_QUALITY_HIGH,
 } scarp_quality;
 
+/// What is scattered over the ground, besides grass.
+typedef enum scarp_scatter_kind {
+    SCARP_SCATTER_SPRUCE,
+    SCARP_SCATTER_FIR,
+    SCARP_SCATTER_OAK,
+    SCARP_SCATTER_BUSH,
+    SCARP_SCATTER_STONE,
+} scarp_scatter_kind;
+
 /// A flame and its light.
 typedef struct scarp_fire {
     scarp_vec3 foot_m;
@@ -88,6 +97,8 @@ typedef struct scarp_look {
     /// Above 0, a terrain with an extent is a block with cut sides, on a floor this far below
     /// `low_m`. It has no sky, and is meant to be seen from outside, in a flat view.
     double block_m;
+    /// Has bit `1 << kind` set for each `scarp_scatter_kind` that you draw yourself.
+    unsigned hidden_scatter;
 } scarp_look;
 
 /// Directions are unit vectors in the world's axes, without refraction.

@@ -60,8 +60,11 @@ void character_tick(character *self, const tick_input *input) {
                            WADING_M;
     double max_slope_deg = self->player.max_slope_deg;
     self->player.max_slope_deg = input->is_anchored ? 90 : max_slope_deg;
+    self->player.obstacles = &input->obstacle;
+    self->player.obstacle_count = input->obstacle.radius_m > 0;
     scarp_player_step(&self->player, &input->controls, self->terrain, 1.0 / TICKS_PER_S);
     self->player.max_slope_deg = max_slope_deg;
+    self->player.obstacle_count = 0;
     self->ticks++;
 }
 

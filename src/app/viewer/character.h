@@ -12,6 +12,9 @@ typedef struct tick_input {
     bool swims;
     double water_m;   ///< The surface that carries a swimmer.
     bool is_anchored; ///< No slope is too steep to stand on.
+    /// What may be run into, if it has a radius. Since a recording holds it, a replay depends
+    /// neither on the look nor on where another release puts its trees.
+    scarp_scatter_item obstacle;
     bool teleports;
     scarp_vec3
         teleport_m; ///< Where the feet are put before the tick. A NaN height is the ground's.

@@ -3,6 +3,7 @@
 #include "app/picture.h"
 #include "app/viewer/controls.h"
 #include "app/viewer/keys.h"
+#include "app/viewer/obstacle.h"
 #include "app/viewer/unused_name.h"
 #include "base/angles.h"
 #include "base/clock.h"
@@ -65,6 +66,8 @@ static void run_ticks(viewer *app) {
         if (app->settings->replay) {
             given = replay_input_at(&app->replay, character_time_s(&app->character));
             app->input.next.controls = given.controls;
+        } else if (!given.controls.fly) {
+            given.obstacle = obstacle_near(app->scatter, &app->look, app->character.player.feet_m);
         }
         const scarp_controls *now = &given.controls;
         app->is_anchored &=

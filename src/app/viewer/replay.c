@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { REPLAY_VERSION = 1 };
+enum { REPLAY_VERSION = 2 };
 enum {
     TIME,
     FORWARD,
@@ -22,7 +22,12 @@ enum {
     Z,
     LINEAR,
     VERSION,
-    ANCHORED
+    ANCHORED,
+    OBSTACLE_X,
+    OBSTACLE_Y,
+    OBSTACLE_Z,
+    OBSTACLE_RADIUS,
+    OBSTACLE_HEIGHT
 };
 
 const table_column REPLAY_COLUMNS[] = {
@@ -42,6 +47,14 @@ const table_column REPLAY_COLUMNS[] = {
     [LINEAR] = {"linear_braking", .max = 1, .optional = true},
     [VERSION] = {"version", .min = 1, .max = 1e9, .optional = true},
     [ANCHORED] = {"anchored", .max = 1, .optional = true},
+    [OBSTACLE_X] = {"obstacle_x", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M,
+                    .optional = true},
+    [OBSTACLE_Y] = {"obstacle_y", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M,
+                    .optional = true},
+    [OBSTACLE_Z] = {"obstacle_z", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M,
+                    .optional = true},
+    [OBSTACLE_RADIUS] = {"obstacle_radius", .max = 1e3, .optional = true},
+    [OBSTACLE_HEIGHT] = {"obstacle_height", .max = 1e3, .optional = true},
     {0},
 };
 
@@ -86,19 +99,23 @@ double replay_end_s(const replay *from) {
 }
 
 static tick_input input_of_row(const double *cells) {
-    return (tick_input){.controls = {.forward = cells[FORWARD],
-                                     .strafe = cells[STRAFE],
-                                     .rise = isnan(cells[RISE]) ? 0 : cells[RISE],
-                                     .yaw_deg = cells[YAW],
-                                     .pitch_deg = cells[PITCH],
-                                     .run = cells[RUN] > 0,
-                                     .jump = cells[JUMP] > 0,
-                                     .fly = cells[FLY] > 0},
-                        .swims = !isnan(cells[WATER]),
-                        .water_m = cells[WATER],
-                        .is_anchored = cells[ANCHORED] > 0,
-                        .teleports = !isnan(cells[X]),
-                        .teleport_m = {cells[X], cells[Y], cells[Z]}};
+    return (tick_input){
+        .controls = {.forward = cells[FORWARD],
+                     .strafe = cells[STRAFE],
+                     .rise = isnan(cells[RISE]) ? 0 : cells[RISE],
+                     .yaw_deg = cells[YAW],
+                     .pitch_deg = cells[PITCH],
+                     .run = cells[RUN] > 0,
+                     .jump = cells[JUMP] > 0,
+                     .fly = cells[FLY] > 0},
+        .swims = !isnan(cells[WATER]),
+        .water_m = cells[WATER],
+        .is_anchored = cells[ANCHORED] > 0,
+        .obstacle = {.foot_m = {cells[OBSTACLE_X], cells[OBSTACLE_Y], cells[OBSTACLE_Z]},
+                     .radius_m = cells[OBSTACLE_RADIUS],
+                     .height_m = cells[OBSTACLE_HEIGHT]},
+        .teleports = !isnan(cells[X]),
+        .teleport_m = {cells[X], cells[Y], cells[Z]}};
 }
 
 tick_input replay_start(const replay *from, scarp_braking *braking) {
@@ -163,11 +180,24 @@ static void write_row(recorder *into, const character *actor, const tick_input *
     } else {
         fprintf(log, ",%d,%d", actor->player.braking == SCARP_BRAKING_LINEAR, REPLAY_VERSION);
     }
-    fprintf(log, ",%d\n", given->is_anchored);
+    fprintf(log, ",%d", given->is_anchored);
+    const scarp_scatter_item *near = &given->obstacle;
+    if (near->radius_m > 0) {
+        fprintf(log, ",%.17g,%.17g,%.17g,%.17g,%.17g\n", near->foot_m.x, near->foot_m.y,
+                near->foot_m.z, near->radius_m, near->height_m);
+    } else {
+        fprintf(log, ",,,,,\n");
+    }
     output_check(&into->log);
     into->last = *given;
     into->last.teleports = false;
     into->has_rows = true;
+}
+
+static bool is_same_obstacle(const scarp_scatter_item *a, const scarp_scatter_item *b) {
+    return (!(a->radius_m > 0) && !(b->radius_m > 0)) ||
+           (a->radius_m == b->radius_m && a->height_m == b->height_m &&
+            a->foot_m.x == b->foot_m.x && a->foot_m.y == b->foot_m.y && a->foot_m.z == b->foot_m.z);
 }
 
 void recorder_note(recorder *into, const character *actor, tick_input *given) {
@@ -183,6 +213,7 @@ void recorder_note(recorder *into, const character *actor, tick_input *given) {
                    given->is_anchored != into->last.is_anchored;
     differs |=
         given->swims != into->last.swims || (given->swims && given->water_m != into->last.water_m);
+    differs |= !is_same_obstacle(&given->obstacle, &into->last.obstacle);
     for (int i = 0; i < 5; i++) {
         *axes[i] = round(*axes[i] * 1e4) / 1e4;
         differs |= *axes[i] != before[i];

@@ -145,6 +145,15 @@ static bool spawn_character(viewer *app, scarp_error *error) {
     return true;
 }
 
+static bool open_scatter(viewer *app, scarp_error *error) {
+    scarp_dataset *dataset = app->world.dataset;
+    scarp_scatter_desc desc = {.heights = scarp_terrain_source(app->world.terrain),
+                               .imagery = dataset ? scarp_dataset_imagery(dataset) : NULL};
+    desc.no_wait = desc.heights->request || (desc.imagery && desc.imagery->request);
+    app->scatter = scarp_scatter_create(&desc, error);
+    return app->scatter != NULL;
+}
+
 static void show_window(viewer *app) {
     const view_settings *settings = app->settings;
     SDL_Window *window = app->world.gl.window;
@@ -183,6 +192,7 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
     app->look = app->world.look;
     app->editor = editor_make(app->world.terrain, settings->scene.drawing.edits_path);
     if (!spawn_character(app, error) || !overlay_create(&app->overlay, error) ||
+        (!settings->replay && !open_scatter(app, error)) ||
         (settings->trace && !output_open_log(&app->trace, settings->trace, error)) ||
         (settings->record && !recorder_open(&app->recorder, settings->record, error))) {
         return false;
@@ -226,6 +236,7 @@ bool viewer_close(viewer *app, scarp_error *error) {
     input_close(&app->input);
     SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
     overlay_destroy(&app->overlay);
+    scarp_scatter_destroy(app->scatter);
     scene_close(&app->world);
     replay_close(&app->replay);
     free(app);

@@ -28,6 +28,7 @@ typedef struct viewer {
     scarp_look look;
     float pixels_per_point;
 
+    scarp_scatter *scatter; ///< NULL in a replay.
     character character;
     input_state input;
     replay replay;

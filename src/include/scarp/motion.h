@@ -3,7 +3,7 @@
 #ifndef SCARP_MOTION_H
 #define SCARP_MOTION_H
 
-#include <scarp/look.h>
+#include <scarp/scatter.h>
 #include <scarp/terrain.h>
 
 /// How a player slows down. Either way the heading never bends.
@@ -33,6 +33,11 @@ typedef struct scarp_player {
     /// Set by each step that has `other_ground`: the feet were in a hole or under the terrain.
     /// There the player stops where the other ground ends.
     bool underground;
+
+    /// Optional: upright cylinders that stop a walker, such as `scarp_scatter_list` gives for a few
+    /// metres around. Bushes do not, nor what reaches less than half a metre above the feet.
+    const scarp_scatter_item *obstacles;
+    int obstacle_count;
 } scarp_player;
 
 /// What the player is asked to do during a step.

@@ -175,6 +175,44 @@ static void a_recording_replays_to_the_same_place_at_another_frame_rate(void **s
     assert_true(viewer_close(app, NULL));
 }
 
+static void a_trunk_stops_a_walk_and_its_recording_but_not_a_version_1_replay(void **state) {
+    (void)state;
+    settings.record = "walk.csv";
+    viewer *app = open_viewer();
+    app->look = (scarp_look){.quality = SCARP_QUALITY_LOW, .high_m = 2000};
+    scarp_scatter_item tree;
+    assert_true(scarp_scatter_list(app->scatter, &app->look, (scarp_area){{4, 4}, {60, 60}}, &tree,
+                                   1, NULL) > 0);
+    assert_true(tree.kind <= SCARP_SCATTER_OAK);
+    scarp_vec3 from_m = {tree.foot_m.x, NAN, tree.foot_m.z + 1};
+    app->input.next.teleports = true;
+    app->input.next.teleport_m = from_m;
+    key(SDL_SCANCODE_W, true);
+    run_frames(app, FPS);
+    scarp_vec3 recorded_m = app->character.player.feet_m;
+    assert_near(recorded_m.z, tree.foot_m.z + tree.radius_m + 0.3, 1e-6);
+    assert_true(viewer_close(app, NULL));
+
+    char old[200];
+    snprintf(old, sizeof old,
+             "t,forward,strafe,yaw,pitch,run,jump,x,z,version\n0,1,0,0,0,0,0,%.17g,%.17g,1\n1,1,0,"
+             "0,0,0,0,,,\n",
+             from_m.x, from_m.z);
+    write_text("old.csv", old);
+    for (int is_old = 0; is_old < 2; is_old++) {
+        settings = (view_settings){settings.scene, .replay = is_old ? "old.csv" : "walk.csv",
+                                   .fps = 1, .headless = true};
+        app = open_viewer();
+        app->look =
+            (scarp_look){.quality = SCARP_QUALITY_LOW, .high_m = 2000, .no_scatter = !is_old};
+        run_frames(app, 3);
+        // 2.5 m, less 0.174 m in gaining speed.
+        assert_near(app->character.player.feet_m.z, is_old ? from_m.z - 2.326 : recorded_m.z,
+                    is_old ? 0.02 : 0);
+        assert_true(viewer_close(app, NULL));
+    }
+}
+
 static void a_swim_is_recorded_and_replays_with_no_water_drawn(void **state) {
     (void)state;
     character actor = {.player.feet_m = {32, 100, 32}};
@@ -231,10 +269,10 @@ static void a_newer_recording_and_a_start_off_the_terrain_are_refused(void **sta
     settings.camera.place.given = true;
     assert_null(try_to_open(&error));
     assert_contains(error.message, "not georeferenced");
-    write_text("new.csv", "t,forward,strafe,yaw,pitch,run,jump,version\n0,0,0,0,0,0,0,2\n");
+    write_text("new.csv", "t,forward,strafe,yaw,pitch,run,jump,version\n0,0,0,0,0,0,0,3\n");
     settings.replay = "new.csv";
     assert_null(try_to_open(&error));
-    assert_contains(error.message, "version 2");
+    assert_contains(error.message, "version 3");
 }
 
 static void edits_undo_and_are_saved_on_quitting_and_come_back(void **state) {
@@ -446,6 +484,7 @@ int main(void) {
         viewer_test(the_mouse_steers_and_a_tap_between_frames_still_jumps),
         viewer_test(a_gamepad_walks_and_turns_and_may_be_unplugged),
         viewer_test(a_recording_replays_to_the_same_place_at_another_frame_rate),
+        viewer_test(a_trunk_stops_a_walk_and_its_recording_but_not_a_version_1_replay),
         viewer_test(a_swim_is_recorded_and_replays_with_no_water_drawn),
         viewer_test(a_stored_version_1_recording_still_plays_and_is_traced),
         viewer_test(a_newer_recording_and_a_start_off_the_terrain_are_refused),

@@ -1,10 +1,10 @@
-#include "scatter/placement.h"
 #include "support/gl.h"
 #include "support/grounds.h"
 #include "support/shot.h"
 
 #include <SDL.h>
 #include <math.h>
+#include <scarp/scatter.h>
 #include <stdlib.h>
 
 #define RADIANS_PER_DEG 0.017453292519943295
@@ -177,85 +177,91 @@ static double tallest_m(const shot *taken) {
     return top_m;
 }
 
-typedef struct tree {
-    scarp_vec2 at_m;
-    double height_m, radius_m;
-} tree;
+enum { MOST_LISTED = 2000 };
 
-enum { NEAR_CELLS = 25, PLAIN_TEXELS = 256 };
+static scarp_scatter_item listed[MOST_LISTED];
 
-/// The trees that placement puts on the plain around a point, with no renderer involved.
-static int place_trees(scarp_vec3 around_m, tree trees[NEAR_CELLS * CELL_SLOTS]) {
-    static noise_table noise;
-    static clipmap map;
-    noise_fill(&noise);
-    map = (clipmap){.source = plane_source(&flat), .level_count = 1};
-    level *lv = &map.levels[0];
-    *lv = level_make(&map.source, 2);
-    lv->active = true;
-    lv->valid = lv->extent;
-    static float flat_m = GROUND_M;
-    lv->heights = (height_grid){.texels = &flat_m, .size = 1};
-    biome land = biome_choose(&MEADOW, &(survey){0});
-    double cell_m = scatter_cell_m(LAYER_TREES);
-    int count = 0;
-    for (int i = 0; i < NEAR_CELLS; i++) {
-        scarp_texel cell = {(int64_t)floor(around_m.x / cell_m) + i % 5 - 2,
-                            (int64_t)floor(around_m.z / cell_m) + i / 5 - 2};
-        scatter_instance placed[CELL_SLOTS];
-        int in_cell = place_instances(&(placement){&map, &land, &noise}, LAYER_TREES, cell, placed);
-        for (const scatter_instance *own = placed; own < placed + in_cell; own++) {
-            trees[count++] = (tree){{(double)cell.x * cell_m + own->foot_m[0],
-                                     (double)cell.z * cell_m + own->foot_m[2]},
-                                    own->height_m,
-                                    own->height_m * scatter_radius(own->kind)};
-        }
-    }
+static int list_around(const scarp_source *heights, const scarp_look *look, scarp_vec3 at_m) {
+    scarp_scatter *scatter = scarp_scatter_create(&(scarp_scatter_desc){.heights = heights}, NULL);
+    scarp_area area_m = {{at_m.x - 70, at_m.z - 70}, {at_m.x + 70, at_m.z + 70}};
+    int count = scarp_scatter_list(scatter, look, area_m, listed, MOST_LISTED, NULL);
+    assert_in_range(count, 1, MOST_LISTED);
+    scarp_scatter_destroy(scatter);
     return count;
 }
 
 /// Fails if the view passes through a near tree's trunk, and returns how many trunks it shows.
-static int count_trunks(const tree *trees, int count) {
+static int count_trunks(int count) {
     int shown = 0;
-    for (const tree *own = trees; own < trees + count; own++) {
-        scarp_vec3 at = shot_project(&first, (scarp_vec3){own->at_m.x, GROUND_M + 1, own->at_m.z});
-        if (at.z > 3 && at.z < 20 && at.x > 0 && at.x < SHOT_WIDTH_PX) {
+    for (const scarp_scatter_item *own = listed; own < listed + count; own++) {
+        scarp_vec3 at =
+            shot_project(&first, (scarp_vec3){own->foot_m.x, own->foot_m.y + 1, own->foot_m.z});
+        if (own->kind <= SCARP_SCATTER_OAK && at.z > 3 && at.z < 7 && at.x > 0 &&
+            at.x < SHOT_WIDTH_PX && at.y > 0 && at.y < SHOT_HEIGHT_PX) {
             float depth_m = first.depth_m[(int)at.y * SHOT_WIDTH_PX + (int)at.x];
             assert_true(depth_m > 0 && depth_m < at.z + 0.1);
-            shown += depth_m > at.z - 0.6;
+            shown += depth_m > at.z - 1.5 * own->radius_m;
         }
     }
     return shown;
 }
 
-static void trees_are_drawn_where_placement_puts_them_and_nowhere_else(void **state) {
-    scarp_view view = find_woods(*state);
-    scarp_look look = MEADOW;
-    look.quality = SCARP_QUALITY_HIGH; // So that none is an impostor.
-    look.no_clouds = true;
-    static tree trees[NEAR_CELLS * CELL_SLOTS];
-    int count = place_trees(view.camera.eye_m, trees);
-    int trunks = 0;
-    for (int side = 0; side < 4; side++) {
-        view.camera.yaw_deg = 90 * side;
-        shot_take_with(&first, *state, view, &look);
-        trunks += count_trunks(trees, count);
-    }
-    assert_true(trunks >= 5);
-
-    view.camera.eye_m.y = GROUND_M + 45;
-    view.camera.pitch_deg = -90;
-    shot_take_with(&first, *state, view, &look);
+/// Fails unless all that a shot shows over the grass belongs to a listed item of a kind that is not
+/// hidden. Returns how many such pixels there are.
+static int count_explained(scarp_terrain *terrain, int count, unsigned hidden) {
+    int explained = 0;
     for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
         scarp_vec3 seen_m = shot_point_m(&first, pixel, first.depth_m[pixel]);
-        bool is_explained = seen_m.y < GROUND_M + 3; // Bushes and stones are lower.
-        for (const tree *own = trees; own < trees + count && !is_explained; own++) {
-            is_explained =
-                hypot(seen_m.x - own->at_m.x, seen_m.z - own->at_m.z) < 1.35 * own->radius_m &&
-                seen_m.y - GROUND_M < 1.1 * own->height_m;
+        if (first.depth_m[pixel] == 0 ||
+            seen_m.y < scarp_terrain_height_m(terrain, (scarp_vec2){seen_m.x, seen_m.z}) + 0.9) {
+            continue;
         }
-        assert_true(is_explained);
+        bool is_listed = false;
+        for (const scarp_scatter_item *own = listed; own < listed + count && !is_listed; own++) {
+            double crown_m = fmax(0.7 * own->height_m, 2 * own->radius_m);
+            is_listed = !(hidden >> own->kind & 1) && fabs(seen_m.x - own->foot_m.x) < crown_m &&
+                        fabs(seen_m.z - own->foot_m.z) < crown_m &&
+                        seen_m.y - own->foot_m.y < 1.1 * own->height_m + own->radius_m;
+        }
+        if (!is_listed) {
+            fail_msg("nothing is listed at %g, %g, %g", seen_m.x, seen_m.y, seen_m.z);
+        }
+        explained++;
     }
+    return explained;
+}
+
+// The terrain is so small that a renderer needs no level as coarse as placement's.
+static void what_is_listed_is_drawn_at_any_quality_and_nothing_else_is(void **state) {
+    (void)state;
+    hills land = {1, 400, 400, .height_m = 10};
+    scarp_source base = hills_source(&land);
+    scarp_terrain *terrain = terrain_on(&base, 1);
+    scarp_renderer *renderer = shot_renderer(scarp_terrain_source(terrain), 0);
+    scarp_look look = MEADOW;
+    look.no_sea = look.no_clouds = true;
+    look.low_m = -100;
+    int count = list_around(scarp_terrain_source(terrain), &look, (scarp_vec3){200, 0, 200});
+    scarp_view view = {0};
+    int trunks[2] = {0};
+    for (int i = 0; i < 6; i++) {
+        look.quality = i < 3 ? SCARP_QUALITY_LOW : SCARP_QUALITY_HIGH;
+        scarp_vec3 foot_m = listed[5 * (i % 3)].foot_m;
+        view.camera.eye_m = (scarp_vec3){foot_m.x, foot_m.y + 2, foot_m.z + 4};
+        shot_take_with(&first, renderer, view, &look);
+        trunks[i / 3] += count_trunks(count);
+    }
+    assert_true(trunks[0] >= 2 && trunks[1] >= 2);
+
+    // At high quality none is an impostor from here.
+    view.camera = (scarp_camera){{200, 45, 200}, .pitch_deg = -90};
+    shot_take_with(&first, renderer, view, &look);
+    assert_true(count_explained(terrain, count, 0) > SHOT_PIXELS / 10);
+    look.hidden_scatter = 1U << SCARP_SCATTER_OAK;
+    shot_take_with(&first, renderer, view, &look);
+    assert_in_range(count_explained(terrain, count, look.hidden_scatter), 1, SHOT_PIXELS / 10);
+    scarp_renderer_destroy(renderer);
+    scarp_terrain_destroy(terrain);
 }
 
 static void trees_shrink_away_with_distance_and_never_pop(void **state) {
@@ -340,10 +346,11 @@ static void fill_colour(void *user, int number, scarp_box box, void *texels) {
 
 static void under_imagery_trees_stand_only_where_it_is_green(void **state) {
     scarp_view view = find_woods(*state);
-    uint8_t forest_sand_lake[][4] = {{40, 70, 35, 255}, {190, 160, 120, 255}, {20, 50, 90, 255}};
-    for (int i = 0; i < 3; i++) {
+    uint8_t forest_sand_lake_road[][4] = {
+        {40, 70, 35, 255}, {190, 160, 120, 255}, {20, 50, 90, 255}, {90, 90, 84, 255}};
+    for (int i = 0; i < 4; i++) {
         scarp_source heights = plane_source(&flat);
-        scarp_source imagery = {fill_colour, forest_sand_lake[i], .spacing_m = {10, 10}};
+        scarp_source imagery = {fill_colour, forest_sand_lake_road[i], .spacing_m = {10, 10}};
         scarp_renderer *renderer = gl_test_renderer(
             (scarp_renderer_desc){.heights = &heights, &imagery, .size_texels = 128}, NULL);
         shot_take_with(&second, renderer, view, &MEADOW);
@@ -370,7 +377,7 @@ int main(void) {
         gl_test(a_torch_that_is_out_keeps_its_handle_and_shows_no_flame),
         gl_test(a_beacon_shows_from_kilometres_away_unless_ground_hides_it),
         gl_test(senseless_fires_spoil_nothing_and_the_list_need_not_outlive_the_update),
-        gl_test(trees_are_drawn_where_placement_puts_them_and_nowhere_else),
+        gl_test(what_is_listed_is_drawn_at_any_quality_and_nothing_else_is),
         gl_test(trees_shrink_away_with_distance_and_never_pop),
         gl_test(the_same_plants_stand_in_a_place_however_it_is_reached),
         gl_test(plants_sway_only_in_a_wind_and_can_be_left_out),

@@ -1,4 +1,4 @@
-#include "scatter/scatter.h"
+#include "scatter/scatter_pass.h"
 
 #include "base/status.h"
 #include "gl/bake.h"
@@ -23,7 +23,9 @@ enum { VERTICES_PER_INSTANCE = 1024, LAST_MIPMAP = 5 };
 
 struct scatter {
     cell_grid grids[LAYER_COUNT];
+    site ground;
     biome placed_for;
+    unsigned hidden_kinds;
     float reach_scale;
     bool is_current; ///< It has seen every update of the levels since it was placed.
     bool is_behind;
@@ -58,11 +60,13 @@ static bool make_meshes(scatter *self, atlas *sheet, shape *scratch, shading_con
     return true;
 }
 
-static scatter *create(shading_context *ctx) {
+static scatter *create(shading_context *ctx, const frame *frm) {
     scatter *self = calloc(1, sizeof *self);
     atlas *sheet = calloc(1, sizeof *sheet);
     shape *scratch = calloc(1, sizeof *scratch);
-    bool made = self && sheet && scratch && make_meshes(self, sheet, scratch, ctx);
+    bool made = self && sheet && scratch && make_meshes(self, sheet, scratch, ctx) &&
+                site_init(&self->ground, &frm->heights->map.source,
+                          frm->imagery ? &frm->imagery->map.source : NULL, NULL) == SCARP_OK;
     free(sheet);
     free(scratch);
     for (int i = 0; made && i < LAYER_COUNT; i++) {
@@ -87,6 +91,7 @@ void scatter_destroy(scatter *self) {
         for (int i = 0; i < LIST_COUNT; i++) {
             model_free(&self->models[i]);
         }
+        site_free(&self->ground);
         glDeleteTextures(1, &self->atlas);
         glDeleteTextures(1, &self->buffer_texture);
         glDeleteBuffers(1, &self->buffer);
@@ -122,21 +127,39 @@ static unsigned features_of(const shading_context *ctx, const frame *frm) {
     return (frm->imagery ? WITH_IMAGERY : 0U) | shadow_maps_features(&ctx->light.cast, 0);
 }
 
+static height_sample resident_surface(const void *user, scarp_vec2 at_m) {
+    const clipmap *map = user;
+    for (const level *lv = map->levels; lv < map->levels + map->level_count; lv++) {
+        if (texels_cover(lv, lv->valid, (scarp_area){at_m, at_m})) {
+            return height_sample_of(level_surface_at(lv, at_m), lv->spacing_m);
+        }
+    }
+    return (height_sample){.height_m = NAN};
+}
+
 // Returns whether any instance has changed.
 static bool update_cells(scatter *self, const shading_context *ctx, const frame *frm, bool wait) {
-    placement input = {&frm->heights->map, &ctx->land, &ctx->noise};
+    unsigned hidden = frm->look.hidden_scatter & ((1U << KIND_TUFT) - 1);
+    placement input = {&self->ground,    &ctx->land,         &ctx->noise,
+                       resident_surface, &frm->heights->map, .hidden_kinds = hidden};
     bool is_current = self->is_current && biome_equals(&self->placed_for, &ctx->land) &&
-                      self->reach_scale == ctx->quality.scatter_reach;
+                      self->reach_scale == ctx->quality.scatter_reach &&
+                      self->hidden_kinds == hidden;
     bool has_changed = !is_current;
     for (int i = 0; i < LAYER_COUNT; i++) {
         cell_grid *grid = &self->grids[i];
         if (!is_current) {
             cell_grid_invalidate(grid);
         }
+        cell_grid_invalidate_fresh(grid, &frm->heights->map, 0);
+        cell_grid_invalidate_fresh(grid, &self->ground.heights.map,
+                                   i == LAYER_TREES ? SITE_MARGIN_M : 0);
+        cell_grid_invalidate_fresh(grid, &self->ground.imagery.map, 0);
         self->is_behind |= cell_grid_update(grid, &input, frm->mesh->eye_m, reach_m(ctx, i), wait);
         has_changed |= grid->has_changed;
     }
     self->placed_for = ctx->land;
+    self->hidden_kinds = hidden;
     self->reach_scale = ctx->quality.scatter_reach;
     return has_changed;
 }
@@ -145,7 +168,7 @@ bool scatter_update(scatter **handle, shading_context *ctx, const frame *frm, bo
                     scarp_error *error) {
     bool wanted = is_wanted(ctx, frm);
     if (wanted && !*handle) {
-        *handle = create(ctx);
+        *handle = create(ctx, frm);
         if (!*handle) {
             fail(error, SCARP_NO_MEMORY, "not enough memory for plants and stones");
             return false;
@@ -155,7 +178,12 @@ bool scatter_update(scatter **handle, shading_context *ctx, const frame *frm, bo
     if (!self) {
         return true;
     }
-    self->is_behind = false;
+    scarp_vec2 eye_m = {frm->mesh->eye_m.x, frm->mesh->eye_m.z};
+    double placed_m = reach_m(ctx, LAYER_TREES) + scatter_cell_m(LAYER_TREES);
+    if (wanted && site_update(&self->ground, eye_m, placed_m, wait, error) != SCARP_OK) {
+        return false;
+    }
+    self->is_behind = wanted && !site_is_loaded(&self->ground);
     if (!wanted) {
         draw_list_reset(&self->seen, &frm->view);
     } else if (update_cells(self, ctx, frm, wait) || !draw_list_covers(&self->seen, &frm->view)) {
