@@ -7,6 +7,12 @@ static scarp_status flatten(scarp_terrain *terrain) {
         terrain, &(scarp_brush){SCARP_BRUSH_FLATTEN, .radius_m = 200, .target_m = 7}, NULL);
 }
 
+static scarp_status lay_road(scarp_terrain *terrain) {
+    const scarp_vec3 path_m[] = {{-60, 7, 0}, {60, 7, 0}};
+    return scarp_terrain_edit(
+        terrain, &(scarp_brush){SCARP_BRUSH_ROAD, .radius_m = 6, .path_m = path_m, 2}, NULL);
+}
+
 static scarp_status load(scarp_terrain *terrain) {
     return scarp_terrain_load_edits(terrain, "seven.edits", NULL);
 }
@@ -35,6 +41,7 @@ static void fail_each_allocation(scarp_status (*change)(scarp_terrain *)) {
 
         assert_int_equal(status, failed ? SCARP_NO_MEMORY : SCARP_OK);
         assert_near(height_m(terrain), failed ? 3 : 7, 0);
+        assert_true(!failed || scarp_terrain_cover(terrain, (scarp_vec2){0, 0}).paint_share == 0);
         assert_int_equal(scarp_terrain_redo(terrain), failed);
         assert_near(height_m(terrain), failed ? 4 : 7, 0);
         assert_true(failed || scarp_terrain_save_edits(terrain, "seven.edits", NULL) == SCARP_OK);
@@ -46,6 +53,7 @@ static void fail_each_allocation(scarp_status (*change)(scarp_terrain *)) {
 static void a_dab_or_a_load_that_runs_out_of_memory_changes_nothing(void **state) {
     (void)state;
     fail_each_allocation(flatten);
+    fail_each_allocation(lay_road);
     fail_each_allocation(load);
 }
 

@@ -29,7 +29,7 @@ static scarp_status add_tiles(const scarp_brush *brush, int segment, const scarp
     scarp_vec3 along_m = vec3_step(brush->path_m[segment], from_m, -1);
     double step_m = fmax(EDIT_TILE_SIZE * fmin(spacing_m.x, spacing_m.z), brush->radius_m) / 4;
     int64_t steps = texel_ceil(hypot(along_m.x, along_m.z) / step_m);
-    bool fits = steps <= 8 * PATH_TILE_LIMIT;
+    bool fits = steps / 8 <= PATH_TILE_LIMIT;
     for (int64_t i = 0; i <= steps && fits; i++) {
         scarp_vec3 at_m = vec3_step(from_m, along_m, i ? (double)i / (double)steps : 0);
         scarp_box under = box_under(segment_bounds_m(on_ground_plane(at_m), on_ground_plane(at_m),

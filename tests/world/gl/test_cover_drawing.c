@@ -60,6 +60,31 @@ static void ground_behind_a_hill_is_seen_through_a_cutting(void **state) {
     scarp_terrain_destroy(terrain);
 }
 
+/// A window is 64 m wide, so its texture wraps several times on the way.
+static void a_moving_eye_never_sees_a_hole_where_there_is_none(void **state) {
+    (void)state;
+    scarp_terrain *terrain = level_ground();
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_HOLE, {100, 0}, .radius_m = 6});
+    scarp_renderer *renderer = shot_renderer(scarp_terrain_source(terrain), 64);
+    shot_take(&taken, renderer, from_above(90, 10));
+    assert_true(taken.depth_m[pixel_at(98, 0, 0)] == 0);
+    for (int x_m = 93; x_m < 240; x_m += 3) {
+        scarp_view view = from_above(x_m, 10);
+        view.width_px = SHOT_WIDTH_PX;
+        view.height_px = SHOT_HEIGHT_PX;
+        scarp_renderer_update(renderer, &view, &(scarp_look){.shading = SCARP_SHADING_PLAIN}, NULL);
+        scarp_renderer_draw(renderer);
+        taken.camera = view.camera;
+        shot_read(&taken, renderer);
+        for (int pixel = 0; pixel < SHOT_PIXELS; pixel += 37) {
+            scarp_vec3 at_m = shot_point_m(&taken, pixel, 10);
+            assert_true(taken.depth_m[pixel] > 0 || hypot(at_m.x - 100, at_m.z) < 7);
+        }
+    }
+    scarp_renderer_destroy(renderer);
+    scarp_terrain_destroy(terrain);
+}
+
 /// Whether a pixel is far brighter in one channel than in the others.
 static bool is_pure(int pixel, int channel) {
     const uint8_t *rgb = taken.colours[pixel];
@@ -139,6 +164,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(a_hole_keeps_its_shape_within_a_pixel_at_any_distance),
         gl_test(ground_behind_a_hill_is_seen_through_a_cutting),
+        gl_test(a_moving_eye_never_sees_a_hole_where_there_is_none),
         gl_test(paint_shows_the_callers_textures_and_a_lake_its_outline_until_undone),
         gl_test(only_a_terrain_with_cover_streams_more_than_its_heights),
     };
