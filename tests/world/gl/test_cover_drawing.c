@@ -51,11 +51,15 @@ static void a_hole_keeps_its_shape_within_a_pixel_at_any_distance(void **state) 
 static void ground_behind_a_hill_is_seen_through_a_cutting(void **state) {
     (void)state;
     scarp_terrain *terrain = level_ground();
-    must_edit(terrain, (scarp_brush){SCARP_BRUSH_RAISE, {0, -40}, 20, .strength = 10});
+    const scarp_vec3 ridge_m[] = {{-300, 0, -40}, {300, 0, -40}};
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_RAISE, .radius_m = 20, .strength = 10,
+                                     .path_m = ridge_m, 2});
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_RAISE, {0, -100}, 8, .strength = 6});
     must_edit(terrain, (scarp_brush){SCARP_BRUSH_HOLE, {0, -25}, .radius_m = 6});
     scarp_renderer *renderer = shot_renderer(scarp_terrain_source(terrain), 256);
-    shot_take(&taken, renderer, (scarp_view){.camera.eye_m = {0, 5, 0}});
-    assert_near(taken.depth_m[pixel_at(0, 0, -100)], 100, 15);
+    shot_take(&taken, renderer, (scarp_view){.camera = {{0, 5, 0}, .yaw_deg = 17}});
+    assert_near(taken.depth_m[pixel_at(0, 3, -94)], shot_project(&taken, (scarp_vec3){0, 3, -94}).z,
+                1);
     scarp_renderer_destroy(renderer);
     scarp_terrain_destroy(terrain);
 }
