@@ -47,7 +47,7 @@ format: ## Format the C code
 lint: all ## Check formatting, C code, shaders and scripts
 	@$(packages) lint race
 	@$(call configure,release -DSCARP_BUILD_RACE=ON)
-	@.ci/format && .ci/includes && .ci/shaders && .ci/scripts && .ci/tidy
+	@.ci/format && .ci/includes && .ci/symbols && .ci/shaders && .ci/scripts && .ci/tidy
 
 sanitize tsan: ## Run the tests under ASan and UBSan, or the threaded ones under ThreadSanitizer
 	@$(packages) build test sanitize
