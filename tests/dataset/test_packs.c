@@ -153,7 +153,8 @@ static void an_export_reads_back_with_the_flags_that_it_prints(void **state) {
             run_scarp("export source.r32 --raw-size 300x140 --spacing 2,3 -o %s", names[i]);
         assert_contains(run.err, "read it back with");
         const char *flags = strstr(run.err, "read it back with") + strlen("read it back with");
-        run_result back = run_scarp("sample %s 10,15 598,417 %s", names[i], flags);
+        run_result back =
+            run_scarp("sample %s 10,15 598,417 %.*s", names[i], (int)strcspn(flags, "\n"), flags);
         assert_status(back, 0);
         assert_memory_equal(back.out, "nodata\n", 7);
         assert_near(strtod(back.out + 7, NULL), heights_m[COUNT - 1], i ? 0.008 : 0);

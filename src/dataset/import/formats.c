@@ -1,7 +1,8 @@
 // Tells a file's format, and applies the caller's reading options to what the file says.
 //
 // To add a format that GDAL lacks, write a `format_opener`, declare it in readers.h and give it a
-// row in FORMATS. raw.c is a whole reader; pack_raster.c is the shortest.
+// row in FORMATS. If folders of it are tiles, add it to `format_has_tile_extension`.
+// raw.c is a whole reader; pack_raster.c is the shortest.
 #include "dataset/import/formats.h"
 
 #include "base/status.h"

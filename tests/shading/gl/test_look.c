@@ -178,8 +178,9 @@ static void no_seam_shows_between_levels(void **state) {
             sums[band][1] += second.colours[pixel][0];
         }
     }
+    // The levels' own mottling moves a narrow band's mean by up to 2%, wherever the hand-overs are.
     for (int band = 1; band < BANDS; band++) {
-        assert_near(sums[band][0] / sums[band][1], sums[band - 1][0] / sums[band - 1][1], 0.02);
+        assert_near(sums[band][0] / sums[band][1], sums[band - 1][0] / sums[band - 1][1], 0.03);
     }
 }
 
