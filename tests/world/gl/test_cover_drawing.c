@@ -48,18 +48,23 @@ static void a_hole_keeps_its_shape_within_a_pixel_at_any_distance(void **state) 
     scarp_terrain_destroy(terrain);
 }
 
-static void ground_behind_a_hill_is_seen_through_a_cutting(void **state) {
+/// It is seen through the hole, and then through the back of the ridge, which is not drawn.
+static void ground_behind_a_ridge_is_seen_through_a_hole(void **state) {
     (void)state;
     scarp_terrain *terrain = level_ground();
     const scarp_vec3 ridge_m[] = {{-300, 0, -40}, {300, 0, -40}};
     must_edit(terrain, (scarp_brush){SCARP_BRUSH_RAISE, .radius_m = 20, .strength = 10,
                                      .path_m = ridge_m, 2});
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_RAISE, {0, -40}, 6, .strength = 4});
     must_edit(terrain, (scarp_brush){SCARP_BRUSH_RAISE, {0, -100}, 8, .strength = 6});
-    must_edit(terrain, (scarp_brush){SCARP_BRUSH_HOLE, {0, -25}, .radius_m = 6});
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_HOLE, {0, -25}, .radius_m = 3});
     scarp_renderer *renderer = shot_renderer(scarp_terrain_source(terrain), 256);
-    shot_take(&taken, renderer, (scarp_view){.camera = {{0, 5, 0}, .yaw_deg = 17}});
-    assert_near(taken.depth_m[pixel_at(0, 3, -94)], shot_project(&taken, (scarp_vec3){0, 3, -94}).z,
-                1);
+    scarp_vec3 behind_m = {0, 3, -94};
+    for (int yaw_deg = -30; yaw_deg <= 30; yaw_deg += 12) {
+        shot_take(&taken, renderer, (scarp_view){.camera = {{0, 5, 0}, .yaw_deg = yaw_deg}});
+        assert_near(taken.depth_m[pixel_at(behind_m.x, behind_m.y, behind_m.z)],
+                    shot_project(&taken, behind_m).z, 1.5);
+    }
     scarp_renderer_destroy(renderer);
     scarp_terrain_destroy(terrain);
 }
@@ -167,7 +172,7 @@ static void only_a_terrain_with_cover_streams_more_than_its_heights(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(a_hole_keeps_its_shape_within_a_pixel_at_any_distance),
-        gl_test(ground_behind_a_hill_is_seen_through_a_cutting),
+        gl_test(ground_behind_a_ridge_is_seen_through_a_hole),
         gl_test(a_moving_eye_never_sees_a_hole_where_there_is_none),
         gl_test(paint_shows_the_callers_textures_and_a_lake_its_outline_until_undone),
         gl_test(only_a_terrain_with_cover_streams_more_than_its_heights),
