@@ -1,7 +1,9 @@
 // Crops, stretched pictures and meshes. Meshes are read back through assimp.
+#include "app/export/mesh_formats.h"
 #include "support/terrain_files.h"
 #include "system/folders.h"
 
+#include <cJSON.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
 #include <stdio.h>
@@ -112,6 +114,24 @@ static void a_textured_mesh_keeps_within_its_error_of_every_sample(void **state)
         assert_near(last[i], photo[25][43][i], 7);
     }
     stbi_image_free(texture);
+}
+
+static void a_credit_stays_text_in_a_gltf(void **state) {
+    (void)state;
+    height_field field = {{{0, 0}, {2, 2}}, (float[]){1, 2, 3, 4}};
+    terrain_piece piece = {
+        .spacing_m = {1, 1}, .exaggeration = 1, .credit = "© \"},\"scene\":%s\\\n"};
+    FILE *file = fopen("credit.glb", "wb");
+    assert_true(file && rtin_build(&piece.surface, &field, 0));
+    assert_true(glb_write(file, &piece, (picture_strip){(uint8_t[3]){0}, 1, 0, 1}));
+    fclose(file);
+    rtin_free(&piece.surface);
+    char *bytes = read_bytes("credit.glb", NULL);
+    cJSON *json = cJSON_Parse(bytes + 20);
+    cJSON *credit = cJSON_GetObjectItem(cJSON_GetObjectItem(json, "asset"), "copyright");
+    assert_string_equal(cJSON_GetStringValue(credit), piece.credit);
+    cJSON_Delete(json);
+    free(bytes);
 }
 
 static int compare_edges(const void *a, const void *b) {
@@ -242,6 +262,7 @@ static void an_export_that_cannot_be_made_says_why_and_leaves_no_file(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_textured_mesh_keeps_within_its_error_of_every_sample),
+        cmocka_unit_test(a_credit_stays_text_in_a_gltf),
         cmocka_unit_test(a_solid_is_closed_and_has_the_volume_of_its_ground),
         cmocka_unit_test(a_solid_is_closed_around_voids_and_at_any_size),
         cmocka_unit_test(a_crop_takes_the_nearest_samples_and_keeps_their_place),

@@ -2,12 +2,14 @@
 #include "app/export/mesh_formats.h"
 
 #include <SDL_endian.h>
+#include <cJSON.h>
 #include <cglm/vec3.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { TEXTURE_QUALITY = 92, HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
+enum { QUOTED_CREDIT_BYTES = 6 * CREDITS_LIMIT + 8 }; ///< With every byte escaped.
 
 typedef struct gltf_vertex {
     vec3 position_m, normal;
@@ -112,14 +114,18 @@ static size_t padding(size_t bytes) {
     return -bytes % 4;
 }
 
-/// Only numbers go into the text. The constants are OpenGL's.
+/// The constants are OpenGL's.
 static void describe(const gltf_mesh *self, char *json, size_t room) {
+    char credit[QUOTED_CREDIT_BYTES] = "\"\"";
+    cJSON text = {.type = cJSON_String, .valuestring = (char *)self->piece->credit};
+    cJSON_PrintPreallocated(&text, credit, sizeof credit, false);
     size_t count = self->vertex_count;
     size_t vertex_bytes = count * sizeof(gltf_vertex);
     size_t index_bytes = self->index_count * sizeof(uint32_t);
     snprintf(
         json, room,
-        "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Scarp " SCARP_VERSION "\"},"
+        "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Scarp " SCARP_VERSION "\","
+        "\"copyright\":%s},"
         "\"scene\":0,\"scenes\":[{\"nodes\":[0]}],\"nodes\":[{\"name\":\"Terrain\",\"mesh\":0}],"
         "\"meshes\":[{\"name\":\"Terrain\",\"primitives\":[{\"indices\":3,\"material\":0,"
         "\"attributes\":{\"POSITION\":0,\"NORMAL\":1,\"TEXCOORD_0\":2}}]}],"
@@ -140,14 +146,14 @@ static void describe(const gltf_mesh *self, char *json, size_t room) {
         "{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu,\"target\":34963},"
         "{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu}],"
         "\"buffers\":[{\"byteLength\":%zu}]}",
-        count, self->min_m[0], self->min_m[1], self->min_m[2], self->max_m[0], self->max_m[1],
-        self->max_m[2], count, count, self->index_count, vertex_bytes, vertex_bytes, index_bytes,
-        vertex_bytes + index_bytes, self->jpeg_bytes,
+        credit, count, self->min_m[0], self->min_m[1], self->min_m[2], self->max_m[0],
+        self->max_m[1], self->max_m[2], count, count, self->index_count, vertex_bytes, vertex_bytes,
+        index_bytes, vertex_bytes + index_bytes, self->jpeg_bytes,
         vertex_bytes + index_bytes + self->jpeg_bytes);
 }
 
 static void write_chunks(FILE *file, gltf_mesh *self, picture_strip texture) {
-    char json[2048];
+    char json[2048 + QUOTED_CREDIT_BYTES];
     encode_texture(texture, count_bytes, &self->jpeg_bytes);
     describe(self, json, sizeof json);
     size_t vertex_bytes = self->vertex_count * sizeof(gltf_vertex);

@@ -100,7 +100,8 @@ bool mesh_export(scene *world, const mesh_export_desc *desc, const scarp_reporte
                  scarp_error *error) {
     mesh_job job = {world, desc, reporter, path_has_extension(desc->path, "stl"),
                     .piece = {.spacing_m = scarp_dataset_describe(world->dataset).spacing_m,
-                              .exaggeration = world->view.exaggeration}};
+                              .exaggeration = world->view.exaggeration,
+                              .credit = scarp_dataset_attribution(world->dataset)}};
     output out;
     bool written = output_open(&out, desc->path, error) && read_field(&job, error) &&
                    simplify(&job, error) &&

@@ -8,6 +8,7 @@ typedef struct terrain_piece {
     rtin surface;
     scarp_vec2 spacing_m;
     double exaggeration;
+    const char *credit; ///< Of the data, or "".
 } terrain_piece;
 
 /// Takes away samples at which two parts of the data touch, since no solid can be made of those.

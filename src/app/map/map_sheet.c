@@ -5,12 +5,19 @@
 #include "base/status.h"
 #include "dataset/dataset_samples.h"
 
-enum { PAPER_RGB = 0xffffff, INK_RGB = 0x222222, LINE_RGB = 0xa98f6f };
-enum { HEAVY_LINE_RGB = 0x73451f, SEA_RGB = 0x9ec7e0 }; // As in shaders/shading/map.frag.
+#include <string.h>
+
+enum { PAPER_RGB = 0xffffff, INK_RGB = 0x222222, FAINT_RGB = 0x555555, GREY_RGB = 0x999999 };
+enum {
+    LINE_RGB = 0xa98f6f,
+    HEAVY_LINE_RGB = 0x73451f,
+    SEA_RGB = 0x9ec7e0
+}; // As in shaders/shading/map.frag.
 
 /// The layout, in units.
 enum { LEFT = 34, TOP = 14, BOTTOM = 66, KEY_WIDTH = 116, ARROW_WIDTH = 58, GAP = 18 };
 enum { CAPITAL = 9, LABEL_CAPITAL = 8, TICK = 5, RAMP_WIDTH = 16, KEY_HEIGHT = 370 };
+enum { CREDIT_CAPITAL = 7, CREDIT_LINE = 12 };
 
 static const scarp_area ENDLESS_AREA_M = {{-8000, -5000}, {8000, 5000}};
 
@@ -35,6 +42,31 @@ static scarp_legend legend_of(const scarp_look *look) {
     return look->shading == SCARP_SHADING_FULL ? scarp_look_legend(look) : (scarp_legend){0};
 }
 
+/// Paints the data's attribution in lines that fit the picture, and returns the height of those in
+/// units. With an empty strip it only measures.
+static double paint_credit(const map_sheet *self, picture_strip strip, double top) {
+    const scarp_dataset *dataset = self->world->dataset;
+    const char *rest = dataset ? scarp_dataset_attribution(dataset) : "";
+    double unit = self->unit_px;
+    text_style style = {CREDIT_CAPITAL * unit, .align = 0.5, .rgb = FAINT_RGB};
+    double middle_px = self->world->view.width_px / 2.0;
+    int lines = 0;
+    for (; *rest; lines++) {
+        char line[CREDITS_LIMIT];
+        snprintf(line, sizeof line, "%s", rest);
+        for (char *space;
+             (space = strrchr(line, ' ')) &&
+             paint_text_width_px(style.capital_px, line) > 2 * (middle_px - TOP * unit);) {
+            *space = '\0';
+        }
+        paint_text(strip, (point_px){middle_px, (top + (lines + 0.3) * CREDIT_LINE) * unit}, style,
+                   line);
+        rest += strlen(line);
+        rest += strspn(rest, " ");
+    }
+    return lines * CREDIT_LINE;
+}
+
 /// Centres the map and its margins in the picture, and returns the metres in a pixel.
 static double lay_out(map_sheet *self, scarp_vec2 size_m) {
     double width_px = self->world->view.width_px;
@@ -43,9 +75,10 @@ static double lay_out(map_sheet *self, scarp_vec2 size_m) {
         fmin(fmax(sqrt(width_px * height_px) / 960, 1), fmin(width_px / 480, height_px / 360));
     double unit = self->has_margins ? self->unit_px : 0;
     scarp_legend legend = legend_of(&self->world->look);
+    double bottom = fmin(BOTTOM + paint_credit(self, (picture_strip){0}, 0), 3 * BOTTOM);
     point_px room = {width_px -
                          (LEFT + (legend.high > legend.low ? KEY_WIDTH : ARROW_WIDTH)) * unit,
-                     height_px - (TOP + BOTTOM) * unit};
+                     height_px - (TOP + bottom) * unit};
     double pixel_m = fmax(size_m.x / room.x, size_m.z / room.y);
     point_px size = {size_m.x / pixel_m, size_m.z / pixel_m};
     self->min = (point_px){LEFT * unit + (room.x - size.x) / 2, TOP * unit + (room.y - size.y) / 2};
@@ -146,7 +179,7 @@ static void paint_north_arrow(pen on, double x, double y, double yaw_deg) {
         point_px half[] = {point_turned(middle, yaw_deg, 0, -12 * unit),
                            point_turned(middle, yaw_deg, 9 * side * unit, 22 * unit),
                            point_turned(middle, yaw_deg, 0, 14 * unit)};
-        paint_triangle(on.strip, half, side < 0 ? INK_RGB : 0x999999);
+        paint_triangle(on.strip, half, side < 0 ? INK_RGB : GREY_RGB);
     }
     turned_text(on, point_turned((point_px){x, y + 28}, yaw_deg, 0, -22), 0.5, yaw_deg, "N");
 }
@@ -280,6 +313,7 @@ static void paint_margins(const map_sheet *self, picture_strip strip) {
     paint_graticule_ticks(on, self, true);
     paint_scale_bar(on, min.x, max.y + 36, clamp(0.5 * (max.x - min.x), 120, 300),
                     self->top.pixel_m * unit);
+    paint_credit(self, strip, size.y - paint_credit(self, (picture_strip){0}, 0));
     // The key reaches above and below a map that is too low for it.
     double overhang = fmax(fmin(KEY_HEIGHT, size.y - TOP - BOTTOM) - (max.y - min.y), 0) / 2;
     paint_key(on, &self->world->look, max.x + GAP, min.y - overhang, max.y + overhang);
