@@ -43,6 +43,10 @@ enum {
 /// A level that moves by more than this share of its size in a frame only wastes the workers.
 #define FASTEST_STEP 0.125
 
+/// A picture of more pixels keeps procedural ground in windows of the usual size, so that all of
+/// its levels and a row of its tiles fit in 1 GiB.
+#define LARGE_PRINT_PX (8192.0 * 8192)
+
 /// An orthographic view takes the finest level whose texels are this wide.
 #define LEAST_TEXEL_PX 0.8
 
@@ -66,6 +70,9 @@ static double texels_for_focal(const projection *view, double focal_px) {
 /// fast with the view, and hardly at all with the lens.
 static int procedural_size(const level_needs *needs) {
     const projection *view = needs->view;
+    if ((double)view->width_px * view->height_px > LARGE_PRINT_PX) {
+        return rounded_size(needs, USUAL_SIZE_TEXELS);
+    }
     double usual = texels_for_focal(view, USUAL_FOCAL_HEIGHTS * view->height_px);
     double wanted = fmin(texels_for_focal(view, view->focal_px), fmax(usual, 2 * MIN_SIZE_TEXELS));
     return rounded_size(needs, fmax(wanted / 2, fmin(wanted, USUAL_SIZE_TEXELS)));

@@ -8,13 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// An orthographic view has all of its detail only in the smaller tiles.
-enum { PERSPECTIVE_TILE_PX = 2048, ORTHOGRAPHIC_TILE_PX = 1024 };
+/// Large tiles are quicker. Small ones give an orthographic view all of its detail, and keep a wide
+/// picture's strips small.
+enum { LARGE_TILE_PX = 2048, SMALL_TILE_PX = 1024, WIDE_PICTURE_PX = 8192 };
 
 /// Cuts a side into equal parts. They are even, so that the 2 by 2 blocks in which shaders take
 /// derivatives line up from tile to tile.
 static int tile_side_px(const scarp_view *view, int side_px, int supersample) {
-    int most_px = view->orthographic_m > 0 ? ORTHOGRAPHIC_TILE_PX : PERSPECTIVE_TILE_PX;
+    int most_px = view->orthographic_m > 0 || view->width_px > WIDE_PICTURE_PX ? SMALL_TILE_PX
+                                                                               : LARGE_TILE_PX;
     int64_t count = ceil_div(side_px, most_px / supersample & ~1);
     return count == 1 ? side_px : (int)(2 * ceil_div(side_px, 2 * count));
 }

@@ -67,7 +67,9 @@ static void add_triangle(void *user, const scarp_texel corners[3]) {
 
 static bool build_mesh(gltf_mesh *self) {
     const rtin *surface = &self->piece->surface;
-    self->numbers = calloc((size_t)box_area(surface->field->box), sizeof *self->numbers);
+    self->numbers =
+        calloc((size_t)(box_width(surface->field->box) * box_height(surface->field->box)),
+               sizeof *self->numbers);
     if (!self->numbers) {
         return false;
     }

@@ -43,7 +43,8 @@ static bool read_field(mesh_job *job, scarp_error *error) {
             box_height(field->box));
         return false;
     }
-    field->heights_m = calloc((size_t)box_area(field->box), sizeof *field->heights_m);
+    field->heights_m =
+        calloc((size_t)(box_width(field->box) * box_height(field->box)), sizeof *field->heights_m);
     // The terrain has the edits and the filled voids, but would read past a pack's damage.
     return check_memory(job, field->heights_m, error) &&
            dataset_read(world->dataset, field->box, field->heights_m, box_width(field->box),

@@ -82,7 +82,7 @@ bool rtin_build(rtin *mesh, const height_field *field, double max_error_m) {
     *mesh = (rtin){.field = field,
                    .origin = {box.min.x - floor_mod(box.min.x + box.min.z, 2), box.min.z},
                    .side = 1,
-                   .is_split = calloc((size_t)box_area(box), sizeof(bool))};
+                   .is_split = calloc((size_t)(box_width(box) * box_height(box)), sizeof(bool))};
     while (mesh->is_split &&
            mesh->side + 1 < max_i64(box.max.x - mesh->origin.x, box.max.z - mesh->origin.z)) {
         split_level(mesh, mesh->side, false, max_error_m);

@@ -20,7 +20,8 @@ static bool read_heights(top_view *self, scarp_terrain *terrain, scarp_area area
                                 {texel_ceil(area_m.max.x / self->texel_m.x) + 1,
                                  texel_ceil(area_m.max.z / self->texel_m.z) + 1}};
     } while (max_i64(box_width(self->box), box_height(self->box)) > MOST_SIDE_TEXELS);
-    self->heights_m = calloc((size_t)box_area(self->box), sizeof *self->heights_m);
+    self->heights_m =
+        calloc((size_t)(box_width(self->box) * box_height(self->box)), sizeof *self->heights_m);
     if (!self->heights_m) {
         fail(error, SCARP_NO_MEMORY, "out of memory");
         return false;
