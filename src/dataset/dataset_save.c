@@ -254,7 +254,7 @@ static scarp_status crop(save_job *save, const scarp_save_desc *desc, scarp_erro
 
 scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save_desc *desc,
                                   scarp_error *error) {
-    save_job save;
+    save_job save = {.dataset = dataset};
     scarp_status status = begin_save(&save, dataset, desc, error);
     if (status == SCARP_OK && is_crop(desc->crop_m)) {
         status = crop(&save, desc, error);

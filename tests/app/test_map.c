@@ -64,7 +64,8 @@ static void a_picture_in_tiles_is_the_picture_in_one_piece(void **state) {
     }
     int contrast = 0;
     for (int i = 0; i < 2048 * 40; i++) {
-        assert_near(pictures[1][i / 2048 * 2054 + i % 2048 + 3], pictures[0][i], 2);
+        int wider = i / 2048 * 2054 + i % 2048 + 3;
+        assert_near(pictures[1][wider], pictures[0][i], 2);
         contrast = SDL_max(contrast, abs(pictures[0][i] - pictures[0][0]));
     }
     assert_true(contrast > 10);
