@@ -52,7 +52,7 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
     float near_km = max(is_below ? base_km.y : top_km.x, 0.0);
     float far_km = !is_below && base_km.x > 0.0 ? base_km.x : top_km.y;
     // Seen from the side, clouds at their true cover would close the horizon.
-    float thinning = mix(0.0017 * min(near_km, 40.0), 0.04, smoothstep(0.0, 3.0, u_eye_km.y));
+    float thinning = mix(0.0017 * min(near_km, 40.0), 0.035, smoothstep(0.0, 3.0, u_eye_km.y));
     // A fine texel gets more octaves and shorter steps.
     float fineness = clamp(0.003 / u_view.z, 1.0, 16.0);
     int octaves = 3 + int(log2(fineness) + 0.5);

@@ -506,6 +506,55 @@ static void a_block_has_sides_and_casts_its_shadow_away_from_the_sun(void **stat
     scarp_renderer_destroy(renderer);
 }
 
+static void clouds_in_the_world_are_seen_from_above_over_their_shadows(void **state) {
+    (void)state;
+    double height_m = 0;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 256);
+    scarp_look look = BARE;
+    look.quality = SCARP_QUALITY_HIGH;
+    look.sun = (scarp_vec3){1, 1, 0};
+    scarp_view view = looking_down(10240, 16000, 10240);
+    view.camera.fov_deg = 55;
+    shot_take_with(&first, renderer, view, &look);
+    look.no_clouds = true;
+    shot_take_with(&second, renderer, view, &look);
+    // The layer's base is 300 m over `high_m`, so this sun casts shadows some 2.4 km west.
+    int shaded = 0;
+    int under_cloud = 0;
+    for (int i = 0; i < 80 * 80; i++) {
+        int row = i / 80;
+        scarp_vec3 at_m = {3000 + 150 * (i % 80), PLAIN_M, 4200 + 150 * row};
+        scarp_vec3 above_m = {at_m.x + 2400, 2500, at_m.z};
+        if (colour_at(&first, at_m)[0] < colour_at(&second, at_m)[0] - 30) {
+            shaded++;
+            under_cloud += colour_at(&first, above_m)[2] > colour_at(&second, above_m)[2] + 15;
+        }
+    }
+    assert_in_range(shaded, 100, 3000);
+    assert_in_range(under_cloud, 3 * shaded / 4, shaded);
+    scarp_renderer_destroy(renderer);
+}
+
+static void a_turn_ends_on_the_picture_of_a_fresh_start(void **state) {
+    (void)state;
+    hills ground = {.spacing_m = 4, .height_m = 150, .filtered = true};
+    scarp_source source = hills_source(&ground);
+    scarp_look look = {.low_m = -200, .high_m = 200, .no_sea = true, .no_scatter = true};
+    scarp_view view = {.camera = {{0, 250, 0}}};
+    scarp_renderer *renderer = shot_renderer(&source, 64);
+    // The last lens is long enough for a window of the clouds' panorama.
+    for (int i = 0; i < 4; i++) {
+        view.camera = (scarp_camera){view.camera.eye_m, 70.0 * i, 1, .fov_deg = i < 2 ? 60 : 6};
+        shot_take_with(&first, renderer, view, &look);
+    }
+    scarp_renderer_destroy(renderer);
+    renderer = shot_renderer(&source, 64);
+    shot_take_with(&second, renderer, view, &look);
+    assert_near(mean_difference(&first, &second), 0, 0.5);
+    scarp_renderer_destroy(renderer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(a_peaks_shadow_has_the_length_that_the_suns_angle_gives),
@@ -522,6 +571,8 @@ int main(void) {
         gl_test(the_sun_and_the_moon_are_drawn_where_the_almanac_has_them),
         gl_test(a_low_sun_is_orange_and_half_a_degree_wide_through_a_long_lens),
         gl_test(a_block_has_sides_and_casts_its_shadow_away_from_the_sun),
+        gl_test(clouds_in_the_world_are_seen_from_above_over_their_shadows),
+        gl_test(a_turn_ends_on_the_picture_of_a_fresh_start),
         gl_test(imagery_stays_on_its_ground_while_its_windows_wrap),
         gl_test(ridges_are_anti_aliased_whatever_else_the_look_holds),
     };
