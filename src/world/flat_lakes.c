@@ -125,7 +125,7 @@ flat_lakes *flat_lakes_find(const scarp_source *heights) {
     while ((double)box_width(box) * (double)box_height(box) > MOST_TEXELS) {
         box = scarp_source_extent(heights, ++level);
     }
-    size_t count = (size_t)box_area(box);
+    size_t count = (size_t)max_i64(box_area(box), 1);
     flat_search search = {(int)box_width(box),
                           (int)box_height(box),
                           scarp_source_spacing_m(heights, level),
