@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Makes data/jacksboro.tif and the flight over it. Needs python-matplotlib-data and gdal-bin."""
+"""Makes data/jacksboro.tif with a flight and a hike. Needs python-matplotlib-data and gdal-bin."""
 
+import heapq
 import math
 import struct
 import subprocess
@@ -15,6 +16,8 @@ STEP_DEG = 3 / 3600
 SPACING_X_M, SPACING_Z_M = 74.6, 92.5
 FRAMES, FRAMES_PER_S = 600, 60
 CLEARANCE_M = 250
+NORTH_WEST_DEG = (36.7325, -84.41333333)
+HIKE = [(232, 232), (211, 206), (200, 169), (176, 176)]  # The rows and columns that it visits.
 
 
 def read_array(name: str, code: str, count: int) -> tuple[float, ...]:
@@ -66,7 +69,46 @@ def write_flight(heights_m: tuple[float, ...]) -> None:
     (DATA / "jacksboro_flight.csv").write_text("\n".join(lines) + "\n")
 
 
+def easiest_way(heights_m: tuple[float, ...], start: tuple, end: tuple) -> list[tuple]:
+    """Dijkstra's search over the samples, where a step costs more the steeper it is."""
+    ways, seen = [(0.0, [start])], set()
+    while True:
+        cost, way = heapq.heappop(ways)
+        row, col = way[-1]
+        if way[-1] == end:
+            return way
+        if way[-1] in seen:
+            continue
+        seen.add(way[-1])
+        for r, c in ((row + i, col + j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j):
+            if 0 <= r < ROWS and 0 <= c < COLS:
+                run_m = math.hypot((r - row) * SPACING_Z_M, (c - col) * SPACING_X_M)
+                slope = (heights_m[r * COLS + c] - heights_m[row * COLS + col]) / run_m
+                heapq.heappush(ways, (cost + run_m * (1 + 30 * slope**2), [*way, (r, c)]))
+
+
+def write_hike(heights_m: tuple[float, ...]) -> None:
+    def place(row: int, col: int) -> str:
+        return f'lat="{NORTH_WEST_DEG[0] - row * STEP_DEG:.5f}" lon="{NORTH_WEST_DEG[1] + col * STEP_DEG:.5f}"'
+
+    lines = ['<gpx version="1.1" creator="Scarp" xmlns="http://www.topografix.com/GPX/1/1">']
+    lines.append(f"<wpt {place(*HIKE[0])}><name>Start</name></wpt>")
+    reach = 12
+    for row in range(reach, ROWS - reach):
+        for col in range(reach, COLS - reach):
+            top_m = heights_m[row * COLS + col]
+            near = (r * COLS + c for r in range(row - reach, row + reach) for c in range(col - reach, col + reach))
+            if top_m > 700 and all(heights_m[i] < top_m or i == row * COLS + col for i in near):
+                lines.append(f"<wpt {place(row, col)}><name>Point {top_m:.0f}</name></wpt>")
+    way = HIKE[:1]
+    for end in HIKE[1:]:
+        way += easiest_way(heights_m, way[-1], end)[1:]
+    lines += ["<trk><trkseg>", *(f"<trkpt {place(*at)}/>" for at in way), "</trkseg></trk></gpx>"]
+    (DATA / "jacksboro_hike.gpx").write_text("\n".join(lines) + "\n")
+
+
 if __name__ == "__main__":
     elevation_m = read_array("elevation", "h", COLS * ROWS)
     write_geotiff(elevation_m)
     write_flight(elevation_m)
+    write_hike(elevation_m)

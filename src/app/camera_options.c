@@ -50,14 +50,6 @@ static double ground_under_m(const scene *world, scarp_vec3 at_m) {
     return scarp_terrain_height_m(world->terrain, (scarp_vec2){at_m.x, at_m.z});
 }
 
-/// The ground, or the sea where that is drawn over it. NaN where there is no data.
-static double surface_under_m(const scene *world, scarp_vec3 at_m) {
-    const scarp_look *look = &world->look;
-    double ground_m = ground_under_m(world, at_m);
-    bool has_sea = look->shading == SCARP_SHADING_FULL && !look->no_sea;
-    return has_sea && ground_m < look->sea_level_m ? look->sea_level_m : ground_m;
-}
-
 /// Finds the surface at a place. Its height is NaN where there is no data, unless that is needed.
 static bool find_place(const scene *world, scarp_degrees place, bool needs_data, scarp_vec3 *at_m,
                        scarp_error *error) {
@@ -74,7 +66,7 @@ static bool find_place(const scene *world, scarp_degrees place, bool needs_data,
     scarp_vec2 found_m = {0};
     bool is_near = scarp_dataset_from_degrees(world->dataset, place, &found_m);
     *at_m = (scarp_vec3){found_m.x, 0, found_m.z};
-    at_m->y = is_near ? surface_under_m(world, *at_m) : NAN;
+    at_m->y = is_near ? scene_surface_m(world, found_m) : NAN;
     if (!is_near || (needs_data && isnan(at_m->y))) {
         fail(error, SCARP_BAD_INPUT,
              "there is no data at latitude %g, longitude %g; the terrain's middle is at %.5f,%.5f",
@@ -98,7 +90,7 @@ static bool place_eye(const camera_options *options, scene *world, scarp_error *
     if (options->altitude_m.count) {
         camera->eye_m.y = options->altitude_m.values[0];
     } else if (options->eye_m.count) {
-        double surface_m = surface_under_m(world, camera->eye_m);
+        double surface_m = scene_surface_m(world, (scarp_vec2){camera->eye_m.x, camera->eye_m.z});
         camera->eye_m.y =
             (isnan(surface_m) ? world->look.high_m : surface_m) + options->eye_m.values[0];
     }

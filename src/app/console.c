@@ -1,5 +1,6 @@
 #include "app/console.h"
 
+#include "app/utf8.h"
 #include "base/clock.h"
 #include "system/terminal.h"
 
@@ -16,11 +17,26 @@ static void erase_bar(console *terminal) {
     }
 }
 
+void console_print(const char *line) {
+    char shown[1024];
+    size_t size = 0;
+    while (*line && size + 4 < sizeof shown) {
+        const char *start = line;
+        if (utf8_is_control(utf8_next(&line))) {
+            shown[size++] = '?';
+        } else {
+            memcpy(shown + size, start, (size_t)(line - start));
+            size += (size_t)(line - start);
+        }
+    }
+    fprintf(stderr, "scarp: %.*s\n", (int)size, shown);
+}
+
 static void note(void *user, const char *line) {
     console *terminal = user;
     SDL_AtomicLock(&terminal->lock);
     erase_bar(terminal);
-    fprintf(stderr, "scarp: %s\n", line);
+    console_print(line);
     SDL_AtomicUnlock(&terminal->lock);
 }
 

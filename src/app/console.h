@@ -19,5 +19,9 @@ typedef struct console {
 /// returns false once `interrupt_requested`.
 scarp_reporter console_reporter(console *terminal);
 
+/// Writes "scarp: LINE" to standard error. A file's name or content may be in it, so control
+/// characters are shown as question marks.
+void console_print(const char *line);
+
 /// Takes an unfinished bar away.
 void console_finish(console *terminal);

@@ -143,6 +143,13 @@ void scene_close(scene *opened) {
     *opened = (scene){0};
 }
 
+double scene_surface_m(const scene *world, scarp_vec2 at_m) {
+    const scarp_look *look = &world->look;
+    double ground_m = scarp_terrain_height_m(world->terrain, at_m);
+    bool has_sea = look->shading == SCARP_SHADING_FULL && !look->no_sea;
+    return has_sea && ground_m < look->sea_level_m ? look->sea_level_m : ground_m;
+}
+
 scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *look) {
     scarp_dataset_info info = describe(world);
     // A terrain around a pole has a body, but no location.
@@ -198,7 +205,11 @@ bool scene_draw(scene *world, bool wait, scarp_error *error) {
         (resolves && !target_use(&world->multisampled, width_px, height_px, error))) {
         return false;
     }
-    scarp_renderer_draw(world->renderer);
+    scarp_renderer_draw_opaque(world->renderer);
+    if (world->draw_meshes) {
+        world->draw_meshes(world->meshes_user);
+    }
+    scarp_renderer_draw_transparent(world->renderer);
     if (resolves) {
         target_resolve(&world->multisampled, &world->frame);
     }

@@ -34,6 +34,9 @@ typedef struct scene {
     scarp_look look;
     curvature_choice curvature;
     bool is_rescaled; ///< The user gave the spacing, so the map's own scale does not count.
+    /// Optional. Draws between the renderer's opaque and transparent parts.
+    void (*draw_meshes)(void *user);
+    void *meshes_user;
 } scene;
 
 /// Opens the call's operands while GL starts. `title` is for a window, which starts hidden; with
@@ -46,6 +49,9 @@ void scene_close(scene *opened);
 static inline bool scene_is_endless(const scene *world) {
     return scarp_terrain_source(world->terrain)->cols == 0;
 }
+
+/// The height of the ground, or of the sea where that is drawn over it. NaN where there is no data.
+double scene_surface_m(const scene *world, scarp_vec2 at_m);
 
 /// Gives a view the globe, and a look the place, that suit where the view's eye is. `scene_draw`
 /// does that for the scene's own, if it draws with them. The place is zeros if the terrain is not

@@ -91,7 +91,11 @@ bool tiled_frame_draw(scene *world, const tiled_frame_desc *desc, scarp_error *e
 
 /// Draws a tile, and copies its depths to their place in a strip.
 static bool draw_depth_tile(scene *world, scarp_rect tile, float *strip_m, scarp_error *error) {
-    if (!draw_tile(world, tile, &(tiled_frame_desc){.supersample = 1}, error)) {
+    void (*draw_meshes)(void *user) = world->draw_meshes;
+    world->draw_meshes = NULL; // The depths are those of the terrain alone.
+    bool drawn = draw_tile(world, tile, &(tiled_frame_desc){.supersample = 1}, error);
+    world->draw_meshes = draw_meshes;
+    if (!drawn) {
         return false;
     }
     size_t stride = (size_t)world->view.width_px;
@@ -112,7 +116,8 @@ bool tiled_frame_write_depth(scene *world, int supersample, const char *path, sc
     int width_px = world->view.width_px;
     int height_px = world->view.height_px;
     scarp_rect tile = first_tile(&world->view, 1);
-    if (supersample == 1 && tile.width_px == width_px && tile.height_px == height_px) {
+    if (supersample == 1 && tile.width_px == width_px && tile.height_px == height_px &&
+        !world->draw_meshes) {
         return scene_write_depth(world, path, error);
     }
     // Depths cannot be averaged across a ridge, and a PFM runs upward, so it is all drawn again.

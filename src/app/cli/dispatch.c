@@ -209,10 +209,12 @@ int dispatch_command_line(int argc, char **argv) {
     }
     fflush(stdout);
     if (error.status == SCARP_BAD_ARGUMENT) {
-        fprintf(stderr, "scarp: %s; see 'scarp %s%s--help'\n", error.message,
-                chosen ? chosen->name : "", chosen ? " " : "");
+        char line[sizeof error.message + 64];
+        snprintf(line, sizeof line, "%s; see 'scarp %s%s--help'", error.message,
+                 chosen ? chosen->name : "", chosen ? " " : "");
+        console_print(line);
         return EXIT_USAGE;
     }
-    fprintf(stderr, "scarp: %s\n", error.message);
+    console_print(error.message);
     return EXIT_FAILURE;
 }

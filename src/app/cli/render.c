@@ -3,6 +3,8 @@
 #include "app/crop_option.h"
 #include "app/film.h"
 #include "app/map/map_sheet.h"
+#include "app/map/point_labels.h"
+#include "app/overlay/track_lines.h"
 #include "app/overwrite_check.h"
 #include "app/path.h"
 #include "app/tiled_frame.h"
@@ -15,7 +17,7 @@
 
 typedef struct render_settings {
     scene_options scene;
-    const char *output, *depth, *path;
+    const char *output, *depth, *path, *track;
     camera_options camera;
     bool on_foot;
     int supersample;
@@ -29,6 +31,9 @@ typedef struct render_job {
     scarp_reporter reporter;
     scene world;
     map_sheet sheet; ///< Only for --top.
+    track route;
+    track_lines *lines;
+    labels names;
     film film;
     picture_file picture; ///< The frame that is being written, unless there is a film.
 } render_job;
@@ -39,6 +44,7 @@ static bool is_film(const render_settings *settings) {
 
 static bool write_strip(void *user, picture_strip strip, scarp_error *error) {
     render_job *job = user;
+    point_labels_paint(&job->names, &job->world.view, strip);
     if (job->settings->top) {
         map_sheet_paint(&job->sheet, strip);
     }
@@ -53,6 +59,7 @@ static bool write_colour(render_job *job, const char *path, scarp_error *error) 
                               .take_strip = write_strip,
                               .user = job,
                               .reporter = settings->path ? (scarp_reporter){0} : job->reporter};
+    point_labels_place(&job->names, &job->route, &job->world, settings->top ? &job->sheet : NULL);
     if (is_film(settings)) {
         return tiled_frame_draw(&job->world, &frame, error);
     }
@@ -106,10 +113,10 @@ static bool read_path(const render_settings *settings, const invocation *call, t
 static bool write_path(render_job *job, const table *path, scarp_error *error) {
     const render_settings *settings = job->settings;
     for (size_t row = 0; row < path->row_count; row++) {
-        char colour[FILENAME_MAX];
+        char picture[FILENAME_MAX];
         char depth[FILENAME_MAX];
         job->world.look.clock_s = path_place_camera(path, row, &job->world.view.camera);
-        if (!write_frame(job, numbered(settings->output, row, colour),
+        if (!write_frame(job, numbered(settings->output, row, picture),
                          settings->depth ? numbered(settings->depth, row, depth) : NULL, error) ||
             report_progress(&job->reporter, "drawing frames", (int64_t)row + 1,
                             (int64_t)path->row_count, error) != SCARP_OK) {
@@ -125,8 +132,11 @@ static bool place_camera(render_job *job, scarp_error *error) {
     scene *world = &job->world;
     scarp_camera *camera = &world->view.camera;
     if (settings->top) {
-        return map_sheet_make(&job->sheet, world, settings->crop_m, !settings->no_legend,
-                              &job->reporter, error);
+        bool maps_track = scene_is_endless(world) && job->route.length_m > 0 &&
+                          settings->crop_m.max.x <= settings->crop_m.min.x;
+        scarp_area crop_m = maps_track ? track_surroundings_m(&job->route) : settings->crop_m;
+        return map_sheet_make(&job->sheet, world, crop_m, !settings->no_legend, &job->reporter,
+                              error);
     }
     camera_options_set_lens(given, &world->view);
     if (settings->path) {
@@ -134,6 +144,10 @@ static bool place_camera(render_job *job, scarp_error *error) {
     }
     bool on_foot =
         settings->on_foot || camera_options_have_height(given) || camera_options_have_aim(given);
+    if (job->route.length_m > 0 && !on_foot && !camera_options_have_place(given)) {
+        track_frame(&job->route, world);
+        return true;
+    }
     return (camera_options_have_place(given) ||
             (on_foot ? viewpoint_on_foot(world, NULL, camera, error)
                      : viewpoint_overview(world, camera, error))) &&
@@ -173,10 +187,19 @@ static bool check_settings(const render_settings *settings, scarp_error *error) 
     return false;
 }
 
+static bool show_track(render_job *job, scarp_error *error) {
+    if (!track_place(&job->route, &job->world, error)) {
+        return false;
+    }
+    job->lines = track_lines_create(&job->world, &job->route, error);
+    return job->lines;
+}
+
 static bool draw(render_job *job, const invocation *call, const table *path, scarp_error *error) {
     const render_settings *settings = job->settings;
     scene_options options = camera_options_start(&settings->camera, settings->scene);
     options.in_tiles = true;
+    track_choose_start(&job->route, &options.reading.dataset);
     if (settings->top && options.drawing.look.map != SCARP_MAP_NONE) {
         options.drawing.detail = 0; // Invented relief would pass for data.
     }
@@ -188,9 +211,11 @@ static bool draw(render_job *job, const invocation *call, const table *path, sca
                     "--imagery is not drawn under --map or --shading; leave that out "
                     "to see it");
     }
-    bool done = place_camera(job, error) &&
+    bool done = (!settings->track || show_track(job, error)) && place_camera(job, error) &&
                 (settings->path ? write_path(job, path, error)
                                 : write_frame(job, settings->output, settings->depth, error));
+    labels_free(&job->names);
+    track_lines_destroy(job->lines);
     map_sheet_free(&job->sheet);
     scene_close(&job->world);
     return done;
@@ -203,10 +228,12 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
     table path = {0};
     bool done = camera_options_check(&settings->camera, error) && check_settings(settings, error) &&
                 (!settings->path || read_path(settings, call, &path, error)) &&
+                track_read(&job.route, settings->track, error) &&
                 (!is_film(settings) || film_open(&job.film, settings->output, view->width_px,
                                                  view->height_px, settings->fps, error)) &&
                 draw(&job, call, &path, error);
     table_free(&path);
+    track_free(&job.route);
     return film_close(&job.film, done, error);
 }
 
@@ -217,6 +244,7 @@ static const option_row OPTIONS[] = {
      FIELD(output), .letter = 'o', .required = true},
     {"depth", "OUT.pfm", "Also writes metres along the view axis, with 0 for sky", OPTION_OUTPUT,
      FIELD(depth)},
+    TRACK_OPTION(offsetof(render_settings, track)),
     {"on-foot", NULL, "Looks from where the viewer would start", OPTION_FLAG, FIELD(on_foot)},
     {"top", NULL, "A map: orthographic, with north up. A .tif is georeferenced", OPTION_FLAG,
      FIELD(top)},

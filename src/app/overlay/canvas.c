@@ -8,7 +8,7 @@
 
 /// The same numbers as in shaders/app/overlay.glsl.
 enum { SHAPE_BOX, SHAPE_LINE, SHAPE_GLYPH, SHAPE_PICTURE, SHAPE_HILLSHADE };
-enum { CAPITAL_UNITS = 9, MAX_CELL_PX = 2 * CAPITAL_UNITS * CANVAS_MAX_SCALE };
+enum { MAX_CELL_PX = 2 * CAPITAL_UNITS * CANVAS_MAX_SCALE };
 
 extern const unsigned char overlay_vert[], overlay_frag[]; // Embedded by CMakeLists.txt.
 
@@ -136,6 +136,31 @@ void canvas_box(canvas *self, rect box, float corner_px, colour fill) {
 void canvas_line(canvas *self, float x0, float y0, float x1, float y1, float width_px,
                  colour fill) {
     add(self, SHAPE_LINE, (rect){x0, y0, x1 - x0, y1 - y0}, (rect){0}, width_px / 2, fill);
+}
+
+void canvas_line_3d(canvas *self, const float to_clip[16], const float ends[2][3], float width_px,
+                    colour fill) {
+    float at[2][3];
+    for (int end = 0; end < 2; end++) {
+        float clip[4];
+        for (int i = 0; i < 4; i++) {
+            clip[i] = to_clip[i] * ends[end][0] + to_clip[4 + i] * ends[end][1] +
+                      to_clip[8 + i] * ends[end][2] + to_clip[12 + i];
+        }
+        at[end][0] = (1 + clip[0] / clip[3]) / 2 * self->width_px;
+        at[end][1] = (1 - clip[1] / clip[3]) / 2 * self->height_px;
+        at[end][2] = clip[2] / clip[3];
+    }
+    add(self, SHAPE_LINE, (rect){at[0][0], at[0][1], at[1][0] - at[0][0], at[1][1] - at[0][1]},
+        (rect){.x = at[0][2], .width = at[1][2] - at[0][2]}, width_px / 2, fill);
+}
+
+void canvas_pin(canvas *self, float x, float y, float top, colour fill) {
+    x = floorf(x) + 0.5F;
+    canvas_line(self, x, y, x, top, 3 * self->scale, PANEL);
+    canvas_line(self, x, y, x, y, 8 * self->scale, PANEL | 0xff);
+    canvas_line(self, x, y, x, top, self->scale, fill);
+    canvas_line(self, x, y, x, y, 5 * self->scale, fill);
 }
 
 static void add_textured(canvas *self, int kind, rect box, GLuint texture, rect part, float size) {

@@ -26,7 +26,7 @@ typedef struct canvas_shape {
     uint8_t rgba[4];
 } canvas_shape;
 
-enum { CANVAS_BATCH = 2048, CANVAS_MAX_SCALE = 4, ATLAS_SIDE_CELLS = 40 };
+enum { CANVAS_BATCH = 2048, CANVAS_MAX_SCALE = 4, CAPITAL_UNITS = 9, ATLAS_SIDE_CELLS = 40 };
 
 /// The atlas is a direct-mapped cache of glyphs. Latin, Greek and Cyrillic ones never collide.
 typedef struct atlas_cell {
@@ -53,6 +53,14 @@ void canvas_end(canvas *self);
 
 void canvas_box(canvas *self, rect box, float corner_px, colour fill);
 void canvas_line(canvas *self, float x0, float y0, float x1, float y1, float width_px, colour fill);
+
+/// A line between two points ahead of the eye, which has their depths under a column-major matrix.
+/// The depth test is the caller's to turn on.
+void canvas_line_3d(canvas *self, const float to_clip[16], const float ends[2][3], float width_px,
+                    colour fill);
+
+/// A dot on a stem that rises to `top`, with a dark edge.
+void canvas_pin(canvas *self, float x, float y, float top, colour fill);
 
 /// Draws an RGBA texture, up to `right` and `bottom` as shares of it.
 void canvas_picture(canvas *self, rect box, GLuint texture, float right, float bottom);

@@ -48,6 +48,11 @@ static bool is_web_page(const probe *file) {
     return strstr(file->text, "<html") || strstr(file->text, "<!doctype html");
 }
 
+static bool is_track(const probe *file) {
+    return strstr(file->text, "<gpx") || strstr(file->text, "\"featurecollection\"") ||
+           (strstr(file->text, "<kml") && strstr(file->text, "<placemark"));
+}
+
 static bool is_esri_ascii(const probe *file) {
     return strstr(file->text, "ncols") && strstr(file->text, "nrows");
 }
@@ -86,6 +91,9 @@ static const format FORMATS[] = {
     {picture_open, MAGIC("\xff\xd8\xff")},
     {.extensions = SIDECAR_EXTENSIONS,
      .refusal = "this only describes a grid; open the data file of the same name"},
+    {.extensions = "gpx geojson kml kmz",
+     .test = is_track,
+     .refusal = "GPX, KML or GeoJSON, not a grid; give it with --track, on a terrain or 'earth'"},
     {.test = is_web_page,
      .refusal = "a web page, not a grid; if it is a download, that went wrong"},
     {MAGIC("LASF"), .refusal = "a LAS or LAZ point cloud, not a grid; PDAL can make one of it"},

@@ -6,6 +6,7 @@
 #include <cpl_conv.h>
 #include <cpl_string.h>
 #include <gdal.h>
+#include <ogr_api.h>
 #include <ogr_srs_api.h>
 
 // clang-format off
@@ -30,7 +31,11 @@
     F(OSRIsGeographic) F(OSRIsProjected) F(OSRNewSpatialReference) F(OSRSetAxisMappingStrategy) \
     F(OSRSetFromUserInput) F(OSRSetPROJEnableNetwork) F(VSIFCloseL) F(VSIFOpenL) F(VSIFReadL) \
     F(VSIFree) F(VSIReadDirRecursive) F(VSIStatL) \
-    F(VSIAllocFilesystemPluginCallbacksStruct) F(VSIInstallPluginHandler)
+    F(VSIAllocFilesystemPluginCallbacksStruct) F(VSIInstallPluginHandler) \
+    F(GDALDatasetGetLayer) F(GDALDatasetGetLayerCount) F(OGR_F_Destroy) F(OGR_F_GetFieldAsString) \
+    F(OGR_F_GetFieldIndex) F(OGR_F_GetGeometryRef) F(OGR_G_GetDimension) \
+    F(OGR_G_GetGeometryCount) F(OGR_G_GetGeometryRef) F(OGR_G_GetPointCount) F(OGR_G_GetX) \
+    F(OGR_G_GetY) F(OGR_G_IsEmpty) F(OGR_L_GetName) F(OGR_L_GetNextFeature) F(OGR_L_GetSpatialRef)
 // clang-format on
 
 typedef struct gdal_library {

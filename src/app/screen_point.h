@@ -1,0 +1,45 @@
+// Where a point of the map lies in a view's picture.
+#pragma once
+
+#include "base/angles.h"
+
+#include <scarp/renderer.h>
+
+typedef struct screen_point {
+    double x_px, y_px;  ///< From the top left corner of the whole picture.
+    double depth_m;     ///< Along the view axis. The pixel means nothing unless it is positive.
+    scarp_vec3 drawn_m; ///< From the eye: bent over the globe, but not exaggerated.
+} screen_point;
+
+/// What lines and labels are measured in: a pixel of a picture that is 720 high.
+static inline double picture_unit_px(const scarp_view *view) {
+    return fmin(view->height_px / 720.0, view->width_px / 960.0);
+}
+
+static inline double focal_length_px(const scarp_view *view) {
+    return view->height_px / 2.0 / tan(view->camera.fov_deg / 2 * RADIANS_PER_DEGREE);
+}
+
+/// The width of a pixel at a depth.
+static inline double pixel_width_m(const scarp_view *view, double depth_m) {
+    return (view->orthographic_m > 0 ? view->orthographic_m : depth_m) / focal_length_px(view);
+}
+
+static inline screen_point screen_point_of(const scarp_view *view, scarp_vec3 map_m) {
+    scarp_vec3 drawn_m = vec3_step(map_m, view->camera.eye_m, -1);
+    drawn_m = view->orthographic_m > 0 ? drawn_m : scarp_globe_to_drawn(&view->globe, drawn_m);
+    scarp_vec3 shown_m = {drawn_m.x, drawn_m.y * view->exaggeration, drawn_m.z};
+    frame_axes axes = axes_of(view->camera.yaw_deg, view->camera.pitch_deg);
+    double depth_m = vec3_dot(shown_m, axes.ahead);
+    double pixel_m = pixel_width_m(view, depth_m);
+    return (screen_point){view->width_px / 2.0 + vec3_dot(shown_m, axes.right) / pixel_m,
+                          view->height_px / 2.0 - vec3_dot(shown_m, axes.up) / pixel_m, depth_m,
+                          drawn_m};
+}
+
+/// Whether the point is ahead of the eye, and at most `margin_px` outside the picture.
+static inline bool screen_point_is_seen(const scarp_view *view, screen_point at, double margin_px) {
+    return at.depth_m > 0.1 &&
+           fabs(at.x_px - view->width_px / 2.0) <= view->width_px / 2.0 + margin_px &&
+           fabs(at.y_px - view->height_px / 2.0) <= view->height_px / 2.0 + margin_px;
+}
