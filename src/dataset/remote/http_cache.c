@@ -98,7 +98,8 @@ void http_cache_store(http_cache *cache, uint64_t name, const http_response *res
 
     // Evicting lists the whole folder, so it leaves room for what is stored until the next time.
     int64_t room_bytes = limit_bytes() / EVICTIONS_PER_LIMIT;
-    if ((cache->bytes_until_eviction -= (int64_t)response->size + TAIL_BYTES) < 0) {
+    int64_t stored_bytes = (int64_t)response->size + TAIL_BYTES;
+    if (atomic_fetch_sub(&cache->bytes_until_eviction, stored_bytes) < stored_bytes) {
         cache->bytes_until_eviction = room_bytes;
         evict_beside(path, "http", limit_bytes() - room_bytes);
     }
