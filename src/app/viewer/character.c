@@ -54,10 +54,7 @@ void character_tick(character *self, const tick_input *input) {
     }
     follow_late_ground(self);
     self->before_m = self->player.feet_m;
-    scarp_vec2 at_m = {self->before_m.x, self->before_m.z};
-    self->player.floor_m = fmax(input->swims ? input->water_m : -INFINITY,
-                                scarp_terrain_cover(self->terrain, at_m).lake_m) -
-                           WADING_M;
+    self->player.floor_m = input->swims ? input->water_m - WADING_M : -INFINITY;
     double max_slope_deg = self->player.max_slope_deg;
     self->player.max_slope_deg = input->is_anchored ? 90 : max_slope_deg;
     self->player.obstacles = &input->obstacle;

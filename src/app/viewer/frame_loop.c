@@ -58,11 +58,21 @@ static double advance_clock(viewer *app) {
     return app->time_s - before_s;
 }
 
+/// The surface of the sea or of a lake at the player's feet, or NaN if none is drawn.
+static double water_level_m(const viewer *app) {
+    if (app->look.shading != SCARP_SHADING_FULL) {
+        return NAN;
+    }
+    scarp_vec3 feet_m = app->character.player.feet_m;
+    return fmax(app->look.no_sea ? NAN : app->look.sea_level_m,
+                scarp_terrain_cover(app->world.terrain, (scarp_vec2){feet_m.x, feet_m.z}).lake_m);
+}
+
 static void run_ticks(viewer *app) {
     while (character_is_behind(&app->character, app->time_s)) {
         tick_input given = input_take_tick(&app->input);
-        given.swims = app->look.shading == SCARP_SHADING_FULL && !app->look.no_sea;
-        given.water_m = app->look.sea_level_m;
+        given.water_m = water_level_m(app);
+        given.swims = !isnan(given.water_m);
         if (app->settings->replay) {
             given = replay_input_at(&app->replay, character_time_s(&app->character));
             app->input.next.controls = given.controls;
