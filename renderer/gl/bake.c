@@ -22,7 +22,7 @@ GLuint bake_create_texture(program_cache *programs, texture_unit unit, GLenum fo
 }
 
 void bake_upload(int width, int height, GLenum type, const void *texels) {
-    state_unpack_tightly();
+    state_reset_unpack(4);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, type, texels);
 }
 

@@ -25,7 +25,7 @@ static void upload_square(GLuint *texture, GLenum format, int size, const uint8_
         glGenTextures(1, texture);
     }
     glBindTexture(GL_TEXTURE_2D, *texture);
-    state_unpack_tightly();
+    state_reset_unpack(4);
     glTexImage2D(GL_TEXTURE_2D, 0, format == GL_RED ? GL_R8 : GL_RGBA8, size, size, 0, format,
                  GL_UNSIGNED_BYTE, texels);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);

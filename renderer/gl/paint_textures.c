@@ -35,7 +35,7 @@ static void create_array(paint_textures *self, int count, int size_px) {
     self->count = count;
     glGenTextures(1, &self->array);
     glBindTexture(GL_TEXTURE_2D_ARRAY, self->array);
-    state_unpack_tightly();
+    state_reset_unpack(4);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, size_px, size_px, 2 * count, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, NULL);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);

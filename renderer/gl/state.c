@@ -66,14 +66,14 @@ void state_reset(void) {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-void state_unpack_tightly(void) {
+void state_reset_unpack(GLint alignment) {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     const GLenum settings[] = {GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES,
                                GL_UNPACK_SKIP_ROWS,  GL_UNPACK_SKIP_PIXELS,  GL_UNPACK_SWAP_BYTES};
     for (size_t i = 0; i < sizeof settings / sizeof settings[0]; i++) {
         glPixelStorei(settings[i], 0);
     }
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, alignment);
 }
 
 state_target state_save_target(void) {

@@ -13,8 +13,8 @@ bool state_is_software(void);
 /// Turns off all that could change a pass's result, and unbinds sampler objects and pixel buffers.
 void state_reset(void);
 
-/// Has uploads read client memory, with no padding between rows of whole words.
-void state_unpack_tightly(void);
+/// Has uploads read client memory, in rows that are padded to `alignment` bytes. GL starts with 4.
+void state_reset_unpack(GLint alignment);
 
 /// Where the caller draws.
 typedef struct state_target {

@@ -3,6 +3,7 @@
 #include "base/box.h"
 #include "base/status.h"
 #include "gl/staging_ring.h"
+#include "gl/state.h"
 
 #include <SDL_stdinc.h>
 #include <stdlib.h>
@@ -263,7 +264,7 @@ void uploader_release(uploader *up, const void *memory) {
 
 void uploader_begin(uploader *up) {
     up->sent_bytes = 0;
-    wrap_texture_set_unpack_state();
+    state_reset_unpack(1);
 }
 
 void uploader_write(uploader *up, const wrap_texture *texture, scarp_box rect, const void *texels) {

@@ -1,6 +1,7 @@
 #include "gl/upload_thread.h"
 
 #include "base/status.h"
+#include "gl/state.h"
 
 #include <SDL_error.h>
 #include <SDL_mutex.h>
@@ -68,7 +69,7 @@ static int run_thread(void *user) {
     if (!thread->has_context) {
         return SDL_SemPost(thread->finished);
     }
-    wrap_texture_set_unpack_state();
+    state_reset_unpack(1);
     do {
         SDL_SemPost(thread->finished);
     } while (run_batch(thread));

@@ -108,15 +108,6 @@ void wrap_texture_destroy(wrap_texture *texture) {
     *texture = (wrap_texture){0};
 }
 
-void wrap_texture_set_unpack_state(void) {
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
-    glPixelStorei(GL_UNPACK_SKIP_PIXELS, 0);
-    glPixelStorei(GL_UNPACK_SKIP_IMAGES, 0);
-    glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_FALSE);
-}
-
 void wrap_texture_write(const wrap_texture *texture, scarp_box rect, GLuint buffer,
                         const void *texels) {
     gl_format format = GL_FORMATS[texture->format];

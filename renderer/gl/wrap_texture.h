@@ -50,10 +50,8 @@ void wrap_texture_destroy(wrap_texture *texture);
 /// Binds it to the active unit, and returns the target.
 GLenum wrap_texture_bind(const wrap_texture *texture);
 
-/// Sets the unpack state to tightly packed rows, which `wrap_texture_write` needs.
-void wrap_texture_set_unpack_state(void);
-
-/// The glTexSubImage2D. `texels` is an offset into `buffer`, or an address if that is 0.
+/// The glTexSubImage2D, after `state_reset_unpack(1)`. `texels` is an offset into `buffer`, or an
+/// address if that is 0.
 void wrap_texture_write(const wrap_texture *texture, scarp_box rect, GLuint buffer,
                         const void *texels);
 

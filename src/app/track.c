@@ -4,7 +4,7 @@
 #include "base/angles.h"
 #include "base/status.h"
 #include "dataset/raster/reporter.h"
-#include "dataset/remote/mercator.h"
+#include "dataset/raster/wgs84.h"
 
 #include <stdlib.h>
 

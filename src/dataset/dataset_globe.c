@@ -1,11 +1,9 @@
 // Fits the cubic of scarp/globe.h to a dataset's map from metres to degrees.
 #include "base/angles.h"
 #include "base/curvature.h"
+#include "dataset/raster/wgs84.h"
 
 #include <scarp/dataset.h>
-
-#define WGS84_RADIUS_M 6378137.0
-#define WGS84_ECCENTRICITY_2 6.69437999014e-3
 
 /// Of the finite differences: long enough to be clear of rounding, and short beside the radius.
 #define LONGEST_STEP_M 10e3
@@ -29,7 +27,7 @@ static const int POWERS[SCARP_GLOBE_TERMS][2] = {{1, 0}, {0, 1}, {2, 0}, {1, 1},
 static scarp_vec2 on_tangent_plane(const scarp_dataset_info *info, scarp_degrees origin,
                                    scarp_degrees place) {
     bool is_earth = info->body == SCARP_BODY_EARTH;
-    double eccentricity_2 = is_earth ? WGS84_ECCENTRICITY_2 : 0;
+    double eccentricity_2 = is_earth ? WGS84_ECCENTRICITY_SQUARED : 0;
     double sine = sin(place.latitude_deg * RADIANS_PER_DEGREE);
     double normal_m =
         (is_earth ? WGS84_RADIUS_M : info->body_radius_m) / sqrt(1 - eccentricity_2 * sine * sine);

@@ -1,5 +1,6 @@
 #define _POSIX_C_SOURCE 200809L
 #include "dataset/import/crs.h"
+#include "dataset/raster/wgs84.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 /// What can be told without GDAL.
 static crs_info guess_crs(const char *wkt) {
     return (crs_info){wkt && strncmp(wkt, "GEOG", 4) == 0 ? CRS_ANGLES : CRS_UNKNOWN, .unit = 1,
-                      .equator_radius_m = 6378137, .polar_radius_m = 6356752.314245};
+                      .equator_radius_m = WGS84_RADIUS_M, .polar_radius_m = WGS84_POLAR_RADIUS_M};
 }
 
 #ifdef SCARP_GDAL_LIBRARY

@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "dataset/import/crs.h"
 #include "dataset/raster/reporter.h"
+#include "dataset/raster/wgs84.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -140,7 +141,7 @@ static void measure_georef(raster *grid, const scarp_reporter *reporter,
 }
 
 void identify_body(terrain_metadata *metadata) {
-    const double earth_m = 6378137;
+    const double earth_m = WGS84_RADIUS_M;
     const char *wkt = metadata->georef.wkt ? metadata->georef.wkt : "";
     // As in SPHEROID["Mars",3396190,169.9].
     const char *ellipsoid = strstr(wkt, strstr(wkt, "SPHEROID[") ? "SPHEROID[" : "ELLIPSOID[");

@@ -6,19 +6,11 @@
 #include "base/status.h"
 #include "dataset/import/formats.h"
 #include "dataset/raster/reporter.h"
+#include "dataset/raster/wgs84.h"
 
 #include <SDL_stdinc.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define WEB_MERCATOR                                                                              \
-    "PROJCS[\"WGS 84 / Pseudo-Mercator\",GEOGCS[\"WGS 84\",DATUM[\"WGS_1984\",SPHEROID[\"WGS "    \
-    "84\","                                                                                       \
-    "6378137,298.257223563]],PRIMEM[\"Greenwich\",0],UNIT[\"degree\",0.0174532925199433]],"       \
-    "PROJECTION[\"Mercator_1SP\"],UNIT[\"metre\",1],EXTENSION[\"PROJ4\",\"+proj=merc +a=6378137 " \
-    "+b=6378137 +nadgrids=@null +wktext\"],AUTHORITY[\"EPSG\",\"3857\"]]"
-
-static const double WEB_MERCATOR_WIDTH_M = 40075016.68557849;
 
 enum { NUMBER_LIMIT = 32, SEAM_SAMPLES = 512 };
 enum { WEST, EAST, NORTH, SOUTH, SIDE_COUNT };
@@ -197,7 +189,7 @@ static void place_on_web_map(tile_set *set, int zoom, int orientation, scarp_tex
         set->georef =
             (georef){true,
                      {-half_m, tile_m / (double)size.x, 0, north_m, 0, -tile_m / (double)size.z},
-                     WEB_MERCATOR};
+                     WEB_MERCATOR_WKT};
     }
 }
 

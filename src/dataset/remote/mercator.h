@@ -3,11 +3,10 @@
 #pragma once
 
 #include "base/angles.h"
+#include "dataset/raster/wgs84.h"
 
 #include <scarp/dataset.h>
 
-#define WGS84_RADIUS_M 6378137.0
-#define WGS84_ECCENTRICITY_SQUARED 0.00669437999014
 #define TURN_RADIANS (360 * RADIANS_PER_DEGREE)
 
 static inline scarp_vec2 mercator_uv(scarp_degrees place) {

@@ -44,10 +44,6 @@ static scarp_box box_of(query_key key) {
     return (scarp_box){min, {min.x + QUERY_TILE_SIZE, min.z + QUERY_TILE_SIZE}};
 }
 
-static bool overlaps(scarp_area a, scarp_area b) {
-    return a.min.x <= b.max.x && a.max.x >= b.min.x && a.min.z <= b.max.z && a.max.z >= b.min.z;
-}
-
 static void invalidate_changed(query_cache *cache) {
     scarp_area areas_m[CHANGED_AREAS];
     int count = source_changed_areas(cache->source, &cache->revision, areas_m, CHANGED_AREAS);
@@ -59,7 +55,7 @@ static void invalidate_changed(query_cache *cache) {
         scarp_area held_m = area_of_box(box_grow(box_of(slot->key), 3),
                                         scarp_source_spacing_m(cache->source, slot->key.level));
         for (int j = 0; j < count; j++) {
-            slot->last_use = overlaps(held_m, areas_m[j]) ? 0 : slot->last_use;
+            slot->last_use = areas_touch(held_m, areas_m[j]) ? 0 : slot->last_use;
         }
     }
 }
