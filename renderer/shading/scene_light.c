@@ -152,6 +152,8 @@ static const scarp_fire *put_fires(scene_light *light, const frame *frm) {
     const scarp_fire *brightest = NULL;
     scene_block *block = &light->block;
     double seen[LIT_FIRES] = {0};
+    // Daylight drowns a fire, unless the exposure is raised for a dark place such as a cave.
+    double shown = fmax(light->day.fire, ramp(1, 3, frm->look.exposure_stops));
     for (int i = 0; frm->look.fires && i < frm->look.fire_count; i++) {
         const scarp_fire *fire = &frm->look.fires[i];
         double tilt = fire->tilt_deg * PI / 180;
@@ -162,7 +164,7 @@ static const scarp_fire *put_fires(scene_light *light, const frame *frm) {
                            fire->foot_m.z - frm->view.eye_m.z - half_m * sin(tilt) * cos(heading)};
         // The eye adapts to a fire that is wider than a torch, or it would see only white ground.
         double adaptation = pow(fmax(fire->diameter_m / 0.1, 1), -1.3);
-        double power = FIRE_LIGHT_PER_M2 * light->day.fire * fire->brightness * fire->diameter_m *
+        double power = FIRE_LIGHT_PER_M2 * shown * fire->brightness * fire->diameter_m *
                        fire->height_m * adaptation;
         double distance_m = hypot(hypot(at_m.x, at_m.y), at_m.z);
         double rank = power / (1 + distance_m * distance_m);

@@ -92,8 +92,9 @@ typedef struct scarp_look {
 
     bool has_snow_line; ///< Default: from the climate or the heights.
     double snow_line_m;
-    double haze;           ///< Scales the air between the eye and the ground. Default 1.
-    double exposure_stops; ///< Added to the automatic exposure.
+    double haze; ///< Scales the air between the eye and the ground. Default 1.
+    /// Added to the automatic exposure. From 1 to 3, fires come to give light by day, as in a cave.
+    double exposure_stops;
     /// Above 0, a terrain with an extent is a block with cut sides, on a floor this far below
     /// `low_m`. It has no sky, and is meant to be seen from outside, in a flat view.
     double block_m;
