@@ -27,6 +27,7 @@ run: all ## Open the viewer, or with no display render a picture; ARGS=FILE open
 
 test: configure ## Build and run the tests; they need no display
 	@$(packages) test
+	@$(call configure,release)
 	@$(call build,release)
 	@ctest --preset release --parallel $(JOBS)
 
@@ -74,6 +75,8 @@ race: configure ## Race other renderers over TERRAIN=FILE; ARGS goes to race/rac
 
 gallery: all ## Render the pictures in docs/gallery/ again
 	@$(packages) gallery
+	@$(call configure,release)
+	@$(call build,release) --target village
 	@scripts/gallery
 
 clean: ## Delete build/

@@ -1,5 +1,9 @@
 # Every folder here is also a project of its own. In this tree they get the strict warnings.
 file(GLOB example_projects CONFIGURE_DEPENDS */CMakeLists.txt)
+pkg_check_modules(SCARP_ODE ode)
+if(NOT SCARP_ODE_FOUND)
+  list(FILTER example_projects EXCLUDE REGEX "/village/CMakeLists.txt$")
+endif()
 foreach(file IN LISTS example_projects)
   get_filename_component(folder "${file}" DIRECTORY)
   add_subdirectory("${folder}")
@@ -16,6 +20,22 @@ if(gdal_library)
     PASS_REGULAR_EXPRESSION "had [1-9][0-9][0-9][0-9]+ triangles"
     FAIL_REGULAR_EXPRESSION "Sanitizer")
 endif()
+
+if(TARGET village)
+  add_test(NAME example_village COMMAND village --demo village.png --height 90)
+endif()
+
+# The tutorial's C, cut from the page and compiled.
+set(tutorial "${PROJECT_SOURCE_DIR}/docs/tutorial.md")
+set(extract "${PROJECT_SOURCE_DIR}/tests/examples/extract_c.awk")
+add_custom_command(OUTPUT tutorial.c
+  COMMAND awk -f "${extract}" "${tutorial}" > tutorial.c
+  DEPENDS "${extract}" "${tutorial}" VERBATIM)
+add_library(tutorial OBJECT tutorial.c)
+target_include_directories(tutorial PRIVATE "${PROJECT_SOURCE_DIR}/tests/examples")
+target_link_libraries(tutorial PRIVATE scarp::scarp PkgConfig::SCARP_SDL2)
+target_compile_options(tutorial PRIVATE -Wall -Wconversion -Wno-unused
+  $<$<BOOL:${SCARP_WARNINGS_AS_ERRORS}>:-Werror>)
 
 add_test(NAME example_beacons COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:beacons>"
   "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/beacons_test"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_SIZE_TEXELS = 64, MOST_SIZE_TEXELS = 4096 };
+enum { LEAST_SIZE_TEXELS = 64, MOST_SIZE_TEXELS = 4096, PIECE_TEXELS = 4096 };
 
 /// The window lags behind its wanted centre by no more than this.
 enum { LAG_TEXELS = 8 };
@@ -45,7 +45,7 @@ scarp_status cpu_level_init(cpu_level *self, const scarp_source *source, bool ar
                             double texel_m, scarp_error *error) {
     clipmap *map = &self->map;
     scarp_status status = clipmap_init(
-        map, (stream_desc){source, are_heights, .thread_count = 1, .piece_texels = 64 * 64},
+        map, (stream_desc){source, are_heights, .thread_count = 1, .piece_texels = PIECE_TEXELS},
         (clipmap_sink){allocate, write_region, read_level, self}, error);
     self->texels = NULL;
     self->lv = map->levels;

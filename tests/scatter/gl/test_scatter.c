@@ -246,7 +246,7 @@ static void what_is_listed_is_drawn_at_any_quality_and_nothing_else_is(void **st
     int trunks[2] = {0};
     for (int i = 0; i < 6; i++) {
         look.quality = i < 3 ? SCARP_QUALITY_LOW : SCARP_QUALITY_HIGH;
-        scarp_vec3 foot_m = listed[5 * (i % 3)].foot_m;
+        scarp_vec3 foot_m = listed[i % 3].foot_m;
         view.camera.eye_m = (scarp_vec3){foot_m.x, foot_m.y + 2, foot_m.z + 4};
         shot_take_with(&first, renderer, view, &look);
         trunks[i / 3] += count_trunks(count);

@@ -1,0 +1,16 @@
+// The game's models, in metres around their own origins.
+#pragma once
+
+#include "mesh.h"
+
+typedef enum model {
+    MODEL_HUT,
+    MODEL_JETTY,
+    MODEL_CAVE,
+    MODEL_TRUCK,
+    MODEL_WHEEL,
+    MODEL_TORCH,
+    MODELS
+} model;
+
+void model_build(mesh *into, model which);
