@@ -106,10 +106,6 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     return baked_all;
 }
 
-static bool has_ground(const shading_context *ctx) {
-    return ctx->materials.finest <= ctx->materials.coarsest;
-}
-
 /// Draws plants and stones into each view of the shadow maps in which they have changed or moved.
 static bool cast_shadows(full_shading *self, const frame *frm, scarp_error *error) {
     shading_context *ctx = &self->context;

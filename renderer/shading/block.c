@@ -69,7 +69,7 @@ static bool send_shade(block *self, program_cache *programs, const level *lv, sc
 
 bool block_prepare(block *self, shading_context *ctx, const frame *frm, scarp_error *error) {
     const clipmap *map = &frm->heights->map;
-    if (!is_block(frm) || ctx->materials.finest > ctx->materials.coarsest) {
+    if (!is_block(frm) || !has_ground(ctx)) {
         self->is_current = false;
         return true;
     }

@@ -117,7 +117,7 @@ static double lifted_sine(double sine, double dip_rad) {
 }
 
 float daylight_haze_share(double eye_height_m) {
-    return (float)(0.03 + 0.19 / (1 + pow(fmax(eye_height_m, 0) / 1e5, 2)) +
+    return (float)(0.05 + 0.17 / (1 + pow(fmax(eye_height_m, 0) / 1e5, 2)) +
                    0.6 / (1 + fmax(eye_height_m, 0) / 9000));
 }
 

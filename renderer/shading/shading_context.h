@@ -22,6 +22,10 @@ typedef struct shading_context {
     program_cache programs;
 } shading_context;
 
+static inline bool has_ground(const shading_context *ctx) {
+    return ctx->materials.finest <= ctx->materials.coarsest;
+}
+
 static inline bool is_map(const scarp_look *look) {
     return look->map > SCARP_MAP_NONE && look->map <= SCARP_MAP_CONTOURS;
 }

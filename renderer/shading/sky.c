@@ -3,6 +3,7 @@
 #include "base/angles.h"
 #include "shading/cloud_constants.h"
 #include "shading/ramp.h"
+#include "shading/surroundings.h"
 
 static const program_desc SKY_PROGRAM = {.vertex = "shading/sky.vert",
                                          .fragment = "shading/sky.frag"};
@@ -10,6 +11,9 @@ static const program_desc OVERLAY_PROGRAM = {.vertex = "shading/sky.vert",
                                              .fragment = "shading/cloud_overlay.frag"};
 
 enum { BAND_VERTICES = 2 * 49, BANDS = SKY_ROWS + 1 };
+
+/// These reach 6 degrees under the horizon, which is past the start of the surroundings.
+enum { UPPER_BANDS = 43 };
 
 /// As in sky.frag.
 #define GLOW_RADIUS 0.2F
@@ -145,7 +149,9 @@ static void draw_dome(shading_context *ctx, const frame *frm, const program_desc
     sky_bind_clouds(ctx, frm);
     scarp_vec2 zoom = ctx->panorama.params.zoom;
     set_vec3(programs, "u_dome", zoom.x, zoom.z, desc == &OVERLAY_PROGRAM ? NEAREST_CLOUD_M : 0);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, BAND_VERTICES, BANDS);
+    bool is_covered = desc == &SKY_PROGRAM && surroundings_are_drawn(frm) && has_ground(ctx) &&
+                      frm->view.exaggeration <= 1;
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, BAND_VERTICES, is_covered ? UPPER_BANDS : BANDS);
 }
 
 // Cuts drawing down to the pixels around the sun or moon. Returns false if none are in view.

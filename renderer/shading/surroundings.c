@@ -6,17 +6,18 @@ static const program_desc SURROUNDINGS_PROGRAM = {.vertex = "shading/surrounding
 /// As in surroundings.vert.
 enum { SEGMENTS = 48, BANDS = 16 };
 
-static bool is_drawn(const frame *frm) {
+bool surroundings_are_drawn(const frame *frm) {
     return frm->heights->map.source.cols > 0 && !is_map(&frm->look) &&
            frm->view.orthographic_m == 0;
 }
 
 bool surroundings_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
-    return !is_drawn(frm) || program_prepare(&ctx->programs, &SURROUNDINGS_PROGRAM, 0, error);
+    return !surroundings_are_drawn(frm) ||
+           program_prepare(&ctx->programs, &SURROUNDINGS_PROGRAM, 0, error);
 }
 
 int surroundings_draw(shading_context *ctx, const frame *frm) {
-    if (!is_drawn(frm)) {
+    if (!surroundings_are_drawn(frm)) {
         return 0;
     }
     program_cache *programs = &ctx->programs;

@@ -3,6 +3,7 @@
 
 #include "shading/shading_context.h"
 
+bool surroundings_are_drawn(const frame *frm);
 bool surroundings_prepare(shading_context *ctx, const frame *frm, scarp_error *error);
 
 /// Draws over the sky, behind all else.

@@ -1,5 +1,6 @@
 // A dome with a vertex at each texel of the sky table, so that pixels need not read it.
-// Draw a triangle strip of 2 * 49 vertices for each of 65 instances, with no buffers.
+// Draw a triangle strip of 2 * 49 vertices for each of 65 instances, from the top down, with no
+// buffers.
 
 #include "shading/lighting.glsl"
 
@@ -15,7 +16,7 @@ uniform vec3 u_clouds;      // their opacity, their turn from the sun, and the s
 uniform vec3 u_dome;        // the panorama's zoom, and the radius in metres, or 0 for behind all
 
 void main() {
-    float row = clamp((float(gl_InstanceID + (gl_VertexID & 1)) - 32.5) / 32.0, -1.0, 1.0);
+    float row = clamp((32.5 - float(gl_InstanceID + (gl_VertexID & 1))) / 32.0, -1.0, 1.0);
     float rise = row * abs(row);
     int column = gl_VertexID >> 1;
     float turn = float(column % 48) * (6.2831853 / 48.0);

@@ -51,11 +51,13 @@ void main() {
     vec3 position_m = vec3(outward * away_m, -u_plain_m.x).xzy;
     vec4 clip = u_to_clip * vec4(position_m - vec3(0.0, drop_per_m * away_m * away_m, 0.0), 1.0);
     gl_Position = vec4(clip.xy, 0.0, clip.w);
-    v_place = 0.3 * (position_m.xz * u_ground_mapping.xy + u_ground_mapping.zw);
+    v_place = position_m.xz * u_ground_mapping.xy + u_ground_mapping.zw;
 
-    // It is only seen past the data's edge, so it has at least the haze of that edge.
+    // From inside it is only seen past the data's edge, so it has at least the haze of that edge.
+    float grazing = pow(1.0 - sine, 8.0);
+    bool is_inside = all(lessThan(u_data_m.xy * u_data_m.zw, vec2(0.0)));
     vec2 edges_m = mix(u_data_m.xy, u_data_m.zw, step(0.0, outward)) / (outward + 1e-6);
-    float edge_m = min(edges_m.x, edges_m.y);
+    float edge_m = is_inside ? grazing * min(edges_m.x, edges_m.y) : 0.0;
     position_m.xz = outward * max(length(position_m.xz), edge_m);
     scarp_air air = scarp_air_before(position_m);
     vec4 ground = nearest_ground(position_m.xz);
@@ -65,11 +67,11 @@ void main() {
     light += ground.w * (0.03 + 0.3 * pow(1.0 - sine, 5.0)) * scarp_sky_light(vec3(0.0, 1.0, 0.0));
     // Further out it fades into the sky above it, so that there is no line like a sea's horizon.
     vec2 above = scarp_sky_place(vec3(outward, 0.002 - scarp_horizon.x).xzy, scarp_dust.zw);
-    float kept = pow(air.clarity.g, 3.0 - 2.5 * ground.w - 2.0 * sine * (1.0 - ground.w));
+    float kept = pow(air.clarity.g, grazing * (3.0 - 2.5 * ground.w));
     kept *= mix(min(inward * BANDS / 3.0, 1.0), 1.0, 0.5 * ground.w); // A round horizon is not far.
     air.glow = mix(textureLod(u_sky_table, above, 0.0).rgb, air.glow, kept);
     air.clarity *= kept;
-    float contrast = 0.6 * (1.0 - ground.w);
+    float contrast = (0.6 - min(ground.r, 0.2) * 1.5) * (1.0 - ground.w);
     v_dark = scarp_display(scarp_through(air, light * (1.0 - contrast)));
     v_light = scarp_display(scarp_through(air, light * (1.0 + contrast)));
 }
