@@ -206,21 +206,21 @@ static scarp_status choose_decoding(tileset *set, const encoded_tile *picture,
 static scarp_status adopt_probe(tileset *set, const zoom_probe *probe,
                                 const scarp_dataset_desc *desc, scarp_error *error) {
     const encoded_tile *coarsest = NULL;
+    scarp_status status = SCARP_OK;
     for (int i = 0; i < CONNECTION_LIMIT; i++) {
         const encoded_tile *picture = &probe->pictures[i];
         int side = picture->bytes ? tile_image_side_px(picture->bytes, picture->size) : 0;
-        if (picture->bytes && side == 0) {
-            return reject(set, probed_tile(probe, i), picture, error);
-        }
-        if (picture->bytes) {
+        if (side > 0) {
             set->finest_zoom = coarsest ? set->finest_zoom : probe->first_zoom - i;
             set->finest_bytes = coarsest ? set->finest_bytes : picture->size;
             set->survey_tile = probed_tile(probe, i);
             set->pyramid.tile_px = side;
             coarsest = picture;
+        } else if (picture->bytes) {
+            status = reject(set, probed_tile(probe, i), picture, error);
         }
     }
-    return coarsest ? choose_decoding(set, coarsest, *desc, error) : SCARP_OK;
+    return status == SCARP_OK && coarsest ? choose_decoding(set, coarsest, *desc, error) : status;
 }
 
 /// Few services say which zoom they have at a place. Where zooms fail, as some services answer for

@@ -1,0 +1,400 @@
+// Terrain and imagery from a server. The only address is that of this test's own.
+#define _POSIX_C_SOURCE 200809L
+#include "support/gis_files.h"
+#include "support/tile_server.h"
+
+#include "dataset/remote/pmtiles.h"
+#include "system/folders.h"
+
+#include <SDL_timer.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <webp/encode.h>
+#include <zstd.h>
+
+#define HEIGHTS "heights/{z}/{x}/{y}"
+#define ANSWER(status, rest) "HTTP/1.1 " status " -\r\nConnection: close\r\n" rest
+
+static const scarp_degrees ALPS = {46, 7.8};
+static const scarp_degrees HIMALAYA = {28, 86.9};
+static const scarp_degrees ANDES = {-32.6, -70};
+
+static tile_server server;
+
+static const char *at_server(const char *path) {
+    static char urls[2][128];
+    static int turn;
+    snprintf(urls[turn ^= 1], sizeof urls[0], "%s/%s", server.url, path);
+    return urls[turn];
+}
+
+static int start(void **state) {
+    server = (tile_server){0};
+    tile_server_start(&server);
+    setenv("SCARP_EARTH_URL", at_server(HEIGHTS), 1);
+    return scratch_enter(state);
+}
+
+static int stop(void **state) {
+    tile_server_stop(&server);
+    unsetenv("SCARP_TILE_CACHE_MIB");
+    return scratch_leave(state);
+}
+
+static scarp_dataset *open_at(const char *path, scarp_degrees place, int max_zoom) {
+    return open_terrain(
+        path, (scarp_dataset_desc){.has_start = true, .start = place, .max_zoom = max_zoom}, NULL);
+}
+
+static double height_at(const scarp_dataset *dataset, scarp_degrees place) {
+    scarp_vec2 at_m;
+    double height_m = 0;
+    scarp_error error;
+    assert_true(scarp_dataset_from_degrees(dataset, place, &at_m));
+    if (scarp_dataset_sample(dataset, at_m, &height_m, &error) != SCARP_OK) {
+        fail_msg("%s", error.message);
+    }
+    return height_m;
+}
+
+static void assert_serves(const char *path, scarp_degrees place, int max_zoom) {
+    scarp_dataset *dataset = open_at(path, place, max_zoom);
+    assert_near(height_at(dataset, place), served_height_m(place), 0.05);
+    scarp_dataset_close(dataset);
+}
+
+/// Compares a level's texels around a point with what is served for their places.
+static void assert_level(const scarp_dataset *dataset, int level, scarp_vec2 at_m) {
+    const scarp_source *source = scarp_dataset_heights(dataset);
+    scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
+    scarp_texel first = {(int64_t)(at_m.x / spacing_m.x) - 40, (int64_t)(at_m.z / spacing_m.z)};
+    float heights_m[3][80];
+    source->fill(source->user, level, (scarp_box){first, {first.x + 80, first.z + 3}}, heights_m);
+    for (int64_t z = 0; z < 3; z++) {
+        for (int64_t x = 0; x < 80; x++) {
+            scarp_degrees place;
+            scarp_vec2 texel_m = {(double)(first.x + x) * spacing_m.x,
+                                  (double)(first.z + z) * spacing_m.z};
+            assert_true(scarp_dataset_to_degrees(dataset, texel_m, &place));
+            assert_near(heights_m[z][x], served_height_m(place), 0.05);
+        }
+    }
+}
+
+static scarp_readiness await(const scarp_source *source, scarp_box box, scarp_error *error) {
+    scarp_readiness readiness;
+    while ((readiness = source->request(source->user, 0, box, error)) == SCARP_LATER) {
+        SDL_Delay(1);
+    }
+    return readiness;
+}
+
+static void every_level_lies_in_its_place_around_the_world(void **state) {
+    (void)state;
+    scarp_dataset *earth = open_at("earth", ALPS, 0);
+    assert_in_range(server.requests, 1, 12);
+    // Greenwich, where the finest tiles end, and 180 degrees on either side.
+    const double longitudes_deg[] = {7.8, 0, 180, -180, 86.9 + 360};
+    for (int i = 0; i < 5; i++) {
+        for (int level = 0; level <= 3; level++) {
+            assert_level(earth, level, (scarp_vec2){(longitudes_deg[i] - 7.8) * 77463, 0});
+        }
+    }
+    assert_near(height_at(earth, ANDES), served_height_m(ANDES), 0.05);
+    const scarp_source *source = scarp_dataset_heights(earth);
+    assert_true(isfinite(texel_at(source, 30, -5, 7)));
+    scarp_dataset_close(earth);
+}
+
+static void the_grid_is_true_to_scale_where_it_is_entered(void **state) {
+    (void)state;
+    // The lengths of a degree east and north on WGS 84.
+    const struct {
+        scarp_degrees place;
+        scarp_vec2 degree_m;
+    } cases[] = {{ALPS, {77463, 111151}}, {HIMALAYA, {98362, 110819}}};
+    for (int i = 0; i < 2; i++) {
+        scarp_degrees place = cases[i].place;
+        scarp_dataset *earth = open_at("earth", place, 8);
+        scarp_vec2 low_m;
+        scarp_vec2 high_m;
+        scarp_dataset_from_degrees(
+            earth, (scarp_degrees){place.latitude_deg - 0.05, place.longitude_deg - 0.05}, &low_m);
+        scarp_dataset_from_degrees(
+            earth, (scarp_degrees){place.latitude_deg + 0.05, place.longitude_deg + 0.05}, &high_m);
+        assert_near(high_m.x - low_m.x, cases[i].degree_m.x / 10, 0.2);
+        assert_near(low_m.z - high_m.z, cases[i].degree_m.z / 10, 0.2);
+
+        scarp_location far;
+        scarp_dataset_from_degrees(earth, cases[1 - i].place, &low_m);
+        assert_true(scarp_dataset_locate(earth, low_m, &far));
+        assert_near(1 + far.globe.terms[0].x, cases[1 - i].degree_m.x / cases[i].degree_m.x, 1e-4);
+        scarp_dataset_close(earth);
+    }
+}
+
+static void a_request_does_not_wait_and_closing_abandons_it(void **state) {
+    (void)state;
+    scarp_dataset *earth = open_at("earth", ALPS, 8);
+    const scarp_source *source = scarp_dataset_heights(earth);
+    scarp_box wide = {{1000, 0}, {1600, 600}};
+    int before = server.requests;
+    server.stalls = true;
+    assert_int_equal(source->request(source->user, 0, wide, NULL), SCARP_LATER);
+    source->cancel(source->user, 0, wide);
+    server.stalls = false;
+    assert_int_equal(await(source, (scarp_box){{-300, 0}, {-299, 1}}, NULL), SCARP_READY);
+    assert_in_range(server.requests - before, 1, 10); // Of a hundred tiles.
+
+    server.stalls = true;
+    assert_int_equal(source->request(source->user, 0, wide, NULL), SCARP_LATER);
+    scarp_dataset_close(earth);
+}
+
+static void ground_that_failed_is_named_without_its_key_and_comes_later(void **state) {
+    (void)state;
+    char url[256];
+    snprintf(url, sizeof url, "http://me:SECRET@%s/" HEIGHTS "?key=SECRET", server.url + 7);
+    scarp_dataset *earth = open_at(url, ALPS, 8);
+    const scarp_source *source = scarp_dataset_heights(earth);
+    scarp_box box = {{100, 0}, {101, 1}};
+    scarp_error error;
+    server.failure = ANSWER("403", "\r\n");
+    server.failures = 1000;
+    assert_int_equal(await(source, box, &error), SCARP_FAILED);
+    assert_contains(error.message, at_server("heights/8/"));
+    assert_contains(error.message, "HTTP 403");
+    assert_null(strstr(error.message, "SECRET"));
+    assert_true(isfinite(texel_at(source, 0, 100, 0))); // From a coarser tile.
+    server.failures = 0;
+    while (await(source, box, NULL) != SCARP_READY) {
+        SDL_Delay(10);
+    }
+    assert_level(earth, 0, (scarp_vec2){100 * source->spacing_m.x, 0});
+    scarp_dataset_close(earth);
+}
+
+static void busy_and_cut_answers_are_tried_again_but_no_sooner_than_asked(void **state) {
+    (void)state;
+    server.failure = ANSWER("200", "Content-Length: 100\r\n\r\ncut");
+    server.failures = 2;
+    assert_serves("earth", ALPS, 8);
+    server.failure = ANSWER("429", "Retry-After: 1\r\n\r\n");
+    server.failures = 1;
+    uint64_t began_ms = SDL_GetTicks64();
+    assert_serves("earth", HIMALAYA, 8);
+    assert_true(SDL_GetTicks64() - began_ms >= 990);
+}
+
+static void what_is_no_tile_is_refused_and_not_kept(void **state) {
+    (void)state;
+    scarp_dataset_desc desc = {.max_zoom = 8};
+    server.failure = ANSWER("200", "\r\n<html>Log in</html>");
+    server.failures = 6;
+    assert_refused(at_server(HEIGHTS), desc, "not a whole PNG");
+    server.failure = ANSWER("302", "Location: file:///dev/null\r\n\r\n");
+    server.failures = 1;
+    assert_refused(at_server("moved.json"), desc, "protocol");
+    assert_serves("earth", ALPS, 8);
+    assert_refused(at_server("colours/{z}/{x}/{y}"), desc, "--imagery");
+    assert_refused(at_server("nothing/{z}/{x}/{y}"), desc, "404");
+    write_text("local.json", "{\"tiles\": [\"file:///{z}/{x}/{y}\"]}");
+    assert_refused(at_server("local.json"), desc, "no HTTP template");
+
+    enum { SIDE = 1025 };
+    uint8_t *rgb = calloc((size_t)SIDE * SIDE, 3);
+    uint8_t *webp = NULL;
+    size_t size = WebPEncodeLosslessRGB(rgb, SIDE, SIDE, 3 * SIDE, &webp);
+    write_bytes("large_0_0_0", webp, size);
+    assert_refused(at_server("large_{z}_{x}_{y}"), desc, "1024 px");
+    WebPFree(webp);
+    free(rgb);
+}
+
+static void the_cache_follows_the_headers_and_serves_offline(void **state) {
+    (void)state;
+    server.headers = "Cache-Control: no-store\r\n";
+    assert_serves("earth", ALPS, 8);
+    assert_false(path_exists("scarp/tiles"));
+
+    server.headers =
+        "Date: Sun, 06 Nov 1994 08:49:37 GMT\r\nExpires: Sun, 06 Nov 1994 08:49:37 GMT\r\n";
+    assert_serves("earth", ALPS, 8);
+    server.sent_bytes = 0;
+    server.failure = ANSWER("500", "\r\n");
+    server.failures = 1000;
+    assert_serves("earth", ALPS, 8);
+    server.failures = server.not_modified = 0;
+    server.headers = "Cache-Control: public, max-age=600\r\n";
+    assert_serves("earth", ALPS, 8);
+    assert_true(server.not_modified > 0);
+    server.requests = 0;
+    assert_serves(at_server(HEIGHTS "?access_token=another"), ALPS, 8);
+    assert_int_equal(server.requests + server.sent_bytes, 0);
+    assert_serves(at_server(HEIGHTS "?style=another"), ALPS, 8);
+    assert_true(server.sent_bytes > 0);
+}
+
+static void the_cache_keeps_to_its_limit_and_replaces_what_is_damaged(void **state) {
+    (void)state;
+    setenv("SCARP_TILE_CACHE_MIB", "1", 1);
+    scarp_dataset *earth = open_at("earth", ALPS, 8);
+    await(scarp_dataset_heights(earth), (scarp_box){{0, 0}, {640, 640}}, NULL);
+    scarp_dataset_close(earth);
+    path_list files = {0};
+    path_list_add_folder(&files, "scarp/tiles", NULL, NULL);
+    int64_t total_bytes = 0;
+    for (int i = 0; i < files.count; i++) {
+        size_t size = 0;
+        char *bytes = read_bytes(files.paths[i], &size);
+        bytes[size / 2] ^= 1;
+        write_bytes(files.paths[i], bytes, i % 2 ? size : size / 2);
+        total_bytes += (int64_t)size;
+        free(bytes);
+    }
+    path_list_free(&files);
+    assert_true(server.sent_bytes > 5 << 18);
+    assert_in_range(total_bytes, 1 << 19, 1 << 20);
+    earth = open_at("earth", ALPS, 8);
+    assert_level(earth, 0, (scarp_vec2){600 * 425, 600 * 425});
+    scarp_dataset_close(earth);
+}
+
+static void imagery_from_a_tilejson_lies_on_the_terrain_with_its_credit(void **state) {
+    (void)state;
+    write_text("photo.json", "{\"tiles\": [\"colours/{z}/{x}/{-y}\"], \"scheme\": \"tms\", "
+                             "\"attribution\": \"<a href='x'>&copy;\\n\\u001bThe  Survey</a>\"}");
+    scarp_dataset *earth =
+        open_terrain("earth", (scarp_dataset_desc){.imagery_path = at_server("photo.json")}, NULL);
+    assert_string_equal(scarp_dataset_attribution(earth), "© The Survey");
+    const scarp_source *imagery = scarp_dataset_imagery(earth);
+    scarp_vec2 at_m;
+    scarp_dataset_from_degrees(earth, HIMALAYA, &at_m);
+    scarp_texel texel = {llround(at_m.x / imagery->spacing_m.x),
+                         llround(at_m.z / imagery->spacing_m.z)};
+    uint8_t rgba[4];
+    imagery->fill(imagery->user, 0, (scarp_box){texel, {texel.x + 1, texel.z + 1}}, rgba);
+    assert_memory_equal(rgba, ((uint8_t[]){94, 53, 200, 255}), 4); // Everest is in 7/94/53.
+    scarp_dataset_close(earth);
+}
+
+static uint8_t *put_varint(uint8_t *at, uint64_t value) {
+    for (; value >= 128; value >>= 7) {
+        *at++ = (uint8_t)(value | 128);
+    }
+    *at = (uint8_t)value;
+    return at + 1;
+}
+
+/// Appends a compressed directory of one entry, and returns its size.
+static uint64_t put_directory(uint8_t *at, uint64_t number, uint64_t run, uint64_t size) {
+    uint8_t plain[64];
+    uint8_t *end = put_varint(put_varint(put_varint(put_varint(plain, 1), number), run), size);
+    return ZSTD_compress(at, 100, plain, (size_t)(put_varint(end, 1) - plain), 1);
+}
+
+/// Holds the tile 7/66/45 alone, in a leaf directory, far behind the head.
+static void write_archive(const char *path, uint8_t filler) {
+    enum { ROOT = 127, LEAVES = 20000, TILES = 40000 };
+    static uint8_t bytes[60000];
+    int size = 0;
+    uint8_t *tile = served_tile(false, 7, 66, 45, &size);
+    memset(bytes, filler, sizeof bytes);
+    memcpy(bytes + TILES, tile, (size_t)size);
+    uint64_t number = pmtiles_number((tile_id){7, 66, 45});
+    uint64_t leaf_size = put_directory(bytes + LEAVES, number, 1, (uint64_t)size);
+    const uint64_t spans[] = {ROOT,   put_directory(bytes + ROOT, number, 0, leaf_size),
+                              0,      0,
+                              LEAVES, leaf_size,
+                              TILES,  (uint64_t)size};
+    memcpy(bytes, "PMTiles\3", sizeof "PMTiles\3");
+    memcpy(bytes + 8, spans, sizeof spans);
+    memcpy(bytes + 97, (uint8_t[]){4, 1, 2, 7, 7}, 5);
+    memcpy(bytes + 102, (int32_t[]){40000000, 440000000, 100000000, 480000000}, 16);
+    write_bytes(path, bytes, sizeof bytes);
+    free(tile);
+}
+
+static void pmtiles_are_read_from_disk_and_by_ranges(void **state) {
+    (void)state;
+    assert_int_equal(pmtiles_number((tile_id){12, 3423, 1763}), 19078479);
+    write_archive("alps.pmtiles", 0);
+    assert_serves("alps.pmtiles", ALPS, 0);
+    assert_int_equal(server.requests, 0);
+    scarp_dataset *alps = open_at(at_server("alps.pmtiles"), ALPS, 0);
+    assert_near(height_at(alps, ALPS), served_height_m(ALPS), 0.05);
+    assert_true(isnan(height_at(alps, (scarp_degrees){46, 9.5})));
+    assert_near(texel_at(scarp_dataset_heights(alps), 5, 0, 0), served_height_m(ALPS), 1);
+    assert_int_equal(server.requests, 3);
+    scarp_dataset_close(alps);
+
+    write_archive("alps.pmtiles", 1);
+    assert_serves(at_server("alps.pmtiles"), ALPS, 0);
+    assert_int_equal(server.requests, 6); // Nothing of the former edition is used.
+    assert_int_equal(truncate("alps.pmtiles", 45000), 0);
+    assert_refused("alps.pmtiles", (scarp_dataset_desc){0}, "cut short");
+}
+
+static void a_region_is_packed_after_its_size_is_told(void **state) {
+    (void)state;
+    run_result run = run_scarp("pack earth -o all.scarp");
+    assert_status(run, 2);
+    assert_contains(run.err, "--bbox");
+    run = run_scarp("pack earth --bbox 179,-18,-179,-16 --max-zoom 6 -o fiji.scarp");
+    assert_status(run, 0);
+    assert_contains(run.err, at_server("heights"));
+    assert_contains(run.err, "4 tiles of zoom 6");
+    scarp_dataset *fiji = open_terrain("fiji.scarp", (scarp_dataset_desc){0}, NULL);
+    scarp_dataset_info info = scarp_dataset_describe(fiji);
+    assert_near(info.spacing_m.x, 106486 * 360.0 / 4096, 10);
+#ifdef SCARP_GDAL_LIBRARY
+    scarp_degrees place = {-17.2, -179.5};
+    assert_near(height_at(fiji, place), served_height_m(place), 0.05);
+#endif
+    scarp_dataset_close(fiji);
+}
+
+#ifdef SCARP_GDAL_LIBRARY
+static void a_geotiff_is_read_in_part_and_as_the_file_is(void **state) {
+    (void)state;
+    translate("large.tif", "-of COG -outsize 1536 1024 -ot Int16 -a_scale 0.5 -co COMPRESS=NONE");
+    scarp_dataset *file = open_terrain("large.tif", (scarp_dataset_desc){0}, NULL);
+    scarp_dataset *served = open_terrain(at_server("large.tif"), (scarp_dataset_desc){0}, NULL);
+    assert_near(sample_at(served, 1400, 900), sample_at(file, 1400, 900), 0);
+    assert_near(scarp_dataset_describe(served).spacing_m.x, 30.0 / 32, 1e-9);
+    assert_near(texel_at(scarp_dataset_heights(served), 2, 100, 100), sample_at(file, 400, 400), 1);
+    assert_true(server.sent_bytes < path_stamp("large.tif").size_bytes / 3);
+
+    scarp_error error;
+    server.failure = ANSWER("401", "\r\n");
+    server.failures = 1000;
+    assert_int_not_equal(scarp_dataset_sample(served, (scarp_vec2){0}, &(double){0}, &error), 0);
+    assert_contains(error.message, "HTTP 401");
+    scarp_dataset_close(served);
+    scarp_dataset_close(file);
+}
+#endif
+
+#define SERVED(test) cmocka_unit_test_setup_teardown(test, start, stop)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SERVED(every_level_lies_in_its_place_around_the_world),
+        SERVED(the_grid_is_true_to_scale_where_it_is_entered),
+        SERVED(a_request_does_not_wait_and_closing_abandons_it),
+        SERVED(ground_that_failed_is_named_without_its_key_and_comes_later),
+        SERVED(busy_and_cut_answers_are_tried_again_but_no_sooner_than_asked),
+        SERVED(what_is_no_tile_is_refused_and_not_kept),
+        SERVED(the_cache_follows_the_headers_and_serves_offline),
+        SERVED(the_cache_keeps_to_its_limit_and_replaces_what_is_damaged),
+        SERVED(imagery_from_a_tilejson_lies_on_the_terrain_with_its_credit),
+        SERVED(pmtiles_are_read_from_disk_and_by_ranges),
+        SERVED(a_region_is_packed_after_its_size_is_told),
+#ifdef SCARP_GDAL_LIBRARY
+        SERVED(a_geotiff_is_read_in_part_and_as_the_file_is),
+#endif
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
