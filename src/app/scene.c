@@ -92,6 +92,20 @@ static bool check_moment(const scene *world, scarp_error *error) {
                SCARP_OK;
 }
 
+static void create_renderer(scene *world, const scene_options *options, scarp_error *error) {
+    world->renderer = scarp_renderer_create(
+        &(scarp_renderer_desc){
+            .get_proc = SDL_GL_GetProcAddress,
+            .heights = scarp_terrain_source(world->terrain),
+            .imagery = world->dataset ? scarp_dataset_imagery(world->dataset) : NULL,
+            .upload_method = options->drawing.upload_method,
+            .mesh = options->drawing.mesh,
+            .upload_context = &world->upload_gl,
+            .make_current = context_make_current,
+        },
+        error);
+}
+
 bool scene_open(scene *opened, const scene_options *options, const invocation *call,
                 const char *title, scarp_error *error) {
     *opened = (scene){.view = options->drawing.view,
@@ -113,23 +127,24 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
     terrain_job job = {opened, options, call, {0}};
     bool is_open = open_terrain_and_context(&job, title, error) && check_moment(opened, error);
     if (is_open && !options->without_gl) {
-        opened->renderer = scarp_renderer_create(
-            &(scarp_renderer_desc){
-                .get_proc = SDL_GL_GetProcAddress,
-                .heights = scarp_terrain_source(opened->terrain),
-                .imagery = opened->dataset ? scarp_dataset_imagery(opened->dataset) : NULL,
-                .upload_method = options->drawing.upload_method,
-                .mesh = options->drawing.mesh,
-                .upload_context = &opened->upload_gl,
-                .make_current = context_make_current,
-            },
-            error);
+        create_renderer(opened, options, error);
         is_open = opened->renderer;
     }
     if (!is_open) {
         scene_close(opened);
     }
     return is_open;
+}
+
+bool scene_swap_terrain(scene *world, scene *spare, const scene_options *options,
+                        scarp_error *error) {
+    scarp_renderer_destroy(world->renderer);
+    scene former = {.dataset = world->dataset, .terrain = world->terrain};
+    world->dataset = spare->dataset;
+    world->terrain = spare->terrain;
+    *spare = former;
+    create_renderer(world, options, error);
+    return world->renderer;
 }
 
 void scene_close(scene *opened) {

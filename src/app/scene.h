@@ -45,6 +45,10 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
                 const char *title, scarp_error *error);
 void scene_close(scene *opened);
 
+/// Exchanges the terrains of two scenes, and gives the first a new renderer.
+bool scene_swap_terrain(scene *world, scene *spare, const scene_options *options,
+                        scarp_error *error);
+
 /// Whether it is the procedural world, or remote tiles.
 static inline bool scene_is_endless(const scene *world) {
     return scarp_terrain_source(world->terrain)->cols == 0;

@@ -253,6 +253,9 @@ bool viewer_frame(viewer *app, scarp_error *error) {
     double dt_s = advance_clock(app);
     controls_poll(app, dt_s);
     run_ticks(app);
+    if (!viewer_rebase(app, error)) {
+        return false;
+    }
     place_camera(app);
     character_carry_torch(&app->character, &app->view, &app->look, dt_s);
     use_brush(app, dt_s);

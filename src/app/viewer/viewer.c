@@ -154,6 +154,33 @@ static bool open_scatter(viewer *app, scarp_error *error) {
     return app->scatter != NULL;
 }
 
+bool viewer_rebase(viewer *app, scarp_error *error) {
+    scene *world = &app->world;
+    character *actor = &app->character;
+    if (app->input.next.controls.fly || app->settings->replay || app->settings->record ||
+        app->editor.path[0] || scarp_terrain_has_unsaved_edits(world->terrain) ||
+        !rebase_poll(&app->rebase, world, &actor->player.feet_m)) {
+        return true;
+    }
+    minimap *map = &app->overlay.map;
+    minimap_size size = map->size;
+    scarp_scatter_destroy(app->scatter);
+    app->scatter = NULL;
+    minimap_destroy(map);
+    memset(map, 0, sizeof *map);
+    map->size = size;
+    app->look.low_m = app->rebase.spare.look.low_m;
+    app->look.high_m = app->rebase.spare.look.high_m;
+    bool swapped = scene_swap_terrain(world, &app->rebase.spare, &app->rebase.options, error);
+    rebase_end(&app->rebase);
+    scarp_terrain_set_queries_wait(world->terrain, false);
+    app->editor.terrain = actor->terrain = world->terrain;
+    actor->before_m = actor->player.feet_m;
+    actor->holds_torch = false;
+    report_note(&app->reporter, "moved the origin here, to keep the scale true");
+    return swapped && open_scatter(app, error);
+}
+
 static void show_window(viewer *app) {
     const view_settings *settings = app->settings;
     SDL_Window *window = app->world.gl.window;
@@ -187,6 +214,8 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
         !scene_open(&app->world, &options, call, settings->headless ? NULL : title, error)) {
         return false;
     }
+    app->rebase.options = options;
+    app->rebase.call = *call;
     camera_options_set_lens(&settings->camera, &app->world.view);
     app->view = app->world.view;
     app->look = app->world.look;
@@ -237,6 +266,7 @@ bool viewer_close(viewer *app, scarp_error *error) {
     SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
     overlay_destroy(&app->overlay);
     scarp_scatter_destroy(app->scatter);
+    rebase_end(&app->rebase);
     scene_close(&app->world);
     replay_close(&app->replay);
     free(app);

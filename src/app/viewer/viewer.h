@@ -6,6 +6,7 @@
 #include "app/viewer/editor.h"
 #include "app/viewer/governor.h"
 #include "app/viewer/input_state.h"
+#include "app/viewer/rebase.h"
 #include "app/viewer/recovery.h"
 #include "app/viewer/replay.h"
 
@@ -38,6 +39,7 @@ typedef struct viewer {
     editor editor;
     char announced_path[FILENAME_MAX]; ///< Where the user was last told that edits are saved.
     recovery recovery;
+    rebase rebase;
     overlay overlay;
 
     int64_t frames;
@@ -56,6 +58,10 @@ viewer *viewer_open(const view_settings *settings, const invocation *call, scarp
 
 /// Saves edits and finishes the files, and frees the viewer even if that fails.
 bool viewer_close(viewer *app, scarp_error *error);
+
+/// Moves the origin of remote tiles to a player who is on foot far from it. Edits and recordings
+/// are in the metres of one origin, so with those it stays.
+bool viewer_rebase(viewer *app, scarp_error *error);
 
 /// Shows a line on screen, and sends it to standard error.
 __attribute__((format(printf, 2, 3))) void viewer_say(viewer *app, const char *format, ...);
