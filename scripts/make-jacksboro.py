@@ -17,7 +17,8 @@ SPACING_X_M, SPACING_Z_M = 74.6, 92.5
 FRAMES, FRAMES_PER_S = 600, 60
 CLEARANCE_M = 250
 NORTH_WEST_DEG = (36.7325, -84.41333333)
-HIKE = [(232, 232), (211, 206), (200, 169), (176, 176)]  # The rows and columns that it visits.
+Cell = tuple[int, int]  # A row and a column.
+HIKE: list[Cell] = [(232, 232), (211, 206), (200, 169), (176, 176)]  # Where it goes.
 
 
 def read_array(name: str, code: str, count: int) -> tuple[float, ...]:
@@ -69,7 +70,7 @@ def write_flight(heights_m: tuple[float, ...]) -> None:
     (DATA / "jacksboro_flight.csv").write_text("\n".join(lines) + "\n")
 
 
-def easiest_way(heights_m: tuple[float, ...], start: tuple, end: tuple) -> list[tuple]:
+def easiest_way(heights_m: tuple[float, ...], start: Cell, end: Cell) -> list[Cell]:
     """Dijkstra's search over the samples, where a step costs more the steeper it is."""
     ways, seen = [(0.0, [start])], set()
     while True:
