@@ -124,11 +124,18 @@ scene_options camera_options_start(const camera_options *options, scene_options 
     return given;
 }
 
+static double half_height_mm(const scarp_view *view) {
+    return HALF_DIAGONAL_MM * view->height_px / hypot(view->width_px, view->height_px);
+}
+
+double camera_lens_mm(const scarp_view *view) {
+    return half_height_mm(view) / tan(view->camera.fov_deg / 2 * RADIANS_PER_DEGREE);
+}
+
 void camera_options_set_lens(const camera_options *options, scarp_view *view) {
     if (options->lens_mm > 0) {
-        double half_mm =
-            HALF_DIAGONAL_MM * view->height_px / hypot(view->width_px, view->height_px);
-        view->camera.fov_deg = fmax(2 * atan(half_mm / options->lens_mm) / RADIANS_PER_DEGREE, 0.1);
+        view->camera.fov_deg =
+            fmax(2 * atan(half_height_mm(view) / options->lens_mm) / RADIANS_PER_DEGREE, 0.1);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "app/coarse_grid.h"
 
+#include "base/box.h"
 #include "base/source_calls.h"
 
 #include <math.h>
@@ -28,36 +29,45 @@ static int grid_level(const scarp_source *source) {
     return level;
 }
 
-static scarp_box grid_box(const scarp_source *source, int level, scarp_vec2 centre_m) {
-    scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
-    scarp_box box = scarp_source_extent(source, level);
-    if (source->cols == 0) {
-        box.min = (scarp_texel){llround(centre_m.x / spacing_m.x) - COARSE_GRID_SIDE / 2,
-                                llround(centre_m.z / spacing_m.z) - COARSE_GRID_SIDE / 2};
-        box.max = (scarp_texel){box.min.x + COARSE_GRID_SIDE, box.min.z + COARSE_GRID_SIDE};
-    }
-    return box;
+int coarse_grid_most_zoom(const scarp_source *source) {
+    int level = grid_level(source);
+    return (int)min_i64(max_i64(level, 4), level - source->finest_level);
 }
 
-scarp_readiness coarse_grid_request(const scarp_source *source, scarp_vec2 centre_m) {
-    int level = grid_level(source);
+static scarp_box grid_box(const scarp_source *source, int level, scarp_vec2 centre_m) {
+    const int64_t side = COARSE_GRID_SIDE;
+    scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
+    scarp_box extent = scarp_source_extent(source, level);
+    scarp_texel min = {
+        max_i64(min_i64(llround(centre_m.x / spacing_m.x) - side / 2, extent.max.x - side),
+                extent.min.x),
+        max_i64(min_i64(llround(centre_m.z / spacing_m.z) - side / 2, extent.max.z - side),
+                extent.min.z)};
+    return box_intersect((scarp_box){min, {min.x + side, min.z + side}}, extent);
+}
+
+scarp_readiness coarse_grid_request(const scarp_source *source, scarp_vec2 centre_m, int zoom) {
+    int level = grid_level(source) - zoom;
     return source_request(source, level, grid_box(source, level, centre_m), NULL);
 }
 
-void coarse_grid_read(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m) {
-    int level = grid_level(source);
+void coarse_grid_read_zoomed(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m,
+                             int zoom) {
+    int level = grid_level(source) - zoom;
     scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
     scarp_box box = grid_box(source, level, centre_m);
     source->fill(source->user, level, box, self->heights_m);
     self->cols = (int)(box.max.x - box.min.x);
     self->rows = (int)(box.max.z - box.min.z);
     self->spacing_m = spacing_m;
-    self->area_m =
-        source->cols
-            ? source_area_m(source)
-            : (scarp_area){
-                  {(double)box.min.x * spacing_m.x, (double)box.min.z * spacing_m.z},
-                  {(double)(box.max.x - 1) * spacing_m.x, (double)(box.max.z - 1) * spacing_m.z}};
+    scarp_vec2 edge_m = source->cols ? source_area_m(source).max : (scarp_vec2){INFINITY, INFINITY};
+    self->area_m = (scarp_area){{(double)box.min.x * spacing_m.x, (double)box.min.z * spacing_m.z},
+                                {fmin((double)(box.max.x - 1) * spacing_m.x, edge_m.x),
+                                 fmin((double)(box.max.z - 1) * spacing_m.z, edge_m.z)}};
+}
+
+void coarse_grid_read(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m) {
+    coarse_grid_read_zoomed(self, source, centre_m, 0);
 }
 
 double coarse_grid_height_m(const coarse_grid *self, scarp_vec2 at_m) {

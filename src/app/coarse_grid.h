@@ -15,8 +15,15 @@ typedef struct coarse_grid {
 /// Reads all of a source with an extent, or some 30 km of an endless one around `centre_m`.
 void coarse_grid_read(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m);
 
+/// The same with the span halved `zoom` times, as near to `centre_m` as the extent allows.
+void coarse_grid_read_zoomed(coarse_grid *self, const scarp_source *source, scarp_vec2 centre_m,
+                             int zoom);
+
 /// Asks a slow source for what that reads.
-scarp_readiness coarse_grid_request(const scarp_source *source, scarp_vec2 centre_m);
+scarp_readiness coarse_grid_request(const scarp_source *source, scarp_vec2 centre_m, int zoom);
+
+/// The zoom that shows the source's own samples, or for a small source invented detail.
+int coarse_grid_most_zoom(const scarp_source *source);
 
 /// Interpolates bilinearly. NaN outside the area, and where there is no data.
 double coarse_grid_height_m(const coarse_grid *self, scarp_vec2 at_m);

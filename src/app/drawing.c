@@ -87,7 +87,7 @@ const option_row DRAWING_OPTIONS[] = {
     {"size", "WxH", "Of the picture, in pixels", OPTION_CUSTOM, FIELD(view), .preset = "1280x720",
      .parse = read_size, .expected = "WxH, each from 1 to 16384"},
     {"fov", "DEG", "Vertical field of view", OPTION_NUMBER, FIELD(view.camera.fov_deg),
-     .preset = "60", .min = 1, .max = 150},
+     .preset = "60", .min = 0.1, .max = 150},
     {"pixel-error", "PX", "How far the drawn surface may be from the data, on screen",
      OPTION_NUMBER, FIELD(view.error_px), .preset = "1", .min = 0.05, .max = 1000},
     {"detail", "AMOUNT", "Relief invented below the data's resolution; 0 for none", OPTION_NUMBER,

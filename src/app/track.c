@@ -98,6 +98,10 @@ bool track_place(track *self, const scene *world, scarp_error *error) {
              self->path);
         return false;
     }
+    free(self->vertices);
+    free(self->points);
+    self->vertex_count = self->point_count = 0;
+    self->length_m = 0;
     self->vertices = calloc((size_t)self->file.vertex_count + 1, sizeof *self->vertices);
     self->points = calloc((size_t)self->file.point_count + 1, sizeof *self->points);
     if (!self->vertices || !self->points) {

@@ -16,10 +16,10 @@ void point_labels_place(labels *names, const track *route, const scene *world,
     point_px max = sheet ? sheet->max : (point_px){view.width_px, view.height_px};
     rect room = {(float)min.x, (float)min.y, (float)(max.x - min.x), (float)(max.y - min.y)};
     labels_update(names,
-                  &(labels_desc){route, world, &view, room, (float)unit_of(&view), INFINITY});
+                  &(labels_desc){route, world, &view, room, (float)unit_of(&view), INFINITY, NULL});
 }
 
-static void paint_pin(picture_strip strip, const label *pin, double stem_px, double dot_px,
+static void paint_pin(picture_strip strip, const placed_label *pin, double stem_px, double dot_px,
                       uint32_t rgb) {
     point_px at = {floorf(pin->x_px) + 0.5, floorf(pin->y_px) + 0.5};
     paint_box(strip, (point_px){at.x - stem_px / 2, pin->box.y + pin->box.height},
@@ -30,12 +30,12 @@ static void paint_pin(picture_strip strip, const label *pin, double stem_px, dou
 
 void point_labels_paint(const labels *names, const scarp_view *view, picture_strip strip) {
     double unit = unit_of(view);
-    const label *end = names->placed + names->count;
-    for (const label *each = names->placed; each < end; each++) {
+    const placed_label *end = names->placed + names->count;
+    for (const placed_label *each = names->placed; each < end; each++) {
         paint_pin(strip, each, 3 * unit, 5 * unit, PANEL >> 8);
         paint_pin(strip, each, unit, 3 * unit, INK >> 8);
     }
-    for (const label *each = names->placed; each < end; each++) {
+    for (const placed_label *each = names->placed; each < end; each++) {
         rect box = each->box;
         paint_box(strip, (point_px){box.x, box.y},
                   (point_px){box.x + box.width, box.y + box.height}, PANEL >> 8);

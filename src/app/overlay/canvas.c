@@ -82,6 +82,7 @@ static void bind_texture(GLuint unit, GLuint texture) {
 void canvas_begin(canvas *self, int width_px, int height_px, float scale) {
     self->width_px = (float)width_px;
     self->height_px = (float)height_px;
+    self->panels.count = 0;
     bind_texture(1, self->atlas);
     bind_texture(0, self->atlas);
     if (scale != self->scale) {
@@ -131,6 +132,13 @@ static void add(canvas *self, int kind, rect box, rect texture, float size_px, c
 void canvas_box(canvas *self, rect box, float corner_px, colour fill) {
     box = (rect){roundf(box.x), roundf(box.y), roundf(box.width), roundf(box.height)};
     add(self, SHAPE_BOX, box, (rect){0}, corner_px, fill);
+}
+
+void canvas_panel(canvas *self, rect box) {
+    canvas_box(self, box, 5 * self->scale, PANEL);
+    if (self->panels.count < CANVAS_MAX_PANELS) {
+        self->panels.boxes[self->panels.count++] = box;
+    }
 }
 
 void canvas_line(canvas *self, float x0, float y0, float x1, float y1, float width_px,

@@ -26,7 +26,13 @@ typedef struct canvas_shape {
     uint8_t rgba[4];
 } canvas_shape;
 
-enum { CANVAS_BATCH = 2048, CANVAS_MAX_SCALE = 4, CAPITAL_UNITS = 9, ATLAS_SIDE_CELLS = 40 };
+enum {
+    CANVAS_BATCH = 2048,
+    CANVAS_MAX_PANELS = 12,
+    CANVAS_MAX_SCALE = 4,
+    CAPITAL_UNITS = 9,
+    ATLAS_SIDE_CELLS = 40
+};
 
 /// The atlas is a direct-mapped cache of glyphs. Latin, Greek and Cyrillic ones never collide.
 typedef struct atlas_cell {
@@ -34,12 +40,18 @@ typedef struct atlas_cell {
     glyph_box box;
 } atlas_cell;
 
+typedef struct panel_list {
+    int count;
+    rect boxes[CANVAS_MAX_PANELS];
+} panel_list;
+
 typedef struct canvas {
     float width_px, height_px;
     float scale; ///< Pixels for each unit of layout.
     font typeface;
     atlas_cell cells[ATLAS_SIDE_CELLS * ATLAS_SIDE_CELLS];
     GLuint program, vertex_array, buffer, atlas;
+    panel_list panels; ///< Those drawn since `canvas_begin`.
     int shape_count;
     canvas_shape shapes[CANVAS_BATCH];
 } canvas;
@@ -52,6 +64,10 @@ void canvas_begin(canvas *self, int width_px, int height_px, float scale);
 void canvas_end(canvas *self);
 
 void canvas_box(canvas *self, rect box, float corner_px, colour fill);
+
+/// A dark box to write on, which is listed in `panels`.
+void canvas_panel(canvas *self, rect box);
+
 void canvas_line(canvas *self, float x0, float y0, float x1, float y1, float width_px, colour fill);
 
 /// A line between two points ahead of the eye, which has their depths under a column-major matrix.

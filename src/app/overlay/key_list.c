@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { ROWS = 17 };
+enum { ROWS = 20 };
 
 /// In units of layout.
 static const float COLUMN = 350;
@@ -29,8 +29,10 @@ static void draw_key_caps(canvas *ui, float x, float y, char *keys) {
 
 void key_list_draw(canvas *ui, key_describer *describe) {
     float unit = ui->scale;
+    float margins = 3 * HEADING_GAP + 2 * PADDING;
+    float pitch = fmaxf(fminf(LINE, (ui->height_px / unit - margins) / (ROWS - 1)), 15);
     rect panel = {.width = (2 * COLUMN + PADDING) * unit,
-                  .height = (LINE * (ROWS - 1) + 2 * HEADING_GAP + 2 * PADDING) * unit};
+                  .height = (pitch * (ROWS - 1) + margins) * unit};
     panel.x = fmaxf(ui->width_px - panel.width, 0) / 2;
     panel.y = fmaxf(ui->height_px - panel.height, 0) / 2;
     canvas_box(ui, panel, 6 * unit, PANEL | 0xe8);
@@ -38,7 +40,7 @@ void key_list_draw(canvas *ui, key_describer *describe) {
     float y = 0;
     for (int line = 0; describe(line, &help); line++) {
         float x = panel.x + (PADDING + (line >= ROWS ? COLUMN : 0)) * unit;
-        y += (LINE + (help.keys[0] ? 0 : HEADING_GAP)) * unit;
+        y += (pitch + (help.keys[0] ? 0 : HEADING_GAP)) * unit;
         y = line % ROWS == 0 ? panel.y + PADDING * unit : y;
         if (help.keys[0]) {
             draw_key_caps(ui, x, y, help.keys);

@@ -57,9 +57,17 @@ static bool overlap(rect a, rect b, float gap_px) {
            a.y < b.y + b.height + gap_px && b.y < a.y + a.height + gap_px;
 }
 
-static bool is_free(const labels *self, const label *wanted, float gap_px) {
+static bool is_free(const labels *self, const placed_label *wanted, const labels_desc *desc) {
+    float gap_px = GAP * desc->unit_px;
+    for (int i = 0; desc->avoided && i < desc->avoided->count; i++) {
+        rect panel = desc->avoided->boxes[i];
+        if (overlap(wanted->box, panel, gap_px) ||
+            overlap((rect){wanted->x_px, wanted->y_px, 0, 0}, panel, gap_px)) {
+            return false;
+        }
+    }
     for (int i = 0; i < self->count; i++) {
-        const label *other = &self->placed[i];
+        const placed_label *other = &self->placed[i];
         if (overlap(wanted->box, other->box, gap_px) ||
             overlap(wanted->box, (rect){other->x_px, other->y_px, 0, 0}, gap_px) ||
             overlap(other->box, (rect){wanted->x_px, wanted->y_px, 0, 0}, gap_px)) {
@@ -79,14 +87,15 @@ static void place(labels *self, const char *name, screen_point seen, const label
     for (const char *at = name; *at;) {
         width_px += (float)font_advance_px(&typeface, utf8_next(&at));
     }
-    label wanted = {name,
-                    (float)seen.x_px,
-                    (float)seen.y_px,
-                    {(float)clamp(seen.x_px - width_px / 2, room.x, room.x + room.width - width_px),
-                     0, width_px, HEIGHT * unit_px}};
+    placed_label wanted = {
+        name,
+        (float)seen.x_px,
+        (float)seen.y_px,
+        {(float)clamp(seen.x_px - width_px / 2, room.x, room.x + room.width - width_px), 0,
+         width_px, HEIGHT * unit_px}};
     for (int tier = 0; tier < tiers; tier++) {
         wanted.box.y = wanted.y_px - (STEM + HEIGHT + (float)tier * (HEIGHT + GAP + 1)) * unit_px;
-        if (wanted.box.y >= room.y && is_free(self, &wanted, GAP * unit_px)) {
+        if (wanted.box.y >= room.y && is_free(self, &wanted, desc)) {
             self->placed[self->count++] = wanted;
             return;
         }
@@ -132,10 +141,10 @@ void labels_free(labels *self) {
 }
 
 void labels_draw(const labels *self, canvas *ui) {
-    for (const label *each = self->placed; each < self->placed + self->count; each++) {
+    for (const placed_label *each = self->placed; each < self->placed + self->count; each++) {
         canvas_pin(ui, each->x_px, each->y_px, each->box.y + each->box.height, INK);
     }
-    for (const label *each = self->placed; each < self->placed + self->count; each++) {
+    for (const placed_label *each = self->placed; each < self->placed + self->count; each++) {
         rect box = each->box;
         canvas_box(ui, box, 3 * ui->scale, PANEL | 0xe0);
         canvas_text(ui, box.x + box.width / 2, box.y + box.height / 2, 0.5F, INK, each->name);

@@ -7,11 +7,11 @@
 enum { MOST_LABELS = 256 };
 
 /// A name in a box, on a stem over its point.
-typedef struct label {
+typedef struct placed_label {
     const char *name;
     float x_px, y_px;
     rect box;
-} label;
+} placed_label;
 
 /// What was last found out about a point.
 typedef struct label_sighting {
@@ -25,7 +25,7 @@ typedef struct labels {
     label_sighting *sightings; ///< One for each point, and then room to sort them.
     int next;                  ///< The point to look at next.
     int count;
-    label placed[MOST_LABELS];
+    placed_label placed[MOST_LABELS];
 } labels;
 
 typedef struct labels_desc {
@@ -35,6 +35,7 @@ typedef struct labels_desc {
     rect room;        ///< The part of the picture that labels stay within.
     float unit_px;    ///< As the canvas's scale.
     double budget_ms; ///< For sight lines. Points that it does not reach keep their last answer.
+    const panel_list *avoided; ///< May be NULL.
 } labels_desc;
 
 void labels_update(labels *self, const labels_desc *desc);

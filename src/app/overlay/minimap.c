@@ -1,5 +1,6 @@
 #include "app/overlay/minimap.h"
 
+#include "app/overlay/track_lines.h"
 #include "base/angles.h"
 #include "base/clock.h"
 #include "base/cover_source.h"
@@ -74,7 +75,7 @@ static void paint_cover(minimap_job *job, int row) {
 
 static int paint(void *user) {
     minimap_job *job = user;
-    coarse_grid_read(&job->grid, job->source, job->centre_m);
+    coarse_grid_read_zoomed(&job->grid, job->source, job->centre_m, job->zoom);
     job->look.map = SCARP_MAP_HEIGHT;
     scarp_legend legend = scarp_look_legend(&job->look);
     for (int i = 0; i < COARSE_GRID_SIDE * COARSE_GRID_SIDE; i++) {
@@ -95,7 +96,7 @@ static int paint_when_ready(void *user) {
         if (steps_left-- > 0) {
             continue;
         }
-        scarp_readiness answer = coarse_grid_request(job->source, job->centre_m);
+        scarp_readiness answer = coarse_grid_request(job->source, job->centre_m, job->zoom);
         if (answer == SCARP_READY) {
             return paint(job);
         }
@@ -108,9 +109,10 @@ static bool is_out_of_date(const minimap *map, const scene *world) {
     const minimap_job *last = &map->job;
     scarp_vec3 eye_m = world->view.camera.eye_m;
     double strayed_m = fmax(fabs(eye_m.x - last->centre_m.x), fabs(eye_m.z - last->centre_m.z));
-    return !last->source || last->look.no_sea != world->look.no_sea ||
+    return !last->source || last->zoom != map->zoom || last->look.no_sea != world->look.no_sea ||
            last->look.sea_level_m != world->look.sea_level_m ||
-           (scene_is_endless(world) && strayed_m > (map->area_m.max.x - map->area_m.min.x) / 4);
+           ((scene_is_endless(world) || map->zoom > 0) &&
+            strayed_m > (map->area_m.max.x - map->area_m.min.x) / 4);
 }
 
 /// Whether there were edits since the last call.
@@ -149,6 +151,7 @@ static void refresh(minimap *map, const scene *world, bool may_wait) {
         job->terrain = world->terrain;
         job->source = source;
         job->centre_m = (scarp_vec2){world->view.camera.eye_m.x, world->view.camera.eye_m.z};
+        job->zoom = map->zoom;
         job->look = world->look;
         map->thread = may_wait ? NULL : SDL_CreateThread(paint_when_ready, "minimap", job);
         if (!map->thread) {
@@ -195,7 +198,47 @@ static void draw_marker(const minimap *map, canvas *ui, const scene *world) {
     }
 }
 
-void minimap_draw(minimap *map, canvas *ui, const scene *world, bool may_wait) {
+/// Leaves out vertices that are within a pixel or two of the last, and cuts lines at the map's edge
+/// (Liang and Barsky 1984).
+static void draw_route(const minimap *map, canvas *ui, const track *route) {
+    scarp_area area_m = map->area_m;
+    const double size_px[] = {map->box.width, map->box.height};
+    double from[2] = {0};
+    for (int i = 0; i < route->vertex_count; i++) {
+        const track_vertex *vertex = &route->vertices[i];
+        double to[] = {size_px[0] * (vertex->at_m.x - area_m.min.x) / (area_m.max.x - area_m.min.x),
+                       size_px[1] * (vertex->at_m.z - area_m.min.z) /
+                           (area_m.max.z - area_m.min.z)};
+        double step[] = {to[0] - from[0], to[1] - from[1]};
+        if (!vertex->starts_line && fabs(step[0]) + fabs(step[1]) < 2) {
+            continue;
+        }
+        double enter = 0;
+        double leave = 1;
+        for (int axis = 0; axis < 2; axis++) {
+            double low = -from[axis] / step[axis];
+            double high = (size_px[axis] - from[axis]) / step[axis];
+            enter = fmax(enter, fmin(low, high));
+            leave = fmin(leave, fmax(low, high));
+        }
+        if (!vertex->starts_line && enter < leave) {
+            canvas_line(ui, map->box.x + (float)(from[0] + enter * step[0]),
+                        map->box.y + (float)(from[1] + enter * step[1]),
+                        map->box.x + (float)(from[0] + leave * step[0]),
+                        map->box.y + (float)(from[1] + leave * step[1]), 2 * ui->scale,
+                        TRACK_COLOUR);
+        }
+        memcpy(from, to, sizeof from);
+    }
+}
+
+bool minimap_set_zoom(minimap *map, const scene *world, int zoom) {
+    int before = map->zoom;
+    map->zoom = SDL_clamp(zoom, 0, coarse_grid_most_zoom(scarp_terrain_source(world->terrain)));
+    return map->zoom != before;
+}
+
+void minimap_draw(minimap *map, canvas *ui, const scene *world, const track *route, bool may_wait) {
     refresh(map, world, may_wait);
     double width_m = map->area_m.max.x - map->area_m.min.x;
     double depth_m = map->area_m.max.z - map->area_m.min.z;
@@ -211,10 +254,8 @@ void minimap_draw(minimap *map, canvas *ui, const scene *world, bool may_wait) {
                 roundf(margin + 3 * ui->scale), width_px,
                 roundf(side_px * (float)clamp(depth_m / width_m, 0.1, 1))};
     float rim = 3 * ui->scale;
-    canvas_box(ui,
-               (rect){box.x - rim, box.y - rim, box.width + 2 * rim,
-                      box.height + 2 * rim + 18 * ui->scale},
-               5 * ui->scale, PANEL);
+    canvas_panel(ui, (rect){box.x - rim, box.y - rim, box.width + 2 * rim,
+                            box.height + 2 * rim + 18 * ui->scale});
     canvas_picture(ui, box, map->texture, map->right, map->bottom);
     char span[40];
     snprintf(span, sizeof span,
@@ -224,6 +265,7 @@ void minimap_draw(minimap *map, canvas *ui, const scene *world, bool may_wait) {
              width_m < 1000 ? width_m : width_m / 1000);
     canvas_text(ui, box.x + box.width, box.y + box.height + 10 * ui->scale, 1, FAINT_INK, span);
     map->box = box;
+    draw_route(map, ui, route);
     draw_marker(map, ui, world);
 }
 

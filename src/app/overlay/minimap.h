@@ -3,7 +3,7 @@
 
 #include "app/coarse_grid.h"
 #include "app/overlay/canvas.h"
-#include "app/scene.h"
+#include "app/track.h"
 
 #include <SDL_thread.h>
 #include <stdatomic.h>
@@ -15,6 +15,7 @@ typedef struct minimap_job {
     scarp_terrain *terrain;
     const scarp_source *source;
     scarp_vec2 centre_m;
+    int zoom;
     scarp_look look;
     coarse_grid grid;
     uint8_t rgba[COARSE_GRID_SIDE * COARSE_GRID_SIDE][4];
@@ -24,6 +25,7 @@ typedef struct minimap_job {
 /// Starts as zeros.
 typedef struct minimap {
     minimap_size size;
+    int zoom; ///< How many times the span is halved, around the eye.
     GLuint texture;
     scarp_area area_m;     ///< What the texture shows.
     float right, bottom;   ///< The share of the texture that `area_m` takes.
@@ -40,7 +42,10 @@ colour legend_colour(const scarp_legend *legend, double share);
 void minimap_destroy(minimap *map);
 
 /// With `may_wait`, a map that is out of date is painted before it is drawn.
-void minimap_draw(minimap *map, canvas *ui, const scene *world, bool may_wait);
+void minimap_draw(minimap *map, canvas *ui, const scene *world, const track *route, bool may_wait);
+
+/// Keeps the zoom within what the terrain has. Returns whether it changed.
+bool minimap_set_zoom(minimap *map, const scene *world, int zoom);
 
 /// Whether a pixel is on the map, and if so the ground that it shows.
 bool minimap_place_at(const minimap *map, float x_px, float y_px, scarp_vec2 *at_m);

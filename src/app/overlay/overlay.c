@@ -1,16 +1,19 @@
 #include "app/overlay/overlay.h"
 
 #include "app/overlay/level_textures.h"
-#include "base/angles.h"
+#include "app/overlay/survey_panels.h"
+#include "app/screen_point.h"
 
 #include <stdarg.h>
 #include <string.h>
+#include <time.h>
 
 /// In units of layout, which the canvas's scale turns into pixels.
 static const float MARGIN = 12;
 static const float PADDING = 10;
 static const float LINE = 18;
-static const float CORNER = 5;
+
+static const double LABELS_MS = 1; ///< A frame, for their sight lines.
 
 bool overlay_create(overlay *self, scarp_error *error) {
     return canvas_create(&self->canvas, error);
@@ -44,8 +47,8 @@ void overlay_say(overlay *self, const char *format, ...) {
 
 typedef struct readout {
     int count;
-    const char *labels[10];
-    char values[10][80];
+    const char *labels[12];
+    char values[12][80];
 } readout;
 
 __attribute__((format(printf, 3, 4))) static void add_line(readout *to, const char *label,
@@ -64,12 +67,9 @@ static void collect_stats(const overlay *self, const overlay_frame *frame, reado
     double ground_m = scarp_terrain_height_m(world->terrain, (scarp_vec2){feet_m.x, feet_m.z});
     long minutes = lround(60 * scarp_look_sky(&world->look).time_h);
     add_line(lines, "Position", "%.1f, %.1f", feet_m.x, feet_m.z);
-    scarp_degrees place;
-    if (world->dataset &&
-        scarp_dataset_to_degrees(world->dataset, (scarp_vec2){feet_m.x, feet_m.z}, &place)) {
-        add_line(lines, "Lat, lon", "%.5f° %c, %.5f° %c", fabs(place.latitude_deg),
-                 place.latitude_deg < 0 ? 'S' : 'N', fabs(place.longitude_deg),
-                 place.longitude_deg < 0 ? 'W' : 'E');
+    char text[PLACE_TEXT_BYTES];
+    if (format_place(world, (scarp_vec2){feet_m.x, feet_m.z}, text)) {
+        add_line(lines, "Lat, lon", "%s", text);
     }
     if (frame->flying && !isnan(ground_m)) {
         add_line(lines, "Height", "%.0f m, %.0f above ground", feet_m.y, feet_m.y - ground_m);
@@ -79,6 +79,11 @@ static void collect_stats(const overlay *self, const overlay_frame *frame, reado
     add_line(lines, frame->flying ? "Flying" : "On foot", "%.1f m/s", frame->speed_m_s);
     add_line(lines, "Time", "%02ld:%02ld%s", minutes / 60 % 24, minutes % 60,
              world->look.utc_s != 0 ? " solar" : "");
+    time_t moment = (time_t)world->look.utc_s;
+    const struct tm *utc = moment ? gmtime(&moment) : NULL;
+    if (utc && strftime(text, sizeof text, "%Y-%m-%d %H:%M UTC", utc)) {
+        add_line(lines, "Date", "%s", text);
+    }
     add_line(lines, "Frame", "%.1f ms at %dx%d", self->frame_ms, world->view.width_px,
              world->view.height_px);
     if (self->gpu_ms > 0) {
@@ -109,10 +114,8 @@ static void draw_stats(overlay *self, const overlay_frame *frame) {
     for (int i = 0; i < lines.count; i++) {
         value_px = fmaxf(value_px, canvas_text_width_px(ui, lines.values[i]));
     }
-    canvas_box(ui,
-               (rect){MARGIN * unit, MARGIN * unit, label_px + value_px + 2 * PADDING * unit,
-                      (LINE * (float)lines.count + PADDING) * unit},
-               CORNER * unit, PANEL);
+    canvas_panel(ui, (rect){MARGIN * unit, MARGIN * unit, label_px + value_px + 2 * PADDING * unit,
+                            (LINE * (float)lines.count + PADDING) * unit});
     float x = (MARGIN + PADDING) * unit;
     for (int i = 0; i < lines.count; i++) {
         float y = (MARGIN + PADDING / 2 + LINE * ((float)i + 0.5F)) * unit;
@@ -128,8 +131,7 @@ static void draw_compass(canvas *ui, double yaw_deg) {
     float px_per_deg = 2 * unit;
     float middle = ui->width_px / 2;
     float half_px = half_deg * px_per_deg + PADDING * unit;
-    canvas_box(ui, (rect){middle - half_px, MARGIN * unit, 2 * half_px, 40 * unit}, CORNER * unit,
-               PANEL);
+    canvas_panel(ui, (rect){middle - half_px, MARGIN * unit, 2 * half_px, 40 * unit});
     for (int bearing = 0; bearing < 360; bearing += 15) {
         float off_deg = (float)wrap_deg(bearing - yaw_deg + 180) - 180;
         float x = middle + off_deg * px_per_deg;
@@ -158,10 +160,8 @@ static void draw_legend(canvas *ui, const scarp_look *look) {
     }
     float x = (MARGIN + PADDING) * unit;
     float y = ui->height_px - (MARGIN + 32 + PADDING + height) * unit;
-    canvas_box(ui,
-               (rect){MARGIN * unit, y - PADDING * unit, (2 * STEPS + 2 * PADDING) * unit,
-                      (height + 1.5F * PADDING) * unit},
-               CORNER * unit, PANEL);
+    canvas_panel(ui, (rect){MARGIN * unit, y - PADDING * unit, (2 * STEPS + 2 * PADDING) * unit,
+                            (height + 1.5F * PADDING) * unit});
     char text[60];
     for (int step = 0; has_colours && step < STEPS; step++) {
         canvas_box(ui, (rect){x + (float)step * 2 * unit, y, ceilf(2 * unit), 14 * unit}, 0,
@@ -178,32 +178,21 @@ static void draw_legend(canvas *ui, const scarp_look *look) {
     }
 }
 
-/// Finds where a point of the ground is on screen. False if it is behind the eye, or missing.
-static bool project_ground(const overlay_frame *frame, scarp_vec2 at_m, float pixel[2]) {
-    const scarp_view *view = frame->view;
-    frame_axes axes = axes_of(view->camera.yaw_deg, view->camera.pitch_deg);
-    scarp_vec3 ground_m = {at_m.x, scarp_terrain_height_m(frame->world->terrain, at_m), at_m.z};
-    scarp_vec3 off_m = vec3_step(ground_m, view->camera.eye_m, -1);
-    off_m.y *= view->exaggeration;
-    double depth_m = vec3_dot(off_m, axes.ahead);
-    double px_per_m =
-        view->height_px / 2.0 / tan(view->camera.fov_deg / 2 * RADIANS_PER_DEGREE) / depth_m;
-    pixel[0] = (float)(view->width_px / 2.0 + vec3_dot(off_m, axes.right) * px_per_m);
-    pixel[1] = (float)(view->height_px / 2.0 - vec3_dot(off_m, axes.up) * px_per_m);
-    return depth_m > 0.1 && fabsf(pixel[0]) + fabsf(pixel[1]) < 1e5F;
-}
-
 static void draw_on_ground(canvas *ui, const overlay_frame *frame, const scarp_vec3 *path_m,
                            int count) {
-    float last[2] = {0};
+    screen_point last = {0};
     bool has_last = false;
     for (int i = 0; i < count; i++) {
-        float next[2];
-        bool seen = project_ground(frame, (scarp_vec2){path_m[i].x, path_m[i].z}, next);
+        scarp_vec3 ground_m = path_m[i];
+        ground_m.y =
+            scarp_terrain_height_m(frame->world->terrain, (scarp_vec2){ground_m.x, ground_m.z});
+        screen_point next = screen_point_of(frame->view, ground_m);
+        bool seen = screen_point_is_seen(frame->view, next, 5e4);
         if (seen && has_last) {
-            canvas_line(ui, last[0], last[1], next[0], next[1], 2 * ui->scale, ACCENT);
+            canvas_line(ui, (float)last.x_px, (float)last.y_px, (float)next.x_px, (float)next.y_px,
+                        2 * ui->scale, ACCENT);
         }
-        memcpy(last, next, sizeof last);
+        last = next;
         has_last = seen;
     }
 }
@@ -227,8 +216,7 @@ static void draw_brush(canvas *ui, const overlay_frame *frame) {
 static void draw_label(canvas *ui, float x, float y, float align, colour fill, const char *text) {
     float width_px = canvas_text_width_px(ui, text) + 2 * PADDING * ui->scale;
     x = fmaxf(x - align * width_px, 0);
-    canvas_box(ui, (rect){x, y - 12 * ui->scale, width_px, 24 * ui->scale}, CORNER * ui->scale,
-               PANEL);
+    canvas_panel(ui, (rect){x, y - 12 * ui->scale, width_px, 24 * ui->scale});
     canvas_text(ui, x + PADDING * ui->scale, y, 0, fill, text);
 }
 
@@ -241,13 +229,10 @@ static void draw_panels(overlay *self, const overlay_frame *frame) {
         draw_compass(ui, frame->view->camera.yaw_deg);
     }
     if (self->map.size != MINIMAP_OFF) {
-        minimap_draw(&self->map, ui, world, frame->may_wait);
+        minimap_draw(&self->map, ui, world, frame->route, frame->may_wait);
     }
-    if (self->shows_levels) {
+    if (self->shows_levels || frame->measured->shows_crosshair) {
         return; // They take the bottom of the screen.
-    }
-    if (world->look.map != SCARP_MAP_NONE && world->look.shading == SCARP_SHADING_FULL) {
-        draw_legend(ui, &world->look);
     }
     draw_label(ui, MARGIN * unit, ui->height_px - (MARGIN + 12) * unit, 0, FAINT_INK,
                frame->mouse_free ? "Click to look around, or click the map to go there"
@@ -278,33 +263,89 @@ static void draw_attribution(canvas *ui, const scene *world) {
     }
 }
 
-void overlay_draw(overlay *self, const overlay_frame *frame) {
+static void draw_route(overlay *self, const overlay_frame *frame) {
     canvas *ui = &self->canvas;
-    scarp_stats stats = scarp_renderer_stats(frame->world->renderer);
-    self->totals.bytes += (double)stats.uploaded_bytes;
-    self->totals.gpu_ms += stats.gpu_ms;
+    labels_update(&self->names,
+                  &(labels_desc){frame->route, frame->world, frame->view,
+                                 (rect){0, 0, ui->width_px, ui->height_px}, ui->scale,
+                                 frame->may_wait || frame->is_picture ? INFINITY : LABELS_MS,
+                                 frame->is_picture ? NULL : &self->last_panels});
+    labels_draw(&self->names, ui);
+    if (!frame->route_profile) {
+        return;
+    }
+    scarp_vec2 at_m = track_at_m(frame->route, frame->route_along_m);
+    screen_point seen = screen_point_of(
+        frame->view, (scarp_vec3){at_m.x, scene_surface_m(frame->world, at_m), at_m.z});
+    if (screen_point_is_seen(frame->view, seen, 0)) {
+        canvas_pin(ui, (float)seen.x_px, (float)seen.y_px, (float)seen.y_px - 24 * ui->scale, INK);
+    }
+    survey_draw_track_profile(ui, frame->route_profile, frame->route_along_m);
+}
+
+/// They stack upward, clear of a profile.
+static void draw_messages(overlay *self, const overlay_frame *frame) {
+    canvas *ui = &self->canvas;
+    bool has_profile = frame->route_profile || frame->measured->mark_count == 2;
+    float x = ui->width_px / 2;
+    float y = ui->height_px - (MARGIN + (has_profile ? 148.0F : 44.0F)) * ui->scale;
+    if (frame->typed) {
+        char line[160];
+        snprintf(line, sizeof line, "Go to: %s|", frame->typed);
+        draw_label(ui, x, y - 32 * ui->scale, 0.5F, ACCENT, line);
+    } else if (frame->notice) {
+        draw_label(ui, x, y - 32 * ui->scale, 0.5F, ACCENT, frame->notice);
+    }
+    if (self->message_left_s > 0) {
+        draw_label(ui, x, y, 0.5F, INK, self->message);
+    }
+}
+
+static void draw_controls(overlay *self, const overlay_frame *frame, bool has_panels) {
+    canvas *ui = &self->canvas;
     self->map.box = (rect){0};
-    begin(ui, frame->view, frame->pixels_per_point);
     if (frame->brush) {
         draw_brush(ui, frame);
     }
-    if (!self->hidden && ui->width_px >= 480 * ui->scale && ui->height_px >= 270 * ui->scale) {
+    if (has_panels) {
         draw_panels(self, frame);
     }
-    draw_attribution(ui, frame->world);
+    if (frame->measured->shows_crosshair) {
+        char text[AIM_TEXT_BYTES] = "No ground under the crosshair";
+        if (frame->measured->is_aimed) {
+            survey_describe_aim(frame->measured, frame->world, text);
+        }
+        survey_draw_crosshair(ui);
+        draw_label(ui, MARGIN * ui->scale, ui->height_px - (MARGIN + 12) * ui->scale, 0, INK, text);
+    }
     if (self->shows_levels) {
         level_textures_draw(ui, frame->world->renderer);
     }
     if (self->shows_keys) {
         key_list_draw(ui, frame->describe_key);
     }
-    if (frame->notice) {
-        draw_label(ui, ui->width_px / 2, ui->height_px - (MARGIN + 76) * ui->scale, 0.5F, ACCENT,
-                   frame->notice);
+    draw_messages(self, frame);
+}
+
+void overlay_draw(overlay *self, const overlay_frame *frame) {
+    canvas *ui = &self->canvas;
+    const scarp_look *look = &frame->world->look;
+    scarp_stats stats = scarp_renderer_stats(frame->world->renderer);
+    self->totals.bytes += (double)stats.uploaded_bytes;
+    self->totals.gpu_ms += stats.gpu_ms;
+    begin(ui, frame->view, frame->pixels_per_point);
+    bool has_panels =
+        !self->hidden && ui->width_px >= 480 * ui->scale && ui->height_px >= 270 * ui->scale;
+    draw_route(self, frame);
+    survey_draw_marks(ui, frame->measured, frame->view);
+    if (has_panels && !self->shows_levels && look->map != SCARP_MAP_NONE &&
+        look->shading == SCARP_SHADING_FULL) {
+        draw_legend(ui, look);
     }
-    if (self->message_left_s > 0) {
-        draw_label(ui, ui->width_px / 2, ui->height_px - (MARGIN + 44) * ui->scale, 0.5F, INK,
-                   self->message);
+    draw_attribution(ui, frame->world);
+    if (!frame->is_picture) {
+        draw_controls(self, frame, has_panels);
+        self->last_panels = ui->panels;
     }
     canvas_end(ui);
 }

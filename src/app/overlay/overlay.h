@@ -2,7 +2,9 @@
 #pragma once
 
 #include "app/overlay/key_list.h"
+#include "app/overlay/labels.h"
 #include "app/overlay/minimap.h"
+#include "app/survey.h"
 
 enum { OVERLAY_MESSAGE_BYTES = 600 };
 
@@ -15,6 +17,8 @@ enum { OVERLAY_MESSAGE_BYTES = 600 };
 typedef struct overlay {
     bool hidden, shows_keys, shows_levels;
     minimap map;
+    labels names;
+    panel_list last_panels;
     canvas canvas;
     char message[OVERLAY_MESSAGE_BYTES];
     double message_left_s;
@@ -40,6 +44,12 @@ typedef struct overlay_frame {
     const char *notice; ///< Stays on screen, unlike a message. May be NULL.
     key_describer *describe_key;
     bool may_wait; ///< For the minimap to be painted.
+    const track *route;
+    const profile *route_profile; ///< NULL unless it is to be shown.
+    double route_along_m;
+    const survey *measured;
+    const char *typed; ///< NULL unless a place is being typed.
+    bool is_picture;   ///< Leaves out all but what describes the ground.
 } overlay_frame;
 
 bool overlay_create(overlay *self, scarp_error *error);

@@ -1,5 +1,6 @@
 #include "app/viewer/controls.h"
 
+#include "app/viewer/go_to.h"
 #include "app/viewer/keys.h"
 #include "base/angles.h"
 
@@ -15,21 +16,25 @@ static void turn(viewer *app, double right_deg, double up_deg) {
     controls->pitch_deg = clamp(controls->pitch_deg + up_deg * zoom, -90, 90);
 }
 
-/// Keeps a flier's height above the ground.
-static void teleport(viewer *app, scarp_vec2 to_m) {
-    scarp_terrain *terrain = app->world.terrain;
-    scarp_vec3 feet_m = app->character.player.feet_m;
-    double there_m = scarp_terrain_height_m(terrain, to_m);
-    double here_m = scarp_terrain_height_m(terrain, (scarp_vec2){feet_m.x, feet_m.z});
-    tick_input *next = &app->input.next;
-    if (isnan(there_m)) {
-        overlay_say(&app->overlay, "There is no data there");
-        return;
+/// Sizes the brush, or zooms the minimap under a free mouse, or else the lens.
+static void on_wheel(viewer *app, int notches) {
+    int x = 0;
+    int y = 0;
+    SDL_GetMouseState(&x, &y);
+    minimap *map = &app->overlay.map;
+    if (!app->input.mouse_captured &&
+        minimap_place_at(map, (float)x * app->pixels_per_point, (float)y * app->pixels_per_point,
+                         &(scarp_vec2){0})) {
+        minimap_set_zoom(map, &app->world, map->zoom + notches);
+    } else if (app->editor.active) {
+        app->editor.brush.radius_m =
+            clamp(app->editor.brush.radius_m * pow(1.2, notches), 0.25, 20000);
+    } else if (notches != 0) {
+        scarp_camera *camera = &app->view.camera;
+        double tangent = tan(camera->fov_deg / 2 * RADIANS_PER_DEGREE) / pow(1.25, notches);
+        camera->fov_deg = clamp(2 * atan(tangent) / RADIANS_PER_DEGREE, 0.5, 120);
+        overlay_say(&app->overlay, "Lens: %.0f mm", camera_lens_mm(&app->view));
     }
-    next->teleports = true;
-    next->teleport_m =
-        (scarp_vec3){to_m.x, isnan(here_m) ? feet_m.y : feet_m.y - here_m + there_m, to_m.z};
-    next->teleport_m.y = next->controls.fly ? next->teleport_m.y : NAN;
 }
 
 static void on_click(viewer *app, const SDL_MouseButtonEvent *click) {
@@ -41,7 +46,7 @@ static void on_click(viewer *app, const SDL_MouseButtonEvent *click) {
         return;
     } else if (minimap_place_at(&app->overlay.map, (float)click->x * app->pixels_per_point,
                                 (float)click->y * app->pixels_per_point, &to_m)) {
-        teleport(app, to_m);
+        go_to(app, to_m);
     } else {
         input_capture_mouse(input, true);
     }
@@ -100,9 +105,11 @@ static void on_event(viewer *app, const SDL_Event *event) {
         input->button_down &= event->button.button != SDL_BUTTON_LEFT;
         break;
     case SDL_MOUSEWHEEL:
-        app->editor.brush.radius_m =
-            clamp(app->editor.brush.radius_m * pow(1.2, app->editor.active ? event->wheel.y : 0),
-                  0.25, 20000);
+        on_wheel(app, event->wheel.y);
+        break;
+    case SDL_DROPFILE:
+        viewer_open_track(app, event->drop.file);
+        SDL_free(event->drop.file);
         break;
     case SDL_CONTROLLERBUTTONDOWN:
         on_gamepad_button(app, event->cbutton.button);
@@ -130,7 +137,9 @@ void controls_poll(viewer *app, double dt_s) {
     input_state *input = &app->input;
     input->button_tapped = false;
     for (SDL_Event event; SDL_PollEvent(&event);) {
-        on_event(app, &event);
+        if (!go_to_take_event(app, &event)) {
+            on_event(app, &event);
+        }
     }
     double right = input_key_axis(input, SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT) +
                    input_stick(input, SDL_CONTROLLER_AXIS_RIGHTX);

@@ -80,8 +80,8 @@ static void run_ticks(viewer *app) {
             given.obstacle = obstacle_near(app->scatter, &app->look, app->character.player.feet_m);
         }
         const scarp_controls *now = &given.controls;
-        app->is_anchored &=
-            now->forward == 0 && now->strafe == 0 && !now->jump && !now->fly && !given.teleports;
+        app->is_anchored &= now->forward == 0 && now->strafe == 0 && !now->jump && !now->fly &&
+                            !(given.teleports && app->settings->replay);
         given.is_anchored |= app->is_anchored;
         recorder_note(&app->recorder, &app->character, &given);
         character_tick(&app->character, &given);
@@ -165,6 +165,9 @@ static void copy_to_window(const viewer *app) {
 }
 
 static void draw_overlay(viewer *app) {
+    if (app->measured.shows_crosshair) {
+        survey_aim(&app->measured, &app->world, &app->view, app->settings->headless);
+    }
     scarp_vec3 velocity = app->character.player.velocity_m_s;
     overlay_draw(
         &app->overlay,
@@ -172,7 +175,8 @@ static void draw_overlay(viewer *app) {
             .world = &app->world,
             .view = &app->view,
             .feet_m = app->character.shown_m,
-            .speed_m_s = sqrt(vec3_dot(velocity, velocity)),
+            .speed_m_s =
+                app->flight.is_flying ? app->flight.speed_m_s : sqrt(vec3_dot(velocity, velocity)),
             .flying = app->input.next.controls.fly,
             .brush = app->editor.active ? &app->editor.brush : NULL,
             .brush_aimed = app->editor.aimed,
@@ -186,6 +190,12 @@ static void draw_overlay(viewer *app) {
                     ? "The last run ended early. Ctrl+R brings back its edits, and Esc hides this"
                     : NULL,
             .may_wait = app->settings->headless,
+            .route = &app->route,
+            .route_profile = app->flight.shows_profile ? &app->flight.ground : NULL,
+            .route_along_m = app->flight.along_m,
+            .measured = &app->measured,
+            .typed = app->is_asking ? app->typed : NULL,
+            .is_picture = app->wants_screenshot,
         });
 }
 
@@ -252,6 +262,7 @@ static void write_trace(viewer *app) {
 bool viewer_frame(viewer *app, scarp_error *error) {
     double dt_s = advance_clock(app);
     controls_poll(app, dt_s);
+    track_flight_step(&app->flight, &app->route, &app->world, dt_s, &app->input.next);
     run_ticks(app);
     if (!viewer_rebase(app, error)) {
         return false;

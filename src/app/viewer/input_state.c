@@ -5,6 +5,8 @@
 #include <SDL_mouse.h>
 
 static const double STICK_DEAD_ZONE = 0.18;
+/// Running flies four times as fast, and speed grows with height, so a full climb would run away.
+static const double RUNNING_RISE = 0.375;
 
 void input_capture_mouse(input_state *self, bool captured) {
     SDL_SetRelativeMouseMode(captured);
@@ -54,7 +56,7 @@ tick_input input_take_tick(input_state *self) {
     bool up = is_held(self, SDL_SCANCODE_SPACE) || input_button(self, SDL_CONTROLLER_BUTTON_A);
     bool down = is_held(self, SDL_SCANCODE_C) || input_button(self, SDL_CONTROLLER_BUTTON_B);
     controls->jump = up && !controls->fly;
-    controls->rise = controls->fly ? up - down : 0;
+    controls->rise = controls->fly ? (up - down) * (controls->run ? RUNNING_RISE : 1) : 0;
     tick_input taken = self->next;
     self->next.teleports = false;
     SDL_zeroa(self->tapped);

@@ -1,8 +1,13 @@
 #include "app/viewer/keys.h"
 
+#include "app/path.h"
+#include "app/viewer/go_to.h"
+#include "app/viewer/unused_name.h"
+#include "app/viewer/view_command.h"
 #include "base/angles.h"
 
 #include <SDL.h>
+#include <time.h>
 
 /// Steps `value` through a NULL-ended list of names, and says where it got to.
 static int cycle(viewer *app, const char *what, int value, const char *const *names) {
@@ -25,6 +30,7 @@ static void toggle_torch(viewer *app) {
 static void free_mouse(viewer *app) {
     input_capture_mouse(&app->input, false);
     app->overlay.shows_keys = app->shows_offer = false;
+    app->flight.shows_profile &= app->flight.is_flying;
 }
 
 static void next_map(viewer *app) {
@@ -155,13 +161,100 @@ static void take_screenshot(viewer *app) {
     app->wants_screenshot = true;
 }
 
-static void copy_camera(viewer *app) {
-    const scarp_camera *camera = &app->view.camera;
-    char flag[200];
-    snprintf(flag, sizeof flag, "--camera %.2f,%.2f,%.2f,%.1f,%.1f", camera->eye_m.x,
-             camera->eye_m.y, camera->eye_m.z, camera->yaw_deg, camera->pitch_deg);
-    SDL_SetClipboardText(flag);
-    viewer_say(app, "copied %s", flag);
+static void copy_command(viewer *app) {
+    viewer_save_edits(app, false);
+    char *line = view_command(app);
+    if (line) {
+        SDL_SetClipboardText(line);
+        puts(line);
+        fflush(stdout);
+        overlay_say(&app->overlay, "Copied and printed the command that opens this view");
+    }
+    free(line);
+}
+
+static void add_keyframe(viewer *app) {
+    char *path = app->keyframes_path;
+    if (app->settings->keyframes) {
+        snprintf(path, FILENAME_MAX, "%s", app->settings->keyframes);
+    } else if (!path[0]) {
+        unused_name("", "csv", path);
+    }
+    scarp_error error;
+    size_t count = path_append_keyframe(path, &app->view.camera, &error);
+    if (count == 0) {
+        viewer_say(app, "%s", error.message);
+    } else {
+        viewer_say(app, "added keyframe %zu; film them with render --path %s --fps 30", count,
+                   path);
+    }
+}
+
+static void zoom_minimap(viewer *app) {
+    minimap *map = &app->overlay.map;
+    map->size = map->size == MINIMAP_OFF ? MINIMAP_SMALL : map->size;
+    if (!minimap_set_zoom(map, &app->world, map->zoom + 2)) {
+        minimap_set_zoom(map, &app->world, 0);
+    }
+}
+
+/// A view that has no date yet takes today's, at the same solar time.
+static void move_date(viewer *app, int way) {
+    const double day_s = 86400;
+    scarp_look *look = &app->look;
+    if (!look->has_place) {
+        overlay_say(&app->overlay, "A date needs a terrain that has latitudes on Earth");
+        return;
+    }
+    if (look->utc_s == 0) {
+        double time_h = scarp_look_sky(look).time_h;
+        look->time_h = 0;
+        look->utc_s =
+            floor((double)time(NULL) / day_s) * day_s + 3600 * (time_h - look->longitude_deg / 15);
+        look->utc_s += 3600 * remainder(time_h - scarp_look_sky(look).time_h, 24);
+    } else {
+        const bool *down = app->input.down;
+        look->utc_s +=
+            way * day_s * (down[SDL_SCANCODE_LSHIFT] || down[SDL_SCANCODE_RSHIFT] ? 30 : 1);
+    }
+}
+
+static void earlier_date(viewer *app) {
+    move_date(app, -1);
+}
+
+static void later_date(viewer *app) {
+    move_date(app, 1);
+}
+
+static void toggle_crosshair(viewer *app) {
+    app->measured = (survey){.shows_crosshair = !app->measured.shows_crosshair};
+}
+
+static void set_mark(viewer *app) {
+    survey *measured = &app->measured;
+    measured->shows_crosshair = true;
+    app->view.camera.yaw_deg = app->input.next.controls.yaw_deg;
+    app->view.camera.pitch_deg = app->input.next.controls.pitch_deg;
+    survey_aim(measured, &app->world, &app->view, true);
+    if (measured->is_aimed) {
+        survey_mark(measured, &app->world, measured->aim_m);
+        app->flight.shows_profile = false;
+    } else {
+        overlay_say(&app->overlay, "There is no ground under the crosshair");
+    }
+}
+
+static void toggle_track_flight(viewer *app) {
+    if (app->route.length_m == 0) {
+        overlay_say(&app->overlay,
+                    "There is no line to follow; drop a GPX, GeoJSON or KML file here");
+    } else if (app->flight.is_flying) {
+        app->flight.is_flying = false;
+    } else if (!app->settings->replay) {
+        app->measured.mark_count = 0;
+        track_flight_start(&app->flight, &app->route, &app->world);
+    }
 }
 
 #define KEY(name) SDL_SCANCODE_##name
@@ -182,10 +275,15 @@ static const struct binding {
     {"Sink", .keys = {KEY(C)}},
     {"Fly or walk", .keys = {KEY(F)}, {toggle_flight}},
     {"Free the mouse", .keys = {KEY(ESCAPE)}, {free_mouse}, "Esc"},
-    {"Minimap; click it to go there", .keys = {KEY(N)}, {next_minimap}},
+    {"Zoom the lens", .label = "Wheel"},
+    {"Go to a typed place", .keys = {KEY(RETURN), KEY(KP_ENTER)}, {go_to_ask, go_to_ask}, "Enter"},
+    {"Minimap, and its zoom", .keys = {KEY(N), KEY(Z)}, {next_minimap, zoom_minimap}},
     {.text = "World"},
     {"Light or put out the torch", .keys = {KEY(T)}, {toggle_torch}},
-    {"Earlier, later", .keys = {KEY(LEFTBRACKET), KEY(RIGHTBRACKET)}},
+    {"Hour", .keys = {KEY(LEFTBRACKET), KEY(RIGHTBRACKET)}},
+    {"Day; with Shift, month",
+     .keys = {KEY(SEMICOLON), KEY(APOSTROPHE)},
+     {earlier_date, later_date}},
     {"Map style", .keys = {KEY(M)}, {next_map}},
     {"Ground", .keys = {KEY(G)}, {next_ground}},
     {"Plants, clouds, water",
@@ -193,6 +291,9 @@ static const struct binding {
      {toggle_scatter, toggle_clouds, toggle_sea}},
     {"Sea level", .keys = {KEY(COMMA), KEY(PERIOD)}, {lower_sea, raise_sea}},
     {"Exaggeration", .keys = {KEY(MINUS), KEY(EQUALS)}, {stretch_less, stretch_more}},
+    {.text = "Measure"},
+    {"Crosshair; mark A, then B", .keys = {KEY(Q), KEY(E)}, {toggle_crosshair, set_mark}},
+    {"Fly along the track", .keys = {KEY(R)}, {toggle_track_flight}},
     {.text = "Edit"},
     {"Brush, paint; click to apply", .keys = {KEY(B), KEY(J)}, {next_brush, next_paint}},
     {"Brush size", .label = "Wheel"},
@@ -206,7 +307,7 @@ static const struct binding {
     {"This list", .keys = {KEY(H), KEY(F1)}, {toggle_keys, toggle_keys}},
     {"Overlay", .keys = {KEY(TAB)}, {toggle_overlay}},
     {"Quality", .keys = {KEY(U)}, {next_quality}},
-    {"Copy the camera", .keys = {KEY(I)}, {copy_camera}},
+    {"Copy the view, add a keyframe", .keys = {KEY(I), KEY(Y)}, {copy_command, add_keyframe}},
     {"Vsync, fullscreen", .keys = {KEY(F10), KEY(F11)}, {toggle_vsync, toggle_fullscreen}},
     {"Screenshot", .keys = {KEY(F12)}, {take_screenshot}},
     {"Quit", .label = "Ctrl+Q"},

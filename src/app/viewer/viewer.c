@@ -87,6 +87,43 @@ void viewer_ask_to_quit(viewer *app) {
     }
 }
 
+static bool show_track(viewer *app, track *read, scarp_error *error) {
+    if (!track_place(read, &app->world, error)) {
+        return false;
+    }
+    app->lines = app->lines ? app->lines : track_lines_create(&app->world, &app->route, error);
+    return app->lines;
+}
+
+/// Drops what was worked out from the track.
+static void forget_track(viewer *app) {
+    labels_free(&app->overlay.names);
+    app->flight = (track_flight){0};
+}
+
+void viewer_open_track(viewer *app, const char *path) {
+    track dropped;
+    scarp_error error;
+    if (!track_read(&dropped, path, &error) || !show_track(app, &dropped, &error)) {
+        track_free(&dropped);
+        viewer_say(app, "%s", error.message);
+        return;
+    }
+    track_free(&app->route);
+    app->route = dropped;
+    forget_track(app);
+    if (dropped.length_m > 0 && !app->settings->replay) {
+        track_frame(&dropped, &app->world);
+        const scarp_camera *camera = &app->world.view.camera;
+        app->input.next = (tick_input){
+            .controls = {.yaw_deg = camera->yaw_deg, .pitch_deg = camera->pitch_deg, .fly = true},
+            .teleports = true,
+            .teleport_m = camera->eye_m};
+    }
+    overlay_say(&app->overlay, "Named points: %d. Lines: %.2f km%s", dropped.point_count,
+                dropped.length_m / 1000, dropped.length_m > 0 ? "; R flies along them" : "");
+}
+
 /// Finds the place that --start names.
 static bool find_given_start(const viewer *app, scarp_vec2 *at_m, scarp_error *error) {
     const scene *world = &app->world;
@@ -101,7 +138,7 @@ static bool find_given_start(const viewer *app, scarp_vec2 *at_m, scarp_error *e
     return true;
 }
 
-/// The command line comes first, then a replay's first row, then a spot with a view.
+/// The command line comes first, then a replay's first row, then a track, then a spot with a view.
 static bool find_start(viewer *app, tick_input *start, scarp_error *error) {
     const view_settings *settings = app->settings;
     const camera_options *given = &settings->camera;
@@ -110,17 +147,23 @@ static bool find_start(viewer *app, tick_input *start, scarp_error *error) {
     if (start->teleports && !has_start && !camera_options_have_place(given)) {
         return true;
     }
+    bool shows_track = app->route.length_m > 0 && !has_start && !settings->replay &&
+                       !camera_options_have_place(given);
+    if (shows_track) {
+        track_frame(&app->route, &app->world);
+    }
     if ((has_start && !find_given_start(app, &at_m, error)) ||
-        (!camera_options_have_place(given) &&
+        (!camera_options_have_place(given) && !shows_track &&
          !viewpoint_on_foot(&app->world, has_start ? &at_m : NULL, &app->world.view.camera,
                             error)) ||
         !camera_options_apply(given, &app->world, &app->reporter, error)) {
         return false;
     }
     scarp_camera camera = app->world.view.camera;
-    app->is_anchored = given->place.given;
+    app->is_anchored = given->place.given || (given->pose.count && !settings->replay);
     start->teleport_m = camera.eye_m;
-    start->teleport_m.y = camera_options_have_height(given) ? camera.eye_m.y - EYE_HEIGHT_M : NAN;
+    start->teleport_m.y =
+        camera_options_have_height(given) || shows_track ? camera.eye_m.y - EYE_HEIGHT_M : NAN;
     if (!settings->replay) {
         double ground_m = scarp_terrain_height_m(app->world.terrain,
                                                  (scarp_vec2){camera.eye_m.x, camera.eye_m.z});
@@ -177,6 +220,11 @@ bool viewer_rebase(viewer *app, scarp_error *error) {
     app->editor.terrain = actor->terrain = world->terrain;
     actor->before_m = actor->player.feet_m;
     actor->holds_torch = false;
+    app->measured.mark_count = 0;
+    if (app->route.path[0] && !track_place(&app->route, world, NULL)) {
+        track_free(&app->route);
+    }
+    forget_track(app);
     report_note(&app->reporter, "moved the origin here, to keep the scale true");
     return swapped && open_scatter(app, error);
 }
@@ -210,8 +258,13 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
     if (options.drawing.edits_path && !path_exists(options.drawing.edits_path)) {
         options.drawing.edits_path = NULL; // The viewer will make it.
     }
+    if (!track_read(&app->route, settings->track, error)) {
+        return false;
+    }
+    track_choose_start(&app->route, &options.reading.dataset);
     if ((settings->replay && !replay_open(&app->replay, settings->replay, error)) ||
-        !scene_open(&app->world, &options, call, settings->headless ? NULL : title, error)) {
+        !scene_open(&app->world, &options, call, settings->headless ? NULL : title, error) ||
+        (settings->track && !show_track(app, &app->route, error))) {
         return false;
     }
     app->rebase.options = options;
@@ -219,6 +272,7 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
     camera_options_set_lens(&settings->camera, &app->world.view);
     app->view = app->world.view;
     app->look = app->world.look;
+    app->began_dry = app->look.no_sea;
     app->editor = editor_make(app->world.terrain, settings->scene.drawing.edits_path);
     if (!spawn_character(app, error) || !overlay_create(&app->overlay, error) ||
         (!settings->replay && !open_scatter(app, error)) ||
@@ -267,6 +321,8 @@ bool viewer_close(viewer *app, scarp_error *error) {
     overlay_destroy(&app->overlay);
     scarp_scatter_destroy(app->scatter);
     rebase_end(&app->rebase);
+    track_lines_destroy(app->lines);
+    track_free(&app->route);
     scene_close(&app->world);
     replay_close(&app->replay);
     free(app);

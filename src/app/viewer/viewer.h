@@ -3,19 +3,21 @@
 
 #include "app/camera_options.h"
 #include "app/overlay/overlay.h"
+#include "app/overlay/track_lines.h"
 #include "app/viewer/editor.h"
 #include "app/viewer/governor.h"
 #include "app/viewer/input_state.h"
 #include "app/viewer/rebase.h"
 #include "app/viewer/recovery.h"
 #include "app/viewer/replay.h"
+#include "app/viewer/track_flight.h"
 
 typedef struct view_settings {
     scene_options scene;
     camera_options camera;
     option_numbers start;
     int braking; ///< 0 if not given, or else a `scarp_braking` plus 1.
-    const char *replay, *record, *trace, *screenshot;
+    const char *replay, *record, *trace, *screenshot, *track, *keyframes;
     double fps;
     bool headless, fullscreen, no_vsync, no_adapt, no_overlay, no_torch;
 } view_settings;
@@ -41,6 +43,13 @@ typedef struct viewer {
     recovery recovery;
     rebase rebase;
     overlay overlay;
+    track route;
+    track_lines *lines; ///< NULL until there is a track.
+    track_flight flight;
+    survey measured;
+    char keyframes_path[FILENAME_MAX]; ///< Empty until the first is added.
+    bool is_asking;                    ///< For a place, which is being typed.
+    char typed[96];
 
     int64_t frames;
     double time_s;    ///< Of the walk, which slows down rather than leap after a stall.
@@ -48,7 +57,8 @@ typedef struct viewer {
     double work_s;    ///< What the last frame took of the CPU or the GPU, whichever is more.
     bool shows_offer; ///< Of the edits in `recovery`.
     bool torch_out, no_vsync, wants_screenshot;
-    bool is_anchored; ///< The user named a place by its degrees, and has yet to move.
+    bool is_anchored; ///< The user named a place, and has yet to move.
+    bool began_dry;   ///< There was no sea at the start.
     bool quitting;
     bool may_drop_edits; ///< The user was told that they cannot be saved.
 } viewer;
@@ -65,6 +75,9 @@ bool viewer_rebase(viewer *app, scarp_error *error);
 
 /// Shows a line on screen, and sends it to standard error.
 __attribute__((format(printf, 2, 3))) void viewer_say(viewer *app, const char *format, ...);
+
+/// Shows a dropped file in place of the present track, or says why not.
+void viewer_open_track(viewer *app, const char *path);
 
 /// Saves any unsaved edits. It says so on failure, for a new file, or if the user `asked`.
 bool viewer_save_edits(viewer *app, bool asked);

@@ -1,6 +1,7 @@
 // Drives the viewer's frame loop with SDL events, as a user would.
 #define _POSIX_C_SOURCE 200809L
 #include "app/viewer/frame_loop.h"
+#include "app/viewer/view_command.h"
 #include "support/gl.h"
 #include "support/run.h"
 
@@ -451,6 +452,111 @@ static void a_stroke_is_saved_as_it_ends_and_offered_after_a_crash(void **state)
     assert_true(viewer_close(app, NULL));
 }
 
+static void type(const char *text) {
+    SDL_Event event = {.type = SDL_TEXTINPUT};
+    SDL_strlcpy(event.text.text, text, sizeof event.text.text);
+    SDL_PushEvent(&event);
+}
+
+static void a_typed_place_is_gone_to_and_its_letters_press_no_keys(void **state) {
+    (void)state;
+    viewer *app = open_viewer();
+    tap(SDL_SCANCODE_RETURN);
+    tap(SDL_SCANCODE_F);
+    type("10, 50é");
+    tap(SDL_SCANCODE_RETURN);
+    run_frames(app, 1);
+    assert_true(app->is_asking && !app->input.next.controls.fly);
+    tap(SDL_SCANCODE_BACKSPACE);
+    tap(SDL_SCANCODE_RETURN);
+    run_frames(app, 1);
+    assert_near(app->character.player.feet_m.x, 10, 0);
+    assert_near(app->character.player.feet_m.z, 50, 0);
+    assert_true(viewer_close(app, NULL));
+}
+
+static void shift_and_space_climb_hundreds_of_metres_in_three_seconds(void **state) {
+    (void)state;
+    settings.fps = 4;
+    viewer *app = open_viewer();
+    tap(SDL_SCANCODE_F);
+    key(SDL_SCANCODE_LSHIFT, true);
+    key(SDL_SCANCODE_SPACE, true);
+    run_frames(app, 12);
+    assert_in_range(app->character.player.feet_m.y - 100, 150, 500);
+    assert_true(viewer_close(app, NULL));
+}
+
+static void the_copied_command_draws_the_same_picture_through_a_shell(void **state) {
+    (void)state;
+    const char *name = "it's $(a) \033[2J.r32";
+    assert_int_equal(rename("flat.r32", name), 0);
+    settings.screenshot = "seen.png";
+    settings.no_overlay = true;
+    settings.scene.drawing.look.haze = 1;
+    viewer *app =
+        viewer_open(&settings, &(invocation){.operands = &name, .operand_count = 1}, NULL);
+    assert_non_null(app);
+    app->input.mouse_captured = true;
+    app->look.time_h = 9 + 1 / 7.0;
+    tap(SDL_SCANCODE_EQUALS);
+    move_mouse(333, 37);
+    SDL_PushEvent(&(SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .y = 9}});
+    run_frames(app, 1);
+    assert_near(app->view.camera.fov_deg, 8.862, 0.001); // 2 atan(tan 30° / 1.25^9)
+    shortcut(SDLK_q);
+    run_frames(app, 1);
+    char *line = view_command(app);
+    assert_true(viewer_close(app, NULL));
+    assert_null(strchr(line, '\033'));
+    assert_contains(line, " --time 9:8.571428571429");
+    char script[2048];
+    snprintf(script, sizeof script, "%s render %s -o drawn.png", SCARP_PROGRAM,
+             line + strlen("scarp view"));
+    free(line);
+    write_text("copied.sh", script);
+    assert_int_equal(system("bash copied.sh && cmp seen.png drawn.png"), 0); // NOLINT(cert-env33-c)
+}
+
+static void each_press_of_y_adds_a_keyframe(void **state) {
+    (void)state;
+    settings.keyframes = "keys.csv";
+    viewer *app = open_viewer();
+    tap(SDL_SCANCODE_Y);
+    tap(SDL_SCANCODE_Y);
+    run_frames(app, 1);
+    assert_true(viewer_close(app, NULL));
+    char *keys = read_bytes("keys.csv", NULL);
+    assert_contains(keys, "\n4,32.000,101.700,32.000,");
+    free(keys);
+}
+
+#ifdef SCARP_GDAL_LIBRARY
+static void a_dropped_track_is_flown_to_its_end_and_a_bad_file_keeps_it(void **state) {
+    (void)state;
+    settings.start.count = 0;
+    settings.camera.place = (place_option){true, {36.6, -84.25}};
+    settings.camera.look_deg.count = 1;
+    settings.scene.reading = (reading_options){0};
+    settings.fps = 1;
+    const char *path = SCARP_SOURCE_DIR "/data/jacksboro.tif";
+    viewer *app =
+        viewer_open(&settings, &(invocation){.operands = &path, .operand_count = 1}, NULL);
+    assert_non_null(app);
+    write_text("east.geojson",
+               "{\"type\": \"LineString\", \"coordinates\": [[-84.3, 36.6], [-84.297, 36.6]]}");
+    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup("east.geojson")}});
+    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup("flat.r32")}});
+    tap(SDL_SCANCODE_R);
+    key(SDL_SCANCODE_LSHIFT, true);
+    run_frames(app, 6);
+    assert_false(app->flight.is_flying);
+    assert_near(app->flight.along_m, 268.4, 0.1); // By PROJ's geod.
+    assert_near(app->view.camera.yaw_deg, 90, 1);
+    assert_true(viewer_close(app, NULL));
+}
+#endif
+
 #define viewer_test(test) cmocka_unit_test_setup(test, set_up)
 
 static void a_start_on_a_cliff_holds_until_the_first_move_and_replays_so(void **state) {
@@ -496,6 +602,13 @@ int main(void) {
         viewer_test(edits_with_no_usable_file_go_to_a_new_one_that_is_named),
         viewer_test(edits_that_another_viewer_saved_meanwhile_are_not_overwritten),
         viewer_test(on_a_full_disk_quitting_takes_asking_twice_and_fails),
+        viewer_test(a_typed_place_is_gone_to_and_its_letters_press_no_keys),
+        viewer_test(shift_and_space_climb_hundreds_of_metres_in_three_seconds),
+        viewer_test(the_copied_command_draws_the_same_picture_through_a_shell),
+        viewer_test(each_press_of_y_adds_a_keyframe),
+#ifdef SCARP_GDAL_LIBRARY
+        viewer_test(a_dropped_track_is_flown_to_its_end_and_a_bad_file_keeps_it),
+#endif
         viewer_test(every_panel_draws_and_a_click_on_the_minimap_goes_there),
         viewer_test(a_stroke_is_saved_as_it_ends_and_offered_after_a_crash),
         viewer_test(a_start_on_a_cliff_holds_until_the_first_move_and_replays_so),

@@ -1,0 +1,212 @@
+// Tracks, labels and measurements, on a plain at 60 degrees north with a wall across its middle.
+#include "app/overlay/labels.h"
+#include "app/survey.h"
+#include "support/run.h"
+
+#include <math.h>
+#include <stb_image.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIDE = 101 };
+
+/// Samples are 0.002 degrees apart, from 10 to 10.2 east and from 60.2 to 60 north.
+static int set_up(void **state) {
+    scratch_enter(state);
+    FILE *out = fopen("wall.asc", "w");
+    assert_non_null(out);
+    fputs("ncols 101\nnrows 101\nxllcenter 10\nyllcenter 60\ncellsize 0.002\n", out);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        fputs(i / SIDE == SIDE / 2 ? "400\n" : "100\n", out);
+    }
+    fclose(out);
+    write_text("wall.prj", "EPSG:4326");
+    return 0;
+}
+
+static void a_track_given_as_a_terrain_is_sent_to_the_option(void **state) {
+    (void)state;
+    write_text("hike.xml", "<?xml version=\"1.0\"?><gpx version=\"1.1\"></gpx>");
+    run_result run = run_scarp("info hike.xml");
+    assert_status(run, 1);
+    assert_contains(run.err, "--track");
+}
+
+static void a_message_passes_no_escape_to_the_terminal(void **state) {
+    (void)state;
+    run_result run = run_scarp("render --track 'né\033[2J.gpx' -o out.png");
+    assert_status(run, 1);
+    assert_contains(run.err, "né?[2J.gpx");
+}
+
+#ifdef SCARP_GDAL_LIBRARY
+static scene open_wall(void) {
+    scene world;
+    scarp_error error;
+    const char *path = "wall.asc";
+    if (!scene_open(&world, &(scene_options){.without_gl = true, .in_tiles = true},
+                    &(invocation){.operands = &path, .operand_count = 1}, NULL, &error)) {
+        fail_msg("%s", error.message);
+    }
+    return world;
+}
+
+static scarp_vec3 ground_at(const scene *world, double latitude_deg, double longitude_deg) {
+    scarp_vec2 at_m;
+    assert_true(scarp_dataset_from_degrees(world->dataset,
+                                           (scarp_degrees){latitude_deg, longitude_deg}, &at_m));
+    return (scarp_vec3){at_m.x, scene_surface_m(world, at_m), at_m.z};
+}
+
+static track open_track(const scene *world, const char *path, const char *text) {
+    write_text(path, text);
+    track route;
+    scarp_error error;
+    if (!track_read(&route, path, &error) || !track_place(&route, world, &error)) {
+        fail_msg("%s", error.message);
+    }
+    return route;
+}
+
+static void three_formats_give_the_same_length_climb_and_name(void **state) {
+    (void)state;
+    static const char *const FILES[][2] = {
+        {"a.gpx", "<?xml version='1.0' encoding='ISO-8859-1'?><gpx version='1.1'>"
+                  "<wpt lat='60.1' lon='10.1'><name>Gr\xe5\nh\xf8</name></wpt><trk><trkseg>"
+                  "<trkpt lat='60.09' lon='10.1'><name>no</name></trkpt>"
+                  "<trkpt lat='60.11' lon='10.1'/></trkseg></trk></gpx>"},
+        {"a.kml", "<kml xmlns='http://www.opengis.net/kml/2.2'><Document><Placemark>"
+                  "<name>Grå hø</name><MultiGeometry><Point><coordinates>10.1,60.1</coordinates>"
+                  "</Point><LineString><coordinates>10.1,60.09 10.1,60.11</coordinates>"
+                  "</LineString></MultiGeometry></Placemark></Document></kml>"},
+        {"a.json",
+         "{\"type\": \"Feature\", \"properties\": {\"NAME\": \"Gr\\u00e5\\u001bh\\u00f8\"},"
+         "\"geometry\": {\"type\": \"GeometryCollection\", \"geometries\": ["
+         "{\"type\": \"Point\", \"coordinates\": [10.1, 60.1]}, {\"type\": "
+         "\"LineString\", \"coordinates\": [[10.1, 60.09], [10.1, 60.11]]}]}}"}};
+    scene world = open_wall();
+    for (int i = 0; i < 3; i++) {
+        track route = open_track(&world, FILES[i][0], FILES[i][1]);
+        assert_int_equal(route.point_count, 1);
+        assert_string_equal(route.points[0].name, "Grå hø");
+        assert_near(route.length_m, 2228.3, 0.1); // By PROJ's geod, as are the legs below.
+        profile ground = profile_of(&route, &world);
+        assert_near(ground.climb_m, 300, 8);
+        assert_near(ground.descent_m, 300, 8);
+        track_free(&route);
+    }
+    scene_close(&world);
+}
+
+static void a_track_that_cannot_be_shown_is_refused_with_the_cause(void **state) {
+    (void)state;
+    static const char *const FILES[][3] = {
+        {"cut.gpx", "<gpx version='1.1'><wpt lat='60.1' lon='10.1'><name>A</name></wpt><trk><trks",
+         "cut.gpx: "},
+        {"none.json", "{\"type\": \"FeatureCollection\", \"features\": []}", "no line"},
+        {"metres.json", "{\"type\": \"LineString\", \"coordinates\": [[5e5, 6e6], [5e5, 7e6]]}",
+         "not a longitude and a latitude"},
+        {"swapped.json", "{\"type\": \"LineString\", \"coordinates\": [[60.1, 10.1], [60, 10]]}",
+         "none of it is on the terrain; it starts at latitude 10.1"}};
+    scene world = open_wall();
+    for (int i = 0; i < 4; i++) {
+        write_text(FILES[i][0], FILES[i][1]);
+        track route;
+        scarp_error error;
+        assert_false(track_read(&route, FILES[i][0], &error) &&
+                     track_place(&route, &world, &error));
+        assert_contains(error.message, FILES[i][2]);
+        track_free(&route);
+    }
+    scene_close(&world);
+}
+
+static void labels_hide_behind_a_ridge_and_do_not_overlap(void **state) {
+    (void)state;
+    scene world = open_wall();
+    track route =
+        open_track(&world, "tops.gpx",
+                   "<gpx version='1.1'><wpt lat='60.15' lon='10.1'><name>Behind</name></wpt>"
+                   "<wpt lat='60.1' lon='10.1'><name>On the wall</name></wpt>"
+                   "<wpt lat='60.1' lon='10.102'><name>Beside it</name></wpt></gpx>");
+    scarp_view view = {.camera = {ground_at(&world, 60.05, 10.1), .fov_deg = 60},
+                       .width_px = 640,
+                       .height_px = 360,
+                       .exaggeration = 1};
+    view.camera.eye_m.y += 2;
+    labels names = {0};
+    labels_update(&names,
+                  &(labels_desc){&route, &world, &view, {0, 0, 640, 360}, 1, INFINITY, NULL});
+    assert_int_equal(names.count, 2);
+    assert_string_not_equal(names.placed[0].name, "Behind");
+    assert_string_not_equal(names.placed[1].name, "Behind");
+    assert_true(fabsf(names.placed[0].box.y - names.placed[1].box.y) >= names.placed[0].box.height);
+    labels_free(&names);
+    track_free(&route);
+    scene_close(&world);
+}
+
+/// Two eyes 1.7 m up see each other over 2 sqrt(2 (7/6) R 1.7) = 10.05 km of level ground, and
+/// without refraction over 9.3 km.
+static void marks_give_true_distances_and_a_sight_line_that_bends(void **state) {
+    (void)state;
+    scene world = open_wall();
+    world.look.map = SCARP_MAP_SLOPE;
+    survey measured = {0};
+    survey_mark(&measured, &world, ground_at(&world, 60.02, 10.005));
+    survey_mark(&measured, &world, ground_at(&world, 60.02, 10.18));
+    assert_near(measured.between.distance_m, 9759.1, 1);
+    assert_near(measured.between.bearing_deg, 89.924, 0.01);
+    assert_true(isnan(measured.blocked_at_m));
+    survey_mark(&measured, &world, ground_at(&world, 60.02, 10.005));
+    survey_mark(&measured, &world, ground_at(&world, 60.02, 10.195));
+    assert_in_range(measured.blocked_at_m, 3000, 5300);
+    survey_mark(&measured, &world, ground_at(&world, 60.09, 10.1));
+    survey_mark(&measured, &world, ground_at(&world, 60.12, 10.1));
+    assert_near(measured.blocked_at_m, 892, 5); // The foot of the wall.
+    scene_close(&world);
+}
+
+/// The track's pixels in the middle column of a picture.
+static int line_width_px(const char *options) {
+    run_result run = run_scarp("render wall.asc --track line.json --detail 0 --size 96x64 "
+                               "--shading plain %s -o line.png",
+                               options);
+    assert_status(run, 0);
+    int size[2];
+    uint8_t *rgb = stbi_load("line.png", &size[0], &size[1], NULL, 3);
+    assert_non_null(rgb);
+    int count = 0;
+    for (size_t row = 0; row < 64; row++) {
+        const uint8_t *pixel = &rgb[3 * (96 * row + 48)];
+        count += pixel[0] > pixel[1] + 100;
+    }
+    stbi_image_free(rgb);
+    return count;
+}
+
+static void a_line_keeps_its_width_at_any_distance_and_hides_behind_a_ridge(void **state) {
+    (void)state;
+    write_text("line.json",
+               "{\"type\": \"LineString\", \"coordinates\": [[10, 60.11], [10.2, 60.11]]}");
+    assert_in_range(line_width_px("--lat-lon 60.1101,10.1 --look 180,-8"), 2, 3);
+    assert_in_range(line_width_px("--lat-lon 60.05,10.1 --eye 9000 --look 0,-50"), 2, 3);
+    assert_in_range(line_width_px("--top --no-legend"), 2, 3);
+    assert_int_equal(line_width_px("--lat-lon 60.08,10.1 --eye 300 --look 0,0 --fov 20"), 0);
+}
+#endif
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_track_given_as_a_terrain_is_sent_to_the_option),
+        cmocka_unit_test(a_message_passes_no_escape_to_the_terminal),
+#ifdef SCARP_GDAL_LIBRARY
+        cmocka_unit_test(three_formats_give_the_same_length_climb_and_name),
+        cmocka_unit_test(a_track_that_cannot_be_shown_is_refused_with_the_cause),
+        cmocka_unit_test(labels_hide_behind_a_ridge_and_do_not_overlap),
+        cmocka_unit_test(marks_give_true_distances_and_a_sight_line_that_bends),
+        cmocka_unit_test(a_line_keeps_its_width_at_any_distance_and_hides_behind_a_ridge),
+#endif
+    };
+    return cmocka_run_group_tests(tests, set_up, scratch_leave);
+}
