@@ -541,7 +541,7 @@ static void a_turn_ends_on_the_picture_of_a_fresh_start(void **state) {
     hills ground = {.spacing_m = 4, .height_m = 150, .filtered = true};
     scarp_source source = hills_source(&ground);
     scarp_look look = {.low_m = -200, .high_m = 200, .no_sea = true, .no_scatter = true};
-    scarp_view view = {.camera = {{0, 250, 0}}};
+    scarp_view view = {.camera = {.eye_m = {0, 250, 0}}};
     scarp_renderer *renderer = shot_renderer(&source, 64);
     // The last lens is long enough for a window of the clouds' panorama.
     for (int i = 0; i < 4; i++) {
