@@ -153,7 +153,7 @@ static const scarp_fire *put_fires(scene_light *light, const frame *frm) {
     scene_block *block = &light->block;
     double seen[LIT_FIRES] = {0};
     // Daylight drowns a fire, unless the exposure is raised for a dark place such as a cave.
-    double shown = fmax(light->day.fire, ramp(1, 3, frm->look.exposure_stops));
+    float shown = fmaxf(light->day.fire, ramp(1, 3, frm->look.exposure_stops));
     for (int i = 0; frm->look.fires && i < frm->look.fire_count; i++) {
         const scarp_fire *fire = &frm->look.fires[i];
         double tilt = fire->tilt_deg * PI / 180;
