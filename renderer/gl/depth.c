@@ -73,6 +73,13 @@ void depth_use(const depth_slices *all, int slice, const projection *view, mat4 
     }
 }
 
+void depth_use_background(const depth_slices *all, const projection *view, mat4 matrix) {
+    depth_use(all, 0, view, matrix);
+    glDepthRange(0, 0);
+    glDepthFunc(GL_GEQUAL);
+    glDepthMask(GL_FALSE);
+}
+
 static float to_m(const depth_slices *all, const projection *view, float stored) {
     if (!(stored > 0)) {
         return 0;

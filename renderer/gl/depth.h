@@ -29,5 +29,8 @@ void depth_fit_clip_range(const mat4 matrix, mat4 out);
 /// Sets up the depth test for a slice, and gives the matrix from eye-relative true metres.
 void depth_use(const depth_slices *all, int slice, const projection *view, mat4 matrix);
 
+/// The same for what shows only where nothing else was drawn, and writes no depth.
+void depth_use_background(const depth_slices *all, const projection *view, mat4 matrix);
+
 /// Reads the viewport's depth as metres along the view axis; 0 for the sky.
 void depth_read_m(const depth_slices *all, const projection *view, float *depth_m);

@@ -97,10 +97,7 @@ bool block_prepare(block *self, shading_context *ctx, const frame *frm, scarp_er
 static void draw_floor(const block *self, shading_context *ctx, const frame *frm) {
     program_cache *programs = &ctx->programs;
     mat4 to_clip;
-    depth_use(&frm->depth, 0, &frm->view, to_clip);
-    glDepthRange(0, 0);
-    glDepthFunc(GL_GEQUAL);
-    glDepthMask(GL_FALSE);
+    depth_use_background(&frm->depth, &frm->view, to_clip);
     program_use(programs, &FLOOR_PROGRAM, 0, NULL);
     set_mat4(programs, "u_to_clip", to_clip[0]);
     set_area(programs, "u_floor_area_m", self->floor_area_m, frm->view.eye_m);

@@ -180,12 +180,9 @@ int sky_draw(shading_context *ctx, const frame *frm) {
         return 0;
     }
     mat4 to_clip;
-    depth_use(&frm->depth, 0, &frm->view, to_clip);
+    depth_use_background(&frm->depth, &frm->view, to_clip);
     glm_scale(to_clip, (vec3){1, 1 / frm->view.exaggeration, 1});
     bind_texture(&ctx->programs, UNIT_NOISE, ctx->textures.noise);
-    glDepthRange(0, 0);
-    glDepthFunc(GL_GEQUAL);
-    glDepthMask(GL_FALSE);
     glBindVertexArray(ctx->empty_arrays);
     draw_dome(ctx, frm, &SKY_PROGRAM, features_of(ctx, frm), to_clip);
     int calls = 1;

@@ -22,10 +22,7 @@ int surroundings_draw(shading_context *ctx, const frame *frm) {
     }
     program_cache *programs = &ctx->programs;
     mat4 to_clip;
-    depth_use(&frm->depth, 0, &frm->view, to_clip);
-    glDepthRange(0, 0);
-    glDepthFunc(GL_GEQUAL);
-    glDepthMask(GL_FALSE);
+    depth_use_background(&frm->depth, &frm->view, to_clip);
     program_use(programs, &SURROUNDINGS_PROGRAM, 0, NULL);
     set_mat4(programs, "u_to_clip", to_clip[0]);
 

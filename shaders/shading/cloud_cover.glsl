@@ -19,6 +19,7 @@ float cloud_sunlight(vec3 position_m) {
     if (u_cloud_shadow.y == 0.0) {
         return 1.0;
     }
-    vec2 place = u_cloud_place.xy + position_m.xz * u_cloud_shadow.x - position_m.y * u_cloud_place.zw;
+    vec2 place =
+        u_cloud_place.xy + position_m.xz * u_cloud_shadow.x - position_m.y * u_cloud_place.zw;
     return 1.0 - u_cloud_shadow.y * smoothstep(0.11, 0.15, cumulus_field(place, 0.0));
 }

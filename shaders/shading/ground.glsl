@@ -84,7 +84,8 @@ float snow_share(site at) {
     float above_m = at.height_m - u_heights_m.w + 900.0 * at.hollow + 260.0 * at.shade +
                     300.0 * at.wide.w + 260.0 * at.middle.w + 90.0 * at.fine.w;
     // Wide texels hide the steep steps from which snow slides.
-    float holds = 0.8 + (0.3 - 0.17 * smoothstep(8.0, 30.0, at.texel_m)) * smoothstep(0.0, 900.0, above_m) + 1.1 * at.hollow + 0.9 * at.crease +
+    float cling = (0.3 - 0.17 * smoothstep(8.0, 30.0, at.texel_m)) * smoothstep(0.0, 900.0, above_m);
+    float holds = 0.8 + cling + 1.1 * at.hollow + 0.9 * at.crease +
                   0.5 * at.middle.y + 0.3 * at.fine.y + 0.6 * at.beds.x + 0.16 * at.speck.y;
     return edge(above_m, 14.0 + 0.3 * at.texel_m) * edge(holds - at.slope, 0.045);
 }

@@ -35,7 +35,8 @@ vec3 with_sun(vec3 sky, vec3 toward) {
     float limb = pow(min(apart / radius, 1.0), 4.0);
     float depth = dimmed * (0.45 * limb + 0.03 / (max(v_rise, 0.0) + 0.025));
     vec3 face = exp(-depth * vec3(0.0, 0.2, 1.05));
-    sky += (face - sky) * v_disc.rgb * min((1.5 - dimmed) * glow(apart, 0.025 - 0.015 * dimmed), 1.0);
+    float halo = (1.5 - dimmed) * glow(apart, 0.025 - 0.015 * dimmed);
+    sky += (face - sky) * v_disc.rgb * min(halo, 1.0);
     return mix(sky, max(sky, face * min(2.5 * v_disc.r, 1.0)), disc);
 }
 

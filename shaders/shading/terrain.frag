@@ -56,7 +56,8 @@ float add_detail(float kind, inout vec3 albedo, inout vec3 normal) {
     bool is_from_side = is_cliff || is_upright;
     vec3 side = is_upright ? v_position.xyz : normal;
     // Between the pixel's width and its length on the ground, so as neither to blur nor to flicker.
-    float slant = sqrt(clamp(length(is_upright ? along_m.yyy * 0.7 : along_m) / pixel_m, 1.0, 33.0));
+    float length_m = is_upright ? 1.2 * abs(along_m.y) : length(along_m);
+    float slant = sqrt(clamp(length_m / pixel_m, 1.0, 33.0));
 #ifdef FINE
     float footprint_m = 1.15 * pixel_m * sqrt(slant);
 #else
@@ -73,7 +74,8 @@ float add_detail(float kind, inout vec3 albedo, inout vec3 normal) {
     // A long lens resolves more than the levels hold, and dark green is then the crowns of trees.
     float strength = min(0.1 + 3.0 * kind, 1.0) * (0.6 + 0.4 / (1.0 + 8.0 * pixel_m));
     float resolved = clamp(1.2 - 1500.0 * v_eye_whole_m.w, 0.0, 1.0) * min(pixel_m, 1.0);
-    strength *= min(1.35 - 0.15 * slant, 1.0) * (1.0 + resolved * (albedo.r < 0.07 ? 1.6 : 1.2 * kind));
+    strength *= min(1.35 - 0.15 * slant, 1.0);
+    strength *= 1.0 + resolved * (albedo.r < 0.07 ? 1.6 : 1.2 * kind);
     albedo *= max(1.0 + strength * detail.x * (is_stony ? vec3(2.1) : vec3(2.4, 2.0, 1.5)), 0.1);
 #ifdef FIRE
     // The bump is baked for the sun. A fire needs a true normal.
@@ -87,7 +89,8 @@ float add_detail(float kind, inout vec3 albedo, inout vec3 normal) {
 vec4 material_read(sampler2D own, sampler2D next) {
 #ifdef FINE
     vec4 along = 0.3 * dFdy(v_places);
-    return 0.5 * (lod_sample(own, next, v_places - along) + lod_sample(own, next, v_places + along));
+    return 0.5 * (lod_sample(own, next, v_places - along) +
+                  lod_sample(own, next, v_places + along));
 #else
     return lod_sample(own, next, v_places);
 #endif

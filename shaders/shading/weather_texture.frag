@@ -10,8 +10,11 @@ out vec4 o_tile;
 // Red: cumulus. Green and blue: its rise toward the east and the south. Alpha: cirrus.
 vec4 clouds(vec2 place) {
     const vec2 apart = vec2(1.0 / 400.0, 0.0);
-    vec2 rise = vec2(cumulus_field(place + apart, apart.x), cumulus_field(place + apart.yx, apart.x)) -
-                vec2(cumulus_field(place - apart, apart.x), cumulus_field(place - apart.yx, apart.x));
+    vec2 rise;
+    for (int axis = 0; axis < 2; axis++) {
+        vec2 off = axis == 0 ? apart : apart.yx;
+        rise[axis] = cumulus_field(place + off, apart.x) - cumulus_field(place - off, apart.x);
+    }
     vec2 swirl = 0.07 * noise4(place, 1.0 / 32.0).zw;
     float wisps = noise4((place + swirl) * vec2(1.0, 4.0), 1.0 / 512.0).y;
     float veil = noise4(place, 1.0 / 32.0).y;
