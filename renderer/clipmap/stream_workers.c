@@ -2,18 +2,14 @@
 
 #include "base/box_list.h"
 #include "base/clock.h"
-#include "base/source_calls.h"
-#include "base/source_limits.h"
 #include "base/status.h"
 #include "base/thread_pool.h"
-#include "clipmap/box_request.h"
+#include "clipmap/job_table.h"
 
 #include <SDL_mutex.h>
 #include <stdlib.h>
 
 enum {
-    BUFFER_COUNT = 48,
-    JOB_COUNT = 2048,
     HINT_COUNT = 32,
     /// No level may have more, so that one that is held up leaves jobs for the others.
     LEVEL_PIECES = 128,
@@ -29,37 +25,6 @@ enum {
 /// A late piece holds up its whole transfer, so after this long coarser ground stands in for it.
 #define LATE_MS 500.0
 
-/// How steep the ground may be between two texels of a source that cannot say.
-#define CAUTIOUS_SLOPE 4
-
-/// A height beyond this is taken as no data, which keeps all arithmetic on heights finite.
-#define MAX_HEIGHT_M 1e9F
-
-/// One bit each, so that they make sets.
-typedef enum job_state {
-    JOB_FREE = 0,
-    JOB_LATE = 1 << 0,     ///< The source has not yet said that it is ready.
-    JOB_QUEUED = 1 << 1,   ///< Waits for a thread and a buffer.
-    JOB_FILLING = 1 << 2,  ///< Only its thread may touch it.
-    JOB_FILLED = 1 << 3,   ///< Waits to be collected.
-    JOB_STAND_IN = 1 << 4, ///< Was filled from a coarser level. The source is still asked.
-    JOB_IMPROVED = 1 << 5, ///< The source now has better ground than that.
-    JOB_DROPPED = 1 << 6,  ///< The source is yet to be told.
-} job_state;
-
-enum { JOB_ASKED = JOB_LATE | JOB_STAND_IN };
-#define ALL_LEVELS UINT64_MAX
-
-typedef struct job {
-    job_state state;
-    box_request request;
-    int64_t distance_texels; ///< From the middle of its window.
-    double since_ms;         ///< When it was submitted, or its fill began.
-    piece output;
-    void *buffer; ///< Of the pool, from the start of its fill.
-    void *lent;   ///< Filled in place of the buffer, if there is any.
-} job;
-
 typedef struct hint {
     int level;
     scarp_box box;
@@ -73,57 +38,13 @@ struct stream_workers {
 
     SDL_mutex *lock; ///< Guards all that follows. Never held in a call to the source.
     SDL_cond *has_news;
-    job jobs[JOB_COUNT];
-    job *end; ///< All from here on are free.
-    void *free_buffers[BUFFER_COUNT];
-    int free_buffer_count;
+    job_table table;
     hint hints[HINT_COUNT];
     int hint_count;
     bool prefetching, asking; ///< One thread at a time, so that neither can hold up fills.
     bool wants_asking, is_waited_for, stopping;
     scarp_error failure; ///< The source's latest.
 };
-
-/// Coarsest first, then nearest first.
-static int compare_urgency(const void *a, const void *b) {
-    const job *first = *(job *const *)a;
-    const job *second = *(job *const *)b;
-    return first->request.level != second->request.level
-               ? second->request.level - first->request.level
-               : (int)(first->distance_texels - second->distance_texels);
-}
-
-static uint64_t level_bit(int level) {
-    return UINT64_C(1) << (level - FINEST_LEVEL);
-}
-
-static bool is_among(const job *each, int states, uint64_t levels) {
-    return ((int)each->state & states) && (level_bit(each->request.level) & levels);
-}
-
-/// The most urgent job in any of `states` on any of `levels`, or NULL.
-static job *find(stream_workers *self, int states, uint64_t levels) {
-    job *best = NULL;
-    for (job *each = self->jobs; each < self->end; each++) {
-        if (is_among(each, states, levels) && (!best || compare_urgency(&each, &best) < 0)) {
-            best = each;
-        }
-    }
-    return best;
-}
-
-/// Whether the source may still be fetching the job's own ground.
-static bool is_unanswered(const job *each) {
-    return is_among(each, JOB_ASKED | JOB_DROPPED, ALL_LEVELS) ||
-           (each->state != JOB_FREE && each->request.ready_level > each->request.level);
-}
-
-static void free_buffer(stream_workers *self, job *done) {
-    if (done->buffer) {
-        self->free_buffers[self->free_buffer_count++] = done->buffer;
-        done->buffer = NULL;
-    }
-}
 
 static void return_lent(const stream_workers *self, job *done) {
     if (done->lent) {
@@ -132,69 +53,19 @@ static void return_lent(const stream_workers *self, job *done) {
     }
 }
 
-static void free_job(stream_workers *self, job *done) {
-    free_buffer(self, done);
-    done->state = JOB_FREE;
-    while (self->end > self->jobs && self->end[-1].state == JOB_FREE) {
-        self->end--;
-    }
-}
-
-/// Asked here and not by the frame, since a source may have to read a disk to answer.
-static float error_of(const scarp_source *source, int level, scarp_box box) {
-    if (level == source->finest_level) {
-        return 0;
-    }
-    scarp_box with_cells = box_intersect(box_grow(box, 1), scarp_source_extent(source, level));
-    scarp_range range;
-    if (source->range && source->range(source->user, level, with_cells, &range) &&
-        range.error_m >= 0 && range.error_m < MAX_HEIGHT_M) {
-        return range.error_m;
-    }
-    scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
-    return CAUTIOUS_SLOPE * (float)fmax(spacing_m.x, spacing_m.z);
-}
-
-static void void_absurd_heights(float *heights_m, int64_t count) {
-    for (int64_t i = 0; i < count; i++) {
-        heights_m[i] = fabsf(heights_m[i]) < MAX_HEIGHT_M ? heights_m[i] : NAN;
-    }
-}
-
-static void fill_piece(const stream_workers *self, piece *output, int ready_level) {
-    const scarp_source *source = &self->source;
-    bool are_heights = self->desc.are_heights;
-    void *texels = output->texels;
-    for (int i = 0; i < output->wrapped.count; i++) {
-        scarp_box box = output->wrapped.regions[i].world;
-        if (ready_level > output->level) {
-            source_fill_stand_in(source, are_heights, output->level, box, ready_level, texels);
-        } else {
-            source->fill(source->user, output->level, box, texels);
-        }
-        if (are_heights) {
-            void_absurd_heights(texels, box_area(box));
-        }
-        if (are_heights && ready_level == output->level) {
-            output->error_m = fmaxf(output->error_m, error_of(source, output->level, box));
-        }
-        texels = (unsigned char *)texels + box_area(box) * TEXEL_BYTES;
-    }
-}
-
 /// A level with a blocked fill gets no more threads, since its next fill would likely block too.
 static job *next_to_fill(stream_workers *self, double now_ms) {
     int computing = 0;
     uint64_t blocked_levels = 0;
-    for (const job *each = self->jobs; each < self->end; each++) {
+    for (const job *each = self->table.jobs; each < self->table.end; each++) {
         if (each->state == JOB_FILLING && now_ms - each->since_ms > BLOCKED_MS) {
             blocked_levels |= level_bit(each->request.level);
         } else if (each->state == JOB_FILLING) {
             computing++;
         }
     }
-    return computing < self->desc.thread_count && self->free_buffer_count > 0
-               ? find(self, JOB_QUEUED, ~blocked_levels)
+    return computing < self->desc.thread_count && self->table.free_buffer_count > 0
+               ? job_table_find(&self->table, JOB_QUEUED, ~blocked_levels)
                : NULL;
 }
 
@@ -213,19 +84,19 @@ static bool fill_next(stream_workers *self) {
     }
     next->state = JOB_FILLING;
     next->since_ms = now_ms;
-    next->buffer = self->free_buffers[--self->free_buffer_count];
+    next->buffer = self->table.free_buffers[--self->table.free_buffer_count];
     next->output.texels = next->lent ? next->lent : next->buffer;
     wake_filler(self);
     SDL_UnlockMutex(self->lock);
     // The source may have evicted the ground while the job was queued.
     bool is_ready = box_request_is_ready(&next->request, &self->source);
     if (is_ready) {
-        fill_piece(self, &next->output, next->request.ready_level);
+        piece_fill(&next->output, &self->source, self->desc.are_heights, next->request.ready_level);
     }
     SDL_LockMutex(self->lock);
     next->state = is_ready ? JOB_FILLED : JOB_LATE;
     if (!is_ready) {
-        free_buffer(self, next);
+        job_table_free_buffer(&self->table, next);
     }
     SDL_CondSignal(self->has_news);
     return true;
@@ -265,21 +136,21 @@ static bool ask_for_all(stream_workers *self) {
     }
     self->asking = true;
     self->wants_asking = false;
-    for (job *dropped; (dropped = find(self, JOB_DROPPED, ALL_LEVELS));) {
+    for (job *dropped; (dropped = job_table_find(&self->table, JOB_DROPPED, ALL_LEVELS));) {
         SDL_UnlockMutex(self->lock);
         box_request_cancel(&dropped->request, &self->source);
         SDL_LockMutex(self->lock);
-        free_job(self, dropped);
+        job_table_free(&self->table, dropped);
     }
     job *due[JOB_COUNT];
     size_t count = 0;
     double now_ms = clock_ms();
-    for (job *each = self->jobs; each < self->end; each++) {
+    for (job *each = self->table.jobs; each < self->table.end; each++) {
         if (is_due(each, now_ms)) {
             due[count++] = each;
         }
     }
-    qsort((void *)due, count, sizeof(job *), compare_urgency);
+    qsort((void *)due, count, sizeof(job *), job_compare_urgency);
     for (size_t i = 0; i < count && !self->stopping; i++) {
         if ((int)due[i]->state & JOB_ASKED) {
             ask_for(self, due[i]);
@@ -290,7 +161,8 @@ static bool ask_for_all(stream_workers *self) {
 }
 
 static bool pass_hint(stream_workers *self) {
-    if (self->hint_count == 0 || self->prefetching || find(self, JOB_QUEUED, ALL_LEVELS)) {
+    if (self->hint_count == 0 || self->prefetching ||
+        job_table_find(&self->table, JOB_QUEUED, ALL_LEVELS)) {
         return false;
     }
     hint next = self->hints[--self->hint_count];
@@ -317,7 +189,7 @@ stream_workers *stream_workers_create(const stream_desc *desc, scarp_error *erro
     if (self) {
         self->source = *desc->source;
         self->desc = *desc;
-        self->end = self->jobs;
+        self->table.end = self->table.jobs;
         self->buffers = malloc(buffer_bytes * BUFFER_COUNT);
         self->lock = SDL_CreateMutex();
         self->has_news = SDL_CreateCond();
@@ -330,7 +202,8 @@ stream_workers *stream_workers_create(const stream_desc *desc, scarp_error *erro
         return NULL;
     }
     for (size_t i = 0; i < BUFFER_COUNT; i++) {
-        self->free_buffers[self->free_buffer_count++] = self->buffers + i * buffer_bytes;
+        self->table.free_buffers[self->table.free_buffer_count++] =
+            self->buffers + i * buffer_bytes;
     }
     return self;
 }
@@ -345,8 +218,8 @@ void stream_workers_destroy(stream_workers *self) {
         SDL_UnlockMutex(self->lock);
     }
     thread_pool_destroy(self->pool);
-    for (const job *each = self->jobs; each < self->end; each++) {
-        if (is_unanswered(each)) {
+    for (const job *each = self->table.jobs; each < self->table.end; each++) {
+        if (job_is_unanswered(each)) {
             box_request_cancel(&each->request, &self->source);
         }
     }
@@ -354,14 +227,6 @@ void stream_workers_destroy(stream_workers *self) {
     SDL_DestroyMutex(self->lock);
     free(self->buffers);
     free(self);
-}
-
-size_t piece_bytes(const scarp_regions *wrapped) {
-    int64_t texels = 0;
-    for (int i = 0; i < wrapped->count; i++) {
-        texels += box_area(wrapped->regions[i].world);
-    }
-    return (size_t)texels * TEXEL_BYTES;
 }
 
 static int64_t distance_from_middle(scarp_box window, scarp_box box) {
@@ -374,20 +239,20 @@ static int64_t distance_from_middle(scarp_box window, scarp_box box) {
 bool stream_workers_submit(stream_workers *self, int level, const scarp_bounds *bounds,
                            scarp_box box) {
     SDL_LockMutex(self->lock);
-    job *slot = self->end;
+    job *slot = self->table.end;
     int piece_count = 0;
-    for (job *each = self->jobs; each < self->end; each++) {
+    for (job *each = self->table.jobs; each < self->table.end; each++) {
         slot = each->state == JOB_FREE && each < slot ? each : slot;
-        piece_count += is_among(each, JOB_LATE | JOB_QUEUED, level_bit(level));
+        piece_count += job_is_among(each, JOB_LATE | JOB_QUEUED, level_bit(level));
     }
-    bool fits = slot < self->jobs + JOB_COUNT && piece_count < LEVEL_PIECES;
+    bool fits = slot < self->table.jobs + JOB_COUNT && piece_count < LEVEL_PIECES;
     if (fits) {
         *slot = (job){.state = self->source.request ? JOB_LATE : JOB_QUEUED,
                       .request = {level, box, self->desc.coarsest_level + 1, .ready_level = level},
                       .distance_texels = distance_from_middle(scarp_bounds_window(bounds), box),
                       .since_ms = clock_ms(),
                       .output = {.level = level, .wrapped = scarp_bounds_wrap(bounds, box)}};
-        self->end += slot == self->end;
+        self->table.end += slot == self->table.end;
         const piece_lender *lender = &self->desc.lender;
         if (lender->acquire) {
             slot->lent = lender->acquire(lender->user, piece_bytes(&slot->output.wrapped));
@@ -399,7 +264,8 @@ bool stream_workers_submit(stream_workers *self, int level, const scarp_bounds *
 
 static void run_due(stream_workers *self) {
     double now_ms = clock_ms();
-    for (const job *each = self->jobs; each < self->end && !self->wants_asking; each++) {
+    for (const job *each = self->table.jobs; each < self->table.end && !self->wants_asking;
+         each++) {
         if (is_due(each, now_ms)) {
             self->wants_asking = true;
             thread_pool_post(self->pool);
@@ -417,8 +283,8 @@ void stream_workers_run(stream_workers *self, bool will_wait) {
 
 void stream_workers_retry(stream_workers *self) {
     SDL_LockMutex(self->lock);
-    for (job *each = self->jobs; each < self->end; each++) {
-        if (is_among(each, JOB_ASKED, ALL_LEVELS) &&
+    for (job *each = self->table.jobs; each < self->table.end; each++) {
+        if (job_is_among(each, JOB_ASKED, ALL_LEVELS) &&
             each->request.failed_rounds >= PATIENT_ROUNDS) {
             each->request.failed_rounds = PATIENT_ROUNDS - 1;
             each->request.due_ms = 0;
@@ -430,17 +296,17 @@ void stream_workers_retry(stream_workers *self) {
 int stream_workers_cancel(stream_workers *self, int level) {
     int count = 0;
     SDL_LockMutex(self->lock);
-    for (job *each = self->jobs; each < self->end; each++) {
-        count += is_among(each, JOB_LATE | JOB_QUEUED | JOB_FILLED, level_bit(level));
-        if (!is_among(each, ~JOB_FILLING, level_bit(level))) {
+    for (job *each = self->table.jobs; each < self->table.end; each++) {
+        count += job_is_among(each, JOB_LATE | JOB_QUEUED | JOB_FILLED, level_bit(level));
+        if (!job_is_among(each, ~JOB_FILLING, level_bit(level))) {
             continue;
         }
         return_lent(self, each);
-        if (is_unanswered(each)) {
-            free_buffer(self, each);
+        if (job_is_unanswered(each)) {
+            job_table_free_buffer(&self->table, each);
             each->state = JOB_DROPPED;
         } else {
-            free_job(self, each);
+            job_table_free(&self->table, each);
         }
     }
     SDL_UnlockMutex(self->lock);
@@ -449,8 +315,8 @@ int stream_workers_cancel(stream_workers *self, int level) {
 
 void stream_workers_trim(stream_workers *self, int level, scarp_box window) {
     SDL_LockMutex(self->lock);
-    for (job *each = self->jobs; each < self->end; each++) {
-        if (is_among(each, JOB_STAND_IN, level_bit(level))) {
+    for (job *each = self->table.jobs; each < self->table.end; each++) {
+        if (job_is_among(each, JOB_STAND_IN, level_bit(level))) {
             scarp_box kept = box_intersect(each->request.box, window);
             each->state = box_is_empty(kept) ? JOB_DROPPED : JOB_STAND_IN;
             each->request.box = box_is_empty(kept) ? each->request.box : kept;
@@ -479,7 +345,7 @@ void stream_workers_prefetch(stream_workers *self, int level, scarp_box box) {
 
 const piece *stream_workers_peek(stream_workers *self) {
     SDL_LockMutex(self->lock);
-    const job *filled = find(self, JOB_FILLED, ALL_LEVELS);
+    const job *filled = job_table_find(&self->table, JOB_FILLED, ALL_LEVELS);
     SDL_UnlockMutex(self->lock);
     return filled ? &filled->output : NULL;
 }
@@ -491,8 +357,8 @@ static void keep_stand_in(stream_workers *self, job *done) {
     box_request_refine(request, clock_ms());
     box_request *nearest = NULL;
     int count = 0;
-    for (job *each = self->jobs; each < self->end; each++) {
-        if (is_among(each, JOB_STAND_IN, level_bit(request->level))) {
+    for (job *each = self->table.jobs; each < self->table.end; each++) {
+        if (job_is_among(each, JOB_STAND_IN, level_bit(request->level))) {
             count++;
             if (!nearest || box_merge_cost(each->request.box, request->box) <
                                 box_merge_cost(nearest->box, request->box)) {
@@ -504,22 +370,22 @@ static void keep_stand_in(stream_workers *self, job *done) {
     if (nearest && (count >= LEVEL_STAND_INS ||
                     box_equals(box_enclose(nearest->box, request->box), nearest->box))) {
         nearest->box = box_enclose(nearest->box, request->box);
-        free_job(self, done);
+        job_table_free(&self->table, done);
     }
 }
 
 void stream_workers_release(stream_workers *self, const piece *done) {
     SDL_LockMutex(self->lock);
-    job *own = self->jobs;
+    job *own = self->table.jobs;
     while (&own->output != done) {
         own++;
     }
-    free_buffer(self, own);
+    job_table_free_buffer(&self->table, own);
     return_lent(self, own);
     if (own->request.ready_level > own->request.level) {
         keep_stand_in(self, own);
     } else {
-        free_job(self, own);
+        job_table_free(&self->table, own);
     }
     wake_filler(self);
     SDL_UnlockMutex(self->lock);
@@ -527,11 +393,11 @@ void stream_workers_release(stream_workers *self, const piece *done) {
 
 bool stream_workers_take_improved(stream_workers *self, int *level, scarp_box *box) {
     SDL_LockMutex(self->lock);
-    job *improved = find(self, JOB_IMPROVED, ALL_LEVELS);
+    job *improved = job_table_find(&self->table, JOB_IMPROVED, ALL_LEVELS);
     if (improved) {
         *level = improved->request.level;
         *box = improved->request.box;
-        free_job(self, improved);
+        job_table_free(&self->table, improved);
     }
     SDL_UnlockMutex(self->lock);
     return improved != NULL;
@@ -539,15 +405,15 @@ bool stream_workers_take_improved(stream_workers *self, int *level, scarp_box *b
 
 bool stream_workers_is_late(stream_workers *self, int level) {
     SDL_LockMutex(self->lock);
-    bool is_late = find(self, JOB_ASKED | JOB_IMPROVED, level_bit(level)) != NULL;
+    bool is_late = job_table_find(&self->table, JOB_ASKED | JOB_IMPROVED, level_bit(level)) != NULL;
     SDL_UnlockMutex(self->lock);
     return is_late;
 }
 
 static bool expects_news(const stream_workers *self) {
-    for (const job *each = self->jobs; each < self->end; each++) {
-        if (is_among(each, JOB_QUEUED | JOB_FILLING, ALL_LEVELS) ||
-            (is_among(each, JOB_ASKED, ALL_LEVELS) &&
+    for (const job *each = self->table.jobs; each < self->table.end; each++) {
+        if (job_is_among(each, JOB_QUEUED | JOB_FILLING, ALL_LEVELS) ||
+            (job_is_among(each, JOB_ASKED, ALL_LEVELS) &&
              each->request.failed_rounds < PATIENT_ROUNDS)) {
             return true;
         }
@@ -558,7 +424,8 @@ static bool expects_news(const stream_workers *self) {
 bool stream_workers_wait(stream_workers *self) {
     SDL_LockMutex(self->lock);
     const job *news = NULL;
-    while (!(news = find(self, JOB_FILLED | JOB_IMPROVED, ALL_LEVELS)) && expects_news(self)) {
+    while (!(news = job_table_find(&self->table, JOB_FILLED | JOB_IMPROVED, ALL_LEVELS)) &&
+           expects_news(self)) {
         run_due(self);
         SDL_CondWaitTimeout(self->has_news, self->lock, WAIT_STEP_MS);
     }

@@ -4,19 +4,7 @@
 // from a coarser level. Its ground is then asked for until it comes, and reported as improved.
 #pragma once
 
-#include <scarp/bounds.h>
-#include <scarp/source.h>
-
-/// Heights and imagery both have texels of this size.
-enum { TEXEL_BYTES = 4 };
-
-/// A part of a strip: its wrapped regions, whose texels follow each other in `texels`.
-typedef struct piece {
-    int level;
-    scarp_regions wrapped;
-    void *texels;
-    float error_m; ///< How far finer levels of heights may be from it.
-} piece;
+#include "clipmap/piece.h"
 
 typedef struct stream_workers stream_workers;
 
@@ -27,8 +15,6 @@ typedef struct piece_lender {
     void (*release)(void *user, const void *memory);
     void *user;
 } piece_lender;
-
-size_t piece_bytes(const scarp_regions *wrapped);
 
 typedef struct stream_desc {
     const scarp_source *source;
