@@ -36,7 +36,7 @@ cache_key cache_key_make(const scarp_dataset_desc *desc, const path_list *files)
     name = hash_bytes(name, memcpy(bytes, options, sizeof bytes), sizeof bytes);
     if (desc->has_bbox) {
         const scarp_degrees region[] = {desc->south_west, desc->north_east, {desc->max_zoom, 0}};
-        name = hash_bytes(name, region, sizeof region);
+        name = hash_bytes(name, memcpy(bytes, region, sizeof region), sizeof region);
     }
     for (int i = 0; i < desc->path_count; i++) {
         mix_path(&name, desc->paths[i]);

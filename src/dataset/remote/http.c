@@ -76,7 +76,9 @@ static uint64_t cache_name(const http_request *request) {
     url_without_keys(request->url, plain);
     const char *url = request->is_index ? request->url : plain;
     const uint64_t numbers[] = {(uint64_t)request->offset, request->count, request->version};
-    return hash_bytes(hash_bytes(HASH_START, url, strlen(url)), numbers, sizeof numbers);
+    uint8_t bytes[sizeof numbers];
+    memcpy(bytes, numbers, sizeof bytes);
+    return hash_bytes(hash_bytes(HASH_START, url, strlen(url)), bytes, sizeof bytes);
 }
 
 void http_forget(const http_request *request) {

@@ -79,7 +79,7 @@ scarp_status ranged_file_load(const ranged_file *file, uint64_t offset, uint64_t
                     count > HTTP_BODY_LIMIT ? "a part of it is larger than 32 MiB"
                                             : "the file is cut short");
     }
-    bool in_head = offset + count <= file->head.size;
+    bool in_head = file->head.body && offset + count <= file->head.size;
     if (file->http && !in_head && count > 0) {
         return download_range(file, (int64_t)offset, count, bytes, error);
     }

@@ -63,7 +63,9 @@ static void read_numbers(const cJSON *array, double *numbers, int count) {
 }
 
 static void read_zoom(const cJSON *item, int *zoom) {
-    double value = cJSON_GetNumberValue(item);
+    // Servers that pass on an MBTiles file's metadata may leave its numbers as text.
+    double value = SDL_isdigit((unsigned char)*text_of(item)) ? SDL_atof(text_of(item))
+                                                              : cJSON_GetNumberValue(item);
     *zoom = value >= 0 ? (int)fmin(value, ZOOM_LIMIT) : *zoom;
 }
 

@@ -114,8 +114,9 @@ static scarp_status read_tilejson(tileset *set, const ranged_file *file, scarp_e
     memcpy(link, metadata->pattern, sizeof link);
     if (status == SCARP_OK && !is_json) {
         return fail(error, SCARP_BAD_INPUT, "%s: not %s", file->name,
-                    file->http ? "TileJSON, PMTiles, MBTiles or GeoTIFF, nor a {z}/{x}/{y} template"
-                               : "a PMTiles archive");
+                    file->http
+                        ? "valid TileJSON, PMTiles, MBTiles or GeoTIFF, nor a {z}/{x}/{y} template"
+                        : "a PMTiles archive");
     }
     if (status == SCARP_OK &&
         !(url_is_template(link) && url_resolve(file->url, link, metadata->pattern))) {

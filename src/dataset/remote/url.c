@@ -42,7 +42,9 @@ static void copy_without_query(const char *url, char *out, size_t size) {
 void url_name(const char *url, char name[URL_NAME_LIMIT]) {
     copy_without_query(url, name, URL_NAME_LIMIT);
     for (char *at = name; *at; at++) {
-        *at = (unsigned char)*at < ' ' ? '?' : *at; // A server may have chosen the address.
+        if ((unsigned char)*at < ' ') { // A server may have chosen the address.
+            *at = '?';
+        }
     }
 }
 
@@ -77,7 +79,7 @@ bool url_expand(const char *pattern, int zoom, int64_t col, int64_t row, char ur
     url[0] = 0;
     while (*pattern) {
         bool is_subdomain = strncmp(pattern, "{s}", 3) == 0;
-        char text[24] = {is_subdomain ? 'a' : *pattern};
+        char text[24] = {(char)(is_subdomain ? 'a' : *pattern)};
         size_t length = is_subdomain ? 3 : 1;
         for (size_t i = 0; i < SDL_arraysize(FIELDS); i++) {
             if (strncmp(pattern, FIELDS[i], strlen(FIELDS[i])) == 0) {
