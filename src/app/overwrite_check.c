@@ -46,10 +46,34 @@ static bool check_uses(file_use *uses, size_t count, scarp_error *error) {
     return true;
 }
 
+static bool differ_only_in_numbers(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strspn(a, "-0123456789");
+        b += strspn(b, "-0123456789");
+        if (*a != *b || !*a) {
+            return *a == *b;
+        }
+    }
+}
+
+/// With a pattern after -o, the shell makes the first tile the output, and the rest the terrain.
+static bool is_first_tile(const char *output, const scarp_dataset_desc *terrain) {
+    return terrain->path_count >= 2 && strcmp(output, terrain->paths[0]) < 0 &&
+           differ_only_in_numbers(output, terrain->paths[0]);
+}
+
 bool overwrite_check(const invocation *call, const path_list *outputs, scarp_error *error) {
     bool replaces = false;
     for (int i = 0; i < outputs->count; i++) {
-        replaces |= path_exists(outputs->paths[i]);
+        const char *path = outputs->paths[i];
+        bool exists = path_exists(path);
+        if (exists && is_first_tile(path, &call->terrain)) {
+            fail(error, SCARP_BAD_ARGUMENT,
+                 "%s is named like one of the tiles, so it is not replaced; write to another file",
+                 path);
+            return false;
+        }
+        replaces |= exists;
     }
     // Listing opens every tile, so it is done only if something could be lost.
     path_list terrain = {0};

@@ -49,6 +49,7 @@ static void an_output_that_is_an_input_or_another_output_is_refused(void **state
         {"tiles/N10E010.hgt", "render tiles -o a.png --depth tiles/N10E010.hgt", "an input"},
         {"other.hdr", "render other.bil -o a.png --depth other.hdr", "an input"},
         {"tiles/N10E010.hgt", "pack -o tiles/*.hgt ground.r32", "not a pack"},
+        {"t_0_0.r32", "export -o t_0_0.r32 t_0_1.r32 t_1_0.r32", "named like one of the tiles"},
         {"f_00001.png", "render f_00001.png --path path.csv -o f.png", "an input"},
         {"kept", "export ground.r32 --edits kept -o link", "an input"},
         {"kept", "bench fly ground.r32 --imagery kept --perfetto tiles/../kept", "an input"},
