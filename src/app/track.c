@@ -34,6 +34,34 @@ void track_choose_start(const track *self, scarp_dataset_desc *terrain) {
     }
 }
 
+static void enclose(scarp_area *area_m, scarp_vec2 at_m) {
+    area_m->min = (scarp_vec2){fmin(area_m->min.x, at_m.x), fmin(area_m->min.z, at_m.z)};
+    area_m->max = (scarp_vec2){fmax(area_m->max.x, at_m.x), fmax(area_m->max.z, at_m.z)};
+}
+
+void track_choose_region(const track *self, scarp_dataset_desc *terrain) {
+    const double least_margin_deg = 0.003;
+    if (self->file.vertex_count == 0 || terrain->has_bbox) {
+        return;
+    }
+    scarp_degrees first = first_place(self);
+    scarp_area off_deg = {0}; // From the first place, so that the antimeridian is no edge.
+    for (int i = 0; i < self->file.vertex_count; i++) {
+        scarp_degrees place = self->file.vertices[i].place;
+        enclose(&off_deg, (scarp_vec2){remainder(place.longitude_deg - first.longitude_deg, 360),
+                                       place.latitude_deg - first.latitude_deg});
+    }
+    double margin_deg =
+        least_margin_deg + 0.1 * fmax(off_deg.max.x - off_deg.min.x, off_deg.max.z - off_deg.min.z);
+    terrain->has_bbox = true;
+    terrain->south_west =
+        (scarp_degrees){fmax(first.latitude_deg + off_deg.min.z - margin_deg, -90),
+                        remainder(first.longitude_deg + off_deg.min.x - margin_deg, 360)};
+    terrain->north_east =
+        (scarp_degrees){fmin(first.latitude_deg + off_deg.max.z + margin_deg, 90),
+                        remainder(first.longitude_deg + off_deg.max.x + margin_deg, 360)};
+}
+
 /// A short step on the ellipsoid, by its two radii of curvature at the middle latitude.
 static double step_m(const scarp_dataset_info *info, scarp_degrees from, scarp_degrees to) {
     double eccentricity_2 = info->body == SCARP_BODY_EARTH ? WGS84_ECCENTRICITY_SQUARED : 0;
@@ -50,11 +78,6 @@ static scarp_vec2 clamp_to_terrain(const scene *world, scarp_vec2 at_m) {
     }
     scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
     return (scarp_vec2){clamp(at_m.x, 0, size_m.x), clamp(at_m.z, 0, size_m.z)};
-}
-
-static void enclose(scarp_area *area_m, scarp_vec2 at_m) {
-    area_m->min = (scarp_vec2){fmin(area_m->min.x, at_m.x), fmin(area_m->min.z, at_m.z)};
-    area_m->max = (scarp_vec2){fmax(area_m->max.x, at_m.x), fmax(area_m->max.z, at_m.z)};
 }
 
 /// A line breaks where it goes too far from the terrain to have a place on its map.
@@ -141,14 +164,6 @@ scarp_vec2 track_at_m(const track *self, double along_m) {
     double share = clamp((along_m - from->along_m) / fmax(to->along_m - from->along_m, 1e-9), 0, 1);
     return (scarp_vec2){from->at_m.x + share * (to->at_m.x - from->at_m.x),
                         from->at_m.z + share * (to->at_m.z - from->at_m.z)};
-}
-
-scarp_area track_surroundings_m(const track *self) {
-    scarp_area area_m = self->area_m;
-    double margin_m =
-        LEAST_RADIUS_M + 0.1 * fmax(area_m.max.x - area_m.min.x, area_m.max.z - area_m.min.z);
-    return (scarp_area){{area_m.min.x - margin_m, area_m.min.z - margin_m},
-                        {area_m.max.x + margin_m, area_m.max.z + margin_m}};
 }
 
 void track_frame(const track *self, scene *world) {

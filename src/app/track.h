@@ -39,14 +39,14 @@ void track_free(track *self);
 /// Makes the track's first place the start of a remote terrain that has none.
 void track_choose_start(const track *self, scarp_dataset_desc *terrain);
 
+/// Makes the ground around the lines the region of a remote terrain that has none.
+void track_choose_region(const track *self, scarp_dataset_desc *terrain);
+
 /// Puts what was read on the map. Fails if none of it is on the terrain.
 bool track_place(track *self, const scene *world, scarp_error *error);
 
 /// The place that far along the lines, of which there must be one.
 scarp_vec2 track_at_m(const track *self, double along_m);
-
-/// The lines' area with a margin, for a map.
-scarp_area track_surroundings_m(const track *self);
 
 /// Shows all of the lines from the air.
 void track_frame(const track *self, scene *world);

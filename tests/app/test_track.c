@@ -128,7 +128,7 @@ static void labels_hide_behind_a_ridge_and_do_not_overlap(void **state) {
         open_track(&world, "tops.gpx",
                    "<gpx version='1.1'><wpt lat='60.15' lon='10.1'><name>Behind</name></wpt>"
                    "<wpt lat='60.1' lon='10.1'><name>On the wall</name></wpt>"
-                   "<wpt lat='60.1' lon='10.102'><name>Beside it</name></wpt></gpx>");
+                   "<wpt lat='60.1' lon='10.118'><name>Beside it</name></wpt></gpx>");
     scarp_view view = {.camera = {ground_at(&world, 60.05, 10.1), .fov_deg = 60},
                        .width_px = 640,
                        .height_px = 360,
@@ -140,7 +140,10 @@ static void labels_hide_behind_a_ridge_and_do_not_overlap(void **state) {
     assert_int_equal(names.count, 2);
     assert_string_not_equal(names.placed[0].name, "Behind");
     assert_string_not_equal(names.placed[1].name, "Behind");
-    assert_true(fabsf(names.placed[0].box.y - names.placed[1].box.y) >= names.placed[0].box.height);
+    rect a = names.placed[0].box;
+    rect b = names.placed[1].box;
+    assert_true(fabsf(names.placed[0].x_px - names.placed[1].x_px) < (a.width + b.width) / 2);
+    assert_true(fabsf(a.y - b.y) >= a.height || a.x + a.width <= b.x || b.x + b.width <= a.x);
     labels_free(&names);
     track_free(&route);
     scene_close(&world);

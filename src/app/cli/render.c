@@ -11,6 +11,7 @@
 #include "app/viewpoint.h"
 #include "base/status.h"
 #include "dataset/raster/reporter.h"
+#include "dataset/remote/remote_layer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,10 +45,10 @@ static bool is_film(const render_settings *settings) {
 
 static bool write_strip(void *user, picture_strip strip, scarp_error *error) {
     render_job *job = user;
-    point_labels_paint(&job->names, &job->world.view, strip);
     if (job->settings->top) {
         map_sheet_paint(&job->sheet, strip);
     }
+    point_labels_paint(&job->names, &job->world.view, strip);
     return is_film(job->settings) ? film_write(&job->film, strip, error)
                                   : picture_write(&job->picture, strip, error);
 }
@@ -132,11 +133,8 @@ static bool place_camera(render_job *job, scarp_error *error) {
     scene *world = &job->world;
     scarp_camera *camera = &world->view.camera;
     if (settings->top) {
-        bool maps_track = scene_is_endless(world) && job->route.length_m > 0 &&
-                          settings->crop_m.max.x <= settings->crop_m.min.x;
-        scarp_area crop_m = maps_track ? track_surroundings_m(&job->route) : settings->crop_m;
-        return map_sheet_make(&job->sheet, world, crop_m, !settings->no_legend, &job->reporter,
-                              error);
+        return map_sheet_make(&job->sheet, world, settings->crop_m, !settings->no_legend,
+                              &job->reporter, error);
     }
     camera_options_set_lens(given, &world->view);
     if (settings->path) {
@@ -200,6 +198,9 @@ static bool draw(render_job *job, const invocation *call, const table *path, sca
     scene_options options = camera_options_start(&settings->camera, settings->scene);
     options.in_tiles = true;
     track_choose_start(&job->route, &options.reading.dataset);
+    if (settings->top && call->operand_count == 1 && remote_takes(call->operands[0])) {
+        track_choose_region(&job->route, &options.reading.dataset);
+    }
     if (settings->top && options.drawing.look.map != SCARP_MAP_NONE) {
         options.drawing.detail = 0; // Invented relief would pass for data.
     }

@@ -57,47 +57,53 @@ static bool overlap(rect a, rect b, float gap_px) {
            a.y < b.y + b.height + gap_px && b.y < a.y + a.height + gap_px;
 }
 
+static rect stem_of(const placed_label *label) {
+    float top = label->box.y + label->box.height;
+    return (rect){label->x_px, top, 0, label->y_px - top};
+}
+
+/// A stem that ran behind another name would seem to be that one's.
 static bool is_free(const labels *self, const placed_label *wanted, const labels_desc *desc) {
     float gap_px = GAP * desc->unit_px;
     for (int i = 0; desc->avoided && i < desc->avoided->count; i++) {
         rect panel = desc->avoided->boxes[i];
-        if (overlap(wanted->box, panel, gap_px) ||
-            overlap((rect){wanted->x_px, wanted->y_px, 0, 0}, panel, gap_px)) {
+        if (overlap(wanted->box, panel, gap_px) || overlap(stem_of(wanted), panel, gap_px)) {
             return false;
         }
     }
-    for (int i = 0; i < self->count; i++) {
-        const placed_label *other = &self->placed[i];
+    for (const placed_label *other = self->placed; other < self->placed + self->count; other++) {
         if (overlap(wanted->box, other->box, gap_px) ||
-            overlap(wanted->box, (rect){other->x_px, other->y_px, 0, 0}, gap_px) ||
-            overlap(other->box, (rect){wanted->x_px, wanted->y_px, 0, 0}, gap_px)) {
+            overlap(wanted->box, stem_of(other), gap_px) ||
+            overlap(stem_of(wanted), other->box, gap_px)) {
             return false;
         }
     }
     return true;
 }
 
-/// Takes the lowest free tier, if there is one.
-static void place(labels *self, const char *name, screen_point seen, const labels_desc *desc) {
+/// Tries each tier from the lowest, with the box centred on the stem and then to either side.
+static void place(labels *self, const char *name, screen_point seen, const font *typeface,
+                  const labels_desc *desc) {
+    static const double ALIGNS[] = {0.5, 0.05, 0.95};
     float unit_px = desc->unit_px;
     rect room = desc->room;
-    int tiers = desc->view->orthographic_m > 0 ? MAP_TIERS : TIERS;
-    font typeface = font_make((int)lroundf(CAPITAL_UNITS * unit_px));
-    float width_px = 2 * PADDING * unit_px;
+    placed_label wanted = {name,
+                           (float)seen.x_px,
+                           (float)seen.y_px,
+                           {.width = 2 * PADDING * unit_px, .height = HEIGHT * unit_px}};
+    rect *box = &wanted.box;
     for (const char *at = name; *at;) {
-        width_px += (float)font_advance_px(&typeface, utf8_next(&at));
+        box->width += (float)font_advance_px(typeface, utf8_next(&at));
     }
-    placed_label wanted = {
-        name,
-        (float)seen.x_px,
-        (float)seen.y_px,
-        {(float)clamp(seen.x_px - width_px / 2, room.x, room.x + room.width - width_px), 0,
-         width_px, HEIGHT * unit_px}};
-    for (int tier = 0; tier < tiers; tier++) {
-        wanted.box.y = wanted.y_px - (STEM + HEIGHT + (float)tier * (HEIGHT + GAP + 1)) * unit_px;
-        if (wanted.box.y >= room.y && is_free(self, &wanted, desc)) {
-            self->placed[self->count++] = wanted;
-            return;
+    for (int tier = 0; tier < (desc->view->orthographic_m > 0 ? MAP_TIERS : TIERS); tier++) {
+        box->y = wanted.y_px - (STEM + HEIGHT + (float)tier * (HEIGHT + GAP + 1)) * unit_px;
+        for (size_t i = 0; i < SDL_arraysize(ALIGNS) && box->y >= room.y; i++) {
+            box->x = (float)clamp(seen.x_px - ALIGNS[i] * box->width, room.x,
+                                  room.x + room.width - box->width);
+            if (is_free(self, &wanted, desc)) {
+                self->placed[self->count++] = wanted;
+                return;
+            }
         }
     }
 }
@@ -125,12 +131,13 @@ void labels_update(labels *self, const labels_desc *desc) {
         in_sight += self->sightings[i].is_in_sight;
     }
     qsort(sorted, in_sight, sizeof *sorted, highest_first);
+    font typeface = font_make((int)lroundf(CAPITAL_UNITS * desc->unit_px));
     for (size_t i = 0; i < in_sight && self->count < MOST_LABELS; i++) {
         const track_point *point = &route->points[sorted[i].index];
         screen_point seen = project(view, point, sorted[i].height_m);
         if (seen.depth_m > 0 &&
             overlap(desc->room, (rect){(float)seen.x_px, (float)seen.y_px, 0, 0}, 0)) {
-            place(self, point->name, seen, desc);
+            place(self, point->name, seen, &typeface, desc);
         }
     }
 }
