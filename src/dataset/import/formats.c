@@ -97,6 +97,7 @@ static const format FORMATS[] = {
     {.test = is_web_page,
      .refusal = "a web page, not a grid; if it is a download, that went wrong"},
     {MAGIC("LASF"), .refusal = "a LAS or LAZ point cloud, not a grid; PDAL can make one of it"},
+    {MAGIC("PMTiles"), .refusal = "a PMTiles archive; open it by itself, named *.pmtiles"},
     {MAGIC("8BPS"), .refusal = "a Photoshop file; save it as PNG or TIFF"},
     {MAGIC("7z\xbc\xaf"), UNPACK("7-Zip")},
     {MAGIC("Rar!"), UNPACK("RAR")},
