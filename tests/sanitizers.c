@@ -6,6 +6,7 @@ const char *__ubsan_default_options(void);
 const char *__lsan_default_options(void);
 const char *__lsan_default_suppressions(void);
 const char *__tsan_default_options(void);
+const char *__tsan_default_suppressions(void);
 
 // A finding gets its own exit status, or it would pass for a refusal of bad input.
 // Clang 14's leak check can crash on the thread-local storage of a loaded library, if it tracks it.
@@ -31,6 +32,11 @@ const char *__lsan_default_suppressions(void) {
 // Mesa's threads synchronise in ways that the sanitizer cannot see.
 const char *__tsan_default_options(void) {
     return "exitcode=99:ignore_noninstrumented_modules=1:allocator_may_return_null=1";
+}
+
+// GDAL takes its own mutexes in both orders.
+const char *__tsan_default_suppressions(void) {
+    return "deadlock:CPLCreateOrAcquireMutexEx\n";
 }
 
 // Keeps drivers loaded. Once unloaded, what they hold would look leaked, and from nowhere.
