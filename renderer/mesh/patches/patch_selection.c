@@ -129,7 +129,8 @@ bool patch_select(patch_selection *self, const mesh_input *input, const patch_er
         }
     }
     batchers_join((batcher *[]){&self->sorting}, 1, out);
-    for (const found_patch *each = self->found; each < self->found + self->count; each++) {
+    for (size_t i = 0; i < self->count; i++) {
+        const found_patch *each = &self->found[i];
         self->patches[batcher_next_place(&self->sorting, each->batch)] = each->instance;
     }
     out->triangle_count = (int64_t)self->count << 2 * self->lod.cell_bits;

@@ -55,6 +55,7 @@ static void the_shader_colours_forest_where_the_cpu_places_trees(void **state) {
     bake_rect(0, 0, SIDE, SIDE);
     glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_FLOAT, samples);
     glDeleteProgram(program);
+    program_store_release(programs.store);
 
     int wooded = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
