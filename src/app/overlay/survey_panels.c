@@ -49,7 +49,7 @@ void survey_draw_crosshair(canvas *ui) {
         float across = (float)arm.x * unit;
         float down = (float)arm.z * unit;
         canvas_line(ui, x + 4 * across, y + 4 * down, x + 10 * across, y + 10 * down,
-                    (i < 4 ? 3 : 1) * unit, i < 4 ? PANEL : INK);
+                    (i < 4 ? 3.0F : 1.0F) * unit, i < 4 ? PANEL : INK);
     }
 }
 

@@ -532,6 +532,10 @@ static void each_press_of_y_adds_a_keyframe(void **state) {
 }
 
 #ifdef SCARP_GDAL_LIBRARY
+static void drop(const char *path) {
+    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}});
+} // NOLINT(clang-analyzer-unix.Malloc): whoever takes the event frees its name.
+
 static void a_dropped_track_is_flown_to_its_end_and_a_bad_file_keeps_it(void **state) {
     (void)state;
     settings.start.count = 0;
@@ -545,8 +549,8 @@ static void a_dropped_track_is_flown_to_its_end_and_a_bad_file_keeps_it(void **s
     assert_non_null(app);
     write_text("east.geojson",
                "{\"type\": \"LineString\", \"coordinates\": [[-84.3, 36.6], [-84.297, 36.6]]}");
-    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup("east.geojson")}});
-    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup("flat.r32")}});
+    drop("east.geojson");
+    drop("flat.r32");
     tap(SDL_SCANCODE_R);
     key(SDL_SCANCODE_LSHIFT, true);
     run_frames(app, 6);
