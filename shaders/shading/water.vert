@@ -43,11 +43,15 @@ vec4 reflected_land(vec2 from_m, vec2 outward, float ray_slope) {
     float growth = pow(280.0, 1.0 / float(u_steps));
     float skyline = -0.03;
     vec3 met_m = vec3(from_m.x, u_sea.y, from_m.y);
+    // A vertex under a hill's far slope is for the water beyond, which does not reflect that slope.
+    float least_m = textureLod(u_next_heights, hills_place(from_m), 0.0).x - u_sea.x;
+    least_m = is_no_data(least_m) ? 0.0 : max(least_m, 0.0);
     for (int i = 0; i < u_steps; i++, along_m *= growth) {
         vec2 there_m = from_m + outward * along_m;
         float rise_m = textureLod(u_next_heights, hills_place(there_m), 0.0).x - u_sea.x;
         float slope = rise_m * u_exaggeration / along_m;
-        if (!is_no_data(rise_m) && slope > skyline && rise_m > 0.0 &&
+        least_m = rise_m < 0.0 ? 0.0 : least_m;
+        if (!is_no_data(rise_m) && slope > skyline && rise_m > least_m &&
             there_m == clamp(there_m, u_hills_m.xy, u_hills_m.zw)) {
             met_m = skyline < ray_slope ? vec3(there_m.x, u_sea.y + rise_m, there_m.y) : met_m;
             skyline = slope;
