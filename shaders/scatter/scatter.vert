@@ -59,7 +59,8 @@ vec3 tint_of(vec3 ground, vec3 random) {
         return 4.0 * mix(rock, ground, 0.3) * (1.0 + 0.25 * random.x);
     }
     vec3 leaves = vec3(1.0 + 0.15 * random.y, 1.0, 1.0 - 0.1 * random.y) * (1.0 + 0.25 * random.x);
-    return 0.34 * leaves * mix(vec3(1.0), vec3(1.25, 0.95, 1.7), u_desert);
+    float sage = u_desert * a_normal.w; // Only the foliage, as bark would turn purple.
+    return 0.34 * leaves * mix(vec3(1.0), vec3(1.25, 0.95, 1.7), sage);
 }
 
 // How far the wind has moved a point, as a share of the height. Gusts run over the ground in waves.
