@@ -66,16 +66,16 @@ static int count_differences(scarp_rect rect, int shift_px) {
 
 static void assert_tiles_make_the_picture(scarp_view view, const scarp_look *look) {
     shot_take_with(&first, renderer, view, look);
-    gl_test_target(330, 200); // Zink 22 can drop a clear that reaches past the framebuffer.
-    clear_to_red(1);
-    for (int i = 0; i < 6; i++) { // Those at the top and the right overhang the picture.
+    // Zink 22 can lose a scissored clear that a timer query follows. The split screen tests those.
+    view.no_clear = true;
+    clear_to_red(0);
+    for (int i = 0; i < 6; i++) { // Those at the top and the right overhang.
         view.tile = (scarp_rect){i % 3 * 110, i / 3 * 100, 110, 100};
         view.x_px = view.tile.x_px;
         view.y_px = view.tile.y_px;
         draw(renderer, &view, look);
     }
     read_colours(&second);
-    gl_test_target(WIDTH, HEIGHT);
     // The CPU mesh finds less hidden ground in a tile, which changes some antialiased edges.
     assert_in_range(count_differences((scarp_rect){0, 0, WIDTH, HEIGHT}, 0), 0, SHOT_PIXELS / 300);
 }
