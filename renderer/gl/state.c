@@ -1,5 +1,6 @@
 #include "gl/state.h"
 
+#include "base/software_driver.h"
 #include "base/status.h"
 
 #include <string.h>
@@ -30,9 +31,7 @@ scarp_status state_load_gl(void *(*get_proc)(const char *name), scarp_error *err
 }
 
 bool state_is_software(void) {
-    const char *driver = (const char *)glGetString(GL_RENDERER);
-    return driver && (strstr(driver, "llvmpipe") || strstr(driver, "softpipe") ||
-                      strstr(driver, "Software") || strstr(driver, "SwiftShader"));
+    return is_software_driver((const char *)glGetString(GL_RENDERER));
 }
 
 void state_reset(void) {

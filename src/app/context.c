@@ -1,5 +1,6 @@
 #include "app/context.h"
 
+#include "base/software_driver.h"
 #include "base/status.h"
 
 #include <SDL.h>
@@ -170,7 +171,5 @@ int context_device_count(void) {
 }
 
 bool context_is_software(void) {
-    const char *renderer = (const char *)glGetString(GL_RENDERER);
-    return renderer && (strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe") ||
-                        strstr(renderer, "Software") || strstr(renderer, "SwiftShader"));
+    return is_software_driver((const char *)glGetString(GL_RENDERER));
 }

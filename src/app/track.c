@@ -2,6 +2,7 @@
 
 #include "app/coarse_grid.h"
 #include "base/angles.h"
+#include "base/box.h"
 #include "base/status.h"
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/wgs84.h"
@@ -34,11 +35,6 @@ void track_choose_start(const track *self, scarp_dataset_desc *terrain) {
     }
 }
 
-static void enclose(scarp_area *area_m, scarp_vec2 at_m) {
-    area_m->min = (scarp_vec2){fmin(area_m->min.x, at_m.x), fmin(area_m->min.z, at_m.z)};
-    area_m->max = (scarp_vec2){fmax(area_m->max.x, at_m.x), fmax(area_m->max.z, at_m.z)};
-}
-
 void track_choose_region(const track *self, scarp_dataset_desc *terrain) {
     const double least_margin_deg = 0.003;
     if (self->file.vertex_count == 0 || terrain->has_bbox) {
@@ -48,8 +44,9 @@ void track_choose_region(const track *self, scarp_dataset_desc *terrain) {
     scarp_area off_deg = {0}; // From the first place, so that the antimeridian is no edge.
     for (int i = 0; i < self->file.vertex_count; i++) {
         scarp_degrees place = self->file.vertices[i].place;
-        enclose(&off_deg, (scarp_vec2){remainder(place.longitude_deg - first.longitude_deg, 360),
-                                       place.latitude_deg - first.latitude_deg});
+        scarp_vec2 off = {remainder(place.longitude_deg - first.longitude_deg, 360),
+                          place.latitude_deg - first.latitude_deg};
+        off_deg = area_enclose(off_deg, (scarp_area){off, off});
     }
     double margin_deg =
         least_margin_deg + 0.1 * fmax(off_deg.max.x - off_deg.min.x, off_deg.max.z - off_deg.min.z);
@@ -84,7 +81,7 @@ static scarp_vec2 clamp_to_terrain(const scene *world, scarp_vec2 at_m) {
 static void place_lines(track *self, const scene *world) {
     scarp_dataset_info info = scarp_dataset_describe(world->dataset);
     const vector_vertex *read = self->file.vertices;
-    self->area_m = (scarp_area){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    self->area_m = NO_AREA;
     bool has_last = false;
     for (int i = 0; i < self->file.vertex_count; i++) {
         scarp_vec2 at_m;
@@ -94,7 +91,8 @@ static void place_lines(track *self, const scene *world) {
             self->length_m += starts_line ? 0 : step_m(&info, read[i - 1].place, read[i].place);
             self->vertices[self->vertex_count++] =
                 (track_vertex){at_m, self->length_m, starts_line};
-            enclose(&self->area_m, clamp_to_terrain(world, at_m));
+            scarp_vec2 on_m = clamp_to_terrain(world, at_m);
+            self->area_m = area_enclose(self->area_m, (scarp_area){on_m, on_m});
         }
     }
 }

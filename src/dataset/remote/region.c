@@ -68,7 +68,7 @@ static scarp_box find_pixels(const remote_layer *layer, const scarp_dataset_desc
 }
 
 static bool set_georef(raster *grid, const remote_layer *layer, scarp_box pixels) {
-    const double equator_m = TURN_RADIANS * WGS84_RADIUS_M;
+    const double equator_m = WEB_MERCATOR_WIDTH_M;
     double side_px = (double)layer->pyramid->size_px[layer->finest_zoom].x;
     georef whole = {
         true,
