@@ -24,7 +24,8 @@ set(baseline_gl
   "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control")
 
 # ThreadSanitizer runs these, which drive the library's own threads, and any test that starts one.
-set(threaded_tests test_edit_streaming test_packs test_remote test_roam test_soak test_streaming test_upload)
+set(threaded_tests test_edit_streaming test_late_sources test_packs test_remote test_roam test_soak
+  test_streaming test_upload)
 add_custom_target(scarp_threaded_tests)
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.c)

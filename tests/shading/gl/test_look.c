@@ -1,75 +1,11 @@
-#include "support/gl.h"
+#include "shading/gl/peak_scene.h"
 #include "support/grounds.h"
-#include "support/shot.h"
 
 #include <SDL.h>
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define RADIANS_PER_DEG 0.017453292519943295
-#define PLAIN_M 100.0
-#define TOP_RADIUS_M 150.0
-
-static const scarp_vec2 PEAK_M = {10070, 10130};
-static const scarp_look BARE = {.quality = SCARP_QUALITY_LOW,
-                                .ground = SCARP_GROUND_DESERT,
-                                .low_m = 0,
-                                .high_m = 2000,
-                                .no_scatter = true};
 
 static shot first;
 static shot second;
-
-/// A flat-topped cone with sides of 45 degrees, alone on a plain. Its height may be changed.
-static void fill_peak(void *user, int level, scarp_box box, void *texels) {
-    float *height_m = texels;
-    for (int64_t z = box.min.z; z < box.max.z; z++) {
-        for (int64_t x = box.min.x; x < box.max.x; x++) {
-            double out_m = hypot(ldexp(10.0 * (double)x, level) - PEAK_M.x,
-                                 ldexp(10.0 * (double)z, level) - PEAK_M.z);
-            *height_m++ =
-                (float)(PLAIN_M + fmax(*(double *)user - fmax(out_m - TOP_RADIUS_M, 0), 0));
-        }
-    }
-}
-
-static bool peak_changed(void *user, uint64_t *revision, scarp_area *area_m) {
-    uint64_t before = *revision;
-    *revision = (uint64_t) * (double *)user;
-    *area_m = (scarp_area){{PEAK_M.x - 1200, PEAK_M.z - 1200}, {PEAK_M.x + 1200, PEAK_M.z + 1200}};
-    return *revision != before;
-}
-
-static scarp_source peak_source(double *height_m) {
-    return (scarp_source){.fill = fill_peak,
-                          .changed = peak_changed,
-                          .user = height_m,
-                          .spacing_m = {10, 10},
-                          .cols = 2049,
-                          .rows = 2049};
-}
-
-static scarp_view looking_down(double x_m, double y_m, double z_m) {
-    return (scarp_view){.camera = {{x_m, y_m, z_m}, .pitch_deg = -90},
-                        .width_px = SHOT_WIDTH_PX,
-                        .height_px = SHOT_HEIGHT_PX};
-}
-
-static const uint8_t *colour_at(const shot *taken, scarp_vec3 at_m) {
-    scarp_vec3 on_screen = shot_project(taken, at_m);
-    assert_in_range((int)on_screen.x, 0, SHOT_WIDTH_PX - 1);
-    assert_in_range((int)on_screen.y, 0, SHOT_HEIGHT_PX - 1);
-    return taken->colours[(int)on_screen.y * SHOT_WIDTH_PX + (int)on_screen.x];
-}
-
-static double mean_difference(const shot *a, const shot *b) {
-    double sum = 0;
-    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
-        sum += abs(a->colours[pixel][0] - b->colours[pixel][0]);
-    }
-    return sum / SHOT_PIXELS;
-}
 
 static scarp_vec3 on_the_plain(double bearing_rad, double out_m) {
     return (scarp_vec3){PEAK_M.x + out_m * sin(bearing_rad), PLAIN_M,
@@ -332,71 +268,6 @@ static void a_source_that_starts_empty_looks_right_once_it_has_data(void **state
     scarp_renderer_destroy(renderer);
 }
 
-/// Red in the west and green in the east, on a grid of its own.
-static void fill_flag(void *user, int level, scarp_box box, void *texels) {
-    (void)user;
-    uint8_t(*texel)[4] = texels;
-    for (int64_t z = box.min.z; z < box.max.z; z++) {
-        for (int64_t x = box.min.x; x < box.max.x; x++) {
-            bool is_west = ldexp((double)x, level) < 100;
-            memcpy(texel++, (uint8_t[]){is_west ? 200 : 0, is_west ? 0 : 200, 0, 255}, 4);
-        }
-    }
-}
-
-static void imagery_lies_where_its_own_grid_puts_it(void **state) {
-    (void)state;
-    double height_m = 0;
-    scarp_source heights = peak_source(&height_m);
-    scarp_source flag = {
-        .fill = fill_flag, .spacing_m = {3, 3}, .origin_m = {4700, 4700}, .cols = 200, .rows = 200};
-    scarp_renderer *renderer = gl_test_renderer(
-        (scarp_renderer_desc){.heights = &heights, &flag, .size_texels = 256}, NULL);
-    assert_non_null(renderer);
-    shot_take_with(&first, renderer, looking_down(5000, 700, 5000), &BARE);
-    const uint8_t *west = colour_at(&first, (scarp_vec3){4985, PLAIN_M, 5000});
-    const uint8_t *east = colour_at(&first, (scarp_vec3){5015, PLAIN_M, 5000});
-    assert_true(west[0] > 3 * west[1] && east[1] > 3 * east[0]);
-    // Past its edges lies the made-up ground, which has blue in it.
-    assert_true(colour_at(&first, (scarp_vec3){4600, PLAIN_M, 5000})[2] > west[2] + 25);
-    assert_true(colour_at(&first, (scarp_vec3){5400, PLAIN_M, 5000})[2] > east[2] + 25);
-    scarp_renderer_destroy(renderer);
-}
-
-/// Red and green squares, 192 m wide.
-static void fill_chequer(void *user, int level, scarp_box box, void *texels) {
-    (void)user;
-    uint8_t(*texel)[4] = texels;
-    for (int64_t z = box.min.z; z < box.max.z; z++) {
-        for (int64_t x = box.min.x; x < box.max.x; x++) {
-            bool is_red = ((x << level) ^ (z << level)) & 64;
-            memcpy(*texel++, (uint8_t[]){is_red ? 250 : 0, is_red ? 0 : 250, 0, 255}, 4);
-        }
-    }
-}
-
-static void imagery_stays_on_its_ground_while_its_windows_wrap(void **state) {
-    (void)state;
-    double height_m = 0;
-    scarp_source heights = peak_source(&height_m);
-    scarp_source chequer = {.fill = fill_chequer, .spacing_m = {3, 3}, .cols = 6000, .rows = 6000};
-    scarp_renderer *renderer = gl_test_renderer(
-        (scarp_renderer_desc){.heights = &heights, &chequer, .size_texels = 128}, NULL);
-    assert_non_null(renderer);
-    for (int step = 0; step < 40; step++) {
-        scarp_view view = looking_down(5000 + 47.0 * step, PLAIN_M + 330, 6000 - 31.0 * step);
-        shot_take_with(&first, renderer, view, &BARE);
-        int64_t square_x = (int64_t)(view.camera.eye_m.x / 192);
-        int64_t square_z = (int64_t)(view.camera.eye_m.z / 192);
-        for (int64_t x = square_x - 1; x <= square_x; x++) {
-            const uint8_t *seen = colour_at(&first, (scarp_vec3){192.0 * (double)x + 150, PLAIN_M,
-                                                                 192.0 * (double)square_z + 96});
-            assert_true((x ^ square_z) & 1 ? seen[0] > 3 * seen[1] : seen[1] > 3 * seen[0]);
-        }
-    }
-    scarp_renderer_destroy(renderer);
-}
-
 static void ridges_are_anti_aliased_whatever_else_the_look_holds(void **state) {
     (void)state;
     double height_m = 1000;
@@ -446,49 +317,6 @@ static void ridges_are_anti_aliased_whatever_else_the_look_holds(void **state) {
     scarp_renderer_destroy(renderer);
 }
 
-static void the_sun_and_the_moon_are_drawn_where_the_almanac_has_them(void **state) {
-    (void)state;
-    // The hour, elevation and azimuth. The full moon is opposite the sun.
-    const double discs[][3] = {{8, 26.64, 105.5}, {24, 44, 180}};
-    double height_m = 0;
-    scarp_source source = peak_source(&height_m);
-    scarp_renderer *renderer = shot_renderer(&source, 64);
-    for (int i = 0; i < 2; i++) {
-        scarp_look look = BARE;
-        look.time_h = discs[i][0];
-        scarp_view view = {.camera = {{0, 200, 0}, discs[i][2], discs[i][1], .fov_deg = 20}};
-        shot_take_with(&first, renderer, view, &look);
-        int middle = (SHOT_PIXELS + SHOT_WIDTH_PX) / 2;
-        assert_in_range(first.colours[middle][1], 170, 255);
-        assert_true(first.colours[middle + 40][1] < first.colours[middle][1] - 15);
-        assert_near(first.depth_m[middle], 0, 0);
-    }
-    scarp_renderer_destroy(renderer);
-}
-
-static void a_low_sun_is_orange_and_half_a_degree_wide_through_a_long_lens(void **state) {
-    (void)state;
-    double height_m = 0;
-    scarp_source source = peak_source(&height_m);
-    scarp_renderer *renderer = shot_renderer(&source, 64);
-    scarp_look look = BARE;
-    look.time_h = 6 - 10.0 / 60;
-    scarp_vec3 sun = scarp_look_sky(&look).sun;
-    scarp_camera camera = {{0, 500, 0},
-                           atan2(sun.x, -sun.z) / RADIANS_PER_DEG,
-                           asin(sun.y) / RADIANS_PER_DEG,
-                           .fov_deg = 2};
-    shot_take_with(&first, renderer, (scarp_view){.camera = camera}, &look);
-    const uint8_t *sky = first.colours[SHOT_PIXELS / 2];
-    assert_true(sky[0] > sky[1] + 40 && sky[1] > sky[2] + 40);
-    int width_px = 0;
-    for (int x = 0; x < SHOT_WIDTH_PX; x++) {
-        width_px += first.colours[SHOT_PIXELS / 2 + x][1] > sky[1] + 50;
-    }
-    assert_near(width_px * camera.fov_deg / SHOT_HEIGHT_PX, 0.53, 0.04);
-    scarp_renderer_destroy(renderer);
-}
-
 static void a_block_has_sides_and_casts_its_shadow_away_from_the_sun(void **state) {
     (void)state;
     double height_m = 0;
@@ -503,36 +331,6 @@ static void a_block_has_sides_and_casts_its_shadow_away_from_the_sun(void **stat
     int west = colour_at(&first, (scarp_vec3){-2000, -2000, 19500})[1];
     int east = colour_at(&first, (scarp_vec3){22480, -2000, 19500})[1];
     assert_true(east < west - 30);
-    scarp_renderer_destroy(renderer);
-}
-
-static void clouds_in_the_world_are_seen_from_above_over_their_shadows(void **state) {
-    (void)state;
-    double height_m = 0;
-    scarp_source source = peak_source(&height_m);
-    scarp_renderer *renderer = shot_renderer(&source, 256);
-    scarp_look look = BARE;
-    look.quality = SCARP_QUALITY_HIGH;
-    look.sun = (scarp_vec3){1, 1, 0};
-    scarp_view view = looking_down(10240, 16000, 10240);
-    view.camera.fov_deg = 55;
-    shot_take_with(&first, renderer, view, &look);
-    look.no_clouds = true;
-    shot_take_with(&second, renderer, view, &look);
-    // The layer's base is 300 m over `high_m`, so this sun casts shadows some 2.4 km west.
-    int shaded = 0;
-    int under_cloud = 0;
-    for (int i = 0; i < 80 * 80; i++) {
-        int row = i / 80;
-        scarp_vec3 at_m = {3000 + 150 * (i % 80), PLAIN_M, 4200 + 150 * row};
-        scarp_vec3 above_m = {at_m.x + 2400, 2500, at_m.z};
-        if (colour_at(&first, at_m)[0] < colour_at(&second, at_m)[0] - 30) {
-            shaded++;
-            under_cloud += colour_at(&first, above_m)[2] > colour_at(&second, above_m)[2] + 15;
-        }
-    }
-    assert_in_range(shaded, 100, 3000);
-    assert_in_range(under_cloud, 3 * shaded / 4, shaded);
     scarp_renderer_destroy(renderer);
 }
 
@@ -567,13 +365,8 @@ int main(void) {
         gl_test(contours_lie_at_their_height_and_stay_whole_on_magnified_texels),
         gl_test(an_infinite_height_looks_like_one_with_no_data),
         gl_test(a_source_that_starts_empty_looks_right_once_it_has_data),
-        gl_test(imagery_lies_where_its_own_grid_puts_it),
-        gl_test(the_sun_and_the_moon_are_drawn_where_the_almanac_has_them),
-        gl_test(a_low_sun_is_orange_and_half_a_degree_wide_through_a_long_lens),
         gl_test(a_block_has_sides_and_casts_its_shadow_away_from_the_sun),
-        gl_test(clouds_in_the_world_are_seen_from_above_over_their_shadows),
         gl_test(a_turn_ends_on_the_picture_of_a_fresh_start),
-        gl_test(imagery_stays_on_its_ground_while_its_windows_wrap),
         gl_test(ridges_are_anti_aliased_whatever_else_the_look_holds),
     };
     return run_gl_tests(tests);
