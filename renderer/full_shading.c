@@ -83,9 +83,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     adapt_budget(self, &frm->timers->latest);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
     glBindVertexArray(ctx->empty_arrays);
-    material_work work = {.view = &frm->view,
-                          .heights = frm->heights,
-                          .cover = frm->cover,
+    material_work work = {.frm = frm,
                           .params = {ctx->land, ctx->light.day.key,
                                      projection_steepening(&frm->view), ctx->quality.shadow_steps,
                                      !is_map(&frm->look) && !frm->imagery, .clouds = ctx->clouds},
@@ -96,7 +94,8 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
                                  .key = ctx->light.day.key,
                                  .detail = ctx->quality.detail && !is_map(&frm->look),
                                  .bedded = ctx->land.red_rock > 0.4,
-                                 .weather = sky_has_clouds(ctx, frm)};
+                                 .weather = sky_has_clouds(ctx, frm),
+                                 .waves = water_is_in_view(ctx, frm)};
     bool baked_all = procedural_textures_bake(&ctx->textures, &ctx->programs, &wanted, error) &&
                      material_cache_bake(&ctx->materials, &ctx->programs, &work, error);
     gpu_timers_current(frm->timers)->baked_texels = ctx->materials.baked_texels;

@@ -3,6 +3,7 @@
 #include "base/box.h"
 #include "gl/state.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 GLuint bake_create_texture(program_cache *programs, texture_unit unit, GLenum format, int width,
@@ -24,6 +25,32 @@ GLuint bake_create_texture(program_cache *programs, texture_unit unit, GLenum fo
 void bake_upload(int width, int height, GLenum type, const void *texels) {
     state_reset_unpack(4);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, type, texels);
+}
+
+bool bake_upload_mipmaps(int width, int height, const uint8_t *texels, int last_level) {
+    uint8_t *halved = malloc((size_t)width * (size_t)height);
+    if (!halved) {
+        return false;
+    }
+    bake_upload(width, height, GL_UNSIGNED_BYTE, texels);
+    for (int level = 1; level <= last_level; level++, texels = halved) {
+        size_t pitch = 4 * (size_t)width;
+        width /= 2;
+        height /= 2;
+        for (size_t y = 0; y < (size_t)height; y++) {
+            for (size_t i = 0; i < pitch / 2; i++) {
+                const uint8_t *at = texels + 2 * y * pitch + 2 * i - i % 4;
+                int sum = at[0] + at[4] + at[pitch] + at[pitch + 4];
+                halved[y * pitch / 2 + i] = (uint8_t)((sum + 1 + level % 2) / 4); // Unbiased.
+            }
+        }
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     halved);
+    }
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, last_level);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    free(halved);
+    return true;
 }
 
 void bake_attach(GLuint first, GLuint second) {

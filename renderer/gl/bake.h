@@ -12,6 +12,10 @@ GLuint bake_create_texture(program_cache *programs, texture_unit unit, GLenum fo
 /// Replaces the whole of the active unit's texture with packed RGBA texels of `type`.
 void bake_upload(int width, int height, GLenum type, const void *texels);
 
+/// The same for bytes, with mipmaps up to a level whose sides are still whole. glGenerateMipmap
+/// costs llvmpipe 100 ms of compiling at each start. Returns false if memory runs out.
+bool bake_upload_mipmaps(int width, int height, const uint8_t *texels, int last_level);
+
 /// Attaches the textures to draw into. Either may be 0.
 void bake_attach(GLuint first, GLuint second);
 

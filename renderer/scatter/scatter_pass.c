@@ -53,11 +53,7 @@ static bool make_meshes(scatter *self, atlas *sheet, shape *scratch, shading_con
     }
     self->atlas = bake_create_texture(&ctx->programs, UNIT_PATTERN, GL_RGBA8, ATLAS_WIDTH,
                                       ATLAS_HEIGHT, GL_LINEAR);
-    bake_upload(ATLAS_WIDTH, ATLAS_HEIGHT, GL_UNSIGNED_BYTE, sheet->texels);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, LAST_MIPMAP);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    return true;
+    return bake_upload_mipmaps(ATLAS_WIDTH, ATLAS_HEIGHT, sheet->texels[0][0], LAST_MIPMAP);
 }
 
 static scatter *create(shading_context *ctx, const frame *frm) {
@@ -213,13 +209,15 @@ static scarp_area around_eye_m(const frame *frm, double radius_m) {
                         {eye_m.x + radius_m, eye_m.z + radius_m}};
 }
 
-// Binds the finest baked ground that covers an area. Trees make no use of it.
-static void bind_ground(shading_context *ctx, const frame *frm, scarp_area area_m) {
+// Binds the finest baked ground that reaches this far. Trees make no use of it.
+static void bind_ground(shading_context *ctx, const frame *frm, double radius_m) {
+    scarp_area area_m = around_eye_m(frm, radius_m);
     const material_cache *materials = &ctx->materials;
     const level *levels = frm->heights->map.levels;
     int index = materials->finest;
     while (index < materials->coarsest &&
-           !texels_cover(&levels[index], materials->levels[index].baked, area_m)) {
+           (materials->levels[index].reach_m < radius_m ||
+            !texels_cover(&levels[index], materials->levels[index].baked, area_m))) {
         index++;
     }
     float mapping[4];
@@ -229,7 +227,7 @@ static void bind_ground(shading_context *ctx, const frame *frm, scarp_area area_
     bind_texture(&ctx->programs, UNIT_GROUND, materials->levels[index].ground);
 }
 
-// The same for the imagery. Where none is resident, its area is empty.
+// Binds the finest imagery that covers an area. Where none is resident, its area is empty.
 static void bind_imagery(program_cache *programs, const frame *frm, scarp_area area_m) {
     const clipmap *map = &frm->imagery->map;
     scarp_vec3 eye_m = frm->view.eye_m;
@@ -251,8 +249,7 @@ static void bind_imagery(program_cache *programs, const frame *frm, scarp_area a
 static void set_up_list(shading_context *ctx, const frame *frm, int list) {
     program_cache *programs = &ctx->programs;
     scatter_kind which = (scatter_kind)(list % KIND_COUNT);
-    bind_ground(ctx, frm,
-                around_eye_m(frm, reach_m(ctx, which == KIND_TUFT ? LAYER_GRASS : LAYER_SCRUB)));
+    bind_ground(ctx, frm, reach_m(ctx, which == KIND_TUFT ? LAYER_GRASS : LAYER_SCRUB));
     set_int(programs, "u_kind", (int)which);
     set_vec2(programs, "u_impostor", list >= KIND_COUNT, scatter_radius(which));
 }

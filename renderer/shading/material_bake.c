@@ -14,6 +14,9 @@ static const program_desc MATERIAL_PROGRAM = {.vertex = "gl/fullscreen.vert",
 /// Half the angle of a shadow's soft edge: about twice the real sun's, as haze widens it.
 #define PENUMBRA_RAD 0.01
 
+/// The surface filters the shadows, so they are baked this far past their tiles.
+enum { SHADOW_BORDER_TEXELS = 2 };
+
 /// A wrapping texture that a pass reads.
 typedef struct window {
     scarp_box valid;
@@ -27,8 +30,10 @@ static scarp_box halved(scarp_box box) {
                        {ceil_div(box.max.x, 2), ceil_div(box.max.z, 2)}};
 }
 
-// Draws `box` of a wrapping target, given the windows of the heights and of a shadow texture.
-static void draw(program_cache *programs, scarp_box box, int size_texels, const window windows[2]) {
+// Sets the box of a wrapping target that places count from, and the windows of the heights and of a
+// shadow texture.
+static void set_windows(program_cache *programs, scarp_box box, int size_texels,
+                        const window windows[2]) {
     for (int i = 0; i < 2; i++) {
         const window *own = &windows[i];
         bake_set_window(programs, i ? "u_shadow_window" : "u_heights_window", own->valid,
@@ -40,7 +45,12 @@ static void draw(program_cache *programs, scarp_box box, int size_texels, const 
     }
     bake_set_window(programs, "u_target_window", box, size_texels);
     set_int(programs, "u_target_size", size_texels);
-    bake_wrapped(box, size_texels);
+}
+
+// A step toward the key light, in texels. It is as long as a texel's shorter side.
+static scarp_vec2 step_toward(scarp_vec3 key, scarp_vec2 texel_m) {
+    double scale = fmin(texel_m.x, texel_m.z) / fmax(hypot(key.x, key.z), 1e-6);
+    return (scarp_vec2){key.x * scale / texel_m.x, key.z * scale / texel_m.z};
 }
 
 static void set_light(program_cache *programs, const material_params *params, scarp_vec2 texel_m,
@@ -50,8 +60,8 @@ static void set_light(program_cache *programs, const material_params *params, sc
     double elevation = atan2(params->key.y, level_share);
     double drop_m = step_m / params->exaggeration;
     set_vec2(programs, "u_texel_m", texel_m.x, texel_m.z);
-    set_vec2(programs, "u_toward", params->key.x / level_share * step_m / texel_m.x,
-             params->key.z / level_share * step_m / texel_m.z);
+    scarp_vec2 toward = step_toward(params->key, texel_m);
+    set_vec2(programs, "u_toward", toward.x, toward.z);
     set_vec2(programs, "u_drop_m", drop_m * tan(fmax(elevation, 0) + PENUMBRA_RAD),
              drop_m * tan(fmax(elevation - PENUMBRA_RAD, 0)));
     double tilt = 2 * params->sag_per_m * step_m / level_share;
@@ -83,9 +93,18 @@ static void set_march(program_cache *programs, const material_params *params,
     set_float(programs, "u_stretch", stretch);
 }
 
+scarp_box material_shadow_source(const material_params *params, scarp_vec2 spacing_m,
+                                 scarp_box box) {
+    scarp_vec2 toward = step_toward(params->key, spacing_m);
+    scarp_box under = halved(box_grow(box, SHADOW_BORDER_TEXELS));
+    scarp_texel march = {lround(toward.x * params->shadow_steps),
+                         lround(toward.z * params->shadow_steps)};
+    return box_grow(box_enclose(under, box_shift(under, march)), 1);
+}
+
 // The heights come from the level above, whose window reaches well past this level's edges.
-static void bake_shadow(program_cache *programs, const material_params *params,
-                        const material_input *own, const material_input *above, scarp_box box) {
+static void set_up_shadow(program_cache *programs, const material_params *params,
+                          const material_input *own, const material_input *above, scarp_box box) {
     const material_input *from = above ? above : own;
     window windows[2] = {{from->heights->valid, from->target->size_texels, above ? 1 : 2},
                          {.size_texels = 1, .scale = 0.5}};
@@ -98,11 +117,11 @@ static void bake_shadow(program_cache *programs, const material_params *params,
     set_light(programs, params, (scarp_vec2){2 * texel_m.x, 2 * texel_m.z}, halved(box).min);
     set_march(programs, params, own, above);
     bake_attach(own->target->shadow, 0);
-    draw(programs, halved(box), own->target->size_texels / 2, windows);
+    set_windows(programs, halved(box), own->target->size_texels / 2, windows);
 }
 
-static void bake_surface(program_cache *programs, const material_params *params,
-                         const material_input *own, scarp_box box) {
+static void set_up_surface(program_cache *programs, const material_params *params,
+                           const material_input *own, scarp_box box) {
     int size_texels = own->target->size_texels;
     window windows[2] = {{own->heights->valid, size_texels, 1},
                          {halved(own->target->baked), size_texels / 2, 0.5}};
@@ -135,31 +154,35 @@ static void bake_surface(program_cache *programs, const material_params *params,
                  (double)(box.min.z - valid.min.z));
     }
     bake_attach(own->target->ground, own->target->light);
-    draw(programs, box, size_texels, windows);
+    set_windows(programs, box, size_texels, windows);
 }
 
-bool material_bake_shadow(program_cache *programs, const material_params *params,
-                          const material_input *own, const material_input *above, scarp_box box,
-                          scarp_error *error) {
-    if (box_is_empty(box)) {
-        return true;
+bool material_bake(program_cache *programs, const material_params *params,
+                   const material_input *own, const material_input *above,
+                   const material_tiles *tiles, scarp_box box, scarp_error *error) {
+    int size_texels = own->target->size_texels;
+    scarp_box shaded = box_intersect(box_grow(box, 1), own->target->baked);
+    tile_set left = tile_set_within(&tiles->shadow, box_grow(shaded, SHADOW_BORDER_TEXELS));
+    scarp_box part;
+    if (tile_set_take(&left, &part)) {
+        if (!program_use(programs, &SHADOW_PROGRAM, 0, error)) {
+            return false;
+        }
+        set_up_shadow(programs, params, own, above, shaded);
+        do {
+            part = box_intersect(box_grow(part, SHADOW_BORDER_TEXELS), shaded);
+            bake_wrapped(halved(part), size_texels / 2);
+        } while (tile_set_take(&left, &part));
     }
-    if (!program_use(programs, &SHADOW_PROGRAM, 0, error)) {
-        return false;
+    left = tile_set_within(&tiles->surface, box);
+    if (tile_set_take(&left, &part)) {
+        if (!program_use(programs, &MATERIAL_PROGRAM, own->control ? WITH_COVER : 0, error)) {
+            return false;
+        }
+        set_up_surface(programs, params, own, box);
+        do {
+            bake_wrapped(part, size_texels);
+        } while (tile_set_take(&left, &part));
     }
-    bake_shadow(programs, params, own, above, box_intersect(box_grow(box, 1), own->target->baked));
-    return true;
-}
-
-bool material_bake_surface(program_cache *programs, const material_params *params,
-                           const material_input *own, scarp_box box, scarp_error *error) {
-    box = box_intersect(box, own->target->seen);
-    if (box_is_empty(box)) {
-        return true;
-    }
-    if (!program_use(programs, &MATERIAL_PROGRAM, own->control ? WITH_COVER : 0, error)) {
-        return false;
-    }
-    bake_surface(programs, params, own, box);
     return true;
 }

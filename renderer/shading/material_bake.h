@@ -5,17 +5,25 @@
 #include "clipmap/level.h"
 #include "gl/program_cache.h"
 #include "shading/cloud_layer.h"
+#include "shading/tile_set.h"
+
+typedef struct material_tiles {
+    tile_set shadow;
+    tile_set surface; ///< Of `ground` and `light`. Each needs its shadow.
+} material_tiles;
 
 /// Its textures wrap like those of the level.
 typedef struct material_level {
     int size_texels;
-    GLuint ground, light; ///< See material_bake.frag.
-    GLuint shadow;        ///< See shadow_bake.frag. It has every other texel.
-    scarp_box baked;      ///< The texels that agree with the heights.
-    box_list edited;      ///< Within `baked`: the heights have changed since.
-    box_list covered;     ///< The same for the control map, which casts no shadow.
-    scarp_box seen;       ///< Within `baked`: `ground` and `light` hold only these.
-    bool follows;         ///< It was whole once, and has only missed strips since.
+    GLuint ground, light;  ///< See material_bake.frag.
+    GLuint shadow;         ///< See shadow_bake.frag. It has every other texel.
+    scarp_box baked;       ///< The texels that agree with the heights.
+    box_list edited;       ///< Within `baked`: the heights have changed since.
+    box_list covered;      ///< The same for the control map, which casts no shadow.
+    material_tiles held;   ///< Of `baked`, the textures hold only what is in these.
+    material_tiles wanted; ///< These, and what the last view reads.
+    double reach_m;        ///< How far from the eye that view reads the surface.
+    bool follows;          ///< It was whole once, and has only missed strips since.
 } material_level;
 
 /// All that the baked textures depend on but the heights.
@@ -40,11 +48,12 @@ typedef struct material_input {
     GLuint control_texture;
 } material_input;
 
-/// `above` is the next coarser level, already baked, or NULL. Draws through the bound framebuffer.
-bool material_bake_shadow(program_cache *programs, const material_params *params,
-                          const material_input *own, const material_input *above, scarp_box box,
-                          scarp_error *error);
+/// The texels of the level above whose shadows go into those of a box.
+scarp_box material_shadow_source(const material_params *params, scarp_vec2 spacing_m,
+                                 scarp_box box);
 
-/// After the shadow. It leaves out what is not `seen`.
-bool material_bake_surface(program_cache *programs, const material_params *params,
-                           const material_input *own, scarp_box box, scarp_error *error);
+/// Bakes what some tiles hold of a box, through the bound framebuffer. `above` is the next coarser
+/// level, already baked, or NULL.
+bool material_bake(program_cache *programs, const material_params *params,
+                   const material_input *own, const material_input *above,
+                   const material_tiles *tiles, scarp_box box, scarp_error *error);

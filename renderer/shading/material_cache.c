@@ -2,7 +2,7 @@
 
 #include "base/box.h"
 #include "gl/bake.h"
-#include "shading/view_sector.h"
+#include "shading/material_request.h"
 
 /// Baking reads neighbours, so texels this near to a change or to the old edge are baked again.
 enum { MARGIN_TEXELS = 2 };
@@ -11,15 +11,19 @@ enum { MARGIN_TEXELS = 2 };
 /// that each finer level takes over from the one above.
 enum { SPREAD_TEXELS = 12 };
 
-/// Plants at the edge of the view read the ground this far outside it.
-enum { VIEW_MARGIN_TEXELS = 24 };
-
 static const scarp_box EVERYWHERE_M = {{-TEXEL_LIMIT, -TEXEL_LIMIT}, {TEXEL_LIMIT, TEXEL_LIMIT}};
 
 static void free_level(material_level *own) {
     GLuint textures[] = {own->ground, own->light, own->shadow};
     glDeleteTextures(3, textures);
     *own = (material_level){0};
+}
+
+// Keeps the tiles that touch a box, with the texels that strips have added to them.
+static void follow_window(tile_set *tiles, scarp_box kept, const level *lv) {
+    tile_set left = tile_set_within(tiles, kept);
+    *tiles = tile_set_over(lv->valid, lv->bounds.size_texels);
+    tile_set_unite(tiles, &left);
 }
 
 void material_cache_invalidate(material_cache *all, const clipmap *heights,
@@ -32,7 +36,8 @@ void material_cache_invalidate(material_cache *all, const clipmap *heights,
         }
         bool kept = level_is_drawable(lv) && own->size_texels == lv->bounds.size_texels;
         own->baked = kept ? box_intersect(own->baked, lv->valid) : (scarp_box){0};
-        own->seen = box_intersect(own->seen, own->baked);
+        follow_window(&own->held.shadow, own->baked, lv);
+        follow_window(&own->held.surface, own->baked, lv);
         own->follows = own->follows && 2 * box_area(own->baked) > box_area(lv->valid);
         for (int j = 0; j < lv->fresh_count; j++) {
             box_list_add(&own->edited, box_intersect(lv->fresh[j], own->baked));
@@ -45,9 +50,11 @@ void material_cache_invalidate(material_cache *all, const clipmap *heights,
     }
 }
 
-static void resize(material_level *own, program_cache *programs, int size_texels) {
+static void resize(material_level *own, program_cache *programs, const level *lv) {
+    int size_texels = lv->bounds.size_texels;
+    material_level sized = {size_texels, .wanted = own->wanted, .reach_m = own->reach_m};
     free_level(own);
-    own->size_texels = size_texels;
+    *own = sized;
     own->ground =
         bake_create_texture(programs, UNIT_GROUND, GL_RGBA8, size_texels, size_texels, GL_LINEAR);
     own->light =
@@ -55,8 +62,10 @@ static void resize(material_level *own, program_cache *programs, int size_texels
     own->shadow = bake_create_texture(programs, UNIT_GROUND, GL_RGBA32F, size_texels / 2,
                                       size_texels / 2, GL_LINEAR);
     // Objects and haze sample it past the terrain's edge: no shadow there, and an open sky.
-    bake_attach(own->shadow, 0);
-    glClearBufferfv(GL_COLOR, 0, (float[]){-1e5F, -1e5F, 1, 0});
+    if (box_area(lv->valid) < (int64_t)size_texels * size_texels) {
+        bake_attach(own->shadow, 0);
+        glClearBufferfv(GL_COLOR, 0, (float[]){-1e5F, -1e5F, 1, 0});
+    }
 }
 
 typedef struct baker {
@@ -68,8 +77,8 @@ typedef struct baker {
 } baker;
 
 static material_input input_of(const baker *job, int index) {
-    const layer *heights = job->work->heights;
-    const layer *control = &job->work->cover->control;
+    const layer *heights = job->work->frm->heights;
+    const layer *control = &job->work->frm->cover->control;
     material_input input = {&heights->map.levels[index], heights->textures[index].name,
                             .target = &job->all->levels[index]};
     if (!box_is_empty(control->map.levels[index].valid)) {
@@ -79,41 +88,29 @@ static material_input input_of(const baker *job, int index) {
     return input;
 }
 
-static bool bake(baker *job, int index, scarp_box box) {
+static bool bake_tiles(baker *job, int index, const material_tiles *tiles, scarp_box box) {
     bool has_above = index < job->all->coarsest;
     material_input own = input_of(job, index);
     material_input above = input_of(job, index + has_above);
-    const material_params *params = &job->all->params;
-    box = box_intersect(box, own.target->baked);
-    job->left_texels -= box_area(box);
-    return material_bake_shadow(job->programs, params, &own, has_above ? &above : NULL, box,
-                                job->error) &&
-           material_bake_surface(job->programs, params, &own, box, job->error);
+    return material_bake(job->programs, &job->all->params, &own, has_above ? &above : NULL, tiles,
+                         box, job->error);
 }
 
-// Bakes the surface that has come into view. The coarsest level also colours what lies past it.
+static bool bake(baker *job, int index, scarp_box box) {
+    const material_level *own = &job->all->levels[index];
+    box = box_intersect(box, own->baked);
+    job->left_texels -= box_area(box);
+    return box_is_empty(box) || bake_tiles(job, index, &own->held, box);
+}
+
+// Bakes the tiles that are wanted for the first time.
 static bool reveal(baker *job, int index) {
     material_level *own = &job->all->levels[index];
-    material_input input = input_of(job, index);
-    const level *lv = input.heights;
-    scarp_area seen_m = sector_bounds_m(job->work->view, level_area_m(lv, lv->valid));
-    scarp_box wanted =
-        box_grow((scarp_box){level_texel_at(lv, seen_m.min), level_texel_at(lv, seen_m.max)},
-                 VIEW_MARGIN_TEXELS);
-    scarp_box had = own->seen;
-    own->seen = index == job->all->coarsest ? own->baked
-                                            : box_enclose(had, box_intersect(wanted, own->baked));
-    scarp_box sides[4] = {own->seen};
-    if (!box_is_empty(had)) {
-        box_subtract(own->seen, had, sides);
-    }
-    for (int i = 0; i < 4; i++) {
-        if (!material_bake_surface(job->programs, &job->all->params, &input, sides[i],
-                                   job->error)) {
-            return false;
-        }
-    }
-    return true;
+    material_tiles missing = own->wanted;
+    tile_set_subtract(&missing.shadow, &own->held.shadow);
+    tile_set_subtract(&missing.surface, &own->held.surface);
+    own->held = own->wanted;
+    return bake_tiles(job, index, &missing, own->baked);
 }
 
 // At least a few, so that work goes on when strips take the whole budget.
@@ -165,10 +162,10 @@ static scarp_box texels_of(const level *lv, scarp_box box_m) {
 }
 
 static bool catch_up(baker *job, int index) {
-    const level *lv = &job->work->heights->map.levels[index];
+    const level *lv = &job->work->frm->heights->map.levels[index];
     material_level *own = &job->all->levels[index];
     if (own->size_texels != lv->bounds.size_texels) {
-        resize(own, job->programs, lv->bounds.size_texels);
+        resize(own, job->programs, lv);
     }
     scarp_box wanted = lv->valid;
     if (!own->follows && index < job->all->coarsest) {
@@ -197,7 +194,7 @@ static bool sweep(baker *job) {
         int index = all->sweep_level - 1;
         scarp_box baked =
             box_intersect(all->levels[index].baked,
-                          texels_of(&job->work->heights->map.levels[index], all->sweep_m));
+                          texels_of(&job->work->frm->heights->map.levels[index], all->sweep_m));
         scarp_box rows = baked;
         rows.min.z = max_i64(rows.min.z, all->sweep_row);
         rows.max.z = min_i64(rows.max.z, rows.min.z + affordable_rows(job, baked));
@@ -231,8 +228,8 @@ static bool is_same_params(const material_params *a, const material_params *b) {
 
 bool material_cache_bake(material_cache *all, program_cache *programs, const material_work *work,
                          scarp_error *error) {
-    const level *levels = work->heights->map.levels;
-    int coarsest = clipmap_coarsest(&work->heights->map);
+    const level *levels = work->frm->heights->map.levels;
+    int coarsest = clipmap_coarsest(&work->frm->heights->map);
     bool has_any = false;
     for (int i = 0; i <= coarsest; i++) {
         has_any = has_any || !box_is_empty(all->levels[i].baked);
@@ -242,6 +239,7 @@ bool material_cache_bake(material_cache *all, program_cache *programs, const mat
         all->coarsest = coarsest;
         all->due_m = has_any ? EVERYWHERE_M : (scarp_box){0};
     }
+    material_request(all->levels, work->frm, &all->params);
     baker job = {all, programs, work, work->budget_texels, error};
     all->behind = false;
     all->finest = coarsest + 1;

@@ -2,12 +2,11 @@
 //
 // Strips and edits are baked at once. A level that is new is baked over several updates, while the
 // one above stands in for it. New parameters are baked by a sweep from coarse to fine, and so is
-// the ground that an edit may shade. Shadows are baked all round, and
-// the surface as it comes into view.
+// the ground that an edit may shade. Only tiles that have been in view are baked, and
+// those whose shadows they need.
 #pragma once
 
-#include "base/projection.h"
-#include "gl/cover_layer.h"
+#include "gl/frame.h"
 #include "shading/material_bake.h"
 
 typedef struct material_cache {
@@ -27,9 +26,7 @@ void material_cache_invalidate(material_cache *all, const clipmap *heights,
                                const cover_layer *edits);
 
 typedef struct material_work {
-    const projection *view;
-    const layer *heights;
-    const cover_layer *cover;
+    const frame *frm;
     material_params params;
     int64_t budget_texels;
 } material_work;

@@ -1,27 +1,25 @@
 #include "shading/procedural_textures.h"
 
+#include "base/status.h"
 #include "gl/bake.h"
 
 #include <math.h>
 
 static const program_desc WEATHER_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                              .fragment = "shading/weather_texture.frag"};
+static const program_desc WAVES_PROGRAM = {.vertex = "gl/fullscreen.vert",
+                                           .fragment = "shading/wave_texture.frag"};
 static const program_desc PATTERN_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                              .fragment = "shading/detail_pattern.frag"};
 static const program_desc PACK_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                           .fragment = "shading/detail_pack.frag"};
 
 enum { WEATHER_TEXELS = 512, WAVE_TEXELS = 256, DETAIL_TEXELS = 512 };
-enum { WEATHER_KIND, WAVES_KIND };
+enum { LAST_NOISE_MIPMAP = 9 };
 enum { LAYERS_THAT_FOLLOW_THE_SUN = 3, DETAIL_LAYERS = 4 };
 
 /// How far the light may turn before the detail texture is packed again.
 #define DETAIL_TURN_RAD 0.25
-
-static void add_mipmaps(GLint filter) {
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    glGenerateMipmap(GL_TEXTURE_2D);
-}
 
 // Bakes a new texture with the current program, and leaves it bound to `unit`.
 static GLuint bake_new(program_cache *programs, texture_unit unit, GLenum format, int width,
@@ -32,14 +30,34 @@ static GLuint bake_new(program_cache *programs, texture_unit unit, GLenum format
     return texture;
 }
 
-static bool bake_weather(GLuint *texture, program_cache *programs, int kind, int size_texels,
-                         scarp_error *error) {
+static bool bake_weather(procedural_textures *set, program_cache *programs, scarp_error *error) {
     if (!program_use(programs, &WEATHER_PROGRAM, 0, error)) {
         return false;
     }
-    set_int(programs, "u_kind", kind);
-    *texture = bake_new(programs, UNIT_WEATHER, kind == WAVES_KIND ? GL_RG8 : GL_RGBA8, size_texels,
-                        size_texels);
+    set->weather = bake_new(programs, UNIT_WEATHER, GL_RGBA8, WEATHER_TEXELS, WEATHER_TEXELS);
+    return true;
+}
+
+// Each mipmap is baked with only the waves that it resolves.
+static bool bake_waves(procedural_textures *set, program_cache *programs, scarp_error *error) {
+    if (!program_use(programs, &WAVES_PROGRAM, 0, error)) {
+        return false;
+    }
+    set->waves =
+        bake_create_texture(programs, UNIT_WEATHER, GL_RG8, WAVE_TEXELS, WAVE_TEXELS, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    for (int level = 1; WAVE_TEXELS >> level; level++) {
+        int side = WAVE_TEXELS >> level;
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RG8, side, side, 0, GL_RGBA, GL_FLOAT, NULL);
+    }
+    bake_attach(0, 0);
+    for (int level = 0; WAVE_TEXELS >> level; level++) {
+        int side = WAVE_TEXELS >> level;
+        glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, set->waves,
+                               level);
+        set_float(programs, "u_texels", side);
+        bake_rect(0, 0, side, side);
+    }
     return true;
 }
 
@@ -90,20 +108,19 @@ static bool bake_detail(procedural_textures *set, program_cache *programs,
 bool procedural_textures_bake(procedural_textures *set, program_cache *programs,
                               const procedural_request *wanted, scarp_error *error) {
     if (!set->noise) {
-        set->noise = bake_create_texture(programs, UNIT_NOISE, GL_RGBA8, NOISE_TEXELS, NOISE_TEXELS,
-                                         GL_LINEAR);
-        bake_upload(NOISE_TEXELS, NOISE_TEXELS, GL_UNSIGNED_BYTE, wanted->noise->texels);
-        add_mipmaps(GL_LINEAR_MIPMAP_NEAREST); // Each bake reads it at one scale.
-    }
-    bind_texture(programs, UNIT_NOISE, set->noise);
-    if (!set->waves) {
-        if (!bake_weather(&set->waves, programs, WAVES_KIND, WAVE_TEXELS, error)) {
+        GLuint noise = bake_create_texture(programs, UNIT_NOISE, GL_RGBA8, NOISE_TEXELS,
+                                           NOISE_TEXELS, GL_LINEAR);
+        if (!bake_upload_mipmaps(NOISE_TEXELS, NOISE_TEXELS, wanted->noise->texels[0][0],
+                                 LAST_NOISE_MIPMAP)) {
+            glDeleteTextures(1, &noise);
+            fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
             return false;
         }
-        add_mipmaps(GL_LINEAR_MIPMAP_LINEAR);
+        set->noise = noise;
     }
-    return (!wanted->weather || set->weather ||
-            bake_weather(&set->weather, programs, WEATHER_KIND, WEATHER_TEXELS, error)) &&
+    bind_texture(programs, UNIT_NOISE, set->noise);
+    return (!wanted->waves || set->waves || bake_waves(set, programs, error)) &&
+           (!wanted->weather || set->weather || bake_weather(set, programs, error)) &&
            (!wanted->detail || bake_detail(set, programs, wanted, error));
 }
 

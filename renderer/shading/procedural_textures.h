@@ -16,7 +16,7 @@ typedef struct procedural_request {
     scarp_vec3 key; ///< Toward the light.
     bool detail;
     bool bedded; ///< The cliffs are of layered rock.
-    bool weather;
+    bool weather, waves;
 } procedural_request;
 
 /// Bakes what is missing or out of date, through the bound framebuffer.

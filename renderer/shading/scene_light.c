@@ -1,6 +1,7 @@
 #include "shading/scene_light.h"
 
 #include "gl/bake.h"
+#include "shading/material_request.h"
 #include "shading/metering.h"
 #include "shading/quality.h"
 #include "shading/ramp.h"
@@ -11,10 +12,6 @@
 /// exposure.
 #define FIRE_LIGHT_PER_M2 420.0
 #define FAINTEST_LIGHT 0.006
-
-/// Objects get shadows from a level with texels of about this size, and from a much coarser one.
-#define NEAR_SHADOW_TEXEL_M 1.5
-enum { FAR_SHADOW_LEVELS = 4 };
 
 /// The brightest fire casts shadows this far, while it is near enough to the eye.
 #define FIRE_SHADOW_M 24.0F
@@ -126,11 +123,10 @@ static void put_curvature(scene_light *light, const frame *frm) {
 
 static void put_shadow_maps(scene_light *light, const frame *frm, const material_cache *all) {
     const level *levels = frm->heights->map.levels;
-    int index = all->finest;
-    while (index < all->coarsest && levels[index].spacing_m.x < NEAR_SHADOW_TEXEL_M) {
-        index++;
-    }
+    int indices[2];
+    material_shadow_levels(&frm->heights->map, all->finest, indices);
     for (int i = 0; i < 2 && all->finest <= all->coarsest; i++) {
+        int index = indices[i];
         float mapping[4];
         level_mapping(&levels[index], frm->view.eye_m, mapping);
         // A shadow texel is twice as wide, and centred on the first of the two that it covers.
@@ -142,8 +138,6 @@ static void put_shadow_maps(scene_light *light, const frame *frm, const material
         light->block.shadow_centres[i] = (float)(centre_m.x - frm->view.eye_m.x) * mapping[0];
         light->block.shadow_centres[2 + i] = (float)(centre_m.z - frm->view.eye_m.z) * mapping[1];
         light->shadows[i] = all->levels[index].shadow;
-        index =
-            index + FAR_SHADOW_LEVELS < all->coarsest ? index + FAR_SHADOW_LEVELS : all->coarsest;
     }
 }
 

@@ -15,20 +15,21 @@ view_sector sector_of(const projection *view, double farthest_m) {
         steepest_rad < PI / 2 ? 1 / (tan(fmax(steepest_rad, 1e-6)) * curve->most_scale) : 0};
 }
 
-scarp_area sector_bounds_m(const projection *view, scarp_area area_m) {
-    scarp_vec2 eye_m = {view->eye_m.x, view->eye_m.z};
-    double radius_m = hypot(fmax(eye_m.x - area_m.min.x, area_m.max.x - eye_m.x),
-                            fmax(eye_m.z - area_m.min.z, area_m.max.z - eye_m.z));
-    view_sector seen = sector_of(view, radius_m);
-    if (view->orthographic_m > 0 || seen.half_rad >= PI) {
-        return area_m;
+bool sector_span(view_sector seen, double radius_m, double north_m, double south_m,
+                 double span_m[2]) {
+    double nearest_m = fmax(fmax(north_m, -south_m), 0);
+    if (nearest_m > radius_m) {
+        return false;
     }
-    double reaches_m[4]; // East, south, west and north.
-    for (int i = 0; i < 4; i++) {
-        double off_rad = fabs(remainder(i * PI / 2 - seen.bearing_rad, 2 * PI)) - seen.half_rad;
-        reaches_m[i] = radius_m * fmax(cos(fmax(off_rad, 0)), 0);
+    span_m[1] = sqrt(radius_m * radius_m - nearest_m * nearest_m);
+    span_m[0] = -span_m[1];
+    // A convex sector lies within its two sides, and ahead of the eye.
+    for (int side = -1; side <= 1 && seen.half_rad <= PI / 2; side++) {
+        double inward_rad = seen.bearing_rad + side * (PI / 2 - seen.half_rad);
+        double room_m = fmax(north_m * sin(inward_rad), south_m * sin(inward_rad));
+        double east = cos(inward_rad);
+        span_m[0] = east > 0 ? fmax(span_m[0], -room_m / east) : span_m[0];
+        span_m[1] = east < 0 ? fmin(span_m[1], -room_m / east) : span_m[1];
     }
-    return (scarp_area){
-        {fmax(eye_m.x - reaches_m[2], area_m.min.x), fmax(eye_m.z - reaches_m[3], area_m.min.z)},
-        {fmin(eye_m.x + reaches_m[0], area_m.max.x), fmin(eye_m.z + reaches_m[1], area_m.max.z)}};
+    return span_m[0] <= span_m[1];
 }

@@ -11,5 +11,7 @@ typedef struct view_sector {
 
 view_sector sector_of(const projection *view, double farthest_m);
 
-/// Encloses what the view can show of an area.
-scarp_area sector_bounds_m(const projection *view, scarp_area area_m);
+/// Encloses from west to east what a sector holds between two parallels, all relative to the eye.
+/// Returns false if that is nothing.
+bool sector_span(view_sector seen, double radius_m, double north_m, double south_m,
+                 double span_m[2]);

@@ -172,6 +172,15 @@ static int list_rings(const frame *frm, const water_body *body, sea_ring found[M
     return count;
 }
 
+bool water_is_in_view(const shading_context *ctx, const frame *frm) {
+    bool is_found = false;
+    for (int index = 0; index <= frm->cover->lake_count && !is_found; index++) {
+        water_body body = body_of(ctx, frm, index);
+        is_found = list_rings(frm, &body, (sea_ring[MAX_LEVELS]){0}) > 0;
+    }
+    return is_found;
+}
+
 bool water_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
     for (int index = 0; index <= frm->cover->lake_count; index++) {
         water_body body = body_of(ctx, frm, index);
@@ -202,12 +211,14 @@ static void set_hills(shading_context *ctx, const frame *frm) {
         lv = &frm->heights->map.levels[++index];
     }
     bind_texture(&ctx->programs, UNIT_NEXT_HEIGHTS, frm->heights->textures[index].name);
-    bind_texture(&ctx->programs, UNIT_NEXT_GROUND, ctx->materials.levels[index].ground);
-    bind_texture(&ctx->programs, UNIT_NEXT_LIGHT, ctx->materials.levels[index].light);
+    int top = ctx->materials.coarsest;
+    bind_texture(&ctx->programs, UNIT_NEXT_GROUND, ctx->materials.levels[top].ground);
+    bind_texture(&ctx->programs, UNIT_NEXT_LIGHT, ctx->materials.levels[top].light);
     scarp_vec3 eye_m = frm->view.eye_m;
-    float mapping[4];
-    level_mapping(lv, eye_m, mapping);
-    set_vec4s(&ctx->programs, "u_hills_place", 1, mapping);
+    float mappings[2][4];
+    level_mapping(lv, eye_m, mappings[0]);
+    level_mapping(&frm->heights->map.levels[top], eye_m, mappings[1]);
+    set_vec4s(&ctx->programs, "u_hills_places", 2, mappings[0]);
     set_area(&ctx->programs, "u_hills_m", level_area_m(lv, lv->valid), eye_m);
     set_int(&ctx->programs, "u_steps", ctx->quality.reflection_steps);
 }

@@ -15,23 +15,24 @@ uniform vec2 u_swell_place;
 uniform vec3 u_clouds;      // as in sky.vert
 uniform sampler2D u_sky_table;
 
-// The level whose hills are reflected.
+// The heights of the hills that are reflected, and their materials from the coarsest level.
 uniform sampler2D u_next_heights, u_next_ground, u_next_light;
-uniform vec4 u_hills_place;
-uniform vec4 u_hills_m; // where it has texels, like u_drawn_m
+uniform vec4 u_hills_places[2];
+uniform vec4 u_hills_m; // where there are heights, like u_drawn_m
 uniform int u_steps;
 
 const float SHORT_TILE_M = 17.0, LONG_TILE_M = 140.0, SWELL_TILE_M = 730.0;
 
 vec2 hills_place(vec2 position_m) {
-    return position_m * u_hills_place.xy + u_hills_place.zw;
+    return position_m * u_hills_places[0].xy + u_hills_places[0].zw;
 }
 
 // Waves blur a reflected hill, and vertices are too sparse for its details.
 vec3 light_of_hill(vec3 position_m, vec2 outward) {
-    vec3 root = min(textureLod(u_next_ground, hills_place(position_m.xz), 0.0).rgb, 0.4);
+    vec2 place = position_m.xz * u_hills_places[1].xy + u_hills_places[1].zw;
+    vec3 root = min(textureLod(u_next_ground, place, 0.0).rgb, 0.4);
     root = mix(root, vec3(0.25, 0.27, 0.21), 0.7);
-    float sun = textureLod(u_next_light, hills_place(position_m.xz), 0.0).z;
+    float sun = textureLod(u_next_light, place, 0.0).z;
     vec3 normal = vec3(-0.5 * outward, 0.87).xzy;
     vec3 incident = scarp_daylight(position_m, normal, vec2(0.25 + 0.5 * sun, 0.85));
     return scarp_through(scarp_air_before(position_m), root * root * incident);
@@ -39,7 +40,7 @@ vec3 light_of_hill(vec3 position_m, vec2 outward) {
 
 // Marches away from the eye to find the skyline, and the hill that a ray with this slope would meet.
 vec4 reflected_land(vec2 from_m, vec2 outward, float ray_slope) {
-    float along_m = 1e-3 / u_hills_place.x;
+    float along_m = 1e-3 / u_hills_places[0].x;
     float growth = pow(280.0, 1.0 / float(u_steps));
     float skyline = -0.03;
     vec3 met_m = vec3(from_m.x, u_sea.y, from_m.y);

@@ -353,6 +353,28 @@ static void a_turn_ends_on_the_picture_of_a_fresh_start(void **state) {
     scarp_renderer_destroy(renderer);
 }
 
+static void long_shadows_from_behind_the_eye_are_those_of_a_full_turn(void **state) {
+    (void)state;
+    double height_m = 1000;
+    scarp_source source = peak_source(&height_m);
+    scarp_look look = BARE;
+    look.sun = (scarp_vec3){-1, 0.25, 0.1};
+    for (int turns = 0; turns <= 4; turns += 4) {
+        scarp_renderer *renderer = shot_renderer(&source, 256);
+        for (int i = turns; i >= 0; i--) {
+            scarp_camera camera = {
+                {PEAK_M.x + 2600, 300, PEAK_M.z}, 80 + 72.0 * i, .pitch_deg = -15};
+            shot_take_with(turns ? &second : &first, renderer, (scarp_view){.camera = camera},
+                           &look);
+        }
+        scarp_renderer_destroy(renderer);
+    }
+    assert_near(mean_difference(&first, &second), 0, 0.002);
+    int shaded = colour_at(&first, (scarp_vec3){PEAK_M.x + 3100, PLAIN_M, PEAK_M.z - 310})[0];
+    int lit = colour_at(&first, (scarp_vec3){PEAK_M.x + 3100, PLAIN_M, PEAK_M.z + 250})[0];
+    assert_true(shaded < 0.8 * lit);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(a_peaks_shadow_has_the_length_that_the_suns_angle_gives),
@@ -367,6 +389,7 @@ int main(void) {
         gl_test(a_source_that_starts_empty_looks_right_once_it_has_data),
         gl_test(a_block_has_sides_and_casts_its_shadow_away_from_the_sun),
         gl_test(a_turn_ends_on_the_picture_of_a_fresh_start),
+        gl_test(long_shadows_from_behind_the_eye_are_those_of_a_full_turn),
         gl_test(ridges_are_anti_aliased_whatever_else_the_look_holds),
     };
     return run_gl_tests(tests);
