@@ -5,6 +5,7 @@
 #include "gl/program.h"
 #include "gl/residency.h"
 #include "gl/state.h"
+#include "gl/temporal_aa.h"
 #include "shading/plain_shading.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@ struct scarp_renderer {
     GLuint no_arrays; ///< For passes that need no vertices.
     program_store *programs;
     plain plain_pass;
+    temporal_aa antialiasing;
     full_shading *full; ///< NULL until the shading has been full.
     frame frm;          ///< Has no mesh until an update has succeeded.
     scarp_stats stats;
@@ -34,7 +36,7 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     if (!renderer->programs) {
         return fail(error, SCARP_NO_MEMORY, "not enough memory for a renderer");
     }
-    renderer->plain_pass.programs.store = renderer->programs;
+    renderer->plain_pass.programs.store = renderer->antialiasing.programs.store = renderer->programs;
     glGenVertexArrays(1, &renderer->no_arrays);
     renderer->stats.mesh = chosen.mesh;
     renderer->frm = (frame){.heights = &renderer->resident.heights,
@@ -67,6 +69,7 @@ void scarp_renderer_destroy(scarp_renderer *renderer) {
     if (renderer) {
         full_shading_destroy(renderer->full);
         plain_free(&renderer->plain_pass);
+        temporal_aa_free(&renderer->antialiasing);
         program_store_release(renderer->programs);
         glDeleteVertexArrays(1, &renderer->no_arrays);
         gpu_timers_free(&renderer->timers);
@@ -263,6 +266,27 @@ void scarp_renderer_draw_transparent(scarp_renderer *renderer) {
 void scarp_renderer_draw(scarp_renderer *renderer) {
     scarp_renderer_draw_opaque(renderer);
     scarp_renderer_draw_transparent(renderer);
+}
+
+scarp_status scarp_renderer_antialias(scarp_renderer *renderer, scarp_error *error) {
+    if (!renderer || !renderer->frm.mesh || renderer->frm.view.orthographic_m > 0) {
+        return SCARP_OK;
+    }
+    if (frame_is_multisampled()) {
+        return fail(error, SCARP_BAD_ARGUMENT,
+                    "the framebuffer is multisampled; resolve its colour and depth first");
+    }
+    double start_ms = clock_ms();
+    state_reset();
+    glBindVertexArray(renderer->no_arrays);
+    gpu_timers_mark(&renderer->timers, SCARP_PASS_ANTIALIAS);
+    bool applied = temporal_aa_apply(&renderer->antialiasing, &renderer->frm, error);
+    gpu_timers_mark(&renderer->timers, SCARP_PASS_COUNT);
+    glBindVertexArray(0);
+    glActiveTexture(GL_TEXTURE0);
+    renderer->stats.draw_calls += 2;
+    renderer->stats.draw_ms += lap_ms(&start_ms);
+    return applied ? SCARP_OK : SCARP_UNSUPPORTED;
 }
 
 int scarp_renderer_slice_count(const scarp_renderer *renderer) {

@@ -13,7 +13,8 @@ GLuint bake_create_texture(program_cache *programs, texture_unit unit, GLenum fo
     // The name may be that of a deleted texture, which the cache believes to be bound.
     memset(programs->textures, 0, sizeof programs->textures);
     bind_texture(programs, unit, texture);
-    GLenum layout = format == GL_DEPTH_COMPONENT16 ? GL_DEPTH_COMPONENT : GL_RGBA;
+    bool is_depth = format == GL_DEPTH_COMPONENT16 || format == GL_DEPTH_COMPONENT32F;
+    GLenum layout = is_depth ? GL_DEPTH_COMPONENT : GL_RGBA;
     glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, layout, GL_FLOAT, NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, (GLint)filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, (GLint)filter);

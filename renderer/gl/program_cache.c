@@ -40,6 +40,9 @@ static const sampler own_samplers[] = {
     {"u_weather", UNIT_WEATHER},
     {"u_sky_table", UNIT_SKY},
     {"u_panorama", UNIT_PANORAMA},
+    {"u_frame", UNIT_FRAME},
+    {"u_frame_depth", UNIT_FRAME_DEPTH},
+    {"u_history", UNIT_HISTORY},
     {0},
 };
 

@@ -104,6 +104,8 @@ const option_row DRAWING_OPTIONS[] = {
      OPTION_CUSTOM, FIELD(look.utc_s), .parse = read_moment, .expected = MOMENT_EXPECTED},
     {"curvature", "auto|on|off", "Whether the world is round; auto is on for a landscape",
      OPTION_CHOICE, FIELD(curvature), .preset = "auto"},
+    {"taa", "auto|on|off", "Temporal antialiasing; auto is on for a path, or with the GPU mesh",
+     OPTION_CHOICE, FIELD(taa), .preset = "auto"},
     {"quality", "low|medium|high", "What full shading may cost", OPTION_CHOICE, FIELD(look.quality),
      .min = SCARP_QUALITY_LOW},
     {"ground", "auto|alpine|desert|temperate|barren", "What the ground is made of", OPTION_CHOICE,

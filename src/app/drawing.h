@@ -8,14 +8,14 @@
 
 enum { MAX_SIDE_PX = 16384 };
 
-typedef enum curvature_choice { CURVATURE_AUTO, CURVATURE_ON, CURVATURE_OFF } curvature_choice;
+typedef enum tristate { TRISTATE_AUTO, TRISTATE_ON, TRISTATE_OFF } tristate;
 
 typedef struct drawing_options {
     /// All but where the camera stands and looks, which is up to the command.
     scarp_view view;
     scarp_look look;
     bool sea_given; ///< Otherwise the terrain decides whether it has a sea.
-    curvature_choice curvature;
+    tristate curvature, taa;
     double detail;
     uint64_t seed;
     const char *edits_path;

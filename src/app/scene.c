@@ -111,6 +111,7 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
     *opened = (scene){.view = options->drawing.view,
                       .look = options->drawing.look,
                       .curvature = options->drawing.curvature,
+.taa = options->drawing.taa,
                       .is_rescaled = options->reading.dataset.spacing_m.x != 0};
     if (opened->look.utc_s != 0 && opened->look.time_h != 0) {
         fail(error, SCARP_BAD_ARGUMENT, "give only one of --time and --when");
@@ -179,9 +180,9 @@ scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *lo
     }
     bool is_located = world->dataset && scarp_dataset_locate(world->dataset, at_m, &here);
     bool is_landscape = look->shading == SCARP_SHADING_FULL && look->map == SCARP_MAP_NONE;
-    bool is_round = world->curvature == CURVATURE_AUTO
+    bool is_round = world->curvature == TRISTATE_AUTO
                         ? is_landscape && (info.body != SCARP_BODY_UNKNOWN || !world->dataset)
-                        : world->curvature == CURVATURE_ON;
+                        : world->curvature == TRISTATE_ON;
     view->globe = is_round && !is_block ? here.globe : (scarp_globe){0};
     if (world->is_rescaled) {
         memset(view->globe.terms, 0, sizeof view->globe.terms);
@@ -205,7 +206,7 @@ static bool needs_multisampling(const scene *world) {
 }
 
 bool scene_draw(scene *world, bool wait, scarp_error *error) {
-    if (world->look.shading == SCARP_SHADING_FULL || world->curvature == CURVATURE_ON) {
+    if (world->look.shading == SCARP_SHADING_FULL || world->curvature == TRISTATE_ON) {
         scene_locate(world, &world->view, &world->look);
     }
     scarp_status status =
@@ -231,8 +232,16 @@ bool scene_draw(scene *world, bool wait, scarp_error *error) {
     return true;
 }
 
+bool scene_antialias(scene *world, bool is_offline, scarp_error *error) {
+    bool is_full = world->look.shading == SCARP_SHADING_FULL;
+    bool suits = needs_multisampling(world) ||
+                 (is_full && (is_offline || world->look.quality == SCARP_QUALITY_HIGH));
+    return !(world->taa == TRISTATE_AUTO ? suits : world->taa == TRISTATE_ON) ||
+           scarp_renderer_antialias(world->renderer, error) == SCARP_OK;
+}
+
 float *scene_read_depth(scene *world) {
-    const target *frame = needs_multisampling(world) ? &world->multisampled : &world->frame;
+    const target *frame = &world->frame;
     float *depth_m = calloc((size_t)frame->width_px * (size_t)frame->height_px, sizeof *depth_m);
     glBindFramebuffer(GL_FRAMEBUFFER, frame->framebuffer);
     scarp_renderer_read_depth(world->renderer, depth_m);

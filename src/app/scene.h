@@ -32,7 +32,7 @@ typedef struct scene {
     target multisampled; ///< Drawn into first, while ridges need it to be antialiased.
     scarp_view view;     ///< The view and the look start from the options; change them freely.
     scarp_look look;
-    curvature_choice curvature;
+    tristate curvature, taa;
     bool is_rescaled; ///< The user gave the spacing, so the map's own scale does not count.
     /// Optional. Draws between the renderer's opaque and transparent parts.
     void (*draw_meshes)(void *user);
@@ -67,6 +67,10 @@ bool scene_shows_imagery(const scene *world);
 
 /// Draws the view into `frame`, and leaves that bound. With `wait` the view is fully loaded first.
 bool scene_draw(scene *world, bool wait, scarp_error *error);
+
+/// Blends `frame` with the frames before it, if the options ask for that. `is_offline` says that
+/// its cost does not matter.
+bool scene_antialias(scene *world, bool is_offline, scarp_error *error);
 
 /// The last frame's depth, bottom row first. The caller frees it; NULL if there is no memory.
 float *scene_read_depth(scene *world);

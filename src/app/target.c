@@ -53,7 +53,7 @@ void target_resolve(const target *from, const target *into) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, into->framebuffer);
     glBlitFramebuffer(0, 0, from->width_px, from->height_px, 0, 0, into->width_px, into->height_px,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+                      GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, into->framebuffer);
 }
 

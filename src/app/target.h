@@ -13,7 +13,7 @@ typedef struct target {
 
 /// Gives the target a size, unless it has that one, then binds it and sets the viewport.
 bool target_use(target *into, int width_px, int height_px, scarp_error *error);
-/// Averages a multisampled target's colour into another of its size, and leaves that bound.
+/// Resolves a multisampled target into another of its size, and leaves that bound.
 void target_resolve(const target *from, const target *into);
 void target_destroy(target *into);
 

@@ -127,6 +127,11 @@ SCARP_API void scarp_renderer_draw(scarp_renderer *renderer);
 SCARP_API void scarp_renderer_draw_opaque(scarp_renderer *renderer);
 SCARP_API void scarp_renderer_draw_transparent(scarp_renderer *renderer);
 
+/// Temporal antialiasing, against shimmer: blends the viewport with what it showed at earlier calls.
+/// Call it once a frame, after your meshes and before your overlay, with a framebuffer that has the
+/// depth and is not multisampled. It leaves a still picture, and an orthographic one, as it is.
+SCARP_API scarp_status scarp_renderer_antialias(scarp_renderer *renderer, scarp_error *error);
+
 /// The depth buffer is shared in slices by distance: one where the driver has clip control, and
 /// else two. Draw each of your meshes once for each slice.
 SCARP_API int scarp_renderer_slice_count(const scarp_renderer *renderer);
@@ -163,6 +168,7 @@ typedef enum scarp_pass {
     SCARP_PASS_SKY,
     SCARP_PASS_WATER,
     SCARP_PASS_FIRE,
+    SCARP_PASS_ANTIALIAS,
     SCARP_PASS_COUNT,
 } scarp_pass;
 
