@@ -86,7 +86,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     material_work work = {.frm = frm,
                           .params = {ctx->land, ctx->light.day.key,
                                      projection_steepening(&frm->view), ctx->quality.shadow_steps,
-                                     !is_map(&frm->look) && !frm->imagery, .clouds = ctx->clouds},
+                                     !is_map(&frm->look) && !frm->imagery && !has_long_lens(ctx, frm), .clouds = ctx->clouds},
                           .budget_texels = wait ? INT64_MAX : self->budget_texels};
     work.params.key_origin_m = (scarp_vec2){frm->mesh->eye_m.x, frm->mesh->eye_m.z};
     work.params.sag_per_m = frm->mesh->curve.sag_per_m;

@@ -61,6 +61,7 @@ enum {
     WITH_FIRE_SHADOW = 1 << 16,
     WITH_CASTER = 1 << 17,
     WITH_ROUND = 1 << 18,
+    WITH_CANOPY = 1 << 19,
 };
 
 enum { MAX_UNIFORMS = 48, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 384 };

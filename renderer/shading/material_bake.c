@@ -8,9 +8,6 @@ static const program_desc SHADOW_PROGRAM = {.vertex = "gl/fullscreen.vert",
 static const program_desc MATERIAL_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                               .fragment = "shading/material_bake.frag"};
 
-/// Every scale at which the shaders read the noise repeats within this.
-#define NOISE_PERIOD_M 131072.0
-
 /// Half the angle of a shadow's soft edge: about twice the real sun's, as haze widens it.
 #define PENUMBRA_RAD 0.01
 
@@ -72,9 +69,7 @@ static void set_light(program_cache *programs, const material_params *params, sc
              tilt * (params->key.x * from_m.x + params->key.z * from_m.z),
              params->sag_per_m * step_m * step_m);
     set_float(programs, "u_exaggeration", params->exaggeration);
-    const biome *land = &params->land;
-    set_vec4(programs, "u_heights_m", land->low_m, land->high_m, land->sea_level_m,
-             land->snow_line_m);
+    set_vec2(programs, "u_heights_m", params->land.low_m, params->land.sea_level_m);
 }
 
 static void set_march(program_cache *programs, const material_params *params,
@@ -120,6 +115,15 @@ static void set_up_shadow(program_cache *programs, const material_params *params
     set_windows(programs, halved(box), own->target->size_texels / 2, windows);
 }
 
+void material_set_ground(program_cache *programs, const biome *land, scarp_vec2 origin_m) {
+    set_vec3(programs, "u_forest", land->forest_from_m, land->forest_to_m, land->forest_bias);
+    set_area(programs, "u_glade_m", land->glade_m, (scarp_vec3){origin_m.x, 0, origin_m.z});
+    set_vec2(programs, "u_lines_m", land->sea_level_m, land->snow_line_m);
+    set_float(programs, "u_dryness", land->dryness);
+    set_float(programs, "u_desert", land->red_rock);
+    set_vec3(programs, "u_rock_m", land->strata_m[0], land->strata_m[1], land->rock_line_m);
+}
+
 static void set_up_surface(program_cache *programs, const material_params *params,
                            const material_input *own, scarp_box box) {
     int size_texels = own->target->size_texels;
@@ -134,18 +138,11 @@ static void set_up_surface(program_cache *programs, const material_params *param
              fmod(corner_m.z, NOISE_PERIOD_M));
     set_ivec2(programs, "u_corner_texel", (GLint)floor_mod(box.min.x, 65536),
               (GLint)floor_mod(box.min.z, 65536));
-    const biome *land = &params->land;
-    set_vec3(programs, "u_forest", land->forest_from_m, land->forest_to_m, land->forest_bias);
-    scarp_area glade_m = land->glade_m;
-    set_vec4(programs, "u_glade_m", glade_m.min.x - corner_m.x, glade_m.min.z - corner_m.z,
-             glade_m.max.x - corner_m.x, glade_m.max.z - corner_m.z);
+    material_set_ground(programs, &params->land, corner_m);
     cloud_layer_set_shadow(programs, params->clouds, params->key,
                            (scarp_vec3){corner_m.x, 0, corner_m.z});
     set_float(programs, "u_bumps", params->adds_bumps);
-    set_float(programs, "u_dryness", land->dryness);
-    set_float(programs, "u_desert", land->red_rock);
-    set_vec3(programs, "u_rock_m", land->strata_m[0], land->strata_m[1], land->rock_line_m);
-    set_float(programs, "u_sea_flat_m", land->sea_flat_m);
+    set_float(programs, "u_sea_flat_m", params->land.sea_flat_m);
     if (own->control) {
         scarp_box valid = own->control->valid;
         bind_texture(programs, UNIT_CONTROL, own->control_texture);

@@ -7,6 +7,9 @@
 #include "shading/cloud_layer.h"
 #include "shading/tile_set.h"
 
+/// Every scale at which the shaders read the noise repeats within this.
+#define NOISE_PERIOD_M 131072.0
+
 typedef struct material_tiles {
     tile_set shadow;
     tile_set surface; ///< Of `ground` and `light`. Each needs its shadow.
@@ -47,6 +50,9 @@ typedef struct material_input {
     const level *control; ///< Of the control map; NULL where there is no cover.
     GLuint control_texture;
 } material_input;
+
+/// Sets the uniforms of ground.glsl in the current program, whose places count from `origin_m`.
+void material_set_ground(program_cache *programs, const biome *land, scarp_vec2 origin_m);
 
 /// The texels of the level above whose shadows go into those of a box.
 scarp_box material_shadow_source(const material_params *params, scarp_vec2 spacing_m,

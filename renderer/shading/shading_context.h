@@ -35,6 +35,12 @@ static inline bool is_block(const frame *frm) {
            frm->heights->map.source.cols > 0 && frm->view.orthographic_m == 0;
 }
 
+/// Below a field of view of 24 degrees, a landscape's ground is worked out for each pixel.
+static inline bool has_long_lens(const shading_context *ctx, const frame *frm) {
+    return frm->view.height_px < 0.425F * frm->view.focal_px && frm->view.orthographic_m == 0 &&
+           ctx->quality.detail && !frm->imagery && !is_map(&frm->look);
+}
+
 /// Whether the eye has left the place that a frozen mesh was made for.
 static inline bool is_frozen_elsewhere(const frame *frm) {
     scarp_vec3 planned_m = frm->mesh->eye_m;

@@ -6,6 +6,8 @@
 
 static const program_desc SURFACE_PROGRAM = {.vertex = "shading/terrain.vert",
                                              .fragment = "shading/terrain.frag"};
+static const program_desc LONG_LENS_PROGRAM = {.vertex = "shading/terrain.vert",
+                                               .fragment = "shading/terrain_long_lens.frag"};
 static const program_desc MAP_PROGRAM = {.vertex = "shading/terrain.vert",
                                          .fragment = "shading/map.frag"};
 
@@ -13,6 +15,17 @@ static const program_desc MAP_PROGRAM = {.vertex = "shading/terrain.vert",
 /// in it into two parts that floats hold exactly enough.
 #define DETAIL_PERIOD_M 524288.0
 #define DETAIL_STEP_M 64.0
+
+/// As in ground_detail.glsl: the canopy starts at this distance, and ends at pixels this wide.
+#define CANOPY_FROM_M 150
+#define CANOPY_TO_PIXEL_M 6.4F
+
+// Dry country has only bushes, and a photo has its own trees.
+static bool has_canopy(const shading_context *ctx, const frame *frm, const batch *part) {
+    return ctx->quality.detail && !frm->imagery && frm->view.orthographic_m == 0 &&
+           ctx->land.ground != SCARP_GROUND_DESERT && ctx->land.ground != SCARP_GROUND_BARREN &&
+           part->far_m > CANOPY_FROM_M && part->near_m < CANOPY_TO_PIXEL_M * frm->view.focal_px;
+}
 
 static unsigned features_of(const shading_context *ctx, const frame *frm, const batch *part) {
     bool draped = lod_has_imagery(frm, part);
@@ -25,14 +38,15 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, const 
         return features;
     }
     features |= ctx->quality.detail ? WITH_DETAIL : 0;
+    features |= has_canopy(ctx, frm, part) ? WITH_CANOPY : 0;
     features |= draped ? WITH_IMAGERY : 0;
     features |= ctx->quality.fine ? WITH_FINE : 0;
     features |= shadow_maps_features(&ctx->light.cast, near_m);
     return features | scene_light_fire_features(&ctx->light, near_m);
 }
 
-static const program_desc *program_of(const frame *frm) {
-    return is_map(&frm->look) ? &MAP_PROGRAM : &SURFACE_PROGRAM;
+static const program_desc *program_of(const shading_context *ctx, const frame *frm) {
+    return is_map(&frm->look) ? &MAP_PROGRAM : has_long_lens(ctx, frm) ? &LONG_LENS_PROGRAM : &SURFACE_PROGRAM;
 }
 
 static void set_map(shading_context *ctx, const frame *frm) {
@@ -69,6 +83,12 @@ static void set_landscape(shading_context *ctx, const frame *frm) {
     set_vec3(programs, "u_eye_rest_m", rest_m.x, rest_m.y, rest_m.z);
     set_vec3(programs, "u_eye_whole_m", fmod(eye_m.x - rest_m.x, DETAIL_PERIOD_M),
              fmod(eye_m.y - rest_m.y, DETAIL_PERIOD_M), fmod(eye_m.z - rest_m.z, DETAIL_PERIOD_M));
+    if (has_long_lens(ctx, frm)) {
+        material_set_ground(programs, &ctx->land, (scarp_vec2){eye_m.x, eye_m.z});
+        cloud_layer_set_shadow(programs, ctx->clouds, ctx->light.day.key, eye_m);
+        set_vec4(programs, "u_origin_m", fmod(eye_m.x, NOISE_PERIOD_M), eye_m.y,
+                 fmod(eye_m.z, NOISE_PERIOD_M), projection_steepening(&frm->view));
+    }
     if (frm->imagery) {
         const level *finest = &frm->imagery->map.levels[0];
         set_float(programs, "u_image_texel_m", finest->spacing_m.x);
@@ -85,10 +105,24 @@ static void set_frame_uniforms(shading_context *ctx, const frame *frm) {
     set_vec2(&ctx->programs, "u_hidden", -3 * water_lift(&frm->view), hidden_m - 1);
 }
 
+// Binds the shadow textures in place of the ground's. Their texels are twice as wide, and centred on
+// the first of the two that they cover.
+static void bind_shadows(shading_context *ctx, const frame *frm, lod_stage stage) {
+    const material_level *own = &ctx->materials.levels[stage.range.index];
+    const material_level *next = own + stage.blends;
+    bind_texture(&ctx->programs, UNIT_GROUND, own->shadow);
+    bind_texture(&ctx->programs, UNIT_NEXT_GROUND, next->shadow);
+    set_vec4(&ctx->programs, "u_level", 0.5 / own->size_texels, 0.5 / next->size_texels,
+             frm->heights->map.levels[stage.range.index].spacing_m.x, 0);
+}
+
 static void set_up(void *user, const frame *frm, const batch *part) {
     shading_context *ctx = user;
-    program_use(&ctx->programs, program_of(frm), features_of(ctx, frm, part), NULL);
+    program_use(&ctx->programs, program_of(ctx, frm), features_of(ctx, frm, part), NULL);
     lod_bind_levels(ctx, frm, part, is_map(&frm->look));
+    if (has_long_lens(ctx, frm)) {
+        bind_shadows(ctx, frm, lod_drawable(ctx, part->heights));
+    }
     if (program_needs_frame_uniforms(&ctx->programs)) {
         set_frame_uniforms(ctx, frm);
         bind_texture_to(&ctx->programs, UNIT_DETAIL, GL_TEXTURE_2D_ARRAY, ctx->textures.detail);
@@ -102,7 +136,7 @@ static bool has_silhouette(const shading_context *ctx, const frame *frm) {
 
 bool terrain_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
     for (int i = 0; i < frm->mesh->batch_count; i++) {
-        if (!program_prepare(&ctx->programs, program_of(frm),
+        if (!program_prepare(&ctx->programs, program_of(ctx, frm),
                              features_of(ctx, frm, &frm->mesh->batches[i]), error)) {
             return false;
         }

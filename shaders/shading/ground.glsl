@@ -1,8 +1,8 @@
 // What the ground is made of, from its height, slope and hollowness.
 
 #include "shading/forest.glsl"
-#include "shading/material_bake.glsl"
 
+uniform vec2 u_lines_m; // of the sea and of the snow
 uniform vec3 u_rock_m; // the heights that the beds span, and that above which nothing grows
 uniform float u_dryness; // above 2, nothing grows anywhere
 uniform float u_desert; // 1 for red layered rock, 0 for grey
@@ -14,14 +14,43 @@ struct site {
     float hollow; // over hundreds of metres
     float crease; // over one texel
     float texel_m;
+    float coarse_m; // the texel that `slope` was measured over
+    float afar;   // 0 where trees are drawn, and 1 where the ground stands for them
     float forest; // see forest_score()
     vec4 wide, middle, fine; // noise with features of up to 16 km, 250 m and 13 m
     vec2 beds;               // noise by height
     vec4 speck;              // noise with features of a texel or two
 };
 
+// Leaves `hollow`, `crease`, `afar` and `speck` to the caller. The x and z of `place_m` have the
+// origin of u_glade_m.
+site site_at(vec3 place_m, vec2 world_m, vec2 rise, float texel_m, float coarse_m) {
+    site at;
+    at.height_m = place_m.y;
+    at.texel_m = texel_m;
+    at.coarse_m = coarse_m;
+    // Coarse texels smooth slopes away; without this, far cliffs would turn to grass.
+    at.slope = length(rise) * (1.0 + 0.14 * max(log2(coarse_m / 30.0), 0.0));
+    at.shade = clamp(rise.y, -0.7, 0.7);
+    vec4 wide = wide_noise(world_m, texel_m);
+    at.wide = 0.7 * wide;
+    at.middle = middle_noise(world_m, texel_m);
+    at.forest = forest_score(wide.x + at.middle.x, place_m, at.slope);
+    at.beds = noise4(vec2(place_m.y + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
+                     texel_m * (0.15 + 0.6 * at.slope) / 1500.0)
+                  .xy;
+    at.fine = noise4(turned(world_m) / 512.0, texel_m * 5.0 / 512.0);
+    return at;
+}
+
+// By a texel of the control map.
+void thin_forest(inout site at, vec4 control) {
+    float thinned = float(int(control.b * 255.0 + 0.5) >> 4) / 15.0;
+    at.forest = mix(at.forest, min(at.forest, -0.2), thinned * thinned);
+}
+
 // `detail` picks the detail texture. Between two kinds it blends them.
-const float SMOOTH = 0.1, TURF = 1.0 / 3.0, STONES = 2.0 / 3.0, ROCK = 1.0;
+const float SMOOTH = 0.1, CROWNS = 0.22, TURF = 1.0 / 3.0, STONES = 2.0 / 3.0, ROCK = 1.0;
 
 struct ground {
     vec3 albedo;
@@ -73,18 +102,19 @@ ground forest(site at) {
     vec3 crowns = mix(vec3(0.021, 0.04, 0.02), vec3(0.05, 0.07, 0.024),
                       edge(at.middle.w + at.wide.w + at.fine.w, 0.4));
     crowns = mix(crowns, vec3(0.06, 0.068, 0.034), u_desert);
-    float afar = smoothstep(0.3, 2.5, at.texel_m);
-    float crown_sized = afar / (1.0 + at.texel_m / 14.0);
+    // Finer texels leave most of this to the canopy.
+    float crown_sized = at.afar * (0.25 + 0.5 * smoothstep(3.0, 9.0, at.texel_m)) / (1.0 + at.texel_m / 14.0);
     vec3 litter = mix(vec3(0.045, 0.07, 0.022), vec3(0.075, 0.072, 0.032), edge(at.fine.z, 0.2));
-    return ground(mix(litter, crowns * (1.0 + 2.4 * crown_sized * at.speck.y), afar), TURF,
+    return ground(mix(litter, crowns * (1.0 + 2.4 * crown_sized * at.speck.y), at.afar),
+                  mix(TURF, CROWNS, min(3.0 * at.afar, 1.0)),
                   0.1 + 2.0 * crown_sized);
 }
 
 float snow_share(site at) {
-    float above_m = at.height_m - u_heights_m.w + 900.0 * at.hollow + 260.0 * at.shade +
+    float above_m = at.height_m - u_lines_m.y + 900.0 * at.hollow + 260.0 * at.shade +
                     300.0 * at.wide.w + 260.0 * at.middle.w + 90.0 * at.fine.w;
     // Wide texels hide the steep steps from which snow slides.
-    float cling = (0.3 - 0.17 * smoothstep(8.0, 30.0, at.texel_m)) * smoothstep(0.0, 900.0, above_m);
+    float cling = (0.3 - 0.17 * smoothstep(8.0, 30.0, at.coarse_m)) * smoothstep(0.0, 900.0, above_m);
     float holds = 0.8 + cling + 1.1 * at.hollow + 0.9 * at.crease +
                   0.5 * at.middle.y + 0.3 * at.fine.y + 0.6 * at.beds.x + 0.16 * at.speck.y;
     return edge(above_m, 14.0 + 0.3 * at.texel_m) * edge(holds - at.slope, 0.045);
@@ -112,7 +142,7 @@ ground dry_ground(site at) {
             bushes * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
 
     // A low coast would have a beach that is far too wide, if it went by height alone.
-    float shore_m = (at.height_m - u_heights_m.z) * (1.0 + 0.2 / (at.slope + 0.002)) +
+    float shore_m = (at.height_m - u_lines_m.x) * (1.0 + 0.2 / (at.slope + 0.002)) +
                     5.0 * at.middle.y + at.fine.y;
     float wooded = forest_share(at, shore_m);
     made = overlay(made, forest(at), wooded);
@@ -121,11 +151,19 @@ ground dry_ground(site at) {
     made = overlay(made, ground(vec3(0.4, 0.335, 0.225), SMOOTH, 0.03), beach);
     made.albedo *=
         1.0 + 0.35 * at.middle.z + 0.4 * at.fine.w + 0.2 * at.speck.w / (1.0 + 3.0 * at.slope);
-    made.albedo *= 0.6 + 0.4 * smoothstep(0.05, 0.4, at.height_m - u_heights_m.z);
+    made.albedo *= 0.6 + 0.4 * smoothstep(0.05, 0.4, at.height_m - u_lines_m.x);
     // From afar, crowns hide most of the snow under them.
-    float hidden = 0.9 * wooded * smoothstep(0.7, 3.0, at.texel_m);
+    float hidden = 0.9 * wooded * at.afar;
     return overlay(made, ground(vec3(0.64, 0.69, 0.75) * (1.0 + 0.3 * at.fine.w), SMOOTH, 0.06),
                    snow_share(at) * (1.0 - hidden));
+}
+
+// Bump mapping: crags, ledges and treetops that the heights do not have.
+vec2 bump_slopes(site at, ground made, vec2 rise) {
+    vec2 crags = (0.8 * at.middle.yw + 0.9 * at.fine.xz) * min(0.3 + at.slope, 1.0) *
+                 (0.15 + made.detail * made.detail) * min(3.0 * made.detail, 1.0);
+    vec2 ledges = rise * (3.0 * at.beds.x * u_desert * smoothstep(0.15, 0.5, at.slope));
+    return crags + ledges + made.bumps * at.speck.zw / (1.0 + 3.0 * dot(rise, rise));
 }
 
 // The colour of water, seen from above: its bed, fading into the deep.

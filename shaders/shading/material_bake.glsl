@@ -10,7 +10,7 @@ uniform float u_exaggeration;
 uniform vec2 u_toward;    // one step toward the sun
 uniform vec2 u_drop_m;    // how far the full and the partial shadow sink in a step
 uniform vec4 u_round_m;   // on a round world, xyz: how much more, as a plane over places; w: the sag
-uniform vec4 u_heights_m; // the lowest and highest ground, the sea and the snow line
+uniform vec2 u_heights_m; // of the lowest ground and of the sea
 
 // Two wrapping textures. A place is the texel `xy + place * z` in each, and w is 1 / its size.
 uniform sampler2D u_heights, u_shadow;

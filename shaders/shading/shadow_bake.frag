@@ -29,14 +29,14 @@ vec2 shadow_tops_m(vec2 place) {
 // The mean sine of the horizon on two opposite sides, which is zero on any plane.
 float concavity(vec2 place, vec2 offset, float height_m) {
     vec2 rise_m = vec2(height_at(place + offset, height_m), height_at(place - offset, height_m));
-    rise_m = (max(rise_m, u_heights_m.z) - height_m) * u_exaggeration;
+    rise_m = (max(rise_m, u_heights_m.y) - height_m) * u_exaggeration;
     vec2 run_m = offset * u_texel_m;
     return dot(rise_m * inversesqrt(rise_m * rise_m + dot(run_m, run_m)), vec2(0.5));
 }
 
 void main() {
     vec2 place = target_place();
-    float height_m = max(height_at(place, 0.0), u_heights_m.z);
+    float height_m = max(height_at(place, 0.0), u_heights_m.y);
     float hollow = 0.25 * (concavity(place, vec2(2, 1), height_m) + concavity(place, vec2(-1, 2), height_m) +
                            concavity(place, vec2(1, -1), height_m) + concavity(place, vec2(2, 2), height_m));
     vec2 above = has_above() ? shadow_at(place).zw : vec2(1.0, 0.0);

@@ -1,0 +1,65 @@
+// The terrain through a long lens, which magnifies texels many times over. Only the smooth normal
+// and the light come from the material cache: the ground itself is worked out for each pixel.
+// variant: BLEND FIRE FIRES FINE COVER HOLES CANOPY
+
+#define VARYING in
+#include "shading/lod_varyings.glsl"
+#include "shading/terrain_varyings.glsl"
+
+#include "shading/cloud_cover.glsl"
+#include "shading/ground.glsl"
+#include "shading/ground_detail.glsl"
+#include "shading/gullies.glsl"
+#include "shading/paint.glsl"
+
+uniform sampler2D u_light, u_next_light;
+uniform sampler2D u_ground, u_next_ground; // here, the cache's shadow textures
+uniform vec4 u_level;    // from v_places to those, in this level and the next; a texel's width
+uniform vec4 u_origin_m; // the eye, with x and z within the period of the noise; the exaggeration
+
+out vec4 o_colour;
+
+void main() {
+    vec4 light = lod_sample(u_light, u_next_light, v_places);
+    vec3 normal = unpack_normal(light.xy);
+    vec2 rise = -normal.xz / (normal.y * u_origin_m.w);
+    vec3 world_m = u_origin_m.xyz + v_position.xyz;
+    float distance_m = length(v_position.xyz);
+    float pixel_m = distance_m * v_eye_whole_m.w;
+    float blur_m = max(sqrt(pixel_m * clamp(length(dFdy(v_position.xz)), pixel_m, 6.0 * pixel_m)), 0.25);
+    float texel_m = u_level.z * exp2(clamp(v_inscatter.w, 0.0, 1.0));
+
+    vec2 rough = rise;
+    float raised = add_gullies(world_m.xz, texel_m, pixel_m, rough);
+    site at = site_at(vec3(v_position.x, world_m.y, v_position.z), world_m.xz, mix(rise, rough, 0.8), blur_m, texel_m);
+    at.hollow = lod_sample(u_ground, u_next_ground, v_places + u_level.xxyy).w;
+    at.crease = clamp(-0.35 * raised, -0.4, 0.4);
+    at.afar = smoothstep(100.0, 400.0, distance_m);
+    at.speck = noise4(turned(world_m.zx) / 2048.0, blur_m * 5.0 / 2048.0);
+#ifdef COVER
+    thin_forest(at, texelFetch(u_control, ivec2(fract(v_control_places.xy) * vec2(textureSize(u_control, 0))), 0));
+#endif
+    ground made = dry_ground(at);
+
+    // Layered rock has ledges, with shade under them.
+    float bed = noise4(vec2(world_m.y + 5.0 * at.middle.y + 2.0 * at.fine.y, world_m.x / 64.0) / 512.0, blur_m / 512.0).z;
+    float undercut = u_desert * made.detail * made.detail * edge(0.005 - abs(bed) + 0.15 * at.middle.w + 0.15 * at.fine.z, 0.02);
+    made.albedo *= 1.0 - 0.5 * undercut;
+
+    // Snow and soil fill the gullies that bare rock shows.
+    made.bumps = 0.0;
+    rise = mix(rise, rough, 0.5 + 0.5 * made.detail);
+    rise = rise * u_origin_m.w + bump_slopes(at, made, rise);
+    normal = normalize(vec3(-rise.x, 1.0, -rise.y));
+    float bump = add_detail(made.detail, 1.0 + 0.4 * u_desert, made.albedo, normal);
+#ifdef COVER
+    bump *= add_paint(v_position.xyz, clamp(v_inscatter.w, 0.0, 1.0), made.albedo, normal);
+#endif
+    // A texel blurs a shadow's edge, which ribs and crags should break instead.
+    float clouds = cloud_sunlight(v_position.xyz);
+    float sun = light.z / clouds - 0.5 + 0.25 * clamp(raised + at.middle.x + at.fine.x, -1.0, 1.0);
+    vec2 visibility = vec2(clouds * edge(sun, clamp(2.0 * blur_m / texel_m, 0.12, 0.25)),
+                           light.w * (1.0 - 0.8 * max(at.crease, 0.0)));
+    o_colour = vec4(with_haze(made.albedo * irradiance(normal, bump, visibility)), v_position.w);
+    cut_holes();
+}
