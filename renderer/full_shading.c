@@ -83,11 +83,13 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     adapt_budget(self, &frm->timers->latest);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
     glBindVertexArray(ctx->empty_arrays);
-    material_work work = {.frm = frm,
-                          .params = {ctx->land, ctx->light.day.key,
-                                     projection_steepening(&frm->view), ctx->quality.shadow_steps,
-                                     !is_map(&frm->look) && !frm->imagery && !has_long_lens(ctx, frm), .clouds = ctx->clouds},
-                          .budget_texels = wait ? INT64_MAX : self->budget_texels};
+    material_work work = {
+        .frm = frm,
+        .params = {ctx->land, ctx->light.day.key, projection_steepening(&frm->view),
+                   ctx->quality.shadow_steps,
+                   !is_map(&frm->look) && !frm->imagery && !has_long_lens(ctx, frm),
+                   .clouds = ctx->clouds},
+        .budget_texels = wait ? INT64_MAX : self->budget_texels};
     work.params.key_origin_m = (scarp_vec2){frm->mesh->eye_m.x, frm->mesh->eye_m.z};
     work.params.sag_per_m = frm->mesh->curve.sag_per_m;
     procedural_request wanted = {.noise = &ctx->noise,
@@ -146,7 +148,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
         return error->status;
     }
     scene_light_upload(&ctx->light, &ctx->programs, frm, &ctx->materials);
-    bool ready = sky_prepare(ctx, frm, error) &&
+    bool ready = sky_prepare(ctx, frm, water_is_in_view(ctx, frm), error) &&
                  fires_prepare(&self->burning, &ctx->programs, frm, error) &&
                  scatter_update(&self->plants, ctx, frm, wait, error) &&
                  cast_shadows(self, frm, error) && scatter_prepare(self->plants, ctx, frm, error) &&

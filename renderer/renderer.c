@@ -36,7 +36,8 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     if (!renderer->programs) {
         return fail(error, SCARP_NO_MEMORY, "not enough memory for a renderer");
     }
-    renderer->plain_pass.programs.store = renderer->antialiasing.programs.store = renderer->programs;
+    renderer->plain_pass.programs.store = renderer->antialiasing.programs.store =
+        renderer->programs;
     glGenVertexArrays(1, &renderer->no_arrays);
     renderer->stats.mesh = chosen.mesh;
     renderer->frm = (frame){.heights = &renderer->resident.heights,

@@ -7,10 +7,10 @@
 #define CLEARANCE_M 300.0
 #define MOST_UNIT_M 2200.0
 
-cloud_layer cloud_layer_over(const biome *land) {
+cloud_layer cloud_layer_over(const biome *land, double opacity) {
     double valleys_m = fmax(land->median_m, land->sea_level_m);
     double base_m = fmax(land->high_m + CLEARANCE_M, valleys_m + 1000 * CLOUD_BASE_KM);
-    return (cloud_layer){base_m, fmin((base_m - valleys_m) / CLOUD_BASE_KM, MOST_UNIT_M)};
+    return (cloud_layer){base_m, fmin((base_m - valleys_m) / CLOUD_BASE_KM, MOST_UNIT_M), opacity};
 }
 
 void cloud_layer_set_shadow(program_cache *programs, cloud_layer clouds, scarp_vec3 key,
@@ -21,5 +21,5 @@ void cloud_layer_set_shadow(program_cache *programs, cloud_layer clouds, scarp_v
     set_vec4(programs, "u_cloud_place", fmod(origin_m.x * per_m + key.x * run * rise_m, 1),
              fmod(origin_m.z * per_m + key.z * run * rise_m, 1), key.x * run, key.z * run);
     // A low sun shines in under the layer.
-    set_vec2(programs, "u_cloud_shadow", per_m, per_m > 0 ? 0.8 * ramp(0.1, 0.3, key.y) : 0);
+    set_vec2(programs, "u_cloud_shadow", per_m, 0.8 * clouds.opacity * ramp(0.1, 0.3, key.y));
 }

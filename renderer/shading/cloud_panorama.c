@@ -3,6 +3,7 @@
 #include "base/angles.h"
 #include "base/box.h"
 #include "gl/bake.h"
+#include "shading/cloud_constants.h"
 #include "shading/daylight.h"
 
 #include <string.h>
@@ -12,6 +13,9 @@ static const program_desc CLOUDS_PROGRAM = {.vertex = "gl/fullscreen.vert",
 
 enum { LEAST_ROWS = 128, MOST_ZOOM = 256 };
 
+/// The cirrus repeats in this many tiles of the weather.
+#define PERIOD_TILES 28.0
+
 /// A view that would magnify the panorama this much gets a finer one.
 #define MOST_MAGNIFICATION 4.0
 
@@ -19,13 +23,48 @@ enum { LEAST_ROWS = 128, MOST_ZOOM = 256 };
 #define FACET_TURNS 5e-4
 #define FACET_HEIGHT 0.01
 #define WAVE_TURNS 0.015
+#define WAVE_SINE 0.3
+
+/// The anchor follows the eye when reprojection would turn a ray in view by more than this. A
+/// window has no room to spare, so there it stays within the facets' margin.
+#define MOST_SHIFT_RAD 0.12
+#define MOST_WINDOW_SHIFT_RAD 1e-3
+
+/// Reprojection is exact at this height, and clouds reach this far above and below it.
+#define MIDDLE_KM (0.25 * CLOUD_DEPTH_KM)
+
+/// A tile is baked again when the sun has turned this far.
+#define MOST_TURN_RAD 0.02
+
+static double depth_under_middle_km(scarp_vec3 eye_km) {
+    return fmax(MIDDLE_KM - eye_km.y, MIDDLE_KM);
+}
+
+// The angle by which a move shifts the layer's middle, up to a height of the panorama. Among or
+// above the clouds, nothing can be reprojected.
+static double shift_rad(scarp_vec3 from_km, scarp_vec3 to_km, double height) {
+    scarp_vec3 step_km = vec3_step(to_km, from_km, -1);
+    double length_km = sqrt(vec3_dot(step_km, step_km));
+    if (fmax(from_km.y, to_km.y) >= 0) {
+        return length_km > 0 ? INFINITY : 0;
+    }
+    double ahead_km = CLOUD_PLANET_KM * fmin(height * height, 1);
+    double room = 2 * CLOUD_PLANET_KM * depth_under_middle_km(to_km);
+    return length_km * (sqrt(ahead_km * ahead_km + room) + ahead_km) / room;
+}
+
+static void set_shift(program_cache *programs, const char *name, scarp_vec3 from_km,
+                      scarp_vec3 to_km) {
+    scarp_vec3 back_km = vec3_step(from_km, to_km, -1);
+    set_vec4(programs, name, back_km.x, back_km.y, back_km.z, depth_under_middle_km(from_km));
+}
 
 // The part of the panorama that is in view: turns in x, and in z the signed root of the elevation's
 // sine, counted from the horizon.
 static scarp_area seen_area(const panorama_request *wanted) {
     const projection *view = wanted->view;
     double heading_rad = atan2f(view->heading[1], view->heading[0]);
-    double first = (heading_rad - wanted->shown_bearing_rad) / (2 * PI);
+    double first = heading_rad / (2 * PI);
     scarp_area seen = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (int i = 0; i < 9; i++) {
         int row = i / 3;
@@ -60,20 +99,29 @@ static void resize(cloud_panorama *self, program_cache *programs, int rows) {
     }
 }
 
-static void set_params(cloud_panorama *self, program_cache *programs, const panorama_params *params,
-                       bool is_whole) {
-    const panorama_params *had = &self->params;
-    bool is_same = had->eye_km.x == params->eye_km.x && had->eye_km.y == params->eye_km.y &&
-                   had->eye_km.z == params->eye_km.z && had->bearing_rad == params->bearing_rad &&
-                   had->dip_sine == params->dip_sine && had->zoom.x == params->zoom.x &&
-                   had->zoom.z == params->zoom.z && is_whole == self->is_whole;
-    if (!is_same) {
+// Widens an area over the horizon by what reprojection can turn its rays.
+static scarp_area widened(scarp_area seen, double by_rad) {
+    double top_rad = asin(fmin(fmax(seen.max.z, 0) * seen.max.z, 1)) + by_rad;
+    double turns = top_rad < PI / 2 ? by_rad / cos(top_rad) / (2 * PI) : 1;
+    double west = seen.min.x - turns;
+    return (scarp_area){{west, 0},
+                        {fmin(seen.max.x + turns, west + 1), sqrt(sin(fmin(top_rad, PI / 2)))}};
+}
+
+// Moves the anchor to the eye, unless reprojection will do.
+static void set_layout(cloud_panorama *self, program_cache *programs, panorama_layout wanted,
+                       double top) {
+    const panorama_layout *had = &self->layout;
+    if (had->dip_sine != wanted.dip_sine || had->zoom.x != wanted.zoom.x ||
+        had->zoom.z != wanted.zoom.z || had->is_whole != wanted.is_whole ||
+        shift_rad(had->anchor_km, wanted.anchor_km, top) >
+            (wanted.is_whole ? MOST_SHIFT_RAD : MOST_WINDOW_SHIFT_RAD)) {
         memset(self->tiles, 0, sizeof self->tiles);
-        self->params = *params;
-        self->is_whole = is_whole;
+        self->layout = wanted;
         program_cache_forget_bindings(programs);
         bind_texture(programs, UNIT_PANORAMA, self->texture);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, is_whole ? GL_CLAMP_TO_EDGE : GL_REPEAT);
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T,
+                        wanted.is_whole ? GL_CLAMP_TO_EDGE : GL_REPEAT);
     }
 }
 
@@ -82,19 +130,32 @@ static bool start_baking(const cloud_panorama *self, program_cache *programs, GL
     if (!program_use(programs, &CLOUDS_PROGRAM, 0, error)) {
         return false;
     }
-    const panorama_params *params = &self->params;
-    set_vec3(programs, "u_eye_km", params->eye_km.x, params->eye_km.y, params->eye_km.z);
-    set_vec3(programs, "u_view", params->bearing_rad, params->dip_sine,
-             2 * PI / (4 * self->rows * params->zoom.x));
+    scarp_vec3 eye_km = self->latest.eye_km;
+    double period_km = PERIOD_TILES * CLOUD_TILE_KM;
+    set_vec3(programs, "u_eye_km", remainder(eye_km.x, period_km), eye_km.y,
+             remainder(eye_km.z, period_km));
+    set_shift(programs, "u_shift_km", self->layout.anchor_km, eye_km);
+    set_vec3(programs, "u_view", self->latest.bearing_rad, self->layout.dip_sine,
+             2 * PI / (4 * self->rows * self->layout.zoom.x));
     bind_texture(programs, UNIT_WEATHER, weather);
     bake_attach(self->texture, 0);
     return true;
 }
 
+// Neighbours go stale at different times, which spreads their bakes over the frames.
+static bool is_fresh(const panorama_tile *tile, const panorama_request *wanted, double top) {
+    const cloud_view *now = &wanted->clouds;
+    double patience = 0.6 + 0.1 * (double)floor_mod(3 * tile->column + 2 * tile->row, 5);
+    double drift_px = shift_rad(tile->shown.eye_km, now->eye_km, top) * wanted->view->focal_px *
+                      MIDDLE_KM / depth_under_middle_km(now->eye_km);
+    double turn_rad = remainder(now->bearing_rad - tile->shown.bearing_rad, 2 * PI);
+    return drift_px <= patience * wanted->error_px && fabs(turn_rad) <= patience * MOST_TURN_RAD;
+}
+
 static bool bake_tiles(cloud_panorama *self, program_cache *programs, scarp_area seen,
-                       GLuint weather, scarp_error *error) {
-    scarp_vec2 density = {PANORAMA_COLUMNS * self->params.zoom.x,
-                          PANORAMA_ROWS * self->params.zoom.z};
+                       const panorama_request *wanted, scarp_error *error) {
+    scarp_vec2 density = {PANORAMA_COLUMNS * self->layout.zoom.x,
+                          PANORAMA_ROWS * self->layout.zoom.z};
     int side = self->rows / PANORAMA_ROWS;
     bool has_started = false;
     for (int row = (int)floor(seen.min.z * density.z); row < seen.max.z * density.z; row++) {
@@ -104,14 +165,15 @@ static bool bake_tiles(cloud_panorama *self, program_cache *programs, scarp_area
             int x = column % PANORAMA_COLUMNS;
             int y = (int)floor_mod(row, PANORAMA_ROWS);
             panorama_tile *tile = &self->tiles[y][x];
-            if (tile->is_baked && tile->column == column && tile->row == row) {
+            if (tile->is_baked && tile->column == column && tile->row == row &&
+                is_fresh(tile, wanted, (row + 1) / density.z)) {
                 continue;
             }
-            if (!has_started && !start_baking(self, programs, weather, error)) {
+            if (!has_started && !start_baking(self, programs, wanted->weather, error)) {
                 return false;
             }
             has_started = true;
-            *tile = (panorama_tile){column, row, true};
+            *tile = (panorama_tile){column, row, true, self->latest};
             set_vec4(programs, "u_tile", column / density.x, row / density.z, 1 / density.x,
                      1 / density.z);
             bake_rect(x * side, y * side, side, side);
@@ -130,19 +192,32 @@ bool cloud_panorama_update(cloud_panorama *self, program_cache *programs,
            (int)clamp(exp2(ceil(log2(1.5 * focal_px))), LEAST_ROWS, wanted->most_rows));
     scarp_area seen = seen_area(wanted);
     double magnification = 2 * PI * focal_px / (4 * self->rows);
-    panorama_params params = wanted->params;
-    bool is_whole = magnification < MOST_MAGNIFICATION && params.eye_km.y < 0;
-    if (is_whole) {
-        params.zoom = (scarp_vec2){1, 1};
-        seen = (scarp_area){{seen.min.x - WAVE_TURNS, 0}, {seen.max.x + WAVE_TURNS, 1}};
-    } else {
+    scarp_vec3 eye_km = wanted->clouds.eye_km;
+    panorama_layout layout = {eye_km,
+                              wanted->dip_sine,
+                              {1, 1},
+                              .is_whole = magnification < MOST_MAGNIFICATION && eye_km.y < 0};
+    if (!layout.is_whole) {
         double steepest = fmax(-seen.min.z, seen.max.z);
-        params.zoom = (scarp_vec2){
+        layout.zoom = (scarp_vec2){
             fmax(zoom_for(magnification, seen.max.x - seen.min.x, PANORAMA_COLUMNS), 1),
             zoom_for(4 * steepest * focal_px / self->rows, seen.max.z - seen.min.z, PANORAMA_ROWS)};
+    } else if (wanted->is_reflected) {
+        double mirrored = sqrt(fmin(seen.min.z * seen.min.z + WAVE_SINE, 1));
+        seen = (scarp_area){{seen.min.x - WAVE_TURNS, 0},
+                            {seen.max.x + WAVE_TURNS, fmax(seen.max.z, mirrored)}};
     }
-    set_params(self, programs, &params, is_whole);
-    return bake_tiles(self, programs, seen, wanted->weather, error);
+    self->latest = wanted->clouds;
+    set_layout(self, programs, layout, seen.max.z);
+    if (layout.is_whole) {
+        seen = widened(seen, shift_rad(self->layout.anchor_km, eye_km, seen.max.z));
+    }
+    return bake_tiles(self, programs, seen, wanted, error);
+}
+
+void cloud_panorama_bind(const cloud_panorama *self, program_cache *programs) {
+    set_shift(programs, "u_cloud_shift_km", self->latest.eye_km, self->layout.anchor_km);
+    bind_texture(programs, UNIT_PANORAMA, self->texture);
 }
 
 void cloud_panorama_free(cloud_panorama *self) {

@@ -223,7 +223,7 @@ static bool is_same_params(const material_params *a, const material_params *b) {
     return turn < 1e-3 && tilt < 3e-3 && fabs(a->sag_per_m - b->sag_per_m) <= 0.1 * a->sag_per_m &&
            a->exaggeration == b->exaggeration && a->adds_bumps == b->adds_bumps &&
            a->shadow_steps == b->shadow_steps && a->clouds.unit_m == b->clouds.unit_m &&
-           biome_equals(&a->land, &b->land);
+           a->clouds.opacity == b->clouds.opacity && biome_equals(&a->land, &b->land);
 }
 
 bool material_cache_bake(material_cache *all, program_cache *programs, const material_work *work,

@@ -11,8 +11,9 @@ typedef struct quality_settings {
     float scatter_reach;  ///< Scales how far plants and stones are seen.
     int cascade_texels;   ///< The size of a shadow cascade; 0 for no cast shadows.
     float cascade_m,
-        cascade_ratio; ///< The nearest one's radius, and each next one's over the last.
-    bool world_clouds; ///< They have parallax and shadows, so each move bakes their panorama anew.
+        cascade_ratio;    ///< The nearest one's radius, and each next one's over the last.
+    float cloud_error_px; ///< How far their parallax may be off.
+    bool among_clouds;    ///< The eye may go into and over them, where each move bakes them anew.
     bool detail, edge_antialiasing;
     bool fine; ///< More taps of every texture of the ground, and a finer mesh for the sea.
 } quality_settings;
@@ -31,7 +32,8 @@ static inline quality_settings quality_of(scarp_quality preset) {
                                   .cascade_texels = 2048,
                                   .cascade_m = 24,
                                   .cascade_ratio = 4,
-                                  .world_clouds = true,
+                                  .cloud_error_px = 0.5F,
+                                  .among_clouds = true,
                                   .detail = true,
                                   .edge_antialiasing = true,
                                   .fine = true};
@@ -41,6 +43,7 @@ static inline quality_settings quality_of(scarp_quality preset) {
                                   .scatter_reach = 1,
                                   .reflection_steps = 28,
                                   .cloud_rows = 512,
+                                  .cloud_error_px = 2,
                                   .cascade_texels = 1024,
                                   .cascade_m = 16,
                                   .cascade_ratio = 3,

@@ -12,7 +12,7 @@
 typedef struct shading_context {
     quality_settings quality;
     biome land;
-    cloud_layer clouds; ///< Zeros unless they are in the world.
+    cloud_layer clouds; ///< Zeros if there are none.
     cloud_panorama panorama;
     noise_table noise;
     procedural_textures textures;

@@ -18,10 +18,8 @@ enum { UPPER_BANDS = 43 };
 /// As in sky.frag.
 #define GLOW_RADIUS 0.2F
 
-/// The eye moves through the clouds in steps of this size, and their billows repeat in this many
-/// tiles of the weather, as the cirrus does.
-#define CLOUD_STEP_M 0.5
-#define CLOUD_PERIOD_TILES 28.0
+/// Unless the eye may go among the clouds, they keep this far above it.
+#define LEAST_CLEARANCE_KM 1.0
 
 /// What is nearer than this is drawn in front of clouds that the eye is among.
 #define NEAREST_CLOUD_M 1000.0
@@ -31,55 +29,47 @@ static bool wants_clouds(const shading_context *ctx, const frame *frm) {
            !is_block(frm) && frm->view.orthographic_m == 0;
 }
 
-cloud_layer sky_cloud_layer(const shading_context *ctx, const frame *frm) {
-    return wants_clouds(ctx, frm) && ctx->quality.world_clouds ? cloud_layer_over(&ctx->land)
-                                                               : (cloud_layer){0};
-}
-
-// Clouds that are not in the world are always seen from below, so they thin out as the eye rises
-// past the peaks. The others do where their tiles would be seen to repeat.
+// Clouds that keep above the eye thin out as it rises past the peaks. The others do where their
+// tiles would be seen to repeat.
 static double cloud_opacity(const shading_context *ctx, const frame *frm) {
     double above_m = frm->view.eye_m.y - ctx->land.high_m;
-    return ctx->clouds.unit_m > 0 ? ramp(90e3, 45e3, above_m)
-                                  : clamp((4000 - above_m) / 2500, 0, 1);
+    return ctx->quality.among_clouds ? ramp(90e3, 45e3, above_m)
+                                     : clamp((4000 - above_m) / 2500, 0, 1);
 }
 
 bool sky_has_clouds(const shading_context *ctx, const frame *frm) {
     return wants_clouds(ctx, frm) && cloud_opacity(ctx, frm) > 0;
 }
 
+// Their shadows fade in steps, as each has the materials baked again.
+cloud_layer sky_cloud_layer(const shading_context *ctx, const frame *frm) {
+    return wants_clouds(ctx, frm)
+               ? cloud_layer_over(&ctx->land, round(4 * cloud_opacity(ctx, frm)) / 4)
+               : (cloud_layer){0};
+}
+
 static bool has_near_clouds(const shading_context *ctx, const frame *frm) {
-    return sky_has_clouds(ctx, frm) && ctx->panorama.params.eye_km.y >= 0;
+    return sky_has_clouds(ctx, frm) && ctx->panorama.latest.eye_km.y >= 0;
 }
 
-// In turns. The light of clouds that are not in the world is baked in for one bearing, so they only
-// drift to and fro.
-static double cloud_drift(const shading_context *ctx, const frame *frm) {
-    return ctx->clouds.unit_m > 0 ? 0 : 0.05 * sin(finite_or_zero(frm->look.clock_s) / 200);
-}
-
-static double in_cloud_km(const cloud_layer *clouds, double length_m) {
-    return round(length_m / CLOUD_STEP_M) * CLOUD_STEP_M / clouds->unit_m;
-}
-
-static bool update_panorama(shading_context *ctx, const frame *frm, scarp_error *error) {
-    double bearing_rad = atan2(ctx->light.day.sun.z, ctx->light.day.sun.x);
-    panorama_request wanted = {.view = &frm->view,
-                               .params.eye_km.y = -CLOUD_BASE_KM,
-                               .shown_bearing_rad = bearing_rad - 2 * PI * cloud_drift(ctx, frm),
-                               .shown_dip_sine = ctx->light.block.horizon[0],
-                               .most_rows = ctx->quality.cloud_rows,
-                               .weather = ctx->textures.weather};
-    const cloud_layer *clouds = &ctx->clouds;
-    if (clouds->unit_m > 0) {
-        scarp_vec3 eye_m = frm->view.eye_m;
-        double period_km = CLOUD_PERIOD_TILES * CLOUD_TILE_KM;
-        wanted.params = (panorama_params){{remainder(in_cloud_km(clouds, eye_m.x), period_km),
-                                           in_cloud_km(clouds, eye_m.y - clouds->base_m),
-                                           remainder(in_cloud_km(clouds, eye_m.z), period_km)},
-                                          bearing_rad,
-                                          .dip_sine = round(wanted.shown_dip_sine * 1e4) / 1e4};
-    }
+static bool update_panorama(shading_context *ctx, const frame *frm, bool is_reflected,
+                            scarp_error *error) {
+    scarp_vec3 eye_m = frm->view.eye_m;
+    double unit_m = ctx->clouds.unit_m;
+    double height_km = (eye_m.y - ctx->clouds.base_m) / unit_m;
+    bool is_free = ctx->quality.among_clouds;
+    double dip_sine = ctx->light.block.horizon[0];
+    panorama_request wanted = {
+        .view = &frm->view,
+        .clouds = {{eye_m.x / unit_m, is_free ? height_km : fmin(height_km, -LEAST_CLEARANCE_KM),
+                    eye_m.z / unit_m},
+                   atan2(ctx->light.day.sun.z, ctx->light.day.sun.x)},
+        .dip_sine = is_free ? round(dip_sine * 1e4) / 1e4 : 0,
+        .shown_dip_sine = dip_sine,
+        .error_px = ctx->quality.cloud_error_px,
+        .is_reflected = is_reflected,
+        .most_rows = ctx->quality.cloud_rows,
+        .weather = ctx->textures.weather};
     return cloud_panorama_update(&ctx->panorama, &ctx->programs, &wanted, error);
 }
 
@@ -92,8 +82,8 @@ static unsigned features_of(const shading_context *ctx, const frame *frm) {
            (is_moonlit(&ctx->light.day) ? WITH_NIGHT : 0U);
 }
 
-bool sky_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
-    if ((sky_has_clouds(ctx, frm) && !update_panorama(ctx, frm, error)) ||
+bool sky_prepare(shading_context *ctx, const frame *frm, bool is_reflected, scarp_error *error) {
+    if ((sky_has_clouds(ctx, frm) && !update_panorama(ctx, frm, is_reflected, error)) ||
         (has_near_clouds(ctx, frm) &&
          !program_prepare(&ctx->programs, &OVERLAY_PROGRAM, 0, error))) {
         return false;
@@ -110,8 +100,10 @@ static void set_colour(program_cache *programs, const char *name, rgb colour, do
 
 void sky_bind_clouds(shading_context *ctx, const frame *frm) {
     double low_share = fmin(fmax(1.1 - 2.2 * ctx->light.day.key.y, 0), 1);
-    set_vec3(&ctx->programs, "u_clouds", cloud_opacity(ctx, frm), cloud_drift(ctx, frm), low_share);
-    bind_texture(&ctx->programs, UNIT_PANORAMA, ctx->panorama.texture);
+    double opacity = cloud_opacity(ctx, frm);
+    set_vec3(&ctx->programs, "u_cloud_mix", opacity * (1 - low_share), opacity * low_share,
+             opacity);
+    cloud_panorama_bind(&ctx->panorama, &ctx->programs);
 }
 
 // Sets the frame that turns with the stars, and the sun and the moon in it.
@@ -147,7 +139,7 @@ static void draw_dome(shading_context *ctx, const frame *frm, const program_desc
     set_colour(programs, "u_cloud_light", daylight_key(day, &light->air, cloud_height_m),
                day->night * day->night);
     sky_bind_clouds(ctx, frm);
-    scarp_vec2 zoom = ctx->panorama.params.zoom;
+    scarp_vec2 zoom = ctx->panorama.layout.zoom;
     set_vec3(programs, "u_dome", zoom.x, zoom.z, desc == &OVERLAY_PROGRAM ? NEAREST_CLOUD_M : 0);
     bool is_covered = desc == &SKY_PROGRAM && surroundings_are_drawn(frm) && has_ground(ctx) &&
                       frm->view.exaggeration <= 1;

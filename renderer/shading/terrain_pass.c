@@ -17,7 +17,7 @@ static const program_desc MAP_PROGRAM = {.vertex = "shading/terrain.vert",
 #define DETAIL_STEP_M 64.0
 
 /// As in ground_detail.glsl: the canopy starts at this distance, and ends at pixels this wide.
-#define CANOPY_FROM_M 150
+#define CANOPY_FROM_M 300
 #define CANOPY_TO_PIXEL_M 6.4F
 
 // Dry country has only bushes, and a photo has its own trees.
@@ -46,7 +46,9 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, const 
 }
 
 static const program_desc *program_of(const shading_context *ctx, const frame *frm) {
-    return is_map(&frm->look) ? &MAP_PROGRAM : has_long_lens(ctx, frm) ? &LONG_LENS_PROGRAM : &SURFACE_PROGRAM;
+    return is_map(&frm->look)        ? &MAP_PROGRAM
+           : has_long_lens(ctx, frm) ? &LONG_LENS_PROGRAM
+                                     : &SURFACE_PROGRAM;
 }
 
 static void set_map(shading_context *ctx, const frame *frm) {
@@ -105,8 +107,8 @@ static void set_frame_uniforms(shading_context *ctx, const frame *frm) {
     set_vec2(&ctx->programs, "u_hidden", -3 * water_lift(&frm->view), hidden_m - 1);
 }
 
-// Binds the shadow textures in place of the ground's. Their texels are twice as wide, and centred on
-// the first of the two that they cover.
+// Binds the shadow textures in place of the ground's. Their texels are twice as wide, and centred
+// on the first of the two that they cover.
 static void bind_shadows(shading_context *ctx, const frame *frm, lod_stage stage) {
     const material_level *own = &ctx->materials.levels[stage.range.index];
     const material_level *next = own + stage.blends;

@@ -4,3 +4,6 @@
 #define CLOUD_TILE_KM 85.0
 #define CLOUD_BASE_KM 2.0
 #define CLOUD_DEPTH_KM 1.3
+
+// It curves more than the Earth, which brings its horizon within reach of the march.
+#define CLOUD_PLANET_KM 2500.0

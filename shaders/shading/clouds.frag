@@ -1,26 +1,26 @@
 // Bakes a tile of the clouds' panorama, by marching through a layer of cumulus under a veil of
-// cirrus. Across, it turns from the sun's bearing; upward, it goes by the root of the elevation's
-// sine. Red: how bright the cloud is under a high sun. Green: under a low one. Both are multiplied
+// cirrus. Red: how bright the cloud is under a high sun. Green: under a low one. Both are multiplied
 // by blue, the share of the view that it hides.
 
 #include "gl/random.glsl"
-#include "shading/cloud_constants.h"
+#include "shading/cloud_panorama.glsl"
 
 uniform sampler2D u_weather;
 uniform vec4 u_tile;   // its corner and its size
 uniform vec3 u_eye_km; // y counts from the layer's base
+uniform vec4 u_shift_km; // from the anchor, for reproject_ray()
 uniform vec3 u_view;   // the sun's bearing, the sine of the horizon's dip, and a texel's angle
 
 in vec2 v_screen;
 out vec4 o_clouds;
 
-const float CIRRUS_KM = 6.0, PLANET_KM = 2500.0;
+const float CIRRUS_KM = 6.0;
 
 // How far a ray goes until it sinks (x) and rises (y) through a height, over a curved world. Both
 // are negative if it stays above.
 vec2 crossings_km(float sine, float height_km) {
-    float ahead_km = PLANET_KM * sine;
-    float square = ahead_km * ahead_km + 2.0 * PLANET_KM * (height_km - u_eye_km.y);
+    float ahead_km = CLOUD_PLANET_KM * sine;
+    float square = ahead_km * ahead_km + 2.0 * CLOUD_PLANET_KM * (height_km - u_eye_km.y);
     return square < 0.0 ? vec2(-1.0) : vec2(-1.0, 1.0) * sqrt(square) - ahead_km;
 }
 
@@ -30,17 +30,18 @@ vec3 wave(vec3 phase) {
     return 4.0 * part * (1.0 - abs(part));
 }
 
-// Round heads with sharp creases between them, from about -0.5 to 0.5.
+// Round heads with sharp creases between them, from about -0.5 to 0.5. Each octave is a lattice of
+// balls, which is turned against the last and bent so that no rows show.
 float billows(vec3 place, int octaves) {
     const mat3 TURN = mat3(0.0, 1.84, 1.38, -1.84, 0.83, -1.1, -1.38, -1.1, 1.47);
     float sum = 0.0;
-    float weight = 0.7;
+    float weight = 2.4;
     for (int i = 0; i < octaves; i++) {
+        vec3 bend = 0.25 * wave(place.yzx);
         place = TURN * place;
-        vec3 waves = wave(place);
-        sum += weight * (abs(dot(waves, wave(place.yzx + 0.25))) - 0.7);
-        place += 0.08 * waves;
-        weight *= 0.55;
+        vec3 off = fract(place + bend) - 0.5;
+        sum += weight * (0.25 - dot(off, off));
+        weight *= i < 3 ? 0.58 : 0.42;
     }
     return sum;
 }
@@ -55,25 +56,26 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
     float thinning = mix(0.0017 * min(near_km, 40.0), 0.035, smoothstep(0.0, 3.0, u_eye_km.y));
     // A fine texel gets more octaves and shorter steps.
     float fineness = clamp(0.003 / u_view.z, 1.0, 16.0);
-    int octaves = 3 + int(log2(fineness) + 0.5);
+    int octaves = 4 + int(0.7 * log2(fineness));
     float per_km = 0.007 / sqrt(fineness);
+    float density = 600.0 * sqrt(fineness);
     int most_steps = fineness > 1.5 ? 192 : 64;
     float along_km = near_km;
     vec3 sum = vec3(0.0);
     float hidden_km = 0.0;
     for (int i = 0; i < most_steps && along_km < far_km && sum.z < 0.99; i++) {
         vec3 place_km = u_eye_km + direction * along_km;
-        float height = (place_km.y + along_km * along_km / (2.0 * PLANET_KM)) / CLOUD_DEPTH_KM;
+        float height = (place_km.y + along_km * along_km / (2.0 * CLOUD_PLANET_KM)) / CLOUD_DEPTH_KM;
         vec3 field = textureLod(u_weather, place_km.xz / CLOUD_TILE_KM, 0.0).xyz - 0.5;
-        float heads = billows((place_km + vec3(0.0, CLOUD_BASE_KM, 0.0)) * 0.3, octaves);
+        float heads = billows((place_km + vec3(0.0, CLOUD_BASE_KM, 0.0)) * 0.55, octaves);
         float core = field.x - 0.07 - thinning - height * (0.07 + 0.2 * height) -
-                     0.7 * max(0.07 - height, 0.0);
-        float inside = core + heads * (0.025 + 0.07 * min(height, 0.5));
+                     0.7 * max(0.1 - height, 0.0);
+        float inside = core + heads * (0.035 + 0.09 * min(height, 0.4));
         // Long steps through clear air, and short ones near a cloud.
         float step_km = (2.0 + min(along_km, 60.0 / fineness + 15.0)) * per_km;
         step_km = max(step_km, -2.0 * (inside + 0.015));
         along_km += step_km;
-        float hides = (1.0 - sum.z) * (1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.1) * 520.0));
+        float hides = (1.0 - sum.z) * (1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.1) * density));
         // Thick cloud toward the sun, or above, casts shade.
         float sunward = dot(field.yz, sun_bearing);
         float high = 0.27 + 1.7 * height - 2.2 * core - 1.3 * sunward + 0.45 * heads;
@@ -81,16 +83,25 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
         sum += hides * vec3(clamp(vec2(high, low), 0.03, 1.0), 1.0);
         hidden_km += hides * along_km;
     }
+    // Billows that face the sun are brighter. One slope, where the ray ends, stands for them all.
+    float met_km = hidden_km / max(sum.z, 1e-3);
+    vec3 met = (u_eye_km + direction * met_km + vec3(0.0, CLOUD_BASE_KM, 0.0)) * 0.55;
+    vec3 toward = vec3(sun_bearing, 0.8).xzy;
+    float here = billows(met, octaves);
+    float facing = here - 0.5 * (billows(met + 0.012 * toward, octaves) + billows(met + 0.05 * toward, 3));
+    sum.xy = min(sum.xy * (0.9 + clamp(1.1 * facing, -0.55, 0.4)), sum.z);
     // They fade into the haze, of which an eye that is high up looks through less.
-    return sum * exp2(-hidden_km / max(sum.z, 1e-3) / (50.0 + 12.0 * max(u_eye_km.y, 0.0)));
+    return sum * exp2(-met_km / (50.0 + 12.0 * max(u_eye_km.y, 0.0)));
 }
 
 void main() {
     vec2 place = u_tile.xy + u_tile.zw * (0.5 + 0.5 * v_screen);
     float rise = clamp(place.y * abs(place.y), -1.0, 1.0);
+    vec2 bearing = vec2(cos(6.2831853 * place.x), sin(6.2831853 * place.x));
+    vec3 ray = normalize(reproject_ray(vec3(bearing * sqrt(1.0 - rise * rise), rise).xzy, u_shift_km));
+    rise = ray.y;
     float sine = rise - u_view.y * (1.0 - abs(rise));
-    float turn = u_view.x + 6.2831853 * place.x;
-    vec3 direction = vec3(vec2(cos(turn), sin(turn)) * sqrt(1.0 - sine * sine), sine).xzy;
+    vec3 direction = vec3(normalize(ray.xz + 1e-9) * sqrt(max(1.0 - sine * sine, 0.0)), sine).xzy;
     if (u_eye_km.y < 0.0 && rise <= 0.0) {
         o_clouds = vec4(0.0);
         return;

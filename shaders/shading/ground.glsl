@@ -78,7 +78,7 @@ vec3 bedrock(site at) {
     red = mix(red, vec3(0.35, 0.235, 0.135), edge(bed - 0.6, 0.025));
     red = mix(red, vec3(0.27, 0.185, 0.115), edge(bed - 0.68, 0.03));
     red *= 0.85 + at.beds.y * vec3(1.35, 1.9, 2.15);
-    return mix(grey * (1.0 + 0.9 * at.beds.y), red, u_desert);
+    return mix(grey * (1.0 + 0.55 * at.beds.y), red, u_desert);
 }
 
 ground meadow(site at, vec3 soil) {

@@ -38,7 +38,7 @@ float add_detail(float kind, float amount, inout vec3 albedo, inout vec3 normal)
     float bump = 0.0;
 #ifdef CANOPY
     // It comes in among the last trees, and goes when a crown is too small to see.
-    float wooded = canopy_share(kind, albedo) * smoothstep(150.0, 350.0, distance_m) *
+    float wooded = canopy_share(kind, albedo) * smoothstep(300.0, 550.0, distance_m) *
                    (1.0 - smoothstep(0.35, 0.8, pixel_m / CROWN_SPACING_M));
     vec2 crowns = trace_canopy(v_eye_whole_m.xz, v_position.xz + v_eye_rest_m.xz, v_position.xyz,
                                v_toward_key.xyz, pixel_m);

@@ -2,6 +2,7 @@
 // Draw a triangle strip of 2 * 49 vertices for each of 65 instances, from the top down, with no
 // buffers.
 
+#include "shading/cloud_panorama.glsl"
 #include "shading/lighting.glsl"
 
 #define VARYING out
@@ -12,7 +13,8 @@ uniform vec3 u_star_axes[3];
 uniform sampler2D u_sky_table;
 uniform vec4 u_disc;        // the light of the sun or moon at the eye; w: the angle of a pixel
 uniform vec4 u_cloud_light; // and at the clouds; w: the stars' brightness
-uniform vec3 u_clouds;      // their opacity, their turn from the sun, and the share of low light
+uniform vec3 u_cloud_mix;
+uniform vec4 u_cloud_shift_km; // to the panorama's anchor, for reproject_ray()
 uniform vec3 u_dome;        // the panorama's zoom, and the radius in metres, or 0 for behind all
 
 void main() {
@@ -27,15 +29,17 @@ void main() {
     gl_Position = u_dome.z > 0.0 ? u_dome.z * clip + u_to_clip[3] : vec4(clip.xy, 0.0, clip.w);
 
     vec3 sky = textureLod(u_sky_table, scarp_sky_place(direction, scarp_dust.zw), 0.0).rgb;
-    vec3 shade = (0.65 - 0.3 * u_clouds.z) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) + 0.3 * sky +
+    float low = u_cloud_mix.y / max(u_cloud_mix.z, 1e-6);
+    vec3 shade = (0.65 - 0.3 * low) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) + 0.3 * sky +
                  0.03 * u_cloud_light.rgb;
     float forward = 0.07 / (1.08 - dot(direction, scarp_key.xyz));
     v_sky = scarp_display(sky);
     v_cloud_shade = scarp_display(shade);
-    v_cloud_lit = scarp_display(shade + u_cloud_light.rgb * (0.8 - 0.35 * u_clouds.z + forward) *
+    v_cloud_lit = scarp_display(shade + u_cloud_light.rgb * (0.8 - 0.35 * low + forward) *
                                             (1.0 - 0.7 * u_cloud_light.w));
-    v_cloud_place = vec2(float(column) / 48.0 + u_clouds.y, row) * u_dome.xy;
-    v_cloud_mix = u_clouds.x * vec3(1.0 - u_clouds.z, u_clouds.z, 1.0);
+    v_cloud_ray = reproject_ray(vec3(bearing * sqrt(1.0 - rise * rise), rise).xzy, u_cloud_shift_km);
+    v_cloud_zoom = u_dome.xy;
+    v_cloud_mix = u_cloud_mix;
 
     v_among_stars = direction * mat3(u_star_axes[0], u_star_axes[1], u_star_axes[2]);
     v_rise = rise;

@@ -2,7 +2,8 @@
 
 VARYING vec3 v_sky;
 VARYING vec3 v_cloud_shade, v_cloud_lit;
-VARYING vec2 v_cloud_place;
+VARYING vec3 v_cloud_ray; // from the panorama's anchor
+flat VARYING vec2 v_cloud_zoom;
 flat VARYING vec3 v_cloud_mix; // the weights of the panorama's red, green and blue
 
 VARYING vec3 v_among_stars;  // the direction, in the frame that turns with them: z is the pole

@@ -1,6 +1,7 @@
 // The surface of the sea or of a lake: waves, what they reflect, and foam along the shore.
 
 #include "gl/window.glsl"
+#include "shading/cloud_panorama.glsl"
 
 #define VARYING in
 #include "shading/lod_varyings.glsl"
@@ -35,11 +36,12 @@ float specular(vec3 normal, vec3 to_eye, vec3 to_light, float rough) {
     return fresnel * 0.11 / (rough * spread * spread * spread * max(to_eye.y, 0.25));
 }
 
-// What is seen along a reflected ray, which waves have turned from `level_sine` to `sine`.
-vec3 reflection(float sine, float level_sine, float sideways, float blur) {
-    vec3 sky = max(v_sky.rgb + v_sky_rate * clamp(sine - level_sine, -0.1, 0.25), 0.0);
+// What is seen along a reflected ray, which waves have turned from an elevation of `level_sine`.
+vec3 reflection(vec3 ray, float level_sine, float blur) {
+    float sine = ray.y = abs(ray.y);
+    vec3 sky = max(v_sky + v_sky_rate * clamp(sine - level_sine, -0.1, 0.25), 0.0);
 #ifdef CLOUDS
-    vec3 cloud = textureLod(u_panorama, vec2(v_sky.w + 0.03 * sideways, sqrt(sine)), 0.0).rgb;
+    vec3 cloud = textureLod(u_panorama, panorama_place(reproject_ray(ray, v_cloud_shift_km)), 0.0).rgb;
     vec3 lit = 0.6 * v_key * dot(cloud.xy, v_sea.zw);
     sky += lit * (0.0009 / (0.0009 + blur * blur) * 0.55);
 #endif
@@ -79,7 +81,7 @@ void main() {
     float graze = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     float fresnel = (0.025 + 0.85 * graze * graze * graze * graze * graze) *
                     smoothstep(-0.02, 0.25, depth_m + shore_m + 1.0 - shallow);
-    vec3 image = reflection(abs(reflected.y), to_eye.y, wave.x, gust * v_wind.z * mix(0.3, 0.1, near));
+    vec3 image = reflection(reflected, to_eye.y, gust * v_wind.z * mix(0.3, 0.1, near));
 
     float crest = sin(v_wind.w + 9.0 * depth_m + 12.0 * wave.y) + 9.0 * wave.x + 5.0 * wave.y;
     float foam = smoothstep(0.5, 1.5, crest + 1.0 - 4.5 * depth_m) * near * shallow;

@@ -12,7 +12,8 @@ uniform vec3 u_sea;    // its level, that from the eye, and its lift for each me
 uniform vec4 u_wind;
 uniform vec4 u_wave_places; // of the eye
 uniform vec2 u_swell_place;
-uniform vec3 u_clouds;      // as in sky.vert
+uniform vec3 u_cloud_mix;      // these two as in sky.vert
+uniform vec4 u_cloud_shift_km;
 uniform sampler2D u_sky_table;
 
 // The heights of the hills that are reflected, and their materials from the coarsest level.
@@ -84,15 +85,15 @@ void main() {
     v_wave_places = u_wave_places + vec4(downwind_m / SHORT_TILE_M, downwind_m / LONG_TILE_M);
     v_swell_place = u_swell_place + downwind_m / SWELL_TILE_M;
     v_wind = u_wind;
-    v_sea = vec4(u_sea.x, u_pixel, u_clouds.x * vec2(1.0 - u_clouds.z, u_clouds.z));
+    v_sea = vec4(u_sea.x, u_pixel, u_cloud_mix.xy);
+    v_cloud_shift_km = u_cloud_shift_km;
 
     float sine = min(-normalize(position_m).y + 0.1 * u_wind.z, 0.85);
     v_land = reflected_land(position_m.xz, outward, -position_m.y / max(radius_m, 1e-3));
-    v_sky = vec4(sky_toward(outward, sine),
-                 turns - atan(scarp_dust.w, scarp_dust.z) / 6.2831853 + u_clouds.y);
-    v_sky_rate = (sky_toward(outward, sine + 0.15) - v_sky.rgb) / 0.15;
+    v_sky = sky_toward(outward, sine);
+    v_sky_rate = (sky_toward(outward, sine + 0.15) - v_sky) / 0.15;
     vec3 transmittance = scarp_air_before(position_m).clarity;
     v_land.rgb *= transmittance;
-    v_sky.rgb *= transmittance;
+    v_sky *= transmittance;
     v_sky_rate *= transmittance;
 }

@@ -3,7 +3,8 @@
 VARYING vec4 v_wave_places; // in the tile of the short (xy) and of the long waves (zw)
 VARYING vec2 v_swell_place;
 VARYING vec4 v_land;        // the light of the reflected hills; w: the sine of their skyline
-VARYING vec4 v_sky;         // the sky that flat water reflects; w: across the clouds' panorama
+VARYING vec3 v_sky;         // the sky that flat water reflects
 VARYING vec3 v_sky_rate;    // how it changes with the sine of the reflected ray's elevation
 flat VARYING vec4 v_wind;   // xy: its unit direction; z: the waves' steepness; w: the surf's phase
 flat VARYING vec4 v_sea;    // x: its level; y: the angle of a pixel; zw: v_cloud_mix's x and y
+flat VARYING vec4 v_cloud_shift_km;

@@ -111,7 +111,7 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
     *opened = (scene){.view = options->drawing.view,
                       .look = options->drawing.look,
                       .curvature = options->drawing.curvature,
-.taa = options->drawing.taa,
+                      .taa = options->drawing.taa,
                       .is_rescaled = options->reading.dataset.spacing_m.x != 0};
     if (opened->look.utc_s != 0 && opened->look.time_h != 0) {
         fail(error, SCARP_BAD_ARGUMENT, "give only one of --time and --when");

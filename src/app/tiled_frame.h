@@ -5,7 +5,7 @@
 #include "app/scene.h"
 
 typedef struct tiled_frame_desc {
-    int supersample; ///< Samples along each side of a pixel; at least 1.
+    int supersample;  ///< Samples along each side of a pixel; at least 1.
     bool is_sequence; ///< It is a frame of a path, and is antialiased with those before it.
     /// Optional. Draws over a tile, whose framebuffer is bound. The scene's view is supersampled
     /// and has that tile, which may be all of the picture.

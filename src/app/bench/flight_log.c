@@ -45,7 +45,7 @@ static const struct {
 };
 
 static const char *const PASS_NAMES[SCARP_PASS_COUNT] = {"upload", "bake",  "scatter", "terrain",
-                                                         "sky",    "water", "fire", "antialias"};
+                                                         "sky",    "water", "fire",    "antialias"};
 
 static double value_of(const frame_record *frame, measure which) {
     const scarp_stats *stats = &frame->stats;

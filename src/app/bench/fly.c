@@ -44,7 +44,8 @@ static bool draw_row(flight_run *flight, int row, bool wait, frame_record *frame
     frame->start_ms = clock_ms();
     frame->path_s = path_place_camera(&flight->path, (size_t)row, &flight->world.view.camera);
     flight->world.look.clock_s = frame->path_s;
-    if (!scene_draw(&flight->world, wait, error) || !scene_antialias(&flight->world, false, error)) {
+    if (!scene_draw(&flight->world, wait, error) ||
+        !scene_antialias(&flight->world, false, error)) {
         return false;
     }
     double submitted_ms = clock_ms();

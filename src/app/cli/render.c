@@ -57,8 +57,8 @@ static bool write_colour(render_job *job, const char *path, scarp_error *error) 
     const render_settings *settings = job->settings;
     const scarp_view *view = &job->world.view;
     tiled_frame_desc frame = {.supersample = settings->supersample,
-.is_sequence = settings->path,
-.take_strip = write_strip,
+                              .is_sequence = settings->path,
+                              .take_strip = write_strip,
                               .user = job,
                               .reporter = settings->path ? (scarp_reporter){0} : job->reporter};
     point_labels_place(&job->names, &job->route, &job->world, settings->top ? &job->sheet : NULL);
