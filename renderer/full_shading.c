@@ -95,6 +95,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
     procedural_request wanted = {.noise = &ctx->noise,
                                  .key = ctx->light.day.key,
                                  .detail = ctx->quality.detail && !is_map(&frm->look),
+                                 .upright = terrain_has_upright_detail(ctx, frm),
                                  .bedded = ctx->land.red_rock > 0.4,
                                  .weather = sky_has_clouds(ctx, frm),
                                  .waves = water_is_in_view(ctx, frm)};

@@ -106,10 +106,10 @@ static void paint_leaves(atlas *sheet, rng_state *rng) {
 
 // Blades are nearly grey, as they take the colour of the ground that they stand on.
 static void paint_blades(atlas *sheet, rng_state *rng) {
-    enum { BLADES = 90 };
+    enum { BLADES = 60 };
     for (int i = 0; i < BLADES; i++) {
         float off = rng_uniform(rng, -1, 1);
-        float tone = rng_uniform(rng, 0.8F, 1.2F);
+        float tone = rng_uniform(rng, 0.7F, 1) + 0.3F * (float)i / BLADES;
         float straw = fmaxf(rng_uniform(rng, -2, 1), 0);
         stroke blade = {
             TILE_BLADES,
@@ -117,7 +117,7 @@ static void paint_blades(atlas *sheet, rng_state *rng) {
             .radius = 0.0058F,
             .belly = 0.15F,
             .colour = {0.5F + 0.2F * straw, 0.52F + 0.08F * straw, 0.48F + 0.1F * straw},
-            .tones = {0.75F + 0.1F * tone, 1.25F * tone}};
+            .tones = {0.62F * tone, 1.35F * tone}};
         blade.length = (0.85F - 0.45F * off * off) * rng_uniform(rng, 0.35F, 1);
         blade.angle = 0.1F * off + rng_uniform(rng, -0.12F, 0.12F);
         blade.curl = rng_uniform(rng, -0.45F, 0.45F);
@@ -135,11 +135,11 @@ static void paint_solids(atlas *sheet, const noise_table *noise) {
                     0.5F);
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.66F, 0.59F, 0.52F}, 0.6F + 2.4F * furrows);
             } else {
-                const uint8_t *detail = noise->texels[3 * y % NOISE_TEXELS][2 * x % NOISE_TEXELS];
-                const uint8_t *veins = noise->texels[y][x / 2];
+                const uint8_t *detail = noise->texels[11 * y % NOISE_TEXELS][6 * x % NOISE_TEXELS];
+                const uint8_t *veins = noise->texels[2 * y][x];
                 float crack = fminf(fabsf((float)veins[2] - 128) / 14 + 0.7F, 1);
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.5F, 0.5F, 0.48F},
-                    (0.6F + (float)detail[1] / 300) * crack);
+                    (0.42F + (float)detail[1] / 210) * crack);
             }
         }
     }

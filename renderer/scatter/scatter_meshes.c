@@ -3,6 +3,8 @@
 /// As in shaders/scatter/scatter.vert.
 enum { SOLID, FOLIAGE };
 
+enum { STONE_SIDES = 6 };
+
 #define GOLDEN_ANGLE 2.39996F
 
 float scatter_radius(scatter_kind which) {
@@ -154,39 +156,72 @@ static void add_crown(shape *into, const crown *whole, float fork) {
     }
 }
 
-static void add_stone(shape *into) {
-    const lathe_ring rings[] = {{0, 0.8F, 0.3F}, {0.5F, 0.9F, 0.8F}, {0.9F, 0.55F, 1}, {1, 0, 1}};
-    shape_add_lathe(into, &(lathe){.from = {0, -0.35F, 0},
-                                   .to = {0.12F, scatter_top(KIND_STONE), 0},
-                                   LATHE_RINGS(rings),
-                                   .sides = 7,
-                                   .lumps = 0.28F,
-                                   .seed = 3});
-    for (shape_vertex *each = into->vertices; each < into->vertices + into->vertex_count; each++) {
-        map_to_tile(each, TILE_SOLIDS, 0.5F + 0.3F * each->place[0] + 0.1F * each->place[1],
-                    0.73F + 0.15F * each->place[2] + 0.06F * each->place[1]);
+// A flat face that is textured from its own plane. Its normals lean outward a little, as if worn.
+static void add_facet(shape *into, const float *const *places, int count, rng_state *rng) {
+    vec3 diagonals[2];
+    glm_vec3_sub((float *)places[count / 2], (float *)places[0], diagonals[0]);
+    glm_vec3_sub((float *)places[count - 1], (float *)places[1], diagonals[1]);
+    vec3 axes[3];
+    glm_vec3_crossn(diagonals[1], diagonals[0], axes[2]);
+    glm_vec3_normalize_to(diagonals[0], axes[0]);
+    glm_vec3_cross(axes[2], axes[0], axes[1]);
+    float tone = rng_uniform(rng, 0.8F, 1);
+    shape_vertex corners[STONE_SIDES] = {0};
+    for (int i = 0; i < count; i++) {
+        shape_vertex *own = &corners[i];
+        glm_vec3_copy((float *)places[i], own->place);
+        glm_vec3_copy(axes[2], own->normal);
+        glm_vec3_muladds(own->place, 0.8F, own->normal);
+        glm_vec3_normalize(own->normal);
+        own->shade = tone * fminf(0.6F + own->place[1], 1);
+        map_to_tile(own, TILE_SOLIDS, 0.5F + 0.3F * glm_vec3_dot(own->place, axes[0]),
+                    0.73F + 0.17F * glm_vec3_dot(own->place, axes[1]));
     }
+    shape_add_polygon(into, corners, count);
 }
 
-// Two cards that cross and lean outward, so that some blades show from above too.
-static void add_tuft(shape *into) {
-    for (int card = 0; card < 2; card++) {
-        float turn = 1.9F * (float)card;
-        shape_vertex corners[4];
-        for (int i = 0; i < 4; i++) {
-            float up = (float)(i >= 2);
-            float side = (i == 1 || i == 2 ? 1.0F : -1.0F) * (0.75F + 0.1F * up);
-            float out = 0.5F * up;
-            corners[i] =
-                (shape_vertex){.place = {out * cosf(turn) - side * sinf(turn), 0.85F * up - 0.04F,
-                                         out * sinf(turn) + side * cosf(turn)},
-                               .shade = 1,
-                               .normal = {0.25F * up * cosf(turn), 0.97F, 0.25F * up * sinf(turn)},
-                               .part = FOLIAGE};
-            map_to_tile(&corners[i], TILE_BLADES, 0.5F + 0.48F * side, 0.03F + 0.85F * up);
+// Three rough rings of corners. The lowest is under the ground, and the highest is a tilted top.
+static void add_stone(shape *into) {
+    static const vec2 rings[] = {{0.9F, -0.3F}, {0.92F, 0.3F}, {0.5F, 0.6F}};
+    rng_state rng = {KIND_STONE};
+    vec3 places[3][STONE_SIDES];
+    for (int side = 0; side < STONE_SIDES; side++) {
+        for (int ring = 0; ring < 3; ring++) {
+            float turn =
+                2 * GLM_PIf * ((float)side + rng_uniform(&rng, -0.25F, 0.25F)) / STONE_SIDES;
+            float radius = rings[ring][0] * rng_uniform(&rng, 0.75F, 1.12F);
+            float rise = ring == 2 ? 0.15F * cosf(turn) : rng_uniform(&rng, -0.17F, 0.13F);
+            glm_vec3_copy((vec3){radius * cosf(turn), rings[ring][1] + rise, radius * sinf(turn)},
+                          places[ring][side]);
         }
-        shape_add_polygon(into, corners, 4);
     }
+    const float *top[STONE_SIDES];
+    for (int side = 0; side < STONE_SIDES; side++) {
+        int next = (side + 1) % STONE_SIDES;
+        for (int ring = 0; ring < 2; ring++) {
+            add_facet(into,
+                      (const float *[]){places[ring][side], places[ring][next],
+                                        places[ring + 1][next], places[ring + 1][side]},
+                      4, &rng);
+        }
+        top[side] = places[2][side];
+    }
+    add_facet(into, top, STONE_SIDES, &rng);
+}
+
+// One card, which the shader turns to the eye.
+static void add_tuft(shape *into) {
+    shape_vertex corners[4];
+    for (int i = 0; i < 4; i++) {
+        float up = (float)(i >= 2);
+        float side = i == 1 || i == 2 ? 1.0F : -1.0F;
+        corners[i] = (shape_vertex){.place = {side * (0.6F + 0.3F * up), up - 0.04F, 0},
+                                    .shade = 1,
+                                    .normal = {0, 1, 0},
+                                    .part = FOLIAGE};
+        map_to_tile(&corners[i], TILE_BLADES, 0.5F + 0.48F * side, 0.03F + 0.85F * up);
+    }
+    shape_add_polygon(into, corners, 4);
 }
 
 void scatter_add_mesh(shape *into, scatter_kind which) {

@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "gl/bake.h"
+#include "shading/detail_constants.h"
 
 #include <math.h>
 
@@ -14,9 +15,11 @@ static const program_desc PATTERN_PROGRAM = {.vertex = "gl/fullscreen.vert",
 static const program_desc PACK_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                           .fragment = "shading/detail_pack.frag"};
 
+static const program_desc UPRIGHT_PROGRAM = {.vertex = "gl/fullscreen.vert",
+                                             .fragment = "shading/upright_pattern.frag"};
+
 enum { WEATHER_TEXELS = 512, WAVE_TEXELS = 256, DETAIL_TEXELS = 512 };
 enum { LAST_NOISE_MIPMAP = 9 };
-enum { LAYERS_THAT_FOLLOW_THE_SUN = 3, DETAIL_LAYERS = 4 };
 
 /// How far the light may turn before the detail texture is packed again.
 #define DETAIL_TURN_RAD 0.25
@@ -61,6 +64,12 @@ static bool bake_waves(procedural_textures *set, program_cache *programs, scarp_
     return true;
 }
 
+static void bake_layer(const procedural_textures *set, int layer) {
+    bake_attach(0, 0);
+    glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, set->detail, 0, layer);
+    bake_rect(0, 0, DETAIL_TEXELS, DETAIL_TEXELS);
+}
+
 static bool pack_detail(procedural_textures *set, program_cache *programs, int layers,
                         double bearing_rad, scarp_error *error) {
     if (!program_use(programs, &PACK_PROGRAM, 0, error)) {
@@ -69,8 +78,8 @@ static bool pack_detail(procedural_textures *set, program_cache *programs, int l
     if (!set->detail) {
         glGenTextures(1, &set->detail);
         bind_texture_to(programs, UNIT_DETAIL, GL_TEXTURE_2D_ARRAY, set->detail);
-        glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, DETAIL_TEXELS, DETAIL_TEXELS, DETAIL_LAYERS,
-                     0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, DETAIL_TEXELS, DETAIL_TEXELS,
+                     UPRIGHT_LAYER + 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_REPEAT);
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_REPEAT);
@@ -78,11 +87,9 @@ static bool pack_detail(procedural_textures *set, program_cache *programs, int l
     set->bearing_rad = bearing_rad;
     set_vec2(programs, "u_toward", cos(bearing_rad), sin(bearing_rad));
     bind_texture(programs, UNIT_PATTERN, set->pattern);
-    bake_attach(0, 0);
-    for (int kind = 0; kind < layers; kind++) {
-        set_int(programs, "u_kind", kind);
-        glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, set->detail, 0, kind);
-        bake_rect(0, 0, DETAIL_TEXELS, DETAIL_TEXELS);
+    for (int layer = 0; layer < layers; layer++) {
+        set_int(programs, "u_layer", layer);
+        bake_layer(set, layer);
     }
     return true;
 }
@@ -92,7 +99,7 @@ static bool bake_detail(procedural_textures *set, program_cache *programs,
     double bearing_rad = atan2(wanted->key.z, wanted->key.x);
     if (set->detail && set->bedded == wanted->bedded) {
         return cos(bearing_rad - set->bearing_rad) > cos(DETAIL_TURN_RAD) ||
-               pack_detail(set, programs, LAYERS_THAT_FOLLOW_THE_SUN, bearing_rad, error);
+               pack_detail(set, programs, SLOPE_LAYER, bearing_rad, error);
     }
     if (!program_use(programs, &PATTERN_PROGRAM, 0, error)) {
         return false;
@@ -102,7 +109,15 @@ static bool bake_detail(procedural_textures *set, program_cache *programs,
     glDeleteTextures(1, &set->pattern);
     set->pattern =
         bake_new(programs, UNIT_PATTERN, GL_RGBA32F, DETAIL_TEXELS / 2, DETAIL_TEXELS / 2);
-    return pack_detail(set, programs, DETAIL_LAYERS, bearing_rad, error);
+    return pack_detail(set, programs, UPRIGHT_LAYER, bearing_rad, error);
+}
+
+static bool bake_upright(procedural_textures *set, program_cache *programs, scarp_error *error) {
+    set->has_upright = program_use(programs, &UPRIGHT_PROGRAM, 0, error);
+    if (set->has_upright) {
+        bake_layer(set, UPRIGHT_LAYER);
+    }
+    return set->has_upright;
 }
 
 bool procedural_textures_bake(procedural_textures *set, program_cache *programs,
@@ -121,7 +136,8 @@ bool procedural_textures_bake(procedural_textures *set, program_cache *programs,
     bind_texture(programs, UNIT_NOISE, set->noise);
     return (!wanted->waves || set->waves || bake_waves(set, programs, error)) &&
            (!wanted->weather || set->weather || bake_weather(set, programs, error)) &&
-           (!wanted->detail || bake_detail(set, programs, wanted, error));
+           (!wanted->detail || bake_detail(set, programs, wanted, error)) &&
+           (!wanted->upright || set->has_upright || bake_upright(set, programs, error));
 }
 
 void procedural_textures_free(procedural_textures *set) {

@@ -1,6 +1,7 @@
 #include "shading/terrain_pass.h"
 
 #include "base/status.h"
+#include "shading/detail_constants.h"
 #include "shading/lod_binding.h"
 #include "shading/water.h"
 
@@ -16,15 +17,24 @@ static const program_desc MAP_PROGRAM = {.vertex = "shading/terrain.vert",
 #define DETAIL_PERIOD_M 524288.0
 #define DETAIL_STEP_M 64.0
 
-/// As in ground_detail.glsl: the canopy starts at this distance, and ends at pixels this wide.
-#define CANOPY_FROM_M 300
-#define CANOPY_TO_PIXEL_M 6.4F
-
 // Dry country has only bushes, and a photo has its own trees.
 static bool has_canopy(const shading_context *ctx, const frame *frm, const batch *part) {
     return ctx->quality.detail && !frm->imagery && frm->view.orthographic_m == 0 &&
            ctx->land.ground != SCARP_GROUND_DESERT && ctx->land.ground != SCARP_GROUND_BARREN &&
            part->far_m > CANOPY_FROM_M && part->near_m < CANOPY_TO_PIXEL_M * frm->view.focal_px;
+}
+
+static bool is_near(const shading_context *ctx, const frame *frm, const batch *part) {
+    return ctx->quality.detail && !is_map(&frm->look) && frm->view.orthographic_m == 0 &&
+           part->near_m < UPRIGHT_TO_M;
+}
+
+bool terrain_has_upright_detail(const shading_context *ctx, const frame *frm) {
+    bool found = false;
+    for (int i = 0; i < frm->mesh->batch_count; i++) {
+        found = found || is_near(ctx, frm, &frm->mesh->batches[i]);
+    }
+    return found;
 }
 
 static unsigned features_of(const shading_context *ctx, const frame *frm, const batch *part) {
@@ -39,6 +49,7 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, const 
     }
     features |= ctx->quality.detail ? WITH_DETAIL : 0;
     features |= has_canopy(ctx, frm, part) ? WITH_CANOPY : 0;
+    features |= is_near(ctx, frm, part) ? WITH_NEAR : 0;
     features |= draped ? WITH_IMAGERY : 0;
     features |= ctx->quality.fine ? WITH_FINE : 0;
     features |= shadow_maps_features(&ctx->light.cast, near_m);

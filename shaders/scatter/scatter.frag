@@ -16,7 +16,7 @@ void main() {
     }
     // A cut-out's edge flickers by as much as it differs from what is behind. Grass is seen against
     // the ground, so its edges fade to the grey that the tint turns into the ground's colour.
-    float faded = v_gain.w * clamp(1.84 - 2.0 * texel.a, 0.0, 1.0);
+    float faded = 0.6 * v_gain.w * clamp(1.84 - 2.0 * texel.a, 0.0, 1.0);
     vec3 colour = mix(texel.rgb * (1.0 / texel.a), vec3(0.5), faded);
     o_colour = vec4(to_output(v_black.rgb + v_gain.rgb * colour),
                     clamp(5.0 * texel.a - 1.85, v_black.w, 1.0));

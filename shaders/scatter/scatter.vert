@@ -77,11 +77,11 @@ vec3 sway(vec3 place, vec2 foot_m, vec3 random) {
     return vec3(bend.x, 0.06 * length(push) * flutter - 0.5 * dot(bend, bend), bend.y);
 }
 
-// A mesh is turned on the spot. An impostor faces the eye, and lies back when seen from above.
+// A mesh is turned on the spot. A tuft or an impostor faces the eye, and lies back seen from above.
 mat3 axes_of(vec3 foot_m, float turn, float height_m, out mat3 for_normals) {
     vec2 bearing = normalize(wave(vec3(turn, turn + 0.25, 0.0)).xy);
     for_normals = mat3(bearing.y, 0.0, bearing.x, 0.0, 1.0, 0.0, -bearing.x, 0.0, bearing.y);
-    if (u_impostor.x == 0.0) {
+    if (u_impostor.x == 0.0 && u_kind != TUFT) {
         return for_normals;
     }
 #ifdef CASTER
@@ -91,6 +91,9 @@ mat3 axes_of(vec3 foot_m, float turn, float height_m, out mat3 for_normals) {
 #endif
     vec3 right = normalize(vec3(back.z, 0.0, -back.x));
     vec3 up = cross(back, right);
+    if (u_kind == TUFT) {
+        return mat3(right * sign(bearing.x), normalize(up + vec3(0.0, 1.0, 0.0)), back);
+    }
     for_normals = mat3(right, normalize(up + vec3(0.0, 1.0, 0.0)), back);
     float fill = max(1.5 * u_impostor.y * abs(back.y) - 0.6 * up.y, 0.0);
     return mat3(right, vec3(0.0, 1.0, 0.0) + up * fill, back);
@@ -156,8 +159,8 @@ void main() {
     place.y += dot(place.xz, rise);
     vec3 normal = for_normals * a_normal.xyz;
     normal = normalize(normal - vec3(rise.x, 0.0, rise.y) * normal.y);
-    // Seen from straight above, a tuft would show as the two cards that it is.
-    float trodden = smoothstep(0.62, 0.88, -normalize(shown_m).y) * float(u_kind == TUFT);
+    // Seen from straight above, a tuft would be seen to turn.
+    float trodden = smoothstep(0.75, 0.95, -normalize(shown_m).y) * float(u_kind == TUFT);
     shown_m += place * (foot.w * ground.w * (1.0 - trodden));
 #ifdef CASTER // Shadow maps lie on the map.
     gl_Position = shown_to_clip(shown_m);

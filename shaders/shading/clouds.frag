@@ -66,7 +66,9 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
     for (int i = 0; i < most_steps && along_km < far_km && sum.z < 0.99; i++) {
         vec3 place_km = u_eye_km + direction * along_km;
         float height = (place_km.y + along_km * along_km / (2.0 * CLOUD_PLANET_KM)) / CLOUD_DEPTH_KM;
-        vec3 field = textureLod(u_weather, place_km.xz / CLOUD_TILE_KM, 0.0).xyz - 0.5;
+        // The weather is flat, and would streak a cloud's sides if it did not wind with height.
+        vec2 wound_km = place_km.xz + 0.11 * wave(1.7 * height + vec3(0.45 * place_km.zx, 0.0)).xy;
+        vec3 field = textureLod(u_weather, wound_km / CLOUD_TILE_KM, 0.0).xyz - 0.5;
         float heads = billows((place_km + vec3(0.0, CLOUD_BASE_KM, 0.0)) * 0.55, octaves);
         float core = field.x - 0.07 - thinning - height * (0.07 + 0.2 * height) -
                      0.7 * max(0.1 - height, 0.0);

@@ -4,7 +4,7 @@
 
 #include "gl/random.glsl"
 
-uniform float u_bedding; // 0 for blocky cliffs, 1 for layered ones
+uniform float u_bedding; // 0 for blocky cliffs, 1 for layered ones and ground dotted with bushes
 
 in vec2 v_screen;
 out vec4 o_pattern;
@@ -15,13 +15,13 @@ struct cell {
     float border; // how much further the second nearest is
 };
 
-// Cellular noise (Worley 1996). Every size of shape repeats after 8 cells.
-cell nearest_cell(vec2 place, int seed) {
+// Cellular noise (Worley 1996). It repeats after `period` cells.
+cell nearest_cell(vec2 place, int period, int seed) {
     cell best = cell(vec4(0.0), vec2(9.0), 0.0);
     float second = 9.0;
     for (int i = 0; i < 9; i++) {
         ivec2 corner = ivec2(floor(place)) + ivec2(i % 3, i / 3) - 1;
-        vec4 random = random4(corner & 7, seed);
+        vec4 random = random4(corner & (period - 1), seed);
         vec2 offset = place - vec2(corner) - random.xy;
         second = min(second, max(length(offset), length(best.offset)));
         if (length(offset) < length(best.offset)) {
@@ -35,7 +35,7 @@ cell nearest_cell(vec2 place, int seed) {
 // Lays a scatter of stones over `ground`, which is a brightness and a height.
 vec2 lay_stones(vec2 ground, vec2 place, float count, float roughness) {
     place *= count;
-    cell stone = nearest_cell(place + 0.9 * noise4(place / 8.0, 1.0 / 64.0).xy, 1);
+    cell stone = nearest_cell(place + 0.9 * noise4(place / 8.0, 1.0 / 64.0).xy, 8, 1);
     float radius = 0.55 * stone.random.z * stone.random.z * stone.random.z;
     float inside = min(radius - length(stone.offset), 0.5 * stone.border - 0.03);
     float height = 6.5 / count * sqrt(max(inside * radius, 0.0));
@@ -52,7 +52,7 @@ float blocks(vec2 place) {
     vec4 warp = noise4(place / 8.0, 1.0 / 64.0);
     vec2 bent =
         (place + warp.xy * vec2(0.9, 0.9 - 0.5 * u_bedding)) * vec2(1.0, 1.0 + ceil(u_bedding));
-    cell block = nearest_cell(bent, 2);
+    cell block = nearest_cell(bent, 8, 2);
     float crack = (1.0 - smoothstep(0.02, 0.1, block.border)) * smoothstep(-0.08, 0.1, warp.z);
     float facet = block.random.z - 0.5 + 0.9 * block.offset.y * block.random.w - 1.2 * crack + 0.07;
     vec2 bed = random4(ivec2(0, int(floor(bent.y)) & 7), 3).xy;
@@ -67,6 +67,9 @@ void main() {
     vec4 finest = noise4(turned(place) * 2.0, 1.0 / 32.0);
     float speck = random4(ivec2(gl_FragCoord.xy), 0).x - 0.5;
     float turf = 0.25 * broad.x + 0.45 * fine.x + 1.2 * finest.x + 0.36 * speck;
+    cell bush = nearest_cell(64.0 * place + 9.0 * broad.zw, 64, 4);
+    float radius = clamp(0.9 * bush.random.z - 0.3 + 2.0 * fine.w, 0.0, 0.55);
+    turf = mix(turf + 0.045 * u_bedding, -0.42, u_bedding * clamp(5.0 * (radius - length(bush.offset)), 0.0, 1.15));
 
     vec2 stony = vec2(0.2 * broad.y + 0.25 * fine.y + 0.2 * speck,
                       0.1 * broad.z + 0.06 * fine.z + 0.016 * speck);

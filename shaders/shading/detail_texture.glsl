@@ -1,9 +1,9 @@
 // The detail texture, which detail_pack.frag lays out. Its scale is the power of two that suits the
 // pixel's size, read from a float's exponent; the mantissa fades toward the next.
 
-uniform sampler2DArray u_detail;
+#include "shading/detail_constants.h"
 
-const float TURF_LAYER = 0.0, STONES_LAYER = 1.0, CLIFF_LAYER = 2.0, SLOPE_LAYER = 3.0;
+uniform sampler2DArray u_detail;
 
 struct detail_place {
     vec2 at, along; // the pixel's middle, and its length
@@ -19,7 +19,7 @@ detail_place detail_find(vec2 whole_m, vec2 rest_m, vec2 along_m, float pixel_m)
 }
 
 // Two values from -0.5 to 0.5.
-vec2 detail_read(detail_place place, float layer) {
+vec2 detail_read(detail_place place, int layer) {
 #ifdef FINE
     vec4 both = vec4(0.0);
     for (float off = -0.45; off < 0.5; off += 0.3) {

@@ -1,7 +1,8 @@
-// Adds what is finer than a texel to the terrain: the detail texture, and a forest's crowns.
+// Adds what is finer than a texel to the terrain: the detail texture, grass, and a forest's crowns.
 
 #include "shading/canopy.glsl"
 #include "shading/detail_texture.glsl"
+#include "shading/upright_detail.glsl"
 
 // Applies an `amount` of detail for a `kind` of ground, and returns its bump toward the light.
 float add_detail(float kind, float amount, inout vec3 albedo, inout vec3 normal) {
@@ -36,10 +37,13 @@ float add_detail(float kind, float amount, inout vec3 albedo, inout vec3 normal)
     float strength = min(0.1 + 3.0 * kind, 1.0) * (0.6 + 0.4 / (1.0 + 8.0 * pixel_m));
     strength *= amount * min(1.35 - 0.15 * slant, 1.0);
     float bump = 0.0;
+#ifdef NEAR
+    strength *= add_upright_detail(kind, normal, distance_m, albedo);
+#endif
 #ifdef CANOPY
     // It comes in among the last trees, and goes when a crown is too small to see.
-    float wooded = canopy_share(kind, albedo) * smoothstep(300.0, 550.0, distance_m) *
-                   (1.0 - smoothstep(0.35, 0.8, pixel_m / CROWN_SPACING_M));
+    float wooded = canopy_share(kind, albedo) * smoothstep(1.0, 1.8, distance_m / CANOPY_FROM_M) *
+                   (1.0 - smoothstep(0.44, 1.0, pixel_m / CANOPY_TO_PIXEL_M));
     vec2 crowns = trace_canopy(v_eye_whole_m.xz, v_position.xz + v_eye_rest_m.xz, v_position.xyz,
                                v_toward_key.xyz, pixel_m);
     albedo *= mix(1.0, crowns.x, wooded);

@@ -20,10 +20,10 @@ vec2 phasor(vec2 place, vec2 across, int period) {
 
 // Adds the octaves from eight texels down to a quarter of one to `rise`, as far as a pixel resolves
 // them. Returns how far they raise the place, from about -1 in a gully to 1 on a rib.
-float add_gullies(vec2 world_m, float texel_m, float pixel_m, inout vec2 rise) {
+float add_gullies(vec2 world_m, float texel_m, float pixel_m, float amount, inout vec2 rise) {
     float octave = log2(texel_m);
     float width_m = exp2(floor(octave) + 3.0);
-    float depth = smoothstep(0.15, 0.8, length(rise));
+    float depth = amount * smoothstep(0.15, 0.8, length(rise));
     vec2 fall = rise;
     float raised = 0.0;
     for (int i = 0; i < 6; i++, width_m *= 0.5) {

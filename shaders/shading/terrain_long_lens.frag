@@ -1,6 +1,6 @@
 // The terrain through a long lens, which magnifies texels many times over. Only the smooth normal
 // and the light come from the material cache: the ground itself is worked out for each pixel.
-// variant: BLEND FIRE FIRES FINE COVER HOLES CANOPY
+// variant: BLEND FIRE FIRES FINE COVER HOLES CANOPY NEAR
 
 #define VARYING in
 #include "shading/lod_varyings.glsl"
@@ -30,11 +30,12 @@ void main() {
     float texel_m = u_level.z * exp2(clamp(v_inscatter.w, 0.0, 1.0));
 
     vec2 rough = rise;
-    float raised = add_gullies(world_m.xz, texel_m, pixel_m, rough);
+    float afar = smoothstep(100.0, 400.0, distance_m);
+    float raised = add_gullies(world_m.xz, texel_m, pixel_m, afar, rough);
     site at = site_at(vec3(v_position.x, world_m.y, v_position.z), world_m.xz, mix(rise, rough, 0.8), blur_m, texel_m);
     at.hollow = lod_sample(u_ground, u_next_ground, v_places + u_level.xxyy).w;
     at.crease = clamp(-0.35 * raised, -0.4, 0.4);
-    at.afar = smoothstep(100.0, 400.0, distance_m);
+    at.afar = afar;
     at.speck = noise4(turned(world_m.zx) / 2048.0, blur_m * 5.0 / 2048.0);
 #ifdef COVER
     thin_forest(at, texelFetch(u_control, ivec2(fract(v_control_places.xy) * vec2(textureSize(u_control, 0))), 0));
