@@ -175,6 +175,8 @@ void main() {
     // The tone curve, as the line that is right for a black texel and for a middling one.
     v_black = vec4(scarp_display(air.glow), u_least_alpha);
     v_gain.w = u_kind == TUFT ? smoothstep(3.0, 10.0, length(foot.xyz)) : 0.0;
-    v_gain.rgb = sqrt(a_place.w) * (scarp_display(scarp_through(air, 0.36 * light)) - v_black.rgb) / 0.6;
+    vec3 middling = mix(vec3(0.6), vec3(0.5, 0.62, 0.33), a_normal.w * float(u_kind != TUFT));
+    vec3 shown = scarp_display(scarp_through(air, middling * middling * light));
+    v_gain.rgb = sqrt(a_place.w) * (shown - v_black.rgb) / middling;
     v_uv = a_uv.xy;
 }

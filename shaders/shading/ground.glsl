@@ -70,6 +70,7 @@ float edge(float value, float softness) {
 vec3 bedrock(site at) {
     vec3 grey = mix(vec3(0.085, 0.088, 0.09), vec3(0.17, 0.152, 0.125),
                     edge(at.wide.z + 0.6 * at.middle.z, 0.25));
+    grey *= mix(vec3(1.0), vec3(1.2, 1.03, 0.78), smoothstep(0.3, 0.55, u_dryness) * step(u_dryness, 2.0));
     float bed = (at.height_m - u_rock_m.x) / (u_rock_m.y - u_rock_m.x) + 0.03 * at.wide.z;
     vec3 red = mix(vec3(0.12, 0.085, 0.07), vec3(0.225, 0.15, 0.09), edge(bed - 0.17, 0.04));
     red = mix(vec3(0.33, 0.22, 0.12), red, edge(bed + 0.02, 0.04));
@@ -86,6 +87,9 @@ ground meadow(site at, vec3 soil) {
                 0.7 * at.middle.y + 0.55 * at.fine.y +
                 0.4 * smoothstep(-300.0, 600.0, at.height_m - u_forest.y);
     vec3 grass = mix(vec3(0.06, 0.095, 0.027), vec3(0.135, 0.14, 0.042), edge(dry - 0.15, 0.35));
+    // What is green in dry country is scrub.
+    vec3 scrub = mix(vec3(0.042, 0.056, 0.026), vec3(0.095, 0.09, 0.045), edge(dry - 0.3, 0.3));
+    grass = mix(grass, scrub, 0.85 * smoothstep(0.3, 0.55, u_dryness));
     grass = mix(grass, vec3(0.19, 0.15, 0.075), edge(dry - 0.7, 0.3));
     float bare = dry + 0.5 * at.slope + 0.9 * at.fine.z + 0.3 * at.speck.z - 1.0 + 0.2 * u_desert;
     return overlay(ground(grass, TURF, 0.12), ground(soil, STONES, 0.2), edge(bare, 0.22));
@@ -168,6 +172,6 @@ vec2 bump_slopes(site at, ground made, vec2 rise) {
 
 // The colour of water, seen from above: its bed, fading into the deep.
 vec3 water_colour(float depth_m) {
-    vec3 clear = exp(-depth_m * vec3(0.75, 0.24, 0.21));
+    vec3 clear = exp(-depth_m * vec3(0.75, 0.33, 0.32));
     return mix(vec3(0.005, 0.019, 0.028), vec3(0.25, 0.215, 0.145), clear);
 }

@@ -189,7 +189,7 @@ vec3 scarp_tone(vec3 light, float dark) {
     dark = 0.0; // Left to the caller's last pass.
 #endif
     float grey = dot(light, SCARP_LUMINANCE);
-    float rods = dark * clamp(1.0 - 130.0 * (light.r - 0.6 * light.b), 0.0, 1.0);
+    float rods = dark * clamp(1.0 - 170.0 * (light.r - 0.5 * light.g - 0.3 * light.b), 0.0, 1.0);
     light = max(mix(light, grey * vec3(0.6, 1.0, 1.9), rods), 0.0);
     return light * (6.5 * light + 0.47) / (light * (6.2 * light + 1.6) + 0.06);
 }

@@ -30,7 +30,7 @@ void main() {
 
     vec3 sky = textureLod(u_sky_table, scarp_sky_place(direction, scarp_dust.zw), 0.0).rgb;
     float low = u_cloud_mix.y / max(u_cloud_mix.z, 1e-6);
-    vec3 shade = (0.65 - 0.3 * low) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) + 0.3 * sky +
+    vec3 shade = (0.65 - 0.42 * low) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) + (0.3 - 0.1 * low) * sky +
                  0.03 * u_cloud_light.rgb;
     float forward = 0.07 / (1.08 - dot(direction, scarp_key.xyz));
     v_sky = scarp_display(sky);
