@@ -144,19 +144,22 @@ rgb atmosphere_inscatter(const atmosphere *air, const air_path *path, double sun
     return sum;
 }
 
+static double rescatter_sine(int index) {
+    return (2.0 * index + 1) / RESCATTER_RAYS - 1;
+}
+
 // Multiple scattering: the mean radiance from all directions, given the table so far. Two sweeps
 // stand for all orders.
-static rgb trace_rescattered(const atmosphere *air, double height_m, double sun_sine) {
+static rgb trace_rescattered(const atmosphere *air, const air_path paths[RESCATTER_RAYS], double sun_sine) {
     rgb ground =
         atmosphere_sunlight(air, 0, sun_sine) * (float)(GROUND_ALBEDO * fmax(sun_sine, 0) / PI);
     rgb sum = {0};
     for (int i = 0; i < RESCATTER_RAYS; i++) {
-        double sine = (2.0 * i + 1) / RESCATTER_RAYS - 1;
+        double sine = rescatter_sine(i);
         double level = sqrt(0.5 * (1 - sine * sine) * (1 - sun_sine * sun_sine));
-        air_path path = atmosphere_march(height_m, sine);
         sum +=
-            atmosphere_inscatter(air, &path, sun_sine, sine * sun_sine + (i % 2 ? level : -level));
-        sum += sine < 0 ? path.transmittance * ground : (rgb){0};
+            atmosphere_inscatter(air, &paths[i], sun_sine, sine * sun_sine + (i % 2 ? level : -level));
+        sum += sine < 0 ? paths[i].transmittance * ground : (rgb){0};
     }
     return sum / (float)RESCATTER_RAYS;
 }
@@ -170,9 +173,13 @@ void atmosphere_fill(atmosphere *air) {
     }
     for (int sweep = 0; sweep < 2; sweep++) {
         for (int row = AIR_HEIGHTS - 1; row >= 0; row--) {
+            air_path paths[RESCATTER_RAYS];
+            for (int i = 0; i < RESCATTER_RAYS; i++) {
+                paths[i] = atmosphere_march(row_height_m(row), rescatter_sine(i));
+            }
             for (int column = AIR_ANGLES / 5; column < AIR_ANGLES; column++) {
                 air->rescattered[row][column] =
-                    trace_rescattered(air, row_height_m(row), column_sine(column));
+                    trace_rescattered(air, paths, column_sine(column));
             }
         }
     }

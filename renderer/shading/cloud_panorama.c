@@ -127,7 +127,8 @@ static void set_layout(cloud_panorama *self, program_cache *programs, panorama_l
 
 static bool start_baking(const cloud_panorama *self, program_cache *programs, GLuint weather,
                          scarp_error *error) {
-    if (!program_use(programs, &CLOUDS_PROGRAM, 0, error)) {
+    double texel_rad = 2 * PI / (4 * self->rows * self->layout.zoom.x);
+    if (!program_use(programs, &CLOUDS_PROGRAM, texel_rad < CLOUD_FINE_TEXEL_RAD ? WITH_FINE : 0, error)) {
         return false;
     }
     scarp_vec3 eye_km = self->latest.eye_km;
@@ -135,8 +136,7 @@ static bool start_baking(const cloud_panorama *self, program_cache *programs, GL
     set_vec3(programs, "u_eye_km", remainder(eye_km.x, period_km), eye_km.y,
              remainder(eye_km.z, period_km));
     set_shift(programs, "u_shift_km", self->layout.anchor_km, eye_km);
-    set_vec3(programs, "u_view", self->latest.bearing_rad, self->layout.dip_sine,
-             2 * PI / (4 * self->rows * self->layout.zoom.x));
+    set_vec3(programs, "u_view", self->latest.bearing_rad, self->layout.dip_sine, texel_rad);
     bind_texture(programs, UNIT_WEATHER, weather);
     bake_attach(self->texture, 0);
     return true;
@@ -181,6 +181,7 @@ static bool bake_tiles(cloud_panorama *self, program_cache *programs, scarp_area
     }
     if (has_started) {
         bake_attach(0, 0);
+        glFlush(); // They are drawn while the plants are placed.
     }
     return true;
 }

@@ -7,3 +7,6 @@
 
 // It curves more than the Earth, which brings its horizon within reach of the march.
 #define CLOUD_PLANET_KM 2500.0
+
+// Texels of the panorama that are narrower than this get finer clouds.
+#define CLOUD_FINE_TEXEL_RAD 0.003

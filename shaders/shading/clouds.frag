@@ -54,8 +54,12 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
     float far_km = !is_below && base_km.x > 0.0 ? base_km.x : top_km.y;
     // Seen from the side, clouds at their true cover would close the horizon.
     float thinning = mix(0.0017 * min(near_km, 40.0), 0.035, smoothstep(0.0, 3.0, u_eye_km.y));
+#ifdef FINE
     // A fine texel gets more octaves and shorter steps.
-    float fineness = clamp(0.003 / u_view.z, 1.0, 16.0);
+    float fineness = clamp(CLOUD_FINE_TEXEL_RAD / u_view.z, 1.0, 16.0);
+#else
+    float fineness = 1.0;
+#endif
     int octaves = 4 + int(0.7 * log2(fineness));
     float per_km = 0.007 / sqrt(fineness);
     float density = 600.0 * sqrt(fineness);
@@ -63,7 +67,7 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
     float along_km = near_km;
     vec3 sum = vec3(0.0);
     float hidden_km = 0.0;
-    for (int i = 0; i < most_steps && along_km < far_km && sum.z < 0.99; i++) {
+    for (int i = 0; i < most_steps && along_km < far_km && sum.z < 0.98; i++) {
         vec3 place_km = u_eye_km + direction * along_km;
         float height = (place_km.y + along_km * along_km / (2.0 * CLOUD_PLANET_KM)) / CLOUD_DEPTH_KM;
         // The weather is flat, and would streak a cloud's sides if it did not wind with height.
