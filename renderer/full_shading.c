@@ -78,11 +78,28 @@ static void adapt_budget(full_shading *self, const gpu_times *timed) {
     }
 }
 
-static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *error) {
+/// Updates what does not need the levels. With no mesh yet, it leaves out what may not be in view.
+static bool update_land_and_sky(full_shading *self, const frame *frm, scarp_error *error) {
     shading_context *ctx = &self->context;
-    adapt_budget(self, &frm->timers->latest);
+    ctx->quality = quality_of(frm->look.quality);
+    ctx->land = biome_choose(&frm->look, &self->heights.found);
+    ctx->clouds = sky_cloud_layer(ctx, frm);
+    scene_light_update_sky(&ctx->light, &ctx->programs, frm, &ctx->land);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
     glBindVertexArray(ctx->empty_arrays);
+    procedural_request wanted = {.noise = &ctx->noise,
+                                 .key = ctx->light.day.key,
+                                 .detail = ctx->quality.detail && !is_map(&frm->look),
+                                 .upright = frm->mesh && terrain_has_upright_detail(ctx, frm),
+                                 .bedded = ctx->land.red_rock > 0.4,
+                                 .weather = sky_has_clouds(ctx, frm),
+                                 .waves = frm->mesh && water_is_in_view(ctx, frm)};
+    return procedural_textures_bake(&ctx->textures, &ctx->programs, &wanted, error);
+}
+
+static bool bake_materials(full_shading *self, const frame *frm, bool wait, scarp_error *error) {
+    shading_context *ctx = &self->context;
+    adapt_budget(self, &frm->timers->latest);
     material_work work = {
         .frm = frm,
         .params = {ctx->land, ctx->light.day.key, projection_steepening(&frm->view),
@@ -92,15 +109,7 @@ static bool bake(full_shading *self, const frame *frm, bool wait, scarp_error *e
         .budget_texels = wait ? INT64_MAX : self->budget_texels};
     work.params.key_origin_m = (scarp_vec2){frm->mesh->eye_m.x, frm->mesh->eye_m.z};
     work.params.sag_per_m = frm->mesh->curve.sag_per_m;
-    procedural_request wanted = {.noise = &ctx->noise,
-                                 .key = ctx->light.day.key,
-                                 .detail = ctx->quality.detail && !is_map(&frm->look),
-                                 .upright = terrain_has_upright_detail(ctx, frm),
-                                 .bedded = ctx->land.red_rock > 0.4,
-                                 .weather = sky_has_clouds(ctx, frm),
-                                 .waves = water_is_in_view(ctx, frm)};
-    bool baked_all = procedural_textures_bake(&ctx->textures, &ctx->programs, &wanted, error) &&
-                     material_cache_bake(&ctx->materials, &ctx->programs, &work, error);
+    bool baked_all = material_cache_bake(&ctx->materials, &ctx->programs, &work, error);
     gpu_timers_current(frm->timers)->baked_texels = ctx->materials.baked_texels;
     if (ctx->programs.current) { // Something was baked.
         bake_attach(0, 0);
@@ -127,6 +136,14 @@ static bool cast_shadows(full_shading *self, const frame *frm, scarp_error *erro
     return drawn;
 }
 
+void full_shading_start_early(full_shading *self, const frame *frm) {
+    program_cache_forget_bindings(&self->context.programs);
+    self->context.programs.is_linear = frm->is_linear;
+    surveyor_update(&self->heights, &frm->heights->map, true);
+    update_land_and_sky(self, frm, NULL); // The update meets any failure again, and reports it.
+    glFlush();
+}
+
 scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait,
                                  scarp_error *error) {
     shading_context *ctx = &self->context;
@@ -141,15 +158,11 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     }
     scarp_error own_error = {0};
     error = error ? error : &own_error;
-    ctx->quality = quality_of(frm->look.quality);
-    ctx->land = biome_choose(&frm->look, &self->heights.found);
-    ctx->clouds = sky_cloud_layer(ctx, frm);
-    scene_light_update_sky(&ctx->light, &ctx->programs, frm, &ctx->land);
-    if (!bake(self, frm, wait, error)) {
+    if (!update_land_and_sky(self, frm, error) || !bake_materials(self, frm, wait, error)) {
         return error->status;
     }
     scene_light_upload(&ctx->light, &ctx->programs, frm, &ctx->materials);
-    bool ready = sky_prepare(ctx, frm, water_is_in_view(ctx, frm), error) &&
+    bool ready = sky_prepare(ctx, frm, water_is_in_view(ctx, frm), error) && 
                  fires_prepare(&self->burning, &ctx->programs, frm, error) &&
                  scatter_update(&self->plants, ctx, frm, wait, error) &&
                  cast_shadows(self, frm, error) && scatter_prepare(self->plants, ctx, frm, error) &&

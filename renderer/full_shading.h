@@ -9,6 +9,10 @@ typedef struct full_shading full_shading;
 full_shading *full_shading_create(const scarp_source *heights, program_store *programs);
 void full_shading_destroy(full_shading *self);
 
+/// Optional, before the first levels are loaded: has GL bake the generated textures
+/// meanwhile. It waits for the source, and changes the bound framebuffer and the viewport.
+void full_shading_start_early(full_shading *self, const frame *frm);
+
 /// Bakes what the frame's levels, mesh and sun call for: all of it if `wait`, else a share. Call
 /// it for every update, whatever the shading. It leaves its own framebuffer bound.
 scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait,

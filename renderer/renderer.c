@@ -112,14 +112,23 @@ static scarp_status select_mesh(scarp_renderer *renderer, scarp_error *error) {
                : fail(error, SCARP_NO_MEMORY, "not enough memory for the mesh; raise error_px");
 }
 
+static scarp_status create_full_shading(scarp_renderer *renderer, bool wait, scarp_error *error) {
+    const frame *frm = &renderer->frm;
+    const scarp_source *heights = &frm->heights->map.source;
+    renderer->full = full_shading_create(heights, renderer->programs);
+    if (!renderer->full) {
+        return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
+    }
+    if (wait && !frm->mesh && !heights->request) { // A network would cost a round trip more.
+        state_target target = state_save_target();
+        full_shading_start_early(renderer->full, frm);
+        state_restore_target(&target);
+    }
+    return SCARP_OK;
+}
+
 static scarp_status bake(scarp_renderer *renderer, bool wait, scarp_error *error) {
     const frame *frm = &renderer->frm;
-    if (is_full(&frm->look) && !renderer->full) {
-        renderer->full = full_shading_create(&frm->heights->map.source, renderer->programs);
-        if (!renderer->full) {
-            return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
-        }
-    }
     state_target target = state_save_target();
     glBindVertexArray(renderer->no_arrays);
     scarp_status status =
@@ -180,11 +189,15 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
     bool frozen = view->frozen && frm->mesh;
     double start_ms = clock_ms();
     state_reset();
+    if (is_full(&frm->look) && !renderer->full) {
+        status = create_full_shading(renderer, wait, error);
+        stats->bake_ms = lap_ms(&start_ms);
+    }
 
     gpu_timers_mark(frm->timers, SCARP_PASS_UPLOAD);
     if (frozen) {
         residency_pause(&renderer->resident);
-    } else {
+    } else if (status == SCARP_OK) {
         status = stream(renderer, wait, error);
     }
     gpu_timers_mark(frm->timers, SCARP_PASS_COUNT);
@@ -200,7 +213,7 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
         status = bake(renderer, wait, error);
     }
     gpu_timers_mark(frm->timers, SCARP_PASS_COUNT);
-    stats->bake_ms = lap_ms(&start_ms);
+    stats->bake_ms += lap_ms(&start_ms);
 
     if (status != SCARP_OK) {
         plain_invalidate(&renderer->plain_pass);

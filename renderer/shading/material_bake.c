@@ -72,9 +72,14 @@ static void set_light(program_cache *programs, const material_params *params, sc
     set_vec2(programs, "u_heights_m", params->land.low_m, params->land.sea_level_m);
 }
 
+// A level with several texels to a sample of the data loses nothing real by handing over sooner.
+static int steps_of(const material_params *params, const level *lv) {
+    return lv->number < -1 ? params->shadow_steps / 2 : params->shadow_steps;
+}
+
 static void set_march(program_cache *programs, const material_params *params,
                       const material_input *own, const material_input *above) {
-    int64_t steps = params->shadow_steps;
+    int64_t steps = steps_of(params, own->heights);
     double stretch = 0;
     if (!above) {
         // The coarsest level has to look across all of itself.
@@ -88,12 +93,11 @@ static void set_march(program_cache *programs, const material_params *params,
     set_float(programs, "u_stretch", stretch);
 }
 
-scarp_box material_shadow_source(const material_params *params, scarp_vec2 spacing_m,
-                                 scarp_box box) {
-    scarp_vec2 toward = step_toward(params->key, spacing_m);
+scarp_box material_shadow_source(const material_params *params, const level *lv, scarp_box box) {
+    scarp_vec2 toward = step_toward(params->key, lv->spacing_m);
     scarp_box under = halved(box_grow(box, SHADOW_BORDER_TEXELS));
-    scarp_texel march = {lround(toward.x * params->shadow_steps),
-                         lround(toward.z * params->shadow_steps)};
+    int steps = steps_of(params, lv);
+    scarp_texel march = {lround(toward.x * steps), lround(toward.z * steps)};
     return box_grow(box_enclose(under, box_shift(under, march)), 1);
 }
 

@@ -76,7 +76,7 @@ void material_request(material_level levels[MAX_LEVELS], const frame *frm,
         tile_set_unite(shadow, surface);
         tile_set finer = i > 0 ? own[-1].wanted.shadow : (tile_set){0};
         for (scarp_box box; tile_set_take(&finer, &box);) {
-            tile_set_add(shadow, material_shadow_source(params, lv[-1].spacing_m, box));
+            tile_set_add(shadow, material_shadow_source(params, lv - 1, box));
         }
     }
 }

@@ -8,7 +8,7 @@
 #define UPRIGHT_LAYER 4
 
 // Grass and pebbles stand up within this distance.
-#define UPRIGHT_TO_M 90.0
+#define UPRIGHT_TO_M 36.0
 
 // The canopy starts at a distance, and ends where pixels are this wide.
 #define CANOPY_FROM_M 300.0
