@@ -162,7 +162,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
         return error->status;
     }
     scene_light_upload(&ctx->light, &ctx->programs, frm, &ctx->materials);
-    bool ready = sky_prepare(ctx, frm, water_is_in_view(ctx, frm), error) && 
+    bool ready = sky_prepare(ctx, frm, water_is_in_view(ctx, frm), error) &&
                  fires_prepare(&self->burning, &ctx->programs, frm, error) &&
                  scatter_update(&self->plants, ctx, frm, wait, error) &&
                  cast_shadows(self, frm, error) && scatter_prepare(self->plants, ctx, frm, error) &&

@@ -13,6 +13,7 @@ typedef struct roam_mesh {
     error_pyramid pyramids[MAX_LEVELS];
     roam *selector;
     const roam_triangles *triangles;
+    const clipmap *heights;
     silhouette outline;
     GLuint buffers[BUFFER_COUNT];
 } roam_mesh;
@@ -43,6 +44,7 @@ static bool select_triangles(terrain_mesh *mesh, const mesh_input *input) {
     const roam_triangles *made =
         roam_select(self->selector, input, self->pyramids, &mesh->selection);
     self->triangles = made;
+    self->heights = input->heights;
     if (made) {
         glBindVertexArray(mesh->arrays);
         glBindBuffer(GL_ARRAY_BUFFER, self->buffers[VERTICES]);
@@ -63,7 +65,7 @@ static void draw(terrain_mesh *mesh, const batch *part, program_cache *programs)
 static bool trace_silhouette(terrain_mesh *mesh, const projection *view) {
     roam_mesh *self = (roam_mesh *)mesh;
     silhouette *outline = &self->outline;
-    if (!silhouette_trace(outline, self->triangles, &mesh->selection, view)) {
+    if (!silhouette_trace(outline, self->triangles, &mesh->selection, self->heights, view)) {
         return false;
     }
     glBindBuffer(GL_ARRAY_BUFFER, self->buffers[SILHOUETTE]);

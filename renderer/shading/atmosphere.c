@@ -150,15 +150,16 @@ static double rescatter_sine(int index) {
 
 // Multiple scattering: the mean radiance from all directions, given the table so far. Two sweeps
 // stand for all orders.
-static rgb trace_rescattered(const atmosphere *air, const air_path paths[RESCATTER_RAYS], double sun_sine) {
+static rgb trace_rescattered(const atmosphere *air, const air_path paths[RESCATTER_RAYS],
+                             double sun_sine) {
     rgb ground =
         atmosphere_sunlight(air, 0, sun_sine) * (float)(GROUND_ALBEDO * fmax(sun_sine, 0) / PI);
     rgb sum = {0};
     for (int i = 0; i < RESCATTER_RAYS; i++) {
         double sine = rescatter_sine(i);
         double level = sqrt(0.5 * (1 - sine * sine) * (1 - sun_sine * sun_sine));
-        sum +=
-            atmosphere_inscatter(air, &paths[i], sun_sine, sine * sun_sine + (i % 2 ? level : -level));
+        sum += atmosphere_inscatter(air, &paths[i], sun_sine,
+                                    sine * sun_sine + (i % 2 ? level : -level));
         sum += sine < 0 ? paths[i].transmittance * ground : (rgb){0};
     }
     return sum / (float)RESCATTER_RAYS;
@@ -178,8 +179,7 @@ void atmosphere_fill(atmosphere *air) {
                 paths[i] = atmosphere_march(row_height_m(row), rescatter_sine(i));
             }
             for (int column = AIR_ANGLES / 5; column < AIR_ANGLES; column++) {
-                air->rescattered[row][column] =
-                    trace_rescattered(air, paths, column_sine(column));
+                air->rescattered[row][column] = trace_rescattered(air, paths, column_sine(column));
             }
         }
     }

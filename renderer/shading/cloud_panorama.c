@@ -128,7 +128,8 @@ static void set_layout(cloud_panorama *self, program_cache *programs, panorama_l
 static bool start_baking(const cloud_panorama *self, program_cache *programs, GLuint weather,
                          scarp_error *error) {
     double texel_rad = 2 * PI / (4 * self->rows * self->layout.zoom.x);
-    if (!program_use(programs, &CLOUDS_PROGRAM, texel_rad < CLOUD_FINE_TEXEL_RAD ? WITH_FINE : 0, error)) {
+    if (!program_use(programs, &CLOUDS_PROGRAM, texel_rad < CLOUD_FINE_TEXEL_RAD ? WITH_FINE : 0,
+                     error)) {
         return false;
     }
     scarp_vec3 eye_km = self->latest.eye_km;

@@ -55,8 +55,7 @@ typedef struct material_input {
 void material_set_ground(program_cache *programs, const biome *land, scarp_vec2 origin_m);
 
 /// The texels of the level above whose shadows go into those of a box.
-scarp_box material_shadow_source(const material_params *params, const level *lv,
-                                 scarp_box box);
+scarp_box material_shadow_source(const material_params *params, const level *lv, scarp_box box);
 
 /// Bakes what some tiles hold of a box, through the bound framebuffer. `above` is the next coarser
 /// level, already baked, or NULL.

@@ -12,7 +12,8 @@ typedef struct gradients {
 } gradients;
 
 static gradients gradients_at(int x, int z, int cells) {
-    uint64_t bits = (uint64_t)(x & (cells - 1)) | (uint64_t)(z & (cells - 1)) << 16 | (uint64_t)cells << 32;
+    uint64_t bits =
+        (uint64_t)(x & (cells - 1)) | (uint64_t)(z & (cells - 1)) << 16 | (uint64_t)cells << 32;
     for (int round = 0; round < 3; round++) {
         bits = (bits ^ bits >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
     }

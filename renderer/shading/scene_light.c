@@ -46,8 +46,7 @@ static bool has_turned(scarp_vec3 from, scarp_vec3 to) {
 
 static float dip_sine(const scene_light *light, const frame *frm) {
     double height_m = fmax(frm->view.eye_m.y - light->base_m, 0);
-    double tangent =
-        2 * sqrt(frm->view.curve.terms.drop_per_m * height_m) * frm->view.exaggeration;
+    double tangent = 2 * sqrt(frm->view.curve.terms.drop_per_m * height_m) * frm->view.exaggeration;
     return (float)fmin(tangent / hypot(1, tangent), 0.999);
 }
 

@@ -4,13 +4,14 @@
 #include "shading/cloud_constants.h"
 #include "shading/ramp.h"
 #include "shading/surroundings.h"
+#include "shading/view_sector.h"
 
 static const program_desc SKY_PROGRAM = {.vertex = "shading/sky.vert",
                                          .fragment = "shading/sky.frag"};
 static const program_desc OVERLAY_PROGRAM = {.vertex = "shading/sky.vert",
                                              .fragment = "shading/cloud_overlay.frag"};
 
-enum { BAND_VERTICES = 2 * 49, BANDS = SKY_ROWS + 1 };
+enum { SEGMENTS = 48, BANDS = SKY_ROWS + 1 };
 
 /// These reach 6 degrees under the horizon, which is past the start of the surroundings.
 enum { UPPER_BANDS = 43 };
@@ -143,7 +144,11 @@ static void draw_dome(shading_context *ctx, const frame *frm, const program_desc
     set_vec3(programs, "u_dome", zoom.x, zoom.z, desc == &OVERLAY_PROGRAM ? NEAREST_CLOUD_M : 0);
     bool is_covered = desc == &SKY_PROGRAM && surroundings_are_drawn(frm) && has_ground(ctx) &&
                       frm->view.exaggeration <= 1;
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, BAND_VERTICES, is_covered ? UPPER_BANDS : BANDS);
+    const float *dust = light->block.dust;
+    segment_span span =
+        sector_segments(sector_of(&frm->view, 0), atan2f(dust[3], dust[2]), SEGMENTS);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 2 * span.first, 2 * (span.count + 1),
+                          is_covered ? UPPER_BANDS : BANDS);
 }
 
 // Cuts drawing down to the pixels around the sun or moon. Returns false if none are in view.

@@ -1,5 +1,7 @@
 #include "shading/surroundings.h"
 
+#include "shading/view_sector.h"
+
 static const program_desc SURROUNDINGS_PROGRAM = {.vertex = "shading/surroundings.vert",
                                                   .fragment = "shading/surroundings.frag"};
 
@@ -41,6 +43,7 @@ int surroundings_draw(shading_context *ctx, const frame *frm) {
         fmax(eye_m.y - fmax(land->median_m, land->sea_level_m), 0.1 * (land->high_m - land->low_m));
     set_vec2(programs, "u_plain_m", below_m, land->sea_level_m);
     glBindVertexArray(ctx->empty_arrays);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (SEGMENTS + 1), BANDS);
+    segment_span span = sector_segments(sector_of(&frm->view, 0), 0, SEGMENTS);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 2 * span.first, 2 * (span.count + 1), BANDS);
     return 1;
 }

@@ -1,5 +1,6 @@
 #include "shading/view_sector.h"
 
+#include "base/box.h"
 #include "shading/atmosphere.h"
 
 view_sector sector_of(const projection *view, double farthest_m) {
@@ -32,4 +33,11 @@ bool sector_span(view_sector seen, double radius_m, double north_m, double south
         span_m[1] = east < 0 ? fmin(span_m[1], -room_m / east) : span_m[1];
     }
     return span_m[0] <= span_m[1];
+}
+
+segment_span sector_segments(view_sector seen, double from_rad, int segments) {
+    double per_rad = segments / (2 * PI);
+    double first = floor((seen.bearing_rad - seen.half_rad - from_rad) * per_rad);
+    return (segment_span){(int)floor_mod((int64_t)first, segments),
+                          (int)fmin(2 * seen.half_rad * per_rad + 2, segments)};
 }

@@ -15,3 +15,11 @@ view_sector sector_of(const projection *view, double farthest_m);
 /// Returns false if that is nothing.
 bool sector_span(view_sector seen, double radius_m, double north_m, double south_m,
                  double span_m[2]);
+
+/// The first is within a turn, and the rest may go on past it.
+typedef struct segment_span {
+    int first, count;
+} segment_span;
+
+/// The segments that a sector touches, of a ring that starts at a bearing.
+segment_span sector_segments(view_sector seen, double from_rad, int segments);

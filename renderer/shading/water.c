@@ -196,13 +196,6 @@ bool water_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
     return true;
 }
 
-// Sets the segments of a ring that may be in view, and returns their number.
-static int set_sector(program_cache *programs, view_sector seen, int segments) {
-    double per_rad = segments / (2 * PI);
-    set_vec2(programs, "u_sector", floor((seen.bearing_rad - seen.half_rad) * per_rad), segments);
-    return (int)fmin(2 * seen.half_rad * per_rad + 2, segments);
-}
-
 static void set_hills(shading_context *ctx, const frame *frm) {
     int index = ctx->materials.finest;
     const level *lv = &frm->heights->map.levels[index];
@@ -255,8 +248,10 @@ static void draw_ring(shading_context *ctx, const frame *frm, const water_body *
     set_vec3(programs, "u_ring", own.inner_m, own.outer_m, bands);
     view_sector seen = sector_of(&frm->view, own.outer_m);
     view_sector wet = sector_around(body->area_m);
-    int segments = set_sector(programs, wet.half_rad < seen.half_rad ? wet : seen, 256 * fineness);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (segments + 1), bands);
+    int segments = 256 * fineness;
+    segment_span drawn = sector_segments(wet.half_rad < seen.half_rad ? wet : seen, 0, segments);
+    set_vec2(programs, "u_sector", drawn.first, segments);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (drawn.count + 1), bands);
 }
 
 static int draw_body(shading_context *ctx, const frame *frm, water_body body) {

@@ -1,6 +1,6 @@
 // A dome with a vertex at each texel of the sky table, so that pixels need not read it.
-// Draw a triangle strip of 2 * 49 vertices for each of 65 instances, from the top down, with no
-// buffers.
+// Draw a triangle strip for each of 65 instances, from the top down, with no buffers. It goes round
+// from the sun's bearing in 48 segments.
 
 #include "shading/cloud_panorama.glsl"
 #include "shading/lighting.glsl"

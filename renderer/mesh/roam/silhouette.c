@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/// How far behind an edge ground still looks alike, as a multiple of its distance.
+#define BACKDROP_DISTANCE 1.3F
+
 // Returns `memory` with room for `count` items, or NULL, having freed it.
 static void *with_room(void *memory, size_t *room, size_t count, size_t item_bytes) {
     if (memory && count <= *room) {
@@ -76,18 +79,31 @@ static uint32_t add_strip(float (*out)[4], const float *ends[2], const projectio
     return 6;
 }
 
-static bool trace_triangle(silhouette *outline, const roam_triangles *mesh, const projection *view,
-                           const uint32_t corners[3], uint32_t *count) {
+// Whether more ground shows just behind an edge. That looks alike, so the edge needs no strip.
+static bool is_backed(const float *ends[2], const level *lv, const projection *view) {
+    vec3 at_m;
+    glm_vec3_add((float *)ends[0], (float *)ends[1], at_m);
+    glm_vec3_scale(at_m, 0.5F * BACKDROP_DISTANCE, at_m);
+    scarp_vec3 eye_m = view->eye_m;
+    double ground_m =
+        level_surface_at(lv, (scarp_vec2){eye_m.x + at_m[0], eye_m.z + at_m[2]}).height_m;
+    // The mesh there may be lower by its error.
+    return (ground_m - eye_m.y - at_m[1]) * view->exaggeration * view->focal_px >
+           1.5F * view->error_px * glm_vec3_norm(at_m);
+}
+
+static bool trace_triangle(silhouette *outline, const roam_triangles *mesh, const level *behind,
+                           const projection *view, const uint32_t corners[3], uint32_t *count) {
     for (int i = 0; i < 3; i++) {
         uint32_t from = corners[i];
         uint32_t to = corners[(i + 1) % 3];
-        if (is_on_outline(outline, from, to)) {
+        const float *ends[2] = {mesh->vertices[from], mesh->vertices[to]};
+        if (is_on_outline(outline, from, to) && !is_backed(ends, behind, view)) {
             outline->vertices = with_room(outline->vertices, &outline->vertex_room, *count + 6,
                                           sizeof *outline->vertices);
             if (!outline->vertices) {
                 return false;
             }
-            const float *ends[2] = {mesh->vertices[from], mesh->vertices[to]};
             *count += add_strip(outline->vertices + *count, ends, view);
         }
     }
@@ -95,7 +111,8 @@ static bool trace_triangle(silhouette *outline, const roam_triangles *mesh, cons
 }
 
 bool silhouette_trace(silhouette *outline, const roam_triangles *mesh,
-                      const mesh_selection *selection, const projection *view) {
+                      const mesh_selection *selection, const clipmap *heights,
+                      const projection *view) {
     uint32_t triangle_count = (uint32_t)selection->triangle_count;
     outline->sums =
         with_room(outline->sums, &outline->sum_room, mesh->vertex_count, sizeof *outline->sums);
@@ -107,10 +124,12 @@ bool silhouette_trace(silhouette *outline, const roam_triangles *mesh,
     uint32_t count = 0;
     for (int i = 0; i < selection->batch_count; i++) {
         const batch *part = &selection->batches[i];
+        int index = part->heights.range.index;
+        const level *behind = &heights->levels[index + (index < clipmap_coarsest(heights))];
         outline->first_vertex[i] = count;
         for (uint32_t j = part->first; j < part->first + part->count; j++) {
             if (outline->faces_eye[j] &&
-                !trace_triangle(outline, mesh, view, mesh->corners[j], &count)) {
+                !trace_triangle(outline, mesh, behind, view, mesh->corners[j], &count)) {
                 return false;
             }
         }

@@ -15,5 +15,6 @@ typedef struct silhouette {
 
 /// Returns false if memory runs out.
 bool silhouette_trace(silhouette *outline, const roam_triangles *mesh,
-                      const mesh_selection *selection, const projection *view);
+                      const mesh_selection *selection, const clipmap *heights,
+                      const projection *view);
 void silhouette_free(silhouette *outline);
