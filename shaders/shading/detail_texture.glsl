@@ -31,8 +31,15 @@ vec2 detail_read(detail_place place, int layer) {
     return mix(both.xy, both.zw, place.coarse) - 0.5;
 }
 
-// A slope is seen along whichever axis is nearer to `side`, so that its pattern is never stretched.
-vec2 detail_plane(vec3 position, vec3 side, bool is_from_side) {
-    return is_from_side ? vec2(abs(side.x) > abs(side.z) ? position.z : position.x, position.y)
-                        : position.xz;
+// The level axis of an upright plane that faces about toward `side`, so that its pattern is not
+// stretched. With a `margin` of 1 it is x or z; a larger one leaves room for the diagonals.
+vec2 detail_axis(vec2 side, float margin) {
+    vec2 size = abs(side);
+    return size.x > margin * size.y    ? vec2(0.0, 1.0)
+           : size.y >= margin * size.x ? vec2(1.0, 0.0)
+                                       : vec2(0.75, side.x * side.y > 0.0 ? -0.75 : 0.75);
+}
+
+vec2 detail_plane(vec3 position, vec2 axis, bool is_from_side) {
+    return is_from_side ? vec2(dot(position.xz, axis), position.y) : position.xz;
 }

@@ -17,7 +17,7 @@ float add_detail(float kind, float amount, inout vec3 albedo, inout vec3 normal)
     bool is_cliff = is_rock && facet.y * facet.y < 0.8 * dot(facet, facet);
     bool is_upright = pixel_m > 0.3 && abs(along_m.y) > 0.6 * pixel_m;
     bool is_from_side = is_cliff || is_upright;
-    vec3 side = is_upright ? v_position.xyz : normal;
+    vec2 axis = detail_axis(is_upright ? v_position.xz : normal.xz, is_upright ? 2.4 : 1.0);
     // Between the pixel's width and its length on the ground, so as neither to blur nor to flicker.
     float length_m = is_upright ? 1.2 * abs(along_m.y) : length(along_m);
     float slant = sqrt(clamp(length_m / pixel_m, 1.0, 33.0));
@@ -27,9 +27,9 @@ float add_detail(float kind, float amount, inout vec3 albedo, inout vec3 normal)
     float footprint_m = 1.15 * pixel_m * slant;
 #endif
     detail_place place =
-        detail_find(detail_plane(v_eye_whole_m.xyz, side, is_from_side),
-                    detail_plane(v_position.xyz + v_eye_rest_m, side, is_from_side),
-                    detail_plane(along_m, side, is_from_side), footprint_m);
+        detail_find(detail_plane(v_eye_whole_m.xyz, axis, is_from_side),
+                    detail_plane(v_position.xyz + v_eye_rest_m, axis, is_from_side),
+                    detail_plane(along_m, axis, is_from_side), footprint_m);
     bool is_stony = kind > 0.5 + 2.0 * footprint_m; // or they would be as large as houses
     bool is_crag = is_cliff || (is_rock && is_upright);
     vec2 detail = detail_read(place, is_crag ? CLIFF_LAYER : is_stony ? STONES_LAYER : TURF_LAYER);
