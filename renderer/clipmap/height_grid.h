@@ -9,6 +9,7 @@ typedef struct height_grid {
     int64_t size;
     int64_t stride, pitch; ///< In floats, from one column and from one row to the next.
     float min_m, max_m;    ///< Of every height that was ever written.
+    bool has_voids;        ///< Likewise.
 } height_grid;
 
 static inline float *height_grid_at(const height_grid *grid, int64_t x, int64_t z) {

@@ -18,6 +18,33 @@ bool surroundings_prepare(shading_context *ctx, const frame *frm, scarp_error *e
            program_prepare(&ctx->programs, &SURROUNDINGS_PROGRAM, 0, error);
 }
 
+// Whether every ray that sinks under the lowest ground within the data has met the terrain.
+static bool is_ground_closed(const frame *frm) {
+    const lod_ranges *all = &frm->mesh->heights;
+    const level *levels = frm->heights->map.levels;
+    bool is_closed = all->count > 0 && !frm->cover->has_holes && !is_frozen_elsewhere(frm);
+    for (int i = 0; i < all->count; i++) {
+        is_closed = is_closed && !levels[all->ranges[i].index].heights.has_voids;
+    }
+    scarp_vec3 eye_m = frm->view.eye_m;
+    return is_closed &&
+           level_surface_at(&levels[all->ranges[0].index], (scarp_vec2){eye_m.x, eye_m.z})
+                   .height_m < eye_m.y;
+}
+
+// Counts from the horizon, and leaves out those that the terrain is sure to hide.
+static int bands_in_sight(const frame *frm) {
+    const mesh_selection *mesh = frm->mesh;
+    scarp_area drawn_m = mesh->drawn_m;
+    double edge_m = 0.9 * mesh->curve.least_scale *
+                    fmin(fmin(-drawn_m.min.x, -drawn_m.min.z), fmin(drawn_m.max.x, drawn_m.max.z));
+    if (edge_m <= 0 || !is_ground_closed(frm)) {
+        return BANDS;
+    }
+    double slope = mesh->curve.terms.drop_per_m * edge_m - mesh->low_m / edge_m;
+    return (int)fmin(ceil(BANDS * cbrt(slope)), BANDS);
+}
+
 int surroundings_draw(shading_context *ctx, const frame *frm) {
     if (!surroundings_are_drawn(frm)) {
         return 0;
@@ -44,6 +71,7 @@ int surroundings_draw(shading_context *ctx, const frame *frm) {
     set_vec2(programs, "u_plain_m", below_m, land->sea_level_m);
     glBindVertexArray(ctx->empty_arrays);
     segment_span span = sector_segments(sector_of(&frm->view, 0), 0, SEGMENTS);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 2 * span.first, 2 * (span.count + 1), BANDS);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 2 * span.first, 2 * (span.count + 1),
+                          bands_in_sight(frm));
     return 1;
 }
