@@ -77,16 +77,30 @@ static int steps_of(const material_params *params, const level *lv) {
     return lv->number < -1 ? params->shadow_steps / 2 : params->shadow_steps;
 }
 
+// After this many steps, the shadow of a level's highest ground has sunk under its lowest.
+static double steps_to_sink(const material_params *params, const level *lv, double step_m) {
+    double across_m = lv->bounds.size_texels * hypot(lv->spacing_m.x, lv->spacing_m.z);
+    double elevation = atan2(params->key.y, hypot(params->key.x, params->key.z));
+    double drop_m = step_m * (tan(elevation - PENUMBRA_RAD) / params->exaggeration -
+                              2 * params->sag_per_m * across_m);
+    return drop_m > 0 ? fmax(lv->heights.max_m - lv->heights.min_m, 0) / drop_m : INFINITY;
+}
+
 static void set_march(program_cache *programs, const material_params *params,
                       const material_input *own, const material_input *above) {
-    int64_t steps = steps_of(params, own->heights);
+    const level *lv = own->heights;
+    int64_t steps = above ? steps_of(params, lv) : 4 * params->shadow_steps;
+    double needed = 5 + steps_to_sink(params, above ? above->heights : lv,
+                                      2 * fmin(lv->spacing_m.x, lv->spacing_m.z));
     double stretch = 0;
-    if (!above) {
+    if (needed < (double)steps) {
+        steps = (int64_t)needed;
+    } else if (!above) {
         // The coarsest level has to look across all of itself.
-        steps *= 4;
         double longer = 0.5 * own->target->size_texels / (double)steps;
         stretch = fmax(longer - 1, 0) / (double)(steps * steps);
-    } else if (!box_equals(above->heights->valid, above->heights->extent)) {
+    }
+    if (above && !box_equals(above->heights->valid, above->heights->extent)) {
         steps = min_i64(steps, above->target->size_texels / 5);
     }
     set_int(programs, "u_steps", (int)steps);

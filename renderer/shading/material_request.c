@@ -62,11 +62,12 @@ void material_request(material_level levels[MAX_LEVELS], const frame *frm,
         tile_set *surface = &own->wanted.surface;
         tile_set *shadow = &own->wanted.shadow;
         *surface = *shadow = tile_set_over(lv->valid, lv->bounds.size_texels);
-        // The coarsest level also colours what lies past it, and what water reflects.
-        if (i == all->count - 1 || frm->view.orthographic_m > 0) {
+        // The coarsest level also colours the plain past the data's edge.
+        if ((i == all->count - 1 && map->source.cols > 0) || frm->view.orthographic_m > 0) {
             tile_set_add(surface, lv->valid);
         } else {
-            add_sector(surface, lv, &frm->view, own->reach_m);
+            double across_m = lv->bounds.size_texels * hypot(lv->spacing_m.x, lv->spacing_m.z);
+            add_sector(surface, lv, &frm->view, fmin(own->reach_m, 2 * across_m));
         }
         if (index == whole[0] || index == whole[1]) {
             tile_set_add(shadow, lv->valid);

@@ -1,6 +1,7 @@
 #include "mesh/roam/error_pyramid.h"
 
 #include "base/box.h"
+#include "base/huge_pages.h"
 
 #include <stdlib.h>
 
@@ -33,7 +34,7 @@ bool error_pyramid_allocate(error_pyramid *pyramid, level *lv) {
     for (int t = 0; INT64_C(1) << t <= level_block_texels(size_texels); t++) {
         int64_t size = size_texels >> t;
         int64_t pitch = size + ROW_PADDING_CELLS;
-        error_cell *cells = calloc((size_t)(pitch * size), sizeof *cells);
+        error_cell *cells = huge_calloc((size_t)(pitch * size), sizeof *cells);
         if (!cells) {
             return false;
         }

@@ -1,9 +1,9 @@
 #include "dataset/grid/grid.h"
 
 #include "base/box.h"
+#include "base/huge_pages.h"
 #include "dataset/raster/jobs.h"
 #include "dataset/raster/reporter.h"
-#include "system/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +41,7 @@ scarp_status height_grid_load(height_grid *grid, raster *from, scarp_dataset_inf
                               scarp_error *error) {
     size_t count = (size_t)(from->cols * from->rows);
     grid->samples = (void_grid){.cols = from->cols, .rows = from->rows};
-    grid->samples.heights_m = memory_allocate_large(count * sizeof(float));
+    grid->samples.heights_m = huge_calloc(count, sizeof(float));
     grid->shape = pyramid_shape_make(from->cols, from->rows);
     grid->spacing_m = info->spacing_m;
     int levels = grid->shape.level_count;

@@ -1,10 +1,10 @@
 #include "dataset/raster/spool.h"
 
 #include "base/box.h"
+#include "base/huge_pages.h"
 #include "dataset/raster/jobs.h"
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/scratch_file.h"
-#include "system/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +17,7 @@ scarp_status spool_create(spool *store, int64_t cols, int64_t rows, int64_t memo
     if (cols * rows > memory_limit) {
         return scratch_file_begin(&store->file, 4 * cols * rows, error);
     }
-    store->memory = memory_allocate_large(4 * (size_t)(cols * rows));
+    store->memory = huge_calloc((size_t)(cols * rows), 4);
     return store->memory ? SCARP_OK : fail_memory(error, name);
 }
 
