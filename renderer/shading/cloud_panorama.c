@@ -36,6 +36,15 @@ enum { LEAST_ROWS = 128, MOST_ZOOM = 256 };
 /// A tile is baked again when the sun has turned this far.
 #define MOST_TURN_RAD 0.02
 
+// The twin of panorama_place() in cloud_panorama.glsl, and its inverse.
+static double height_of(double sine) {
+    return copysign(sqrt(tan(0.5 * asin(fmin(fabs(sine), 1)))), sine);
+}
+
+static double sine_of(double height) {
+    return sin(2 * atan(clamp(height * fabs(height), -1, 1)));
+}
+
 static double depth_under_middle_km(scarp_vec3 eye_km) {
     return fmax(MIDDLE_KM - eye_km.y, MIDDLE_KM);
 }
@@ -48,7 +57,7 @@ static double shift_rad(scarp_vec3 from_km, scarp_vec3 to_km, double height) {
     if (fmax(from_km.y, to_km.y) >= 0) {
         return length_km > 0 ? INFINITY : 0;
     }
-    double ahead_km = CLOUD_PLANET_KM * fmin(height * height, 1);
+    double ahead_km = CLOUD_PLANET_KM * fabs(sine_of(height));
     double room = 2 * CLOUD_PLANET_KM * depth_under_middle_km(to_km);
     return length_km * (sqrt(ahead_km * ahead_km + room) + ahead_km) / room;
 }
@@ -59,8 +68,7 @@ static void set_shift(program_cache *programs, const char *name, scarp_vec3 from
     set_vec4(programs, name, back_km.x, back_km.y, back_km.z, depth_under_middle_km(from_km));
 }
 
-// The part of the panorama that is in view: turns in x, and in z the signed root of the elevation's
-// sine, counted from the horizon.
+// The part of the panorama that is in view: turns in x, and in z heights from the horizon.
 static scarp_area seen_area(const panorama_request *wanted) {
     const projection *view = wanted->view;
     double heading_rad = atan2f(view->heading[1], view->heading[0]);
@@ -72,7 +80,8 @@ static scarp_area seen_area(const panorama_request *wanted) {
         projection_ray(view, (float)(i % 3 - 1), (float)(row - 1), toward);
         double turns =
             first + remainder(atan2f(toward[2], toward[0]) - heading_rad, 2 * PI) / (2 * PI);
-        double height = daylight_row_of(toward[1], wanted->shown_dip_sine);
+        double root = daylight_row_of(toward[1], wanted->shown_dip_sine);
+        double height = height_of(root * fabs(root));
         seen.min = (scarp_vec2){fmin(seen.min.x, turns - FACET_TURNS),
                                 fmin(seen.min.z, height - FACET_HEIGHT)};
         seen.max = (scarp_vec2){fmax(seen.max.x, turns + FACET_TURNS),
@@ -101,11 +110,11 @@ static void resize(cloud_panorama *self, program_cache *programs, int rows) {
 
 // Widens an area over the horizon by what reprojection can turn its rays.
 static scarp_area widened(scarp_area seen, double by_rad) {
-    double top_rad = asin(fmin(fmax(seen.max.z, 0) * seen.max.z, 1)) + by_rad;
+    double top_rad = asin(fmax(sine_of(seen.max.z), 0)) + by_rad;
     double turns = top_rad < PI / 2 ? by_rad / cos(top_rad) / (2 * PI) : 1;
     double west = seen.min.x - turns;
     return (scarp_area){{west, 0},
-                        {fmin(seen.max.x + turns, west + 1), sqrt(sin(fmin(top_rad, PI / 2)))}};
+                        {fmin(seen.max.x + turns, west + 1), height_of(sin(fmin(top_rad, PI / 2)))}};
 }
 
 // Moves the anchor to the eye, unless reprojection will do.
@@ -203,9 +212,9 @@ bool cloud_panorama_update(cloud_panorama *self, program_cache *programs,
         double steepest = fmax(-seen.min.z, seen.max.z);
         layout.zoom = (scarp_vec2){
             fmax(zoom_for(magnification, seen.max.x - seen.min.x, PANORAMA_COLUMNS), 1),
-            zoom_for(4 * steepest * focal_px / self->rows, seen.max.z - seen.min.z, PANORAMA_ROWS)};
+            zoom_for(8 * steepest * focal_px / self->rows, seen.max.z - seen.min.z, PANORAMA_ROWS)};
     } else if (wanted->is_reflected) {
-        double mirrored = sqrt(fmin(seen.min.z * seen.min.z + WAVE_SINE, 1));
+        double mirrored = height_of(fabs(sine_of(seen.min.z)) + WAVE_SINE);
         seen = (scarp_area){{seen.min.x - WAVE_TURNS, 0},
                             {seen.max.x + WAVE_TURNS, fmax(seen.max.z, mirrored)}};
     }

@@ -5,7 +5,7 @@
 enum { SAMPLES_A_SIDE = 7, STEPS_A_STOP = 64 };
 
 /// The mean luminance that a view of glare is brought down to.
-#define BRIGHTEST_MEAN 0.46
+#define BRIGHTEST_MEAN 0.41
 #define MOST_STOPS 16.0
 
 // The twin of scarp_sky_place in lighting.glsl, with bilinear filtering.
@@ -42,7 +42,7 @@ float metering_mean_luminance(const sky_tables *tables, scarp_vec3 sun, double d
 float metering_gain(float mean_luminance, double stops) {
     // The darker that glare is shown, the more of its colour the tone curve keeps.
     double excess = pow(mean_luminance / BRIGHTEST_MEAN, 6);
-    double metered = -log2(1 + excess) / 6 - excess / (30 + excess);
+    double metered = -log2(1 + excess) / 6 - 0.8 * excess / (70 + excess);
     stops = clamp(metered + (isfinite(stops) ? stops : 0), -MOST_STOPS, MOST_STOPS);
     return (float)exp2(round(stops * STEPS_A_STOP) / STEPS_A_STOP);
 }

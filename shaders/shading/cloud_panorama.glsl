@@ -1,5 +1,6 @@
 // Where the clouds' panorama holds a direction. Across, it turns from the east; upward, it goes by
-// the root of the elevation's sine. It is laid out around an anchor that the eye may have left.
+// the root of the tangent of half the elevation, which is finest at the horizon and still sharp at
+// the zenith. It is laid out around an anchor that the eye may have left.
 
 #include "shading/cloud_constants.h"
 
@@ -12,6 +13,6 @@ vec3 reproject_ray(vec3 ray, vec4 shift_km) {
 }
 
 vec2 panorama_place(vec3 ray) {
-    float sine = ray.y * inversesqrt(dot(ray, ray));
-    return vec2(atan(ray.z, ray.x + 1e-20) / 6.2831853, sign(sine) * sqrt(abs(sine)));
+    float tangent = ray.y / (length(ray) + length(ray.xz));
+    return vec2(atan(ray.z, ray.x + 1e-20) / 6.2831853, sign(tangent) * sqrt(abs(tangent)));
 }

@@ -37,9 +37,9 @@ float billows(vec3 place, int octaves) {
     float sum = 0.0;
     float weight = 2.4;
     for (int i = 0; i < octaves; i++) {
-        vec3 bend = 0.25 * wave(place.yzx);
-        place = TURN * place;
-        vec3 off = fract(place + bend) - 0.5;
+        vec3 bend = wave(place.yzx);
+        place = TURN * place + 0.06 * bend;
+        vec3 off = fract(place + 0.2 * bend) - 0.5;
         sum += weight * (0.25 - dot(off, off));
         weight *= i < 3 ? 0.58 : 0.42;
     }
@@ -95,6 +95,7 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
     vec3 toward = vec3(sun_bearing, 0.8).xzy;
     float here = billows(met, octaves);
     float facing = here - 0.5 * (billows(met + 0.012 * toward, octaves) + billows(met + 0.05 * toward, 3));
+    facing *= 1.0 - 0.7 * max(direction.y, 0.0); // A base has only scattered light.
     sum.xy = min(sum.xy * (0.9 + clamp(1.1 * facing, -0.55, 0.4)), sum.z);
     // They fade into the haze, of which an eye that is high up looks through less.
     return sum * exp2(-met_km / (50.0 + 12.0 * max(u_eye_km.y, 0.0)));
@@ -102,9 +103,10 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
 
 void main() {
     vec2 place = u_tile.xy + u_tile.zw * (0.5 + 0.5 * v_screen);
-    float rise = clamp(place.y * abs(place.y), -1.0, 1.0);
+    float tangent = clamp(place.y * abs(place.y), -1.0, 1.0);
+    float rise = 2.0 * tangent / (1.0 + tangent * tangent);
     vec2 bearing = vec2(cos(6.2831853 * place.x), sin(6.2831853 * place.x));
-    vec3 ray = normalize(reproject_ray(vec3(bearing * sqrt(1.0 - rise * rise), rise).xzy, u_shift_km));
+    vec3 ray = normalize(reproject_ray(vec3(bearing * sqrt(max(1.0 - rise * rise, 0.0)), rise).xzy, u_shift_km));
     rise = ray.y;
     float sine = rise - u_view.y * (1.0 - abs(rise));
     vec3 direction = vec3(normalize(ray.xz + 1e-9) * sqrt(max(1.0 - sine * sine, 0.0)), sine).xzy;

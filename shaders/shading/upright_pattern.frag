@@ -19,7 +19,7 @@ float blades(vec2 place, ivec2 cells) {
         float covered = smoothstep(0.15, -0.15, abs(side) - 0.45 * (1.0 - up * up)) * smoothstep(0.0, 0.4, up) * step(up, 1.0);
         tone = mix(tone, 0.42 * up + 0.4 * fract(9.0 * random.w) - 0.36, covered);
     }
-    return tone + 0.075;
+    return tone + 0.11;
 }
 
 float pebbles(vec2 place, int cells, float under) {
