@@ -84,6 +84,22 @@ static void a_film_has_every_frame_under_any_name(void **state) {
     assert_int_equal(path_stamp("frames.rgb").size_bytes, 5 * 32 * 24 * 3);
 }
 
+static void frames_of_a_landscape_are_antialiased_over_time_unless_that_is_off(void **state) {
+    (void)state;
+    write_text("pan.csv", HEADER "0,0,3000,0,0,-30\n1,0,3000,0,0.5,-30\n");
+    const char *const names[] = {"auto", "on", "off"};
+    for (int i = 0; i < 3; i++) {
+        run_result run =
+            run_scarp("render --quality low --size 48x32 --path pan.csv --taa %s -o %s.png",
+                      names[i], names[i]);
+        assert_status(run, 0);
+    }
+    assert_int_equal(
+        system("cmp -s on_00000.png off_00000.png && cmp -s on_00001.png auto_00001.png"
+               " && test -s off_00001.png && ! cmp -s on_00001.png off_00001.png"),
+        0);
+}
+
 static run_result run_with_only_this_folder_on_the_path(const char *terrain) {
     const char *path = getenv("PATH");
     char *before = strdup(path ? path : "");
@@ -116,6 +132,7 @@ int main(void) {
         cmocka_unit_test(two_keyframes_at_one_time_make_a_cut),
         cmocka_unit_test(a_keyframe_is_appended_only_where_it_reads_back),
         cmocka_unit_test(a_film_has_every_frame_under_any_name),
+        cmocka_unit_test(frames_of_a_landscape_are_antialiased_over_time_unless_that_is_off),
         cmocka_unit_test(a_missing_or_failing_ffmpeg_leaves_the_earlier_film),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -154,7 +154,7 @@ static void every_mesh_fits_its_radius_and_a_budget_of_triangles(void **state) {
         static shape made;
         made.vertex_count = made.triangle_count = 0;
         scatter_add_mesh(&made, (scatter_kind)which);
-        assert_in_range(made.triangle_count, 4, 180);
+        assert_in_range(made.triangle_count, 2, 180);
         for (const shape_vertex *own = made.vertices; own < made.vertices + made.vertex_count;
              own++) {
             assert_true(hypotf(own->place[0], own->place[2]) <

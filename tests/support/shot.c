@@ -3,6 +3,7 @@
 #include "support/gl.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define RADIANS_PER_DEG 0.017453292519943295
 
@@ -80,4 +81,26 @@ scarp_vec3 shot_project(const shot *taken, scarp_vec3 at_m) {
     return (scarp_vec3){0.5 * SHOT_WIDTH_PX + focal_px(taken) * dot(from_eye, view.right) / depth_m,
                         0.5 * SHOT_HEIGHT_PX + focal_px(taken) * dot(from_eye, view.up) / depth_m,
                         depth_m};
+}
+
+double shot_difference(const shot *a, const shot *b) {
+    double sum = 0;
+    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+        sum += abs(a->colours[pixel][0] - b->colours[pixel][0]);
+    }
+    return sum / SHOT_PIXELS;
+}
+
+shot_texture shot_texture_of(const shot *taken, int first_row, int end_row) {
+    shot_texture found = {0};
+    double share = 1.0 / ((end_row - first_row) * (SHOT_WIDTH_PX - 1));
+    for (int row = first_row; row < end_row; row++) {
+        for (int pixel = row * SHOT_WIDTH_PX + 1; pixel < (row + 1) * SHOT_WIDTH_PX; pixel++) {
+            int green = taken->colours[pixel][1];
+            found.mean += share * green;
+            found.across += share * abs(green - taken->colours[pixel - 1][1]);
+            found.upward += share * abs(green - taken->colours[pixel + SHOT_WIDTH_PX][1]);
+        }
+    }
+    return found;
 }

@@ -32,3 +32,14 @@ scarp_vec3 shot_point_m(const shot *taken, int pixel, double depth_m);
 
 /// Where a world point is on screen, in pixels from the bottom left corner, and its depth as z.
 scarp_vec3 shot_project(const shot *taken, scarp_vec3 at_m);
+
+/// The mean difference of the pixels' red, in steps of 8-bit colour.
+double shot_difference(const shot *a, const shot *b);
+
+/// Of the green of some rows, counted from the bottom. They must leave out the top one.
+typedef struct shot_texture {
+    double mean;
+    double across, upward; ///< The mean differences between neighbours.
+} shot_texture;
+
+shot_texture shot_texture_of(const shot *taken, int first_row, int end_row);

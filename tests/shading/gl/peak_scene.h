@@ -59,11 +59,3 @@ static inline const uint8_t *colour_at(const shot *taken, scarp_vec3 at_m) {
     assert_in_range((int)on_screen.y, 0, SHOT_HEIGHT_PX - 1);
     return taken->colours[(int)on_screen.y * SHOT_WIDTH_PX + (int)on_screen.x];
 }
-
-static inline double mean_difference(const shot *a, const shot *b) {
-    double sum = 0;
-    for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
-        sum += abs(a->colours[pixel][0] - b->colours[pixel][0]);
-    }
-    return sum / SHOT_PIXELS;
-}

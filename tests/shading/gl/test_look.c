@@ -56,7 +56,7 @@ static void ground_that_changed_is_lit_as_after_a_fresh_start(void **state) {
     scarp_renderer_destroy(renderer);
     renderer = shot_renderer(&source, 256);
     shot_take_with(&second, renderer, view, &look);
-    assert_near(mean_difference(&first, &second), 0, 0.01);
+    assert_near(shot_difference(&first, &second), 0, 0.01);
     scarp_renderer_destroy(renderer);
 }
 
@@ -143,7 +143,7 @@ static void a_flight_through_the_day_ends_on_the_picture_of_a_fresh_start(void *
     scarp_renderer_destroy(renderer);
     renderer = shot_renderer(&source, 128);
     shot_take_with(&second, renderer, view, &look);
-    assert_near(mean_difference(&first, &second), 0, 1);
+    assert_near(shot_difference(&first, &second), 0, 1);
     scarp_renderer_destroy(renderer);
 }
 
@@ -248,7 +248,7 @@ static void an_infinite_height_looks_like_one_with_no_data(void **state) {
     for (int i = 0; i < 3; i++) {
         scarp_renderer *renderer = on_faulty_hills(holes_m[i]);
         look_at_the_hole(i ? &second : &first, renderer);
-        assert_near(mean_difference(&first, i ? &second : &first), 0, 0.01);
+        assert_near(shot_difference(&first, i ? &second : &first), 0, 0.01);
         scarp_renderer_destroy(renderer);
     }
 }
@@ -264,7 +264,7 @@ static void a_source_that_starts_empty_looks_right_once_it_has_data(void **state
     scarp_renderer_destroy(renderer);
     renderer = on_faulty_hills(NAN);
     look_at_the_hole(&second, renderer);
-    assert_near(mean_difference(&first, &second), 0, 0.5);
+    assert_near(shot_difference(&first, &second), 0, 0.5);
     scarp_renderer_destroy(renderer);
 }
 
@@ -349,7 +349,7 @@ static void a_turn_ends_on_the_picture_of_a_fresh_start(void **state) {
     scarp_renderer_destroy(renderer);
     renderer = shot_renderer(&source, 64);
     shot_take_with(&second, renderer, view, &look);
-    assert_near(mean_difference(&first, &second), 0, 0.5);
+    assert_near(shot_difference(&first, &second), 0, 0.5);
     scarp_renderer_destroy(renderer);
 }
 
@@ -369,7 +369,7 @@ static void long_shadows_from_behind_the_eye_are_those_of_a_full_turn(void **sta
         }
         scarp_renderer_destroy(renderer);
     }
-    assert_near(mean_difference(&first, &second), 0, 0.002);
+    assert_near(shot_difference(&first, &second), 0, 0.002);
     int shaded = colour_at(&first, (scarp_vec3){PEAK_M.x + 3100, PLAIN_M, PEAK_M.z - 310})[0];
     int lit = colour_at(&first, (scarp_vec3){PEAK_M.x + 3100, PLAIN_M, PEAK_M.z + 250})[0];
     assert_true(shaded < 0.8 * lit);

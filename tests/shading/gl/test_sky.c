@@ -1,5 +1,6 @@
 // The sun, the moon and the clouds.
 #include "shading/gl/peak_scene.h"
+#include "support/hills.h"
 
 #include <string.h>
 
@@ -79,11 +80,82 @@ static void clouds_in_the_world_are_seen_from_above_over_their_shadows(void **st
     scarp_renderer_destroy(renderer);
 }
 
+// How far `second` is shifted to the left of `first`.
+static int best_shift_px(void) {
+    int best_px = 0;
+    double least = INFINITY;
+    for (int shift_px = 0; shift_px < 60; shift_px++) {
+        double sum = 0;
+        for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+            if (pixel % SHOT_WIDTH_PX >= 60) {
+                sum += abs(first.colours[pixel][0] - second.colours[pixel - shift_px][0]);
+            }
+        }
+        best_px = sum < least ? shift_px : best_px;
+        least = fmin(sum, least);
+    }
+    return best_px;
+}
+
+static void clouds_pass_overhead_by_their_height_however_the_eye_gets_there(void **state) {
+    (void)state;
+    double height_m = 0;
+    scarp_source source = peak_source(&height_m);
+    scarp_renderer *renderer = shot_renderer(&source, 64);
+    scarp_look look = BARE;
+    look.quality = SCARP_QUALITY_MEDIUM;
+    scarp_view view = {.camera = {{13700, 200, 2000}, .pitch_deg = 90, .fov_deg = 90}};
+    shot_take_with(&first, renderer, view, &look);
+    for (int step = 0; step < 15; step++) {
+        view.camera.eye_m.x += 40;
+        shot_take_with(&second, renderer, view, &look);
+    }
+    // The base is 2,100 m over the eye, and the focal length 90 pixels.
+    assert_near(best_shift_px(), 90.0 * 600 / 2200, 3);
+    scarp_renderer_destroy(renderer);
+    renderer = shot_renderer(&source, 64);
+    shot_take_with(&first, renderer, view, &look);
+    assert_near(shot_difference(&first, &second), 0, 2);
+    scarp_renderer_destroy(renderer);
+}
+
+// Only the parts of the sky and of the plain past the edge that may show are drawn.
+static void every_pixel_is_drawn_from_anywhere_with_or_without_voids(void **state) {
+    (void)state;
+    uint64_t seed = 16;
+    for (int voids = 0; voids < 2; voids++) {
+        hills ground = {20, 513, 513, 200, .missing = {{250, 250}, {250 + 8 * voids, 258}}};
+        scarp_source source = hills_source(&ground);
+        scarp_renderer *renderer = shot_renderer(&source, 128);
+        for (int i = 0; i < 24; i++) {
+            double off_m = i % 2 ? 7000 : 200;
+            scarp_view view = {
+                .camera = {{5080 + random_real(&seed, -off_m, off_m), random_real(&seed, -200, 900),
+                            5080 + random_real(&seed, -off_m, off_m)},
+                           random_real(&seed, 0, 360),
+                           random_real(&seed, -90, 40),
+                           random_real(&seed, 5, 110)},
+                .no_clear = true};
+            glClearColor(1, 0, 1, 1);
+            glClearDepth(0);
+            glDepthMask(GL_TRUE);
+            glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+            shot_take_with(&first, renderer, view, &BARE);
+            for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
+                assert_false(first.colours[pixel][0] == 255 && first.colours[pixel][1] == 0);
+            }
+        }
+        scarp_renderer_destroy(renderer);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(the_sun_and_the_moon_are_drawn_where_the_almanac_has_them),
         gl_test(a_low_sun_is_orange_and_half_a_degree_wide_through_a_long_lens),
         gl_test(clouds_in_the_world_are_seen_from_above_over_their_shadows),
+        gl_test(clouds_pass_overhead_by_their_height_however_the_eye_gets_there),
+        gl_test(every_pixel_is_drawn_from_anywhere_with_or_without_voids),
     };
     return run_gl_tests(tests);
 }
