@@ -3,8 +3,6 @@
 // spire. Errors are nested (Lindstrom and Pascucci 2002), so that no split waits for a neighbour.
 #include "mesh/patches/patch_errors.h"
 
-#include "base/huge_pages.h"
-
 #include "mesh/screen_error.h"
 
 #include <stdlib.h>
@@ -30,7 +28,7 @@ bool patch_errors_allocate(patch_errors *errors, level *lv, int cells) {
         return true;
     }
     errors->cells = cells;
-    errors->heights_m = huge_calloc((size_t)(size * size), sizeof(float));
+    errors->heights_m = calloc((size_t)(size * size), sizeof(float));
     lv->heights.texels = errors->heights_m;
     lv->heights.stride = 1;
     lv->heights.pitch = size;
