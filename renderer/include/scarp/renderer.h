@@ -129,8 +129,7 @@ SCARP_API void scarp_renderer_draw_transparent(scarp_renderer *renderer);
 
 /// Temporal antialiasing, against shimmer: blends the viewport with what it showed at earlier
 /// calls. Call it once a frame, after your meshes and before your overlay, with a framebuffer that
-/// has the depth and is not multisampled. It leaves a still picture, and an orthographic one, as it
-/// is.
+/// has the depth and is not multisampled. A still or orthographic picture stays as it is.
 SCARP_API scarp_status scarp_renderer_antialias(scarp_renderer *renderer, scarp_error *error);
 
 /// The depth buffer is shared in slices by distance: one where the driver has clip control, and
