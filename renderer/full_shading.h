@@ -9,8 +9,8 @@ typedef struct full_shading full_shading;
 full_shading *full_shading_create(const scarp_source *heights, program_store *programs);
 void full_shading_destroy(full_shading *self);
 
-/// Optional, before the first levels are loaded: has GL bake the generated textures
-/// meanwhile. It waits for the source, and changes the bound framebuffer and the viewport.
+/// Optional, before the first levels are loaded: has GL bake the generated textures meanwhile. It
+/// waits for the source, and changes the bound framebuffer and the viewport.
 void full_shading_start_early(full_shading *self, const frame *frm);
 
 /// Bakes what the frame's levels, mesh and sun call for: all of it if `wait`, else a share. Call

@@ -113,8 +113,8 @@ static scarp_area widened(scarp_area seen, double by_rad) {
     double top_rad = asin(fmax(sine_of(seen.max.z), 0)) + by_rad;
     double turns = top_rad < PI / 2 ? by_rad / cos(top_rad) / (2 * PI) : 1;
     double west = seen.min.x - turns;
-    return (scarp_area){{west, 0},
-                        {fmin(seen.max.x + turns, west + 1), height_of(sin(fmin(top_rad, PI / 2)))}};
+    return (scarp_area){
+        {west, 0}, {fmin(seen.max.x + turns, west + 1), height_of(sin(fmin(top_rad, PI / 2)))}};
 }
 
 // Moves the anchor to the eye, unless reprojection will do.

@@ -14,7 +14,6 @@ static const program_desc PATTERN_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                              .fragment = "shading/detail_pattern.frag"};
 static const program_desc PACK_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                           .fragment = "shading/detail_pack.frag"};
-
 static const program_desc UPRIGHT_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                              .fragment = "shading/upright_pattern.frag"};
 

@@ -42,7 +42,8 @@ void main() {
         stored = i % 2 == 0 ? max(stored, texelFetch(u_frame_depth, near, 0).x) : stored;
     }
     vec2 line = stored < u_split ? u_slices.zw : u_slices.xy;
-    vec4 last = u_to_last * vec4(gl_FragCoord.xy, 1.0, stored > 0.0 ? line.x * stored + line.y : 0.0);
+    vec4 last =
+        u_to_last * vec4(gl_FragCoord.xy, 1.0, stored > 0.0 ? line.x * stored + line.y : 0.0);
     vec2 pixel = last.xy / max(last.w, 1e-6);
     if (last.w <= 0.0 || any(greaterThan(abs(2.0 * pixel - vec2(size)), vec2(size)))) {
         o_colour = vec4(now, 1.0);

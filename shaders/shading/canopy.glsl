@@ -1,5 +1,5 @@
-// A forest's canopy, past where trees are drawn. The crowns hang under the terrain's surface in rows
-// that are fixed to the world, and each pixel's ray is traced through the first few of them.
+// A forest's canopy, past where trees are drawn. The crowns hang under the terrain's surface in
+// rows that are fixed to the world, and each pixel's ray is traced through the first few of them.
 
 #include "gl/random.glsl"
 
@@ -39,11 +39,14 @@ vec2 trace_canopy(vec2 whole_m, vec2 rest_m, vec3 ray_m, vec3 toward_key, float 
         vec4 tree = random4(ivec2((whole.x + int(floor(across))) & 65535, number), 5);
         float depth = abs(row - from.y) * sink;
         float down = depth - 1.1 * tree.x * tree.x;
-        float radius = (0.32 + 0.18 * tree.y) * sqrt(clamp(down / (0.3 + 0.9 * tree.z * tree.z), 0.0, 1.0));
+        float radius =
+            (0.32 + 0.18 * tree.y) * sqrt(clamp(down / (0.3 + 0.9 * tree.z * tree.z), 0.0, 1.0));
         float side = fract(across) - 0.5 - (tree.w - 0.5) * (0.36 - 0.36 * tree.y);
-        float hides = open * clamp((radius - abs(side)) / blur + 0.5, 0.0, 1.0) * clamp(down / blur + 0.5, 0.0, 1.0);
+        float hides = open * clamp((radius - abs(side)) / blur + 0.5, 0.0, 1.0) *
+                      clamp(down / blur + 0.5, 0.0, 1.0);
         float lit = (1.5 + 0.9 * fract(7.0 * tree.w)) * exp2(-0.6 * depth - 1.1 * max(down, 0.0));
-        sum += hides * vec2(lit, sign(heading.y) * sunward * clamp(side / (radius + blur), -1.0, 1.0));
+        sum +=
+            hides * vec2(lit, sign(heading.y) * sunward * clamp(side / (radius + blur), -1.0, 1.0));
         open -= hides;
     }
     return vec2(sum.x + 0.4 * open, sum.y);

@@ -1,6 +1,6 @@
 // Bakes a tile of the clouds' panorama, by marching through a layer of cumulus under a veil of
-// cirrus. Red: how bright the cloud is under a high sun. Green: under a low one. Both are multiplied
-// by blue, the share of the view that it hides.
+// cirrus. Red: how bright the cloud is under a high sun. Green: under a low one. Both are
+// multiplied by blue, the share of the view that it hides.
 
 #include "gl/random.glsl"
 #include "shading/cloud_panorama.glsl"
@@ -69,7 +69,8 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
     float hidden_km = 0.0;
     for (int i = 0; i < most_steps && along_km < far_km && sum.z < 0.98; i++) {
         vec3 place_km = u_eye_km + direction * along_km;
-        float height = (place_km.y + along_km * along_km / (2.0 * CLOUD_PLANET_KM)) / CLOUD_DEPTH_KM;
+        float height =
+            (place_km.y + along_km * along_km / (2.0 * CLOUD_PLANET_KM)) / CLOUD_DEPTH_KM;
         // The weather is flat, and would streak a cloud's sides if it did not wind with height.
         vec2 wound_km = place_km.xz + 0.11 * wave(1.7 * height + vec3(0.45 * place_km.zx, 0.0)).xy;
         vec3 field = textureLod(u_weather, wound_km / CLOUD_TILE_KM, 0.0).xyz - 0.5;
@@ -94,7 +95,8 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
     vec3 met = (u_eye_km + direction * met_km + vec3(0.0, CLOUD_BASE_KM, 0.0)) * 0.55;
     vec3 toward = vec3(sun_bearing, 0.8).xzy;
     float here = billows(met, octaves);
-    float facing = here - 0.5 * (billows(met + 0.012 * toward, octaves) + billows(met + 0.05 * toward, 3));
+    float facing =
+        here - 0.5 * (billows(met + 0.012 * toward, octaves) + billows(met + 0.05 * toward, 3));
     facing *= 1.0 - 0.7 * max(direction.y, 0.0); // A base has only scattered light.
     sum.xy = min(sum.xy * (0.9 + clamp(1.1 * facing, -0.55, 0.4)), sum.z);
     // They fade into the haze, of which an eye that is high up looks through less.
@@ -106,7 +108,8 @@ void main() {
     float tangent = clamp(place.y * abs(place.y), -1.0, 1.0);
     float rise = 2.0 * tangent / (1.0 + tangent * tangent);
     vec2 bearing = vec2(cos(6.2831853 * place.x), sin(6.2831853 * place.x));
-    vec3 ray = normalize(reproject_ray(vec3(bearing * sqrt(max(1.0 - rise * rise, 0.0)), rise).xzy, u_shift_km));
+    vec3 ray = normalize(
+        reproject_ray(vec3(bearing * sqrt(max(1.0 - rise * rise, 0.0)), rise).xzy, u_shift_km));
     rise = ray.y;
     float sine = rise - u_view.y * (1.0 - abs(rise));
     vec3 direction = vec3(normalize(ray.xz + 1e-9) * sqrt(max(1.0 - sine * sine, 0.0)), sine).xzy;

@@ -1,7 +1,7 @@
 // Packs two values of a detail pattern at two sizes: red and green at half the size of blue and
 // alpha. One fetch can then fade from any power of two to the next, at any distance.
-// For turf, stones and cliff they are the brightness, and how far it faces the light. The last layer
-// has the slope of the stones, in x and z.
+// For turf, stones and cliff they are the brightness, and how far it faces the light. The last
+// layer has the slope of the stones, in x and z.
 
 #include "shading/detail_constants.h"
 
@@ -19,8 +19,9 @@ vec2 values(vec2 place) {
     vec4 facing = -u_toward.x * east - u_toward.y * south;
     return u_layer == TURF_LAYER     ? vec2(here.x, 0.45 * facing.x)
            : u_layer == STONES_LAYER ? vec2(here.y, 7.0 * facing.z)
-           : u_layer == CLIFF_LAYER  ? vec2(0.7 * here.w + 0.15 * here.x, 0.9 * here.w + 0.6 * facing.w)
-                                     : 7.0 * vec2(east.z, south.z);
+           : u_layer == CLIFF_LAYER
+               ? vec2(0.7 * here.w + 0.15 * here.x, 0.9 * here.w + 0.6 * facing.w)
+               : 7.0 * vec2(east.z, south.z);
 }
 
 void main() {

@@ -4,7 +4,7 @@
 
 #include "gl/random.glsl"
 
-uniform float u_bedding; // 0 for blocky cliffs, 1 for layered ones and ground dotted with bushes
+uniform float u_bedding; // 0 for blocky cliffs; 1 for layered ones, and ground dotted with scrub
 
 in vec2 v_screen;
 out vec4 o_pattern;
@@ -69,7 +69,8 @@ void main() {
     float turf = 0.25 * broad.x + 0.45 * fine.x + 1.2 * finest.x + 0.36 * speck;
     cell bush = nearest_cell(64.0 * place + 9.0 * broad.zw, 64, 4);
     float radius = clamp(0.9 * bush.random.z - 0.3 + 2.0 * fine.w, 0.0, 0.55);
-    turf = mix(turf + 0.045 * u_bedding, -0.42, u_bedding * clamp(5.0 * (radius - length(bush.offset)), 0.0, 1.15));
+    turf = mix(turf + 0.045 * u_bedding, -0.42,
+               u_bedding * clamp(5.0 * (radius - length(bush.offset)), 0.0, 1.15));
 
     vec2 stony = vec2(0.2 * broad.y + 0.25 * fine.y + 0.2 * speck,
                       0.1 * broad.z + 0.06 * fine.z + 0.016 * speck);

@@ -70,7 +70,8 @@ float edge(float value, float softness) {
 vec3 bedrock(site at) {
     vec3 grey = mix(vec3(0.085, 0.088, 0.09), vec3(0.17, 0.152, 0.125),
                     edge(at.wide.z + 0.6 * at.middle.z, 0.25));
-    grey *= mix(vec3(1.0), vec3(1.2, 1.03, 0.78), smoothstep(0.3, 0.55, u_dryness) * step(u_dryness, 2.0));
+    grey *= mix(vec3(1.0), vec3(1.2, 1.03, 0.78),
+                smoothstep(0.3, 0.55, u_dryness) * step(u_dryness, 2.0));
     float bed = (at.height_m - u_rock_m.x) / (u_rock_m.y - u_rock_m.x) + 0.03 * at.wide.z;
     vec3 red = mix(vec3(0.12, 0.085, 0.07), vec3(0.225, 0.15, 0.09), edge(bed - 0.17, 0.04));
     red = mix(vec3(0.33, 0.22, 0.12), red, edge(bed + 0.02, 0.04));
@@ -107,7 +108,8 @@ ground forest(site at) {
                       edge(at.middle.w + at.wide.w + at.fine.w, 0.4));
     crowns = mix(crowns, vec3(0.06, 0.068, 0.034), u_desert);
     // Finer texels leave most of this to the canopy.
-    float crown_sized = at.afar * (0.25 + 0.5 * smoothstep(3.0, 9.0, at.texel_m)) / (1.0 + at.texel_m / 14.0);
+    float crown_sized =
+        at.afar * (0.25 + 0.5 * smoothstep(3.0, 9.0, at.texel_m)) / (1.0 + at.texel_m / 14.0);
     vec3 litter = mix(vec3(0.045, 0.07, 0.022), vec3(0.075, 0.072, 0.032), edge(at.fine.z, 0.2));
     return ground(mix(litter, crowns * (1.0 + 2.4 * crown_sized * at.speck.y), at.afar),
                   mix(TURF, CROWNS, min(3.0 * at.afar, 1.0)),
@@ -118,7 +120,8 @@ float snow_share(site at) {
     float above_m = at.height_m - u_lines_m.y + 900.0 * at.hollow + 260.0 * at.shade +
                     300.0 * at.wide.w + 260.0 * at.middle.w + 90.0 * at.fine.w;
     // Wide texels hide the steep steps from which snow slides.
-    float cling = (0.3 - 0.17 * smoothstep(8.0, 30.0, at.coarse_m)) * smoothstep(0.0, 900.0, above_m);
+    float cling =
+        (0.3 - 0.17 * smoothstep(8.0, 30.0, at.coarse_m)) * smoothstep(0.0, 900.0, above_m);
     float holds = 0.8 + cling + 1.1 * at.hollow + 0.9 * at.crease +
                   0.5 * at.middle.y + 0.3 * at.fine.y + 0.6 * at.beds.x + 0.16 * at.speck.y;
     return edge(above_m, 14.0 + 0.3 * at.texel_m) * edge(holds - at.slope, 0.045);

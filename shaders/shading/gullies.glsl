@@ -11,7 +11,8 @@ vec2 phasor(vec2 place, vec2 across, int period) {
     for (int i = 0; i < 4; i++) {
         vec2 corner = vec2(i & 1, i >> 1);
         vec4 random = random4(ivec2(cell + corner) & (period - 1), 6);
-        float phase = 6.2831853 * (dot(place - cell - corner, across) * (0.6 + 0.7 * random.y) + random.x);
+        float phase =
+            6.2831853 * (dot(place - cell - corner, across) * (0.6 + 0.7 * random.y) + random.x);
         vec2 weights = mix(1.0 - ease, ease, corner);
         sum += weights.x * weights.y * (0.3 + random.z) * vec2(cos(phase), sin(phase));
     }

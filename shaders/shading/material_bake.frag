@@ -39,7 +39,8 @@ void main() {
     vec2 rise = (around_m.xy - around_m.zw) / (2.0 * u_texel_m);
     vec2 world_m = u_corner_m + place * u_texel_m;
 
-    site at = site_at(vec3(place * u_texel_m, height_m).xzy, world_m, rise, u_texel_m.x, u_texel_m.x);
+    site at =
+        site_at(vec3(place * u_texel_m, height_m).xzy, world_m, rise, u_texel_m.x, u_texel_m.x);
     at.hollow = shadow.w;
     at.crease = clamp((dot(around_m, vec4(0.25)) - height_m) / at.texel_m, -0.4, 0.4);
     at.afar = smoothstep(0.3, 2.5, at.texel_m);

@@ -92,7 +92,8 @@ void main() {
     colour = mix(colour, with_sun(with_moon(colour, toward, vec3(0.0)), toward), smoothstep(-0.004, 0.004, v_rise));
 #endif
 #ifdef CLOUDS
-    vec3 cloud = textureLod(u_panorama, panorama_place(v_cloud_ray) * v_cloud_zoom, 0.0).rgb * v_cloud_mix;
+    vec3 cloud =
+        textureLod(u_panorama, panorama_place(v_cloud_ray) * v_cloud_zoom, 0.0).rgb * v_cloud_mix;
     colour =
         mix(colour, v_cloud_shade, cloud.z) + (v_cloud_lit - v_cloud_shade) * (cloud.x + cloud.y);
 #endif

@@ -30,14 +30,15 @@ void main() {
 
     vec3 sky = textureLod(u_sky_table, scarp_sky_place(direction, scarp_dust.zw), 0.0).rgb;
     float low = u_cloud_mix.y / max(u_cloud_mix.z, 1e-6);
-    vec3 shade = (0.65 - 0.42 * low) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) + (0.3 - 0.1 * low) * sky +
-                 0.03 * u_cloud_light.rgb;
+    vec3 shade = (0.65 - 0.42 * low) * scarp_sky_light(vec3(0.0, 1.0, 0.0)) +
+                 (0.3 - 0.1 * low) * sky + 0.03 * u_cloud_light.rgb;
     float forward = 0.07 / (1.08 - dot(direction, scarp_key.xyz));
     v_sky = scarp_display(sky);
     v_cloud_shade = scarp_display(shade);
     v_cloud_lit = scarp_display(shade + u_cloud_light.rgb * (0.8 - 0.35 * low + forward) *
                                             (1.0 - 0.7 * u_cloud_light.w));
-    v_cloud_ray = reproject_ray(vec3(bearing * sqrt(1.0 - rise * rise), rise).xzy, u_cloud_shift_km);
+    v_cloud_ray =
+        reproject_ray(vec3(bearing * sqrt(1.0 - rise * rise), rise).xzy, u_cloud_shift_km);
     v_cloud_zoom = u_dome.xy;
     v_cloud_mix = u_cloud_mix;
 

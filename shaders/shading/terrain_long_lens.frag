@@ -26,25 +26,33 @@ void main() {
     vec3 world_m = u_origin_m.xyz + v_position.xyz;
     float distance_m = length(v_position.xyz);
     float pixel_m = distance_m * v_eye_whole_m.w;
-    float blur_m = max(sqrt(pixel_m * clamp(length(dFdy(v_position.xz)), pixel_m, 6.0 * pixel_m)), 0.25);
+    float blur_m =
+        max(sqrt(pixel_m * clamp(length(dFdy(v_position.xz)), pixel_m, 6.0 * pixel_m)), 0.25);
     float texel_m = u_level.z * exp2(clamp(v_inscatter.w, 0.0, 1.0));
 
     vec2 rough = rise;
     float afar = smoothstep(100.0, 400.0, distance_m);
     float raised = add_gullies(world_m.xz, texel_m, pixel_m, afar, rough);
-    site at = site_at(vec3(v_position.x, world_m.y, v_position.z), world_m.xz, mix(rise, rough, 0.8), blur_m, texel_m);
+    site at = site_at(vec3(v_position.x, world_m.y, v_position.z), world_m.xz,
+                      mix(rise, rough, 0.8), blur_m, texel_m);
     at.hollow = lod_sample(u_ground, u_next_ground, v_places + u_level.xxyy).w;
     at.crease = clamp(-0.35 * raised, -0.4, 0.4);
     at.afar = afar;
     at.speck = noise4(turned(world_m.zx) / 2048.0, blur_m * 5.0 / 2048.0);
 #ifdef COVER
-    thin_forest(at, texelFetch(u_control, ivec2(fract(v_control_places.xy) * vec2(textureSize(u_control, 0))), 0));
+    thin_forest(at,
+                texelFetch(u_control,
+                           ivec2(fract(v_control_places.xy) * vec2(textureSize(u_control, 0))), 0));
 #endif
     ground made = dry_ground(at);
 
     // Layered rock has ledges, with shade under them.
-    float bed = noise4(vec2(world_m.y + 5.0 * at.middle.y + 2.0 * at.fine.y, world_m.x / 64.0) / 512.0, blur_m / 512.0).z;
-    float undercut = u_desert * made.detail * made.detail * edge(0.005 - abs(bed) + 0.15 * at.middle.w + 0.15 * at.fine.z, 0.02);
+    float bed =
+        noise4(vec2(world_m.y + 5.0 * at.middle.y + 2.0 * at.fine.y, world_m.x / 64.0) / 512.0,
+               blur_m / 512.0)
+            .z;
+    float undercut = u_desert * made.detail * made.detail *
+                     edge(0.005 - abs(bed) + 0.15 * at.middle.w + 0.15 * at.fine.z, 0.02);
     made.albedo *= 1.0 - 0.5 * undercut;
 
     // Snow and soil fill the gullies that bare rock shows.

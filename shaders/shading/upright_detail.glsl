@@ -39,7 +39,8 @@ float add_upright_detail(float kind, vec3 normal, float distance_m, inout vec3 a
     float share = (1.0 - smoothstep(0.6, 0.9, sine)) * smoothstep(0.12, 0.3, kind) *
                   smoothstep(0.65, 0.8, normal.y) *
                   (1.0 - smoothstep(0.55, 1.0, distance_m / UPRIGHT_TO_M));
-    vec3 change = mix(blades * vec3(2.4, 2.0, 1.5), vec3(2.8 * found.y), smoothstep(0.42, 0.58, kind));
+    vec3 change =
+        mix(blades * vec3(2.4, 2.0, 1.5), vec3(2.8 * found.y), smoothstep(0.42, 0.58, kind));
     albedo *= max(1.0 + share * change, 0.1);
     return 1.0 - share * (0.55 - 0.6 * sine);
 }

@@ -41,7 +41,8 @@ vec3 reflection(vec3 ray, float level_sine, float blur) {
     float sine = ray.y = abs(ray.y);
     vec3 sky = max(v_sky + v_sky_rate * clamp(sine - level_sine, -0.1, 0.25), 0.0);
 #ifdef CLOUDS
-    vec3 cloud = textureLod(u_panorama, panorama_place(reproject_ray(ray, v_cloud_shift_km)), 0.0).rgb;
+    vec3 cloud =
+        textureLod(u_panorama, panorama_place(reproject_ray(ray, v_cloud_shift_km)), 0.0).rgb;
     vec3 lit = 0.6 * v_key * dot(cloud.xy, v_sea.zw);
     sky += lit * (0.0009 / (0.0009 + blur * blur) * 0.55);
 #endif

@@ -84,6 +84,9 @@ static bool is_backed(const float *ends[2], const level *lv, const projection *v
     vec3 at_m;
     glm_vec3_add((float *)ends[0], (float *)ends[1], at_m);
     glm_vec3_scale(at_m, 0.5F * BACKDROP_DISTANCE, at_m);
+    // Over a round world, a straight ray curves upward on the map.
+    at_m[1] += view->curve.terms.drop_per_m * (at_m[0] * at_m[0] + at_m[2] * at_m[2]) *
+               (1 - 1 / BACKDROP_DISTANCE);
     scarp_vec3 eye_m = view->eye_m;
     double ground_m =
         level_surface_at(lv, (scarp_vec2){eye_m.x + at_m[0], eye_m.z + at_m[2]}).height_m;
