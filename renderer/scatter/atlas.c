@@ -136,7 +136,7 @@ static void paint_solids(atlas *sheet, const noise_table *noise) {
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.66F, 0.59F, 0.52F}, 0.6F + 2.4F * furrows);
             } else {
                 const uint8_t *detail = noise->texels[11 * y % NOISE_TEXELS][6 * x % NOISE_TEXELS];
-                const uint8_t *veins = noise->texels[2 * y][x];
+                const uint8_t *veins = noise->texels[2 * y % NOISE_TEXELS][x];
                 float crack = fminf(fabsf((float)veins[2] - 128) / 14 + 0.7F, 1);
                 put(sheet, TILE_SOLIDS, x, y, (vec3){0.5F, 0.5F, 0.48F},
                     (0.42F + (float)detail[1] / 210) * crack);

@@ -37,7 +37,7 @@ static inline bool is_block(const frame *frm) {
 
 /// Below a field of view of 24 degrees, a landscape's ground is worked out for each pixel.
 static inline bool has_long_lens(const shading_context *ctx, const frame *frm) {
-    return frm->view.height_px < 0.425F * frm->view.focal_px && frm->view.orthographic_m == 0 &&
+    return frm->view.height_px < 0.425 * frm->view.focal_px && frm->view.orthographic_m == 0 &&
            ctx->quality.detail && !frm->imagery && !is_map(&frm->look);
 }
 

@@ -134,7 +134,8 @@ static void every_pixel_is_drawn_from_anywhere_with_or_without_voids(void **stat
                             5080 + random_real(&seed, -off_m, off_m)},
                            random_real(&seed, 0, 360),
                            random_real(&seed, -90, 40),
-                           random_real(&seed, 5, 110)},
+                           .roll_deg = random_real(&seed, -40, 40),
+                           .fov_deg = random_real(&seed, 5, 110)},
                 .no_clear = true};
             glClearColor(1, 0, 1, 1);
             glClearDepth(0);
