@@ -3,7 +3,7 @@
 #include "support/grounds.h"
 #include "support/shot.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 static const scarp_look WOODS = {.ground = SCARP_GROUND_TEMPERATE,
                                  .low_m = 0,
@@ -40,14 +40,27 @@ static void near_grass_is_as_sharp_across_as_upward_even_far_from_the_origin(voi
     }
 }
 
+// Crowns are 8 m apart, which is about 5 pixels here. The detail texture alone has a contrast of
+// 0.12.
 static void a_far_forest_has_crowns_and_keeps_its_brightness(void **state) {
     (void)state;
     take_both((plane){{10, 10}, .height_m = 100},
               (scarp_camera){{0, 400, 0}, .pitch_deg = -25, .fov_deg = 25}, WOODS);
-    shot_texture found = shot_texture_of(&detailed, 0, 170);
-    shot_texture flat = shot_texture_of(&bare, 0, 170);
-    assert_true(found.across > 2 * flat.across);
-    assert_near(found.mean / flat.mean, 1, 0.1);
+    double bare_sum = 0;
+    double sum = 0;
+    double contrast = 0;
+    int wooded = 0;
+    for (int pixel = 0; pixel < SHOT_PIXELS - 3; pixel++) {
+        if (bare.colours[pixel][0] < 70 && bare.colours[pixel + 3][0] < 70) {
+            wooded++;
+            bare_sum += bare.colours[pixel][1];
+            sum += detailed.colours[pixel][1];
+            contrast += abs(detailed.colours[pixel][1] - detailed.colours[pixel + 3][1]);
+        }
+    }
+    assert_true(wooded > 2000);
+    assert_true(contrast > 0.2 * sum);
+    assert_near(sum / bare_sum, 1, 0.1);
 }
 
 // A texel is about 20 pixels wide. Gullies bare some rock in the snow, which darkens it.
