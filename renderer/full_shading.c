@@ -78,22 +78,28 @@ static void adapt_budget(full_shading *self, const gpu_times *timed) {
     }
 }
 
-/// Updates what does not need the levels. With no mesh yet, it leaves out what may not be in view.
-static bool update_land_and_sky(full_shading *self, const frame *frm, scarp_error *error) {
+/// Needs neither the levels nor the mesh.
+static void update_land_and_sky(full_shading *self, const frame *frm) {
     shading_context *ctx = &self->context;
     ctx->quality = quality_of(frm->look.quality);
     ctx->land = biome_choose(&frm->look, &self->heights.found);
     ctx->clouds = sky_cloud_layer(ctx, frm);
     scene_light_update_sky(&ctx->light, &ctx->programs, frm, &ctx->land);
+}
+
+/// `in_view` has the parts of the request that depend on the mesh.
+static bool bake_textures(full_shading *self, const frame *frm, procedural_request in_view,
+                          scarp_error *error) {
+    shading_context *ctx = &self->context;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, self->framebuffer);
     glBindVertexArray(ctx->empty_arrays);
     procedural_request wanted = {.noise = &ctx->noise,
                                  .key = ctx->light.day.key,
                                  .detail = ctx->quality.detail && !is_map(&frm->look),
-                                 .upright = frm->mesh && terrain_has_upright_detail(ctx, frm),
+                                 .upright = in_view.upright,
                                  .bedded = ctx->land.red_rock > 0.4,
                                  .weather = sky_has_clouds(ctx, frm),
-                                 .waves = frm->mesh && water_is_in_view(ctx, frm)};
+                                 .waves = in_view.waves};
     return procedural_textures_bake(&ctx->textures, &ctx->programs, &wanted, error);
 }
 
@@ -140,7 +146,9 @@ void full_shading_start_early(full_shading *self, const frame *frm) {
     program_cache_forget_bindings(&self->context.programs);
     self->context.programs.is_linear = frm->is_linear;
     surveyor_update(&self->heights, &frm->heights->map, true);
-    update_land_and_sky(self, frm, NULL); // The update meets any failure again, and reports it.
+    update_land_and_sky(self, frm);
+    // The update meets any failure again, and reports it.
+    bake_textures(self, frm, (procedural_request){0}, NULL);
     glFlush();
 }
 
@@ -158,11 +166,14 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     }
     scarp_error own_error = {0};
     error = error ? error : &own_error;
-    if (!update_land_and_sky(self, frm, error) || !bake_materials(self, frm, wait, error)) {
+    update_land_and_sky(self, frm);
+    procedural_request in_view = {.upright = terrain_has_upright_detail(ctx, frm),
+                                  .waves = water_is_in_view(ctx, frm)};
+    if (!bake_textures(self, frm, in_view, error) || !bake_materials(self, frm, wait, error)) {
         return error->status;
     }
     scene_light_upload(&ctx->light, &ctx->programs, frm, &ctx->materials);
-    bool ready = sky_prepare(ctx, frm, water_is_in_view(ctx, frm), error) &&
+    bool ready = sky_prepare(ctx, frm, in_view.waves, error) &&
                  fires_prepare(&self->burning, &ctx->programs, frm, error) &&
                  scatter_update(&self->plants, ctx, frm, wait, error) &&
                  cast_shadows(self, frm, error) && scatter_prepare(self->plants, ctx, frm, error) &&

@@ -9,7 +9,7 @@ typedef struct full_shading full_shading;
 full_shading *full_shading_create(const scarp_source *heights, program_store *programs);
 void full_shading_destroy(full_shading *self);
 
-/// Optional, before the first levels are loaded: has GL bake the generated textures meanwhile. It
+/// Optional, before levels are loaded: has GL bake the generated textures meanwhile. It
 /// waits for the source, and changes the bound framebuffer and the viewport.
 void full_shading_start_early(full_shading *self, const frame *frm);
 

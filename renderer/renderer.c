@@ -119,7 +119,7 @@ static scarp_status create_full_shading(scarp_renderer *renderer, bool wait, sca
     if (!renderer->full) {
         return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
     }
-    if (wait && !frm->mesh && !heights->request) { // A network would cost a round trip more.
+    if (wait && !heights->request) { // A network would cost a round trip more.
         state_target target = state_save_target();
         full_shading_start_early(renderer->full, frm);
         state_restore_target(&target);

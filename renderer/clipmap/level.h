@@ -92,6 +92,10 @@ triangle_plane level_surface_at(const level *lv, scarp_vec2 at_m);
 /// eye, while the window moves in steps.
 scarp_box level_steady_box(const level *lv);
 
+static inline double level_diagonal_m(const level *lv) {
+    return lv->bounds.size_texels * hypot(lv->spacing_m.x, lv->spacing_m.z);
+}
+
 static inline bool level_is_drawable(const level *lv) {
     return lv->active && !box_is_empty(lv->valid);
 }

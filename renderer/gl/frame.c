@@ -83,7 +83,7 @@ int frame_draw_mesh(const frame *frm, mesh_pass pass) {
 bool frame_trace_silhouette(const frame *frm) {
     terrain_mesh *geometry = frm->heights->mesh;
     return !geometry->ops->trace_silhouette ||
-           geometry->ops->trace_silhouette(geometry, &frm->view);
+           geometry->ops->trace_silhouette(geometry, &frm->heights->map, &frm->view);
 }
 
 bool frame_is_multisampled(void) {

@@ -13,7 +13,6 @@ typedef struct roam_mesh {
     error_pyramid pyramids[MAX_LEVELS];
     roam *selector;
     const roam_triangles *triangles;
-    const clipmap *heights;
     silhouette outline;
     GLuint buffers[BUFFER_COUNT];
 } roam_mesh;
@@ -44,7 +43,6 @@ static bool select_triangles(terrain_mesh *mesh, const mesh_input *input) {
     const roam_triangles *made =
         roam_select(self->selector, input, self->pyramids, &mesh->selection);
     self->triangles = made;
-    self->heights = input->heights;
     if (made) {
         glBindVertexArray(mesh->arrays);
         glBindBuffer(GL_ARRAY_BUFFER, self->buffers[VERTICES]);
@@ -62,10 +60,10 @@ static void draw(terrain_mesh *mesh, const batch *part, program_cache *programs)
                    (const void *)(part->first * sizeof(uint32_t[3])));
 }
 
-static bool trace_silhouette(terrain_mesh *mesh, const projection *view) {
+static bool trace_silhouette(terrain_mesh *mesh, const clipmap *heights, const projection *view) {
     roam_mesh *self = (roam_mesh *)mesh;
     silhouette *outline = &self->outline;
-    if (!silhouette_trace(outline, self->triangles, &mesh->selection, self->heights, view)) {
+    if (!silhouette_trace(outline, self->triangles, &mesh->selection, heights, view)) {
         return false;
     }
     glBindBuffer(GL_ARRAY_BUFFER, self->buffers[SILHOUETTE]);

@@ -24,7 +24,7 @@ typedef struct terrain_mesh_ops {
 
     /// Edge antialiasing for a mesh that knows its silhouette. NULL if it leaves that to
     /// multisampling. Drawing returns whether the batch had any.
-    bool (*trace_silhouette)(terrain_mesh *mesh, const projection *view);
+    bool (*trace_silhouette)(terrain_mesh *mesh, const clipmap *heights, const projection *view);
     bool (*draw_silhouette)(terrain_mesh *mesh, const batch *part);
 } terrain_mesh_ops;
 

@@ -182,7 +182,8 @@ static void add_facet(shape *into, const float *const *places, int count, rng_st
 
 // Three rough rings of corners. The lowest is under the ground, and the highest is a tilted top.
 static void add_stone(shape *into) {
-    static const vec2 rings[] = {{0.9F, -0.3F}, {0.92F, 0.3F}, {0.5F, 0.6F}};
+    const float tilt = 0.15F;
+    const vec2 rings[] = {{0.9F, -0.3F}, {0.92F, 0.3F}, {0.5F, scatter_top(KIND_STONE) - tilt}};
     rng_state rng = {KIND_STONE};
     vec3 places[3][STONE_SIDES];
     for (int side = 0; side < STONE_SIDES; side++) {
@@ -190,7 +191,7 @@ static void add_stone(shape *into) {
             float turn =
                 2 * GLM_PIf * ((float)side + rng_uniform(&rng, -0.25F, 0.25F)) / STONE_SIDES;
             float radius = rings[ring][0] * rng_uniform(&rng, 0.75F, 1.12F);
-            float rise = ring == 2 ? 0.15F * cosf(turn) : rng_uniform(&rng, -0.17F, 0.13F);
+            float rise = ring == 2 ? tilt * cosf(turn) : rng_uniform(&rng, -0.17F, 0.13F);
             glm_vec3_copy((vec3){radius * cosf(turn), rings[ring][1] + rise, radius * sinf(turn)},
                           places[ring][side]);
         }

@@ -79,10 +79,9 @@ static int steps_of(const material_params *params, const level *lv) {
 
 // After this many steps, the shadow of a level's highest ground has sunk under its lowest.
 static double steps_to_sink(const material_params *params, const level *lv, double step_m) {
-    double across_m = lv->bounds.size_texels * hypot(lv->spacing_m.x, lv->spacing_m.z);
     double elevation = atan2(params->key.y, hypot(params->key.x, params->key.z));
     double drop_m = step_m * (tan(elevation - PENUMBRA_RAD) / params->exaggeration -
-                              2 * params->sag_per_m * across_m);
+                              2 * params->sag_per_m * level_diagonal_m(lv));
     return drop_m > 0 ? fmax(lv->heights.max_m - lv->heights.min_m, 0) / drop_m : INFINITY;
 }
 
@@ -90,6 +89,7 @@ static void set_march(program_cache *programs, const material_params *params,
                       const material_input *own, const material_input *above) {
     const level *lv = own->heights;
     int64_t steps = above ? steps_of(params, lv) : 4 * params->shadow_steps;
+    // The margin covers the first two steps, which are left out, and the three of the handover.
     double needed = 5 + steps_to_sink(params, above ? above->heights : lv,
                                       2 * fmin(lv->spacing_m.x, lv->spacing_m.z));
     double stretch = 0;

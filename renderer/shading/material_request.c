@@ -66,8 +66,7 @@ void material_request(material_level levels[MAX_LEVELS], const frame *frm,
         if ((i == all->count - 1 && map->source.cols > 0) || frm->view.orthographic_m > 0) {
             tile_set_add(surface, lv->valid);
         } else {
-            double across_m = lv->bounds.size_texels * hypot(lv->spacing_m.x, lv->spacing_m.z);
-            add_sector(surface, lv, &frm->view, fmin(own->reach_m, 2 * across_m));
+            add_sector(surface, lv, &frm->view, fmin(own->reach_m, 2 * level_diagonal_m(lv)));
         }
         if (index == whole[0] || index == whole[1]) {
             tile_set_add(shadow, lv->valid);

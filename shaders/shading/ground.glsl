@@ -67,11 +67,15 @@ float edge(float value, float softness) {
     return smoothstep(-softness, softness, value);
 }
 
+// From 0 in green country to 1 in dry.
+float aridity() {
+    return smoothstep(0.3, 0.55, u_dryness);
+}
+
 vec3 bedrock(site at) {
     vec3 grey = mix(vec3(0.085, 0.088, 0.09), vec3(0.17, 0.152, 0.125),
                     edge(at.wide.z + 0.6 * at.middle.z, 0.25));
-    grey *= mix(vec3(1.0), vec3(1.2, 1.03, 0.78),
-                smoothstep(0.3, 0.55, u_dryness) * step(u_dryness, 2.0));
+    grey *= mix(vec3(1.0), vec3(1.2, 1.03, 0.78), aridity() * step(u_dryness, 2.0));
     float bed = (at.height_m - u_rock_m.x) / (u_rock_m.y - u_rock_m.x) + 0.03 * at.wide.z;
     vec3 red = mix(vec3(0.12, 0.085, 0.07), vec3(0.225, 0.15, 0.09), edge(bed - 0.17, 0.04));
     red = mix(vec3(0.33, 0.22, 0.12), red, edge(bed + 0.02, 0.04));
@@ -90,7 +94,7 @@ ground meadow(site at, vec3 soil) {
     vec3 grass = mix(vec3(0.06, 0.095, 0.027), vec3(0.135, 0.14, 0.042), edge(dry - 0.15, 0.35));
     // What is green in dry country is scrub.
     vec3 scrub = mix(vec3(0.042, 0.056, 0.026), vec3(0.095, 0.09, 0.045), edge(dry - 0.3, 0.3));
-    grass = mix(grass, scrub, 0.85 * smoothstep(0.3, 0.55, u_dryness));
+    grass = mix(grass, scrub, 0.85 * aridity());
     grass = mix(grass, vec3(0.19, 0.15, 0.075), edge(dry - 0.7, 0.3));
     float bare = dry + 0.5 * at.slope + 0.9 * at.fine.z + 0.3 * at.speck.z - 1.0 + 0.2 * u_desert;
     return overlay(ground(grass, TURF, 0.12), ground(soil, STONES, 0.2), edge(bare, 0.22));

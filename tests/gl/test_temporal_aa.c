@@ -1,4 +1,5 @@
 // Temporal antialiasing.
+#include "base/angles.h"
 #include "support/gl.h"
 #include "support/grounds.h"
 #include "support/run.h"
@@ -6,7 +7,7 @@
 
 #include <math.h>
 
-#define QUARTER_PIXEL_DEG (0.25 / SHOT_FOCAL_PX * 57.29578)
+#define QUARTER_PIXEL_DEG (0.25 / SHOT_FOCAL_PX / RADIANS_PER_DEGREE)
 
 enum { FRAMES = 10 };
 
