@@ -96,7 +96,7 @@ static bool bake_textures(full_shading *self, const frame *frm, procedural_reque
     procedural_request wanted = {.noise = &ctx->noise,
                                  .key = ctx->light.day.key,
                                  .detail = ctx->quality.detail && !is_map(&frm->look),
-                                 .upright = in_view.upright,
+                                 .billboards = in_view.billboards,
                                  .bedded = ctx->land.red_rock > 0.4,
                                  .weather = sky_has_clouds(ctx, frm),
                                  .waves = in_view.waves};
@@ -167,7 +167,7 @@ scarp_status full_shading_update(full_shading *self, const frame *frm, bool wait
     scarp_error own_error = {0};
     error = error ? error : &own_error;
     update_land_and_sky(self, frm);
-    procedural_request in_view = {.upright = terrain_has_upright_detail(ctx, frm),
+    procedural_request in_view = {.billboards = terrain_has_billboard_detail(ctx, frm),
                                   .waves = water_is_in_view(ctx, frm)};
     if (!bake_textures(self, frm, in_view, error) || !bake_materials(self, frm, wait, error)) {
         return error->status;

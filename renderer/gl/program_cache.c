@@ -10,7 +10,7 @@
 static const char *const feature_names[] = {
     "BLEND", "DETAIL",     "DISC",        "FIRE",    "IMAGERY",      "CLOUDS", "NIGHT",
     "FINE",  "FIRES",      "PATCHES",     "CORNERS", "SCARP_LINEAR", "COVER",  "HOLES",
-    "LAKE",  "SUN_SHADOW", "FIRE_SHADOW", "CASTER",  "ROUND",        "CANOPY", "NEAR"};
+    "LAKE",  "SUN_SHADOW", "FIRE_SHADOW", "CASTER",  "ROUND",        "CANOPY", "BILLBOARDS"};
 
 typedef struct sampler {
     const char *name;

@@ -62,7 +62,7 @@ enum {
     WITH_CASTER = 1 << 17,
     WITH_ROUND = 1 << 18,
     WITH_CANOPY = 1 << 19,
-    WITH_NEAR = 1 << 20,
+    WITH_BILLBOARDS = 1 << 20,
 };
 
 enum { MAX_UNIFORMS = 48, MAX_UNIFORM_BYTES = 96, MAX_PROGRAMS = 384 };

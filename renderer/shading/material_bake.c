@@ -78,7 +78,7 @@ static int steps_of(const material_params *params, const level *lv) {
 }
 
 // After this many steps, the shadow of a level's highest ground has sunk under its lowest.
-static double steps_to_sink(const material_params *params, const level *lv, double step_m) {
+static double longest_shadow_steps(const material_params *params, const level *lv, double step_m) {
     double elevation = atan2(params->key.y, hypot(params->key.x, params->key.z));
     double drop_m = step_m * (tan(elevation - PENUMBRA_RAD) / params->exaggeration -
                               2 * params->sag_per_m * level_diagonal_m(lv));
@@ -90,8 +90,8 @@ static void set_march(program_cache *programs, const material_params *params,
     const level *lv = own->heights;
     int64_t steps = above ? steps_of(params, lv) : 4 * params->shadow_steps;
     // The margin covers the first two steps, which are left out, and the three of the handover.
-    double needed = 5 + steps_to_sink(params, above ? above->heights : lv,
-                                      2 * fmin(lv->spacing_m.x, lv->spacing_m.z));
+    double needed = 5 + longest_shadow_steps(params, above ? above->heights : lv,
+                                             2 * fmin(lv->spacing_m.x, lv->spacing_m.z));
     double stretch = 0;
     if (needed < (double)steps) {
         steps = (int64_t)needed;

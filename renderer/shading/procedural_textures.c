@@ -14,8 +14,8 @@ static const program_desc PATTERN_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                              .fragment = "shading/detail_pattern.frag"};
 static const program_desc PACK_PROGRAM = {.vertex = "gl/fullscreen.vert",
                                           .fragment = "shading/detail_pack.frag"};
-static const program_desc UPRIGHT_PROGRAM = {.vertex = "gl/fullscreen.vert",
-                                             .fragment = "shading/upright_pattern.frag"};
+static const program_desc BILLBOARD_PROGRAM = {.vertex = "gl/fullscreen.vert",
+                                               .fragment = "shading/billboard_pattern.frag"};
 
 enum { WEATHER_TEXELS = 512, WAVE_TEXELS = 256, DETAIL_TEXELS = 512 };
 enum { LAST_NOISE_MIPMAP = 9 };
@@ -69,7 +69,8 @@ static void bake_layer(const procedural_textures *set, int layer) {
     bake_rect(0, 0, DETAIL_TEXELS, DETAIL_TEXELS);
 }
 
-static bool pack_detail(procedural_textures *set, program_cache *programs, int layers,
+// Packs the layers before `end_layer`.
+static bool pack_detail(procedural_textures *set, program_cache *programs, int end_layer,
                         double bearing_rad, scarp_error *error) {
     if (!program_use(programs, &PACK_PROGRAM, 0, error)) {
         return false;
@@ -78,7 +79,7 @@ static bool pack_detail(procedural_textures *set, program_cache *programs, int l
         glGenTextures(1, &set->detail);
         bind_texture_to(programs, UNIT_DETAIL, GL_TEXTURE_2D_ARRAY, set->detail);
         glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, DETAIL_TEXELS, DETAIL_TEXELS,
-                     UPRIGHT_LAYER + 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+                     BILLBOARD_LAYER + 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_REPEAT);
         glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_REPEAT);
@@ -86,7 +87,7 @@ static bool pack_detail(procedural_textures *set, program_cache *programs, int l
     set->bearing_rad = bearing_rad;
     set_vec2(programs, "u_toward", cos(bearing_rad), sin(bearing_rad));
     bind_texture(programs, UNIT_PATTERN, set->pattern);
-    for (int layer = 0; layer < layers; layer++) {
+    for (int layer = 0; layer < end_layer; layer++) {
         set_int(programs, "u_layer", layer);
         bake_layer(set, layer);
     }
@@ -108,15 +109,15 @@ static bool bake_detail(procedural_textures *set, program_cache *programs,
     glDeleteTextures(1, &set->pattern);
     set->pattern =
         bake_new(programs, UNIT_PATTERN, GL_RGBA32F, DETAIL_TEXELS / 2, DETAIL_TEXELS / 2);
-    return pack_detail(set, programs, UPRIGHT_LAYER, bearing_rad, error);
+    return pack_detail(set, programs, BILLBOARD_LAYER, bearing_rad, error);
 }
 
-static bool bake_upright(procedural_textures *set, program_cache *programs, scarp_error *error) {
-    set->has_upright = program_use(programs, &UPRIGHT_PROGRAM, 0, error);
-    if (set->has_upright) {
-        bake_layer(set, UPRIGHT_LAYER);
+static bool bake_billboards(procedural_textures *set, program_cache *programs, scarp_error *error) {
+    set->has_billboards = program_use(programs, &BILLBOARD_PROGRAM, 0, error);
+    if (set->has_billboards) {
+        bake_layer(set, BILLBOARD_LAYER);
     }
-    return set->has_upright;
+    return set->has_billboards;
 }
 
 bool procedural_textures_bake(procedural_textures *set, program_cache *programs,
@@ -136,7 +137,7 @@ bool procedural_textures_bake(procedural_textures *set, program_cache *programs,
     return (!wanted->waves || set->waves || bake_waves(set, programs, error)) &&
            (!wanted->weather || set->weather || bake_weather(set, programs, error)) &&
            (!wanted->detail || bake_detail(set, programs, wanted, error)) &&
-           (!wanted->upright || set->has_upright || bake_upright(set, programs, error));
+           (!wanted->billboards || set->has_billboards || bake_billboards(set, programs, error));
 }
 
 void procedural_textures_free(procedural_textures *set) {

@@ -7,7 +7,7 @@
 typedef struct procedural_textures {
     GLuint noise, waves, weather;
     GLuint pattern, detail; ///< See detail_pattern.frag, and detail_pack.frag for the array.
-    bool bedded, has_upright;
+    bool bedded, has_billboards;
     double bearing_rad; ///< Of the light for which the detail texture was packed.
 } procedural_textures;
 
@@ -15,8 +15,8 @@ typedef struct procedural_request {
     const noise_table *noise;
     scarp_vec3 key; ///< Toward the light.
     bool detail;
-    bool upright; ///< The layer of `detail` that only near ground reads.
-    bool bedded;  ///< The cliffs are of layered rock.
+    bool billboards; ///< The layer of `detail` that only near ground reads.
+    bool bedded;     ///< The cliffs are of layered rock.
     bool weather, waves;
 } procedural_request;
 

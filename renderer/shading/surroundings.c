@@ -19,15 +19,15 @@ bool surroundings_prepare(shading_context *ctx, const frame *frm, scarp_error *e
 }
 
 // Whether every ray that sinks under the lowest ground within the data has met the terrain.
-static bool is_ground_closed(const frame *frm) {
+static bool is_watertight(const frame *frm) {
     const lod_ranges *all = &frm->mesh->heights;
     const level *levels = frm->heights->map.levels;
-    bool is_closed = all->count > 0 && !frm->cover->has_holes && !is_frozen_elsewhere(frm);
+    bool is_whole = all->count > 0 && !frm->cover->has_holes && !is_frozen_elsewhere(frm);
     for (int i = 0; i < all->count; i++) {
-        is_closed = is_closed && !levels[all->ranges[i].index].heights.has_voids;
+        is_whole = is_whole && !levels[all->ranges[i].index].heights.has_voids;
     }
     scarp_vec3 eye_m = frm->view.eye_m;
-    return is_closed &&
+    return is_whole &&
            level_surface_at(&levels[all->ranges[0].index], (scarp_vec2){eye_m.x, eye_m.z})
                    .height_m < eye_m.y;
 }
@@ -38,7 +38,7 @@ static int bands_in_sight(const frame *frm) {
     scarp_area drawn_m = mesh->drawn_m;
     double edge_m = 0.9 * mesh->curve.least_scale *
                     fmin(fmin(-drawn_m.min.x, -drawn_m.min.z), fmin(drawn_m.max.x, drawn_m.max.z));
-    if (edge_m <= 0 || !is_ground_closed(frm)) {
+    if (edge_m <= 0 || !is_watertight(frm)) {
         return BANDS;
     }
     double slope = mesh->curve.terms.drop_per_m * edge_m - mesh->low_m / edge_m;

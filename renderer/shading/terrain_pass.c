@@ -24,15 +24,15 @@ static bool has_canopy(const shading_context *ctx, const frame *frm, const batch
            part->far_m > CANOPY_FROM_M && part->near_m < CANOPY_TO_PIXEL_M * frm->view.focal_px;
 }
 
-static bool is_near(const shading_context *ctx, const frame *frm, const batch *part) {
+static bool has_billboards(const shading_context *ctx, const frame *frm, const batch *part) {
     return ctx->quality.detail && !is_map(&frm->look) && frm->view.orthographic_m == 0 &&
-           part->near_m < UPRIGHT_TO_M;
+           part->near_m < BILLBOARD_TO_M;
 }
 
-bool terrain_has_upright_detail(const shading_context *ctx, const frame *frm) {
+bool terrain_has_billboard_detail(const shading_context *ctx, const frame *frm) {
     bool found = false;
     for (int i = 0; i < frm->mesh->batch_count; i++) {
-        found = found || is_near(ctx, frm, &frm->mesh->batches[i]);
+        found = found || has_billboards(ctx, frm, &frm->mesh->batches[i]);
     }
     return found;
 }
@@ -49,7 +49,7 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, const 
     }
     features |= ctx->quality.detail ? WITH_DETAIL : 0;
     features |= has_canopy(ctx, frm, part) ? WITH_CANOPY : 0;
-    features |= is_near(ctx, frm, part) ? WITH_NEAR : 0;
+    features |= has_billboards(ctx, frm, part) ? WITH_BILLBOARDS : 0;
     features |= draped ? WITH_IMAGERY : 0;
     features |= ctx->quality.fine ? WITH_FINE : 0;
     features |= shadow_maps_features(&ctx->light.cast, near_m);

@@ -4,7 +4,7 @@
 #include "shading/shading_context.h"
 
 /// Whether any ground is near enough for its grass and pebbles to stand up.
-bool terrain_has_upright_detail(const shading_context *ctx, const frame *frm);
+bool terrain_has_billboard_detail(const shading_context *ctx, const frame *frm);
 
 bool terrain_prepare(shading_context *ctx, const frame *frm, scarp_error *error);
 int terrain_draw(shading_context *ctx, const frame *frm);

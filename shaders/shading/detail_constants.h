@@ -5,10 +5,10 @@
 #define STONES_LAYER 1
 #define CLIFF_LAYER 2
 #define SLOPE_LAYER 3
-#define UPRIGHT_LAYER 4
+#define BILLBOARD_LAYER 4
 
 // Grass and pebbles stand up within this distance.
-#define UPRIGHT_TO_M 36.0
+#define BILLBOARD_TO_M 36.0
 
 // The canopy starts at a distance, and ends where pixels are this wide.
 #define CANOPY_FROM_M 300.0

@@ -1,7 +1,7 @@
 // Packs two values of a detail pattern at two sizes: red and green at half the size of blue and
 // alpha. One fetch can then fade from any power of two to the next, at any distance.
-// For turf, stones and cliff they are the brightness, and how far it faces the light. The last
-// layer has the slope of the stones, in x and z.
+// For turf, stones and cliff they are the brightness, and how far it faces the light. The slope
+// layer has the stones' slope in x and z.
 
 #include "shading/detail_constants.h"
 

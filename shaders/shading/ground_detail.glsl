@@ -2,7 +2,7 @@
 
 #include "shading/canopy.glsl"
 #include "shading/detail_texture.glsl"
-#include "shading/upright_detail.glsl"
+#include "shading/billboard_detail.glsl"
 
 // Applies an `amount` of detail for a `kind` of ground, and returns its bump toward the light.
 float add_detail(float kind, float amount, inout vec3 albedo, inout vec3 normal) {
@@ -37,8 +37,8 @@ float add_detail(float kind, float amount, inout vec3 albedo, inout vec3 normal)
     float strength = min(0.1 + 3.0 * kind, 1.0) * (0.6 + 0.4 / (1.0 + 8.0 * pixel_m));
     strength *= amount * min(1.35 - 0.15 * slant, 1.0);
     float bump = 0.0;
-#ifdef NEAR
-    strength *= add_upright_detail(kind, normal, distance_m, albedo);
+#ifdef BILLBOARDS
+    strength *= add_billboard_detail(kind, normal, distance_m, albedo);
 #endif
 #ifdef CANOPY
     // It comes in among the last trees, and goes when a crown is too small to see.

@@ -1,6 +1,6 @@
 // The terrain in full shading. Most of the work is in the material cache; this adds what is finer
 // than their texels, and the light.
-// variant: BLEND DETAIL FIRE FIRES IMAGERY FINE COVER HOLES CANOPY NEAR
+// variant: BLEND DETAIL FIRE FIRES IMAGERY FINE COVER HOLES CANOPY BILLBOARDS
 
 #define VARYING in
 #include "shading/lod_varyings.glsl"

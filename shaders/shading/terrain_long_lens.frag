@@ -1,6 +1,6 @@
 // The terrain through a long lens, which magnifies texels many times over. Only the smooth normal
 // and the light come from the material cache: the ground itself is worked out for each pixel.
-// variant: BLEND FIRE FIRES FINE COVER HOLES CANOPY NEAR
+// variant: BLEND FIRE FIRES FINE COVER HOLES CANOPY BILLBOARDS
 
 #define VARYING in
 #include "shading/lod_varyings.glsl"

@@ -61,8 +61,8 @@ static void a_slow_pan_shimmers_half_as_much_and_stays_sharp(void **state) {
     film((scarp_camera){{0, 102, 0}, .pitch_deg = -20},
          (scarp_camera){.yaw_deg = QUARTER_PIXEL_DEG});
     assert_true(shimmer_of(blended) < 0.55 * shimmer_of(drawn));
-    assert_true(shot_texture_of(&blended[FRAMES - 1], 0, 120).across >
-                0.7 * shot_texture_of(&drawn[FRAMES - 1], 0, 120).across);
+    assert_true(shot_contrast_of(&blended[FRAMES - 1], 0, 120).across >
+                0.7 * shot_contrast_of(&drawn[FRAMES - 1], 0, 120).across);
 }
 
 // The ground passes by up to 3 pixels a frame. The higher eye sees it in the baseline's far slice.

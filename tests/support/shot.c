@@ -91,8 +91,8 @@ double shot_difference(const shot *a, const shot *b) {
     return sum / SHOT_PIXELS;
 }
 
-shot_texture shot_texture_of(const shot *taken, int first_row, int end_row) {
-    shot_texture found = {0};
+shot_contrast shot_contrast_of(const shot *taken, int first_row, int end_row) {
+    shot_contrast found = {0};
     double share = 1.0 / ((end_row - first_row) * (SHOT_WIDTH_PX - 1));
     for (int row = first_row; row < end_row; row++) {
         for (int pixel = row * SHOT_WIDTH_PX + 1; pixel < (row + 1) * SHOT_WIDTH_PX; pixel++) {

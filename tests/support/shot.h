@@ -37,9 +37,9 @@ scarp_vec3 shot_project(const shot *taken, scarp_vec3 at_m);
 double shot_difference(const shot *a, const shot *b);
 
 /// Of the green of some rows, counted from the bottom. They must leave out the top one.
-typedef struct shot_texture {
+typedef struct shot_contrast {
     double mean;
     double across, upward; ///< The mean differences between neighbours.
-} shot_texture;
+} shot_contrast;
 
-shot_texture shot_texture_of(const shot *taken, int first_row, int end_row);
+shot_contrast shot_contrast_of(const shot *taken, int first_row, int end_row);

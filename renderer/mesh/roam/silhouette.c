@@ -80,7 +80,7 @@ static uint32_t add_strip(float (*out)[4], const float *ends[2], const projectio
 }
 
 // Whether more ground shows just behind an edge. That looks alike, so the edge needs no strip.
-static bool is_backed(const float *ends[2], const level *lv, const projection *view) {
+static bool has_ground_behind(const float *ends[2], const level *lv, const projection *view) {
     vec3 at_m;
     glm_vec3_add((float *)ends[0], (float *)ends[1], at_m);
     glm_vec3_scale(at_m, 0.5F * BACKDROP_DISTANCE, at_m);
@@ -101,7 +101,7 @@ static bool trace_triangle(silhouette *outline, const roam_triangles *mesh, cons
         uint32_t from = corners[i];
         uint32_t to = corners[(i + 1) % 3];
         const float *ends[2] = {mesh->vertices[from], mesh->vertices[to]};
-        if (is_on_outline(outline, from, to) && !is_backed(ends, behind, view)) {
+        if (is_on_outline(outline, from, to) && !has_ground_behind(ends, behind, view)) {
             outline->vertices = with_room(outline->vertices, &outline->vertex_room, *count + 6,
                                           sizeof *outline->vertices);
             if (!outline->vertices) {

@@ -34,9 +34,9 @@ static void near_grass_is_as_sharp_across_as_upward_even_far_from_the_origin(voi
         look.glade_m = (scarp_area){{at_m - 200, at_m - 200}, {at_m + 200, at_m + 200}};
         take_both((plane){{1, 1}, .height_m = 100},
                   (scarp_camera){{at_m, 101.7, at_m}, .yaw_deg = 40}, look);
-        shot_texture found = shot_texture_of(&detailed, 52, 74);
+        shot_contrast found = shot_contrast_of(&detailed, 52, 74);
         assert_true(found.across > 4 && found.across > 0.7 * found.upward);
-        assert_near(found.mean / shot_texture_of(&bare, 52, 74).mean, 1, 0.05);
+        assert_near(found.mean / shot_contrast_of(&bare, 52, 74).mean, 1, 0.05);
     }
 }
 
@@ -70,8 +70,8 @@ static void a_long_lens_finds_detail_between_the_texels_of_a_far_slope(void **st
     look.ground = SCARP_GROUND_ALPINE;
     take_both((plane){{60, 60}, .height_m = -6500, .slope_z = -0.8},
               (scarp_camera){{0, 1500, 0}, .fov_deg = 3}, look);
-    shot_texture found = shot_texture_of(&detailed, 0, 170);
-    shot_texture flat = shot_texture_of(&bare, 0, 170);
+    shot_contrast found = shot_contrast_of(&detailed, 0, 170);
+    shot_contrast flat = shot_contrast_of(&bare, 0, 170);
     assert_true(found.across > 5 * flat.across);
     assert_near(found.mean / flat.mean, 1, 0.2);
 }

@@ -110,7 +110,7 @@ static void clouds_pass_overhead_by_their_height_however_the_eye_gets_there(void
         view.camera.eye_m.x += 40;
         shot_take_with(&second, renderer, view, &look);
     }
-    // The base is 2,100 m over the eye, and the focal length 90 pixels.
+    // The base is 2,100 m over the eye, and cloud starts just above it. The focal length is 90 px.
     assert_near(best_shift_px(), 90.0 * 600 / 2200, 3);
     scarp_renderer_destroy(renderer);
     renderer = shot_renderer(&source, 64);

@@ -19,12 +19,12 @@ vec2 billboard_read(float cell_m, float pixel_m) {
     detail_place place =
         detail_find(shift_m + vec2(0.0, squash * v_eye_whole_m.y),
                     vec2(across_m, squash * (met_m.y + v_eye_rest_m.y)), vec2(0.0), pixel_m);
-    vec4 both = textureLod(u_detail, vec3(place.at, UPRIGHT_LAYER), 0.0);
+    vec4 both = textureLod(u_detail, vec3(place.at, BILLBOARD_LAYER), 0.0);
     return mix(both.xy, both.zw, place.coarse) - 0.5;
 }
 
 // Returns the share of the flat detail that still shows.
-float add_upright_detail(float kind, vec3 normal, float distance_m, inout vec3 albedo) {
+float add_billboard_detail(float kind, vec3 normal, float distance_m, inout vec3 albedo) {
     float pixel_m = distance_m * v_eye_whole_m.w;
     float sine = max(-dot(normal, v_position.xyz) / distance_m, 0.04);
     // Two sizes of cell, of which the smaller is 7 to 14 pixels deep.
@@ -38,7 +38,7 @@ float add_upright_detail(float kind, vec3 normal, float distance_m, inout vec3 a
     float blades = found.x * (0.4 + 0.6 / (1.0 + 0.01 * distance_m * distance_m));
     float share = (1.0 - smoothstep(0.6, 0.9, sine)) * smoothstep(0.12, 0.3, kind) *
                   smoothstep(0.65, 0.8, normal.y) *
-                  (1.0 - smoothstep(0.55, 1.0, distance_m / UPRIGHT_TO_M));
+                  (1.0 - smoothstep(0.55, 1.0, distance_m / BILLBOARD_TO_M));
     vec3 change =
         mix(blades * vec3(2.4, 2.0, 1.5), vec3(2.8 * found.y), smoothstep(0.42, 0.58, kind));
     albedo *= max(1.0 + share * change, 0.1);
