@@ -22,6 +22,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 # The results are cached, so their prefix keeps them apart from those of an enclosing project.
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 set(sdl_version 2.0.18)
 if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
   set(sdl_version 2.24) # For SDL_ResetHint.
@@ -49,7 +50,8 @@ target_compile_definitions(scarp_internal INTERFACE SCARP_VERSION="${PROJECT_VER
 target_compile_definitions(scarp_internal INTERFACE SDL_DISABLE_IMMINTRIN_H)
 target_compile_options(scarp_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
   $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
-target_link_libraries(scarp_internal INTERFACE PkgConfig::SCARP_SDL2 PkgConfig::SCARP_CGLM m)
+target_link_libraries(scarp_internal INTERFACE PkgConfig::SCARP_SDL2 PkgConfig::SCARP_CGLM
+  Threads::Threads m)
 
 add_library(scarp_strict INTERFACE)
 target_compile_options(scarp_strict INTERFACE
@@ -94,9 +96,11 @@ scarp_add_layer(base)
 scarp_add_layer(clipmap base)
 scarp_add_layer(mesh clipmap base)
 scarp_add_layer(gl mesh clipmap base)
+scarp_add_layer(post gl mesh clipmap base)
 scarp_add_layer(shading gl mesh clipmap base)
 scarp_add_layer(scatter shading gl mesh clipmap base)
 scarp_add_layer(fire shading gl mesh clipmap base)
+scarp_add_layer(software shading gl mesh clipmap base)
 scarp_add_part(scarp_renderer OBJECT renderer/)
 target_include_directories(scarp_renderer PRIVATE renderer shaders)
 
@@ -131,7 +135,7 @@ if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
 
   # The benchmarks measure the renderer's internals, so they alone may include them.
   scarp_add_part(scarp_bench OBJECT src/app/bench/)
-  target_include_directories(scarp_bench PRIVATE renderer)
+  target_include_directories(scarp_bench PRIVATE renderer shaders)
   target_link_libraries(scarp_bench PUBLIC scarp_static)
   include(cmake/report_page.cmake)
 

@@ -12,8 +12,9 @@ if(NOT SCARP_GLAD_CHECKED STREQUAL SCARP_GLAD)
   set(SCARP_GLAD_CHECKED "${SCARP_GLAD}" CACHE INTERNAL "")
 endif()
 string(JOIN "," gl_extensions
-  GL_ARB_buffer_storage GL_ARB_clip_control GL_ARB_texture_compression_bptc GL_ARB_texture_storage
-  GL_EXT_texture_compression_s3tc GL_KHR_debug)
+  GL_ARB_base_instance GL_ARB_buffer_storage GL_ARB_clip_control GL_ARB_multi_bind
+  GL_ARB_texture_compression_bptc GL_ARB_texture_storage GL_EXT_texture_compression_s3tc
+  GL_EXT_texture_filter_anisotropic GL_KHR_debug GL_KHR_parallel_shader_compile)
 add_custom_command(
   OUTPUT "${generated_dir}/glad/src/gl.c" "${generated_dir}/glad/include/glad/gl.h"
   COMMAND "${SCARP_GLAD}" --quiet --reproducible --api gl:core=4.1

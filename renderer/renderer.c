@@ -1,51 +1,62 @@
 // The public renderer: stream, select the mesh, bake, draw.
+#include "base/angles.h"
 #include "base/clock.h"
 #include "base/status.h"
-#include "full_shading.h"
-#include "gl/program.h"
-#include "gl/residency.h"
-#include "gl/state.h"
-#include "gl/temporal_aa.h"
-#include "shading/plain_shading.h"
+#include "gl/driver.h"
+#include "renderer_draw.h"
+#include "software/roam_mesh.h"
 
 #include <stdlib.h>
 
-struct scarp_renderer {
-    residency resident;
-    gpu_timers timers;
-    GLuint no_arrays; ///< For passes that need no vertices.
-    program_store *programs;
-    plain plain_pass;
-    temporal_aa antialiasing;
-    full_shading *full; ///< NULL until the shading has been full.
-    frame frm;          ///< Has no mesh until an update has succeeded.
-    scarp_stats stats;
-};
+enum { PLAN_MESH, PLAN_SHADING, PLAN_COUNT };
+
+static mesh_input mesh_input_of(const frame *frm, const projection *view, const focus *centre) {
+    return (mesh_input){view, centre, &frm->heights->map,
+                        frm->imagery && is_full(frm) ? &frm->imagery->map : NULL, frm->is_moving};
+}
+
+static void plan_ahead(void *user, int index) {
+    scarp_renderer *renderer = user;
+    const frame *frm = &renderer->frm;
+    const projection *next = &renderer->ahead.next;
+    terrain_mesh *mesh = frm->heights->mesh;
+    if (index == PLAN_MESH && mesh->ops->plan) {
+        focus centre = renderer->resident.centre;
+        centre.at_m = vec3_step(centre.at_m, vec3_step(next->eye_m, frm->view.eye_m, -1), 1);
+        mesh_input input = mesh_input_of(frm, next, &centre);
+        mesh->ops->plan(mesh, &input);
+    } else if (index == PLAN_SHADING && is_full(frm)) {
+        full_shading_plan(renderer->full, &(plan_request){next, &renderer->is_awaited});
+    }
+}
 
 static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *desc,
                          scarp_error *error) {
-    scarp_renderer_desc chosen = *desc;
-    if (desc->mesh == SCARP_MESH_AUTO) {
-        chosen.mesh = state_is_software() ? SCARP_MESH_CPU : SCARP_MESH_GPU;
+    gl_state *gl = &renderer->gl;
+    residency *resident = &renderer->resident;
+    gl->is_software =
+        desc->mesh == SCARP_MESH_AUTO ? driver_is_software() : desc->mesh == SCARP_MESH_CPU;
+    gl->features = gl->is_software ? WITH_SOFTWARE : desc->imagery ? WITH_IMAGERY : 0U;
+    gl->programs =
+        program_cache_acquire(desc->share ? desc->share->gl.programs : NULL, desc->cache_folder);
+    state_init(gl);
+    renderer->jobs = job_system_create(residency_worker_count(desc));
+    renderer->planning = (job){plan_ahead, renderer, .priority = JOB_URGENT};
+    renderer->stats.mesh = gl->is_software ? SCARP_MESH_CPU : SCARP_MESH_GPU;
+    renderer->frm = (frame){gl,
+                            &renderer->targets,
+                            &renderer->timers,
+                            &resident->heights,
+                            desc->imagery ? &resident->imagery : NULL,
+                            .cover = &resident->cover};
+    terrain_mesh *mesh = NULL;
+    if (gl->programs && renderer->jobs) {
+        mesh = gl->is_software
+                   ? roam_mesh_create(gl)
+                   : patch_mesh_create(gl, desc->size_texels, resident->heights.textures);
     }
-    scarp_status status = residency_init(&renderer->resident, &chosen, error);
-    if (status != SCARP_OK) {
-        return status;
-    }
-    renderer->programs = program_store_acquire(desc->share ? desc->share->programs : NULL);
-    if (!renderer->programs) {
-        return fail(error, SCARP_NO_MEMORY, "not enough memory for a renderer");
-    }
-    renderer->plain_pass.programs.store = renderer->antialiasing.programs.store =
-        renderer->programs;
-    glGenVertexArrays(1, &renderer->no_arrays);
-    renderer->stats.mesh = chosen.mesh;
-    renderer->frm = (frame){.heights = &renderer->resident.heights,
-                            .imagery = desc->imagery ? &renderer->resident.imagery : NULL,
-                            .cover = &renderer->resident.cover,
-                            .timers = &renderer->timers,
-                            .avoids_filtering = chosen.mesh == SCARP_MESH_CPU};
-    return SCARP_OK;
+    return mesh ? residency_init(resident, desc, mesh, error)
+                : fail(error, SCARP_NO_MEMORY, "not enough memory for a renderer");
 }
 
 scarp_renderer *scarp_renderer_create(const scarp_renderer_desc *desc, scarp_error *error) {
@@ -53,7 +64,8 @@ scarp_renderer *scarp_renderer_create(const scarp_renderer_desc *desc, scarp_err
         fail(error, SCARP_BAD_ARGUMENT, "scarp_renderer_desc.get_proc is NULL");
         return NULL;
     }
-    if (state_load_gl(desc->get_proc, error) != SCARP_OK) {
+    if (driver_load(desc->get_proc, error) != SCARP_OK ||
+        residency_check(desc, error) != SCARP_OK) {
         return NULL;
     }
     scarp_renderer *renderer = calloc(1, sizeof *renderer);
@@ -67,16 +79,24 @@ scarp_renderer *scarp_renderer_create(const scarp_renderer_desc *desc, scarp_err
 }
 
 void scarp_renderer_destroy(scarp_renderer *renderer) {
-    if (renderer) {
-        full_shading_destroy(renderer->full);
-        plain_free(&renderer->plain_pass);
-        temporal_aa_free(&renderer->antialiasing);
-        program_store_release(renderer->programs);
-        glDeleteVertexArrays(1, &renderer->no_arrays);
-        gpu_timers_free(&renderer->timers);
-        residency_free(&renderer->resident);
-        free(renderer);
+    if (!renderer) {
+        return;
     }
+    if (renderer->jobs) {
+        atomic_store(&renderer->is_awaited, true);
+        job_cancel(renderer->jobs, &renderer->planning);
+    }
+    gl_state *gl = &renderer->gl;
+    full_shading_destroy(renderer->full, gl);
+    plain_bake_free(&renderer->plain_light, gl);
+    temporal_aa_free(&renderer->antialiasing, gl);
+    exposure_free(&renderer->meter, gl);
+    frame_targets_resize(&renderer->targets, gl, 0, 0);
+    gpu_timers_free(&renderer->timers);
+    residency_free(&renderer->resident);
+    job_system_destroy(renderer->jobs);
+    state_free(gl);
+    free(renderer);
 }
 
 /// Returns the time since `*start_ms`, and starts the next lap.
@@ -86,60 +106,14 @@ static double lap_ms(double *start_ms) {
     return *start_ms - before_ms;
 }
 
-static bool is_full(const scarp_look *look) {
-    return look->shading == SCARP_SHADING_FULL;
-}
-
-static scarp_status stream(scarp_renderer *renderer, bool wait, scarp_error *error) {
+static scarp_status stream(scarp_renderer *renderer, scarp_error *error) {
     residency *resident = &renderer->resident;
-    frame *frm = &renderer->frm;
+    const frame *frm = &renderer->frm;
     scarp_status status = residency_update(
-        resident, &(residency_request){&frm->view, is_full(&frm->look), wait}, error);
+        resident, &(residency_request){&frm->view, is_full(frm), frm->waits}, error);
     renderer->stats.loaded = resident->loaded;
     renderer->stats.uploaded_texels = (int64_t)(resident->filled_bytes / TEXEL_BYTES);
     renderer->stats.uploaded_bytes = (int64_t)resident->sent_bytes;
-    return status;
-}
-
-static scarp_status select_mesh(scarp_renderer *renderer, scarp_error *error) {
-    frame *frm = &renderer->frm;
-    terrain_mesh *mesh = frm->heights->mesh;
-    mesh_input input = {&frm->view, &renderer->resident.centre, &frm->heights->map,
-                        frm->imagery && is_full(&frm->look) ? &frm->imagery->map : NULL};
-    frm->mesh = &mesh->selection;
-    return mesh->ops->select(mesh, &input)
-               ? SCARP_OK
-               : fail(error, SCARP_NO_MEMORY, "not enough memory for the mesh; raise error_px");
-}
-
-static scarp_status create_full_shading(scarp_renderer *renderer, bool wait, scarp_error *error) {
-    const frame *frm = &renderer->frm;
-    const scarp_source *heights = &frm->heights->map.source;
-    renderer->full = full_shading_create(heights, renderer->programs);
-    if (!renderer->full) {
-        return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
-    }
-    if (wait && !heights->request) { // A network would cost a round trip more.
-        state_target target = state_save_target();
-        full_shading_start_early(renderer->full, frm);
-        state_restore_target(&target);
-    }
-    return SCARP_OK;
-}
-
-static scarp_status bake(scarp_renderer *renderer, bool wait, scarp_error *error) {
-    const frame *frm = &renderer->frm;
-    state_target target = state_save_target();
-    glBindVertexArray(renderer->no_arrays);
-    scarp_status status =
-        renderer->full ? full_shading_update(renderer->full, frm, wait, error) : SCARP_OK;
-    if (is_full(&frm->look)) {
-        plain_invalidate(&renderer->plain_pass);
-        renderer->stats.loaded = renderer->stats.loaded && !full_shading_is_behind(renderer->full);
-    } else {
-        status = plain_update(&renderer->plain_pass, frm, error);
-    }
-    state_restore_target(&target);
     return status;
 }
 
@@ -155,6 +129,83 @@ static double farthest_m(const frame *frm) {
     return shift_m + far_m;
 }
 
+static scarp_status select_mesh(scarp_renderer *renderer, frame *frm, scarp_error *error) {
+    terrain_mesh *mesh = frm->heights->mesh;
+    mesh_input input = mesh_input_of(frm, &frm->view, &renderer->resident.centre);
+    frm->mesh = &mesh->selection;
+    if (!mesh->ops->select(mesh, &input)) {
+        return fail(error, SCARP_NO_MEMORY, "not enough memory for the mesh; raise error_px");
+    }
+    return SCARP_OK;
+}
+
+/// Every program that a GPU may need is started here, so that none is built in play.
+static scarp_status start_shading(scarp_renderer *renderer, scarp_error *error) {
+    const frame *frm = &renderer->frm;
+    if (!is_full(frm) || renderer->full) {
+        return SCARP_OK;
+    }
+    renderer->full = full_shading_create(frm);
+    if (!renderer->full) {
+        return fail(error, SCARP_NO_MEMORY, "not enough memory for full shading");
+    }
+    state_start_programs(frm->gl, &TEMPORAL_AA_PROGRAM);
+    state_start_programs(frm->gl, &PRESENT_PROGRAM);
+    if (frm->waits &&
+        !frm->heights->map.source.request) { // A network would cost a round trip more.
+        full_shading_start_early(renderer->full, frm);
+        state_flush(frm->gl);
+        state_forget(frm->gl); // Streaming deletes textures behind its back.
+    }
+    return SCARP_OK;
+}
+
+static scarp_status bake(scarp_renderer *renderer, scarp_error *error) {
+    frame *frm = &renderer->frm;
+    frm->depth = depth_slices_make(&frm->view, farthest_m(frm));
+    if (renderer->full && !full_shading_update(renderer->full, frm, error)) {
+        return error->status;
+    }
+    if (is_full(frm)) {
+        renderer->stats.loaded = renderer->stats.loaded && !full_shading_is_behind(renderer->full);
+    } else {
+        plain_bake_update(&renderer->plain_light, frm);
+    }
+    return SCARP_OK;
+}
+
+/// Draws the whole picture as a thumbnail, for the meter. A tile's mesh has only its own part, so
+/// the thumbnail has a mesh of its own.
+static scarp_status meter(scarp_renderer *renderer, scarp_error *error) {
+    frame small = renderer->frm;
+    draw_target target = exposure_target(&renderer->meter, small.gl);
+    small.view = projection_thumbnail(&small.view, METER_WIDTH_PX, METER_HEIGHT_PX);
+    small.targets = &renderer->meter.targets;
+    small.timers = NULL;
+    small.is_linear = small.no_clear = false;
+    small.is_multisampled = true; // Its ridges need no antialiasing.
+    scarp_status status = select_mesh(renderer, &small, error);
+    if (status == SCARP_OK) {
+        renderer_draw_thumbnail(renderer, &small, target);
+        exposure_read(&renderer->meter, small.waits);
+        status = select_mesh(renderer, &renderer->frm, error);
+    }
+    return status;
+}
+
+static scarp_status expose(scarp_renderer *renderer, bool frozen, scarp_error *error) {
+    const frame *frm = &renderer->frm;
+    double share = frm->view.orthographic_m > 0 ? 0 : full_shading_metered_share(renderer->full);
+    bool has_changed =
+        frm->is_moving || !renderer->stats.loaded || renderer->stats.uploaded_texels > 0;
+    bool is_due = exposure_is_due(&renderer->meter, has_changed) || frm->waits;
+    scarp_status status = is_due && share > 0 && !frozen ? meter(renderer, error) : SCARP_OK;
+    full_shading_expose(renderer->full, frm->gl,
+                        share * exposure_adapt(&renderer->meter) +
+                            finite_or_zero(frm->look.exposure_stops));
+    return status;
+}
+
 /// Starts the statistics of an update, with the latest times that the GPU has given.
 static void begin_stats(scarp_renderer *renderer) {
     gpu_timers_begin_frame(&renderer->timers);
@@ -168,12 +219,10 @@ static void begin_stats(scarp_renderer *renderer) {
     renderer->resident.heights.mesh->sent_bytes = 0;
 }
 
-static scarp_status update(scarp_renderer *renderer, const scarp_view *view, const scarp_look *look,
-                           bool wait, scarp_error *error) {
-    if (!renderer || !view) {
-        return fail(error, SCARP_BAD_ARGUMENT, "the renderer or the view is NULL");
-    }
+static scarp_status begin_frame(scarp_renderer *renderer, const scarp_view *view,
+                                const scarp_look *look, bool wait, scarp_error *error) {
     frame *frm = &renderer->frm;
+    projection before = frm->view;
     scarp_status status = projection_make(&frm->view, view, error);
     if (status != SCARP_OK) {
         return status;
@@ -182,47 +231,86 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
     if (view->orthographic_m > 0) { // These are made for an eye that is among or under them.
         frm->look.no_scatter = frm->look.no_clouds = true;
     }
+    scarp_vec3 sun = is_full(frm) ? scarp_look_sky(&frm->look).sun : (scarp_vec3){0};
+    scarp_vec3 turn = vec3_step(sun, renderer->last_sun, -1);
+    renderer->last_sun = sun;
+    frm->is_moving =
+        !wait && (vec3_dot(turn, turn) > 0 || !projection_is_near(&before, &frm->view, 0));
+    frm->number++;
+    frm->waits = wait;
     frm->is_linear = view->linear;
     frm->no_clear = view->no_clear;
-    scarp_stats *stats = &renderer->stats;
-    begin_stats(renderer);
-    bool frozen = view->frozen && frm->mesh;
-    double start_ms = clock_ms();
-    state_reset();
-    if (is_full(&frm->look) && !renderer->full) {
-        status = create_full_shading(renderer, wait, error);
-        stats->bake_ms = lap_ms(&start_ms);
+    glm_vec2_zero(frm->jitter_px);
+    renderer->antialiases = view->antialias;
+    if (view->cut) {
+        temporal_aa_reset(&renderer->antialiasing);
     }
+    forecast_update(&renderer->ahead, view, &frm->view);
+    begin_stats(renderer);
+    return SCARP_OK;
+}
+
+static scarp_status prepare_frame(scarp_renderer *renderer, bool frozen, scarp_error *error) {
+    frame *frm = &renderer->frm;
+    scarp_stats *stats = &renderer->stats;
+    double start_ms = clock_ms();
+    state_set_linear(frm->gl, frm->is_linear);
+    plain_start_programs(frm->gl);
+    scarp_status status = start_shading(renderer, error);
+    stats->bake_ms = lap_ms(&start_ms);
 
     gpu_timers_mark(frm->timers, SCARP_PASS_UPLOAD);
     if (frozen) {
         residency_pause(&renderer->resident);
     } else if (status == SCARP_OK) {
-        status = stream(renderer, wait, error);
+        status = stream(renderer, error);
     }
     gpu_timers_mark(frm->timers, SCARP_PASS_COUNT);
     stats->stream_ms = lap_ms(&start_ms);
 
     if (status == SCARP_OK && !frozen) {
-        status = select_mesh(renderer, error);
+        status = select_mesh(renderer, frm, error);
     }
     stats->plan_ms = lap_ms(&start_ms);
+    stats->geometry_bytes = frm->heights->mesh->sent_bytes;
 
     gpu_timers_mark(frm->timers, SCARP_PASS_BAKE);
-    if (status == SCARP_OK) {
-        status = bake(renderer, wait, error);
-    }
+    status = status == SCARP_OK ? bake(renderer, error) : status;
+    status = status == SCARP_OK && is_full(frm) ? expose(renderer, frozen, error) : status;
     gpu_timers_mark(frm->timers, SCARP_PASS_COUNT);
     stats->bake_ms += lap_ms(&start_ms);
+    return status == SCARP_OK ? scarp_renderer_check(renderer, error) : status;
+}
 
+static scarp_status update(scarp_renderer *renderer, const scarp_view *view, const scarp_look *look,
+                           bool wait, scarp_error *error) {
+    if (!renderer || !view) {
+        return fail(error, SCARP_BAD_ARGUMENT, "the renderer or the view is NULL");
+    }
+    double start_ms = clock_ms();
+    atomic_store(&renderer->is_awaited, true);
+    job_wait(renderer->jobs, &renderer->planning);
+    atomic_store(&renderer->is_awaited, false);
+    double waited_ms = lap_ms(&start_ms);
+    scarp_status status = begin_frame(renderer, view, look, wait, error);
     if (status != SCARP_OK) {
-        plain_invalidate(&renderer->plain_pass);
-        frm->mesh = NULL;
         return status;
     }
-    frm->depth = depth_slices_make(&frm->view, farthest_m(frm));
-    stats->triangles = (int)frm->mesh->triangle_count;
-    stats->geometry_bytes = frm->heights->mesh->sent_bytes;
+    frame *frm = &renderer->frm;
+    bool frozen = view->frozen && frm->mesh;
+    draw_target target = state_begin(frm->gl);
+    status = prepare_frame(renderer, frozen, error ? error : &(scarp_error){0});
+    state_end(frm->gl, target);
+    renderer->stats.plan_ms += waited_ms;
+    if (status != SCARP_OK) {
+        frm->mesh = NULL;
+        frm->number++; // Whatever follows the updates has missed one.
+        return status;
+    }
+    renderer->stats.triangles = (int)frm->mesh->triangle_count;
+    if (!frozen && !wait) {
+        job_post(renderer->jobs, &renderer->planning, PLAN_COUNT);
+    }
     return SCARP_OK;
 }
 
@@ -234,116 +322,6 @@ scarp_status scarp_renderer_update(scarp_renderer *renderer, const scarp_view *v
 scarp_status scarp_renderer_load(scarp_renderer *renderer, const scarp_view *view,
                                  const scarp_look *look, scarp_error *error) {
     return update(renderer, view, look, true, error);
-}
-
-static int draw_opaque(scarp_renderer *renderer) {
-    renderer->stats.draw_calls = 0;
-    renderer->stats.draw_ms = 0;
-    return is_full(&renderer->frm.look) ? full_shading_draw_opaque(renderer->full, &renderer->frm)
-                                        : plain_draw(&renderer->plain_pass, &renderer->frm);
-}
-
-static int draw_transparent(scarp_renderer *renderer) {
-    return is_full(&renderer->frm.look)
-               ? full_shading_draw_transparent(renderer->full, &renderer->frm)
-               : 0;
-}
-
-/// `draw_passes` returns the number of draw calls.
-static void draw_part(scarp_renderer *renderer, int (*draw_passes)(scarp_renderer *renderer)) {
-    if (!renderer || !renderer->frm.mesh) {
-        return;
-    }
-    double start_ms = clock_ms();
-    state_reset();
-    const frame *frm = &renderer->frm;
-    scarp_rect rect = frm->view.viewport;
-    glViewport(rect.x_px, rect.y_px, rect.width_px, rect.height_px);
-    int calls = draw_passes(renderer);
-    gpu_timers_mark(&renderer->timers, SCARP_PASS_COUNT);
-    mat4 unused;
-    depth_use(&frm->depth, frm->depth.count - 1, &frm->view, unused);
-    glBindVertexArray(0);
-    glActiveTexture(GL_TEXTURE0);
-    renderer->stats.draw_calls += calls;
-    renderer->stats.draw_ms += lap_ms(&start_ms);
-}
-
-void scarp_renderer_draw_opaque(scarp_renderer *renderer) {
-    draw_part(renderer, draw_opaque);
-}
-
-void scarp_renderer_draw_transparent(scarp_renderer *renderer) {
-    draw_part(renderer, draw_transparent);
-}
-
-void scarp_renderer_draw(scarp_renderer *renderer) {
-    scarp_renderer_draw_opaque(renderer);
-    scarp_renderer_draw_transparent(renderer);
-}
-
-scarp_status scarp_renderer_antialias(scarp_renderer *renderer, scarp_error *error) {
-    if (!renderer || !renderer->frm.mesh || renderer->frm.view.orthographic_m > 0) {
-        return SCARP_OK;
-    }
-    if (frame_is_multisampled()) {
-        return fail(error, SCARP_BAD_ARGUMENT,
-                    "the framebuffer is multisampled; resolve its colour and depth first");
-    }
-    double start_ms = clock_ms();
-    state_reset();
-    glBindVertexArray(renderer->no_arrays);
-    gpu_timers_mark(&renderer->timers, SCARP_PASS_ANTIALIAS);
-    bool applied = temporal_aa_apply(&renderer->antialiasing, &renderer->frm, error);
-    gpu_timers_mark(&renderer->timers, SCARP_PASS_COUNT);
-    glBindVertexArray(0);
-    glActiveTexture(GL_TEXTURE0);
-    renderer->stats.draw_calls += 2;
-    renderer->stats.draw_ms += lap_ms(&start_ms);
-    return applied ? SCARP_OK : SCARP_UNSUPPORTED;
-}
-
-int scarp_renderer_slice_count(const scarp_renderer *renderer) {
-    return renderer && renderer->frm.mesh ? renderer->frm.depth.count : 0;
-}
-
-void scarp_renderer_use_slice(scarp_renderer *renderer, int slice, float matrix[16]) {
-    mat4 to_clip = GLM_MAT4_ZERO_INIT;
-    if (slice >= 0 && slice < scarp_renderer_slice_count(renderer)) {
-        depth_use(&renderer->frm.depth, slice, &renderer->frm.view, to_clip);
-    }
-    memcpy(matrix, to_clip, sizeof to_clip);
-}
-
-const char *scarp_lighting_glsl(void) {
-    return shader_text("shading/lighting.glsl");
-}
-
-bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program) {
-    if (!renderer || !renderer->frm.mesh || !is_full(&renderer->frm.look) || !program) {
-        return false;
-    }
-    glUseProgram(program);
-    full_shading_use_lighting(renderer->full, program);
-    glActiveTexture(GL_TEXTURE0);
-    return true;
-}
-
-void scarp_renderer_cast_shadows(scarp_renderer *renderer,
-                                 void (*draw)(void *user, const float matrix[16]), void *user) {
-    if (renderer && renderer->frm.mesh && is_full(&renderer->frm.look) && draw) {
-        state_target target = state_save_target();
-        state_reset();
-        full_shading_cast_shadows(renderer->full, draw, user);
-        state_reset();
-        state_restore_target(&target);
-    }
-}
-
-void scarp_renderer_read_depth(scarp_renderer *renderer, float *depth_m) {
-    if (renderer && renderer->frm.mesh && depth_m) {
-        depth_read_m(&renderer->frm.depth, &renderer->frm.view, depth_m);
-    }
 }
 
 scarp_stats scarp_renderer_stats(const scarp_renderer *renderer) {

@@ -4,7 +4,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 scarp_add_part(scarp_test_support STATIC tests/support/)
-target_include_directories(scarp_test_support PUBLIC . ../renderer)
+target_include_directories(scarp_test_support PUBLIC . ../renderer ../shaders)
 target_link_libraries(scarp_test_support PUBLIC scarp_app PkgConfig::CMOCKA)
 target_compile_definitions(scarp_test_support PUBLIC
   SCARP_PROGRAM="$<TARGET_FILE:scarp_program>" SCARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -21,7 +21,7 @@ endif()
 
 set(baseline_gl
   "MESA_GL_VERSION_OVERRIDE=4.1"
-  "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control")
+  "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control -GL_ARB_multi_bind -GL_ARB_base_instance")
 
 # ThreadSanitizer runs these, which drive the library's own threads, and any test that starts one.
 set(threaded_tests test_edit_streaming test_late_sources test_packs test_remote test_roam test_soak

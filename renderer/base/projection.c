@@ -2,6 +2,8 @@
 
 #include "base/status.h"
 
+#include <string.h>
+
 enum { MAX_SIDE_PX = 32768 };
 #define MAX_COORDINATE_M 1e12
 #define MIN_ERROR_PX 0.05
@@ -96,6 +98,9 @@ static void set_frustum(projection *out, const scarp_view *view) {
         double upward = (double)(tile.y_px + side * tile.height_px) / view->height_px;
         out->edges[0][side] = centre[0] + half[0] * (2 * across - 1);
         out->edges[1][side] = centre[1] + half[1] * (2 * upward - 1);
+        for (int axis = 0; axis < 2; axis++) {
+            out->picture_edges[axis][side] = centre[axis] + half[axis] * (2.0 * side - 1);
+        }
     }
 }
 
@@ -139,4 +144,53 @@ void projection_ray(const projection *view, float x, float y, vec3 toward) {
     }
     toward[1] /= view->exaggeration;
     glm_vec3_normalize(toward);
+}
+
+projection projection_thumbnail(const projection *view, int width_px, int height_px) {
+    projection small = *view;
+    memcpy(small.edges, view->picture_edges, sizeof small.edges);
+    small.viewport = (scarp_rect){0, 0, width_px, height_px};
+    small.error_px = (float)view->height_px / (float)height_px;
+    return small;
+}
+
+double projection_apart_m(const projection *a, const projection *b) {
+    return hypot(hypot(a->eye_m.x - b->eye_m.x, a->eye_m.z - b->eye_m.z),
+                 (a->eye_m.y - b->eye_m.y) * b->exaggeration);
+}
+
+// The squared chords that the three axes turn through add up to twice that of the angle.
+double projection_apart_rad(const projection *a, const projection *b) {
+    return sqrt(0.5 * (glm_vec3_distance2((float *)a->right, (float *)b->right) +
+                       glm_vec3_distance2((float *)a->up, (float *)b->up) +
+                       glm_vec3_distance2((float *)a->ahead, (float *)b->ahead)));
+}
+
+bool projection_is_near(const projection *planned, const projection *view, double share) {
+    bool is_alike = planned->focal_px == view->focal_px && planned->error_px == view->error_px &&
+                    planned->exaggeration == view->exaggeration &&
+                    planned->orthographic_m == view->orthographic_m &&
+                    planned->curve.terms.drop_per_m == view->curve.terms.drop_per_m &&
+                    fabsf(planned->curve.shear_rad - view->curve.shear_rad) < 1e-3F &&
+                    fabsf(planned->curve.most_scale - view->curve.most_scale) < 1e-3F &&
+                    fabsf(planned->curve.least_scale - view->curve.least_scale) < 1e-3F;
+    for (int i = 0; i < 4; i++) {
+        is_alike = is_alike && planned->edges[i / 2][i % 2] == view->edges[i / 2][i % 2];
+    }
+    return is_alike && projection_apart_m(planned, view) <= share * planned->margin_m &&
+           projection_apart_rad(planned, view) <= share * planned->margin_rad;
+}
+
+void projection_rays(const projection *view, const vec2 jitter_px, mat3 rays) {
+    glm_vec3_copy((float *)view->ahead, rays[2]);
+    for (int i = 0; i < 2; i++) {
+        const double *edges = view->edges[i];
+        float *axis = (float *)(i ? view->up : view->right);
+        double middle = 0.5 * (edges[0] + edges[1]) + jitter_px[i] * projection_pixel(view, i);
+        glm_vec3_scale(axis, (float)(0.5 * (edges[1] - edges[0])), rays[i]);
+        glm_vec3_muladds(axis, (float)middle, rays[2]);
+    }
+    for (int i = 0; i < 3; i++) {
+        rays[i][1] /= view->exaggeration;
+    }
 }

@@ -3,6 +3,7 @@
 #include "base/source_calls.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     PIECE_TEXELS = 32 * 1024,
@@ -83,43 +84,35 @@ static void hand_out(clipmap *map, level *lv) {
     }
 }
 
-/// Writes a level's valid texels to its new storage. `old` has all of its former storage, and then
-/// room for as much again.
-static void carry_over(clipmap *map, int index, uint32_t *old, int64_t old_size) {
-    const level *lv = &map->levels[index];
-    scarp_regions wrapped = scarp_bounds_wrap(&lv->bounds, lv->valid);
-    uint32_t *packed = old + old_size * old_size;
-    for (int i = 0; i < wrapped.count; i++) {
-        scarp_box box = wrapped.regions[i].world;
-        uint32_t *next = packed;
-        for (int64_t z = box.min.z; z < box.max.z; z++) {
-            for (int64_t x = box.min.x; x < box.max.x; x++) {
-                *next++ = old[floor_mod(z, old_size) * old_size + floor_mod(x, old_size)];
-            }
-        }
-        map->sink.write(map->sink.user, index, wrapped.regions[i], packed);
-    }
-}
-
 /// The level keeps what it holds, so that a resize leaves no frame without it.
 static scarp_status resize(clipmap *map, int index, int size_texels, scarp_error *error) {
     level *lv = &map->levels[index];
-    int64_t old_size = lv->bounds.size_texels;
-    bool keeps = size_texels > 0 && !box_is_empty(lv->valid);
-    uint32_t *old = keeps ? malloc((size_t)(2 * old_size * old_size) * sizeof *old) : NULL;
-    if (old) {
-        map->sink.read(map->sink.user, index, old);
-    } else {
+    height_grid old = lv->heights;
+    float *kept = old.texels ? malloc((size_t)box_area(lv->valid) * TEXEL_BYTES + 1) : NULL;
+    if (old.texels && !kept) {
         lv->valid = (scarp_box){0};
     }
     level_resize(lv, size_texels);
+    scarp_regions wrapped = kept ? scarp_bounds_wrap(&lv->bounds, lv->valid) : (scarp_regions){0};
+    float *next = kept;
+    for (int i = 0; i < wrapped.count; i++) {
+        scarp_box box = wrapped.regions[i].world;
+        for (int64_t z = box.min.z; z < box.max.z; z++) {
+            for (int64_t x = box.min.x; x < box.max.x; x++) {
+                memcpy(next++, height_grid_at(&old, x, z), TEXEL_BYTES);
+            }
+        }
+    }
     scarp_status status = map->sink.allocate(map->sink.user, index, error);
+    next = kept;
+    for (int i = 0; i < wrapped.count && status == SCARP_OK; i++) {
+        map->sink.write(map->sink.user, index, wrapped.regions[i], next);
+        next += box_area(wrapped.regions[i].world);
+    }
     if (status != SCARP_OK) {
         *lv = level_make(&map->source, lv->number);
-    } else if (old) {
-        carry_over(map, index, old, old_size);
     }
-    free(old);
+    free(kept);
     return status;
 }
 

@@ -10,11 +10,10 @@ enum { MAX_LEVELS = COARSEST_LEVEL - FINEST_LEVEL + 1 };
 
 /// Where a clipmap's texels go. `index` counts levels from the finest.
 typedef struct clipmap_sink {
-    /// Makes storage of the level's size, which may be 0, in place of any that it had.
+    /// Makes storage of the level's size, which may be 0, in place of any that it had. A sink that
+    /// keeps no `heights` in the level must carry its valid texels over.
     scarp_status (*allocate)(void *user, int index, scarp_error *error);
     void (*write)(void *user, int index, scarp_region region, const void *texels);
-    /// Copies all of a level's storage to `texels`.
-    void (*read)(void *user, int index, void *texels);
     void *user;
 } clipmap_sink;
 

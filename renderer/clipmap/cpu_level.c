@@ -31,12 +31,6 @@ static void write_region(void *user, int index, scarp_region region, const void 
     }
 }
 
-static void read_level(void *user, int index, void *texels) {
-    (void)index;
-    const height_grid *grid = &((cpu_level *)user)->lv->heights;
-    memcpy(texels, grid->texels, (size_t)(grid->size * grid->size) * TEXEL_BYTES);
-}
-
 static double least_spacing_m(const level *lv) {
     return fmin(lv->spacing_m.x, lv->spacing_m.z);
 }
@@ -46,7 +40,7 @@ scarp_status cpu_level_init(cpu_level *self, const scarp_source *source, bool ar
     clipmap *map = &self->map;
     scarp_status status = clipmap_init(
         map, (stream_desc){source, are_heights, .thread_count = 1, .piece_texels = PIECE_TEXELS},
-        (clipmap_sink){allocate, write_region, read_level, self}, error);
+        (clipmap_sink){allocate, write_region, self}, error);
     self->texels = NULL;
     self->lv = map->levels;
     while (self->lv + 1 < map->levels + map->level_count && least_spacing_m(self->lv) < texel_m) {

@@ -23,7 +23,7 @@ typedef enum job_state {
 enum { JOB_ASKED = JOB_LATE | JOB_STAND_IN };
 #define ALL_LEVELS UINT64_MAX
 
-typedef struct job {
+typedef struct piece_job {
     job_state state;
     box_request request;
     int64_t distance_texels; ///< From the middle of its window.
@@ -31,11 +31,11 @@ typedef struct job {
     piece output;
     void *buffer; ///< Of the pool, from the start of its fill.
     void *lent;   ///< Filled in place of the buffer, if there is any.
-} job;
+} piece_job;
 
 typedef struct job_table {
-    job jobs[JOB_COUNT];
-    job *end; ///< All from here on are free.
+    piece_job jobs[JOB_COUNT];
+    piece_job *end; ///< All from here on are free.
     void *free_buffers[BUFFER_COUNT];
     int free_buffer_count;
 } job_table;
@@ -44,7 +44,7 @@ static inline uint64_t level_bit(int level) {
     return UINT64_C(1) << (level - FINEST_LEVEL);
 }
 
-static inline bool job_is_among(const job *each, int states, uint64_t levels) {
+static inline bool job_is_among(const piece_job *each, int states, uint64_t levels) {
     return ((int)each->state & states) && (level_bit(each->request.level) & levels);
 }
 
@@ -52,12 +52,12 @@ static inline bool job_is_among(const job *each, int states, uint64_t levels) {
 int job_compare_urgency(const void *a, const void *b);
 
 /// Whether the source may still be fetching the job's own ground.
-bool job_is_unanswered(const job *each);
+bool job_is_unanswered(const piece_job *each);
 
 /// The most urgent job in any of `states` on any of `levels`, or NULL.
-job *job_table_find(job_table *self, int states, uint64_t levels);
+piece_job *job_table_find(job_table *self, int states, uint64_t levels);
 
-void job_table_free_buffer(job_table *self, job *done);
+void job_table_free_buffer(job_table *self, piece_job *done);
 
 /// Frees the job and its buffer.
-void job_table_free(job_table *self, job *done);
+void job_table_free(job_table *self, piece_job *done);

@@ -110,7 +110,7 @@ static void add_fresh(level *lv, scarp_box box) {
 static void finish_transfer(level *lv) {
     const transfer *done = &lv->pending;
     if (!done->abandoned) {
-        lv->valid = box_intersect(scarp_bounds_window(&lv->bounds), lv->extent);
+        lv->valid = level_held_box(lv);
         lv->arrived = done->strips;
         for (int i = 0; i < done->box_count; i++) {
             add_fresh(lv, done->boxes[i]);

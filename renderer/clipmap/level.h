@@ -92,6 +92,11 @@ triangle_plane level_surface_at(const level *lv, scarp_vec2 at_m);
 /// eye, while the window moves in steps.
 scarp_box level_steady_box(const level *lv);
 
+/// The texels that are in the window and the extent.
+static inline scarp_box level_held_box(const level *lv) {
+    return box_intersect(scarp_bounds_window(&lv->bounds), lv->extent);
+}
+
 static inline double level_diagonal_m(const level *lv) {
     return lv->bounds.size_texels * hypot(lv->spacing_m.x, lv->spacing_m.z);
 }

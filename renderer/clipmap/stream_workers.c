@@ -46,7 +46,7 @@ struct stream_workers {
     scarp_error failure; ///< The source's latest.
 };
 
-static void return_lent(const stream_workers *self, job *done) {
+static void return_lent(const stream_workers *self, piece_job *done) {
     if (done->lent) {
         self->desc.lender.release(self->desc.lender.user, done->lent);
         done->lent = NULL;
@@ -54,10 +54,10 @@ static void return_lent(const stream_workers *self, job *done) {
 }
 
 /// A level with a blocked fill gets no more threads, since its next fill would likely block too.
-static job *next_to_fill(stream_workers *self, double now_ms) {
+static piece_job *next_to_fill(stream_workers *self, double now_ms) {
     int computing = 0;
     uint64_t blocked_levels = 0;
-    for (const job *each = self->table.jobs; each < self->table.end; each++) {
+    for (const piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (each->state == JOB_FILLING && now_ms - each->since_ms > BLOCKED_MS) {
             blocked_levels |= level_bit(each->request.level);
         } else if (each->state == JOB_FILLING) {
@@ -78,7 +78,7 @@ static void wake_filler(stream_workers *self) {
 
 static bool fill_next(stream_workers *self) {
     double now_ms = clock_ms();
-    job *next = next_to_fill(self, now_ms);
+    piece_job *next = next_to_fill(self, now_ms);
     if (!next) {
         return false;
     }
@@ -102,8 +102,8 @@ static bool fill_next(stream_workers *self) {
     return true;
 }
 
-static void ask_for(stream_workers *self, job *late) {
-    job before = *late;
+static void ask_for(stream_workers *self, piece_job *late) {
+    piece_job before = *late;
     double now_ms = clock_ms();
     bool hurries =
         late->state == JOB_LATE && !self->is_waited_for && now_ms - late->since_ms > LATE_MS;
@@ -124,7 +124,7 @@ static void ask_for(stream_workers *self, job *late) {
     }
 }
 
-static bool is_due(const job *each, double now_ms) {
+static bool is_due(const piece_job *each, double now_ms) {
     return each->state == JOB_DROPPED ||
            (((int)each->state & JOB_ASKED) && each->request.due_ms <= now_ms);
 }
@@ -136,21 +136,21 @@ static bool ask_for_all(stream_workers *self) {
     }
     self->asking = true;
     self->wants_asking = false;
-    for (job *dropped; (dropped = job_table_find(&self->table, JOB_DROPPED, ALL_LEVELS));) {
+    for (piece_job *dropped; (dropped = job_table_find(&self->table, JOB_DROPPED, ALL_LEVELS));) {
         SDL_UnlockMutex(self->lock);
         box_request_cancel(&dropped->request, &self->source);
         SDL_LockMutex(self->lock);
         job_table_free(&self->table, dropped);
     }
-    job *due[JOB_COUNT];
+    piece_job *due[JOB_COUNT];
     size_t count = 0;
     double now_ms = clock_ms();
-    for (job *each = self->table.jobs; each < self->table.end; each++) {
+    for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (is_due(each, now_ms)) {
             due[count++] = each;
         }
     }
-    qsort((void *)due, count, sizeof(job *), job_compare_urgency);
+    qsort((void *)due, count, sizeof(piece_job *), job_compare_urgency);
     for (size_t i = 0; i < count && !self->stopping; i++) {
         if ((int)due[i]->state & JOB_ASKED) {
             ask_for(self, due[i]);
@@ -218,7 +218,7 @@ void stream_workers_destroy(stream_workers *self) {
         SDL_UnlockMutex(self->lock);
     }
     thread_pool_destroy(self->pool);
-    for (const job *each = self->table.jobs; each < self->table.end; each++) {
+    for (const piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (job_is_unanswered(each)) {
             box_request_cancel(&each->request, &self->source);
         }
@@ -239,19 +239,20 @@ static int64_t distance_from_middle(scarp_box window, scarp_box box) {
 bool stream_workers_submit(stream_workers *self, int level, const scarp_bounds *bounds,
                            scarp_box box) {
     SDL_LockMutex(self->lock);
-    job *slot = self->table.end;
+    piece_job *slot = self->table.end;
     int piece_count = 0;
-    for (job *each = self->table.jobs; each < self->table.end; each++) {
+    for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
         slot = each->state == JOB_FREE && each < slot ? each : slot;
         piece_count += job_is_among(each, JOB_LATE | JOB_QUEUED, level_bit(level));
     }
     bool fits = slot < self->table.jobs + JOB_COUNT && piece_count < LEVEL_PIECES;
     if (fits) {
-        *slot = (job){.state = self->source.request ? JOB_LATE : JOB_QUEUED,
-                      .request = {level, box, self->desc.coarsest_level + 1, .ready_level = level},
-                      .distance_texels = distance_from_middle(scarp_bounds_window(bounds), box),
-                      .since_ms = clock_ms(),
-                      .output = {.level = level, .wrapped = scarp_bounds_wrap(bounds, box)}};
+        *slot = (piece_job){
+            .state = self->source.request ? JOB_LATE : JOB_QUEUED,
+            .request = {level, box, self->desc.coarsest_level + 1, .ready_level = level},
+            .distance_texels = distance_from_middle(scarp_bounds_window(bounds), box),
+            .since_ms = clock_ms(),
+            .output = {.level = level, .wrapped = scarp_bounds_wrap(bounds, box)}};
         self->table.end += slot == self->table.end;
         const piece_lender *lender = &self->desc.lender;
         if (lender->acquire) {
@@ -264,7 +265,7 @@ bool stream_workers_submit(stream_workers *self, int level, const scarp_bounds *
 
 static void run_due(stream_workers *self) {
     double now_ms = clock_ms();
-    for (const job *each = self->table.jobs; each < self->table.end && !self->wants_asking;
+    for (const piece_job *each = self->table.jobs; each < self->table.end && !self->wants_asking;
          each++) {
         if (is_due(each, now_ms)) {
             self->wants_asking = true;
@@ -283,7 +284,7 @@ void stream_workers_run(stream_workers *self, bool will_wait) {
 
 void stream_workers_retry(stream_workers *self) {
     SDL_LockMutex(self->lock);
-    for (job *each = self->table.jobs; each < self->table.end; each++) {
+    for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (job_is_among(each, JOB_ASKED, ALL_LEVELS) &&
             each->request.failed_rounds >= PATIENT_ROUNDS) {
             each->request.failed_rounds = PATIENT_ROUNDS - 1;
@@ -296,7 +297,7 @@ void stream_workers_retry(stream_workers *self) {
 int stream_workers_cancel(stream_workers *self, int level) {
     int count = 0;
     SDL_LockMutex(self->lock);
-    for (job *each = self->table.jobs; each < self->table.end; each++) {
+    for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
         count += job_is_among(each, JOB_LATE | JOB_QUEUED | JOB_FILLED, level_bit(level));
         if (!job_is_among(each, ~JOB_FILLING, level_bit(level))) {
             continue;
@@ -315,7 +316,7 @@ int stream_workers_cancel(stream_workers *self, int level) {
 
 void stream_workers_trim(stream_workers *self, int level, scarp_box window) {
     SDL_LockMutex(self->lock);
-    for (job *each = self->table.jobs; each < self->table.end; each++) {
+    for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (job_is_among(each, JOB_STAND_IN, level_bit(level))) {
             scarp_box kept = box_intersect(each->request.box, window);
             each->state = box_is_empty(kept) ? JOB_DROPPED : JOB_STAND_IN;
@@ -345,19 +346,19 @@ void stream_workers_prefetch(stream_workers *self, int level, scarp_box box) {
 
 const piece *stream_workers_peek(stream_workers *self) {
     SDL_LockMutex(self->lock);
-    const job *filled = job_table_find(&self->table, JOB_FILLED, ALL_LEVELS);
+    const piece_job *filled = job_table_find(&self->table, JOB_FILLED, ALL_LEVELS);
     SDL_UnlockMutex(self->lock);
     return filled ? &filled->output : NULL;
 }
 
 /// Keeps asking for a stand-in's ground: as part of another that holds it, or that is nearest if
 /// the level has too many, or else by itself.
-static void keep_stand_in(stream_workers *self, job *done) {
+static void keep_stand_in(stream_workers *self, piece_job *done) {
     box_request *request = &done->request;
     box_request_refine(request, clock_ms());
     box_request *nearest = NULL;
     int count = 0;
-    for (job *each = self->table.jobs; each < self->table.end; each++) {
+    for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (job_is_among(each, JOB_STAND_IN, level_bit(request->level))) {
             count++;
             if (!nearest || box_merge_cost(each->request.box, request->box) <
@@ -376,7 +377,7 @@ static void keep_stand_in(stream_workers *self, job *done) {
 
 void stream_workers_release(stream_workers *self, const piece *done) {
     SDL_LockMutex(self->lock);
-    job *own = self->table.jobs;
+    piece_job *own = self->table.jobs;
     while (&own->output != done) {
         own++;
     }
@@ -393,7 +394,7 @@ void stream_workers_release(stream_workers *self, const piece *done) {
 
 bool stream_workers_take_improved(stream_workers *self, int *level, scarp_box *box) {
     SDL_LockMutex(self->lock);
-    job *improved = job_table_find(&self->table, JOB_IMPROVED, ALL_LEVELS);
+    piece_job *improved = job_table_find(&self->table, JOB_IMPROVED, ALL_LEVELS);
     if (improved) {
         *level = improved->request.level;
         *box = improved->request.box;
@@ -411,7 +412,7 @@ bool stream_workers_is_late(stream_workers *self, int level) {
 }
 
 static bool expects_news(const stream_workers *self) {
-    for (const job *each = self->table.jobs; each < self->table.end; each++) {
+    for (const piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (job_is_among(each, JOB_QUEUED | JOB_FILLING, ALL_LEVELS) ||
             (job_is_among(each, JOB_ASKED, ALL_LEVELS) &&
              each->request.failed_rounds < PATIENT_ROUNDS)) {
@@ -423,7 +424,7 @@ static bool expects_news(const stream_workers *self) {
 
 bool stream_workers_wait(stream_workers *self) {
     SDL_LockMutex(self->lock);
-    const job *news = NULL;
+    const piece_job *news = NULL;
     while (!(news = job_table_find(&self->table, JOB_FILLED | JOB_IMPROVED, ALL_LEVELS)) &&
            expects_news(self)) {
         run_due(self);

@@ -1,16 +1,18 @@
-#include "fire/fires.h"
+// Draws the look's fires: what they burn on, their glow and embers, and their flames.
 
 #include "base/status.h"
 #include "fire/fuel.h"
-#include "gl/object_transform.h"
-#include "shading/shading_context.h"
+#include "gl/model.h"
+#include "gl/uniforms.h"
+#include "shading/pass.h"
 
 #include <stdlib.h>
 
 static const program_desc FUEL_PROGRAM = {.vertex = "fire/fuel.vert", .fragment = "fire/fuel.frag"};
-static const program_desc GLOW_PROGRAM = {.vertex = "fire/glow.vert", .fragment = "fire/glow.frag"};
-static const program_desc FLAME_PROGRAM = {.vertex = "fire/flame.vert",
-                                           .fragment = "fire/flame.frag"};
+static const program_desc GLOW_PROGRAM = {
+    .vertex = "fire/glow.vert", .fragment = "fire/glow.frag", .always = WITH_DISPLAY};
+static const program_desc FLAME_PROGRAM = {
+    .vertex = "fire/flame.vert", .fragment = "fire/flame.frag", .always = WITH_DISPLAY};
 
 /// A smaller fire with no handle has nothing under it, so that a game can draw its own lamp.
 #define PILE_FROM_M 0.3F
@@ -19,6 +21,23 @@ static const program_desc FLAME_PROGRAM = {.vertex = "fire/flame.vert",
 #define PHASE_PERIOD 1024.0
 
 enum { TORCH_EMBERS = 14, PILE_EMBERS = 60, QUAD_VERTICES = 6 };
+
+/// A fire in view, made safe to draw. Its foot is in true metres from the eye.
+typedef struct seen_fire {
+    vec3 foot_m;
+    vec3 axis;     ///< Of the flame.
+    vec3 downwind; ///< At right angles to the axis.
+    vec3 upright;  ///< Of what it burns on.
+    float diameter_m, height_m, handle_m, brightness;
+    float distance_m;
+    float phase; ///< Counts its puffs, and wraps where the shaders repeat.
+} seen_fire;
+
+typedef struct fires {
+    model torch, pile;
+    seen_fire *seen; ///< Farthest first. The caller may free the look's own before the draw.
+    int count, capacity;
+} fires;
 
 static bool make_drawable(seen_fire *out, const scarp_fire *fire, const frame *frm) {
     scarp_vec3 eye_m = frm->view.eye_m;
@@ -60,7 +79,7 @@ static int farthest_first(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-static bool make_room(fires *all, int count) {
+static bool make_room(fires *all, gl_state *gl, int count) {
     if (count > all->capacity) {
         seen_fire *grown = realloc(all->seen, (size_t)count * sizeof *grown);
         if (!grown) {
@@ -69,20 +88,20 @@ static bool make_room(fires *all, int count) {
         all->seen = grown;
         all->capacity = count;
     }
-    if (!all->empty_arrays) {
-        glGenVertexArrays(1, &all->empty_arrays);
-    }
-    return (all->torch.arrays || model_generate(&all->torch, fuel_add_torch)) &&
-           (all->pile.arrays || model_generate(&all->pile, fuel_add_pile));
+
+    return (all->torch.arrays || model_generate(&all->torch, gl, fuel_add_torch)) &&
+           (all->pile.arrays || model_generate(&all->pile, gl, fuel_add_pile));
 }
 
-bool fires_prepare(fires *all, program_cache *programs, const frame *frm, scarp_error *error) {
+static bool update(void *state, shading_context *ctx, const frame *frm, scarp_error *error) {
+    (void)ctx;
+    fires *all = state;
     const scarp_look *look = &frm->look;
     all->count = 0;
     if (!look->fires || look->fire_count <= 0) {
         return true;
     }
-    if (!make_room(all, look->fire_count)) {
+    if (!make_room(all, frm->gl, look->fire_count)) {
         fail(error, SCARP_NO_MEMORY, "not enough memory for %d fires", look->fire_count);
         return false;
     }
@@ -90,15 +109,15 @@ bool fires_prepare(fires *all, program_cache *programs, const frame *frm, scarp_
         all->count += make_drawable(&all->seen[all->count], &look->fires[i], frm);
     }
     qsort(all->seen, (size_t)all->count, sizeof *all->seen, farthest_first);
-    return program_prepare(programs, &FUEL_PROGRAM, 0, error) &&
-           program_prepare(programs, &GLOW_PROGRAM, 0, error) &&
-           program_prepare(programs, &FLAME_PROGRAM, 0, error);
+    return true;
 }
 
-void fires_free(fires *all) {
+static void free_fires(void *state, gl_state *gl) {
+    (void)gl;
+    fires *all = state;
     model_free(&all->torch);
     model_free(&all->pile);
-    glDeleteVertexArrays(1, &all->empty_arrays);
+
     free(all->seen);
 }
 
@@ -107,76 +126,65 @@ static float width_px(const seen_fire *fire, const frame *frm) {
 }
 
 // Sets the uniforms of shaders/fire/fire.glsl.
-static void use_fire(program_cache *programs, const program_desc *program, const seen_fire *fire,
-                     const frame *frm, mat4 to_clip) {
-    program_use(programs, program, 0, NULL);
-    set_object_transform(programs, &frm->view, to_clip);
-    set_vec3s(programs, "u_foot_m", 1, fire->foot_m);
-    set_vec3s(programs, "u_axis", 1, fire->axis);
-    set_vec3s(programs, "u_downwind", 1, fire->downwind);
-    set_vec3(programs, "u_size_m", fire->diameter_m, fire->height_m, fire->handle_m);
-    set_float(programs, "u_brightness", fire->brightness);
-    set_float(programs, "u_phase", fire->phase);
-    set_float(programs, "u_pixel", 1 / frm->view.focal_px);
+static void use_fire(gl_state *gl, const program_desc *program, const seen_fire *fire) {
+    state_use_program(gl, program, 0);
+    set_vec3s(gl, "u_foot_m", 1, fire->foot_m);
+    set_vec3s(gl, "u_axis", 1, fire->axis);
+    set_vec3s(gl, "u_downwind", 1, fire->downwind);
+    set_vec3(gl, "u_size_m", fire->diameter_m, fire->height_m, fire->handle_m);
+    set_float(gl, "u_brightness", fire->brightness);
+    set_float(gl, "u_phase", fire->phase);
 }
 
-int fires_draw_fuel(const fires *all, program_cache *programs, const frame *frm) {
-    if (all->count == 0) {
-        return 0;
-    }
-    int calls = 0;
-    glEnable(GL_CULL_FACE);
-    for (int slice = 0; slice < frm->depth.count; slice++) {
-        mat4 to_clip;
-        depth_use(&frm->depth, slice, &frm->view, to_clip);
-        for (int i = 0; i < all->count; i++) {
-            const seen_fire *fire = &all->seen[i];
+static void draw_fuel(const void *state, const shading_context *ctx, const frame *frm) {
+    (void)ctx;
+    const fires *all = state;
+    gl_state *gl = frm->gl;
+    for (int slice = 0; all->count > 0 && slice < frm->depth.count; slice++) {
+        state_switch(gl, SWITCH_DEPTH_TEST | SWITCH_CULL);
+        frame_use_slice(frm, slice, true);
+        for (const seen_fire *fire = all->seen; fire < all->seen + all->count; fire++) {
             bool has_fuel = fire->handle_m > 0 || fire->diameter_m >= PILE_FROM_M;
             if (has_fuel && width_px(fire, frm) > 0.5F) {
-                use_fire(programs, &FUEL_PROGRAM, fire, frm, to_clip);
-                set_vec3s(programs, "u_upright", 1, fire->upright);
-                model_draw(fire->handle_m > 0 ? &all->torch : &all->pile, 1, 1);
-                calls++;
+                use_fire(gl, &FUEL_PROGRAM, fire);
+                set_vec3s(gl, "u_upright", 1, fire->upright);
+                model_draw(fire->handle_m > 0 ? &all->torch : &all->pile, gl, 1, 1);
             }
         }
     }
-    glDisable(GL_CULL_FACE);
-    return calls;
 }
 
-static int draw_flame(program_cache *programs, const seen_fire *fire, const frame *frm,
-                      mat4 to_clip) {
+static void draw_flame(const seen_fire *fire, const frame *frm, int steps) {
+    gl_state *gl = frm->gl;
     float wide_px = width_px(fire, frm);
     int embers = fire->diameter_m >= PILE_FROM_M ? PILE_EMBERS : TORCH_EMBERS;
-    use_fire(programs, &GLOW_PROGRAM, fire, frm, to_clip);
-    glDrawArrays(GL_TRIANGLES, 0, QUAD_VERTICES * (1 + (wide_px > 3 ? embers : 0)));
-    if (wide_px < 0.7F) {
-        return 1;
+    use_fire(gl, &GLOW_PROGRAM, fire);
+    state_draw(gl, GL_TRIANGLES, 0, QUAD_VERTICES * (1 + (wide_px > 3 ? embers : 0)), 1);
+    if (wide_px >= 0.7F) {
+        use_fire(gl, &FLAME_PROGRAM, fire);
+        set_int(gl, "u_steps", steps);
+        state_draw(gl, GL_TRIANGLES, 0, QUAD_VERTICES, 1);
     }
-    use_fire(programs, &FLAME_PROGRAM, fire, frm, to_clip);
-    set_int(programs, "u_steps", quality_of(frm->look.quality).flame_steps);
-    glDrawArrays(GL_TRIANGLES, 0, QUAD_VERTICES);
-    return 2;
 }
 
-int fires_draw_flames(const fires *all, program_cache *programs, const frame *frm) {
-    if (all->count == 0) {
-        return 0;
-    }
-    int calls = 0;
-    glBindVertexArray(all->empty_arrays);
-    glEnable(GL_BLEND);
-    glBlendEquation(GL_FUNC_ADD);
-    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    for (int slice = frm->depth.count - 1; slice >= 0; slice--) {
-        mat4 to_clip;
-        depth_use(&frm->depth, slice, &frm->view, to_clip);
-        glDepthMask(GL_FALSE);
-        for (int i = 0; i < all->count; i++) {
-            const seen_fire *fire = &all->seen[i];
-            calls += fire->brightness > 0 ? draw_flame(programs, fire, frm, to_clip) : 0;
+static void draw_flames(const void *state, const shading_context *ctx, const frame *frm) {
+    const fires *all = state;
+    for (int slice = frm->depth.count - 1; all->count > 0 && slice >= 0; slice--) {
+        state_switch(frm->gl, SWITCH_DEPTH_TEST | SWITCH_BLEND);
+        state_use_arrays(frm->gl, frm->gl->no_arrays);
+        frame_use_slice(frm, slice, false);
+        for (const seen_fire *fire = all->seen; fire < all->seen + all->count; fire++) {
+            if (fire->brightness > 0) {
+                draw_flame(fire, frm, ctx->quality.flame_steps);
+            }
         }
     }
-    glDisable(GL_BLEND);
-    return calls;
 }
+
+const render_pass FIRE_PASS = {
+    SCARP_PASS_FIRE,
+    {&FUEL_PROGRAM, &GLOW_PROGRAM, &FLAME_PROGRAM},
+    sizeof(fires),
+    update,
+    .draw = {[STAGE_OPAQUE] = draw_fuel, [STAGE_TRANSPARENT] = draw_flames},
+    .free = free_fires};

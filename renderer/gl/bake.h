@@ -1,29 +1,26 @@
-// Render to texture: runs the current program, whose vertex shader is like fullscreen.vert, over
-// part of a texture. The caller binds a framebuffer and a vertex array, and restores the viewport.
+// Render to texture: runs the current program, whose vertex shader is shaders/gl/bake.vert, over
+// rectangles of a target. Many go in one draw.
 #pragma once
 
-#include "gl/program_cache.h"
+#include "gl/state.h"
 
-/// A texture with undefined content, left bound to `unit`, which is then the active one. It wraps
-/// (GL_REPEAT), so a texel of a clipmap level is stored at its coordinates modulo the size.
-GLuint bake_create_texture(program_cache *programs, texture_unit unit, GLenum format, int width,
-                           int height, GLenum filter);
+#include "gl/bake_constants.h"
 
-/// Replaces the whole of the active unit's texture with packed RGBA texels of `type`.
-void bake_upload(int width, int height, GLenum type, const void *texels);
+/// Start with the first two set and the rest zeros.
+typedef struct bake_batch {
+    gl_state *gl;
+    draw_target target; ///< Its viewport is the whole texture.
+    int count;
+    float rects[BAKE_RECTS][4];
+} bake_batch;
 
-/// The same for bytes, with mipmaps up to a level whose sides are still whole. glGenerateMipmap
-/// costs llvmpipe 100 ms of compiling at each start. Returns false if memory runs out.
-bool bake_upload_mipmaps(int width, int height, const uint8_t *texels, int last_level);
+void bake_add(bake_batch *batch, scarp_box rect);
 
-/// Attaches the textures to draw into. Either may be 0.
-void bake_attach(GLuint first, GLuint second);
+/// Adds a box of texels of a square, wrapping texture: up to four rectangles, cut at its seams.
+void bake_add_wrapped(bake_batch *batch, scarp_box box);
 
-void bake_rect(int x, int y, int width, int height);
-
-/// Draws a box of texels into a wrapping texture: up to four rectangles, cut at its seams.
-void bake_wrapped(scarp_box box, int size_texels);
+/// Draws what has been added.
+void bake_flush(bake_batch *batch);
 
 /// The `ivec4` that describes a wrapping texture's valid texels to shaders/gl/window.glsl.
 void window_of(scarp_box valid, int size_texels, int window[4]);
-void bake_set_window(program_cache *programs, const char *name, scarp_box valid, int size_texels);

@@ -1,6 +1,6 @@
 #include "gl/cover_layer.h"
 
-#include "gl/state.h"
+#include "gl/driver.h"
 
 scarp_status cover_layer_init(cover_layer *self, const scarp_renderer_desc *desc, uploader *uploads,
                               scarp_error *error) {
@@ -25,7 +25,7 @@ static void upload_square(GLuint *texture, GLenum format, int size, const uint8_
         glGenTextures(1, texture);
     }
     glBindTexture(GL_TEXTURE_2D, *texture);
-    state_reset_unpack(4);
+    driver_reset_unpack(4);
     glTexImage2D(GL_TEXTURE_2D, 0, format == GL_RED ? GL_R8 : GL_RGBA8, size, size, 0, format,
                  GL_UNSIGNED_BYTE, texels);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -152,17 +152,16 @@ static int usable_level(const clipmap *control, const clipmap *heights, int inde
 }
 
 void cover_layer_bind(const cover_layer *self, const clipmap *heights, lod_stage levels,
-                      scarp_vec3 eye_m, program_cache *programs) {
-    float mappings[2][4] = {{0}};
+                      scarp_vec3 eye_m, gl_state *gl, struct batch_block *block) {
     for (int next = 0; next < 2; next++) {
         int index =
             usable_level(&self->control.map, heights, levels.range.index + (next && levels.blends));
         if (index >= 0) {
-            level_mapping(&self->control.map.levels[index], eye_m, mappings[next]);
+            level_mapping(&self->control.map.levels[index], eye_m, block->u_control_mappings[next]);
         }
-        bind_texture(programs, next ? UNIT_NEXT_CONTROL : UNIT_CONTROL,
+        bind_texture(gl, next ? UNIT_NEXT_CONTROL : UNIT_CONTROL,
                      index < 0 ? self->blank : self->control.textures[index].name);
     }
-    set_vec4s(programs, "u_control_mappings", 2, mappings[0]);
-    paint_textures_bind(&self->paints, eye_m, programs);
+
+    paint_textures_bind(&self->paints, eye_m, gl);
 }

@@ -59,4 +59,4 @@ scarp_box cover_layer_box(const cover_layer *self, int index);
 
 /// Sets what shaders/mesh/control_map.glsl reads, in the current program.
 void cover_layer_bind(const cover_layer *self, const clipmap *heights, lod_stage levels,
-                      scarp_vec3 eye_m, program_cache *programs);
+                      scarp_vec3 eye_m, gl_state *gl, struct batch_block *block);

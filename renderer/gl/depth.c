@@ -1,5 +1,7 @@
 #include "gl/depth.h"
 
+#include "gl/uniforms.h"
+
 #include <glad/gl.h>
 
 #define NEAR_M 0.05F
@@ -21,16 +23,6 @@ depth_slices depth_slices_make(const projection *view, double farthest_m) {
     return (depth_slices){{{NEAR_M, split_m, 0.5F, 1}, {OVERLAP * split_m, far_m, 0, 0.5F}}, 2};
 }
 
-void depth_use_range(float low, float high) {
-    if (GLAD_GL_ARB_clip_control) {
-        glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    }
-    glDepthRange(low, high);
-    glDepthFunc(GL_GREATER);
-    glDepthMask(GL_TRUE);
-    glEnable(GL_DEPTH_TEST);
-}
-
 void depth_fit_clip_range(const mat4 matrix, mat4 out) {
     glm_mat4_copy((vec4 *)matrix, out);
     for (int column = 0; column < 4 && !GLAD_GL_ARB_clip_control; column++) {
@@ -38,8 +30,8 @@ void depth_fit_clip_range(const mat4 matrix, mat4 out) {
     }
 }
 
-void depth_use(const depth_slices *all, int slice, const projection *view, mat4 matrix) {
-    const depth_slice *own = &all->slices[slice];
+void depth_matrix(const depth_slice *own, const projection *view, const vec2 jitter_px,
+                  mat4 matrix) {
     // Clip z is `slope * depth + offset`. Clip w is the depth, or in an orthographic view fixed.
     float fixed_w = view->orthographic_m;
     float w_slope = fixed_w > 0 ? 0.0F : 1.0F;
@@ -53,7 +45,6 @@ void depth_use(const depth_slices *all, int slice, const projection *view, mat4 
         slope = (float)(-((double)own->far_m + own->near_m) / length_m);
         offset = (float)(2.0 * own->far_m * own->near_m / length_m);
     }
-    depth_use_range(own->low, own->high);
 
     vec3 rows[3];
     projection_rows(view, rows);
@@ -66,18 +57,22 @@ void depth_use(const depth_slices *all, int slice, const projection *view, mat4 
     for (int column = 0; column < 4; column++) {
         for (int i = 0; i < 2; i++) {
             const double *edges = view->edges[i];
-            matrix[column][i] =
-                (float)((2.0 * matrix[column][i] - (edges[0] + edges[1]) * matrix[column][3]) /
-                        (edges[1] - edges[0]));
+            double middle = 0.5 * (edges[0] + edges[1]) + jitter_px[i] * projection_pixel(view, i);
+            matrix[column][i] = (float)(2 * (matrix[column][i] - middle * matrix[column][3]) /
+                                        (edges[1] - edges[0]));
         }
     }
 }
 
-void depth_use_background(const depth_slices *all, const projection *view, mat4 matrix) {
-    depth_use(all, 0, view, matrix);
-    glDepthRange(0, 0);
-    glDepthFunc(GL_GEQUAL);
-    glDepthMask(GL_FALSE);
+void depth_set_uniforms(gl_state *gl, const depth_slices *all) {
+    float lines[2][2] = {{0}};
+    for (int i = 0; i < all->count && all->slices[i].near_m > 0; i++) {
+        const depth_slice *own = &all->slices[i];
+        lines[i][0] = (1 / own->near_m - 1 / own->far_m) / (own->high - own->low);
+        lines[i][1] = 1 / own->far_m - lines[i][0] * own->low;
+    }
+    set_vec4s(gl, "u_depth_lines", 1, lines[0]);
+    set_float(gl, "u_depth_split", all->slices[0].low);
 }
 
 static float to_m(const depth_slices *all, const projection *view, float stored) {

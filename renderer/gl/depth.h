@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/projection.h"
+#include "gl/state.h"
 
 typedef struct depth_slice {
     float near_m, far_m;
@@ -20,17 +21,19 @@ typedef struct depth_slices {
 
 depth_slices depth_slices_make(const projection *view, double farthest_m);
 
-/// Sets up the depth test, to write this part of the buffer's range.
-void depth_use_range(float low, float high);
-
 /// Adapts a matrix whose depths run from 0 to 1 to the range that the driver clips to.
 void depth_fit_clip_range(const mat4 matrix, mat4 out);
 
-/// Sets up the depth test for a slice, and gives the matrix from eye-relative true metres.
-void depth_use(const depth_slices *all, int slice, const projection *view, mat4 matrix);
+static inline depth_state depth_test_of(const depth_slice *slice, bool writes) {
+    return (depth_state){GL_GREATER, writes, slice->low, slice->high};
+}
 
-/// The same for what shows only where nothing else was drawn, and writes no depth.
-void depth_use_background(const depth_slices *all, const projection *view, mat4 matrix);
+/// From eye-relative true metres to clip space. Each pixel samples this far from its centre.
+void depth_matrix(const depth_slice *own, const projection *view, const vec2 jitter_px,
+                  mat4 matrix);
+
+/// Sets the uniforms of shaders/gl/depth.glsl in the current program.
+void depth_set_uniforms(gl_state *gl, const depth_slices *all);
 
 /// Reads the viewport's depth as metres along the view axis; 0 for the sky.
 void depth_read_m(const depth_slices *all, const projection *view, float *depth_m);

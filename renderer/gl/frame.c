@@ -1,44 +1,76 @@
 #include "gl/frame.h"
 
-#include "gl/curvature_constants.h"
+#include "gl/uniforms.h"
+#include "gl/view_block.h"
+
+#include <string.h>
 
 _Static_assert(sizeof(curvature_terms) == SCARP_CURVATURE_VEC4S * sizeof(vec4), "As in shaders");
 
-enum { DRAWN_EDGES = 4 };
-
-unsigned frame_clip_features(const frame *frm) {
-    return frm->mesh->curve.is_round ? WITH_ROUND : 0U;
+void frame_send_view(const frame *frm, mat4 to_clip) {
+    const projection *view = &frm->view;
+    struct view_block block = {.u_stretch = {1, view->exaggeration, 1},
+                               .u_pixel = 1 / view->focal_px,
+                               .u_is_linear = frm->is_linear};
+    glm_mat4_copy(to_clip, block.u_to_clip);
+    memcpy(block.u_curvature, &frm->mesh->curve.terms, sizeof block.u_curvature);
+    memcpy(block.u_lod_metric, &frm->mesh->heights.metric, sizeof block.u_lod_metric);
+    for (int i = 0; i < 2; i++) {
+        const double *part = view->edges[i];
+        const double *whole = view->picture_edges[i];
+        double per_width = 1 / (whole[1] - whole[0]);
+        block.u_to_picture[i] = (float)(0.5 * (part[1] - part[0]) * per_width);
+        block.u_to_picture[2 + i] = (float)((0.5 * (part[0] + part[1]) - whole[0]) * per_width);
+    }
+    state_send_block(frm->gl, BLOCK_VIEW, &block, sizeof block);
 }
 
-unsigned frame_mesh_features(const frame *frm) {
-    return frm->heights->mesh->features | frame_clip_features(frm);
+/// For positions that count from `origin_m`.
+static void use_depth(const frame *frm, int slice, depth_state test, scarp_vec3 origin_m) {
+    mat4 to_clip;
+    depth_matrix(&frm->depth.slices[slice], &frm->view, frm->jitter_px, to_clip);
+    scarp_vec3 eye_m = frm->view.eye_m;
+    vec3 shift_m;
+    put3(shift_m, origin_m.x - eye_m.x, origin_m.y - eye_m.y, origin_m.z - eye_m.z);
+    glm_translate(to_clip, shift_m);
+    frame_send_view(frm, to_clip);
+    state_use_depth(frm->gl, test);
 }
 
-static void set_up(const frame *frm, mesh_pass pass, const batch *part) {
-    pass.set_up(pass.user, frm, part);
+void frame_use_slice(const frame *frm, int slice, bool writes_depth) {
+    use_depth(frm, slice, depth_test_of(&frm->depth.slices[slice], writes_depth), frm->view.eye_m);
+}
+
+void frame_use_background(const frame *frm) {
+    use_depth(frm, 0, (depth_state){.test = GL_GEQUAL}, frm->view.eye_m);
+}
+
+int frame_place_level(const frame *frm, const layer *own, lod_stage stage, bool next,
+                      struct batch_block *block) {
+    int index = stage.range.index + (next && stage.blends);
+    const level *lv = &own->map.levels[index];
+    int pair = own == frm->heights ? 0 : 2;
+    level_mapping(lv, frm->mesh->eye_m, block->u_places[pair + next]);
+    if (stage.blends) {
+        float per_m = 1 / fmaxf(stage.range.end_m - stage.range.blend_m, 1e-6F);
+        put2(block->u_blends + pair, per_m, -stage.range.blend_m * per_m);
+    }
+    if (own == frm->heights) {
+        block->u_level_sizes[next] = (float)lv->bounds.size_texels;
+        block->u_level_texel_m = (float)own->map.levels[stage.range.index].spacing_m.x;
+    }
+    return index;
+}
+
+struct batch_block frame_set_up_batch(const frame *frm, mesh_pass pass, const batch *part) {
+    struct batch_block block = {0};
+    put_area(block.u_drawn_m, frm->mesh->drawn_m, (scarp_vec3){0});
+    pass.set_up(pass.user, frm, part, &block);
     if (cover_layer_is_used(frm->cover)) {
-        cover_layer_bind(frm->cover, &frm->heights->map, part->heights, frm->mesh->eye_m,
-                         pass.programs);
+        cover_layer_bind(frm->cover, &frm->heights->map, part->heights, frm->mesh->eye_m, frm->gl,
+                         &block);
     }
-}
-
-void frame_set_clip(const frame *frm, program_cache *programs, mat4 to_clip) {
-    set_mat4(programs, "u_to_clip", to_clip[0]);
-    set_area(programs, "u_drawn_m", frm->mesh->drawn_m, (scarp_vec3){0});
-    if (frm->mesh->curve.is_round) {
-        set_vec4s(programs, "u_curvature", SCARP_CURVATURE_VEC4S,
-                  (const float *)&frm->mesh->curve.terms);
-    }
-}
-
-void frame_clip_to_edges(bool enabled) {
-    for (GLenum edge = 0; edge < DRAWN_EDGES; edge++) {
-        (enabled ? glEnable : glDisable)(GL_CLIP_DISTANCE0 + edge);
-    }
-}
-
-void frame_set_lod_metric(const frame *frm, program_cache *programs) {
-    set_vec4s(programs, "u_lod_metric", 2, (const float *)&frm->mesh->heights.metric);
+    return block;
 }
 
 /// Depth is less than distance, most of all in the view's corners. The finest level's triangles can
@@ -50,88 +82,33 @@ static bool may_reach(const batch *part, bool is_nearest, const depth_slice *sli
            (is_nearest || 0.5F * part->near_m <= slice->far_m * edge_secant);
 }
 
-int frame_draw_mesh(const frame *frm, mesh_pass pass) {
+void frame_draw_mesh(const frame *frm, mesh_pass pass) {
     terrain_mesh *geometry = frm->heights->mesh;
     const mesh_selection *mesh = frm->mesh;
-    scarp_vec3 eye_m = frm->view.eye_m;
-    vec3 shift_m = {(float)(mesh->eye_m.x - eye_m.x), (float)(mesh->eye_m.y - eye_m.y),
-                    (float)(mesh->eye_m.z - eye_m.z)};
-    bool shifted = glm_vec3_norm2(shift_m) > 0;
-    int calls = 0;
-    glBindVertexArray(geometry->arrays);
-    glEnable(GL_CULL_FACE);
-    frame_clip_to_edges(true);
     for (int slice = 0; slice < frm->depth.count; slice++) {
-        mat4 to_clip;
-        depth_use(&frm->depth, slice, &frm->view, to_clip);
-        glm_translate(to_clip, shift_m);
+        const depth_slice *own = &frm->depth.slices[slice];
+        use_depth(frm, slice, depth_test_of(own, true), mesh->eye_m);
         for (int i = 0; i < mesh->batch_count; i++) {
             const batch *part = &mesh->batches[i];
-            if (shifted || may_reach(part, i == 0, &frm->depth.slices[slice], &frm->view)) {
-                set_up(frm, pass, part);
-                frame_set_clip(frm, pass.programs, to_clip);
-                geometry->ops->draw(geometry, part, pass.programs);
-                calls++;
+            if (is_frozen_elsewhere(frm) || may_reach(part, i == 0, own, &frm->view)) {
+                struct batch_block block = frame_set_up_batch(frm, pass, part);
+                geometry->ops->draw(geometry, part, &block);
             }
         }
     }
-    frame_clip_to_edges(false);
-    glDisable(GL_CULL_FACE);
-    return calls;
 }
 
-bool frame_trace_silhouette(const frame *frm) {
-    terrain_mesh *geometry = frm->heights->mesh;
-    return !geometry->ops->trace_silhouette ||
-           geometry->ops->trace_silhouette(geometry, &frm->heights->map, &frm->view);
-}
-
-bool frame_is_multisampled(void) {
-    GLint samples = 0;
-    glGetIntegerv(GL_SAMPLES, &samples);
-    return samples > 1;
-}
-
-int frame_draw_silhouette(const frame *frm, mesh_pass pass) {
-    terrain_mesh *geometry = frm->heights->mesh;
-    if (!geometry->ops->draw_silhouette || frame_is_multisampled()) {
-        return 0;
-    }
-    int calls = 0;
-    glBindVertexArray(geometry->silhouette_arrays);
-    frame_clip_to_edges(true);
-    for (int slice = frm->depth.count - 1; slice >= 0; slice--) {
-        mat4 to_clip;
-        depth_use(&frm->depth, slice, &frm->view, to_clip);
-        glDepthMask(GL_FALSE);
-        for (int i = frm->mesh->batch_count - 1; i >= 0; i--) {
-            set_up(frm, pass, &frm->mesh->batches[i]);
-            frame_set_clip(frm, pass.programs, to_clip);
-            calls += geometry->ops->draw_silhouette(geometry, &frm->mesh->batches[i]);
-        }
-    }
-    frame_clip_to_edges(false);
-    return calls;
-}
-
-/// As in shaders/shading/output.glsl.
-static float to_output(const frame *frm, float shown) {
-    float a = 6.5F - 6.2F * shown;
-    float b = 0.47F - 1.6F * shown;
-    return frm->is_linear ? (sqrtf(b * b + 0.24F * a * shown) - b) / (2 * a) : shown;
-}
-
-void frame_clear(const frame *frm, const float colour[4]) {
+void frame_clear(const frame *frm, const float *colour) {
     if (frm->no_clear) {
         return;
     }
     scarp_rect rect = frm->view.viewport;
     glScissor(rect.x_px, rect.y_px, rect.width_px, rect.height_px);
-    glEnable(GL_SCISSOR_TEST);
-    glDepthMask(GL_TRUE);
-    glClearColor(to_output(frm, colour[0]), to_output(frm, colour[1]), to_output(frm, colour[2]),
-                 colour[3]);
+    state_switch(frm->gl, SWITCH_SCISSOR | SWITCH_DEPTH_TEST);
+    state_use_depth(frm->gl, depth_test_of(frm->depth.slices, true));
+    if (colour) {
+        glClearColor(colour[0], colour[1], colour[2], 1);
+    }
     glClearDepth(0);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    glDisable(GL_SCISSOR_TEST);
+    glClear((colour ? GL_COLOR_BUFFER_BIT : 0U) | GL_DEPTH_BUFFER_BIT);
 }

@@ -1,59 +1,76 @@
-// All that a pass needs to draw the terrain, and the loops over its batches that the passes share.
-// They are the only way from a pass to the mesh.
+// All that a pass needs to draw the terrain, and the loop over its batches that the passes share.
 #pragma once
 
 #include "gl/cover_layer.h"
 #include "gl/depth.h"
+#include "gl/frame_targets.h"
 #include "gl/gpu_timers.h"
 
 typedef struct frame {
-    projection view;
-    scarp_look look;
-    depth_slices depth;
+    gl_state *gl;
+    frame_targets *targets;
+    gpu_timers *timers; ///< NULL for a draw that is timed as a whole.
     const layer *heights;
     const layer *imagery; ///< NULL if there is none.
     const cover_layer *cover;
+
+    int64_t number; ///< Counts the updates.
+    bool waits;     ///< The update leaves nothing for later ones.
+    /// The view or the sun has changed since the last update, which did not wait. What only lags
+    /// behind them then does not count against being loaded.
+    bool is_moving;
+    projection view;
+    scarp_look look;
+    depth_slices depth;
     const mesh_selection *mesh; ///< Its eye differs from the view's while the view is frozen.
-    gpu_timers *timers;
-    /// Passes should spend memory to save filtering, as suits a software rasteriser.
-    bool avoids_filtering;
-    bool is_linear, no_clear; ///< As in `scarp_view`.
+
+    vec2 jitter_px;           ///< Each pixel samples this far from its centre.
+    bool is_linear, no_clear; ///< Of the bound target, as in `scarp_view`.
+    bool is_multisampled;
 } frame;
 
-/// What to add to the features of a program that includes shaders/mesh/mesh.glsl.
-unsigned frame_mesh_features(const frame *frm);
+static inline bool is_map(const scarp_look *look) {
+    return look->map > SCARP_MAP_NONE && look->map <= SCARP_MAP_CONTOURS;
+}
 
-/// The same for one that only includes shaders/mesh/clip.glsl.
-unsigned frame_clip_features(const frame *frm);
+/// Whether the eye has left the place that a frozen mesh was made for.
+static inline bool is_frozen_elsewhere(const frame *frm) {
+    scarp_vec3 planned_m = frm->mesh->eye_m;
+    scarp_vec3 eye_m = frm->view.eye_m;
+    return planned_m.x != eye_m.x || planned_m.y != eye_m.y || planned_m.z != eye_m.z;
+}
 
-/// Sets the uniforms of shaders/mesh/clip.glsl in the current program.
-void frame_set_clip(const frame *frm, program_cache *programs, mat4 to_clip);
+/// Sends the view block, with any matrix from true metres from the eye.
+void frame_send_view(const frame *frm, mat4 to_clip);
 
-/// Turns its clip distances on or off.
-void frame_clip_to_edges(bool enabled);
+/// Sets up the depth test and the view block for a slice.
+void frame_use_slice(const frame *frm, int slice, bool writes_depth);
 
-/// Sets a `vec4[2]` for shaders/mesh/lod_distance.glsl, to the metric of the ranges that shade.
-void frame_set_lod_metric(const frame *frm, program_cache *programs);
+/// The same for what shows only where nothing else was drawn.
+void frame_use_background(const frame *frm);
+
+/// What a program that includes shaders/mesh/clip.glsl needs for the world's shape.
+static inline unsigned frame_clip_features(const frame *frm) {
+    return frm->mesh->curve.is_round ? WITH_ROUND : 0U;
+}
 
 typedef struct mesh_pass {
-    program_cache *programs;
-    /// Puts a program in use, and binds the textures for a batch.
-    void (*set_up)(void *user, const frame *frm, const batch *part);
-    void *user;
+    /// Puts a program in use, binds its textures and fills in its part of the block.
+    void (*set_up)(const void *user, const frame *frm, const batch *part,
+                   struct batch_block *block);
+    const void *user;
 } mesh_pass;
 
-/// Draws the mesh front to back, in every depth slice, and returns the number of draw calls.
-int frame_draw_mesh(const frame *frm, mesh_pass pass);
+/// Fills in where a stage's own level of a layer lies, or with `next` the one that it gives way to,
+/// and returns that level's index.
+int frame_place_level(const frame *frm, const layer *own, lod_stage stage, bool next,
+                      struct batch_block *block);
 
-/// Whether the bound framebuffer is.
-bool frame_is_multisampled(void);
+/// Calls `set_up`, and adds the cover's part.
+struct batch_block frame_set_up_batch(const frame *frm, mesh_pass pass, const batch *part);
 
-/// Edge antialiasing, where the mesh has it and the framebuffer is not multisampled: a strip one
-/// pixel wide along the silhouette, to be blended. Trace it in the update; that returns false if
-/// memory runs out.
-bool frame_trace_silhouette(const frame *frm);
-int frame_draw_silhouette(const frame *frm, mesh_pass pass);
+/// Draws the mesh front to back, in every depth slice.
+void frame_draw_mesh(const frame *frm, mesh_pass pass);
 
-/// Clears the viewport's depth, and its colour to one that is given in sRGB, unless the view says
-/// not to.
-void frame_clear(const frame *frm, const float colour[4]);
+/// Clears the viewport's depth, and its colour unless that is NULL. The view may say not to.
+void frame_clear(const frame *frm, const float *colour);

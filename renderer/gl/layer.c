@@ -2,19 +2,42 @@
 
 #include "base/status.h"
 
+/// Copies a level's valid texels from its former texture, cut at the seams of both.
+static void carry_over(layer *self, int index, const wrap_texture *former) {
+    const level *lv = &self->map.levels[index];
+    int half = former->size_texels / 2;
+    scarp_bounds before = {.size_texels = former->size_texels,
+                           .centre = {lv->valid.min.x + half, lv->valid.min.z + half}};
+    scarp_regions from = scarp_bounds_wrap(&before, lv->valid);
+    for (const scarp_region *part = from.regions; part < from.regions + from.count; part++) {
+        scarp_regions to = scarp_bounds_wrap(&lv->bounds, part->world);
+        for (const scarp_region *each = to.regions; each < to.regions + to.count; each++) {
+            scarp_texel at = {floor_mod(each->world.min.x, former->size_texels),
+                              floor_mod(each->world.min.z, former->size_texels)};
+            uploader_copy(self->uploads, former, at, &self->textures[index], each->texture);
+        }
+    }
+}
+
 static scarp_status allocate(void *user, int index, scarp_error *error) {
     layer *self = user;
     level *lv = &self->map.levels[index];
     int size_texels = lv->bounds.size_texels;
-    uploader_remove_texture(self->uploads, &self->textures[index]);
+    wrap_texture former = self->textures[index];
+    self->textures[index] = (wrap_texture){0};
+    scarp_status status = SCARP_OK;
     if (self->mesh && !self->mesh->ops->allocate(self->mesh, index, lv)) {
-        return fail(error, SCARP_NO_MEMORY, "not enough memory for a level of %d texels a side",
-                    size_texels);
-    }
-    return size_texels == 0
-               ? SCARP_OK
-               : uploader_add_texture(self->uploads, &self->textures[index], size_texels,
+        status = fail(error, SCARP_NO_MEMORY, "not enough memory for a level of %d texels a side",
+                      size_texels);
+    } else if (size_texels > 0) {
+        status = uploader_add_texture(self->uploads, &self->textures[index], size_texels,
                                       self->mesh ? TEXEL_R32F : TEXEL_RGBA8, error);
+    }
+    if (status == SCARP_OK && !self->mesh && !box_is_empty(lv->valid)) {
+        carry_over(self, index, &former);
+    }
+    uploader_remove_texture(self->uploads, &former);
+    return status;
 }
 
 static void write_region(void *user, int index, scarp_region region, const void *texels) {
@@ -25,13 +48,6 @@ static void write_region(void *user, int index, scarp_region region, const void 
         height_grid_write(&lv->heights, region.texture, texels);
         self->mesh->ops->heights_written(self->mesh, index, lv, region.world);
     }
-}
-
-static void read_level(void *user, int index, void *texels) {
-    layer *self = user;
-    self->flushed_bytes += uploader_end(self->uploads);
-    wrap_texture_read(&self->textures[index], texels);
-    uploader_begin(self->uploads);
 }
 
 static void *acquire(void *uploads, size_t bytes) {
@@ -47,8 +63,7 @@ scarp_status layer_init(layer *self, const scarp_source *source, const scarp_ren
     stream_desc stream = {source, self->mesh != NULL, desc->worker_count,
                           .piece_texels = (int64_t)(desc->upload_budget_bytes / TEXEL_BYTES),
                           .lender = {acquire, release, self->uploads}};
-    return clipmap_init(&self->map, stream,
-                        (clipmap_sink){allocate, write_region, read_level, self}, error);
+    return clipmap_init(&self->map, stream, (clipmap_sink){allocate, write_region, self}, error);
 }
 
 void layer_free(layer *self) {

@@ -9,7 +9,6 @@ typedef struct layer {
     wrap_texture textures[MAX_LEVELS]; ///< Beside `map.levels`; zero while a level has no storage.
     terrain_mesh *mesh;                ///< Hears of every height that arrives. NULL for imagery.
     uploader *uploads;
-    size_t flushed_bytes; ///< Sent by ends of the uploader's frame that the layer has forced.
 } layer;
 
 /// Set `mesh` and `uploads` first. Free it even on failure; that frees the mesh too.

@@ -13,7 +13,7 @@ static void point_attribute(GLuint index, GLint size, size_t offset) {
                           (const void *)offset);
 }
 
-bool model_init(model *made, const shape *from, int copies) {
+bool model_init(model *made, gl_state *gl, const shape *from, int copies) {
     int index_count = 3 * from->triangle_count;
     size_t vertex_bytes = (size_t)copies * (size_t)from->vertex_count * sizeof(stored_vertex);
     size_t index_bytes = (size_t)copies * (size_t)index_count * sizeof(uint32_t);
@@ -34,7 +34,7 @@ bool model_init(model *made, const shape *from, int copies) {
     *made = (model){.index_count = index_count, .copies = copies};
     glGenVertexArrays(1, &made->arrays);
     glGenBuffers(2, made->buffers);
-    glBindVertexArray(made->arrays);
+    state_use_arrays(gl, made->arrays);
     glBindBuffer(GL_ARRAY_BUFFER, made->buffers[0]);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)vertex_bytes, vertices, GL_STATIC_DRAW);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, made->buffers[1]);
@@ -42,18 +42,18 @@ bool model_init(model *made, const shape *from, int copies) {
     point_attribute(0, 4, offsetof(shape_vertex, place));
     point_attribute(1, 4, offsetof(shape_vertex, normal));
     point_attribute(2, 3, offsetof(shape_vertex, uv));
-    glBindVertexArray(0);
+
     free(vertices);
     return true;
 }
 
-bool model_generate(model *made, void (*add)(shape *into)) {
+bool model_generate(model *made, gl_state *gl, void (*add)(shape *into)) {
     shape *from = calloc(1, sizeof *from);
     if (!from) {
         return false;
     }
     add(from);
-    bool stored = model_init(made, from, 1);
+    bool stored = model_init(made, gl, from, 1);
     free(from);
     return stored;
 }
@@ -64,8 +64,8 @@ void model_free(model *own) {
     *own = (model){0};
 }
 
-void model_draw(const model *own, int copies, int instances) {
-    glBindVertexArray(own->arrays);
-    glDrawElementsInstanced(GL_TRIANGLES, copies * own->index_count, GL_UNSIGNED_INT, NULL,
-                            instances);
+void model_draw(const model *own, gl_state *gl, int copies, int instances) {
+    state_use_arrays(gl, own->arrays);
+    state_draw_indexed(gl, (indexed_draw){GL_UNSIGNED_INT, .count = copies * own->index_count,
+                                          .instances = instances});
 }

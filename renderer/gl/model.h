@@ -1,6 +1,7 @@
 // A shape in GL's buffers.
 #pragma once
 
+#include "gl/state.h"
 #include "mesh/shape.h"
 
 #include <glad/gl.h>
@@ -14,11 +15,11 @@ typedef struct model {
 /// Stores `copies` of a shape, each vertex with the number of its copy. Drivers pay for every
 /// instance, so a small shape is drawn as instances of many copies. Returns false if memory runs
 /// out.
-bool model_init(model *made, const shape *from, int copies);
+bool model_init(model *made, gl_state *gl, const shape *from, int copies);
 
 /// Stores one copy of the shape that `add` makes.
-bool model_generate(model *made, void (*add)(shape *into));
+bool model_generate(model *made, gl_state *gl, void (*add)(shape *into));
 void model_free(model *own);
 
 /// Draws the first `copies` of it, `instances` times.
-void model_draw(const model *own, int copies, int instances);
+void model_draw(const model *own, gl_state *gl, int copies, int instances);

@@ -3,7 +3,8 @@
 #include "base/angles.h"
 #include "base/random.h"
 #include "base/status.h"
-#include "gl/state.h"
+#include "gl/driver.h"
+#include "gl/uniforms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +36,7 @@ static void create_array(paint_textures *self, int count, int size_px) {
     self->count = count;
     glGenTextures(1, &self->array);
     glBindTexture(GL_TEXTURE_2D_ARRAY, self->array);
-    state_reset_unpack(4);
+    driver_reset_unpack(4);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, size_px, size_px, 2 * count, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, NULL);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
@@ -149,7 +150,7 @@ void paint_textures_free(paint_textures *self) {
     glDeleteTextures(1, &self->array);
 }
 
-void paint_textures_bind(const paint_textures *self, scarp_vec3 eye_m, program_cache *programs) {
+void paint_textures_bind(const paint_textures *self, scarp_vec3 eye_m, gl_state *gl) {
     float mappings[PAINT_LAYERS][3];
     for (int i = 0; i < PAINT_LAYERS; i++) {
         double tile_m = self->tiles_m[i < self->count ? i : self->count - 1];
@@ -157,6 +158,6 @@ void paint_textures_bind(const paint_textures *self, scarp_vec3 eye_m, program_c
         mappings[i][1] = (float)fmod(eye_m.z / tile_m, 1);
         mappings[i][2] = (float)(1 / tile_m);
     }
-    set_vec3s(programs, "u_paint_mappings", PAINT_LAYERS, mappings[0]);
-    bind_texture_to(programs, UNIT_PAINTS, GL_TEXTURE_2D_ARRAY, self->array);
+    set_vec3s(gl, "u_paint_mappings", PAINT_LAYERS, mappings[0]);
+    state_bind_texture(gl, UNIT_PAINTS, GL_TEXTURE_2D_ARRAY, self->array);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cover_source.h"
-#include "gl/program_cache.h"
+#include "gl/state.h"
 
 #include <scarp/renderer.h>
 
@@ -22,4 +22,4 @@ void paint_textures_complete(paint_textures *self);
 void paint_textures_free(paint_textures *self);
 
 /// Sets what shaders/shading/paint.glsl reads, in the current program.
-void paint_textures_bind(const paint_textures *self, scarp_vec3 eye_m, program_cache *programs);
+void paint_textures_bind(const paint_textures *self, scarp_vec3 eye_m, gl_state *gl);

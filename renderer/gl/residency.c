@@ -1,8 +1,7 @@
 #include "gl/residency.h"
 
+#include "base/job_system.h"
 #include "base/status.h"
-
-#include <SDL_cpuinfo.h>
 
 enum {
     DEFAULT_BUDGET_BYTES = 4 << 20,
@@ -11,7 +10,7 @@ enum {
 };
 #define MAX_SAMPLES (INT64_C(1) << 26)
 
-static scarp_status check_desc(const scarp_renderer_desc *desc, scarp_error *error) {
+scarp_status residency_check(const scarp_renderer_desc *desc, scarp_error *error) {
     const char *problem = NULL;
     int size = desc->size_texels;
     if (!desc->heights) {
@@ -22,7 +21,7 @@ static scarp_status check_desc(const scarp_renderer_desc *desc, scarp_error *err
         problem = "upload_budget_bytes must be at least 1024";
     } else if (desc->worker_count < 0) {
         problem = "worker_count is negative";
-    } else if (desc->mesh != SCARP_MESH_GPU && desc->mesh != SCARP_MESH_CPU) {
+    } else if ((unsigned)desc->mesh > SCARP_MESH_CPU) {
         problem = "mesh is not a scarp_mesh";
     }
     if (problem) {
@@ -35,23 +34,19 @@ static scarp_status check_desc(const scarp_renderer_desc *desc, scarp_error *err
                : status;
 }
 
-/// At least two, so that one slow read does not hold up everything.
-static int default_worker_count(void) {
-    int spare_cores = SDL_GetCPUCount() - 1;
-    return spare_cores < 2                      ? 2
-           : spare_cores > MOST_DEFAULT_WORKERS ? MOST_DEFAULT_WORKERS
-                                                : spare_cores;
+int residency_worker_count(const scarp_renderer_desc *desc) {
+    // At least two, so that one slow read does not hold up everything.
+    int spare_cores = (int)clamp_i64(job_core_count() - 1, 2, MOST_DEFAULT_WORKERS);
+    return desc->worker_count ? desc->worker_count : spare_cores;
 }
 
-scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, scarp_error *error) {
-    scarp_status status = check_desc(desc, error);
-    if (status != SCARP_OK) {
-        return status;
-    }
+scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, terrain_mesh *mesh,
+                            scarp_error *error) {
+    self->heights.mesh = mesh;
     scarp_renderer_desc full = *desc;
     full.upload_budget_bytes =
         desc->upload_budget_bytes ? desc->upload_budget_bytes : DEFAULT_BUDGET_BYTES;
-    full.worker_count = desc->worker_count ? desc->worker_count : default_worker_count();
+    full.worker_count = residency_worker_count(desc);
     self->size_texels = full.size_texels;
     self->budget_bytes = full.upload_budget_bytes;
     self->has_imagery = desc->imagery != NULL;
@@ -63,15 +58,9 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, sc
     }
     layer *heights = &self->heights;
     heights->uploads = self->imagery.uploads = self->uploads;
-    heights->mesh = desc->mesh == SCARP_MESH_GPU
-                        ? patch_mesh_create(desc->size_texels, &heights->map, heights->textures)
-                        : roam_mesh_create();
-    if (!heights->mesh) {
-        return fail(error, SCARP_NO_MEMORY, "not enough memory for the mesh");
-    }
     scarp_source source = *desc->heights;
     source.origin_m = (scarp_vec2){0};
-    status = layer_init(heights, &source, &full, error);
+    scarp_status status = layer_init(heights, &source, &full, error);
     if (status == SCARP_OK && desc->imagery) {
         status = layer_init(&self->imagery, desc->imagery, &full, error);
     }
@@ -137,9 +126,9 @@ scarp_status residency_update(residency *self, const residency_request *request,
                          .sizes = self->heights.mesh->sizes,
                          .wait = request->wait};
     self->loaded = true;
-    self->filled_bytes = self->heights.flushed_bytes = self->imagery.flushed_bytes = 0;
+    self->filled_bytes = 0;
     layer *control = &self->cover.control;
-    control->flushed_bytes = 0;
+
     scarp_status status = cover_layer_refresh(&self->cover, error);
     if (status != SCARP_OK) {
         return status;
@@ -154,7 +143,6 @@ scarp_status residency_update(residency *self, const residency_request *request,
     if (status == SCARP_OK && self->has_imagery && request->with_imagery) {
         status = update_layer(self, &self->imagery, &needs, error);
     }
-    self->sent_bytes = uploader_end(self->uploads) + self->heights.flushed_bytes +
-                       self->imagery.flushed_bytes + control->flushed_bytes;
+    self->sent_bytes = uploader_end(self->uploads);
     return status;
 }

@@ -18,8 +18,12 @@ typedef struct residency {
     size_t filled_bytes, sent_bytes; ///< In the last update: from the sources, and to GL.
 } residency;
 
-/// The descriptor's `mesh` must not be SCARP_MESH_AUTO. Free it even on failure.
-scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, scarp_error *error);
+scarp_status residency_check(const scarp_renderer_desc *desc, scarp_error *error);
+int residency_worker_count(const scarp_renderer_desc *desc);
+
+/// The descriptor has been checked. It takes over the mesh. Free it even on failure.
+scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, terrain_mesh *mesh,
+                            scarp_error *error);
 void residency_free(residency *self);
 
 typedef struct residency_request {

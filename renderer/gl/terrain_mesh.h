@@ -3,8 +3,9 @@
 #pragma once
 
 #include "clipmap/level_selection.h"
-#include "gl/program_cache.h"
+#include "gl/state.h"
 #include "gl/wrap_texture.h"
+#include "mesh/batch_block.h"
 #include "mesh/mesh_selection.h"
 
 typedef struct terrain_mesh terrain_mesh;
@@ -19,31 +20,27 @@ typedef struct terrain_mesh_ops {
     /// Fills `selection`, and sends the geometry to GL.
     bool (*select)(terrain_mesh *mesh, const mesh_input *input);
 
-    /// With the current program, whose vertex shader includes shaders/mesh/mesh.glsl.
-    void (*draw)(terrain_mesh *mesh, const batch *part, program_cache *programs);
+    /// Optional. Runs on a worker between two updates, with the view that the next may have.
+    void (*plan)(terrain_mesh *mesh, const mesh_input *input);
 
-    /// Edge antialiasing for a mesh that knows its silhouette. NULL if it leaves that to
-    /// multisampling. Drawing returns whether the batch had any.
-    bool (*trace_silhouette)(terrain_mesh *mesh, const clipmap *heights, const projection *view);
-    bool (*draw_silhouette)(terrain_mesh *mesh, const batch *part);
+    /// Completes and sends the block, and draws with the current program, whose vertex shader
+    /// includes shaders/mesh/mesh.glsl.
+    void (*draw)(terrain_mesh *mesh, const batch *part, struct batch_block *block);
 } terrain_mesh_ops;
 
 /// The first member of each mesh. Calls that return false have run out of memory.
 struct terrain_mesh {
     const terrain_mesh_ops *ops;
-    unsigned features; ///< For every program that draws it.
+    gl_state *gl;
     size_rule sizes;
-    GLuint arrays, silhouette_arrays;
+    GLuint arrays;
     int64_t sent_bytes; ///< Since the last selection began.
     mesh_selection selection;
 };
 
-/// Each returns NULL if memory runs out.
-terrain_mesh *roam_mesh_create(void);
-
-/// `size_texels` is as in the renderer's descriptor. `textures` are those of `heights`.
-terrain_mesh *patch_mesh_create(int size_texels, const clipmap *heights,
-                                const wrap_texture *textures);
+/// `size_texels` is as in the renderer's descriptor, and `textures` are those of the heights.
+/// Returns NULL if memory runs out.
+terrain_mesh *patch_mesh_create(gl_state *gl, int size_texels, const wrap_texture *textures);
 
 /// Replaces the content of the buffer that is bound to `target`, and counts the bytes.
 void terrain_mesh_send(terrain_mesh *mesh, GLenum target, size_t bytes, const void *data);

@@ -2,8 +2,8 @@
 
 #include "base/box.h"
 #include "base/status.h"
+#include "gl/driver.h"
 #include "gl/staging_ring.h"
-#include "gl/state.h"
 
 #include <SDL_stdinc.h>
 #include <stdlib.h>
@@ -264,7 +264,7 @@ void uploader_release(uploader *up, const void *memory) {
 
 void uploader_begin(uploader *up) {
     up->sent_bytes = 0;
-    state_reset_unpack(1);
+    driver_reset_unpack(1);
 }
 
 void uploader_write(uploader *up, const wrap_texture *texture, scarp_box rect, const void *texels) {
@@ -284,6 +284,21 @@ void uploader_write(uploader *up, const wrap_texture *texture, scarp_box rect, c
         wrap_texture_write(texture, rect, 0, texels);
     }
     up->sent_bytes += texel_box_bytes(texture->format, rect);
+}
+
+void uploader_copy(uploader *up, const wrap_texture *from, scarp_texel at, const wrap_texture *to,
+                   scarp_box rect) {
+    const shadow_copy *source = *find_shadow_copy(up, from);
+    for (int64_t row = 0; source && row < box_height(rect); row++) {
+        scarp_box line = {{rect.min.x, rect.min.z + row}, {rect.max.x, rect.min.z + row + 1}};
+        int64_t first = (at.z + row) * from->size_texels + at.x;
+        uploader_write(up, to, line,
+                       source->texels + (size_t)first * texel_format_bytes(from->format));
+    }
+    if (!source) {
+        upload_thread_finish(up->thread);
+        wrap_texture_copy(from, at, to, rect);
+    }
 }
 
 size_t uploader_end(uploader *up) {

@@ -44,6 +44,10 @@ void uploader_begin(uploader *up);
 /// texture and ending a frame, may change what the active texture unit has bound.
 void uploader_write(uploader *up, const wrap_texture *texture, scarp_box rect, const void *texels);
 
+/// Fills `rect` of one texture from another, starting at `at`, with no trip through client memory.
+void uploader_copy(uploader *up, const wrap_texture *from, scarp_texel at, const wrap_texture *to,
+                   scarp_box rect);
+
 /// Ends the frame's uploads, leaves no pixel buffer bound, and returns the bytes sent to GL.
 /// A texture that is bound after this has its new texels.
 size_t uploader_end(uploader *up);

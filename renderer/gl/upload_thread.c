@@ -1,7 +1,7 @@
 #include "gl/upload_thread.h"
 
 #include "base/status.h"
-#include "gl/state.h"
+#include "gl/driver.h"
 
 #include <SDL_error.h>
 #include <SDL_mutex.h>
@@ -69,7 +69,7 @@ static int run_thread(void *user) {
     if (!thread->has_context) {
         return SDL_SemPost(thread->finished);
     }
-    state_reset_unpack(1);
+    driver_reset_unpack(1);
     do {
         SDL_SemPost(thread->finished);
     } while (run_batch(thread));

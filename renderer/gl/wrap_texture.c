@@ -2,6 +2,7 @@
 
 #include "base/box.h"
 #include "base/status.h"
+#include "gl/texture.h"
 
 typedef struct gl_format {
     GLenum internal, channels, type;
@@ -129,6 +130,18 @@ void wrap_texture_write(const wrap_texture *texture, scarp_box rect, GLuint buff
         glCompressedTexSubImage3D(target, 0, x, z, texture->layer, width, height, 1,
                                   format.internal, bytes, texels);
     }
+}
+
+void wrap_texture_copy(const wrap_texture *from, scarp_texel at, const wrap_texture *to,
+                       scarp_box rect) {
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    GLuint reading = framebuffer_read_from(framebuffer);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, from->name, 0);
+    glCopyTexSubImage2D(wrap_texture_bind(to), 0, (GLint)rect.min.x, (GLint)rect.min.z, (GLint)at.x,
+                        (GLint)at.z, (GLsizei)box_width(rect), (GLsizei)box_height(rect));
+    framebuffer_read_from(reading);
+    glDeleteFramebuffers(1, &framebuffer);
 }
 
 void wrap_texture_read(const wrap_texture *texture, void *texels) {

@@ -50,10 +50,14 @@ void wrap_texture_destroy(wrap_texture *texture);
 /// Binds it to the active unit, and returns the target.
 GLenum wrap_texture_bind(const wrap_texture *texture);
 
-/// The glTexSubImage2D, after `state_reset_unpack(1)`. `texels` is an offset into `buffer`, or an
+/// The glTexSubImage2D, after `driver_reset_unpack(1)`. `texels` is an offset into `buffer`, or an
 /// address if that is 0.
 void wrap_texture_write(const wrap_texture *texture, scarp_box rect, GLuint buffer,
                         const void *texels);
+
+/// Fills `rect` of one 2D texture from another, starting at `at`.
+void wrap_texture_copy(const wrap_texture *from, scarp_texel at, const wrap_texture *to,
+                       scarp_box rect);
 
 /// Copies a whole texture, or every layer of its array, to `texels`. It waits for the driver.
 void wrap_texture_read(const wrap_texture *texture, void *texels);

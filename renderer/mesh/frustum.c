@@ -10,10 +10,11 @@ frustum frustum_make(const projection *view, scarp_area drawn_m, int index, int 
     double width = (view->edges[0][1] - view->edges[0][0]) / count;
     double left = view->edges[0][0] + width * index;
     double tangents[] = {left + width, -left, view->edges[1][1], -view->edges[1][0]};
+    float secant2 = 1 + view->tan_half_x * view->tan_half_x + view->tan_half_y * view->tan_half_y;
     for (int side = 0; side < FRUSTUM_SIDES; side++) {
-        // A pixel wider, so that rounding cannot cull what just shows.
-        float tangent = (float)tangents[side] + 1 / view->focal_px;
-        made.offsets_m[side] = tangent * view->orthographic_m;
+        // A pixel wider, so that rounding and jitter cannot cull what just shows.
+        float tangent = (float)tangents[side] + 1 / view->focal_px + view->margin_rad * secant2;
+        made.offsets_m[side] = tangent * view->orthographic_m + view->margin_m * sqrtf(secant2);
         glm_vec3_scale(rows[2], view->orthographic_m > 0 ? 0 : tangent, made.normals[side]);
         glm_vec3_muladds(rows[side / 2], side % 2 ? 1 : -1, made.normals[side]);
     }

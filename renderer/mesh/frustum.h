@@ -14,7 +14,7 @@ enum {
 
 typedef struct frustum {
     vec3 normals[FRUSTUM_SIDES];    ///< They point inward.
-    float offsets_m[FRUSTUM_SIDES]; ///< Of their planes from the eye; 0 in perspective.
+    float offsets_m[FRUSTUM_SIDES]; ///< Of their planes from the eye.
     vec2 min_m, max_m;              ///< The drawn area.
     curvature curve;
 } frustum;

@@ -76,6 +76,23 @@ lod_ranges lod_ranges_for_heights(const clipmap *map, const projection *view, co
                 INFINITY, HEIGHTS_BLEND_START);
 }
 
+bool lod_ranges_hold(const lod_ranges *used, const lod_ranges *now, bool exactly) {
+    bool holds = used->count <= now->count;
+    for (int i = 1; i <= used->count && holds; i++) {
+        const lod_range *own = &used->ranges[used->count - i];
+        const lod_range *found = &now->ranges[now->count - i];
+        holds = own->index == found->index &&
+                (exactly ? own->end_m == found->end_m : own->end_m <= found->end_m);
+    }
+    return holds;
+}
+
+void lod_ranges_move(lod_ranges *all, scarp_vec3 from_m, scarp_vec3 to_m) {
+    all->metric.focus_m[0] += (float)(from_m.x - to_m.x);
+    all->metric.focus_m[1] += (float)(from_m.y - to_m.y);
+    all->metric.focus_m[2] += (float)(from_m.z - to_m.z);
+}
+
 int lod_stage_of(const lod_ranges *all, float near_m, float far_m, float same_m[2]) {
     if (all->count == 0) {
         return 0;

@@ -45,6 +45,12 @@ lod_ranges lod_ranges_for_shading(const clipmap *map, const projection *view, co
 /// For heights. Distances are horizontal and in proportion to texels, so a range fills its window.
 lod_ranges lod_ranges_for_heights(const clipmap *map, const projection *view, const focus *centre);
 
+/// Whether the levels of `used` still reach as far in `now`, or with `exactly`, just as far.
+bool lod_ranges_hold(const lod_ranges *used, const lod_ranges *now, bool exactly);
+
+/// Keeps the ranges where they are in the world, for another eye.
+void lod_ranges_move(lod_ranges *all, scarp_vec3 from_m, scarp_vec3 to_m);
+
 /// Stage 2i is range i alone, and 2i + 1 is its blend with the next. Returns the stage that shades
 /// everything from `near_m` to `far_m`, and narrows `same_m` to distances that share it.
 int lod_stage_of(const lod_ranges *all, float near_m, float far_m, float same_m[2]);

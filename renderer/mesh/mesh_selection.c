@@ -1,5 +1,7 @@
 #include "mesh/mesh_selection.h"
 
+#include "base/angles.h"
+
 #define SIGHT_MARGIN 1.1
 
 static scarp_area drawn_area_m(const clipmap *map, const level *top, scarp_vec3 eye_m) {
@@ -47,4 +49,33 @@ bool mesh_selection_start(mesh_selection *selection, const mesh_input *input) {
     selection->drawn_m =
         within_sight_m(selection, drawn_area_m(map, &map->levels[clipmap_coarsest(map)], eye_m));
     return true;
+}
+
+static bool layer_holds(const lod_ranges *used, const clipmap *map, const mesh_input *input) {
+    lod_ranges now =
+        map ? lod_ranges_for_shading(map, input->view, input->centre) : (lod_ranges){0};
+    return now.count == used->count && lod_ranges_hold(used, &now, !input->may_lag);
+}
+
+bool mesh_selection_holds(const mesh_selection *selection, const mesh_input *input) {
+    return layer_holds(&selection->heights, input->heights, input) &&
+           layer_holds(&selection->imagery, input->imagery, input);
+}
+
+void mesh_selection_move(mesh_selection *out, const mesh_selection *planned,
+                         const mesh_input *input) {
+    mesh_selection_start(out, input);
+    out->heights = planned->heights;
+    out->imagery = planned->imagery;
+    lod_ranges_move(&out->heights, planned->eye_m, out->eye_m);
+    lod_ranges_move(&out->imagery, planned->eye_m, out->eye_m);
+    out->triangle_count = planned->triangle_count;
+    out->batch_count = planned->batch_count;
+    scarp_vec3 step_m = vec3_step(out->eye_m, planned->eye_m, -1);
+    float apart_m = (float)sqrt(vec3_dot(step_m, step_m)) * fmaxf(input->view->exaggeration, 1);
+    for (int i = 0; i < out->batch_count; i++) {
+        out->batches[i] = planned->batches[i];
+        out->batches[i].near_m = fmaxf(out->batches[i].near_m - apart_m, 0);
+        out->batches[i].far_m += apart_m;
+    }
 }

@@ -38,7 +38,15 @@ typedef struct mesh_input {
     const focus *centre;
     const clipmap *heights;
     const clipmap *imagery; ///< May be NULL.
+    bool may_lag;           ///< A selection that is a frame behind what is resident will do.
 } mesh_input;
 
 /// Fills in all but the batches. Returns false if there is no ground to draw.
 bool mesh_selection_start(mesh_selection *selection, const mesh_input *input);
+
+/// Whether the levels that shade a selection are still resident. `input` has its view and focus.
+bool mesh_selection_holds(const mesh_selection *selection, const mesh_input *input);
+
+/// Gives `out` the batches of a selection that was made for a view near that of `input`.
+void mesh_selection_move(mesh_selection *out, const mesh_selection *planned,
+                         const mesh_input *input);

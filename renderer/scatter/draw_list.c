@@ -2,11 +2,10 @@
 
 #include "scatter/scatter_constants.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/// A wider margin is culled less often, but sends more unseen vertices through the shader.
-#define MARGIN_M 0.4F
-#define MARGIN_RAD 0.035F
+enum { FIRST_CAPACITY = 1 << 13 };
 
 /// Casters are looked for as far as the shadow of a plant this tall may reach.
 #define TALLEST_M 25
@@ -17,10 +16,22 @@ typedef struct culler {
     float reach_m, mesh_scale;
 } culler;
 
-void draw_list_reset(draw_list *seen, const projection *view) {
-    seen->view = *view;
-    memset(seen->counts, 0, sizeof seen->counts);
-    seen->total = 0;
+void list_builder_start(list_builder *self, const projection *view) {
+    self->view = *view;
+    self->total = 0;
+    for (int mesh = 0; mesh < MESH_COUNT; mesh++) {
+        self->meshes[mesh].count = 0;
+    }
+}
+
+static bool reserve(list_builder *self, instance_array *array, int count) {
+    if (count > array->capacity) {
+        int capacity = count < FIRST_CAPACITY ? FIRST_CAPACITY : 2 * count;
+        gpu_instance *grown = realloc(array->items, (size_t)capacity * sizeof *grown);
+        self->lacks_memory |= !grown;
+        *array = grown ? (instance_array){grown, array->count, capacity} : *array;
+    }
+    return count <= array->capacity;
 }
 
 static culler culler_make(const projection *view, float reach_m, float mesh_scale) {
@@ -45,7 +56,7 @@ static bool in_frustum(culler *cull, const vec3 middle_m, float radius_m) {
         radius_m *= curve->most_scale;
     }
     shown_m[1] = shown_m[1] * cull->view->exaggeration + middle_m[1];
-    radius_m += MARGIN_M + MARGIN_RAD * glm_vec3_norm(shown_m);
+    radius_m += cull->view->margin_m + cull->view->margin_rad * glm_vec3_norm(shown_m);
     for (int side = 0; side < 4; side++) {
         if (glm_vec3_dot(cull->outward[side], shown_m) > radius_m) {
             return false;
@@ -54,10 +65,11 @@ static bool in_frustum(culler *cull, const vec3 middle_m, float radius_m) {
     return true;
 }
 
-static void append(draw_list *seen, int list, gpu_instance own) {
-    if (seen->total < MOST_INSTANCES) {
-        seen->lists[list][seen->counts[list]++] = own;
-        seen->total++;
+static void append(list_builder *self, int mesh, gpu_instance own) {
+    instance_array *array = &self->meshes[mesh];
+    if (self->total < self->limit && reserve(self, array, array->count + 1)) {
+        array->items[array->count++] = own;
+        self->total++;
     }
 }
 
@@ -70,35 +82,39 @@ static gpu_instance to_gpu(const scatter_instance *own, const vec3 foot_m, float
                           .rise = {(float)own->rise[0] / 64, (float)own->rise[1] / 64}};
 }
 
-static void add_instance(draw_list *seen, culler *cull, const scatter_instance *own, vec3 foot_m,
+static void add_instance(list_builder *self, culler *cull, const scatter_instance *own, vec3 foot_m,
                          float growth) {
     gpu_instance made = to_gpu(own, foot_m, growth, cull->reach_m);
     vec3 middle_m = {foot_m[0], foot_m[1] * cull->view->exaggeration + 0.5F * made.height_m,
                      foot_m[2]};
     float distance_m = glm_vec3_norm(middle_m);
-    if (distance_m - MARGIN_M >= made.reach_m ||
+    if (distance_m - cull->view->margin_m >= made.reach_m ||
         !in_frustum(cull, middle_m, made.height_m * (0.4F + scatter_radius(own->kind)))) {
         return;
     }
     float mesh_m =
         own->kind < IMPOSTOR_COUNT ? cull->mesh_scale * MESH_REACH_M(made.height_m) : INFINITY;
-    if (distance_m - MARGIN_M < mesh_m) {
-        append(seen, own->kind, made);
+    if (distance_m - cull->view->margin_m < mesh_m) {
+        append(self, own->kind, made);
     }
-    if (distance_m + MARGIN_M > mesh_m * (1 - CROSS_FADE_SHARE)) {
-        append(seen, KIND_COUNT + own->kind, made);
+    if (distance_m + cull->view->margin_m > mesh_m * (1 - CROSS_FADE_SHARE)) {
+        append(self, KIND_COUNT + own->kind, made);
     }
 }
 
-void draw_list_add(draw_list *seen, const cell_grid *grid, float reach_m, float mesh_scale) {
-    const projection *view = &seen->view;
+void list_builder_add(list_builder *self, const cell_grid *grid, cell_filter cells,
+                      float mesh_scale) {
+    float reach_m = grid->reach_m;
+    const projection *view = &self->view;
     culler cull = culler_make(view, reach_m, mesh_scale);
     double cell_m = grid->bounds.metres_per_texel;
     float half_m = (float)cell_m / 2;
     scarp_texel cell;
     const scatter_cell *own = NULL;
-    for (int i = 0; (own = cell_grid_nth(grid, i, reach_m, &cell)); i++) {
-        if (own->count == 0) {
+    double within_m =
+        cells.is_outside ? reach_m : fmin(reach_m, cell_m * (double)box_width(cells.box));
+    for (int i = 0; (own = cell_grid_nth(grid, i, within_m, &cell)); i++) {
+        if (own->count == 0 || box_holds(cells.box, cell.x, cell.z) == cells.is_outside) {
             continue;
         }
         float west_m = (float)((double)cell.x * cell_m - view->eye_m.x);
@@ -111,78 +127,62 @@ void draw_list_add(draw_list *seen, const cell_grid *grid, float reach_m, float 
         if (!in_frustum(&cull, middle_m, radius_m)) {
             continue;
         }
-        float least_reach = (glm_vec3_norm(middle_m) - radius_m - MARGIN_M) / reach_m;
+        float least_reach = (glm_vec3_norm(middle_m) - radius_m - view->margin_m) / reach_m;
         for (const scatter_instance *each = own->instances;
              each < own->instances + own->count && each->reach > least_reach; each++) {
             vec3 foot_m = {west_m + each->foot_m[0], (float)(each->foot_m[1] - view->eye_m.y),
                            north_m + each->foot_m[2]};
-            add_instance(seen, &cull, each, foot_m, own->growth);
+            add_instance(self, &cull, each, foot_m, own->growth);
         }
     }
 }
 
-/// `sides` are the planes around the target, in true metres.
-static bool may_cast(const gpu_instance *own, const shadow_view *target, vec4 sides[4],
-                     float exaggeration) {
-    vec3 shown_m = {own->foot_m[0], own->foot_m[1] * exaggeration, own->foot_m[2]};
-    bool casts = glm_vec3_distance(shown_m, (float *)target->centre_m) <
-                 target->held_m + target->shadow_heights * own->height_m;
-    float radius_m = 1.5F * own->height_m / fminf(exaggeration, 1);
-    for (int side = 0; side < 4 && casts; side++) {
-        casts = glm_vec3_dot(sides[side], (float *)own->foot_m) + sides[side][3] > -radius_m;
-    }
-    return casts;
-}
-
-static uint64_t hash_of(const scatter_instance *own, float growth) {
-    uint32_t words[3];
-    memcpy(words, (float[]){own->turn, own->foot_m[1], own->height_m * growth}, sizeof words);
-    return (words[0] | (uint64_t)own->kind << 32) * UINT64_C(0x9e3779b97f4a7c15) ^
-           ((uint64_t)words[1] << 32 | words[2]);
-}
-
-uint64_t draw_list_add_casters(draw_list *seen, const cell_grid *grid, float reach_m,
-                               const shadow_view *target, bool as_impostors) {
-    scarp_vec3 eye_m = seen->view.eye_m;
+void list_builder_add_casters(list_builder *self, const cell_grid *grid, caster_request wanted) {
+    const projection *view = &self->view;
     double cell_m = grid->bounds.metres_per_texel;
-    vec4 planes[6];
-    glm_frustum_planes((vec4 *)target->to_clip, planes);
-    float within_m = fminf(glm_vec3_norm((float *)target->centre_m) + target->held_m +
-                               target->shadow_heights * TALLEST_M,
-                           reach_m);
-    // What has shrunk away where the target is seen would leave its shadow behind.
-    float least_reach = 0.75F * target->radius_m / reach_m;
-    uint64_t hash = 0;
+    float radius_m = wanted.radius_m + view->margin_m;
+    // The grid is around the eye, and a fire's list may not be.
+    double off_m = hypot((double)grid->bounds.centre.x * cell_m - view->eye_m.x,
+                         (double)grid->bounds.centre.z * cell_m - view->eye_m.z);
+    double within_m = fmin(off_m + radius_m + wanted.shadow_heights * TALLEST_M, grid->reach_m);
+    // What has shrunk away where its shadow is seen would leave that behind.
+    float least_reach = 0.75F * wanted.radius_m / grid->reach_m;
     scarp_texel cell;
     const scatter_cell *own = NULL;
     for (int i = 0; (own = cell_grid_nth(grid, i, within_m, &cell)); i++) {
         for (const scatter_instance *each = own->instances;
              each < own->instances + own->count && each->reach > least_reach; each++) {
-            vec3 foot_m = {(float)((double)cell.x * cell_m - eye_m.x) + each->foot_m[0],
-                           (float)(each->foot_m[1] - eye_m.y),
-                           (float)((double)cell.z * cell_m - eye_m.z) + each->foot_m[2]};
-            gpu_instance made = to_gpu(each, foot_m, own->growth, reach_m);
-            if (may_cast(&made, target, planes, seen->view.exaggeration)) {
-                bool is_impostor = as_impostors && each->kind < IMPOSTOR_COUNT;
-                append(seen, (is_impostor ? KIND_COUNT : 0) + each->kind, made);
-                hash += hash_of(each, own->growth);
+            vec3 foot_m = {(float)((double)cell.x * cell_m - view->eye_m.x) + each->foot_m[0],
+                           (float)(each->foot_m[1] - view->eye_m.y),
+                           (float)((double)cell.z * cell_m - view->eye_m.z) + each->foot_m[2]};
+            vec3 shown_m = {foot_m[0], foot_m[1] * view->exaggeration, foot_m[2]};
+            if (glm_vec3_norm(shown_m) < radius_m + wanted.shadow_heights * each->height_m) {
+                bool is_impostor = wanted.as_impostors && each->kind < IMPOSTOR_COUNT;
+                append(self, (is_impostor ? KIND_COUNT : 0) + each->kind,
+                       to_gpu(each, foot_m, own->growth, grid->reach_m));
             }
         }
     }
-    return hash;
 }
 
-bool draw_list_covers(const draw_list *seen, const projection *view) {
-    const projection *own = &seen->view;
-    // The trace of the rotation from one view to the other is 1 + 2 cos(angle).
-    float trace = 0;
-    for (int i = 0; i < 3; i++) {
-        trace += own->right[i] * view->right[i] + own->up[i] * view->up[i] +
-                 own->ahead[i] * view->ahead[i];
+void list_builder_finish(list_builder *self, draw_list *out) {
+    bool has_room = reserve(self, &out->instances, self->total);
+    int total = 0;
+    for (int mesh = 0; mesh < MESH_COUNT; mesh++) {
+        const instance_array *from = &self->meshes[mesh];
+        out->first[mesh] = total;
+        if (has_room && from->count > 0) {
+            memcpy(out->instances.items + total, from->items,
+                   (size_t)from->count * sizeof *from->items);
+            total += from->count;
+        }
     }
-    double moved_m = hypot(hypot(view->eye_m.x - own->eye_m.x, view->eye_m.z - own->eye_m.z),
-                           (view->eye_m.y - own->eye_m.y) * view->exaggeration);
-    return moved_m < MARGIN_M && trace > 1 + 2 * cosf(MARGIN_RAD) &&
-           view->tan_half_x <= own->tan_half_x && view->tan_half_y <= own->tan_half_y &&
-           view->exaggeration == own->exaggeration;
+    out->first[MESH_COUNT] = out->instances.count = total;
+    out->view = self->view;
+}
+
+void list_builder_free(list_builder *self) {
+    for (int mesh = 0; mesh < MESH_COUNT; mesh++) {
+        free(self->meshes[mesh].items);
+    }
 }

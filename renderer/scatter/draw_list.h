@@ -1,14 +1,13 @@
-// The scattered instances that may be in view, by the mesh that draws them. Calls no GL.
+// The scattered instances that may be in a view or cast a shadow, by the mesh that draws them.
+// Calls no GL.
 //
-// It is culled with a margin, and the vertex shader does all that varies with distance, so a list
+// A list is culled with a margin, and the vertex shader does all that varies with distance, so it
 // stays on the GPU until the eye has moved or turned past that margin.
 #pragma once
 
-#include "base/projection.h"
 #include "scatter/cells.h"
-#include "shading/shadow_maps.h"
 
-/// Two texels of a buffer texture: see shaders/scatter/scatter.vert.
+/// Two texels of a buffer texture: see shaders/scatter/instance.glsl.
 typedef struct gpu_instance {
     vec3 foot_m; ///< From the list's eye.
     float height_m;
@@ -17,26 +16,50 @@ typedef struct gpu_instance {
     vec2 rise;
 } gpu_instance;
 
-/// Each kind has a list, and then each impostor. Together they fit the smallest buffer texture
-/// that a driver may have.
-enum { LIST_COUNT = KIND_COUNT + IMPOSTOR_COUNT, MOST_INSTANCES = 32768 };
+/// Each kind has a mesh, and then each impostor.
+enum { MESH_COUNT = KIND_COUNT + IMPOSTOR_COUNT };
+
+/// Its memory only grows. Starts as zeros.
+typedef struct instance_array {
+    gpu_instance *items;
+    int count, capacity;
+} instance_array;
 
 typedef struct draw_list {
-    projection view; ///< What it was culled for.
-    int counts[LIST_COUNT], total;
-    gpu_instance lists[LIST_COUNT][MOST_INSTANCES]; ///< Roughly nearest first.
+    projection view;           ///< What it was culled for, with the margins.
+    int first[MESH_COUNT + 1]; ///< Of each mesh's instances, which are roughly nearest first.
+    instance_array instances;
 } draw_list;
 
-/// Empties the list for a new view.
-void draw_list_reset(draw_list *seen, const projection *view);
+/// Gathers the instances of one list at a time. Set `limit`, and leave the rest zeros.
+typedef struct list_builder {
+    int limit; ///< The most instances in a list.
+    bool lacks_memory;
+    projection view;
+    instance_array meshes[MESH_COUNT];
+    int total;
+} list_builder;
 
-/// Adds a layer's instances within `reach_m`. `mesh_scale` scales how far meshes are drawn.
-void draw_list_add(draw_list *seen, const cell_grid *grid, float reach_m, float mesh_scale);
+void list_builder_start(list_builder *self, const projection *view);
 
-/// Adds a layer's instances that may cast a shadow in `target`, and returns a hash of them that
-/// does not depend on the eye. The layer is seen up to `reach_m`.
-uint64_t draw_list_add_casters(draw_list *seen, const cell_grid *grid, float reach_m,
-                               const shadow_view *target, bool as_impostors);
+/// Which of a grid's cells to take.
+typedef struct cell_filter {
+    scarp_box box;
+    bool is_outside;
+} cell_filter;
 
-/// Whether another view is within the list's margin.
-bool draw_list_covers(const draw_list *seen, const projection *view);
+/// Adds the instances that may be in view. `mesh_scale` scales how far meshes are drawn.
+void list_builder_add(list_builder *self, const cell_grid *grid, cell_filter cells,
+                      float mesh_scale);
+
+/// Where shadows are to fall: within a distance of the list's eye.
+typedef struct caster_request {
+    float radius_m;
+    float shadow_heights; ///< A caster can be this many times its height further away.
+    bool as_impostors;
+} caster_request;
+
+void list_builder_add_casters(list_builder *self, const cell_grid *grid, caster_request wanted);
+
+void list_builder_finish(list_builder *self, draw_list *out);
+void list_builder_free(list_builder *self);

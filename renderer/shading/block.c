@@ -1,15 +1,28 @@
-#include "shading/block.h"
+// Draws the cut sides of a terrain that is shown as a block, and the floor that it stands on.
 
 #include "base/status.h"
-#include "gl/bake.h"
+#include "gl/texture.h"
+#include "gl/uniforms.h"
 #include "shading/block_shape.h"
+#include "shading/pass.h"
 
 #include <stdlib.h>
 
 static const program_desc SIDES_PROGRAM = {.vertex = "shading/block_side.vert",
                                            .fragment = "shading/block_side.frag"};
 static const program_desc FLOOR_PROGRAM = {.vertex = "shading/block_floor.vert",
-                                           .fragment = "shading/block_floor.frag"};
+                                           .fragment = "shading/block_floor.frag",
+                                           .samplers = {{"u_shadow", UNIT_OWN}}};
+
+typedef struct block {
+    GLuint arrays, sides, shade;
+    int side_count;
+    int64_t frame_number; ///< With the next three, what the sides and the shade were made for.
+    int level_index;
+    double floor_m;
+    scarp_vec2 shadow_run;
+    scarp_area floor_area_m;
+} block;
 
 // The finest level that holds the whole terrain, or else the coarsest.
 static int whole_level_index(const shading_context *ctx, const clipmap *map) {
@@ -26,7 +39,7 @@ static scarp_area data_area_m(const clipmap *map) {
     return level_area_m(&data, data.extent);
 }
 
-static bool send_sides(block *self, const level *lv, scarp_area data_m) {
+static bool send_sides(block *self, gl_state *gl, const level *lv, scarp_area data_m) {
     self->side_count = block_trace_outline(lv, data_m, NULL, 0);
     block_side *sides = calloc((size_t)self->side_count + 1, sizeof *sides);
     if (!sides) {
@@ -37,7 +50,7 @@ static bool send_sides(block *self, const level *lv, scarp_area data_m) {
         glGenVertexArrays(1, &self->arrays);
         glGenBuffers(1, &self->sides);
     }
-    glBindVertexArray(self->arrays);
+    state_use_arrays(gl, self->arrays);
     glBindBuffer(GL_ARRAY_BUFFER, self->sides);
     glBufferData(GL_ARRAY_BUFFER, self->side_count * (GLsizeiptr)sizeof *sides, sides,
                  GL_STATIC_DRAW);
@@ -52,87 +65,81 @@ static bool send_sides(block *self, const level *lv, scarp_area data_m) {
     return true;
 }
 
-static bool send_shade(block *self, program_cache *programs, const level *lv, scarp_area data_m) {
+static bool send_shade(block *self, gl_state *gl, const level *lv, scarp_area data_m) {
     block_floor *made = malloc(sizeof *made);
     if (!made) {
         return false;
     }
     block_shade_floor(made, lv, data_m, self->floor_m, self->shadow_run);
     self->floor_area_m = made->area_m;
-    glDeleteTextures(1, &self->shade);
-    self->shade = bake_create_texture(programs, UNIT_SHADOW, GL_RGBA16, FLOOR_TEXELS, FLOOR_TEXELS,
-                                      GL_LINEAR);
-    bake_upload(FLOOR_TEXELS, FLOOR_TEXELS, GL_FLOAT, made->shade);
+    texture_delete(gl, &self->shade);
+    self->shade =
+        texture_create(gl, (texture_desc){GL_RGBA16, FLOOR_TEXELS, .height = FLOOR_TEXELS});
+    texture_upload(FLOOR_TEXELS, FLOOR_TEXELS, GL_FLOAT, made->shade);
     free(made);
     return true;
 }
 
-bool block_prepare(block *self, shading_context *ctx, const frame *frm, scarp_error *error) {
+static bool update(void *state, shading_context *ctx, const frame *frm, scarp_error *error) {
+    block *self = state;
     const clipmap *map = &frm->heights->map;
-    if (!is_block(frm) || !has_ground(ctx)) {
-        self->is_current = false;
-        return true;
-    }
     int index = whole_level_index(ctx, map);
     const level *lv = &map->levels[index];
-    scarp_vec3 key = ctx->light.day.key;
+    scarp_vec3 key = ctx->light.sky.now.day.key;
     double per_rise = -frm->view.exaggeration / fmax(key.y, 0.05);
     scarp_vec2 run = {key.x * per_rise, key.z * per_rise};
     double floor_m = ctx->land.low_m - frm->look.block_m;
-    bool has_sides = self->is_current && index == self->level_index && lv->fresh_count == 0;
+    bool has_sides = self->arrays && self->frame_number + 1 == frm->number &&
+                     index == self->level_index && lv->fresh_count == 0;
     bool has_shade = has_sides && floor_m == self->floor_m && run.x == self->shadow_run.x &&
                      run.z == self->shadow_run.z;
     self->level_index = index;
     self->floor_m = floor_m;
     self->shadow_run = run;
-    self->is_current = (has_sides || send_sides(self, lv, data_area_m(map))) &&
-                       (has_shade || send_shade(self, &ctx->programs, lv, data_area_m(map)));
-    if (!self->is_current) {
+    if ((!has_sides && !send_sides(self, frm->gl, lv, data_area_m(map))) ||
+        (!has_shade && !send_shade(self, frm->gl, lv, data_area_m(map)))) {
         fail(error, SCARP_NO_MEMORY, "not enough memory for the block's sides");
+        return false;
     }
-    return self->is_current && program_prepare(&ctx->programs, &SIDES_PROGRAM, 0, error) &&
-           program_prepare(&ctx->programs, &FLOOR_PROGRAM, 0, error);
+    self->frame_number = frm->number;
+    return true;
 }
 
-static void draw_floor(const block *self, shading_context *ctx, const frame *frm) {
-    program_cache *programs = &ctx->programs;
-    mat4 to_clip;
-    depth_use_background(&frm->depth, &frm->view, to_clip);
-    program_use(programs, &FLOOR_PROGRAM, 0, NULL);
-    set_mat4(programs, "u_to_clip", to_clip[0]);
-    set_area(programs, "u_floor_area_m", self->floor_area_m, frm->view.eye_m);
-    set_float(programs, "u_floor_m", self->floor_m - frm->view.eye_m.y);
-    bind_texture(programs, UNIT_SHADOW, self->shade);
-    glBindVertexArray(ctx->empty_arrays);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+static void draw_floor(const block *self, const frame *frm) {
+    gl_state *gl = frm->gl;
+    state_switch(gl, SWITCH_DEPTH_TEST);
+    frame_use_background(frm);
+    state_use_program(gl, &FLOOR_PROGRAM, 0);
+    set_area(gl, "u_floor_area_m", self->floor_area_m, frm->view.eye_m);
+    set_float(gl, "u_floor_m", self->floor_m - frm->view.eye_m.y);
+    bind_texture(gl, UNIT_OWN, self->shade);
+    state_draw_fullscreen(gl);
 }
 
-int block_draw(const block *self, shading_context *ctx, const frame *frm) {
-    draw_floor(self, ctx, frm);
-    program_cache *programs = &ctx->programs;
+static void draw(const void *state, const shading_context *ctx, const frame *frm) {
+    const block *self = state;
+    draw_floor(self, frm);
+    gl_state *gl = frm->gl;
     scarp_vec3 eye_m = frm->view.eye_m;
-    program_use(programs, &SIDES_PROGRAM, 0, NULL);
-    set_vec3(programs, "u_eye_m", eye_m.x, eye_m.y, eye_m.z);
-    set_vec4(programs, "u_block_m", self->floor_m, ctx->land.high_m, ctx->land.sea_level_m,
+    state_use_program(gl, &SIDES_PROGRAM, 0);
+    set_vec3(gl, "u_eye_m", eye_m.x, eye_m.y, eye_m.z);
+    set_vec4(gl, "u_block_m", self->floor_m, ctx->land.high_m, ctx->land.sea_level_m,
              frm->view.error_px / (frm->view.focal_px * frm->view.exaggeration));
-    glBindVertexArray(self->arrays);
-    glEnable(GL_CULL_FACE);
-    glEnable(GL_BLEND);
-    glBlendEquation(GL_FUNC_ADD);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    state_use_arrays(gl, self->arrays);
+    state_switch(gl, SWITCH_DEPTH_TEST | SWITCH_CULL | SWITCH_BLEND);
     for (int slice = frm->depth.count - 1; slice >= 0; slice--) {
-        mat4 to_clip;
-        depth_use(&frm->depth, slice, &frm->view, to_clip);
-        set_mat4(programs, "u_to_clip", to_clip[0]);
-        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, self->side_count);
+        frame_use_slice(frm, slice, true);
+        state_draw(gl, GL_TRIANGLE_STRIP, 0, 4, self->side_count);
     }
-    glDisable(GL_BLEND);
-    glDisable(GL_CULL_FACE);
-    return 1 + frm->depth.count;
 }
 
-void block_free(block *self) {
+static void free_block(void *state, gl_state *gl) {
+    block *self = state;
     glDeleteVertexArrays(1, &self->arrays);
     glDeleteBuffers(1, &self->sides);
-    glDeleteTextures(1, &self->shade);
+    texture_delete(gl, &self->shade);
 }
+
+const render_pass BLOCK_PASS = {
+    SCARP_PASS_SKY, {&SIDES_PROGRAM, &FLOOR_PROGRAM}, sizeof(block),
+    update,         .draw[STAGE_OPAQUE] = draw,       .free = free_block};

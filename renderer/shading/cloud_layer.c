@@ -1,6 +1,7 @@
 #include "shading/cloud_layer.h"
 
 #include "base/angles.h"
+#include "gl/uniforms.h"
 #include "shading/cloud_constants.h"
 #include "shading/ramp.h"
 
@@ -13,13 +14,12 @@ cloud_layer cloud_layer_over(const biome *land, double opacity) {
     return (cloud_layer){base_m, fmin((base_m - valleys_m) / CLOUD_BASE_KM, MOST_UNIT_M), opacity};
 }
 
-void cloud_layer_set_shadow(program_cache *programs, cloud_layer clouds, scarp_vec3 key,
-                            scarp_vec3 origin_m) {
+void cloud_layer_shadow(cloud_layer clouds, scarp_vec3 key, scarp_vec3 origin_m, vec4 shadow[2]) {
     double per_m = clouds.unit_m > 0 ? 1 / (clouds.unit_m * CLOUD_TILE_KM) : 0;
     double run = per_m / fmax(key.y, 0.1);
     double rise_m = clouds.base_m + 0.2 * clouds.unit_m - origin_m.y;
-    set_vec4(programs, "u_cloud_place", fmod(origin_m.x * per_m + key.x * run * rise_m, 1),
-             fmod(origin_m.z * per_m + key.z * run * rise_m, 1), key.x * run, key.z * run);
+    put4(shadow[0], fmod(origin_m.x * per_m + key.x * run * rise_m, 1),
+         fmod(origin_m.z * per_m + key.z * run * rise_m, 1), key.x * run, key.z * run);
     // A low sun shines in under the layer.
-    set_vec2(programs, "u_cloud_shadow", per_m, 0.8 * clouds.opacity * ramp(0.1, 0.3, key.y));
+    put2(shadow[1], per_m, 0.8 * clouds.opacity * ramp(0.1, 0.3, key.y));
 }

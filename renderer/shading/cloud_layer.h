@@ -2,8 +2,9 @@
 // sorted with the terrain, and is scaled to look the same from the valleys of any terrain.
 #pragma once
 
-#include "gl/program_cache.h"
 #include "shading/biome.h"
+
+#include <cglm/types.h>
 
 typedef struct cloud_layer {
     double base_m;
@@ -13,6 +14,5 @@ typedef struct cloud_layer {
 
 cloud_layer cloud_layer_over(const biome *land, double opacity);
 
-/// Sets the uniforms of cloud_cover.glsl, for positions that count from `origin_m`.
-void cloud_layer_set_shadow(program_cache *programs, cloud_layer clouds, scarp_vec3 key,
-                            scarp_vec3 origin_m);
+/// For cloud_sunlight() in cloud_cover.glsl, with positions that count from `origin_m`.
+void cloud_layer_shadow(cloud_layer clouds, scarp_vec3 key, scarp_vec3 origin_m, vec4 shadow[2]);

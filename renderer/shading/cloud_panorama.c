@@ -3,13 +3,15 @@
 #include "base/angles.h"
 #include "base/box.h"
 #include "gl/bake.h"
+#include "gl/texture.h"
+#include "gl/uniforms.h"
 #include "shading/cloud_constants.h"
 #include "shading/daylight.h"
 
 #include <string.h>
 
-static const program_desc CLOUDS_PROGRAM = {.vertex = "gl/fullscreen.vert",
-                                            .fragment = "shading/clouds.frag"};
+const program_desc CLOUDS_PROGRAM = {"gl/bake.vert", "shading/clouds.frag", .variants = {WITH_FINE},
+                                     .samplers = {{"u_weather", UNIT_OWN}}};
 
 enum { LEAST_ROWS = 128, MOST_ZOOM = 256 };
 
@@ -62,10 +64,9 @@ static double shift_rad(scarp_vec3 from_km, scarp_vec3 to_km, double height) {
     return length_km * (sqrt(ahead_km * ahead_km + room) + ahead_km) / room;
 }
 
-static void set_shift(program_cache *programs, const char *name, scarp_vec3 from_km,
-                      scarp_vec3 to_km) {
+static void set_shift(gl_state *gl, const char *name, scarp_vec3 from_km, scarp_vec3 to_km) {
     scarp_vec3 back_km = vec3_step(from_km, to_km, -1);
-    set_vec4(programs, name, back_km.x, back_km.y, back_km.z, depth_under_middle_km(from_km));
+    set_vec4(gl, name, back_km.x, back_km.y, back_km.z, depth_under_middle_km(from_km));
 }
 
 // The part of the panorama that is in view: turns in x, and in z heights from the horizon.
@@ -99,12 +100,12 @@ static double zoom_for(double wanted, double span, int tiles) {
     return exp2(floor(log2(fmin(fmin(wanted, MOST_ZOOM), (tiles - 1.0) / tiles / span))));
 }
 
-static void resize(cloud_panorama *self, program_cache *programs, int rows) {
+static void resize(cloud_panorama *self, gl_state *gl, int rows) {
     if (rows != self->rows) {
-        cloud_panorama_free(self);
+        cloud_panorama_free(self, gl);
         *self = (cloud_panorama){.rows = rows};
-        self->texture =
-            bake_create_texture(programs, UNIT_PANORAMA, GL_RGBA8, 4 * rows, rows, GL_LINEAR);
+        self->texture = texture_create(gl, (texture_desc){GL_RGBA8, 4 * rows, .height = rows});
+        self->framebuffer = framebuffer_create(gl, &self->texture, 1, 0);
     }
 }
 
@@ -118,38 +119,42 @@ static scarp_area widened(scarp_area seen, double by_rad) {
 }
 
 // Moves the anchor to the eye, unless reprojection will do.
-static void set_layout(cloud_panorama *self, program_cache *programs, panorama_layout wanted,
-                       double top) {
+static void set_layout(cloud_panorama *self, gl_state *gl, panorama_layout wanted, double top) {
     const panorama_layout *had = &self->layout;
     if (had->dip_sine != wanted.dip_sine || had->zoom.x != wanted.zoom.x ||
         had->zoom.z != wanted.zoom.z || had->is_whole != wanted.is_whole ||
         shift_rad(had->anchor_km, wanted.anchor_km, top) >
             (wanted.is_whole ? MOST_SHIFT_RAD : MOST_WINDOW_SHIFT_RAD)) {
         memset(self->tiles, 0, sizeof self->tiles);
+        if (had->is_whole != wanted.is_whole) {
+            state_edit_texture(gl, GL_TEXTURE_2D, self->texture);
+            glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T,
+                            wanted.is_whole ? GL_CLAMP_TO_EDGE : GL_REPEAT);
+        }
         self->layout = wanted;
-        program_cache_forget_bindings(programs);
-        bind_texture(programs, UNIT_PANORAMA, self->texture);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T,
-                        wanted.is_whole ? GL_CLAMP_TO_EDGE : GL_REPEAT);
     }
 }
 
-static bool start_baking(const cloud_panorama *self, program_cache *programs, GLuint weather,
-                         scarp_error *error) {
-    double texel_rad = 2 * PI / (4 * self->rows * self->layout.zoom.x);
-    if (!program_use(programs, &CLOUDS_PROGRAM, texel_rad < CLOUD_FINE_TEXEL_RAD ? WITH_FINE : 0,
-                     error)) {
-        return false;
-    }
+/// `first` is the first tile in view.
+static void start_baking(const cloud_panorama *self, gl_state *gl, GLuint weather,
+                         scarp_texel first) {
+    scarp_vec2 zoom = self->layout.zoom;
+    double texel_rad = 2 * PI / (4 * self->rows * zoom.x);
+    state_use_program(gl, &CLOUDS_PROGRAM, texel_rad < CLOUD_FINE_TEXEL_RAD ? WITH_FINE : 0);
     scarp_vec3 eye_km = self->latest.eye_km;
     double period_km = PERIOD_TILES * CLOUD_TILE_KM;
-    set_vec3(programs, "u_eye_km", remainder(eye_km.x, period_km), eye_km.y,
+    set_vec3(gl, "u_eye_km", remainder(eye_km.x, period_km), eye_km.y,
              remainder(eye_km.z, period_km));
-    set_shift(programs, "u_shift_km", self->layout.anchor_km, eye_km);
-    set_vec3(programs, "u_view", self->latest.bearing_rad, self->layout.dip_sine, texel_rad);
-    bind_texture(programs, UNIT_WEATHER, weather);
-    bake_attach(self->texture, 0);
-    return true;
+    set_shift(gl, "u_shift_km", self->layout.anchor_km, eye_km);
+    set_vec3(gl, "u_view", self->latest.bearing_rad, self->layout.dip_sine, texel_rad);
+    int side = self->rows / PANORAMA_ROWS;
+    set_uniform(gl, "u_window", GL_INT_VEC4, 1,
+                (int[]){side * (int)floor_mod(first.x, PANORAMA_COLUMNS),
+                        side * (int)floor_mod(first.z, PANORAMA_ROWS), 4 * self->rows, self->rows});
+    set_vec4(gl, "u_to_place", 1 / (4 * self->rows * zoom.x), 1 / (self->rows * zoom.z),
+             (double)first.x / (PANORAMA_COLUMNS * zoom.x),
+             (double)first.z / (PANORAMA_ROWS * zoom.z));
+    bind_texture(gl, UNIT_OWN, weather);
 }
 
 // Neighbours go stale at different times, which spreads their bakes over the frames.
@@ -162,45 +167,37 @@ static bool is_fresh(const panorama_tile *tile, const panorama_request *wanted, 
     return drift_px <= patience * wanted->error_px && fabs(turn_rad) <= patience * MOST_TURN_RAD;
 }
 
-static bool bake_tiles(cloud_panorama *self, program_cache *programs, scarp_area seen,
-                       const panorama_request *wanted, scarp_error *error) {
+static void bake_tiles(cloud_panorama *self, gl_state *gl, scarp_area seen,
+                       const panorama_request *wanted) {
     scarp_vec2 density = {PANORAMA_COLUMNS * self->layout.zoom.x,
                           PANORAMA_ROWS * self->layout.zoom.z};
     int side = self->rows / PANORAMA_ROWS;
-    bool has_started = false;
-    for (int row = (int)floor(seen.min.z * density.z); row < seen.max.z * density.z; row++) {
-        for (int along = (int)floor(seen.min.x * density.x); along < seen.max.x * density.x;
-             along++) {
+    scarp_texel first = {texel_floor(seen.min.x * density.x), texel_floor(seen.min.z * density.z)};
+    bake_batch tiles = {gl, .target = {self->framebuffer, {0, 0, 4 * self->rows, self->rows}}};
+    for (int row = (int)first.z; row < seen.max.z * density.z; row++) {
+        for (int along = (int)first.x; along < seen.max.x * density.x; along++) {
             int column = (int)floor_mod(along, (int64_t)density.x);
-            int x = column % PANORAMA_COLUMNS;
-            int y = (int)floor_mod(row, PANORAMA_ROWS);
+            int64_t x = column % PANORAMA_COLUMNS;
+            int64_t y = floor_mod(row, PANORAMA_ROWS);
             panorama_tile *tile = &self->tiles[y][x];
             if (tile->is_baked && tile->column == column && tile->row == row &&
                 is_fresh(tile, wanted, (row + 1) / density.z)) {
                 continue;
             }
-            if (!has_started && !start_baking(self, programs, wanted->weather, error)) {
-                return false;
+            if (tiles.count == 0) {
+                start_baking(self, gl, wanted->weather, first);
             }
-            has_started = true;
             *tile = (panorama_tile){column, row, true, self->latest};
-            set_vec4(programs, "u_tile", column / density.x, row / density.z, 1 / density.x,
-                     1 / density.z);
-            bake_rect(x * side, y * side, side, side);
+            bake_add(&tiles, box_shift((scarp_box){.max = {side, side}},
+                                       (scarp_texel){x * side, y * side}));
         }
     }
-    if (has_started) {
-        bake_attach(0, 0);
-        glFlush(); // They are drawn while the plants are placed.
-    }
-    return true;
+    bake_flush(&tiles);
 }
 
-bool cloud_panorama_update(cloud_panorama *self, program_cache *programs,
-                           const panorama_request *wanted, scarp_error *error) {
+void cloud_panorama_update(cloud_panorama *self, gl_state *gl, const panorama_request *wanted) {
     double focal_px = wanted->view->focal_px;
-    resize(self, programs,
-           (int)clamp(exp2(ceil(log2(1.5 * focal_px))), LEAST_ROWS, wanted->most_rows));
+    resize(self, gl, (int)clamp(exp2(ceil(log2(1.5 * focal_px))), LEAST_ROWS, wanted->most_rows));
     scarp_area seen = seen_area(wanted);
     double magnification = 2 * PI * focal_px / (4 * self->rows);
     scarp_vec3 eye_km = wanted->clouds.eye_km;
@@ -219,18 +216,19 @@ bool cloud_panorama_update(cloud_panorama *self, program_cache *programs,
                             {seen.max.x + WAVE_TURNS, fmax(seen.max.z, mirrored)}};
     }
     self->latest = wanted->clouds;
-    set_layout(self, programs, layout, seen.max.z);
+    set_layout(self, gl, layout, seen.max.z);
     if (layout.is_whole) {
         seen = widened(seen, shift_rad(self->layout.anchor_km, eye_km, seen.max.z));
     }
-    return bake_tiles(self, programs, seen, wanted, error);
+    bake_tiles(self, gl, seen, wanted);
 }
 
-void cloud_panorama_bind(const cloud_panorama *self, program_cache *programs) {
-    set_shift(programs, "u_cloud_shift_km", self->latest.eye_km, self->layout.anchor_km);
-    bind_texture(programs, UNIT_PANORAMA, self->texture);
+void cloud_panorama_bind(const cloud_panorama *self, gl_state *gl) {
+    set_shift(gl, "u_cloud_shift_km", self->latest.eye_km, self->layout.anchor_km);
+    bind_texture(gl, UNIT_PANORAMA, self->texture);
 }
 
-void cloud_panorama_free(cloud_panorama *self) {
-    glDeleteTextures(1, &self->texture);
+void cloud_panorama_free(cloud_panorama *self, gl_state *gl) {
+    framebuffer_delete(gl, &self->framebuffer);
+    texture_delete(gl, &self->texture);
 }

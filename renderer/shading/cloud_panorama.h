@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/projection.h"
-#include "gl/program_cache.h"
+#include "gl/state.h"
 
 enum { PANORAMA_COLUMNS = 32, PANORAMA_ROWS = 8 };
 
@@ -31,7 +31,7 @@ typedef struct panorama_tile {
 } panorama_tile;
 
 typedef struct cloud_panorama {
-    GLuint texture;
+    GLuint texture, framebuffer;
     int rows;
     panorama_layout layout;
     cloud_view latest;
@@ -48,10 +48,12 @@ typedef struct panorama_request {
     GLuint weather;
 } panorama_request;
 
-/// Bakes what is missing, through the bound framebuffer. Start from all zeros.
-bool cloud_panorama_update(cloud_panorama *self, program_cache *programs,
-                           const panorama_request *wanted, scarp_error *error);
+extern const program_desc CLOUDS_PROGRAM;
+
+/// Bakes what is missing. Start from all zeros.
+void cloud_panorama_update(cloud_panorama *self, gl_state *gl, const panorama_request *wanted);
 
 /// Sets `u_cloud_shift_km` in the current program, and binds the texture.
-void cloud_panorama_bind(const cloud_panorama *self, program_cache *programs);
-void cloud_panorama_free(cloud_panorama *self);
+void cloud_panorama_bind(const cloud_panorama *self, gl_state *gl);
+
+void cloud_panorama_free(cloud_panorama *self, gl_state *gl);

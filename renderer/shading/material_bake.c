@@ -2,11 +2,14 @@
 
 #include "base/box.h"
 #include "gl/bake.h"
+#include "gl/uniforms.h"
+#include "shading/bake_block.h"
 
-static const program_desc SHADOW_PROGRAM = {.vertex = "gl/fullscreen.vert",
-                                            .fragment = "shading/shadow_bake.frag"};
-static const program_desc MATERIAL_PROGRAM = {.vertex = "gl/fullscreen.vert",
-                                              .fragment = "shading/material_bake.frag"};
+const program_desc SHADOW_BAKE_PROGRAM = {"gl/bake.vert", "shading/shadow_bake.frag",
+                                          .samplers = {{"u_shadow", UNIT_NEXT_HEIGHTS}}};
+const program_desc MATERIAL_BAKE_PROGRAM = {"gl/bake.vert", "shading/material_bake.frag",
+                                            .variants = {WITH_COVER},
+                                            .samplers = {{"u_shadow", UNIT_NEXT_HEIGHTS}}};
 
 /// Half the angle of a shadow's soft edge: about twice the real sun's, as haze widens it.
 #define PENUMBRA_RAD 0.01
@@ -27,21 +30,21 @@ static scarp_box halved(scarp_box box) {
                        {ceil_div(box.max.x, 2), ceil_div(box.max.z, 2)}};
 }
 
-// Sets the box of a wrapping target that places count from, and the windows of the heights and of a
-// shadow texture.
-static void set_windows(program_cache *programs, scarp_box box, int size_texels,
-                        const window windows[2]) {
-    for (int i = 0; i < 2; i++) {
-        const window *own = &windows[i];
-        bake_set_window(programs, i ? "u_shadow_window" : "u_heights_window", own->valid,
-                        own->size_texels);
-        set_vec4(programs, i ? "u_to_shadow" : "u_to_heights",
-                 (double)box.min.x * own->scale - (double)own->valid.min.x,
-                 (double)box.min.z * own->scale - (double)own->valid.min.z, own->scale,
-                 1.0 / own->size_texels);
-    }
-    bake_set_window(programs, "u_target_window", box, size_texels);
-    set_int(programs, "u_target_size", size_texels);
+// Says where the places of a box lie in a texture.
+static void put_window(window own, scarp_box box, int valid[4], float mapping[4]) {
+    window_of(own.valid, own.size_texels, valid);
+    put4(mapping, (double)box.min.x * own.scale - (double)own.valid.min.x,
+         (double)box.min.z * own.scale - (double)own.valid.min.z, own.scale, 1.0 / own.size_texels);
+}
+
+// Completes and sends a block, for a box of a wrapping target.
+static void send_block(gl_state *gl, struct bake_block *block, scarp_box box, int size_texels,
+                       const window windows[2]) {
+    put_window(windows[0], box, block->u_heights_window, block->u_to_heights);
+    put_window(windows[1], box, block->u_shadow_window, block->u_to_shadow);
+    window_of(box, size_texels, block->u_target_window);
+    block->u_target_size = size_texels;
+    state_send_block(gl, BLOCK_BAKE, block, sizeof *block);
 }
 
 // A step toward the key light, in texels. It is as long as a texel's shorter side.
@@ -50,26 +53,25 @@ static scarp_vec2 step_toward(scarp_vec3 key, scarp_vec2 texel_m) {
     return (scarp_vec2){key.x * scale / texel_m.x, key.z * scale / texel_m.z};
 }
 
-static void set_light(program_cache *programs, const material_params *params, scarp_vec2 texel_m,
+static void put_light(struct bake_block *block, const material_params *params, scarp_vec2 texel_m,
                       scarp_texel corner) {
     double level_share = fmax(hypot(params->key.x, params->key.z), 1e-6);
     double step_m = fmin(texel_m.x, texel_m.z);
     double elevation = atan2(params->key.y, level_share);
     double drop_m = step_m / params->exaggeration;
-    set_vec2(programs, "u_texel_m", texel_m.x, texel_m.z);
+    put2(block->u_texel_m, texel_m.x, texel_m.z);
     scarp_vec2 toward = step_toward(params->key, texel_m);
-    set_vec2(programs, "u_toward", toward.x, toward.z);
-    set_vec2(programs, "u_drop_m", drop_m * tan(fmax(elevation, 0) + PENUMBRA_RAD),
-             drop_m * tan(fmax(elevation - PENUMBRA_RAD, 0)));
+    put2(block->u_toward, toward.x, toward.z);
+    put2(block->u_drop_m, drop_m * tan(fmax(elevation, 0) + PENUMBRA_RAD),
+         drop_m * tan(fmax(elevation - PENUMBRA_RAD, 0)));
     double tilt = 2 * params->sag_per_m * step_m / level_share;
     scarp_vec2 from_m = {(double)corner.x * texel_m.x - params->key_origin_m.x,
                          (double)corner.z * texel_m.z - params->key_origin_m.z};
-    set_vec4(programs, "u_round_m", tilt * params->key.x * texel_m.x,
-             tilt * params->key.z * texel_m.z,
-             tilt * (params->key.x * from_m.x + params->key.z * from_m.z),
-             params->sag_per_m * step_m * step_m);
-    set_float(programs, "u_exaggeration", params->exaggeration);
-    set_vec2(programs, "u_heights_m", params->land.low_m, params->land.sea_level_m);
+    put4(block->u_round_m, tilt * params->key.x * texel_m.x, tilt * params->key.z * texel_m.z,
+         tilt * (params->key.x * from_m.x + params->key.z * from_m.z),
+         params->sag_per_m * step_m * step_m);
+    block->u_exaggeration = (float)params->exaggeration;
+    put2(block->u_heights_m, params->land.low_m, params->land.sea_level_m);
 }
 
 // A level with several texels to a sample of the data loses nothing real by handing over sooner.
@@ -85,7 +87,7 @@ static double longest_shadow_steps(const material_params *params, const level *l
     return drop_m > 0 ? fmax(lv->heights.max_m - lv->heights.min_m, 0) / drop_m : INFINITY;
 }
 
-static void set_march(program_cache *programs, const material_params *params,
+static void put_march(struct bake_block *block, const material_params *params,
                       const material_input *own, const material_input *above) {
     const level *lv = own->heights;
     int64_t steps = above ? steps_of(params, lv) : 4 * params->shadow_steps;
@@ -103,8 +105,8 @@ static void set_march(program_cache *programs, const material_params *params,
     if (above && !box_equals(above->heights->valid, above->heights->extent)) {
         steps = min_i64(steps, above->target->size_texels / 5);
     }
-    set_int(programs, "u_steps", (int)steps);
-    set_float(programs, "u_stretch", stretch);
+    block->u_steps = (int)steps;
+    block->u_step_growth = (float)stretch;
 }
 
 scarp_box material_shadow_source(const material_params *params, const level *lv, scarp_box box) {
@@ -116,88 +118,74 @@ scarp_box material_shadow_source(const material_params *params, const level *lv,
 }
 
 // The heights come from the level above, whose window reaches well past this level's edges.
-static void set_up_shadow(program_cache *programs, const material_params *params,
-                          const material_input *own, const material_input *above, scarp_box box) {
+static void set_up_shadow(gl_state *gl, const material_params *params, const material_input *own,
+                          const material_input *above, scarp_box box) {
     const material_input *from = above ? above : own;
     window windows[2] = {{from->heights->valid, from->target->size_texels, above ? 1 : 2},
                          {.size_texels = 1, .scale = 0.5}};
     if (above) {
         windows[1] = (window){halved(above->target->baked), above->target->size_texels / 2, 0.5};
     }
-    bind_texture(programs, UNIT_HEIGHTS, from->height_texture);
-    bind_texture(programs, UNIT_SHADOW, above ? above->target->shadow : own->height_texture);
+    bind_texture(gl, UNIT_HEIGHTS, from->height_texture);
+    bind_texture(gl, UNIT_NEXT_HEIGHTS, above ? above->target->shadow : own->height_texture);
     scarp_vec2 texel_m = own->heights->spacing_m;
-    set_light(programs, params, (scarp_vec2){2 * texel_m.x, 2 * texel_m.z}, halved(box).min);
-    set_march(programs, params, own, above);
-    bake_attach(own->target->shadow, 0);
-    set_windows(programs, halved(box), own->target->size_texels / 2, windows);
+    struct bake_block block = {0};
+    put_light(&block, params, (scarp_vec2){2 * texel_m.x, 2 * texel_m.z}, halved(box).min);
+    put_march(&block, params, own, above);
+    send_block(gl, &block, halved(box), own->target->size_texels / 2, windows);
 }
 
-void material_set_ground(program_cache *programs, const biome *land, scarp_vec2 origin_m) {
-    set_vec3(programs, "u_forest", land->forest_from_m, land->forest_to_m, land->forest_bias);
-    set_area(programs, "u_glade_m", land->glade_m, (scarp_vec3){origin_m.x, 0, origin_m.z});
-    set_vec2(programs, "u_lines_m", land->sea_level_m, land->snow_line_m);
-    set_float(programs, "u_dryness", land->dryness);
-    set_float(programs, "u_desert", land->red_rock);
-    set_vec3(programs, "u_rock_m", land->strata_m[0], land->strata_m[1], land->rock_line_m);
-}
-
-static void set_up_surface(program_cache *programs, const material_params *params,
-                           const material_input *own, scarp_box box) {
+static void set_up_surface(gl_state *gl, const material_params *params, const material_input *own,
+                           scarp_box box) {
     int size_texels = own->target->size_texels;
     window windows[2] = {{own->heights->valid, size_texels, 1},
                          {halved(own->target->baked), size_texels / 2, 0.5}};
-    bind_texture(programs, UNIT_HEIGHTS, own->height_texture);
-    bind_texture(programs, UNIT_SHADOW, own->target->shadow);
+    bind_texture(gl, UNIT_HEIGHTS, own->height_texture);
+    bind_texture(gl, UNIT_NEXT_HEIGHTS, own->target->shadow);
     scarp_vec2 texel_m = own->heights->spacing_m;
-    set_light(programs, params, texel_m, box.min);
-    scarp_vec2 corner_m = {(double)box.min.x * texel_m.x, (double)box.min.z * texel_m.z};
-    set_vec2(programs, "u_corner_m", fmod(corner_m.x, NOISE_PERIOD_M),
-             fmod(corner_m.z, NOISE_PERIOD_M));
-    set_ivec2(programs, "u_corner_texel", (GLint)floor_mod(box.min.x, 65536),
-              (GLint)floor_mod(box.min.z, 65536));
-    material_set_ground(programs, &params->land, corner_m);
-    cloud_layer_set_shadow(programs, params->clouds, params->key,
-                           (scarp_vec3){corner_m.x, 0, corner_m.z});
-    set_float(programs, "u_bumps", params->adds_bumps);
-    set_float(programs, "u_sea_flat_m", params->land.sea_flat_m);
+    struct bake_block block = {0};
+    put_light(&block, params, texel_m, box.min);
+    scarp_vec3 corner_m = {(double)box.min.x * texel_m.x, 0, (double)box.min.z * texel_m.z};
+    put2(block.u_corner_m, fmod(corner_m.x, NOISE_PERIOD_M), fmod(corner_m.z, NOISE_PERIOD_M));
+    block.u_corner_texel[0] = (int)floor_mod(box.min.x, 65536);
+    block.u_corner_texel[1] = (int)floor_mod(box.min.z, 65536);
+    put_area(block.u_corner_glade_m, params->land.glade_m, corner_m);
+    cloud_layer_shadow(params->clouds, params->key, corner_m, block.u_corner_cloud_shadow);
+    block.u_bumps = params->adds_bumps;
+    block.u_sea_flat_m = (float)params->land.sea_flat_m;
     if (own->control) {
-        scarp_box valid = own->control->valid;
-        bind_texture(programs, UNIT_CONTROL, own->control_texture);
-        bake_set_window(programs, "u_control_window", valid, own->control->bounds.size_texels);
-        set_vec2(programs, "u_to_control", (double)(box.min.x - valid.min.x),
-                 (double)(box.min.z - valid.min.z));
+        bind_texture(gl, UNIT_CONTROL, own->control_texture);
+        put_window((window){own->control->valid, own->control->bounds.size_texels, 1}, box,
+                   block.u_control_window, block.u_to_control);
     }
-    bake_attach(own->target->ground, own->target->light);
-    set_windows(programs, box, size_texels, windows);
+    send_block(gl, &block, box, size_texels, windows);
 }
 
-bool material_bake(program_cache *programs, const material_params *params,
-                   const material_input *own, const material_input *above,
-                   const material_tiles *tiles, scarp_box box, scarp_error *error) {
-    int size_texels = own->target->size_texels;
+void material_bake(gl_state *gl, const material_params *params, const material_input *own,
+                   const material_input *above, const material_tiles *tiles, scarp_box box) {
+    int size = own->target->size_texels;
     scarp_box shaded = box_intersect(box_grow(box, 1), own->target->baked);
     tile_set left = tile_set_within(&tiles->shadow, box_grow(shaded, SHADOW_BORDER_TEXELS));
     scarp_box part;
     if (tile_set_take(&left, &part)) {
-        if (!program_use(programs, &SHADOW_PROGRAM, 0, error)) {
-            return false;
-        }
-        set_up_shadow(programs, params, own, above, shaded);
+        state_use_program(gl, &SHADOW_BAKE_PROGRAM, 0);
+        set_up_shadow(gl, params, own, above, shaded);
+        bake_batch rects = {
+            gl, .target = {own->target->shadow_framebuffer, {0, 0, size / 2, size / 2}}};
         do {
             part = box_intersect(box_grow(part, SHADOW_BORDER_TEXELS), shaded);
-            bake_wrapped(halved(part), size_texels / 2);
+            bake_add_wrapped(&rects, halved(part));
         } while (tile_set_take(&left, &part));
+        bake_flush(&rects);
     }
     left = tile_set_within(&tiles->surface, box);
     if (tile_set_take(&left, &part)) {
-        if (!program_use(programs, &MATERIAL_PROGRAM, own->control ? WITH_COVER : 0, error)) {
-            return false;
-        }
-        set_up_surface(programs, params, own, box);
+        state_use_program(gl, &MATERIAL_BAKE_PROGRAM, own->control ? WITH_COVER : 0);
+        set_up_surface(gl, params, own, box);
+        bake_batch rects = {gl, .target = {own->target->surface_framebuffer, {0, 0, size, size}}};
         do {
-            bake_wrapped(part, size_texels);
+            bake_add_wrapped(&rects, part);
         } while (tile_set_take(&left, &part));
+        bake_flush(&rects);
     }
-    return true;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "clipmap/level.h"
-#include "gl/program_cache.h"
+#include "gl/state.h"
 #include "shading/cloud_layer.h"
 #include "shading/tile_set.h"
 
@@ -18,8 +18,9 @@ typedef struct material_tiles {
 /// Its textures wrap like those of the level.
 typedef struct material_level {
     int size_texels;
-    GLuint ground, light;  ///< See material_bake.frag.
-    GLuint shadow;         ///< See shadow_bake.frag. It has every other texel.
+    GLuint ground, light; ///< See material_bake.frag.
+    GLuint shadow;        ///< See shadow_bake.frag. It has every other texel.
+    GLuint surface_framebuffer, shadow_framebuffer;
     scarp_box baked;       ///< The texels that agree with the heights.
     box_list edited;       ///< Within `baked`: the heights have changed since.
     box_list covered;      ///< The same for the control map, which casts no shadow.
@@ -51,14 +52,12 @@ typedef struct material_input {
     GLuint control_texture;
 } material_input;
 
-/// Sets the uniforms of ground.glsl in the current program, whose places count from `origin_m`.
-void material_set_ground(program_cache *programs, const biome *land, scarp_vec2 origin_m);
+extern const program_desc SHADOW_BAKE_PROGRAM, MATERIAL_BAKE_PROGRAM;
 
 /// The texels of the level above whose shadows go into those of a box.
 scarp_box material_shadow_source(const material_params *params, const level *lv, scarp_box box);
 
-/// Bakes what some tiles hold of a box, through the bound framebuffer. `above` is the next coarser
-/// level, already baked, or NULL.
-bool material_bake(program_cache *programs, const material_params *params,
-                   const material_input *own, const material_input *above,
-                   const material_tiles *tiles, scarp_box box, scarp_error *error);
+/// Bakes what some tiles hold of a box. `above` is the next coarser level, already baked, or NULL.
+/// The look block must have the rules of `params->land`.
+void material_bake(gl_state *gl, const material_params *params, const material_input *own,
+                   const material_input *above, const material_tiles *tiles, scarp_box box);

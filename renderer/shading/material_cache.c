@@ -1,7 +1,7 @@
 #include "shading/material_cache.h"
 
 #include "base/box.h"
-#include "gl/bake.h"
+#include "gl/texture.h"
 #include "shading/material_request.h"
 
 /// Baking reads neighbours, so texels this near to a change or to the old edge are baked again.
@@ -13,9 +13,12 @@ enum { SPREAD_TEXELS = 12 };
 
 static const scarp_box EVERYWHERE_M = {{-TEXEL_LIMIT, -TEXEL_LIMIT}, {TEXEL_LIMIT, TEXEL_LIMIT}};
 
-static void free_level(material_level *own) {
-    GLuint textures[] = {own->ground, own->light, own->shadow};
-    glDeleteTextures(3, textures);
+static void free_level(material_level *own, gl_state *gl) {
+    framebuffer_delete(gl, &own->surface_framebuffer);
+    framebuffer_delete(gl, &own->shadow_framebuffer);
+    texture_delete(gl, &own->ground);
+    texture_delete(gl, &own->light);
+    texture_delete(gl, &own->shadow);
     *own = (material_level){0};
 }
 
@@ -26,13 +29,14 @@ static void follow_window(tile_set *tiles, scarp_box kept, const level *lv) {
     tile_set_unite(tiles, &left);
 }
 
-void material_cache_invalidate(material_cache *all, const clipmap *heights,
-                               const cover_layer *edits) {
+void material_cache_invalidate(material_cache *all, const frame *frm) {
+    const clipmap *heights = &frm->heights->map;
+    const cover_layer *edits = frm->cover;
     for (int i = 0; i < heights->level_count; i++) {
         const level *lv = &heights->levels[i];
         material_level *own = &all->levels[i];
         if (lv->bounds.size_texels == 0 && own->size_texels > 0) {
-            free_level(own);
+            free_level(own, frm->gl);
         }
         bool kept = level_is_drawable(lv) && own->size_texels == lv->bounds.size_texels;
         own->baked = kept ? box_intersect(own->baked, lv->valid) : (scarp_box){0};
@@ -50,30 +54,26 @@ void material_cache_invalidate(material_cache *all, const clipmap *heights,
     }
 }
 
-static void resize(material_level *own, program_cache *programs, const level *lv) {
-    int size_texels = lv->bounds.size_texels;
-    material_level sized = {size_texels, .wanted = own->wanted, .reach_m = own->reach_m};
-    free_level(own);
+static void resize(material_level *own, gl_state *gl, const level *lv) {
+    int size = lv->bounds.size_texels;
+    material_level sized = {size, .wanted = own->wanted, .reach_m = own->reach_m};
+    free_level(own, gl);
     *own = sized;
-    own->ground =
-        bake_create_texture(programs, UNIT_GROUND, GL_RGBA8, size_texels, size_texels, GL_LINEAR);
-    own->light =
-        bake_create_texture(programs, UNIT_GROUND, GL_RGBA8, size_texels, size_texels, GL_LINEAR);
-    own->shadow = bake_create_texture(programs, UNIT_GROUND, GL_RGBA32F, size_texels / 2,
-                                      size_texels / 2, GL_LINEAR);
-    // Objects and haze sample it past the terrain's edge: no shadow there, and an open sky.
-    if (box_area(lv->valid) < (int64_t)size_texels * size_texels) {
-        bake_attach(own->shadow, 0);
-        glClearBufferfv(GL_COLOR, 0, (float[]){-1e5F, -1e5F, 1, 0});
-    }
+    own->ground = texture_create(gl, (texture_desc){GL_RGBA8, size, .height = size});
+    own->light = texture_create(gl, (texture_desc){GL_RGBA8, size, .height = size});
+    own->surface_framebuffer = framebuffer_create(gl, (GLuint[]){own->ground, own->light}, 2, 0);
+    // Filters reach a little past what is baked, and must not meet a NaN. Objects and haze also
+    // read past the terrain's edge: no shadow there, and an open sky.
+    own->shadow = texture_create(gl, (texture_desc){GL_RGBA32F, size / 2, .height = size / 2});
+    own->shadow_framebuffer = framebuffer_create(gl, &own->shadow, 1, 0);
+    state_switch(gl, 0);
+    glClearBufferfv(GL_COLOR, 0, (float[]){-1e5F, -1e5F, 1, 0});
 }
 
 typedef struct baker {
     material_cache *all;
-    program_cache *programs;
     const material_work *work;
     int64_t left_texels;
-    scarp_error *error;
 } baker;
 
 static material_input input_of(const baker *job, int index) {
@@ -88,29 +88,31 @@ static material_input input_of(const baker *job, int index) {
     return input;
 }
 
-static bool bake_tiles(baker *job, int index, const material_tiles *tiles, scarp_box box) {
+static void bake_tiles(baker *job, int index, const material_tiles *tiles, scarp_box box) {
     bool has_above = index < job->all->coarsest;
     material_input own = input_of(job, index);
     material_input above = input_of(job, index + has_above);
-    return material_bake(job->programs, &job->all->params, &own, has_above ? &above : NULL, tiles,
-                         box, job->error);
+    material_bake(job->work->frm->gl, &job->all->params, &own, has_above ? &above : NULL, tiles,
+                  box);
 }
 
-static bool bake(baker *job, int index, scarp_box box) {
+static void bake(baker *job, int index, scarp_box box) {
     const material_level *own = &job->all->levels[index];
     box = box_intersect(box, own->baked);
     job->left_texels -= box_area(box);
-    return box_is_empty(box) || bake_tiles(job, index, &own->held, box);
+    if (!box_is_empty(box)) {
+        bake_tiles(job, index, &own->held, box);
+    }
 }
 
 // Bakes the tiles that are wanted for the first time.
-static bool reveal(baker *job, int index) {
+static void reveal(baker *job, int index) {
     material_level *own = &job->all->levels[index];
     material_tiles missing = own->wanted;
     tile_set_subtract(&missing.shadow, &own->held.shadow);
     tile_set_subtract(&missing.surface, &own->held.surface);
     own->held = own->wanted;
-    return bake_tiles(job, index, &missing, own->baked);
+    bake_tiles(job, index, &missing, own->baked);
 }
 
 // At least a few, so that work goes on when strips take the whole budget.
@@ -119,30 +121,28 @@ static int64_t affordable_rows(const baker *job, scarp_box box) {
 }
 
 // Bakes what `wanted` adds to the box that is baked.
-static bool extend(baker *job, int index, scarp_box wanted) {
+static void extend(baker *job, int index, scarp_box wanted) {
     material_level *own = &job->all->levels[index];
     scarp_box had = own->baked;
     own->baked = wanted;
     if (box_is_empty(had)) {
-        return bake(job, index, wanted);
+        bake(job, index, wanted);
+        return;
     }
     scarp_box sides[4];
     box_subtract(wanted, had, sides);
     for (int i = 0; i < 4; i++) {
-        if (!box_is_empty(sides[i]) && !bake(job, index, box_grow(sides[i], MARGIN_TEXELS))) {
-            return false;
+        if (!box_is_empty(sides[i])) {
+            bake(job, index, box_grow(sides[i], MARGIN_TEXELS));
         }
     }
-    return true;
 }
 
 /// Empties the list.
-static bool bake_again(baker *job, int index, box_list *stale) {
-    bool baked = true;
-    while (baked && stale->count > 0) {
-        baked = bake(job, index, box_grow(stale->boxes[--stale->count], MARGIN_TEXELS));
+static void bake_again(baker *job, int index, box_list *stale) {
+    while (stale->count > 0) {
+        bake(job, index, box_grow(stale->boxes[--stale->count], MARGIN_TEXELS));
     }
-    return baked;
 }
 
 /// Where a change of these texels can alter the light: around them, and away from the sun.
@@ -161,11 +161,11 @@ static scarp_box texels_of(const level *lv, scarp_box box_m) {
         1);
 }
 
-static bool catch_up(baker *job, int index) {
+static void catch_up(baker *job, int index) {
     const level *lv = &job->work->frm->heights->map.levels[index];
     material_level *own = &job->all->levels[index];
     if (own->size_texels != lv->bounds.size_texels) {
-        resize(own, job->programs, lv);
+        resize(own, job->work->frm->gl, lv);
     }
     scarp_box wanted = lv->valid;
     if (!own->follows && index < job->all->coarsest) {
@@ -176,30 +176,38 @@ static bool catch_up(baker *job, int index) {
     for (int i = 0; i < own->edited.count; i++) {
         job->all->due_m = box_enclose(job->all->due_m,
                                       shaded_box_m(lv, own->edited.boxes[i], job->all->params.key));
+        job->all->is_due_drift = false;
     }
-    return extend(job, index, wanted) && bake_again(job, index, &own->edited) &&
-           bake_again(job, index, &own->covered) && reveal(job, index);
+    extend(job, index, wanted);
+    bake_again(job, index, &own->edited);
+    bake_again(job, index, &own->covered);
+    reveal(job, index);
 }
 
-static bool sweep(baker *job) {
+static void sweep(baker *job) {
     material_cache *all = job->all;
     bool has_time_for_all = job->work->budget_texels == INT64_MAX;
     if (!box_is_empty(all->due_m) && (all->sweep_level == 0 || has_time_for_all)) {
         all->sweep_m = all->sweep_level > 0 ? box_enclose(all->sweep_m, all->due_m) : all->due_m;
         all->due_m = (scarp_box){0};
+        all->is_sweep_drift = all->is_due_drift;
         all->sweep_level = all->coarsest + 1;
         all->sweep_row = -TEXEL_LIMIT;
     }
     while (all->sweep_level > 0) {
         int index = all->sweep_level - 1;
+        if (index + 1 < all->finest) { // The level that it takes its shadows from is not whole.
+            all->levels[index].baked = (scarp_box){0};
+            all->levels[index].follows = false;
+        }
         scarp_box baked =
             box_intersect(all->levels[index].baked,
                           texels_of(&job->work->frm->heights->map.levels[index], all->sweep_m));
         scarp_box rows = baked;
         rows.min.z = max_i64(rows.min.z, all->sweep_row);
         rows.max.z = min_i64(rows.max.z, rows.min.z + affordable_rows(job, baked));
-        if (index <= all->coarsest && !bake(job, index, rows)) {
-            return false;
+        if (index <= all->coarsest) {
+            bake(job, index, rows);
         }
         all->sweep_row = rows.max.z;
         if (rows.max.z >= baked.max.z) {
@@ -210,54 +218,56 @@ static bool sweep(baker *job) {
             break;
         }
     }
-    return true;
 }
 
-static bool is_same_params(const material_params *a, const material_params *b) {
+static bool is_same_light(const material_params *a, const material_params *b) {
     // The sun moves by a twentieth of a degree in twelve seconds.
     double turn = fabs(a->key.x - b->key.x) + fabs(a->key.y - b->key.y) + fabs(a->key.z - b->key.z);
     // Moving on a round world tilts the light too, which may reach a third of the penumbra.
     double tilt =
         2 * a->sag_per_m *
         hypot(a->key_origin_m.x - b->key_origin_m.x, a->key_origin_m.z - b->key_origin_m.z);
-    return turn < 1e-3 && tilt < 3e-3 && fabs(a->sag_per_m - b->sag_per_m) <= 0.1 * a->sag_per_m &&
-           a->exaggeration == b->exaggeration && a->adds_bumps == b->adds_bumps &&
+    return turn < 1e-3 && tilt < 3e-3 && fabs(a->sag_per_m - b->sag_per_m) <= 0.1 * a->sag_per_m;
+}
+
+static bool is_same_ground(const material_params *a, const material_params *b) {
+    return a->exaggeration == b->exaggeration && a->adds_bumps == b->adds_bumps &&
            a->shadow_steps == b->shadow_steps && a->clouds.unit_m == b->clouds.unit_m &&
            a->clouds.opacity == b->clouds.opacity && biome_equals(&a->land, &b->land);
 }
 
-bool material_cache_bake(material_cache *all, program_cache *programs, const material_work *work,
-                         scarp_error *error) {
+void material_cache_bake(material_cache *all, const material_work *work) {
     const level *levels = work->frm->heights->map.levels;
     int coarsest = clipmap_coarsest(&work->frm->heights->map);
     bool has_any = false;
     for (int i = 0; i <= coarsest; i++) {
         has_any = has_any || !box_is_empty(all->levels[i].baked);
     }
-    if (!is_same_params(&all->params, &work->params) || coarsest != all->coarsest) {
+    bool is_same = is_same_ground(&all->params, &work->params) && coarsest == all->coarsest;
+    if (!is_same || !is_same_light(&all->params, &work->params)) {
+        all->is_due_drift = is_same && (all->is_due_drift || box_is_empty(all->due_m));
         all->params = work->params;
         all->coarsest = coarsest;
         all->due_m = has_any ? EVERYWHERE_M : (scarp_box){0};
     }
     material_request(all->levels, work->frm, &all->params);
-    baker job = {all, programs, work, work->budget_texels, error};
+    baker job = {all, work, work->budget_texels};
     all->behind = false;
     all->finest = coarsest + 1;
     for (int i = coarsest; i >= 0 && level_is_drawable(&levels[i]) && !all->behind; i--) {
-        if (!catch_up(&job, i)) {
-            return false;
-        }
+        catch_up(&job, i);
         all->behind = !all->levels[i].follows;
         all->finest -= !all->behind;
     }
-    bool swept = sweep(&job);
-    all->behind = all->behind || !box_is_empty(all->due_m) || all->sweep_level > 0;
+    sweep(&job);
+    bool lags = work->frm->is_moving;
+    all->behind |= !box_is_empty(all->due_m) && !(lags && all->is_due_drift);
+    all->behind |= all->sweep_level > 0 && !(lags && all->is_sweep_drift);
     all->baked_texels = work->budget_texels - job.left_texels;
-    return swept;
 }
 
-void material_cache_free(material_cache *all) {
+void material_cache_free(material_cache *all, gl_state *gl) {
     for (int i = 0; i < MAX_LEVELS; i++) {
-        free_level(&all->levels[i]);
+        free_level(&all->levels[i], gl);
     }
 }

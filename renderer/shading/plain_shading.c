@@ -1,13 +1,14 @@
 #include "shading/plain_shading.h"
 
-#include "base/box.h"
+#include "gl/uniforms.h"
 
 #include <string.h>
 
-static const program_desc PLAIN_PROGRAM = {.vertex = "shading/plain.vert",
-                                           .fragment = "shading/plain.frag"};
+static const program_desc PLAIN_PROGRAM = {"shading/plain.vert", "shading/plain.frag",
+                                           WITH_DISPLAY | WITH_ROUND | WITH_BLEND,
+                                           .variants = {WITH_COVER | WITH_HOLES}};
 
-static const float SKY[] = {0.56F, 0.69F, 0.84F, 1};
+static const vec3 SKY = {0.56F, 0.69F, 0.84F};
 static const vec3 GROUND = {0.86F, 0.78F, 0.66F};
 static const vec3 LINES = {0.12F, 0.12F, 0.16F};
 static const vec3 LEVEL_COLOURS[] = {{1.0F, 0.45F, 0.4F}, {1.0F, 0.8F, 0.35F},
@@ -15,31 +16,17 @@ static const vec3 LEVEL_COLOURS[] = {{1.0F, 0.45F, 0.4F}, {1.0F, 0.8F, 0.35F},
                                      {0.5F, 0.55F, 1.0F}, {0.9F, 0.55F, 0.95F}};
 enum { LEVEL_COLOUR_COUNT = sizeof LEVEL_COLOURS / sizeof LEVEL_COLOURS[0] };
 
-static unsigned features_of(const frame *frm) {
-    return frame_mesh_features(frm) | cover_layer_features(frm->cover, 0, INFINITY) |
-           (frm->avoids_filtering ? WITH_CORNERS : 0U);
+typedef struct plain {
+    const plain_bake *light;
+    bool as_lines;
+} plain;
+
+void plain_start_programs(gl_state *gl) {
+    state_start_programs(gl, &PLAIN_BAKE_PROGRAM);
+    state_start_programs(gl, &PLAIN_PROGRAM);
 }
 
-scarp_status plain_update(plain *pass, const frame *frm, scarp_error *error) {
-    program_cache *programs = &pass->programs;
-    program_cache_forget_bindings(programs);
-    programs->is_linear = frm->is_linear;
-    unsigned features = features_of(frm);
-    bool ready = program_prepare(programs, &PLAIN_PROGRAM, features, error) &&
-                 program_prepare(programs, &PLAIN_PROGRAM, features | WITH_BLEND, error) &&
-                 plain_light_update(&pass->light, programs, frm, error);
-    return ready ? SCARP_OK : SCARP_UNSUPPORTED;
-}
-
-void plain_invalidate(plain *pass) {
-    pass->light.exaggeration = 0;
-}
-
-void plain_free(plain *pass) {
-    plain_light_free(&pass->light);
-}
-
-static void set_colour(plain *pass, const frame *frm, const batch *part) {
+static void set_colour(const plain *pass, const frame *frm, const batch *part) {
     vec3 colour;
     memcpy(colour, pass->as_lines ? LINES : GROUND, sizeof colour);
     if (frm->look.shading == SCARP_SHADING_LEVELS) {
@@ -51,48 +38,35 @@ static void set_colour(plain *pass, const frame *frm, const batch *part) {
             colour[i] = 0.5F * (own[i] + next[i]);
         }
     }
-    set_vec3s(&pass->programs, "u_colour", 1, colour);
+    set_vec3s(frm->gl, "u_colour", 1, colour);
 }
 
-static void set_up(void *user, const frame *frm, const batch *part) {
-    plain *pass = user;
-    program_cache *programs = &pass->programs;
-    lod_range own = part->heights.range;
-    program_use(programs, &PLAIN_PROGRAM,
-                features_of(frm) | (part->heights.blends ? WITH_BLEND : 0U), NULL);
+static void set_up(const void *user, const frame *frm, const batch *part,
+                   struct batch_block *block) {
+    const plain *pass = user;
+    state_use_program(frm->gl, &PLAIN_PROGRAM,
+                      frame_clip_features(frm) | cover_layer_features(frm->cover, 0, INFINITY) |
+                          (part->heights.blends ? WITH_BLEND : 0U));
     set_colour(pass, frm, part);
-    int sizes[] = {1, 1};
-    for (int next = 0; next <= part->heights.blends; next++) {
-        const level *lv = &frm->heights->map.levels[own.index + next];
-        float mapping[4];
-        level_mapping(lv, frm->mesh->eye_m, mapping);
-        set_vec4s(programs, next ? "u_next_mapping" : "u_mapping", 1, mapping);
-        sizes[next] = lv->bounds.size_texels;
-        bind_texture(programs, next ? UNIT_NEXT_LIGHT : UNIT_LIGHT,
-                     pass->light.textures[own.index + next]);
-    }
-    set_vec2(programs, "u_sizes", sizes[0], sizes[1]);
-    if (part->heights.blends) {
-        set_vec2(programs, "u_blend", own.blend_m, 1 / fmaxf(own.end_m - own.blend_m, 1e-6F));
-        frame_set_lod_metric(frm, programs);
+    for (int next = 0; next < 2; next++) {
+        int index = frame_place_level(frm, frm->heights, part->heights, next, block);
+        bind_texture(frm->gl, next ? UNIT_NEXT_LIGHT : UNIT_LIGHT, pass->light->textures[index]);
     }
 }
 
-int plain_draw(plain *pass, const frame *frm) {
-    program_cache_forget_bindings(&pass->programs);
-    mesh_pass drawing = {&pass->programs, set_up, pass};
+void plain_draw(const plain_bake *light, const frame *frm) {
     gpu_timers_mark(frm->timers, SCARP_PASS_TERRAIN);
-    frame_clear(frm, SKY);
-    int calls = frame_draw_mesh(frm, drawing);
+    vec3 sky;
+    glm_vec3_mul((float *)SKY, frm->is_linear ? (float *)SKY : GLM_VEC3_ONE, sky);
+    frame_clear(frm, sky);
+    state_switch(frm->gl, SWITCH_DEPTH_TEST | SWITCH_CULL | SWITCH_CLIP_EDGES);
+    frame_draw_mesh(frm, (mesh_pass){set_up, &(plain){light, false}});
     if (frm->look.shading == SCARP_SHADING_WIREFRAME) {
-        pass->as_lines = true;
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
         glEnable(GL_POLYGON_OFFSET_LINE);
         glPolygonOffset(1, 2);
-        calls += frame_draw_mesh(frm, drawing);
+        frame_draw_mesh(frm, (mesh_pass){set_up, &(plain){light, true}});
         glDisable(GL_POLYGON_OFFSET_LINE);
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-        pass->as_lines = false;
     }
-    return calls;
 }

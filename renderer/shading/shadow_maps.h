@@ -7,26 +7,18 @@
 #pragma once
 
 #include "gl/frame.h"
+#include "shading/scene_block.h"
 
 enum { CASCADES = 3, CUBE_FACES = 6, SHADOW_VIEWS = CASCADES + CUBE_FACES };
 
 /// A cascade, or a face of the cube.
 typedef struct shadow_view {
-    mat4 to_clip;   ///< From true metres from the eye, with depth from 0 to 1. Nearer is greater.
-    vec3 centre_m;  ///< From the eye, as shown.
-    float radius_m; ///< How far from the eye, or from the fire, shadows show. 0 if it is unused.
-    float held_m;   ///< All that it may shade before it moves is within this of the centre.
-    float shadow_heights; ///< A caster can be this many times its height further away.
-    bool has_moved;       ///< Since it was drawn.
-    uint64_t casters;     ///< A hash of the plants and stones that are drawn in it; 0 for none.
+    mat4 to_clip;    ///< From true metres from the eye, with depth from 0 to 1. Nearer is greater.
+    vec3 centre_m;   ///< Of the cube, from the eye, as shown.
+    float radius_m;  ///< How far from the eye, or from the fire, shadows show. 0 if it is unused.
+    bool has_moved;  ///< Since it was drawn.
+    int64_t casters; ///< Names the list of plants and stones that is drawn in it; 0 for none.
 } shadow_view;
-
-/// A part of `scarp_scene`.
-typedef struct shadow_block {
-    float axes[3][4];
-    float cascades[CASCADES][4];
-    float cube[4];
-} shadow_block;
 
 /// The scene's light, as far as shadows depend on it.
 typedef struct shadow_request {
@@ -49,20 +41,21 @@ typedef struct shadow_maps {
     bool has_own_meshes; ///< In this frame.
 } shadow_maps;
 
-void shadow_maps_free(shadow_maps *maps);
+void shadow_maps_free(shadow_maps *maps, gl_state *gl);
 
-/// Places the views for a frame, and fills in the block. It may bind its own framebuffer.
-void shadow_maps_follow(shadow_maps *maps, program_cache *programs, const projection *view,
-                        const shadow_request *wanted, shadow_block *block);
+/// Places the views for a frame, and fills in their part of the block. It may bind its own
+/// framebuffer.
+void shadow_maps_follow(shadow_maps *maps, gl_state *gl, const projection *view,
+                        const shadow_request *wanted, struct scarp_scene *block);
 
-/// Clears a view, and sets GL up to draw these casters into it. Call `state_reset` after the last.
-void shadow_maps_begin(shadow_maps *maps, int index, uint64_t casters);
+/// Clears a view, and sets GL up to draw these casters into it.
+void shadow_maps_begin(shadow_maps *maps, gl_state *gl, int index, int64_t casters);
 
 /// Has the caller draw into every view of the copy. Leaves its own framebuffer bound for drawing.
-void shadow_maps_add_meshes(shadow_maps *maps, program_cache *programs,
+void shadow_maps_add_meshes(shadow_maps *maps, gl_state *gl,
                             void (*draw)(void *user, const float matrix[16]), void *user);
 
 /// The program features for the shadows that may fall at least this far from the eye.
 unsigned shadow_maps_features(const shadow_maps *maps, double near_m);
 
-void shadow_maps_bind(const shadow_maps *maps, program_cache *programs);
+void shadow_maps_bind(const shadow_maps *maps, gl_state *gl);

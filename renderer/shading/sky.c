@@ -1,15 +1,16 @@
+// Draws the sky wherever nothing else was drawn, and the clouds that the eye is among.
 #include "shading/sky.h"
 
 #include "base/angles.h"
+#include "gl/uniforms.h"
 #include "shading/cloud_constants.h"
 #include "shading/ramp.h"
-#include "shading/surroundings.h"
 #include "shading/view_sector.h"
 
-static const program_desc SKY_PROGRAM = {.vertex = "shading/sky.vert",
-                                         .fragment = "shading/sky.frag"};
-static const program_desc OVERLAY_PROGRAM = {.vertex = "shading/sky.vert",
-                                             .fragment = "shading/cloud_overlay.frag"};
+static const program_desc SKY_PROGRAM = {"shading/sky.vert", "shading/sky.frag", WITH_CLOUDS,
+                                         .variants = {WITH_NIGHT, WITH_NIGHT | WITH_DISC}};
+static const program_desc OVERLAY_PROGRAM = {"shading/sky.vert", "shading/cloud_overlay.frag",
+                                             .always = WITH_DISPLAY};
 
 enum { SEGMENTS = 48, BANDS = SKY_ROWS + 1 };
 
@@ -53,62 +54,47 @@ static bool has_near_clouds(const shading_context *ctx, const frame *frm) {
     return sky_has_clouds(ctx, frm) && ctx->panorama.latest.eye_km.y >= 0;
 }
 
-static bool update_panorama(shading_context *ctx, const frame *frm, bool is_reflected,
-                            scarp_error *error) {
+static bool update(void *state, shading_context *ctx, const frame *frm, scarp_error *error) {
+    (void)state, (void)error;
+    if (!sky_has_clouds(ctx, frm)) {
+        return true;
+    }
+    procedural_textures_bake_weather(&ctx->textures, frm->gl);
     scarp_vec3 eye_m = frm->view.eye_m;
     double unit_m = ctx->clouds.unit_m;
     double height_km = (eye_m.y - ctx->clouds.base_m) / unit_m;
     bool is_free = ctx->quality.among_clouds;
-    double dip_sine = ctx->light.block.horizon[0];
+    double dip_sine = ctx->light.block.scarp_dip;
     panorama_request wanted = {
         .view = &frm->view,
         .clouds = {{eye_m.x / unit_m, is_free ? height_km : fmin(height_km, -LEAST_CLEARANCE_KM),
                     eye_m.z / unit_m},
-                   atan2(ctx->light.day.sun.z, ctx->light.day.sun.x)},
+                   atan2(ctx->light.sky.now.day.sun.z, ctx->light.sky.now.day.sun.x)},
         .dip_sine = is_free ? round(dip_sine * 1e4) / 1e4 : 0,
         .shown_dip_sine = dip_sine,
         .error_px = ctx->quality.cloud_error_px,
-        .is_reflected = is_reflected,
+        .is_reflected = ctx->has_water,
         .most_rows = ctx->quality.cloud_rows,
         .weather = ctx->textures.weather};
-    return cloud_panorama_update(&ctx->panorama, &ctx->programs, &wanted, error);
+    cloud_panorama_update(&ctx->panorama, frm->gl, &wanted);
+    return true;
 }
 
 static bool is_moonlit(const time_of_day *day) {
     return day->key.y != day->sun.y;
 }
 
-static unsigned features_of(const shading_context *ctx, const frame *frm) {
-    return (sky_has_clouds(ctx, frm) && !has_near_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
-           (is_moonlit(&ctx->light.day) ? WITH_NIGHT : 0U);
-}
-
-bool sky_prepare(shading_context *ctx, const frame *frm, bool is_reflected, scarp_error *error) {
-    if ((sky_has_clouds(ctx, frm) && !update_panorama(ctx, frm, is_reflected, error)) ||
-        (has_near_clouds(ctx, frm) &&
-         !program_prepare(&ctx->programs, &OVERLAY_PROGRAM, 0, error))) {
-        return false;
+void sky_bind_clouds(const shading_context *ctx, const frame *frm, bool shows) {
+    double low_share = fmin(fmax(1.1 - 2.2 * ctx->light.sky.now.day.key.y, 0), 1);
+    double opacity = shows ? cloud_opacity(ctx, frm) : 0;
+    set_vec3(frm->gl, "u_cloud_mix", opacity * (1 - low_share), opacity * low_share, opacity);
+    if (shows) {
+        cloud_panorama_bind(&ctx->panorama, frm->gl);
     }
-    unsigned features = features_of(ctx, frm);
-    return is_map(&frm->look) ||
-           (program_prepare(&ctx->programs, &SKY_PROGRAM, features, error) &&
-            program_prepare(&ctx->programs, &SKY_PROGRAM, features | WITH_DISC, error));
-}
-
-static void set_colour(program_cache *programs, const char *name, rgb colour, double last) {
-    set_vec4(programs, name, colour[0], colour[1], colour[2], last);
-}
-
-void sky_bind_clouds(shading_context *ctx, const frame *frm) {
-    double low_share = fmin(fmax(1.1 - 2.2 * ctx->light.day.key.y, 0), 1);
-    double opacity = cloud_opacity(ctx, frm);
-    set_vec3(&ctx->programs, "u_cloud_mix", opacity * (1 - low_share), opacity * low_share,
-             opacity);
-    cloud_panorama_bind(&ctx->panorama, &ctx->programs);
 }
 
 // Sets the frame that turns with the stars, and the sun and the moon in it.
-static void set_stars(program_cache *programs, const ephemeris *heavens) {
+static void set_stars(gl_state *gl, const ephemeris *heavens) {
     vec3 axes[3];
     vec3 bodies[2];
     for (int i = 0; i < 3; i++) {
@@ -117,44 +103,50 @@ static void set_stars(program_cache *programs, const ephemeris *heavens) {
         bodies[0][i] = (float)vec3_dot(axis, heavens->sky.sun);
         bodies[1][i] = (float)vec3_dot(axis, heavens->sky.moon);
     }
-    set_vec3s(programs, "u_star_axes", 3, axes[0]);
-    set_vec3s(programs, "u_sun", 1, bodies[0]);
-    set_vec3s(programs, "u_moon", 1, bodies[1]);
+    set_vec3s(gl, "u_star_axes", 3, axes[0]);
+    set_vec3s(gl, "u_sun", 1, bodies[0]);
+    set_vec3s(gl, "u_moon", 1, bodies[1]);
 }
 
-static void draw_dome(shading_context *ctx, const frame *frm, const program_desc *desc,
-                      unsigned features, mat4 to_clip) {
-    program_cache *programs = &ctx->programs;
+static void draw_dome(const shading_context *ctx, const frame *frm, const program_desc *desc,
+                      unsigned features) {
+    gl_state *gl = frm->gl;
     const scene_light *light = &ctx->light;
-    const time_of_day *day = &light->day;
-    program_use(programs, desc, features, NULL);
-    set_mat4(programs, "u_to_clip", to_clip[0]);
-    set_stars(programs, &light->heavens);
+    const time_of_day *day = &light->sky.now.day;
+    bool is_overlay = desc == &OVERLAY_PROGRAM;
+    bool has_clouds = sky_has_clouds(ctx, frm) && has_near_clouds(ctx, frm) == is_overlay;
+    state_use_program(gl, desc, features | (has_clouds ? WITH_CLOUDS : 0U));
+    state_use_arrays(gl, gl->no_arrays);
+    set_stars(gl, &light->sky.now.heavens);
     // The moon's face is as bright in any phase.
-    rgb disc = daylight_key(day, &light->air, light->table_height_m + 300);
-    set_colour(programs, "u_disc",
-               is_moonlit(day) ? disc / fmaxf(day->moon_strength, 1e-12F) : disc,
-               1 / frm->view.focal_px);
+    rgb disc = scene_light_key(light, light->sky.now.height_m + 300);
+    disc /= is_moonlit(day) ? fmaxf(day->moon_strength, 1e-12F) : 1;
+    set_vec4(gl, "u_disc", disc[0], disc[1], disc[2], day->night * day->night);
+    set_float(gl, "u_is_moonlit", is_moonlit(day));
     // Taken low while the sun is up, for its colour, and higher as it sets, for the afterglow.
-    double cloud_height_m = 500 + 6000 * fmin(fmax(0.5 - 12 * day->sun.y, 0), 1);
-    set_colour(programs, "u_cloud_light", daylight_key(day, &light->air, cloud_height_m),
-               day->night * day->night);
-    sky_bind_clouds(ctx, frm);
-    scarp_vec2 zoom = ctx->panorama.layout.zoom;
-    set_vec3(programs, "u_dome", zoom.x, zoom.z, desc == &OVERLAY_PROGRAM ? NEAREST_CLOUD_M : 0);
-    bool is_covered = desc == &SKY_PROGRAM && surroundings_are_drawn(frm) && has_ground(ctx) &&
-                      frm->view.exaggeration <= 1;
-    const float *dust = light->block.dust;
+    rgb lit = scene_light_key(light, 500 + 6000 * fmin(fmax(0.5 - 12 * day->sun.y, 0), 1));
+    set_vec3(gl, "u_cloud_light", lit[0], lit[1], lit[2]);
+    sky_bind_clouds(ctx, frm, has_clouds);
+    set_vec2(gl, "u_cloud_zoom", ctx->panorama.layout.zoom.x, ctx->panorama.layout.zoom.z);
+    set_float(gl, "u_radius_m", is_overlay ? NEAREST_CLOUD_M : 0);
+
+    bool is_covered =
+        !is_overlay && has_surroundings(frm) && has_ground(ctx) && frm->view.exaggeration <= 1;
+    const float *dust = light->block.scarp_dust;
     segment_span span =
         sector_segments(sector_of(&frm->view, 0), atan2f(dust[3], dust[2]), SEGMENTS);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 2 * span.first, 2 * (span.count + 1),
-                          is_covered ? UPPER_BANDS : BANDS);
+    state_draw(gl, GL_TRIANGLE_STRIP, 2 * span.first, 2 * (span.count + 1),
+               is_covered ? UPPER_BANDS : BANDS);
 }
 
 // Cuts drawing down to the pixels around the sun or moon. Returns false if none are in view.
-static bool scissor_to_glow(scarp_vec3 body, const projection *view, mat4 to_clip) {
+static bool scissor_to_glow(scarp_vec3 body, const frame *frm) {
+    const projection *view = &frm->view;
+    mat4 to_clip;
+    depth_matrix(frm->depth.slices, view, frm->jitter_px, to_clip);
     vec4 clip;
-    glm_mat4_mulv(to_clip, (vec4){(float)body.x, (float)body.y, (float)body.z, 0}, clip);
+    put4(clip, body.x, body.y / view->exaggeration, body.z, 0);
+    glm_mat4_mulv(to_clip, clip, clip);
     if (clip[3] <= GLOW_RADIUS) {
         return false;
     }
@@ -172,42 +164,38 @@ static bool scissor_to_glow(scarp_vec3 body, const projection *view, mat4 to_cli
     return box[0][1] > 0 && box[1][1] > 0;
 }
 
-int sky_draw(shading_context *ctx, const frame *frm) {
-    if (is_map(&frm->look) || frm->view.orthographic_m > 0) {
-        return 0;
+static void draw_sky(const void *state, const shading_context *ctx, const frame *frm) {
+    (void)state;
+    if (frm->view.orthographic_m > 0) {
+        return;
     }
-    mat4 to_clip;
-    depth_use_background(&frm->depth, &frm->view, to_clip);
-    glm_scale(to_clip, (vec3){1, 1 / frm->view.exaggeration, 1});
-    bind_texture(&ctx->programs, UNIT_NOISE, ctx->textures.noise);
-    glBindVertexArray(ctx->empty_arrays);
-    draw_dome(ctx, frm, &SKY_PROGRAM, features_of(ctx, frm), to_clip);
-    int calls = 1;
-    const time_of_day *day = &ctx->light.day;
+    const time_of_day *day = &ctx->light.sky.now.day;
+    unsigned features = is_moonlit(day) ? WITH_NIGHT : 0U;
+    state_switch(frm->gl, SWITCH_DEPTH_TEST);
+    frame_use_background(frm);
+    draw_dome(ctx, frm, &SKY_PROGRAM, features);
     const scarp_vec3 bodies[] = {day->moon, day->sun};
-    glEnable(GL_SCISSOR_TEST);
     for (int i = 0; i < (is_moonlit(day) ? 1 : 2); i++) {
-        bool is_up = bodies[i].y + ctx->light.block.horizon[0] > -GLOW_RADIUS;
-        if (is_up && scissor_to_glow(bodies[i], &frm->view, to_clip)) {
-            draw_dome(ctx, frm, &SKY_PROGRAM, features_of(ctx, frm) | WITH_DISC, to_clip);
-            calls++;
+        if (bodies[i].y + ctx->light.block.scarp_dip > -GLOW_RADIUS &&
+            scissor_to_glow(bodies[i], frm)) {
+            state_switch(frm->gl, SWITCH_DEPTH_TEST | SWITCH_SCISSOR);
+            draw_dome(ctx, frm, &SKY_PROGRAM, features | WITH_DISC);
         }
     }
-    glDisable(GL_SCISSOR_TEST);
-    return calls;
 }
 
-int sky_draw_near_clouds(shading_context *ctx, const frame *frm) {
-    if (!has_near_clouds(ctx, frm)) {
-        return 0;
+static void draw_near_clouds(const void *state, const shading_context *ctx, const frame *frm) {
+    (void)state;
+    if (has_near_clouds(ctx, frm)) {
+        state_switch(frm->gl, SWITCH_DEPTH_TEST | SWITCH_BLEND | SWITCH_DEPTH_CLAMP);
+        frame_use_slice(frm, frm->depth.count - 1, false);
+        draw_dome(ctx, frm, &OVERLAY_PROGRAM, 0);
     }
-    mat4 to_clip;
-    depth_use(&frm->depth, frm->depth.count - 1, &frm->view, to_clip);
-    glm_scale(to_clip, (vec3){1, 1 / frm->view.exaggeration, 1});
-    glDepthMask(GL_FALSE);
-    glEnable(GL_DEPTH_CLAMP);
-    glBindVertexArray(ctx->empty_arrays);
-    draw_dome(ctx, frm, &OVERLAY_PROGRAM, 0, to_clip);
-    glDisable(GL_DEPTH_CLAMP);
-    return 1;
 }
+
+const render_pass SKY_PASS = {
+    SCARP_PASS_SKY,
+    {&SKY_PROGRAM, &OVERLAY_PROGRAM, &CLOUDS_PROGRAM},
+    .update = update,
+    .draw = {[STAGE_OPAQUE] = draw_sky, [STAGE_TRANSPARENT] = draw_near_clouds},
+    .draws_without_ground = true};

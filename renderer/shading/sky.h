@@ -1,7 +1,7 @@
-// Draws the sky wherever nothing else was drawn.
+// What other passes need to know of the sky and its clouds.
 #pragma once
 
-#include "shading/shading_context.h"
+#include "shading/pass.h"
 
 bool sky_has_clouds(const shading_context *ctx, const frame *frm);
 
@@ -13,12 +13,10 @@ static inline bool sky_reflects_clouds(const shading_context *ctx, const frame *
 /// Zeros if there are no clouds.
 cloud_layer sky_cloud_layer(const shading_context *ctx, const frame *frm);
 
-/// Binds the cloud panorama, and sets its uniforms in the current program.
-void sky_bind_clouds(shading_context *ctx, const frame *frm);
+/// Binds the cloud panorama, and sets its uniforms in the current program, to show it or not.
+void sky_bind_clouds(const shading_context *ctx, const frame *frm, bool shows);
 
-/// `is_reflected` says that water may show the clouds.
-bool sky_prepare(shading_context *ctx, const frame *frm, bool is_reflected, scarp_error *error);
-int sky_draw(shading_context *ctx, const frame *frm);
-
-/// Blends the clouds over the terrain, if the eye is among or above them.
-int sky_draw_near_clouds(shading_context *ctx, const frame *frm);
+/// Whether a plain lies past the edge of the data, and hides the sky under the horizon.
+static inline bool has_surroundings(const frame *frm) {
+    return frm->heights->map.source.cols > 0 && frm->view.orthographic_m == 0;
+}

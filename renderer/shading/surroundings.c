@@ -1,4 +1,6 @@
-#include "shading/surroundings.h"
+// The plain that lies past the edge of the data, in the colours of the ground along that edge.
+#include "gl/uniforms.h"
+#include "shading/sky.h"
 
 #include "shading/view_sector.h"
 
@@ -7,16 +9,6 @@ static const program_desc SURROUNDINGS_PROGRAM = {.vertex = "shading/surrounding
 
 /// As in surroundings.vert.
 enum { SEGMENTS = 48, BANDS = 16 };
-
-bool surroundings_are_drawn(const frame *frm) {
-    return frm->heights->map.source.cols > 0 && !is_map(&frm->look) &&
-           frm->view.orthographic_m == 0;
-}
-
-bool surroundings_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
-    return !surroundings_are_drawn(frm) ||
-           program_prepare(&ctx->programs, &SURROUNDINGS_PROGRAM, 0, error);
-}
 
 // Whether every ray that sinks under the lowest ground within the data has met the terrain.
 static bool is_watertight(const frame *frm) {
@@ -45,33 +37,34 @@ static int bands_in_sight(const frame *frm) {
     return (int)fmin(ceil(BANDS * cbrt(slope)), BANDS);
 }
 
-int surroundings_draw(shading_context *ctx, const frame *frm) {
-    if (!surroundings_are_drawn(frm)) {
-        return 0;
+static void draw(const void *state, const shading_context *ctx, const frame *frm) {
+    (void)state;
+    if (!has_surroundings(frm)) {
+        return;
     }
-    program_cache *programs = &ctx->programs;
-    mat4 to_clip;
-    depth_use_background(&frm->depth, &frm->view, to_clip);
-    program_use(programs, &SURROUNDINGS_PROGRAM, 0, NULL);
-    set_mat4(programs, "u_to_clip", to_clip[0]);
+    gl_state *gl = frm->gl;
+    state_switch(gl, SWITCH_DEPTH_TEST);
+    frame_use_background(frm);
+    state_use_program(gl, &SURROUNDINGS_PROGRAM, 0);
 
     int top = ctx->materials.coarsest;
     const level *lv = &frm->heights->map.levels[top];
     scarp_vec3 eye_m = frm->view.eye_m;
     float mapping[4];
     level_mapping(lv, eye_m, mapping);
-    set_vec4s(programs, "u_ground_mapping", 1, mapping);
-    set_area(programs, "u_data_m", level_area_m(lv, lv->valid), eye_m);
-    bind_texture(programs, UNIT_HEIGHTS, frm->heights->textures[top].name);
-    bind_texture(programs, UNIT_GROUND, ctx->materials.levels[top].ground);
+    set_vec4s(gl, "u_ground_mapping", 1, mapping);
+    set_area(gl, "u_data_m", level_area_m(lv, lv->valid), eye_m);
+    bind_texture(gl, UNIT_HEIGHTS, frm->heights->textures[top].name);
+    bind_texture(gl, UNIT_GROUND, ctx->materials.levels[top].ground);
 
     const biome *land = &ctx->land;
     double below_m =
         fmax(eye_m.y - fmax(land->median_m, land->sea_level_m), 0.1 * (land->high_m - land->low_m));
-    set_vec2(programs, "u_plain_m", below_m, land->sea_level_m);
-    glBindVertexArray(ctx->empty_arrays);
+    set_vec2(gl, "u_plain_m", below_m, land->sea_level_m);
+    state_use_arrays(gl, gl->no_arrays);
     segment_span span = sector_segments(sector_of(&frm->view, 0), 0, SEGMENTS);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 2 * span.first, 2 * (span.count + 1),
-                          bands_in_sight(frm));
-    return 1;
+    state_draw(gl, GL_TRIANGLE_STRIP, 2 * span.first, 2 * (span.count + 1), bands_in_sight(frm));
 }
+
+const render_pass SURROUNDINGS_PASS = {
+    SCARP_PASS_SKY, {&SURROUNDINGS_PROGRAM}, .draw[STAGE_OPAQUE] = draw};

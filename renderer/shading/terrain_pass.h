@@ -1,13 +1,16 @@
-// Draws the terrain's mesh, as a landscape or as a map, and antialiases its ridges.
+// How a batch of the terrain's mesh is set up, as a landscape or as a map.
 #pragma once
 
-#include "shading/shading_context.h"
+#include "shading/pass.h"
 
-/// Whether any ground is near enough for its grass and pebbles to stand up.
-bool terrain_has_billboard_detail(const shading_context *ctx, const frame *frm);
+/// The switches to draw the mesh with.
+unsigned terrain_switches(const shading_context *ctx, const frame *frm);
 
-bool terrain_prepare(shading_context *ctx, const frame *frm, scarp_error *error);
-int terrain_draw(shading_context *ctx, const frame *frm);
+/// How near to the eye any of a batch can come, which is nearer than its vertices.
+static inline float terrain_near_m(const frame *frm, const batch *part) {
+    return part == frm->mesh->batches ? 0 : 0.95F * part->near_m;
+}
 
-/// Edge antialiasing. Blending must be on.
-int terrain_draw_silhouette(shading_context *ctx, const frame *frm);
+/// Puts the program in use, with more `features` than the batch's own.
+void terrain_set_up(const shading_context *ctx, const frame *frm, const batch *part,
+                    unsigned features, struct batch_block *block);

@@ -1,11 +1,16 @@
+// Draws the sea and the lakes over the terrain, as one ring for each level.
 #include "shading/water.h"
 
+#include "gl/uniforms.h"
 #include "shading/lod_binding.h"
 #include "shading/sky.h"
 #include "shading/view_sector.h"
 
-static const program_desc WATER_PROGRAM = {.vertex = "shading/water.vert",
-                                           .fragment = "shading/water.frag"};
+static const program_desc WATER_PROGRAM = {"shading/water.vert",
+                                           "shading/water.frag",
+                                           WITH_DISPLAY | WITH_ROUND | WITH_CLOUDS | WITH_FIRE,
+                                           {WITH_LAKE},
+                                           {{"u_waves", UNIT_OWN}, {"u_lake_mask", UNIT_DETAIL}}};
 
 /// As in water.vert, with the speed of the longest waves of each tile.
 #define SHORT_TILE_M 17.0
@@ -72,7 +77,8 @@ static unsigned features_of(const shading_context *ctx, const frame *frm, const 
            scene_light_fire_features(&ctx->light, near_m);
 }
 
-static void set_waves(program_cache *programs, const frame *frm, bool is_open_sea) {
+static void set_waves(const frame *frm, bool is_open_sea) {
+    gl_state *gl = frm->gl;
     scarp_vec2 wind = {finite_or_zero(frm->look.wind_m_s.x), finite_or_zero(frm->look.wind_m_s.z)};
     double speed_m_s = hypot(wind.x, wind.z);
     // The wave texture turns about the world's origin, so its bearing goes in steps: a wavering
@@ -82,18 +88,16 @@ static void set_waves(program_cache *programs, const frame *frm, bool is_open_se
     double clock_s = finite_or_zero(frm->look.clock_s);
     speed_m_s = hypot(speed_m_s, is_open_sea ? SEA_BREEZE_M_S : 0);
     // The variance of the sea's slopes is linear in the wind's speed (Cox and Munk 1954).
-    set_vec4(programs, "u_wind", along.x, along.z, 3.4 * sqrt(0.003 + 0.003 * fmin(speed_m_s, 20)),
+    set_vec4(gl, "u_wind", along.x, along.z, 3.4 * sqrt(0.003 + 0.003 * fmin(speed_m_s, 20)),
              fmod(1.3 * clock_s, 2 * PI));
     scarp_vec3 eye_m = frm->view.eye_m;
     double downwind_m = eye_m.x * along.x + eye_m.z * along.z;
     double across_m = eye_m.z * along.x - eye_m.x * along.z;
-    set_vec4(programs, "u_wave_places",
-             fmod((downwind_m - SHORT_SPEED_M_S * clock_s) / SHORT_TILE_M, 1),
+    set_vec4(gl, "u_wave_places", fmod((downwind_m - SHORT_SPEED_M_S * clock_s) / SHORT_TILE_M, 1),
              fmod(across_m / SHORT_TILE_M, 1),
              fmod((downwind_m - LONG_SPEED_M_S * clock_s) / LONG_TILE_M, 1),
              fmod(across_m / LONG_TILE_M, 1));
-    set_vec2(programs, "u_swell_place",
-             fmod((downwind_m - SWELL_SPEED_M_S * clock_s) / SWELL_TILE_M, 1),
+    set_vec2(gl, "u_swell_place", fmod((downwind_m - SWELL_SPEED_M_S * clock_s) / SWELL_TILE_M, 1),
              fmod(across_m / SWELL_TILE_M, 1));
 }
 
@@ -172,72 +176,65 @@ static int list_rings(const frame *frm, const water_body *body, sea_ring found[M
     return count;
 }
 
-bool water_is_in_view(const shading_context *ctx, const frame *frm) {
-    bool is_found = false;
-    for (int index = 0; index <= frm->cover->lake_count && !is_found; index++) {
+static bool update(void *state, shading_context *ctx, const frame *frm, scarp_error *error) {
+    (void)state, (void)error;
+    for (int index = 0; index <= frm->cover->lake_count && !ctx->has_water; index++) {
         water_body body = body_of(ctx, frm, index);
-        is_found = list_rings(frm, &body, (sea_ring[MAX_LEVELS]){0}) > 0;
+        ctx->has_water = list_rings(frm, &body, (sea_ring[MAX_LEVELS]){0}) > 0;
     }
-    return is_found;
-}
-
-bool water_prepare(shading_context *ctx, const frame *frm, scarp_error *error) {
-    for (int index = 0; index <= frm->cover->lake_count; index++) {
-        water_body body = body_of(ctx, frm, index);
-        sea_ring found[MAX_LEVELS];
-        int count = list_rings(frm, &body, found);
-        for (int i = 0; i < count; i++) {
-            if (!program_prepare(&ctx->programs, &WATER_PROGRAM,
-                                 features_of(ctx, frm, &body, found[i].inner_m), error)) {
-                return false;
-            }
-        }
+    if (ctx->has_water) {
+        procedural_textures_bake_waves(&ctx->textures, frm->gl);
     }
     return true;
 }
 
-static void set_hills(shading_context *ctx, const frame *frm) {
+static void set_hills(const shading_context *ctx, const frame *frm) {
+    gl_state *gl = frm->gl;
     int index = ctx->materials.finest;
     const level *lv = &frm->heights->map.levels[index];
     while (index < ctx->materials.coarsest &&
            lv->spacing_m.x * lv->bounds.size_texels < REFLECTED_WIDTH_M) {
         lv = &frm->heights->map.levels[++index];
     }
-    bind_texture(&ctx->programs, UNIT_NEXT_HEIGHTS, frm->heights->textures[index].name);
+    bind_texture(gl, UNIT_NEXT_HEIGHTS, frm->heights->textures[index].name);
     int top = ctx->materials.coarsest;
-    bind_texture(&ctx->programs, UNIT_NEXT_GROUND, ctx->materials.levels[top].ground);
-    bind_texture(&ctx->programs, UNIT_NEXT_LIGHT, ctx->materials.levels[top].light);
+    bind_texture(gl, UNIT_NEXT_GROUND, ctx->materials.levels[top].ground);
+    bind_texture(gl, UNIT_NEXT_LIGHT, ctx->materials.levels[top].light);
     scarp_vec3 eye_m = frm->view.eye_m;
     float mappings[2][4];
     level_mapping(lv, eye_m, mappings[0]);
     level_mapping(&frm->heights->map.levels[top], eye_m, mappings[1]);
-    set_vec4s(&ctx->programs, "u_hills_places", 2, mappings[0]);
-    set_area(&ctx->programs, "u_hills_m", level_area_m(lv, lv->valid), eye_m);
-    set_int(&ctx->programs, "u_steps", ctx->quality.reflection_steps);
+    set_vec4s(gl, "u_hills_places", 2, mappings[0]);
+    set_area(gl, "u_hills_m", level_area_m(lv, lv->valid), eye_m);
+    set_int(gl, "u_steps", ctx->quality.reflection_steps);
 }
 
-static void draw_ring(shading_context *ctx, const frame *frm, const water_body *body, sea_ring own,
-                      mat4 to_clip) {
-    program_cache *programs = &ctx->programs;
-    program_use(programs, &WATER_PROGRAM, features_of(ctx, frm, body, own.inner_m), NULL);
-    lod_bind_levels(ctx, frm,
-                    &(batch){.heights.range.index = own.level_index, .imagery.range.index = -1},
-                    true);
-    frame_set_clip(frm, programs, to_clip);
-    if (program_needs_frame_uniforms(programs)) {
-        set_hills(ctx, frm);
-        sky_bind_clouds(ctx, frm);
-        set_waves(programs, frm,
-                  !body->lake && frm->look.has_place && fabs(ctx->land.sea_level_m) < 2);
-    }
-    set_vec3(programs, "u_sea", body->level_m, body->level_m - frm->view.eye_m.y,
-             water_lift(&frm->view));
+static void set_body(const shading_context *ctx, const frame *frm, const water_body *body) {
+    gl_state *gl = frm->gl;
+    set_hills(ctx, frm);
+    sky_bind_clouds(ctx, frm, sky_reflects_clouds(ctx, frm));
+    set_waves(frm, !body->lake && frm->look.has_place && fabs(ctx->land.sea_level_m) < 2);
+    set_vec3(gl, "u_sea", body->level_m, body->level_m - frm->view.eye_m.y, water_lift(&frm->view));
+    bind_texture(gl, UNIT_OWN, ctx->textures.waves);
     if (body->lake) {
-        set_area(programs, "u_drawn_m", body->area_m, (scarp_vec3){0});
-        set_float(programs, "u_lake_depth", body->lake->bounds.is_flat ? FLAT_LAKE_DEEPENING : 1);
-        set_area(programs, "u_lake_m", body->lake->bounds.area_m, frm->view.eye_m);
-        bind_texture(programs, UNIT_IMAGE, body->lake->mask);
+        set_float(gl, "u_lake_depth", body->lake->bounds.is_flat ? FLAT_LAKE_DEEPENING : 1);
+        set_area(gl, "u_lake_m", body->lake->bounds.area_m, frm->view.eye_m);
+        bind_texture(gl, UNIT_DETAIL, body->lake->mask);
     }
+}
+
+static void draw_ring(const shading_context *ctx, const frame *frm, const water_body *body,
+                      sea_ring own) {
+    gl_state *gl = frm->gl;
+    lod_stage stage = lod_drawable(ctx, (lod_stage){.range.index = own.level_index});
+    struct batch_block block = {0};
+    int index = frame_place_level(frm, frm->heights, stage, false, &block);
+    put_area(block.u_drawn_m, body->area_m, (scarp_vec3){0});
+    state_send_block(gl, BLOCK_BATCH, &block, sizeof block);
+    bind_texture(gl, UNIT_GROUND, ctx->materials.levels[index].ground);
+    bind_texture(gl, UNIT_LIGHT, ctx->materials.levels[index].light);
+    bind_texture(gl, UNIT_HEIGHTS, frm->heights->textures[index].name);
+
     int fineness = ctx->quality.fine ? 3 : 1;
     int bands = fineness * (own.inner_m == 0 ? 14 : 4);
     // On a round world, the middle of the outermost band must not sink by much of a pixel.
@@ -245,40 +242,38 @@ static void draw_ring(shading_context *ctx, const frame *frm, const water_body *
     double sag_px = frm->view.curve.sag_per_m * own.outer_m * span * span / 4 * frm->view.focal_px *
                     frm->view.exaggeration;
     bands = (int)fmin(fmax(bands, sqrt(sag_px / MOST_SAG_PX)), MOST_BANDS);
-    set_vec3(programs, "u_ring", own.inner_m, own.outer_m, bands);
+
     view_sector seen = sector_of(&frm->view, own.outer_m);
     view_sector wet = sector_around(body->area_m);
     int segments = 256 * fineness;
     segment_span drawn = sector_segments(wet.half_rad < seen.half_rad ? wet : seen, 0, segments);
-    set_vec2(programs, "u_sector", drawn.first, segments);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (drawn.count + 1), bands);
+    set_vec4(gl, "u_ring", own.inner_m, own.outer_m, bands, drawn.first);
+    set_float(gl, "u_segments", segments);
+    state_draw(gl, GL_TRIANGLE_STRIP, 0, 2 * (drawn.count + 1), bands);
 }
 
-static int draw_body(shading_context *ctx, const frame *frm, water_body body) {
-    sea_ring found[MAX_LEVELS];
-    int count = list_rings(frm, &body, found);
-    if (count == 0) {
-        return 0;
-    }
-    int calls = 0;
-    bind_texture(&ctx->programs, UNIT_WEATHER, ctx->textures.waves);
-    glBindVertexArray(ctx->empty_arrays);
-    frame_clip_to_edges(true);
-    for (int slice = 0; slice < frm->depth.count; slice++) {
-        mat4 to_clip;
-        depth_use(&frm->depth, slice, &frm->view, to_clip);
-        for (int i = 0; i < count; i++, calls++) {
-            draw_ring(ctx, frm, &body, found[i], to_clip);
+static void draw(const void *state, const shading_context *ctx, const frame *frm) {
+    (void)state;
+    for (int index = 0; ctx->has_water && index <= frm->cover->lake_count; index++) {
+        water_body body = body_of(ctx, frm, index);
+        sea_ring found[MAX_LEVELS];
+        int count = list_rings(frm, &body, found);
+        for (int slice = 0; count > 0 && slice < frm->depth.count; slice++) {
+            state_switch(frm->gl, SWITCH_DEPTH_TEST | SWITCH_BLEND | SWITCH_CLIP_EDGES);
+            state_use_arrays(frm->gl, frm->gl->no_arrays);
+            frame_use_slice(frm, slice, true);
+            for (int i = 0; i < count; i++) {
+                const cached_program *before = frm->gl->now.program;
+                state_use_program(frm->gl, &WATER_PROGRAM,
+                                  features_of(ctx, frm, &body, found[i].inner_m));
+                if (i == 0 || frm->gl->now.program != before) {
+                    set_body(ctx, frm, &body);
+                }
+                draw_ring(ctx, frm, &body, found[i]);
+            }
         }
     }
-    frame_clip_to_edges(false);
-    return calls;
 }
 
-int water_draw(shading_context *ctx, const frame *frm) {
-    int calls = 0;
-    for (int index = 0; index <= frm->cover->lake_count; index++) {
-        calls += draw_body(ctx, frm, body_of(ctx, frm, index));
-    }
-    return calls;
-}
+const render_pass WATER_PASS = {
+    SCARP_PASS_WATER, {&WATER_PROGRAM}, .update = update, .draw[STAGE_TRANSPARENT] = draw};

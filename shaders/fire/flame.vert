@@ -2,15 +2,6 @@
 
 #include "fire/flame.glsl"
 
-uniform int u_steps;
-
-out vec3 v_ray;
-flat out vec4 v_eye; // w: how much of the flame shows
-
-// Software renderers read these far faster than uniforms.
-flat out vec4 v_flame; // the phase, the bow, 1 for a torch, and the density
-flat out int v_steps;
-
 // Across the wind, up the axis and downwind, in diameters, heights and diameters.
 vec3 flame_space(vec3 shown_m) {
     return shown_m * mat3(cross(u_axis, u_downwind), u_axis, u_downwind) / u_size_m.xyx;
@@ -38,10 +29,6 @@ void main() {
     float depth_m = min(distance_m, dot(foot_m, view_dir)) - u_size_m.x * (is_torch() ? 0.5 : 0.1);
     gl_Position = shown_to_clip(corner_m * max(depth_m / distance_m, 0.3));
     v_ray = flame_space(corner_m);
-    // A torch's flame is swept back and curls up. A pile's rises from its lee and bends over.
-    float bow = -u_downwind.y * (is_torch() ? 0.7 : -0.35);
-    v_flame = vec4(u_phase, bow, is_torch(), sqrt(u_brightness));
-    v_steps = u_steps;
     float wide_px = u_size_m.x / (distance_m * u_pixel);
     v_eye = vec4(flame_space(-foot_m), smoothstep(0.7, 2.0, wide_px) * min(u_brightness, 1.0) *
                                            (1.0 - smoothstep(0.75, 0.97, deep)) *

@@ -45,13 +45,9 @@ void main() {
     float lit = min(u_brightness, 1.5);
     float overhang = (1.1 + 0.7 * dot(normalize(v_normal), u_axis)) / (1.0 + 0.12 * dot(at, at));
     vec3 light = v_daylight * v_place.w +
-                 SCARP_FIRE_COLOUR * (lit * (0.15 + 1.3 * scarp_dark.x) * overhang * v_place.w);
-    // Night vision does not apply beside a flame.
-    vec3 shown = scarp_tone(scarp_through(scarp_air(v_inscatter, v_transmittance), albedo * light),
-                            scarp_dark.x * max(1.0 - lit, 0.0));
-
+                 SCARP_FIRE_COLOUR * (lit * (0.15 + 1.3 * scarp_dark) * overhang * v_place.w);
     float breath = wave(coals.xyz * 3.0 + u_phase * 0.125).x;
     float cracks = max(1.0 - 14.0 * abs(coals.x), 0.0) + 0.7 * gap + 1.5 * coals.y;
     float heat = sqrt(sqrt(lit)) * burnt * burnt * max(0.08 + 0.4 * cracks, 0.0) * (0.8 + 0.3 * breath);
-    o_colour = vec4(to_output(1.0 - (1.0 - shown) * (1.0 - heat_colour(heat) * v_transmittance)), 1.0);
+    o_colour = to_target(v_inscatter + v_transmittance * (albedo * light + soot_light(heat)), 1.0);
 }

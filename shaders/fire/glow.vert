@@ -3,7 +3,7 @@
 #include "fire/fire.glsl"
 
 out vec2 v_corner;
-flat out vec4 v_colour; // w: how much its middle hides
+flat out vec4 v_colour; // in its middle: the light, and how much it hides
 
 void place_glow(vec2 corner) {
     vec3 middle_m = scarp_drawn(u_foot_m) * u_stretch + u_axis * (0.35 * u_size_m.y);
@@ -11,7 +11,7 @@ void place_glow(vec2 corner) {
     float pixel_m = distance_m * u_pixel;
     float near_radius_m = min(1.0 * u_size_m.y, 0.6 * distance_m);
     // Glare makes a bright point look larger, by the logarithm of its light.
-    float dark = min(1.5 * scarp_dark.x, 1.0);
+    float dark = min(1.5 * scarp_dark, 1.0);
     vec3 transmittance = scarp_air_before(u_foot_m).clarity;
     float light = u_brightness * transmittance.r * u_size_m.x * u_size_m.y / (pixel_m * pixel_m) *
                   mix(12.0, 2000.0, dark * dark);
@@ -20,7 +20,7 @@ void place_glow(vec2 corner) {
     float point = 1.0 - smoothstep(0.02, 0.6, near_radius_m / far_radius_m);
 
     float strength = mix(u_brightness * (0.06 + 0.3 * dark), 1.7 * light / (1.0 + light), point);
-    v_colour = vec4(mix(vec3(1.0, 0.42, 0.1), vec3(1.0, 0.52, 0.2), point), 0.35) * strength;
+    v_colour = vec4(mix(vec3(0.2, 0.075, 0.016), vec3(1.5, 0.36, 0.06), point), 0.35) * strength;
     // Drawn nearer than it is, or the ground that the fire stands on would cut it in half.
     float nearer = max(1.0 - radius_m / distance_m, 0.4);
     vec3 corner_m = middle_m + facing(middle_m / distance_m, u_axis) * corner * radius_m;
@@ -56,7 +56,7 @@ void place_ember(int index, vec2 corner) {
 
     float heat = (1.0 - age) * (0.7 + 0.3 * wave(random + 5.0 * age).x) * (0.5 + 1.5 * random.z);
     float strength = 3.0 * min(heat, 0.6) * min(u_brightness, 1.0) * sqrt(own_m / radius_m);
-    v_colour = vec4(heat_colour(0.25 + 0.7 * heat), 0.55) * strength * smoothstep(0.1, 0.3, distance_m);
+    v_colour = vec4(0.5 * soot_light(0.25 + 0.7 * heat), 0.55) * strength * smoothstep(0.1, 0.3, distance_m);
 }
 
 void main() {

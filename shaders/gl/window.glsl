@@ -22,10 +22,9 @@ vec4 window_fetch(sampler2D level, ivec4 window, ivec2 texel) {
     return texelFetch(level, stored, 0);
 }
 
-// Filtered. GL_REPEAT does the wrapping.
-vec4 window_sample(sampler2D level, ivec4 window, float per_size, vec2 texel) {
-    vec2 stored = min(max(texel, 0.0), vec2(window.zw)) + vec2(window.xy);
-    return textureLod(level, (stored + 0.5) * per_size, 0.0);
+// Where a texel is, in texture coordinates. GL_REPEAT does the wrapping.
+vec2 window_place(ivec4 window, float per_size, vec2 texel) {
+    return (min(max(texel, 0.0), vec2(window.zw)) + vec2(window.xy) + 0.5) * per_size;
 }
 
 // By its bits, since a compiler may assume that no float is NaN.
@@ -38,7 +37,8 @@ bool is_no_data(float height_m) {
 }
 
 // Bilinear interpolation at full precision. A GPU filters with 8-bit weights, so the derivative of
-// a filtered height is a staircase. Leaves `height_m` and returns false where there is no data.
+// a filtered height is a staircase, and it need not keep a NaN. Leaves `height_m` and returns false
+// where there is no data.
 bool interpolate_height(sampler2D level, vec2 place, inout float height_m) {
     vec2 size = vec2(textureSize(level, 0));
     vec2 texel = place * size - 0.5;

@@ -2,9 +2,8 @@
 
 #include "gl/curvature.glsl"
 
-uniform vec4 u_curvature[SCARP_CURVATURE_VEC4S];
-uniform mat4 u_to_clip;
-uniform vec4 u_drawn_m; // least x and z, then greatest
+#include "gl/view_block.h"
+#include "mesh/batch_block.h"
 
 #ifndef CLIP_COUNT
 #define CLIP_COUNT 4
@@ -12,8 +11,7 @@ uniform vec4 u_drawn_m; // least x and z, then greatest
 out float gl_ClipDistance[CLIP_COUNT];
 
 #ifdef COVER
-uniform vec4 u_control_mappings[2];
-out vec4 v_control_places; // for control_map.glsl
+centroid out vec4 v_control_places; // for control_map.glsl
 #endif
 
 // Batches use different programs, and must still meet without a crack.

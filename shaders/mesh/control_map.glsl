@@ -2,7 +2,7 @@
 
 #ifdef COVER
 uniform sampler2D u_control, u_next_control;
-in vec4 v_control_places; // in the batch's level (xy) and in the next (zw)
+centroid in vec4 v_control_places; // in the batch's level (xy) and in the next (zw)
 #endif
 
 // The map holds a signed distance, so a hole's edge stays where it is on every level (Green,

@@ -7,7 +7,7 @@
 #include "mesh/lod_distance.glsl"
 #include "gl/window.glsl"
 
-#ifdef PATCHES
+#ifndef SOFTWARE
 
 #include "mesh/patch.glsl"
 

@@ -1,5 +1,5 @@
 // A vertex of an instanced patch gets its height from the wrapping textures. See
-// renderer/mesh/patches/ for the lattice, and for why patches meet without a crack.
+// renderer/mesh/ for the lattice, and for why patches meet without a crack.
 
 // xy: cells along the patch's two sides. zw: from there to an end of the parent's edge that the
 // vertex splits, or zero if the parent has the vertex too.
@@ -7,15 +7,7 @@ layout(location = 0) in ivec4 a_vertex;
 layout(location = 1) in ivec4 a_patch; // xy: its corner on the lattice; zw: one cell
 layout(location = 2) in float a_morph;
 
-uniform ivec2 u_patch_eye;    // on the lattice
-uniform vec4 u_patch_units;   // xy: the rest of the eye; zw: metres for each unit
-uniform vec2 u_patch_eye_y_m; // in two parts
-
-// This level and the next: their windows, then the texel at the lattice's origin and their shift.
 uniform sampler2D u_patch_heights, u_next_patch_heights;
-uniform ivec4 u_patch_levels[4];
-uniform vec4 u_patch_metric[2];
-uniform vec3 u_patch_blend; // the next level's share as a line over distance, and its least
 
 ivec2 on_lattice(ivec2 cells) {
     return cells.x * a_patch.zw + cells.y * ivec2(a_patch.w, -a_patch.z);

@@ -1,6 +1,5 @@
 // A cut through soil, bedded rock and sea water.
 
-#include "shading/lighting.glsl"
 #include "shading/output.glsl"
 
 uniform sampler2D u_noise;
@@ -18,5 +17,5 @@ void main() {
         mix(vec3(0.03, 0.12, 0.17), vec3(0.008, 0.035, 0.075), min(4.0 * v_heights.z, 1.0));
     albedo = v_heights.y < min(v_heights.z, 0.0) ? water : albedo;
     float cover = min(v_heights.x / fwidth(v_heights.x), 1.0);
-    o_colour = vec4(to_output(scarp_display(albedo * v_light)), cover);
+    o_colour = to_target(albedo * v_light, cover);
 }

@@ -1,12 +1,13 @@
 // A quad of a block's cut side, from the floor up to the ground or the sea. Draw a strip of four
 // vertices for each instance.
 
+#include "gl/view_block.h"
 #include "shading/lighting.glsl"
 
 layout(location = 0) in vec4 a_ends_m;
 layout(location = 1) in vec4 a_tops_m_normal;
 
-uniform mat4 u_to_clip;
+
 uniform vec3 u_eye_m;
 uniform vec4 u_block_m; // the floor, the highest ground, the sea, and the mesh's error a metre away
 

@@ -13,8 +13,8 @@ float canopy_share(float kind, vec3 albedo) {
 
 // `whole_m` is a multiple of 64 m, and `rest_m` the rest of the position. `ray_m` is from the eye.
 // Gives the crowns' brightness, which is about 1 on average, and how far they lean to the light.
-vec2 trace_canopy(vec2 whole_m, vec2 rest_m, vec3 ray_m, vec3 toward_key, float pixel_m) {
-    vec3 facet = cross(dFdx(ray_m), dFdy(ray_m));
+vec2 trace_canopy(vec2 whole_m, vec2 rest_m, vec3 ray_m, vec3 facet, vec3 toward_key,
+                  float pixel_m) {
     // The rows run across whichever axis the ray is nearer to, which becomes y.
     bool is_eastward = abs(ray_m.x) > abs(ray_m.z);
     vec2 heading = normalize(is_eastward ? ray_m.zx : ray_m.xz);

@@ -1,17 +1,19 @@
-// Bakes a tile of the clouds' panorama, by marching through a layer of cumulus under a veil of
+// Bakes tiles of the clouds' panorama, by marching through a layer of cumulus under a veil of
 // cirrus. Red: how bright the cloud is under a high sun. Green: under a low one. Both are
 // multiplied by blue, the share of the view that it hides.
 
 #include "gl/random.glsl"
+#include "gl/window.glsl"
 #include "shading/cloud_panorama.glsl"
 
 uniform sampler2D u_weather;
-uniform vec4 u_tile;   // its corner and its size
+uniform ivec4 u_window; // where the first texel in view is stored, and the texture's size
+uniform vec4 u_to_place; // from texels after that to turns and heights: a scale, then a shift
 uniform vec3 u_eye_km; // y counts from the layer's base
 uniform vec4 u_shift_km; // from the anchor, for reproject_ray()
 uniform vec3 u_view;   // the sun's bearing, the sine of the horizon's dip, and a texel's angle
 
-in vec2 v_screen;
+
 out vec4 o_clouds;
 
 const float CIRRUS_KM = 6.0;
@@ -104,7 +106,8 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
 }
 
 void main() {
-    vec2 place = u_tile.xy + u_tile.zw * (0.5 + 0.5 * v_screen);
+    ivec2 texel = wrap_once(ivec2(gl_FragCoord.xy) - u_window.xy + u_window.zw, u_window.zw);
+    vec2 place = (vec2(texel) + 0.5) * u_to_place.xy + u_to_place.zw;
     float tangent = clamp(place.y * abs(place.y), -1.0, 1.0);
     float rise = 2.0 * tangent / (1.0 + tangent * tangent);
     vec2 bearing = vec2(cos(6.2831853 * place.x), sin(6.2831853 * place.x));

@@ -20,7 +20,10 @@ detail_place detail_find(vec2 whole_m, vec2 rest_m, vec2 along_m, float pixel_m)
 
 // Two values from -0.5 to 0.5.
 vec2 detail_read(detail_place place, int layer) {
-#ifdef FINE
+#if !defined(SOFTWARE)
+    vec2 across = vec2(-place.along.y, place.along.x) / (512.0 * length(place.along) + 1e-9);
+    vec4 both = textureGrad(u_detail, vec3(place.at, layer), across, place.along);
+#elif defined(FINE)
     vec4 both = vec4(0.0);
     for (float off = -0.45; off < 0.5; off += 0.3) {
         both += 0.25 * textureLod(u_detail, vec3(place.at + off * place.along, layer), 0.0);

@@ -2,9 +2,7 @@
 
 #include "gl/random.glsl"
 #include "shading/forest_constants.h"
-
-uniform vec3 u_forest;  // the heights between which trees grow, and their bias
-uniform vec4 u_glade_m; // its least and greatest x and z
+#include "shading/look_block.h"
 
 vec4 wide_noise(vec2 world_m, float texel_m) {
     return noise4(world_m / FOREST_WIDE_M, texel_m / FOREST_WIDE_M) +
@@ -16,9 +14,9 @@ vec4 middle_noise(vec2 world_m, float texel_m) {
 }
 
 // Positive in a forest. `noise` is the sum of the first channels of the two above, and the x and z
-// of `place_m` have the origin of u_glade_m.
-float forest_score(float noise, vec3 place_m, float slope) {
-    vec2 off_glade_m = max(max(u_glade_m.xy - place_m.xz, place_m.xz - u_glade_m.zw), 0.0);
+// of `place_m` have the origin of `glade_m`.
+float forest_score(float noise, vec3 place_m, float slope, vec4 glade_m) {
+    vec2 off_glade_m = max(max(glade_m.xy - place_m.xz, place_m.xz - glade_m.zw), 0.0);
     float glade = 1.0 - smoothstep(0.0, GLADE_EDGE_M, length(off_glade_m));
     float penalty = smoothstep(FOREST_SLOPE_FROM, FOREST_SLOPE_TO, slope) +
                     smoothstep(FOREST_LINE_FROM_M, FOREST_LINE_TO_M, place_m.y - u_forest.y) +

@@ -2,11 +2,6 @@
 
 #include "shading/forest.glsl"
 
-uniform vec2 u_lines_m; // of the sea and of the snow
-uniform vec3 u_rock_m; // the heights that the beds span, and that above which nothing grows
-uniform float u_dryness; // above 2, nothing grows anywhere
-uniform float u_desert; // 1 for red layered rock, 0 for grey
-
 struct site {
     float height_m;
     float slope;  // rise over run
@@ -23,8 +18,8 @@ struct site {
 };
 
 // Leaves `hollow`, `crease`, `afar` and `speck` to the caller. The x and z of `place_m` have the
-// origin of u_glade_m.
-site site_at(vec3 place_m, vec2 world_m, vec2 rise, float texel_m, float coarse_m) {
+// origin of `glade_m`.
+site site_at(vec3 place_m, vec2 world_m, vec2 rise, float texel_m, float coarse_m, vec4 glade_m) {
     site at;
     at.height_m = place_m.y;
     at.texel_m = texel_m;
@@ -35,7 +30,7 @@ site site_at(vec3 place_m, vec2 world_m, vec2 rise, float texel_m, float coarse_
     vec4 wide = wide_noise(world_m, texel_m);
     at.wide = 0.7 * wide;
     at.middle = middle_noise(world_m, texel_m);
-    at.forest = forest_score(wide.x + at.middle.x, place_m, at.slope);
+    at.forest = forest_score(wide.x + at.middle.x, place_m, at.slope, glade_m);
     at.beds = noise4(vec2(place_m.y + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
                      texel_m * (0.15 + 0.6 * at.slope) / 1500.0)
                   .xy;

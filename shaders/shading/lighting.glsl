@@ -9,29 +9,12 @@
 
 #include "gl/curvature.glsl"
 
-layout(std140) uniform scarp_scene {
-    vec4 scarp_key;            // xyz: toward the sun, or the moon at night; w: the eye's height
-    vec4 scarp_key_low;        // rgb: its light on the lowest ground; w: that ground's height
-    vec4 scarp_key_high;       // rgb: on the highest; w: 1 / the height between them
-    vec4 scarp_ambient[3];     // red, green and blue from sky and ground, as first-order harmonics
-    vec4 scarp_gas;            // rgb: extinction per metre on the lowest ground; w: 1 / scale height
-    vec4 scarp_dust;           // x: the same for dust; y: 1 / its scale height; zw: the sun's bearing
-    vec4 scarp_dark;           // x: the weight of night vision
-    vec4 scarp_shadow_maps[2]; // xy: the eye in a shadow-height map; zw: map widths per metre
-    vec4 scarp_fires[4];       // xyz: the flame's middle; w: its light at one metre
-    vec4 scarp_shadow_centres; // from the eye, in map widths: xz of the near map, yw of the far
-    vec4 scarp_key_axes[3];    // xyz: the shadow cascades' axes; w: from true metres to those shown
-    vec4 scarp_cascades[3];    // see scarp_cascade_shadow
-    vec4 scarp_cube;           // xyz: where the first fire casts shadows from; w: 1 / how far
-    vec4 scarp_curvature[SCARP_CURVATURE_VEC4S];
-    vec4 scarp_horizon;        // x: the sine of its dip
-};
+#include "post/display.glsl"
 
 uniform sampler2D scarp_haze_table;
 uniform sampler2D scarp_near_shadow;
 uniform sampler2D scarp_far_shadow;
 
-const vec3 SCARP_LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
 const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.36, 0.11);
 
 #include "shading/penumbra.glsl"
@@ -46,9 +29,9 @@ vec3 scarp_drawn(vec3 position_m) {
 vec2 scarp_sky_place(vec3 direction, vec2 sun_bearing) {
     float facing =
         dot(direction.xz, sun_bearing) * inversesqrt(max(dot(direction.xz, direction.xz), 1e-12));
-    float rise = direction.y + scarp_horizon.x;
+    float rise = direction.y + scarp_dip;
     float side = rise < 0.0 ? -1.0 : 1.0;
-    vec2 place = sqrt(abs(vec2(0.5 - 0.5 * facing, rise / (1.0 + side * scarp_horizon.x))));
+    vec2 place = sqrt(abs(vec2(0.5 - 0.5 * facing, rise / (1.0 + side * scarp_dip))));
     return vec2(place.x, 0.5 + 0.5 * side * place.y);
 }
 
@@ -85,21 +68,29 @@ float scarp_lit_air(vec3 position_m) {
     return 1.0 - shaded * reach / 3.0;
 }
 
-scarp_air scarp_air_before(vec3 position_m) {
-    vec3 drawn_m = scarp_drawn(position_m);
-    float distance_m = max(length(drawn_m), 1e-3);
+// The transmittance between the eye and a point, which is drawn at `drawn_m`.
+vec3 scarp_clarity(vec3 position_m, vec3 drawn_m) {
     vec2 per_m = vec2(scarp_gas.w, scarp_dust.y);
     float eye_m = scarp_key.w - scarp_key_low.w;
     // A ray that grazes a round world stays longer in low air, as if its upper end were lower.
     float sag_m = 0.6 * min(position_m.y - drawn_m.y, abs(position_m.y));
     vec2 ends_m = eye_m + vec2(min(position_m.y, 0.0), max(position_m.y, 0.0) - sag_m);
     vec2 density = scarp_mean_density(ends_m.x * per_m, ends_m.y * per_m);
-    vec3 clarity = exp(-distance_m * (scarp_gas.rgb * density.x + scarp_dust.x * density.y));
-    vec2 place = scarp_sky_place(drawn_m / distance_m, scarp_dust.zw);
-    vec3 haze = textureLod(scarp_haze_table, place, 0.0).rgb;
+    return exp(-length(drawn_m) * (scarp_gas.rgb * density.x + scarp_dust.x * density.y));
+}
+
+// What that air would show if it hid the point.
+vec3 scarp_haze(vec3 position_m, vec3 drawn_m) {
+    vec2 place = scarp_sky_place(drawn_m / max(length(drawn_m), 1e-3), scarp_dust.zw);
+    vec3 haze = scarp_exposure * textureLod(scarp_haze_table, place, 0.0).rgb;
     // Air in shadow still has the sky's light.
-    haze = mix(min(haze, scarp_sky_light(vec3(0.0, 0.5, 0.0))), haze, scarp_lit_air(position_m));
-    return scarp_air(haze * (1.0 - clarity), clarity);
+    return mix(min(haze, scarp_sky_light(vec3(0.0, 0.5, 0.0))), haze, scarp_lit_air(position_m));
+}
+
+scarp_air scarp_air_before(vec3 position_m) {
+    vec3 drawn_m = scarp_drawn(position_m);
+    vec3 clarity = scarp_clarity(position_m, drawn_m);
+    return scarp_air(scarp_haze(position_m, drawn_m) * (1.0 - clarity), clarity);
 }
 
 vec3 scarp_through(scarp_air air, vec3 light) {
@@ -164,16 +155,17 @@ float scarp_light_of_fire(vec4 fire, vec3 position_m, vec3 normal) {
     return fire.w * facing * nearness * nearness;
 }
 
-// `first` is the share of the first fire's light that arrives.
-vec3 scarp_light_of_fires(vec3 position_m, vec3 normal, float first) {
-    return SCARP_FIRE_COLOUR * (scarp_light_of_fire(scarp_fires[0], position_m, normal) * first +
-                                scarp_light_of_fire(scarp_fires[1], position_m, normal) +
-                                scarp_light_of_fire(scarp_fires[2], position_m, normal) +
-                                scarp_light_of_fire(scarp_fires[3], position_m, normal));
-}
-
 vec3 scarp_from_cube(vec3 position_m) {
     return position_m * vec3(1.0, scarp_key_axes[1].w, 1.0) - scarp_cube.xyz;
+}
+
+// `first` is the share of the first fire's light that arrives.
+vec3 scarp_light_of_fires(vec3 position_m, vec3 normal, float first) {
+    float sum = 0.0;
+    for (int i = 0; i < scarp_fire_count; i++, first = 1.0) {
+        sum += first * scarp_light_of_fire(scarp_fires[i], position_m, normal);
+    }
+    return SCARP_FIRE_COLOUR * sum;
 }
 
 vec3 scarp_firelight(vec3 position_m, vec3 normal) {
@@ -181,25 +173,3 @@ vec3 scarp_firelight(vec3 position_m, vec3 normal) {
                                 scarp_cube_shadow(scarp_from_cube(position_m), scarp_cube.w));
 }
 
-// The curve is after Hejl and Burgess-Dawson's fit to film, which takes in the sRGB encoding.
-// In the dark, all loses its colour and turns blue, as it does to the eye, but for what a fire
-// warms.
-vec3 scarp_tone(vec3 light, float dark) {
-#ifdef SCARP_LINEAR
-    dark = 0.0; // Left to the caller's last pass.
-#endif
-    float grey = dot(light, SCARP_LUMINANCE);
-    float rods = dark * clamp(1.0 - 170.0 * (light.r - 0.5 * light.g - 0.3 * light.b), 0.0, 1.0);
-    light = max(mix(light, grey * vec3(0.6, 1.0, 1.9), rods), 0.0);
-    return light * (6.5 * light + 0.47) / (light * (6.2 * light + 1.6) + 0.06);
-}
-
-// From exposed linear light to sRGB.
-vec3 scarp_display(vec3 light) {
-    return scarp_tone(light, scarp_dark.x);
-}
-
-// Add this to a smooth gradient, with gl_FragCoord.xy, to hide its steps.
-float scarp_dither(vec2 pixel) {
-    return (fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5) / 255.0;
-}

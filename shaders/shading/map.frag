@@ -1,11 +1,13 @@
 // The map styles: a legend's colours under a cartographer's light from the north-west.
 
+#include "gl/target.glsl"
 #include "gl/window.glsl"
 #include "mesh/control_map.glsl"
-#include "shading/output.glsl"
-
-#define VARYING in
-#include "shading/lod_varyings.glsl"
+#include "shading/lod.glsl"
+#include "shading/look_block.h"
+#include "shading/scene_block.h"
+#include "shading/surface.glsl"
+#include "shading/terrain_varyings.glsl"
 
 uniform sampler2D u_heights, u_next_heights, u_light, u_next_light;
 uniform vec3 u_colours[8];
@@ -13,8 +15,7 @@ uniform vec3 u_scale;        // the place in the legend: x per metre, y per radi
 uniform float u_hillshade;   // the strength of the hillshade
 uniform float u_per_contour; // lines per metre, or 0
 uniform float u_line_px;
-uniform float u_sea_m;
-uniform float u_exaggeration;
+
 
 out vec4 o_colour;
 
@@ -38,14 +39,14 @@ float contour(float value, float width) {
 void main() {
     float height_m = v_position.y + scarp_key.w;
     interpolate_height(u_heights, v_places.xy, height_m);
-#ifdef BLEND
-    float next_m = height_m;
-    interpolate_height(u_next_heights, v_places.zw, next_m);
-    height_m += (next_m - height_m) * clamp(v_inscatter.w, 0.0, 1.0);
-#endif
+if (lod_blends()) {
+        float next_m = height_m;
+        interpolate_height(u_next_heights, v_places.zw, next_m);
+        height_m += (next_m - height_m) * next_share();
+    }
     vec4 light = lod_sample(u_light, u_next_light, v_places);
     vec3 normal = unpack_normal(light.xy);
-    float slope = atan(length(normal.xz), normal.y * u_exaggeration);
+    float slope = atan(length(normal.xz), normal.y * u_stretch.y);
 
     vec3 colour = legend_colour(u_scale.x * height_m + u_scale.y * slope + u_scale.z);
     // Level ground keeps the legend's colour exactly. Slopes are steepened, so that gentle ones
@@ -57,6 +58,7 @@ void main() {
     float line = max(0.55 * contour(height_m * u_per_contour, 0.9),
                      0.9 * contour(0.2 * height_m * u_per_contour, 1.5));
     colour = mix(colour, vec3(0.45, 0.27, 0.12), line);
-    o_colour = vec4(to_output(height_m <= u_sea_m ? vec3(0.62, 0.78, 0.88) : colour), v_position.w);
+    colour = height_m <= u_lines_m.x ? vec3(0.62, 0.78, 0.88) : colour;
+    o_colour = vec4(colour_to_target(colour), 1.0) * v_covered;
     cut_holes();
 }

@@ -5,29 +5,21 @@
 #include "shading/material_bake.glsl"
 #include "shading/penumbra.glsl"
 
-uniform vec2 u_corner_m;      // within the period of the noise
-uniform ivec2 u_corner_texel; // the low bits
-uniform float u_sea_flat_m;   // the depth of a flat that stands for the sea, or 0
-uniform float u_bumps;        // 0 keeps the normals true to the heights
-
 layout(location = 0) out vec4 o_ground; // the square root of the albedo, and the kind of detail
 layout(location = 1) out vec4 o_light;  // the normal's x and z, and the share of sun and of sky
 
-#ifdef COVER
 uniform sampler2D u_control;
-uniform ivec4 u_control_window;
-uniform vec2 u_to_control;
 
 vec4 control_at(vec2 place) {
-    vec2 texel = u_to_control + place;
-    return window_fetch(u_control, u_control_window, ivec2(texel)) *
-           float(window_holds(u_control_window, texel));
-}
+#ifdef COVER
+    vec2 texel = texel_at(u_to_control, place);
+    return window_holds(u_control_window, texel)
+               ? window_fetch(u_control, u_control_window, ivec2(texel))
+               : vec4(0.0);
 #else
-vec4 control_at(vec2 place) {
     return vec4(0.0);
-}
 #endif
+}
 
 void main() {
     vec2 place = target_place();
@@ -40,7 +32,7 @@ void main() {
     vec2 world_m = u_corner_m + place * u_texel_m;
 
     site at =
-        site_at(vec3(place * u_texel_m, height_m).xzy, world_m, rise, u_texel_m.x, u_texel_m.x);
+        site_at(vec3(place * u_texel_m, height_m).xzy, world_m, rise, u_texel_m.x, u_texel_m.x, u_corner_glade_m);
     at.hollow = shadow.w;
     at.crease = clamp((dot(around_m, vec4(0.25)) - height_m) / at.texel_m, -0.4, 0.4);
     at.afar = smoothstep(0.3, 2.5, at.texel_m);
@@ -71,7 +63,7 @@ void main() {
     float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));
     float sun = scarp_penumbra(tops_m, max(height_m, u_heights_m.y) + blur_m, blur_m);
     // Levels that are seen from above all weather, where the clouds fade out, have none of it.
-    sun *= mix(cloud_sunlight(vec3(place * u_texel_m, max(height_m, u_heights_m.y)).xzy), 1.0,
+    sun *= mix(cloud_sunlight(u_corner_cloud_shadow, vec3(place * u_texel_m, max(height_m, u_heights_m.y)).xzy), 1.0,
                smoothstep(150.0, 600.0, at.texel_m));
     float sky = shadow.z * (1.0 - 0.8 * max(at.crease, 0.0));
     // Near enough to see a forest's floor, it is dappled with the shade of the crowns.

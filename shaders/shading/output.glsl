@@ -1,12 +1,15 @@
-// The last step of a pass that works in sRGB. A linear view undoes scarp_tone's curve, so that the
-// caller's own scarp_display gives the same colour back.
-vec3 to_output(vec3 shown) {
-#ifdef SCARP_LINEAR
-    shown = clamp(shown, 0.0, 1.04);
-    vec3 a = 6.5 - 6.2 * shown;
-    vec3 b = 0.47 - 1.6 * shown;
-    return (sqrt(b * b + 0.24 * a * shown) - b) / (2.0 * a);
-#else
-    return shown;
-#endif
+// The last step of a pass that works out light.
+
+#include "gl/target.glsl"
+#include "post/dither.glsl"
+#include "post/tone.glsl"
+#include "shading/scene_block.h"
+
+vec3 to_target(vec3 light) {
+    return is_target_linear() ? max(light, 0.0) : scarp_tone(light, scarp_dark) + dither(light.g);
+}
+
+// For a surface that hides this share of what is behind it.
+vec4 to_target(vec3 light, float cover) {
+    return vec4(to_target(light), 1.0) * cover;
 }

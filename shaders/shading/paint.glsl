@@ -39,8 +39,11 @@ float greatest(vec4 four) {
 
 // `position_m` is relative to the eye. Returns the share of the ground that shows through.
 float add_paint(vec3 position_m, float next_share, inout vec3 albedo, inout vec3 normal) {
-    // The array is not filtered anisotropically, so its mipmap is chosen between the two extents.
-    float pixel_m = sqrt(length(dFdx(position_m.xz)) * length(dFdy(position_m.xz)));
+    vec2 across_m = dFdx(position_m.xz), along_m = dFdy(position_m.xz);
+#ifdef SOFTWARE
+    // With no anisotropic filtering, the mipmap is chosen between the two extents.
+    across_m = along_m = vec2(sqrt(length(across_m) * length(along_m)), 0.0);
+#endif
     mat2x4 shares = paint_shares();
     float own = dot(shares[0] + shares[1], vec4(1.0));
     float painted = own;
@@ -62,9 +65,9 @@ float add_paint(vec3 position_m, float next_share, inout vec3 albedo, inout vec3
                                        HIGH_LAYERS * step(share, shares[1])));
             vec3 mapping = u_paint_mappings[int(layer)];
             vec3 at = vec3(mapping.xy + position_m.xz * mapping.z, min(2.0 * layer, size.z - 2.0));
-            float mipmap = log2(max(pixel_m * mapping.z * size.x, 1.0));
-            albedo += share * pow(textureLod(u_paints, at, mipmap).rgb, vec3(2.2));
-            lean += share * (2.0 * textureLod(u_paints, at + vec3(0, 0, 1), mipmap).xy - 1.004);
+            vec2 across = across_m * mapping.z, along = along_m * mapping.z;
+            albedo += share * pow(textureGrad(u_paints, at, across, along).rgb, vec3(2.2));
+            lean += share * (2.0 * textureGrad(u_paints, at + vec3(0, 0, 1), across, along).xy - 1.004);
             shares -= only(layer);
             share = greatest(max(shares[0], shares[1]));
         } while (share > 0.0);

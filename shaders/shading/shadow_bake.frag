@@ -5,9 +5,6 @@
 
 #include "shading/material_bake.glsl"
 
-uniform int u_steps;
-uniform float u_stretch; // lengthens the later steps, where there is no level above to take over
-
 out vec4 o_shadow;
 
 bool has_above() {
@@ -21,7 +18,7 @@ vec2 shadow_tops_m(vec2 place) {
     vec2 tops_m = shadow_at(there).xy - drop_m(place, handover);
     tops_m = window_holds(u_shadow_window, texel_at(u_to_shadow, there)) ? tops_m : vec2(NOTHING_M);
     for (int i = 2; i <= u_steps; i++) {
-        tops_m = max(tops_m, tops_from(place, float(i) * (1.0 + u_stretch * float(i * i))));
+        tops_m = max(tops_m, tops_from(place, float(i) * (1.0 + u_step_growth * float(i * i))));
     }
     return tops_m;
 }

@@ -2,12 +2,12 @@
 // instances, with no buffers.
 
 #include "gl/window.glsl"
-#include "shading/lighting.glsl"
+#include "gl/view_block.h"
+#include "shading/sky_table.glsl"
 
-uniform mat4 u_to_clip;
 uniform vec2 u_plain_m;               // how far below the eye it lies, and the sea's level
 uniform sampler2D u_heights, u_ground; // of the coarsest level
-uniform sampler2D u_sky_table;
+
 uniform vec4 u_ground_mapping;
 uniform vec4 u_data_m; // that level's least x and z, then its greatest
 
@@ -28,11 +28,12 @@ vec4 nearest_ground(vec2 position_m) {
         vec2 off = fract(float(i) * vec2(0.7548777, 0.5698403)) - 0.5;
         vec2 place = (middle_m + half_m * (nearest + 0.28 * off)) * u_ground_mapping.xy +
                      u_ground_mapping.zw;
-        float height_m = textureLod(u_heights, place, 0.0).x;
+        float height_m = 1e9;
+        bool has_data = interpolate_height(u_heights, place, height_m);
         vec3 root = textureLod(u_ground, place, 0.0).rgb;
         // Snow and bare rock do not go on over a plain.
-        float weight = is_no_data(height_m) ? 0.01 : 1.0 / (1.0 + 400.0 * pow(root.b, 4.0));
-        sum += weight * vec4(root * root, !is_no_data(height_m) && height_m <= u_plain_m.y);
+        float weight = has_data ? 1.0 / (1.0 + 400.0 * pow(root.b, 4.0)) : 0.01;
+        sum += weight * vec4(root * root,  height_m <= u_plain_m.y);
         weights += weight;
     }
     return sum / weights;
@@ -66,12 +67,12 @@ void main() {
     vec3 light = ground.rgb * scarp_daylight(position_m, normal, vec2(1.0));
     light += ground.w * (0.03 + 0.3 * pow(1.0 - sine, 5.0)) * scarp_sky_light(vec3(0.0, 1.0, 0.0));
     // Further out it fades into the sky above it, so that there is no line like a sea's horizon.
-    vec2 above = scarp_sky_place(vec3(outward, 0.002 - scarp_horizon.x).xzy, scarp_dust.zw);
+    vec3 above = sky_toward(vec3(outward, 0.002 - scarp_dip).xzy);
     float kept = pow(air.clarity.g, grazing * (3.0 - 2.5 * ground.w));
     kept *= mix(min(inward * BANDS / 3.0, 1.0), 1.0, 0.5 * ground.w); // A round horizon is not far.
-    air.glow = mix(textureLod(u_sky_table, above, 0.0).rgb, air.glow, kept);
+    air.glow = mix(above, air.glow, kept);
     air.clarity *= kept;
     float contrast = (0.6 - min(ground.r, 0.2) * 1.5) * (1.0 - ground.w);
-    v_dark = scarp_display(scarp_through(air, light * (1.0 - contrast)));
-    v_light = scarp_display(scarp_through(air, light * (1.0 + contrast)));
+    v_dark = scarp_through(air, light * (1.0 - contrast));
+    v_light = scarp_through(air, light * (1.0 + contrast));
 }

@@ -1,37 +1,35 @@
-// The terrain in full shading. Most of the work is in the material cache; this adds what is finer
-// than their texels, and the light.
-// variant: BLEND DETAIL FIRE FIRES IMAGERY FINE COVER HOLES CANOPY BILLBOARDS
+// The terrain's surface, from the material cache and the imagery.
 
-#define VARYING in
-#include "shading/lod_varyings.glsl"
-#include "shading/terrain_varyings.glsl"
-
-#include "shading/ground_detail.glsl"
-#include "shading/paint.glsl"
+#include "shading/terrain_output.glsl"
+#include "software/taps.glsl"
 
 uniform sampler2D u_ground, u_next_ground, u_light, u_next_light, u_image, u_next_image;
 
-out vec4 o_colour;
-
-// Anisotropic filtering by hand, as the levels have no mipmaps: taps along the pixel's footprint.
-vec4 image_read(sampler2D image, vec2 place) {
-    vec2 along = dFdy(place);
-#ifdef FINE
-    return 0.25 * (textureLod(image, place - 0.45 * along, 0.0) +
-                   textureLod(image, place - 0.15 * along, 0.0) +
-                   textureLod(image, place + 0.15 * along, 0.0) +
-                   textureLod(image, place + 0.45 * along, 0.0));
+// Filters along the pixel's footprint. `taps` is for a software rasteriser, which FINE doubles.
+vec4 footprint_read(sampler2D level, vec2 place, int taps) {
+#if !defined(SOFTWARE)
+    return texture(level, place);
+#elif defined(FINE)
+    return taps_along(level, place, 2 * taps);
 #else
-    return 0.5 * (textureLod(image, place - 0.3 * along, 0.0) +
-                  textureLod(image, place + 0.3 * along, 0.0));
+    return taps_along(level, place, taps);
 #endif
 }
 
+vec4 material_read(sampler2D own, sampler2D next) {
+    vec4 found = footprint_read(own, v_places.xy, 1);
+    if (lod_blends()) {
+        found = mix(found, footprint_read(next, v_places.zw, 1), next_share());
+    }
+    return found;
+}
+
+#ifdef IMAGERY
 // Where the imagery's texels have grown into a blur, the made-up ground shows, in its colours.
 vec3 draped(vec3 albedo) {
-    vec4 image = image_read(u_image, v_image_places.xy);
+    vec4 image = footprint_read(u_image, v_image_places.xy, 2);
 #ifdef BLEND
-    image = mix(image, image_read(u_next_image, v_image_places.zw), clamp(v_image.x, 0.0, 1.0));
+    image = mix(image, footprint_read(u_next_image, v_image_places.zw, 2), clamp(v_image.x, 0.0, 1.0));
 #endif
     // The imagery may end before the terrain does, and its texture would repeat.
     image.a *= float(all(greaterThanEqual(v_inside_image_m, vec4(0.0))));
@@ -41,33 +39,17 @@ vec3 draped(vec3 albedo) {
     return mix(albedo, mix(photo, albedo * sqrt(match), 0.6 * blur), smoothstep(0.7, 1.0, image.a));
 }
 
-// A layer of the material cache, with taps along the pixel's footprint if they can be afforded.
-vec4 material_read(sampler2D own, sampler2D next) {
-#ifdef FINE
-    vec4 along = 0.3 * dFdy(v_places);
-    return 0.5 * (lod_sample(own, next, v_places - along) +
-                  lod_sample(own, next, v_places + along));
-#else
-    return lod_sample(own, next, v_places);
 #endif
-}
 
 void main() {
     vec4 light = material_read(u_light, u_next_light);
     vec4 ground = material_read(u_ground, u_next_ground);
-    vec3 normal = unpack_normal(light.xy);
-    vec3 albedo = ground.rgb * ground.rgb;
-    float bump = 0.0;
+    surface own = plain_surface(ground.rgb * ground.rgb, unpack_normal(light.xy), light.zw);
+    own.kind = ground.a;
+    own.detail = 1.0;
 #ifdef IMAGERY
-    albedo = draped(albedo);
-    ground.a *= 0.1 + 0.9 / (1.0 + 8.0 * v_image.y);
+    own.albedo = draped(own.albedo);
+    own.kind *= 0.1 + 0.9 / (1.0 + 8.0 * v_image.y);
 #endif
-#ifdef DETAIL
-    bump = add_detail(ground.a, 1.0, albedo, normal);
-#endif
-#ifdef COVER
-    bump *= add_paint(v_position.xyz, clamp(v_inscatter.w, 0.0, 1.0), albedo, normal);
-#endif
-    o_colour = vec4(with_haze(albedo * irradiance(normal, bump, light.zw)), v_position.w);
-    cut_holes();
+    write_ground(own);
 }

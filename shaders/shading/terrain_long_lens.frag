@@ -1,41 +1,33 @@
 // The terrain through a long lens, which magnifies texels many times over. Only the smooth normal
 // and the light come from the material cache: the ground itself is worked out for each pixel.
-// variant: BLEND FIRE FIRES FINE COVER HOLES CANOPY BILLBOARDS
 
-#define VARYING in
-#include "shading/lod_varyings.glsl"
-#include "shading/terrain_varyings.glsl"
+#include "shading/terrain_output.glsl"
 
 #include "shading/cloud_cover.glsl"
 #include "shading/ground.glsl"
-#include "shading/ground_detail.glsl"
 #include "shading/gullies.glsl"
-#include "shading/paint.glsl"
 
 uniform sampler2D u_light, u_next_light;
 uniform sampler2D u_ground, u_next_ground; // here, the cache's shadow textures
-uniform vec4 u_level;    // from v_places to those, in this level and the next; a texel's width
-uniform vec4 u_origin_m; // the eye, with x and z within the period of the noise; the exaggeration
-
-out vec4 o_colour;
 
 void main() {
     vec4 light = lod_sample(u_light, u_next_light, v_places);
     vec3 normal = unpack_normal(light.xy);
-    vec2 rise = -normal.xz / (normal.y * u_origin_m.w);
-    vec3 world_m = u_origin_m.xyz + v_position.xyz;
+    vec2 rise = -normal.xz / (normal.y * u_steepening);
+    vec3 world_m = u_noise_origin_m + v_position.xyz;
     float distance_m = length(v_position.xyz);
-    float pixel_m = distance_m * v_eye_whole_m.w;
+    float pixel_m = distance_m * u_pixel;
     float blur_m =
         max(sqrt(pixel_m * clamp(length(dFdy(v_position.xz)), pixel_m, 6.0 * pixel_m)), 0.25);
-    float texel_m = u_level.z * exp2(clamp(v_inscatter.w, 0.0, 1.0));
+    float texel_m = u_level_texel_m * exp2(next_share());
 
     vec2 rough = rise;
     float afar = smoothstep(100.0, 400.0, distance_m);
     float raised = add_gullies(world_m.xz, texel_m, pixel_m, afar, rough);
     site at = site_at(vec3(v_position.x, world_m.y, v_position.z), world_m.xz,
-                      mix(rise, rough, 0.8), blur_m, texel_m);
-    at.hollow = lod_sample(u_ground, u_next_ground, v_places + u_level.xxyy).w;
+                      mix(rise, rough, 0.8), blur_m, texel_m, u_glade_m);
+    // A shadow texel is twice as wide, and centred on the first of the two that it covers.
+    at.hollow = lod_sample(u_ground, u_next_ground, v_places + 0.5 / u_level_sizes.xxyy).w;
     at.crease = clamp(-0.35 * raised, -0.4, 0.4);
     at.afar = afar;
     at.speck = noise4(turned(world_m.zx) / 2048.0, blur_m * 5.0 / 2048.0);
@@ -58,17 +50,16 @@ void main() {
     // Snow and soil fill the gullies that bare rock shows.
     made.bumps = 0.0;
     rise = mix(rise, rough, 0.5 + 0.5 * made.detail);
-    rise = rise * u_origin_m.w + bump_slopes(at, made, rise);
+    rise = rise * u_steepening + bump_slopes(at, made, rise);
     normal = normalize(vec3(-rise.x, 1.0, -rise.y));
-    float bump = add_detail(made.detail, 1.0 + 0.4 * u_desert, made.albedo, normal);
-#ifdef COVER
-    bump *= add_paint(v_position.xyz, clamp(v_inscatter.w, 0.0, 1.0), made.albedo, normal);
-#endif
+    
     // A texel blurs a shadow's edge, which ribs and crags should break instead.
-    float clouds = cloud_sunlight(v_position.xyz);
+    float clouds = cloud_sunlight(u_cloud_shadow, v_position.xyz);
     float sun = light.z / clouds - 0.5 + 0.25 * clamp(raised + at.middle.x + at.fine.x, -1.0, 1.0);
     vec2 visibility = vec2(clouds * edge(sun, clamp(2.0 * blur_m / texel_m, 0.12, 0.25)),
                            light.w * (1.0 - 0.8 * max(at.crease, 0.0)));
-    o_colour = vec4(with_haze(made.albedo * irradiance(normal, bump, visibility)), v_position.w);
-    cut_holes();
+    surface own = plain_surface(max(made.albedo, 0.0), normal, visibility);
+    own.kind = made.detail;
+    own.detail = 1.0 + 0.4 * u_desert;
+    write_ground(own);
 }

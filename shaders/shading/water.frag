@@ -3,12 +3,14 @@
 #include "gl/window.glsl"
 #include "shading/cloud_panorama.glsl"
 
-#define VARYING in
-#include "shading/lod_varyings.glsl"
+#include "shading/forward_light.glsl"
+#include "shading/lod.glsl"
+#include "shading/output.glsl"
 #include "shading/water_varyings.glsl"
 
-uniform sampler2D u_heights, u_ground, u_light, u_weather, u_panorama;
-
+uniform sampler2D u_heights, u_ground, u_light, u_waves, u_panorama;
+uniform vec3 u_cloud_mix; // these two as for the sky
+uniform vec4 u_cloud_shift_km;
 #ifdef LAKE
 uniform sampler2D u_lake_mask; // above a half within the outline
 uniform float u_lake_depth;    // scales its depth, for its colour
@@ -19,11 +21,11 @@ out vec4 o_colour;
 
 // The slope of the waves.
 vec2 waves() {
-    mat2 to_wind = mat2(v_wind.x, -v_wind.y, v_wind.y, v_wind.x);
-    vec2 sum = texture(u_weather, v_wave_places.xy, -1.6).xy +
-               texture(u_weather, v_wave_places.zw, -0.7).xy * 0.6 +
-               texture(u_weather, v_swell_place, -0.7).xy * 0.4 - 1.0039;
-    return sum * to_wind * v_wind.z;
+    mat2 to_wind = mat2(u_wind.x, -u_wind.y, u_wind.y, u_wind.x);
+    vec2 sum = texture(u_waves, v_wave_places.xy, -1.6).xy +
+               texture(u_waves, v_wave_places.zw, -0.7).xy * 0.6 +
+               texture(u_waves, v_swell_place, -0.7).xy * 0.4 - 1.0039;
+    return sum * to_wind * u_wind.z;
 }
 
 // A microfacet highlight with Schlick's Fresnel term. `rough` is the variance of a pixel's slopes.
@@ -37,14 +39,15 @@ float specular(vec3 normal, vec3 to_eye, vec3 to_light, float rough) {
 }
 
 // What is seen along a reflected ray, which waves have turned from an elevation of `level_sine`.
-vec3 reflection(vec3 ray, float level_sine, float blur) {
+vec3 reflection(vec3 ray, float level_sine, float blur, vec3 key) {
     float sine = ray.y = abs(ray.y);
     vec3 sky = max(v_sky + v_sky_rate * clamp(sine - level_sine, -0.1, 0.25), 0.0);
 #ifdef CLOUDS
-    vec3 cloud =
-        textureLod(u_panorama, panorama_place(reproject_ray(ray, v_cloud_shift_km)), 0.0).rgb;
-    vec3 lit = 0.6 * v_key * dot(cloud.xy, v_sea.zw);
-    sky += lit * (0.0009 / (0.0009 + blur * blur) * 0.55);
+    if (u_cloud_mix.z > 0.0) {
+        vec2 place = panorama_place(reproject_ray(ray, u_cloud_shift_km));
+        float lit = dot(textureLod(u_panorama, place, 0.0).xy, u_cloud_mix.xy);
+        sky += key * (lit * 0.33 * 0.0009 / (0.0009 + blur * blur));
+    }
 #endif
     // Some ripples within any pixel lean far enough to show the sky.
     float past = (sine - v_land.w) / blur;
@@ -54,9 +57,9 @@ vec3 reflection(vec3 ray, float level_sine, float blur) {
 void main() {
     float distance_m = length(v_position.xyz);
     vec3 to_eye = -v_position.xyz / distance_m;
-    float bed_m = v_sea.x;
+    float bed_m = u_sea.x;
     bool has_bed = interpolate_height(u_heights, v_places.xy, bed_m);
-    float depth_m = v_sea.x - bed_m;
+    float depth_m = u_sea.x - bed_m;
     vec4 body = textureLod(u_ground, v_places.xy, 0.0);
     float gust = 0.55 + 8.0 * min(body.a, 0.1);
     vec2 visibility = textureLod(u_light, v_places.xy, 0.0).zw;
@@ -74,29 +77,32 @@ void main() {
     vec2 in_mask = (v_position.xz - u_lake_m.xy) / (u_lake_m.zw - u_lake_m.xy);
     cover = smoothstep(0.0, 0.25, depth_m) * step(0.5, textureLod(u_lake_mask, in_mask, 0.0).x);
 #endif
-    float near = 1.0 / (1.0 + distance_m * v_sea.y);
+    float near = 1.0 / (1.0 + distance_m * u_pixel);
 
     // From low down one sees mostly the sides of waves that lean this way.
-    vec3 normal = normalize(vec3(-wave.x, 1.0, -wave.y) + to_eye * (0.06 * v_wind.z));
+    vec3 normal = normalize(vec3(-wave.x, 1.0, -wave.y) + to_eye * (0.06 * u_wind.z));
     vec3 reflected = reflect(-to_eye, normal);
     float graze = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     float fresnel = (0.025 + 0.85 * graze * graze * graze * graze * graze) *
                     smoothstep(-0.02, 0.25, depth_m + shore_m + 1.0 - shallow);
-    vec3 image = reflection(reflected, to_eye.y, gust * v_wind.z * mix(0.3, 0.1, near));
+    incident light = light_at_pixel(v_position.xyz);
+    vec3 image = reflection(reflected, to_eye.y, gust * u_wind.z * mix(0.3, 0.1, near), light.key);
 
-    float crest = sin(v_wind.w + 9.0 * depth_m + 12.0 * wave.y) + 9.0 * wave.x + 5.0 * wave.y;
+    float crest = sin(u_wind.w + 9.0 * depth_m + 12.0 * wave.y) + 9.0 * wave.x + 5.0 * wave.y;
     float foam = smoothstep(0.5, 1.5, crest + 1.0 - 4.5 * depth_m) * near * shallow;
-    vec3 incident = irradiance(vec3(0.0, 1.0, 0.0), 0.0, visibility);
-    float rough = gust * v_wind.z * v_wind.z * mix(0.2, 0.01, near);
-    vec3 shine = v_key * visibility.x * specular(normal, to_eye, v_toward_key.xyz, rough);
+    surface level = plain_surface(body.rgb * body.rgb, vec3(0.0, 1.0, 0.0), visibility);
+    vec3 lit = irradiance(level, v_position.xyz, light);
+    float rough = gust * u_wind.z * u_wind.z * mix(0.2, 0.01, near);
+    vec3 shine = light.key * visibility.x * specular(normal, to_eye, scarp_key.xyz, rough);
 #ifdef FIRE
-    vec3 to_fire = normalize(v_fire.xyz - v_position.xyz);
-    shine += SCARP_FIRE_COLOUR * scarp_light_of_fire(v_fire, v_position.xyz, to_fire) *
-             specular(normal, to_eye, to_fire, rough);
+    if (scarp_fire_count > 0) {
+        vec3 to_fire = normalize(scarp_fires[0].xyz - v_position.xyz);
+        shine += SCARP_FIRE_COLOUR * scarp_light_of_fire(scarp_fires[0], v_position.xyz, to_fire) *
+                 specular(normal, to_eye, to_fire, rough);
+    }
 #endif
-    vec3 light =
-        mix(mix(body.rgb * body.rgb * incident, image, fresnel) + shine, 0.6 * incident, 0.7 * foam);
-    o_colour = vec4(with_haze(light), cover);
+    vec3 seen = mix(mix(level.albedo * lit, image, fresnel) + shine, 0.6 * lit, 0.7 * foam);
+    o_colour = to_target(min(seen, 1e3) + light.glow, cover);
     if (cover <= 0.0 || !has_bed) {
         discard;
     }

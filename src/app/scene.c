@@ -4,6 +4,7 @@
 #include "app/default_sea.h"
 #include "app/picture.h"
 #include "base/status.h"
+#include "system/folders.h"
 
 #include <SDL_thread.h>
 #include <stdlib.h>
@@ -93,6 +94,7 @@ static bool check_moment(const scene *world, scarp_error *error) {
 }
 
 static void create_renderer(scene *world, const scene_options *options, scarp_error *error) {
+    char programs[PATH_LIMIT];
     world->renderer = scarp_renderer_create(
         &(scarp_renderer_desc){
             .get_proc = SDL_GL_GetProcAddress,
@@ -102,6 +104,7 @@ static void create_renderer(scene *world, const scene_options *options, scarp_er
             .mesh = options->drawing.mesh,
             .upload_context = &world->upload_gl,
             .make_current = context_make_current,
+            .cache_folder = cache_path("programs/", true, programs) ? programs : NULL,
         },
         error);
 }
@@ -150,7 +153,7 @@ bool scene_swap_terrain(scene *world, scene *spare, const scene_options *options
 
 void scene_close(scene *opened) {
     target_destroy(&opened->frame);
-    target_destroy(&opened->multisampled);
+
     scarp_renderer_destroy(opened->renderer);
     context_close(&opened->upload_gl);
     context_close(&opened->gl);
@@ -199,13 +202,22 @@ bool scene_shows_imagery(const scene *world) {
            world->look.shading == SCARP_SHADING_FULL && world->look.map == SCARP_MAP_NONE;
 }
 
-/// The CPU mesh antialiases its own silhouette. Plain shading and low quality go without.
-static bool needs_multisampling(const scene *world) {
-    return scarp_renderer_stats(world->renderer).mesh == SCARP_MESH_GPU &&
-           world->look.shading == SCARP_SHADING_FULL && world->look.quality != SCARP_QUALITY_LOW;
+/// The CPU mesh antialiases its own silhouette, so in software only films and `high` pay for more.
+static void choose_antialiasing(scene *world, frame_kind kind) {
+    bool is_full = world->look.shading == SCARP_SHADING_FULL;
+    bool is_gpu = is_full && scarp_renderer_stats(world->renderer).mesh == SCARP_MESH_GPU &&
+                  world->look.quality != SCARP_QUALITY_LOW;
+    bool suits =
+        is_gpu || (is_full && (kind == FRAME_FILM || world->look.quality == SCARP_QUALITY_HIGH));
+    bool blends =
+        kind != FRAME_STILL && (world->taa == TRISTATE_AUTO ? suits : world->taa == TRISTATE_ON);
+    world->view.antialias = blends || (is_gpu && (kind == FRAME_STILL || kind == FRAME_FILM));
+    world->view.cut = !blends;
 }
 
-bool scene_draw(scene *world, bool wait, scarp_error *error) {
+bool scene_draw(scene *world, frame_kind kind, scarp_error *error) {
+    bool wait = kind != FRAME_LIVE;
+    choose_antialiasing(world, kind);
     if (world->look.shading == SCARP_SHADING_FULL || world->curvature == TRISTATE_ON) {
         scene_locate(world, &world->view, &world->look);
     }
@@ -215,29 +227,17 @@ bool scene_draw(scene *world, bool wait, scarp_error *error) {
     scarp_rect tile = world->view.tile;
     int width_px = tile.width_px ? tile.width_px : world->view.width_px;
     int height_px = tile.height_px ? tile.height_px : world->view.height_px;
-    bool resolves = needs_multisampling(world);
-    world->multisampled.samples = 4; // Every OpenGL 4.1 driver has this many.
-    if (status != SCARP_OK || !target_use(&world->frame, width_px, height_px, error) ||
-        (resolves && !target_use(&world->multisampled, width_px, height_px, error))) {
+    if (status != SCARP_OK || !target_use(&world->frame, width_px, height_px, error)) {
         return false;
     }
-    scarp_renderer_draw_opaque(world->renderer);
     if (world->draw_meshes) {
+        scarp_renderer_draw_opaque(world->renderer);
         world->draw_meshes(world->meshes_user);
+        scarp_renderer_draw_transparent(world->renderer);
+    } else {
+        scarp_renderer_draw(world->renderer);
     }
-    scarp_renderer_draw_transparent(world->renderer);
-    if (resolves) {
-        target_resolve(&world->multisampled, &world->frame);
-    }
-    return true;
-}
-
-bool scene_antialias(scene *world, bool is_offline, scarp_error *error) {
-    bool is_full = world->look.shading == SCARP_SHADING_FULL;
-    bool suits = needs_multisampling(world) ||
-                 (is_full && (is_offline || world->look.quality == SCARP_QUALITY_HIGH));
-    return !(world->taa == TRISTATE_AUTO ? suits : world->taa == TRISTATE_ON) ||
-           scarp_renderer_antialias(world->renderer, error) == SCARP_OK;
+    return scarp_renderer_check(world->renderer, error) == SCARP_OK;
 }
 
 float *scene_read_depth(scene *world) {

@@ -29,8 +29,7 @@ typedef struct scene {
     context upload_gl; ///< Only for `--upload thread`.
     scarp_renderer *renderer;
     target frame;
-    target multisampled; ///< Drawn into first, while ridges need it to be antialiased.
-    scarp_view view;     ///< The view and the look start from the options; change them freely.
+    scarp_view view; ///< The view and the look start from the options; change them freely.
     scarp_look look;
     tristate curvature, taa;
     bool is_rescaled; ///< The user gave the spacing, so the map's own scale does not count.
@@ -65,12 +64,15 @@ scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *lo
 /// Whether there is imagery, and the look is one that draws it.
 bool scene_shows_imagery(const scene *world);
 
-/// Draws the view into `frame`, and leaves that bound. With `wait` the view is fully loaded first.
-bool scene_draw(scene *world, bool wait, scarp_error *error);
+typedef enum frame_kind {
+    FRAME_LIVE,   ///< Shows what has arrived. The others are fully loaded first.
+    FRAME_LOADED, ///< Is antialiased as a live one is.
+    FRAME_FILM,   ///< Follows the last, and its cost does not matter.
+    FRAME_STILL,  ///< Stands alone.
+} frame_kind;
 
-/// Blends `frame` with the frames before it, if the options ask for that. `is_offline` says that
-/// its cost does not matter.
-bool scene_antialias(scene *world, bool is_offline, scarp_error *error);
+/// Draws the view into `frame`, and leaves that bound.
+bool scene_draw(scene *world, frame_kind kind, scarp_error *error);
 
 /// The last frame's depth, bottom row first. The caller frees it; NULL if there is no memory.
 float *scene_read_depth(scene *world);

@@ -4,11 +4,11 @@
 
 #include <stdlib.h>
 
-static GLuint attach(GLenum attachment, GLenum format, int samples, int width_px, int height_px) {
+static GLuint attach(GLenum attachment, GLenum format, int width_px, int height_px) {
     GLuint buffer = 0;
     glGenRenderbuffers(1, &buffer);
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, width_px, height_px);
+    glRenderbufferStorage(GL_RENDERBUFFER, format, width_px, height_px);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
     return buffer;
 }
@@ -23,9 +23,8 @@ static bool allocate(target *into, int width_px, int height_px, scarp_error *err
     }
     glGenFramebuffers(1, &into->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, into->framebuffer);
-    into->colour = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, into->samples, width_px, height_px);
-    into->depth =
-        attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, into->samples, width_px, height_px);
+    into->colour = attach(GL_COLOR_ATTACHMENT0, GL_RGBA8, width_px, height_px);
+    into->depth = attach(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F, width_px, height_px);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         fail(error, SCARP_NO_MEMORY, "the driver has no room for %dx%d pixels; try a smaller size",
              width_px, height_px);
@@ -49,21 +48,13 @@ bool target_use(target *into, int width_px, int height_px, scarp_error *error) {
     return true;
 }
 
-void target_resolve(const target *from, const target *into) {
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, from->framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, into->framebuffer);
-    glBlitFramebuffer(0, 0, from->width_px, from->height_px, 0, 0, into->width_px, into->height_px,
-                      GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    glBindFramebuffer(GL_FRAMEBUFFER, into->framebuffer);
-}
-
 void target_destroy(target *into) {
     if (into->framebuffer) {
         glDeleteFramebuffers(1, &into->framebuffer);
         glDeleteRenderbuffers(1, &into->colour);
         glDeleteRenderbuffers(1, &into->depth);
     }
-    *into = (target){.samples = into->samples};
+    *into = (target){0};
 }
 
 uint8_t *target_read_rgb(int width_px, int height_px) {

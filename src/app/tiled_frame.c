@@ -36,9 +36,9 @@ static bool draw_tile(scene *world, scarp_rect tile, const tiled_frame_desc *des
     world->view.tile = (scarp_rect){tile.x_px * times, tile.y_px * times, tile.width_px * times,
                                     tile.height_px * times};
     bool is_whole = tile.width_px == asked.width_px && tile.height_px == asked.height_px;
-    bool drawn = scene_draw(world, true, error) &&
-                 (!desc->is_sequence || !is_whole || scene_antialias(world, true, error)) &&
-                 (!desc->draw_over || desc->draw_over(desc->user, world, error));
+    bool drawn =
+        scene_draw(world, desc->is_sequence && is_whole ? FRAME_FILM : FRAME_STILL, error) &&
+        (!desc->draw_over || desc->draw_over(desc->user, world, error));
     world->view = asked;
     return drawn;
 }

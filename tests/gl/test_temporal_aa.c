@@ -90,12 +90,11 @@ static void a_multisampled_framebuffer_is_refused(void **state) {
     scarp_source source = plane_source(&ground);
     scarp_renderer *renderer = shot_renderer(&source, 64);
     shot_take(drawn, renderer, (scarp_view){.camera.eye_m.y = 102});
-    target multisampled = {.samples = 4};
-    assert_true(target_use(&multisampled, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, NULL));
+    GLuint many = gl_test_multisampled();
     scarp_error error;
     assert_int_equal(scarp_renderer_antialias(renderer, &error), SCARP_BAD_ARGUMENT);
     assert_contains(error.message, "multisampled");
-    target_destroy(&multisampled);
+    gl_test_resolve(many);
     scarp_renderer_destroy(renderer);
 }
 

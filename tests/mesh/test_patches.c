@@ -1,4 +1,4 @@
-#include "mesh/patches/patch_selection.h"
+#include "mesh/patch_selection.h"
 #include "support/resident.h"
 #include "support/test.h"
 
@@ -16,7 +16,7 @@ static bool allocate(int index, level *lv) {
 }
 
 static void written(int index, const level *lv, scarp_box box) {
-    patch_errors_update(&errors[index], lv, box);
+    patch_errors_update(&errors[index], lv, level_held_box(lv), box);
 }
 
 /// A side of a patch, counter-clockwise.
@@ -137,7 +137,7 @@ static void errors_kept_strip_by_strip_equal_those_of_the_whole_window(void **st
     patch_errors whole = {0};
     assert_true(patch_errors_allocate(&whole, &lv, CELLS));
     memcpy(lv.heights.texels, kept->heights.texels, sizeof(float[SIZE][SIZE]));
-    patch_errors_update(&whole, &lv, lv.valid);
+    patch_errors_update(&whole, &lv, lv.valid, lv.valid);
     int compared = 0;
     for (int mip = 0; mip < whole.mip_count; mip++) {
         int64_t block = CELLS << mip;

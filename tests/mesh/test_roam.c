@@ -1,5 +1,5 @@
-#include "mesh/roam/geometric_error.h"
-#include "mesh/roam/roam.h"
+#include "software/geometric_error.h"
+#include "software/roam.h"
 #include "support/resident.h"
 #include "support/test.h"
 

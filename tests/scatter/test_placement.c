@@ -97,28 +97,27 @@ static void nothing_is_decided_before_its_ground_is_resident(void **state) {
 /// Marks the trees within reach in a view, as a draw list has them. A tree is known by its turn.
 static int find_trees(const draw_list *seen, const projection *view, bool *found) {
     int count = 0;
-    for (int list = 0; list < LIST_COUNT; list++) {
-        for (int i = 0; i < seen->counts[list]; i++) {
-            const gpu_instance *own = &seen->lists[list][i];
-            vec3 at_m = {own->foot_m[0] + (float)(seen->view.eye_m.x - view->eye_m.x),
-                         own->foot_m[1] + 0.5F * own->height_m,
-                         own->foot_m[2] + (float)(seen->view.eye_m.z - view->eye_m.z)};
-            projection axes = *view;
-            float depth_m = glm_vec3_dot(at_m, axes.ahead);
-            if (glm_vec3_norm(at_m) < own->reach_m &&
-                fabsf(glm_vec3_dot(at_m, axes.right)) < view->tan_half_x * depth_m &&
-                fabsf(glm_vec3_dot(at_m, axes.up)) < view->tan_half_y * depth_m) {
-                found[(int)(own->turn * TURNS)] = true;
-                count++;
-            }
+    for (int i = 0; i < seen->instances.count; i++) {
+        const gpu_instance *own = &seen->instances.items[i];
+        vec3 at_m = {own->foot_m[0] + (float)(seen->view.eye_m.x - view->eye_m.x),
+                     own->foot_m[1] + 0.5F * own->height_m,
+                     own->foot_m[2] + (float)(seen->view.eye_m.z - view->eye_m.z)};
+        projection axes = *view;
+        float depth_m = glm_vec3_dot(at_m, axes.ahead);
+        if (glm_vec3_norm(at_m) < own->reach_m &&
+            fabsf(glm_vec3_dot(at_m, axes.right)) < view->tan_half_x * depth_m &&
+            fabsf(glm_vec3_dot(at_m, axes.up)) < view->tan_half_y * depth_m) {
+            found[(int)(own->turn * TURNS)] = true;
+            count++;
         }
     }
     return count;
 }
 
-static void a_draw_list_holds_every_tree_of_the_views_that_it_covers(void **state) {
+static void a_draw_list_holds_every_tree_of_the_views_within_its_margins(void **state) {
     (void)state;
-    static draw_list lists[2];
+    draw_list lists[2] = {0};
+    list_builder builder = {.limit = 1 << 20};
     cell_grid grid;
     assert_true(cell_grid_init(&grid, LAYER_TREES, 2000));
     scarp_view view = {
@@ -130,14 +129,19 @@ static void a_draw_list_holds_every_tree_of_the_views_that_it_covers(void **stat
         view.camera.yaw_deg += step < 200 ? 0.3 : 0;
         projection eye;
         assert_int_equal(projection_make(&eye, &view, NULL), SCARP_OK);
-        cell_grid_update(&grid, &INPUT, eye.eye_m, 2000, true);
-        bool reuse = !grid.has_changed && draw_list_covers(&lists[1], &eye);
+        cell_grid_follow(&grid, &world.ground.heights.map.source, eye.eye_m);
+        bool reuse = isinf(cell_grid_place(&grid, &INPUT, &eye, NULL)) &&
+                     projection_is_near(&lists[1].view, &eye, 1);
         reuses += reuse;
         bool found[2][TURNS] = {{0}};
         for (int i = 0; i < 2; i++) {
             if (i == 0 || !reuse) {
-                draw_list_reset(&lists[i], &eye);
-                draw_list_add(&lists[i], &grid, 2000, 1);
+                projection wider = eye;
+                wider.margin_m = 0.4F * (float)i;
+                wider.margin_rad = 0.035F * (float)i;
+                list_builder_start(&builder, &wider);
+                list_builder_add(&builder, &grid, (cell_filter){.is_outside = true}, 1);
+                list_builder_finish(&builder, &lists[i]);
             }
             trees += find_trees(&lists[i], &eye, found[i]);
         }
@@ -145,6 +149,9 @@ static void a_draw_list_holds_every_tree_of_the_views_that_it_covers(void **stat
     }
     assert_in_range(reuses, 240, 290);
     assert_true(trees > 300 * 200);
+    free(lists[0].instances.items);
+    free(lists[1].instances.items);
+    list_builder_free(&builder);
     cell_grid_free(&grid);
 }
 
@@ -168,7 +175,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instances_stand_exactly_on_the_ground_and_off_water_cliffs_snow_and_voids),
         cmocka_unit_test(nothing_is_decided_before_its_ground_is_resident),
-        cmocka_unit_test(a_draw_list_holds_every_tree_of_the_views_that_it_covers),
+        cmocka_unit_test(a_draw_list_holds_every_tree_of_the_views_within_its_margins),
         cmocka_unit_test(every_mesh_fits_its_radius_and_a_budget_of_triangles),
     };
     return cmocka_run_group_tests(tests, make_world, free_world);

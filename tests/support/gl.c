@@ -70,3 +70,35 @@ void gl_test_target(int width_px, int height_px) {
         fail_msg("%s", error.message);
     }
 }
+
+GLuint gl_test_multisampled(void) {
+    static const GLenum formats[2] = {GL_RGBA8, GL_DEPTH_COMPONENT32F};
+    GLuint framebuffer = 0;
+    GLuint buffers[2];
+    glGenFramebuffers(1, &framebuffer);
+    glGenRenderbuffers(2, buffers);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (int i = 0; i < 2; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, buffers[i]);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, formats[i], shared_target.width_px,
+                                         shared_target.height_px);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                  GL_RENDERBUFFER, buffers[i]);
+    }
+    // A framebuffer that is not bound keeps what is attached to it.
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glDeleteRenderbuffers(2, buffers);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    return framebuffer;
+}
+
+void gl_test_resolve(GLuint multisampled) {
+    int width_px = shared_target.width_px;
+    int height_px = shared_target.height_px;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, multisampled);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, shared_target.framebuffer);
+    glBlitFramebuffer(0, 0, width_px, height_px, 0, 0, width_px, height_px, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, shared_target.framebuffer);
+    glDeleteFramebuffers(1, &multisampled);
+}

@@ -28,3 +28,8 @@ void gl_test_target(int width_px, int height_px);
 
 /// How many errors the driver has reported since the last call, for tests that provoke them.
 int gl_test_take_errors(void);
+
+/// Binds a new framebuffer with four samples a pixel. The next call resolves it into that of
+/// `gl_test_target`, deletes it, and leaves the other bound.
+GLuint gl_test_multisampled(void);
+void gl_test_resolve(GLuint multisampled);

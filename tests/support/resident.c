@@ -28,11 +28,11 @@ resident *resident_create(hills *ground, int size_texels, resident_allocate *all
     self->size_texels = size_texels;
     self->allocate = allocate;
     self->written = written;
-    self->input = (mesh_input){&self->view, &self->centre, &self->map, NULL};
+    self->input = (mesh_input){&self->view, &self->centre, &self->map, .imagery = NULL};
     scarp_source source = hills_source(ground);
     stream_desc stream = {&source, true, 1,
                           .piece_texels = (int64_t)size_texels * size_texels / 16};
-    clipmap_sink sink = {allocate_level, write_region, NULL, self}; // No level changes its size.
+    clipmap_sink sink = {allocate_level, write_region, self};
     assert_int_equal(clipmap_init(&self->map, stream, sink, NULL), SCARP_OK);
     return self;
 }

@@ -62,6 +62,9 @@ typedef struct scarp_renderer_desc {
     /// earth, sand, cobbles, paving, lawn and snow.
     const scarp_paint *paints;
     int paint_count;
+
+    /// A folder in which compiled programs are kept, for a quicker start next time. Default: none.
+    const char *cache_folder;
 } scarp_renderer_desc;
 
 typedef struct scarp_camera {
@@ -99,6 +102,10 @@ typedef struct scarp_view {
     bool linear;       ///< Writes linear light, with no tone curve, for a floating-point target.
     bool no_clear;     ///< Keeps the colour and depth that are there. Clear depth to 0 yourself.
     scarp_globe globe; ///< Default: flat, as an orthographic view always is.
+    /// Temporal antialiasing of all that is drawn up to the end of the transparent part. On a GPU,
+    /// a loaded view with no earlier frame to blend with is drawn several times instead.
+    bool antialias;
+    bool cut; ///< This frame does not follow the last, so it is not blended with it.
 } scarp_view;
 
 /// Returns NULL on failure.
@@ -127,10 +134,14 @@ SCARP_API void scarp_renderer_draw(scarp_renderer *renderer);
 SCARP_API void scarp_renderer_draw_opaque(scarp_renderer *renderer);
 SCARP_API void scarp_renderer_draw_transparent(scarp_renderer *renderer);
 
-/// Temporal antialiasing, against shimmer: blends the viewport with what it showed at earlier
-/// calls. Call it once a frame, after your meshes and before your overlay, with a framebuffer that
-/// has the depth and is not multisampled. A still or orthographic picture stays as it is.
+/// In place of `scarp_view.antialias`, where you draw more after the transparent part. Call it once
+/// a frame, before your overlay, with a framebuffer that has the depth and is not multisampled. The
+/// next frame is then jittered. An orthographic picture stays as it is.
 SCARP_API scarp_status scarp_renderer_antialias(scarp_renderer *renderer, scarp_error *error);
+
+/// Fails if the driver could not build a program. An update reports that too, but the CPU mesh
+/// builds programs as it draws, so call this after the draw of a single picture.
+SCARP_API scarp_status scarp_renderer_check(scarp_renderer *renderer, scarp_error *error);
 
 /// The depth buffer is shared in slices by distance: one where the driver has clip control, and
 /// else two. Draw each of your meshes once for each slice.
@@ -168,7 +179,8 @@ typedef enum scarp_pass {
     SCARP_PASS_SKY,
     SCARP_PASS_WATER,
     SCARP_PASS_FIRE,
-    SCARP_PASS_ANTIALIAS,
+    SCARP_PASS_ANTIALIAS, ///< With the tone curve.
+    SCARP_PASS_LIGHT,     ///< Of the ground and the plants, on a GPU.
     SCARP_PASS_COUNT,
 } scarp_pass;
 

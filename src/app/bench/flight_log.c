@@ -44,8 +44,8 @@ static const struct {
     {"draw_calls", "draw calls"},
 };
 
-static const char *const PASS_NAMES[SCARP_PASS_COUNT] = {"upload", "bake",  "scatter", "terrain",
-                                                         "sky",    "water", "fire",    "antialias"};
+static const char *const PASS_NAMES[SCARP_PASS_COUNT] = {
+    "upload", "bake", "scatter", "terrain", "sky", "water", "fire", "antialias", "light"};
 
 static double value_of(const frame_record *frame, measure which) {
     const scarp_stats *stats = &frame->stats;

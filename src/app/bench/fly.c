@@ -12,6 +12,7 @@
 #include "system/host.h"
 #include "system/usage.h"
 
+#include <SDL_timer.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -44,8 +45,7 @@ static bool draw_row(flight_run *flight, int row, bool wait, frame_record *frame
     frame->start_ms = clock_ms();
     frame->path_s = path_place_camera(&flight->path, (size_t)row, &flight->world.view.camera);
     flight->world.look.clock_s = frame->path_s;
-    if (!scene_draw(&flight->world, wait, error) ||
-        !scene_antialias(&flight->world, false, error)) {
+    if (!scene_draw(&flight->world, wait ? FRAME_LOADED : FRAME_LIVE, error)) {
         return false;
     }
     double submitted_ms = clock_ms();

@@ -3,7 +3,7 @@
 #include "base/angles.h"
 #include "base/clock.h"
 #include "dataset/pack/tile_codec.h"
-#include "mesh/roam/error_pyramid.h"
+#include "software/error_pyramid.h"
 #include "world/procedural/detail.h"
 #include "world/procedural/land.h"
 #include "world/terrain_internal.h"

@@ -83,20 +83,18 @@ static void bind_target(stream_draw *draw) {
     glBindVertexArray(draw->vertex_array);
 }
 
-static bool make_program(GLuint *program, const char *fragment, const char *defines,
-                         scarp_error *error) {
-    *program = program_create(
-        &(program_desc){.vertex = "gl/fullscreen.vert", .fragment = fragment, .defines = defines},
-        error);
+static bool make_program(GLuint *program, const char *fragment, scarp_error *error) {
+    const program_desc desc = {.vertex = "gl/fullscreen.vert", .fragment = fragment};
+    program_build build = program_start(&desc, 0, NULL);
+    *program = program_finish(&build, NULL, error);
     return *program != 0;
 }
 
 bool stream_draw_init(stream_draw *draw, double load_ms, scarp_error *error) {
     *draw = (stream_draw){.load_rows = load_ms > 0};
-    if (!make_program(&draw->load_program, "app/bench_load.frag", NULL, error) ||
-        !make_program(&draw->sample_programs[0], "app/bench_sample.frag", NULL, error) ||
-        !make_program(&draw->sample_programs[1], "app/bench_sample.frag", "#define ARRAY\n",
-                      error)) {
+    if (!make_program(&draw->load_program, "app/bench_load.frag", error) ||
+        !make_program(&draw->sample_programs[0], "app/bench_sample.frag", error) ||
+        !make_program(&draw->sample_programs[1], "app/bench_sample_array.frag", error)) {
         return false;
     }
     draw->iterations_location = glGetUniformLocation(draw->load_program, "u_iterations");

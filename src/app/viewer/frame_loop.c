@@ -139,8 +139,8 @@ static bool draw_scene(viewer *app, bool full_quality, scarp_error *error) {
     }
     // The first frame is sharp, unless that would mean waiting for a network.
     bool is_local = !scarp_terrain_source(world->terrain)->request;
-    bool drawn = scene_draw(world, full_quality || (app->frames == 1 && is_local), error) &&
-                 scene_antialias(world, false, error);
+    bool waits = full_quality || (app->frames == 1 && is_local);
+    bool drawn = scene_draw(world, waits ? FRAME_LOADED : FRAME_LIVE, error);
     world->look.fires = NULL;
     return drawn;
 }

@@ -3,9 +3,9 @@
 #define _FILE_OFFSET_BITS 64
 #include "dataset/pack/cache.h"
 
+#include "base/hash.h"
 #include "base/status.h"
 #include "dataset/pack/writer.h"
-#include "dataset/raster/hash.h"
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/scratch_file.h"
 #include "system/eviction.h"

@@ -1,8 +1,8 @@
 #include "dataset/remote/http.h"
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/status.h"
-#include "dataset/raster/hash.h"
 #include "dataset/raster/reporter.h"
 #include "dataset/remote/http_cache.h"
 #include "dataset/remote/url.h"

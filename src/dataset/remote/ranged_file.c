@@ -1,8 +1,8 @@
 #include "dataset/remote/ranged_file.h"
 
 #include "base/box.h"
+#include "base/hash.h"
 #include "base/status.h"
-#include "dataset/raster/hash.h"
 #include "dataset/raster/reporter.h"
 
 #include <stdio.h>

@@ -164,14 +164,13 @@ static void depth_is_read_from_a_multisampled_framebuffer_too(void **state) {
     scarp_source source = hills_source(&ground);
     scarp_renderer *renderer = shot_renderer(&source, 64);
     shot_take(&first, renderer, (scarp_view){.camera = {{0, 700, 0}, 0, -90, 0, 0}});
-    target many = {.samples = 4};
-    assert_true(target_use(&many, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, NULL));
+    GLuint many = gl_test_multisampled();
     scarp_renderer_draw(renderer);
     scarp_renderer_read_depth(renderer, second.depth_m);
     for (int pixel = 0; pixel < SHOT_PIXELS; pixel++) {
         assert_near(second.depth_m[pixel], 700, 0.1);
     }
-    target_destroy(&many);
+    gl_test_resolve(many);
     scarp_renderer_destroy(renderer);
 }
 

@@ -1,5 +1,6 @@
-#include "gl/bake.h"
+#include "gl/texture.h"
 #include "shading/biome.h"
+#include "shading/look_block.h"
 #include "support/gl.h"
 #include "support/run.h"
 
@@ -15,7 +16,7 @@ static GLuint compile(GLenum stage, const char *name, const char *rest) {
     return shader;
 }
 
-static GLuint use_score_program(const biome *land) {
+static GLuint use_score_program(void) {
     char *own = read_bytes(SCARP_SOURCE_DIR "/tests/shading/gl/forest_score.glsl", NULL);
     GLuint program = glCreateProgram();
     glAttachShader(program, compile(GL_VERTEX_SHADER, "gl/fullscreen.vert", ""));
@@ -24,38 +25,40 @@ static GLuint use_score_program(const biome *land) {
     glLinkProgram(program);
     glUseProgram(program);
     glUniform1i(glGetUniformLocation(program, "u_noise"), UNIT_NOISE);
-    glUniform3f(glGetUniformLocation(program, "u_forest"), (float)land->forest_from_m,
-                (float)land->forest_to_m, (float)land->forest_bias);
-    scarp_area glade_m = land->glade_m;
-    glUniform4f(glGetUniformLocation(program, "u_glade_m"), (float)glade_m.min.x,
-                (float)glade_m.min.z, (float)glade_m.max.x, (float)glade_m.max.z);
+    glUniformBlockBinding(program, glGetUniformBlockIndex(program, "look_block"), 0);
     return program;
 }
 
 static void the_shader_colours_forest_where_the_cpu_places_trees(void **state) {
     (void)state;
     static noise_table noise;
-    program_cache programs = {.store = program_store_acquire(NULL)};
+    gl_state gl = {.programs = program_cache_acquire(NULL, NULL)};
+    state_init(&gl);
     static float samples[SIDE * SIDE][4];
     const biome land = {.forest_from_m = -1000,
                         .forest_to_m = 1500,
                         .forest_bias = 0.05,
                         .glade_m = {{-6000, -2000}, {5000, 3000}}};
     noise_fill(&noise);
-    bake_create_texture(&programs, UNIT_NOISE, GL_RGBA8, NOISE_TEXELS, NOISE_TEXELS, GL_LINEAR);
-    bake_upload(NOISE_TEXELS, NOISE_TEXELS, GL_UNSIGNED_BYTE, noise.texels);
-    GLuint framebuffer = 0;
-    GLuint arrays = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glGenVertexArrays(1, &arrays);
-    glBindVertexArray(arrays);
-    bake_attach(bake_create_texture(&programs, UNIT_GROUND, GL_RGBA32F, SIDE, SIDE, GL_NEAREST), 0);
-    GLuint program = use_score_program(&land);
-    bake_rect(0, 0, SIDE, SIDE);
+    GLuint textures[2] = {
+        texture_create(&gl, (texture_desc){GL_RGBA32F, SIDE, SIDE, .clamps = true}),
+        texture_create(&gl, (texture_desc){GL_RGBA8, NOISE_TEXELS, NOISE_TEXELS, .clamps = false})};
+    texture_upload(NOISE_TEXELS, NOISE_TEXELS, GL_UNSIGNED_BYTE, noise.texels);
+    bind_texture(&gl, UNIT_NOISE, textures[1]);
+    GLuint framebuffer = framebuffer_create(&gl, textures, 1, 0);
+    state_use_target(&gl, (draw_target){framebuffer, {0, 0, SIDE, SIDE}});
+    struct look_block look = {.u_glade_m = {-6000, -2000, 5000, 3000},
+                              .u_forest = {-1000, 1500, 0.05F}};
+    state_send_block(&gl, BLOCK_SCENE, &look, sizeof look);
+    state_bind_block(&gl, BLOCK_SCENE);
+    state_use_arrays(&gl, gl.no_arrays);
+    state_flush(&gl);
+    GLuint program = use_score_program();
+    glDrawArrays(GL_TRIANGLES, 0, 3);
     glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_FLOAT, samples);
     glDeleteProgram(program);
-    program_store_release(programs.store);
+    state_free(&gl);
+    program_cache_release(gl.programs);
 
     int wooded = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {

@@ -285,19 +285,17 @@ static void ridges_are_anti_aliased_whatever_else_the_look_holds(void **state) {
                        .no_scatter = true,
                        .fires = &fire,
                        .fire_count = 1};
-    scarp_view view = {
-        .camera = {{PEAK_M.x - 2200, 200, PEAK_M.z}, .yaw_deg = 90, .pitch_deg = 10}};
+    scarp_view view = {.camera = {{PEAK_M.x - 2200, 200, PEAK_M.z}, .yaw_deg = 90, .pitch_deg = 10},
+                       SHOT_WIDTH_PX,
+                       SHOT_HEIGHT_PX,
+                       .error_px = 0};
     shot_take_with(&first, renderer, view, &look);
     if (scarp_renderer_stats(renderer).mesh == SCARP_MESH_GPU) {
-        target many = {.samples = 4};
-        target one = {0};
-        assert_true(target_use(&one, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, NULL));
-        assert_true(target_use(&many, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, NULL));
+        GLuint many = gl_test_multisampled();
+        assert_int_equal(scarp_renderer_load(renderer, &view, &look, NULL), SCARP_OK);
         scarp_renderer_draw(renderer);
-        target_resolve(&many, &one);
+        gl_test_resolve(many);
         glReadPixels(0, 0, SHOT_WIDTH_PX, SHOT_HEIGHT_PX, GL_RGBA, GL_UNSIGNED_BYTE, first.colours);
-        target_destroy(&many);
-        target_destroy(&one);
     }
     int mixed = 0;
     for (int column = 115; column < 145; column++) {

@@ -1,4 +1,4 @@
-#include "gl/state.h"
+#include "gl/driver.h"
 #include "support/allocations.h"
 #include "support/gl.h"
 #include "support/run.h"
@@ -84,7 +84,7 @@ static void drawing_survives_any_failed_allocation(void **state) {
     world = scarp_terrain_create(&(scarp_terrain_desc){0}, NULL);
     // The first few are glad's, for the names of the extensions, and it does not check them.
     allocations_restart(0);
-    state_load_gl(SDL_GL_GetProcAddress, NULL);
+    driver_load(SDL_GL_GetProcAddress, NULL);
     long first = allocations_finish() + 1;
     drawn_look = &PLAIN;
     fail_each_allocation(draw_once, first);

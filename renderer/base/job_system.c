@@ -1,0 +1,180 @@
+#define _DEFAULT_SOURCE // _SC_NPROCESSORS_ONLN
+#include "base/job_system.h"
+
+#include "base/clock.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { THREAD_LIMIT = 48 };
+
+typedef struct worker {
+    job_system *jobs;
+    pthread_t thread;
+    const job *current;
+    double since_ms;
+} worker;
+
+struct job_system {
+    int width;
+    pthread_mutex_t lock; ///< Guards all that follows, and the counts of every job.
+    pthread_cond_t has_work, has_finished;
+    job *queue; ///< The jobs that have queued calls. Each goes to the back when one starts.
+    worker workers[THREAD_LIMIT];
+    int thread_count, busy_count;
+    bool stopping;
+};
+
+int job_core_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 1 ? (int)count : 1;
+}
+
+static job **link_to(job_system *jobs, const job *work) {
+    job **link = &jobs->queue;
+    while (*link != work) {
+        link = &(*link)->next;
+    }
+    return link;
+}
+
+static void set_queued(job_system *jobs, job *work, int count) {
+    if (work->queued > 0) {
+        *link_to(jobs, work) = work->next;
+    }
+    work->queued = count;
+    work->next = NULL;
+    if (count > 0) {
+        *link_to(jobs, NULL) = work;
+    }
+}
+
+static job *next_job(const job_system *jobs) {
+    int computing[JOB_BACKGROUND + 1] = {0};
+    double now_ms = clock_ms();
+    for (const worker *each = jobs->workers; each < jobs->workers + jobs->thread_count; each++) {
+        if (each->current && now_ms - each->since_ms < JOB_BLOCKED_MS) {
+            computing[each->current->priority]++;
+        }
+    }
+    job *best = NULL;
+    for (job *each = jobs->queue; each; each = each->next) {
+        if (computing[each->priority] < jobs->width && (!best || each->priority < best->priority)) {
+            best = each;
+        }
+    }
+    return best;
+}
+
+static void *work_until_stopped(void *user);
+
+static void start_thread(job_system *jobs) {
+    worker *added = &jobs->workers[jobs->thread_count];
+    *added = (worker){.jobs = jobs};
+    jobs->thread_count += pthread_create(&added->thread, NULL, work_until_stopped, added) == 0;
+}
+
+static void wake_worker(job_system *jobs) {
+    if (!next_job(jobs)) {
+        return;
+    }
+    if (jobs->busy_count == jobs->thread_count && jobs->thread_count < THREAD_LIMIT) {
+        start_thread(jobs);
+    }
+    pthread_cond_signal(&jobs->has_work);
+}
+
+static void run_call(job_system *jobs, job *work) {
+    int index = work->started++;
+    work->running++;
+    set_queued(jobs, work, work->queued - 1);
+    wake_worker(jobs);
+    pthread_mutex_unlock(&jobs->lock);
+    work->run(work->user, index);
+    pthread_mutex_lock(&jobs->lock);
+    if (--work->running == 0) {
+        pthread_cond_broadcast(&jobs->has_finished);
+    }
+}
+
+static void *work_until_stopped(void *user) {
+    worker *own = user;
+    job_system *jobs = own->jobs;
+    pthread_mutex_lock(&jobs->lock);
+    while (!jobs->stopping) {
+        job *work = next_job(jobs);
+        if (!work) {
+            pthread_cond_wait(&jobs->has_work, &jobs->lock);
+            continue;
+        }
+        own->current = work;
+        own->since_ms = clock_ms();
+        jobs->busy_count++;
+        run_call(jobs, work);
+        jobs->busy_count--;
+        own->current = NULL;
+    }
+    pthread_mutex_unlock(&jobs->lock);
+    return NULL;
+}
+
+job_system *job_system_create(int width) {
+    job_system *jobs = malloc(sizeof *jobs);
+    if (!jobs) {
+        return NULL;
+    }
+    *jobs = (job_system){width, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+                         .has_finished = PTHREAD_COND_INITIALIZER};
+    pthread_mutex_lock(&jobs->lock);
+    start_thread(jobs);
+    pthread_mutex_unlock(&jobs->lock);
+    if (jobs->thread_count == 0) {
+        free(jobs);
+        return NULL;
+    }
+    return jobs;
+}
+
+void job_system_destroy(job_system *jobs) {
+    if (jobs) {
+        pthread_mutex_lock(&jobs->lock);
+        jobs->stopping = true;
+        pthread_cond_broadcast(&jobs->has_work);
+        pthread_mutex_unlock(&jobs->lock);
+        for (int i = 0; i < jobs->thread_count; i++) {
+            pthread_join(jobs->workers[i].thread, NULL);
+        }
+        free(jobs);
+    }
+}
+
+void job_post(job_system *jobs, job *work, int count) {
+    pthread_mutex_lock(&jobs->lock);
+    work->started = work->queued + work->running > 0 ? work->started : 0;
+    set_queued(jobs, work, work->queued + count);
+    wake_worker(jobs);
+    pthread_mutex_unlock(&jobs->lock);
+}
+
+static void finish(job_system *jobs, job *work, bool drops) {
+    pthread_mutex_lock(&jobs->lock);
+    while (work->queued + work->running > 0) {
+        if (work->queued == 0) {
+            pthread_cond_wait(&jobs->has_finished, &jobs->lock);
+        } else if (drops) {
+            set_queued(jobs, work, 0);
+        } else {
+            run_call(jobs, work);
+        }
+    }
+    pthread_mutex_unlock(&jobs->lock);
+}
+
+void job_wait(job_system *jobs, job *work) {
+    finish(jobs, work, false);
+}
+
+void job_cancel(job_system *jobs, job *work) {
+    finish(jobs, work, true);
+}

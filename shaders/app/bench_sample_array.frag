@@ -1,0 +1,4 @@
+// The same for a layer of an array.
+
+#define ARRAY
+#include "app/bench_sample.frag"

@@ -1,0 +1,69 @@
+// Blends a jittered frame with its history, which is reprojected by depth and clamped to the colours
+// around each pixel (Karis, "High Quality Temporal Supersampling", 2014). With TONE_MAP the frame is
+// linear light and the history is sRGB, so that a bright sample cannot outweigh the others.
+
+#include "gl/depth.glsl"
+#include "post/display.glsl"
+
+uniform sampler2D u_frame, u_history;
+uniform vec2 u_blend; // the frame's weight at rest, and how far the history may be from its colours
+
+in vec3 v_last;      // the pixel in the last frame, in xy over z, if it is infinitely far
+uniform vec3 u_parallax; // and what that gains with 1 / depth
+in vec2 v_pixel;
+out vec4 o_colour;
+
+// Catmull-Rom without its corners, in five taps. Bilinear filtering would blur more in each frame.
+vec3 history_at(vec2 pixel) {
+    vec2 per_size = 1.0 / vec2(textureSize(u_history, 0));
+    vec2 first = floor(pixel - 0.5) + 0.5;
+    vec2 t = pixel - first;
+    vec2 before = -0.5 * t * (1.0 - t) * (1.0 - t);
+    vec2 after = -0.5 * t * t * (1.0 - t);
+    vec2 inner = 1.0 - before - after;
+    vec2 middle = (first + t * (0.5 + t * (2.0 - 1.5 * t)) / inner) * per_size;
+    vec4 ends = vec4(first - 1.0, first + 2.0) * per_size.xyxy;
+    vec4 weights = vec4(before, after) * inner.yxyx;
+    vec3 sum = textureLod(u_history, middle, 0.0).rgb * (inner.x * inner.y) +
+               textureLod(u_history, vec2(ends.x, middle.y), 0.0).rgb * weights.x +
+               textureLod(u_history, vec2(middle.x, ends.y), 0.0).rgb * weights.y +
+               textureLod(u_history, vec2(ends.z, middle.y), 0.0).rgb * weights.z +
+               textureLod(u_history, vec2(middle.x, ends.w), 0.0).rgb * weights.w;
+    return sum / (inner.x * inner.y + dot(weights, vec4(1.0)));
+}
+
+vec3 shown(vec3 colour) {
+#ifdef TONE_MAP
+    return scarp_display(colour);
+#else
+    return colour;
+#endif
+}
+
+void main() {
+    ivec2 size = textureSize(u_frame, 0);
+    vec3 now = texelFetch(u_frame, ivec2(v_pixel), 0).rgb;
+    vec3 least = now;
+    vec3 most = now;
+    for (int i = 0; i < 9; i++) {
+        ivec2 near = clamp(ivec2(v_pixel) + ivec2(i % 3, i / 3) - 1, ivec2(0), size - 1);
+        vec3 colour = i == 4 ? now : texelFetch(u_frame, near, 0).rgb;
+        least = min(least, colour);
+        most = max(most, colour);
+    }
+    // An edge moves with what is in front.
+    vec4 stored = textureGather(u_depth, (v_pixel + 0.25) / vec2(size));
+    float nearest = max(max(stored.x, stored.y), max(stored.z, stored.w));
+    vec3 last = v_last + u_parallax * (nearest > 0.0 ? per_depth_m(nearest) : 0.0);
+    vec2 pixel = last.xy / max(last.z, 1e-6);
+    now = shown(now);
+    if (last.z <= 0.0 || any(greaterThan(abs(2.0 * pixel - vec2(size)), vec2(size)))) {
+        o_colour = vec4(now, 1.0);
+        return;
+    }
+    // Fast motion hides shimmer, and would smear whatever moves with the eye.
+    float speed = distance(pixel, v_pixel);
+    float kept = (1.0 - u_blend.x) / (1.0 + 0.04 * speed) * (1.0 - smoothstep(8.0, 24.0, speed));
+    vec3 history = clamp(history_at(pixel), shown(least) - u_blend.y, shown(most) + u_blend.y);
+    o_colour = vec4(mix(now, history, kept), 1.0);
+}

@@ -1,0 +1,5 @@
+#include "scatter/cutout.glsl"
+
+void main() {
+    cutout_texel();
+}
