@@ -46,7 +46,7 @@ static frame_image draw_antialiased(scarp_renderer *renderer, frame *frm, pass_s
     }
     frame_image blended = light;
     for (int i = 0; i < (is_still ? JITTER_COUNT : 1); i++) {
-        temporal_aa_jitter(history, frm->jitter_px);
+        temporal_aa_jitter(history, is_still, frm->jitter_px);
         draw_linear(renderer, frm, end);
         gpu_timers_mark(frm->timers, SCARP_PASS_ANTIALIAS);
         blended = temporal_aa_blend(history, frm, light, is_still);
@@ -149,7 +149,7 @@ static void draw_first(scarp_renderer *renderer, draw_target target, bool is_who
         (frm->is_multisampled || (renderer->antialiases && (is_whole || is_still)));
     glm_vec2_zero(frm->jitter_px);
     if (is_callers || (renderer->antialiases && !frm->is_multisampled && !is_still)) {
-        temporal_aa_jitter(&renderer->antialiasing, frm->jitter_px);
+        temporal_aa_jitter(&renderer->antialiasing, false, frm->jitter_px);
     }
     draw_frame(renderer, frm, target, is_whole ? STAGE_COUNT : STAGE_TRANSPARENT,
                renderer->is_antialiased);

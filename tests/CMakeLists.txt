@@ -21,7 +21,7 @@ endif()
 
 set(baseline_gl
   "MESA_GL_VERSION_OVERRIDE=4.1"
-  "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control -GL_ARB_multi_bind -GL_ARB_base_instance")
+  "MESA_EXTENSION_OVERRIDE=-GL_ARB_buffer_storage -GL_ARB_clip_control -GL_ARB_base_instance")
 
 # ThreadSanitizer runs these, which drive the library's own threads, and any test that starts one.
 set(threaded_tests test_edit_streaming test_late_sources test_packs test_remote test_roam test_soak

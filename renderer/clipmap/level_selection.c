@@ -116,8 +116,9 @@ static const level *level_around(const clipmap *map, scarp_vec2 at_m, double rea
 }
 
 /// How far the nearest ground is from the focus, as shown, judged from a grid of samples that
-/// reaches `reach_m` to each side and is raised by `rise_m`. NaN if no level is resident there.
-static double clearance_m(const level_needs *needs, double reach_m, double rise_m) {
+/// reaches `reach_m` to each side and is raised by `rise_m`. NaN if no level is resident there. It
+/// stops at the first sample that is within `near_m`.
+static double clearance_m(const level_needs *needs, double reach_m, double rise_m, double near_m) {
     scarp_vec3 from_m = needs->centre.at_m;
     const level *lv = level_around(needs->heights, (scarp_vec2){from_m.x, from_m.z}, reach_m);
     if (!lv) {
@@ -126,19 +127,19 @@ static double clearance_m(const level_needs *needs, double reach_m, double rise_
     double step_m = reach_m / CLEARANCE_STEPS;
     scarp_area all = level_area_m(lv, lv->extent);
     double nearest_m2 = INFINITY;
-    for (int z = -CLEARANCE_STEPS; z <= CLEARANCE_STEPS; z++) {
-        for (int x = -CLEARANCE_STEPS; x <= CLEARANCE_STEPS; x++) {
-            scarp_vec2 at_m = {clamp(from_m.x + x * step_m, all.min.x, all.max.x),
-                               clamp(from_m.z + z * step_m, all.min.z, all.max.z)};
-            scarp_texel texel = box_nearest(lv->valid, level_texel_at(lv, at_m));
-            float height_m = *height_grid_at(&lv->heights, texel.x, texel.z);
-            // Where there is no data, the samples may have missed a small island.
-            double top_m = rise_m + (isnan(height_m) ? lv->heights.max_m : height_m);
-            scarp_vec3 to_m = {at_m.x - from_m.x,
-                               fmax(from_m.y - top_m, 0) * needs->view->exaggeration,
-                               at_m.z - from_m.z};
-            nearest_m2 = fmin(nearest_m2, vec3_dot(to_m, to_m));
-        }
+    enum { SIDE = 2 * CLEARANCE_STEPS + 1 };
+    for (int i = 0; i < SIDE * SIDE && nearest_m2 > near_m * near_m; i++) { // From the middle.
+        int x = (i + CLEARANCE_STEPS) % SIDE - CLEARANCE_STEPS;
+        int z = (i / SIDE + CLEARANCE_STEPS) % SIDE - CLEARANCE_STEPS;
+        scarp_vec2 at_m = {clamp(from_m.x + x * step_m, all.min.x, all.max.x),
+                           clamp(from_m.z + z * step_m, all.min.z, all.max.z)};
+        scarp_texel texel = box_nearest(lv->valid, level_texel_at(lv, at_m));
+        float height_m = *height_grid_at(&lv->heights, texel.x, texel.z);
+        // Where there is no data, the samples may have missed a small island.
+        double top_m = rise_m + (isnan(height_m) ? lv->heights.max_m : height_m);
+        scarp_vec3 to_m = {at_m.x - from_m.x, fmax(from_m.y - top_m, 0) * needs->view->exaggeration,
+                           at_m.z - from_m.z};
+        nearest_m2 = fmin(nearest_m2, vec3_dot(to_m, to_m));
     }
     return sqrt(nearest_m2);
 }
@@ -190,7 +191,8 @@ static void select_finer(const level_needs *needs, level *lv, int size) {
     scarp_area all = level_area_m(lv, lv->extent);
     double outside_m = hypot(at_m.x - clamp(at_m.x, all.min.x, all.max.x),
                              at_m.z - clamp(at_m.z, all.min.z, all.max.z));
-    double clear_m = clearance_m(needs, HYSTERESIS * reach_m, lv[1].error_m);
+    double clear_m =
+        clearance_m(needs, HYSTERESIS * reach_m, lv[1].error_m, (1 - FADE_SHARE) * reach_m);
     if (isnan(clear_m)) {
         return;
     }

@@ -1,5 +1,7 @@
 #include "gl/state.h"
 
+#include "gl/driver.h"
+
 #include <assert.h>
 #include <math.h>
 #include <string.h>
@@ -29,7 +31,8 @@ void state_init(gl_state *gl) {
     }
     glGenSamplers(1, &gl->sampler);
     glSamplerParameteri(gl->sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    if (GLAD_GL_EXT_texture_filter_anisotropic && !gl->is_software) {
+    // On llvmpipe, ground at a grazing angle would take minutes.
+    if (GLAD_GL_EXT_texture_filter_anisotropic && !gl->is_software && !driver_is_software()) {
         glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &gl->most_anisotropy);
     }
 }

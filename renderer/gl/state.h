@@ -51,7 +51,7 @@ typedef struct gl_state {
         scarp_rect viewport;
         unsigned switches, bound_blocks;
         depth_state depth;
-        bool has_blend;
+        bool has_blend, has_plain_unpack;
         GLuint textures[UNIT_COUNT];
         uint64_t unsent_units; ///< Their textures are bound together, before the next draw.
     } now;

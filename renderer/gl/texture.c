@@ -45,17 +45,21 @@ void texture_delete(gl_state *gl, GLuint *texture) {
     *texture = 0;
 }
 
-void texture_upload(int width, int height, GLenum type, const void *texels) {
-    driver_reset_unpack(4);
+void texture_upload(gl_state *gl, int width, int height, GLenum type, const void *texels) {
+    if (!gl->now.has_plain_unpack) {
+        driver_reset_unpack(4);
+        gl->now.has_plain_unpack = true;
+    }
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, type, texels);
 }
 
-bool texture_upload_mipmaps(int width, int height, const uint8_t *texels, int last_level) {
+bool texture_upload_mipmaps(gl_state *gl, int width, int height, const uint8_t *texels,
+                            int last_level) {
     uint8_t *halved = malloc((size_t)width * (size_t)height);
     if (!halved) {
         return false;
     }
-    texture_upload(width, height, GL_UNSIGNED_BYTE, texels);
+    texture_upload(gl, width, height, GL_UNSIGNED_BYTE, texels);
     for (int level = 1; level <= last_level; level++, texels = halved) {
         size_t pitch = 4 * (size_t)width;
         width /= 2;

@@ -19,11 +19,12 @@ GLuint texture_create(gl_state *gl, texture_desc desc);
 void texture_delete(gl_state *gl, GLuint *texture);
 
 /// Replaces the whole of the texture that is being edited with packed RGBA texels of `type`.
-void texture_upload(int width, int height, GLenum type, const void *texels);
+void texture_upload(gl_state *gl, int width, int height, GLenum type, const void *texels);
 
 /// The same for bytes, with mipmaps up to a level whose sides are still whole. glGenerateMipmap
 /// costs llvmpipe 100 ms of compiling at each start. Returns false if memory runs out.
-bool texture_upload_mipmaps(int width, int height, const uint8_t *texels, int last_level);
+bool texture_upload_mipmaps(gl_state *gl, int width, int height, const uint8_t *texels,
+                            int last_level);
 
 /// Draws into `count` 2D textures and `depth`, which may be 0, and is left bound. A colour of 0 is
 /// for the caller to attach.

@@ -50,8 +50,8 @@ static void write_from_ring(uploader *up, const wrap_texture *texture, scarp_box
     if (up->thread) {
         upload_thread_write(up->thread, texture, rect, texels);
     } else {
-        wrap_texture_write(texture, rect, up->ring.buffer,
-                           (const void *)(texels - up->ring.memory));
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, up->ring.buffer);
+        wrap_texture_write(texture, rect, (const void *)(texels - up->ring.memory));
     }
 }
 
@@ -89,7 +89,7 @@ static bool write_through_orphan(uploader *up, const wrap_texture *texture, scar
     if (!glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER)) {
         return false;
     }
-    wrap_texture_write(texture, rect, up->orphan_buffer, (const void *)offset);
+    wrap_texture_write(texture, rect, (const void *)offset);
     return true;
 }
 
@@ -103,7 +103,8 @@ static void write_staged(uploader *up, const wrap_texture *texture, scarp_box re
         if (!(up->orphan_buffer ? write_through_orphan : write_through_ring)(up, texture, band,
                                                                              texels)) {
             upload_thread_finish(up->thread); // Keeps the writes in order.
-            wrap_texture_write(texture, band, 0, texels);
+            glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+            wrap_texture_write(texture, band, texels);
         }
         texels += texel_box_bytes(texture->format, band);
     }
@@ -281,7 +282,7 @@ void uploader_write(uploader *up, const wrap_texture *texture, scarp_box rect, c
     } else if (up->segment_bytes) {
         write_staged(up, texture, rect, texels);
     } else {
-        wrap_texture_write(texture, rect, 0, texels);
+        wrap_texture_write(texture, rect, texels);
     }
     up->sent_bytes += texel_box_bytes(texture->format, rect);
 }
@@ -304,7 +305,7 @@ void uploader_copy(uploader *up, const wrap_texture *from, scarp_texel at, const
 size_t uploader_end(uploader *up) {
     for (const shadow_copy *copy = up->shadow_copies; copy; copy = copy->next) {
         if (copy->written) {
-            wrap_texture_write(&copy->texture, whole(&copy->texture), 0, copy->texels);
+            wrap_texture_write(&copy->texture, whole(&copy->texture), copy->texels);
             up->sent_bytes += texel_box_bytes(copy->texture.format, whole(&copy->texture));
         }
     }

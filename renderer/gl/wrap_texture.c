@@ -109,15 +109,14 @@ void wrap_texture_destroy(wrap_texture *texture) {
     *texture = (wrap_texture){0};
 }
 
-void wrap_texture_write(const wrap_texture *texture, scarp_box rect, GLuint buffer,
-                        const void *texels) {
+void wrap_texture_write(const wrap_texture *texture, scarp_box rect, const void *texels) {
     gl_format format = GL_FORMATS[texture->format];
     GLint x = (GLint)rect.min.x;
     GLint z = (GLint)rect.min.z;
     GLsizei width = (GLsizei)box_width(rect);
     GLsizei height = (GLsizei)box_height(rect);
     GLsizei bytes = (GLsizei)texel_box_bytes(texture->format, rect);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+
     GLenum target = wrap_texture_bind(texture);
     if (target == GL_TEXTURE_2D && format.block == 1) {
         glTexSubImage2D(target, 0, x, z, width, height, format.channels, format.type, texels);

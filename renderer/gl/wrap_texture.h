@@ -50,10 +50,9 @@ void wrap_texture_destroy(wrap_texture *texture);
 /// Binds it to the active unit, and returns the target.
 GLenum wrap_texture_bind(const wrap_texture *texture);
 
-/// The glTexSubImage2D, after `driver_reset_unpack(1)`. `texels` is an offset into `buffer`, or an
-/// address if that is 0.
-void wrap_texture_write(const wrap_texture *texture, scarp_box rect, GLuint buffer,
-                        const void *texels);
+/// The glTexSubImage2D, after `driver_reset_unpack(1)`. `texels` is an offset if a pixel buffer
+/// is bound.
+void wrap_texture_write(const wrap_texture *texture, scarp_box rect, const void *texels);
 
 /// Fills `rect` of one 2D texture from another, starting at `at`.
 void wrap_texture_copy(const wrap_texture *from, scarp_texel at, const wrap_texture *to,

@@ -10,13 +10,18 @@ const program_desc TEMPORAL_AA_PROGRAM = {
     .samplers = {{"u_frame", UNIT_LIGHT}, {"u_history", UNIT_NEXT_GROUND}}};
 
 /// A frame at rest has one part in this many of the picture.
-enum { HISTORY_FRAMES = 10 };
+enum { HISTORY_FRAMES = 20 };
+
+/// A history is resampled in each frame, which widens the filter, so its jitter spans less than a
+/// pixel.
+#define MOVING_SPAN_PX 0.7
 
 // A rank-1 lattice: seven points, of which no two share a row or a column.
-void temporal_aa_jitter(const temporal_aa *self, vec2 jitter_px) {
+void temporal_aa_jitter(const temporal_aa *self, bool is_still, vec2 jitter_px) {
     int step = (int)(self->jitter_index % JITTER_COUNT) + 1;
-    put2(jitter_px, remainder(2.0 * step / JITTER_COUNT, 1),
-         remainder(4.0 * step / JITTER_COUNT, 1));
+    double span_px = is_still ? 1 : MOVING_SPAN_PX;
+    put2(jitter_px, span_px * remainder(2.0 * step / JITTER_COUNT, 1),
+         span_px * remainder(4.0 * step / JITTER_COUNT, 1));
 }
 
 static bool fits(const temporal_aa *self, const frame *frm) {

@@ -20,7 +20,7 @@ typedef struct temporal_aa {
 extern const program_desc TEMPORAL_AA_PROGRAM;
 
 /// The offset of the last of JITTER_COUNT frames after a reset is zero.
-void temporal_aa_jitter(const temporal_aa *self, vec2 jitter_px);
+void temporal_aa_jitter(const temporal_aa *self, bool is_still, vec2 jitter_px);
 
 /// Whether the history is of this viewport's size, and of this part of the picture.
 bool temporal_aa_has_history(const temporal_aa *self, const frame *frm);

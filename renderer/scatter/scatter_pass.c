@@ -55,7 +55,7 @@ static bool make_meshes(scatter *self, gl_state *gl, atlas *sheet, shape *scratc
         }
     }
     self->atlas = texture_create(gl, (texture_desc){GL_RGBA8, ATLAS_WIDTH, .height = ATLAS_HEIGHT});
-    return texture_upload_mipmaps(ATLAS_WIDTH, ATLAS_HEIGHT, sheet->texels[0][0], LAST_MIPMAP);
+    return texture_upload_mipmaps(gl, ATLAS_WIDTH, ATLAS_HEIGHT, sheet->texels[0][0], LAST_MIPMAP);
 }
 
 static void free_scatter(void *state, gl_state *gl) {

@@ -75,7 +75,7 @@ static bool send_shade(block *self, gl_state *gl, const level *lv, scarp_area da
     texture_delete(gl, &self->shade);
     self->shade =
         texture_create(gl, (texture_desc){GL_RGBA16, FLOOR_TEXELS, .height = FLOOR_TEXELS});
-    texture_upload(FLOOR_TEXELS, FLOOR_TEXELS, GL_FLOAT, made->shade);
+    texture_upload(gl, FLOOR_TEXELS, FLOOR_TEXELS, GL_FLOAT, made->shade);
     free(made);
     return true;
 }

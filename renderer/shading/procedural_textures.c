@@ -31,7 +31,7 @@ bool procedural_textures_init(procedural_textures *set, gl_state *gl, const nois
         state_start_programs(gl, programs[i]);
     }
     set->noise = texture_create(gl, (texture_desc){GL_RGBA8, NOISE_TEXELS, .height = NOISE_TEXELS});
-    return texture_upload_mipmaps(NOISE_TEXELS, NOISE_TEXELS, noise->texels[0][0],
+    return texture_upload_mipmaps(gl, NOISE_TEXELS, NOISE_TEXELS, noise->texels[0][0],
                                   LAST_NOISE_MIPMAP);
 }
 

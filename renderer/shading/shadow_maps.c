@@ -224,6 +224,8 @@ unsigned shadow_maps_features(const shadow_maps *maps, double near_m) {
 }
 
 void shadow_maps_bind(const shadow_maps *maps, gl_state *gl) {
+    if (!gl->now.textures[UNIT_SHADOW_ATLAS]) { // The caller may have used the unit.
+        glBindSampler(UNIT_SHADOW_ATLAS, 0);
+    }
     bind_texture(gl, UNIT_SHADOW_ATLAS, maps->textures[maps->has_own_meshes]);
-    glBindSampler(UNIT_SHADOW_ATLAS, 0);
 }

@@ -12,7 +12,7 @@ static void send_table(gl_state *gl, GLuint *texture, const void *texels) {
             texture_create(gl, (texture_desc){GL_RGBA32F, SKY_COLUMNS, SKY_ROWS, .clamps = true});
     }
     state_edit_texture(gl, GL_TEXTURE_2D, *texture);
-    texture_upload(SKY_COLUMNS, SKY_ROWS, GL_FLOAT, texels);
+    texture_upload(gl, SKY_COLUMNS, SKY_ROWS, GL_FLOAT, texels);
 }
 
 static double turn_rad(scarp_vec3 from, scarp_vec3 to) {

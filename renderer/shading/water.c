@@ -230,7 +230,7 @@ static void draw_ring(const shading_context *ctx, const frame *frm, const water_
     struct batch_block block = {0};
     int index = frame_place_level(frm, frm->heights, stage, false, &block);
     put_area(block.u_drawn_m, body->area_m, (scarp_vec3){0});
-    state_send_block(gl, BLOCK_BATCH, &block, sizeof block);
+
     bind_texture(gl, UNIT_GROUND, ctx->materials.levels[index].ground);
     bind_texture(gl, UNIT_LIGHT, ctx->materials.levels[index].light);
     bind_texture(gl, UNIT_HEIGHTS, frm->heights->textures[index].name);
@@ -247,7 +247,8 @@ static void draw_ring(const shading_context *ctx, const frame *frm, const water_
     view_sector wet = sector_around(body->area_m);
     int segments = 256 * fineness;
     segment_span drawn = sector_segments(wet.half_rad < seen.half_rad ? wet : seen, 0, segments);
-    set_vec4(gl, "u_ring", own.inner_m, own.outer_m, bands, drawn.first);
+    put4(block.u_ring, own.inner_m, own.outer_m, bands, drawn.first);
+    state_send_block(gl, BLOCK_BATCH, &block, sizeof block);
     set_float(gl, "u_segments", segments);
     state_draw(gl, GL_TRIANGLE_STRIP, 0, 2 * (drawn.count + 1), bands);
 }

@@ -13,15 +13,18 @@ uniform vec3 u_parallax; // and what that gains with 1 / depth
 in vec2 v_pixel;
 out vec4 o_colour;
 
-// Catmull-Rom without its corners, in five taps. Bilinear filtering would blur more in each frame.
+const float SHARPNESS = 0.68; // 0.5 is Catmull-Rom, which still blurs a little in each frame
+const float LENIENCE = 0.5;   // what is thinner than a pixel may be missing from one frame
+
+// A cubic filter without its corners, in five taps.
 vec3 history_at(vec2 pixel) {
     vec2 per_size = 1.0 / vec2(textureSize(u_history, 0));
     vec2 first = floor(pixel - 0.5) + 0.5;
     vec2 t = pixel - first;
-    vec2 before = -0.5 * t * (1.0 - t) * (1.0 - t);
-    vec2 after = -0.5 * t * t * (1.0 - t);
+    vec2 before = -SHARPNESS * t * (1.0 - t) * (1.0 - t);
+    vec2 after = -SHARPNESS * t * t * (1.0 - t);
     vec2 inner = 1.0 - before - after;
-    vec2 middle = (first + t * (0.5 + t * (2.0 - 1.5 * t)) / inner) * per_size;
+    vec2 middle = (first + (t * t * (3.0 - 2.0 * t) - before) / inner) * per_size;
     vec4 ends = vec4(first - 1.0, first + 2.0) * per_size.xyxy;
     vec4 weights = vec4(before, after) * inner.yxyx;
     vec3 sum = textureLod(u_history, middle, 0.0).rgb * (inner.x * inner.y) +
@@ -63,7 +66,11 @@ void main() {
     }
     // Fast motion hides shimmer, and would smear whatever moves with the eye.
     float speed = distance(pixel, v_pixel);
-    float kept = (1.0 - u_blend.x) / (1.0 + 0.04 * speed) * (1.0 - smoothstep(8.0, 24.0, speed));
-    vec3 history = clamp(history_at(pixel), shown(least) - u_blend.y, shown(most) + u_blend.y);
+    float kept = (1.0 - u_blend.x) * (1.0 - smoothstep(8.0, 24.0, speed));
+    kept /= 1.0 + 0.01 * speed * speed;
+    least = shown(least);
+    most = shown(most);
+    vec3 slack = u_blend.y + LENIENCE * (most - least) / (1.0 + speed);
+    vec3 history = clamp(history_at(pixel), least - slack, most + slack);
     o_colour = vec4(mix(now, history, kept), 1.0);
 }

@@ -8,7 +8,6 @@
 #include "shading/sky_table.glsl"
 #include "shading/water_varyings.glsl"
 
-uniform vec4 u_ring;      // its inner and outer radius in metres, its bands and its first segment
 uniform float u_segments; // in a whole turn
 uniform vec4 u_wave_places; // of the eye
 uniform vec2 u_swell_place;

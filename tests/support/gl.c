@@ -61,7 +61,10 @@ scarp_renderer *gl_test_renderer(scarp_renderer_desc desc, scarp_error *error) {
         desc.mesh = mesh && strcmp(mesh, "gpu") == 0 ? SCARP_MESH_GPU : SCARP_MESH_CPU;
     }
     desc.get_proc = SDL_GL_GetProcAddress;
-    return scarp_renderer_create(&desc, error);
+    scarp_renderer *renderer = scarp_renderer_create(&desc, error);
+    // The baseline lacks it, but Mesa cannot hide it.
+    GLAD_GL_ARB_multi_bind = GLAD_GL_ARB_multi_bind && GLAD_GL_ARB_clip_control;
+    return renderer;
 }
 
 void gl_test_target(int width_px, int height_px) {

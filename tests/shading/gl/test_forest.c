@@ -43,7 +43,7 @@ static void the_shader_colours_forest_where_the_cpu_places_trees(void **state) {
     GLuint textures[2] = {
         texture_create(&gl, (texture_desc){GL_RGBA32F, SIDE, SIDE, .clamps = true}),
         texture_create(&gl, (texture_desc){GL_RGBA8, NOISE_TEXELS, NOISE_TEXELS, .clamps = false})};
-    texture_upload(NOISE_TEXELS, NOISE_TEXELS, GL_UNSIGNED_BYTE, noise.texels);
+    texture_upload(&gl, NOISE_TEXELS, NOISE_TEXELS, GL_UNSIGNED_BYTE, noise.texels);
     bind_texture(&gl, UNIT_NOISE, textures[1]);
     GLuint framebuffer = framebuffer_create(&gl, textures, 1, 0);
     state_use_target(&gl, (draw_target){framebuffer, {0, 0, SIDE, SIDE}});
