@@ -40,6 +40,7 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     gl->programs =
         program_cache_acquire(desc->share ? desc->share->gl.programs : NULL, desc->cache_folder);
     state_init(gl);
+    renderer->timers.draw_calls = &gl->draw_calls;
     renderer->jobs = job_system_create(residency_worker_count(desc));
     renderer->planning = (job){plan_ahead, renderer, .priority = JOB_URGENT};
     renderer->stats.mesh = gl->is_software ? SCARP_MESH_CPU : SCARP_MESH_GPU;
@@ -111,6 +112,7 @@ static scarp_status stream(scarp_renderer *renderer, scarp_error *error) {
     const frame *frm = &renderer->frm;
     scarp_status status = residency_update(
         resident, &(residency_request){&frm->view, is_full(frm), frm->waits}, error);
+    renderer->gl.now.has_plain_unpack = status == SCARP_OK; // As the uploader leaves it.
     renderer->stats.loaded = resident->loaded;
     renderer->stats.uploaded_texels = (int64_t)(resident->filled_bytes / TEXEL_BYTES);
     renderer->stats.uploaded_bytes = (int64_t)resident->sent_bytes;

@@ -7,9 +7,14 @@ void bake_add(bake_batch *batch, scarp_box rect) {
     if (box_is_empty(rect)) {
         return;
     }
-    if (batch->count == BAKE_RECTS) {
+    if (batch->count > 0 && rect.min.x == batch->last.max.x && rect.min.z == batch->last.min.z &&
+        rect.max.z == batch->last.max.z) { // It continues a row.
+        rect.min.x = batch->last.min.x;
+        batch->count--;
+    } else if (batch->count == BAKE_RECTS) {
         bake_flush(batch);
     }
+    batch->last = rect;
     double per_x = 2.0 / batch->target.viewport.width_px;
     double per_z = 2.0 / batch->target.viewport.height_px;
     put4(batch->rects[batch->count++], (double)rect.min.x * per_x - 1,

@@ -11,6 +11,7 @@ typedef struct bake_batch {
     gl_state *gl;
     draw_target target; ///< Its viewport is the whole texture.
     int count;
+    scarp_box last;
     float rects[BAKE_RECTS][4];
 } bake_batch;
 

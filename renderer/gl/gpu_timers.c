@@ -53,6 +53,12 @@ void gpu_timers_mark(gpu_timers *self, scarp_pass pass) {
         return;
     }
     timed_frame *own = &self->frames[self->begun % TIMED_FRAMES];
+    bool was_idle = self->current > SCARP_PASS_BAKE && self->marked_draws == *self->draw_calls;
+    self->marked_draws = *self->draw_calls;
+    if (self->is_timing && was_idle && pass < SCARP_PASS_COUNT) { // This pass takes over its mark.
+        self->current = own->passes[own->mark_count - 1] = pass;
+        return;
+    }
     GLint callers_query = 0;
     if (self->lacks_timestamps && self->is_timing) {
         glEndQuery(GL_TIME_ELAPSED);

@@ -22,6 +22,8 @@ typedef struct timed_frame {
 
 /// Starts as zeros.
 typedef struct gpu_timers {
+    const int *draw_calls; ///< Set it first. It tells which passes have drawn nothing.
+    int marked_draws;
     timed_frame frames[TIMED_FRAMES];
     /// A driver such as macOS's has no timestamps. Elapsed-time queries stand in, which cannot run
     /// while the caller has one.

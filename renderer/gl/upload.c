@@ -26,6 +26,7 @@ typedef struct shadow_copy {
 struct uploader {
     scarp_upload_method method;
     size_t sent_bytes;
+    GLuint bound;         ///< The texture of the last write, unless another has been bound since.
     size_t segment_bytes; ///< Of staging memory, which may take many frames to fill; 0 for none.
 
     GLuint orphan_buffer;
@@ -51,7 +52,7 @@ static void write_from_ring(uploader *up, const wrap_texture *texture, scarp_box
         upload_thread_write(up->thread, texture, rect, texels);
     } else {
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, up->ring.buffer);
-        wrap_texture_write(texture, rect, (const void *)(texels - up->ring.memory));
+        wrap_texture_write(texture, rect, (const void *)(texels - up->ring.memory), &up->bound);
     }
 }
 
@@ -89,7 +90,7 @@ static bool write_through_orphan(uploader *up, const wrap_texture *texture, scar
     if (!glUnmapBuffer(GL_PIXEL_UNPACK_BUFFER)) {
         return false;
     }
-    wrap_texture_write(texture, rect, (const void *)offset);
+    wrap_texture_write(texture, rect, (const void *)offset, &up->bound);
     return true;
 }
 
@@ -104,7 +105,7 @@ static void write_staged(uploader *up, const wrap_texture *texture, scarp_box re
                                                                              texels)) {
             upload_thread_finish(up->thread); // Keeps the writes in order.
             glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-            wrap_texture_write(texture, band, texels);
+            wrap_texture_write(texture, band, texels, &up->bound);
         }
         texels += texel_box_bytes(texture->format, band);
     }
@@ -224,6 +225,7 @@ void uploader_destroy(uploader *up) {
 
 scarp_status uploader_add_textures(uploader *up, wrap_texture *textures, int count,
                                    wrap_texture like, scarp_error *error) {
+    up->bound = 0;
     upload_thread_finish(up->thread); // So that its next fence comes after the allocation.
     scarp_status status = wrap_textures_create(textures, count, like, error);
     for (int i = 0; i < count && status == SCARP_OK && up->method == SCARP_UPLOAD_FULL; i++) {
@@ -265,6 +267,7 @@ void uploader_release(uploader *up, const void *memory) {
 
 void uploader_begin(uploader *up) {
     up->sent_bytes = 0;
+    up->bound = 0;
     driver_reset_unpack(1);
 }
 
@@ -282,7 +285,7 @@ void uploader_write(uploader *up, const wrap_texture *texture, scarp_box rect, c
     } else if (up->segment_bytes) {
         write_staged(up, texture, rect, texels);
     } else {
-        wrap_texture_write(texture, rect, texels);
+        wrap_texture_write(texture, rect, texels, &up->bound);
     }
     up->sent_bytes += texel_box_bytes(texture->format, rect);
 }
@@ -299,13 +302,14 @@ void uploader_copy(uploader *up, const wrap_texture *from, scarp_texel at, const
     if (!source) {
         upload_thread_finish(up->thread);
         wrap_texture_copy(from, at, to, rect);
+        up->bound = to->name;
     }
 }
 
 size_t uploader_end(uploader *up) {
     for (const shadow_copy *copy = up->shadow_copies; copy; copy = copy->next) {
         if (copy->written) {
-            wrap_texture_write(&copy->texture, whole(&copy->texture), copy->texels);
+            wrap_texture_write(&copy->texture, whole(&copy->texture), copy->texels, &up->bound);
             up->sent_bytes += texel_box_bytes(copy->texture.format, whole(&copy->texture));
         }
     }

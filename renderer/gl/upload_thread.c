@@ -53,7 +53,7 @@ static bool run_batch(upload_thread *thread) {
     }
     wait_fence_on_gpu(thread);
     for (; job->kind == JOB_WRITE; job++) {
-        wrap_texture_write(&job->texture, job->rect, job->texels);
+        wrap_texture_write(&job->texture, job->rect, job->texels, &(GLuint){0});
         SDL_SemWait(thread->queued);
     }
     // A binding here would keep a texture alive after the caller has deleted it.

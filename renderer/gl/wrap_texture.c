@@ -33,10 +33,13 @@ size_t texel_box_bytes(texel_format format, scarp_box box) {
     return (size_t)(box_area(box) / (block * block)) * GL_FORMATS[format].bytes;
 }
 
+static GLenum target_of(const wrap_texture *texture) {
+    return texture->storage == STORAGE_ARRAY ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+}
+
 GLenum wrap_texture_bind(const wrap_texture *texture) {
-    GLenum target = texture->storage == STORAGE_ARRAY ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
-    glBindTexture(target, texture->name);
-    return target;
+    glBindTexture(target_of(texture), texture->name);
+    return target_of(texture);
 }
 
 static scarp_status check_support(const wrap_texture *like, scarp_error *error) {
@@ -109,7 +112,8 @@ void wrap_texture_destroy(wrap_texture *texture) {
     *texture = (wrap_texture){0};
 }
 
-void wrap_texture_write(const wrap_texture *texture, scarp_box rect, const void *texels) {
+void wrap_texture_write(const wrap_texture *texture, scarp_box rect, const void *texels,
+                        GLuint *bound) {
     gl_format format = GL_FORMATS[texture->format];
     GLint x = (GLint)rect.min.x;
     GLint z = (GLint)rect.min.z;
@@ -117,7 +121,11 @@ void wrap_texture_write(const wrap_texture *texture, scarp_box rect, const void 
     GLsizei height = (GLsizei)box_height(rect);
     GLsizei bytes = (GLsizei)texel_box_bytes(texture->format, rect);
 
-    GLenum target = wrap_texture_bind(texture);
+    GLenum target = target_of(texture);
+    if (*bound != texture->name) {
+        *bound = texture->name;
+        glBindTexture(target, *bound);
+    }
     if (target == GL_TEXTURE_2D && format.block == 1) {
         glTexSubImage2D(target, 0, x, z, width, height, format.channels, format.type, texels);
     } else if (target == GL_TEXTURE_2D) {

@@ -51,8 +51,9 @@ void wrap_texture_destroy(wrap_texture *texture);
 GLenum wrap_texture_bind(const wrap_texture *texture);
 
 /// The glTexSubImage2D, after `driver_reset_unpack(1)`. `texels` is an offset if a pixel buffer
-/// is bound.
-void wrap_texture_write(const wrap_texture *texture, scarp_box rect, const void *texels);
+/// is bound. `*bound` is the texture that is known to be bound, or 0.
+void wrap_texture_write(const wrap_texture *texture, scarp_box rect, const void *texels,
+                        GLuint *bound);
 
 /// Fills `rect` of one 2D texture from another, starting at `at`.
 void wrap_texture_copy(const wrap_texture *from, scarp_texel at, const wrap_texture *to,
