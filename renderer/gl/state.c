@@ -31,8 +31,10 @@ void state_init(gl_state *gl) {
     }
     glGenSamplers(1, &gl->sampler);
     glSamplerParameteri(gl->sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    // On llvmpipe, ground at a grazing angle would take minutes.
-    if (GLAD_GL_EXT_texture_filter_anisotropic && !gl->is_software && !driver_is_software()) {
+    // A software rasteriser compiles at the first draw whatever is done ahead, and its anisotropic
+    // filter takes minutes on ground at a grazing angle.
+    gl->builds_ahead = !gl->is_software && !driver_is_software();
+    if (GLAD_GL_EXT_texture_filter_anisotropic && gl->builds_ahead) {
         glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &gl->most_anisotropy);
     }
 }
@@ -146,7 +148,7 @@ void state_use_depth(gl_state *gl, depth_state depth) {
 }
 
 void state_start_programs(gl_state *gl, const program_desc *desc) {
-    for (int i = -1; i < 2 && !gl->is_software && (i < 0 || desc->variants[i]); i++) {
+    for (int i = -1; i < 2 && gl->builds_ahead && (i < 0 || desc->variants[i]); i++) {
         program_cache_start(gl->programs, desc,
                             gl->features | desc->always | (i < 0 ? 0 : desc->variants[i]));
     }

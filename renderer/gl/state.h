@@ -38,6 +38,7 @@ typedef struct gl_state {
     bool is_software;
     unsigned features; ///< Added to every program.
     int draw_calls;
+    bool builds_ahead;
 
     GLuint no_arrays; ///< For a vertex shader without attributes.
     GLuint sampler, block_buffers[BLOCK_COUNT];

@@ -6,8 +6,11 @@ vec4 shown_to_clip(vec3 shown_m) {
     return u_to_clip * vec4(shown_m / u_stretch, 1.0);
 }
 
-// Like a sine that repeats at whole numbers, and far cheaper in software.
+// A sine that repeats at whole numbers. In software, a parabola is far cheaper.
 vec3 wave(vec3 turns) {
+#ifndef SOFTWARE
+    return sin(6.2831853 * turns);
+#endif
     vec3 t = 1.0 - 2.0 * fract(turns);
     return 4.0 * t * (1.0 - abs(t));
 }

@@ -13,15 +13,16 @@ ivec2 on_lattice(ivec2 cells) {
     return cells.x * a_patch.zw + cells.y * ivec2(a_patch.w, -a_patch.z);
 }
 
-// Returns the height relative to the eye, and 1 where there is no data.
+// Returns the height relative to the larger part of the eye's, and 1 where there is no data.
 vec2 morphed_height(sampler2D heights, ivec4 window, ivec4 level, ivec2 at, ivec2 to_end) {
     vec4 found_m = vec4(window_fetch(heights, window, (at >> level.z) + level.xy).x,
                         window_fetch(heights, window, (at - to_end >> level.z) + level.xy).x,
                         window_fetch(heights, window, (at + to_end >> level.z) + level.xy).x, 0.0);
     bvec4 is_void = are_no_data(found_m);
-    precise vec3 y_m = mix(found_m, vec4(0.0), is_void).xyz - u_patch_eye_y_m.x - u_patch_eye_y_m.y;
-    precise float sag_m = any(is_void) ? 0.0 : 0.5 * (y_m.y + y_m.z) - y_m.x;
-    precise float morphed_m = y_m.x + (1.0 - a_morph) * sag_m;
+    found_m.x = is_void.x ? 0.0 : found_m.x;
+    precise vec3 y_m = found_m.xyz - u_patch_eye_y_m.x;
+    precise float sag_m = any(is_void) ? 0.0 : fma(0.5, y_m.y + y_m.z, -y_m.x);
+    precise float morphed_m = fma(1.0 - a_morph, sag_m, y_m.x);
     return vec2(morphed_m, is_void.x);
 }
 
@@ -38,7 +39,7 @@ vec4 mesh_vertex() {
             morphed_height(u_next_patch_heights, u_patch_levels[1], u_patch_levels[3], at, to_end);
         height = blend >= 1.0 ? next : height + blend * (next - height);
     }
-    vec3 position_m = vec3(xz_m.x, height.x, xz_m.y);
+    vec3 position_m = vec3(xz_m.x, height.x - u_patch_eye_y_m.y, xz_m.y);
     clip_to_drawn(position_m);
     // This clips a triangle to a sliver far thinner than a pixel.
     gl_ClipDistance[0] = height.y > 0.0 ? -1e30 : gl_ClipDistance[0];

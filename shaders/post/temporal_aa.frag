@@ -14,7 +14,7 @@ in vec2 v_pixel;
 out vec4 o_colour;
 
 const float SHARPNESS = 0.68; // 0.5 is Catmull-Rom, which still blurs a little in each frame
-const float LENIENCE = 0.5;   // what is thinner than a pixel may be missing from one frame
+const float LENIENCE = 0.8;   // what is thinner than a pixel may be missing from one frame
 
 // A cubic filter without its corners, in five taps.
 vec3 history_at(vec2 pixel) {
@@ -35,31 +35,30 @@ vec3 history_at(vec2 pixel) {
     return sum / (inner.x * inner.y + dot(weights, vec4(1.0)));
 }
 
-vec3 shown(vec3 colour) {
-#ifdef TONE_MAP
-    return scarp_display(colour);
-#else
-    return colour;
-#endif
-}
-
 void main() {
     ivec2 size = textureSize(u_frame, 0);
     vec3 now = texelFetch(u_frame, ivec2(v_pixel), 0).rgb;
     vec3 least = now;
     vec3 most = now;
-    for (int i = 0; i < 9; i++) {
-        ivec2 near = clamp(ivec2(v_pixel) + ivec2(i % 3, i / 3) - 1, ivec2(0), size - 1);
-        vec3 colour = i == 4 ? now : texelFetch(u_frame, near, 0).rgb;
+    for (int i = 0; i < 4; i++) {
+        ivec2 step = (i < 2 ? ivec2(1, 0) : ivec2(0, 1)) * (i % 2 * 2 - 1);
+        vec3 colour = texelFetch(u_frame, clamp(ivec2(v_pixel) + step, ivec2(0), size - 1), 0).rgb;
         least = min(least, colour);
         most = max(most, colour);
     }
+#ifdef TONE_MAP
+    // Near one colour, the tone curve is close to a square root.
+    vec3 shown = scarp_display(now);
+    vec3 scale = (shown + 1e-3) * inversesqrt(now + 1e-6);
+    least = scale * sqrt(least);
+    most = scale * sqrt(most);
+    now = shown;
+#endif
     // An edge moves with what is in front.
     vec4 stored = textureGather(u_depth, (v_pixel + 0.25) / vec2(size));
     float nearest = max(max(stored.x, stored.y), max(stored.z, stored.w));
     vec3 last = v_last + u_parallax * (nearest > 0.0 ? per_depth_m(nearest) : 0.0);
     vec2 pixel = last.xy / max(last.z, 1e-6);
-    now = shown(now);
     if (last.z <= 0.0 || any(greaterThan(abs(2.0 * pixel - vec2(size)), vec2(size)))) {
         o_colour = vec4(now, 1.0);
         return;
@@ -68,8 +67,6 @@ void main() {
     float speed = distance(pixel, v_pixel);
     float kept = (1.0 - u_blend.x) * (1.0 - smoothstep(8.0, 24.0, speed));
     kept /= 1.0 + 0.01 * speed * speed;
-    least = shown(least);
-    most = shown(most);
     vec3 slack = u_blend.y + LENIENCE * (most - least) / (1.0 + speed);
     vec3 history = clamp(history_at(pixel), least - slack, most + slack);
     o_colour = vec4(mix(now, history, kept), 1.0);

@@ -29,7 +29,7 @@ vec2 ground_place(vec2 foot_m) {
 vec4 ground_under(int kind, vec2 foot_m) {
     vec4 ground = textureLod(u_ground, ground_place(foot_m), 0.0);
     vec3 albedo = ground.rgb * ground.rgb;
-    float turf = smoothstep(0.22, 0.3, ground.a) * (1.0 - smoothstep(0.42, 0.6, ground.a));
+    float turf = clamp(min(12.5 * ground.a - 2.75, 3.33 - 5.55 * ground.a), 0.0, 1.0);
     float suits = kind == TUFT ? turf : 1.0;
 #ifdef IMAGERY
     vec4 image = textureLod(u_image, foot_m * u_image_mapping.xy + u_image_mapping.zw, 0.0);
@@ -77,7 +77,7 @@ vec2 visibility_of(instance own, vec3 at_m) {
     }
     vec2 high = scarp_terrain_visibility(vec3(foot_m.x, at_m.y + 0.3, foot_m.z));
     high.x *= cloud_sunlight(u_cloud_shadow, foot_m);
-    return mix(high, low, own.kind == BUSH ? max(0.8 - smoothstep(30.0, 75.0, length(foot_m)), 0.0) : 0.0);
+    return mix(high, low, own.kind == BUSH ? clamp(1.5 - 0.023 * length(foot_m), 0.0, 0.8) : 0.0);
 }
 
 // An instance's width (x) and size (y) at its distance, each from 0 to 1. Mesh and impostor
@@ -100,11 +100,11 @@ void main() {
     vec3 normal;
     vec3 place = pose(own, fade.x, back, normal) + sway(own.kind, a_place.xyz, own.foot_m.xz, own.random);
     // Seen from straight above, a tuft would be seen to turn.
-    float trodden = own.kind == TUFT ? smoothstep(0.75, 0.95, back.y) : 0.0;
+    float trodden = own.kind == TUFT ? clamp(5.0 * back.y - 3.75, 0.0, 1.0) : 0.0;
     vec3 off_m = place * (height_m * ground.w * (1.0 - trodden)) / u_stretch;
     gl_Position = u_to_clip * vec4(scarp_drawn(own.foot_m) + off_m, 1.0);
     v_uv = a_uv.xy;
-    v_far_grass = own.kind == TUFT ? smoothstep(3.0, 10.0, length(middle_m)) : 0.0;
+    v_far_grass = own.kind == TUFT ? clamp(0.14 * length(middle_m) - 0.4, 0.0, 1.0) : 0.0;
 
     vec3 at_m = own.foot_m + off_m;
     vec3 albedo = tint_of(own.kind, ground.rgb, own.random) * mix(a_place.w, sqrt(a_place.w), 0.4);
