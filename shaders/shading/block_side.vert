@@ -7,7 +7,6 @@
 layout(location = 0) in vec4 a_ends_m;
 layout(location = 1) in vec4 a_tops_m_normal;
 
-
 uniform vec3 u_eye_m;
 uniform vec4 u_block_m; // the floor, the highest ground, the sea, and the mesh's error a metre away
 

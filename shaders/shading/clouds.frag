@@ -13,7 +13,6 @@ uniform vec3 u_eye_km; // y counts from the layer's base
 uniform vec4 u_shift_km; // from the anchor, for reproject_ray()
 uniform vec3 u_view;   // the sun's bearing, the sine of the horizon's dip, and a texel's angle
 
-
 out vec4 o_clouds;
 
 const float CIRRUS_KM = 6.0;

@@ -16,7 +16,6 @@ uniform float u_hillshade;   // the strength of the hillshade
 uniform float u_per_contour; // lines per metre, or 0
 uniform float u_line_px;
 
-
 out vec4 o_colour;
 
 vec3 legend_colour(float place) {

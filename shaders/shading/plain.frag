@@ -23,7 +23,6 @@ float facing(sampler2D light, vec2 texel, int next) {
 
 #else
 
-
 #define COLOUR u_colour
 
 float facing(sampler2D light, vec2 place, int next) {

@@ -21,7 +21,7 @@ float disc_radius(float most) {
 float glow(float apart, float width) {
     float fade = max(1.0 - apart / GLOW_RADIUS, 0.0);
     float core = width / (apart + width);
-    return fade * fade * core * (0.25 + 3.0 * pow(core, 6.0));
+    return fade * fade * core * (0.28 + 4.5 * pow(core, 4.0));
 }
 
 vec3 with_sun(vec3 sky, vec3 toward) {
@@ -83,16 +83,21 @@ void main() {
 #ifdef NIGHT
     light += stars(toward) * (u_disc.w * smoothstep(0.0, 0.25, v_rise));
 #endif
+    vec4 clouds = vec4(0.0);
+#ifdef CLOUDS
+    if (u_cloud_mix.z > 0.0) {
+        clouds = clouds_in_sight();
+    }
+#endif
 #ifdef DISC
     vec3 with_discs = with_moon(light, toward);
     with_discs = u_is_moonlit > 0.0 ? with_discs : with_sun(with_discs, toward);
-    light = mix(light, with_discs, smoothstep(-0.004, 0.004, v_rise));
+    // The discs are so bright that they would glare through all but the thickest cloud.
+    float clear = 1.0 - clouds.a;
+    light = mix(light, with_discs, smoothstep(-0.004, 0.004, v_rise) * clear * clear);
 #endif
 #ifdef CLOUDS
-    if (u_cloud_mix.z > 0.0) {
-        vec4 clouds = clouds_in_sight();
-        light = mix(light, clouds.rgb, clouds.a);
-    }
+    light = mix(light, clouds.rgb, clouds.a);
 #endif
     o_colour = to_target(light, 1.0);
 }

@@ -30,12 +30,12 @@ void main() {
     float forward = 0.07 / (1.08 - dot(direction, scarp_key.xyz));
     v_sky = sky;
     v_cloud_shade = shade;
-    v_cloud_lit = shade + u_cloud_light * (0.8 - 0.35 * low + forward) * (1.0 - 0.7 * u_disc.w);
+    // Light that is scattered many times saturates, so a low sun turns clouds gold and not red.
+    vec3 lit = u_cloud_light * (0.8 - 0.35 * low + forward) * (1.0 - 0.7 * u_disc.w);
+    v_cloud_lit = shade + lit * (1.0 + 0.7 * low) / (1.0 + 0.7 * low * lit);
     v_cloud_ray =
         reproject_ray(vec3(bearing * sqrt(1.0 - rise * rise), rise).xzy, u_cloud_shift_km);
-    
 
     v_among_stars = direction * mat3(u_star_axes[0], u_star_axes[1], u_star_axes[2]);
     v_rise = rise;
-    
 }

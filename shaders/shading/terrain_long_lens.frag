@@ -52,7 +52,7 @@ void main() {
     rise = mix(rise, rough, 0.5 + 0.5 * made.detail);
     rise = rise * u_steepening + bump_slopes(at, made, rise);
     normal = normalize(vec3(-rise.x, 1.0, -rise.y));
-    
+
     // A texel blurs a shadow's edge, which ribs and crags should break instead.
     float clouds = cloud_sunlight(u_cloud_shadow, v_position.xyz);
     float sun = light.z / clouds - 0.5 + 0.25 * clamp(raised + at.middle.x + at.fine.x, -1.0, 1.0);

@@ -82,7 +82,7 @@ void main() {
     vec2 downwind_m = mat2(u_wind.x, -u_wind.y, u_wind.y, u_wind.x) * position_m.xz;
     v_wave_places = u_wave_places + vec4(downwind_m / SHORT_TILE_M, downwind_m / LONG_TILE_M);
     v_swell_place = u_swell_place + downwind_m / SWELL_TILE_M;
-    
+
     float sine = min(-normalize(position_m).y + 0.1 * u_wind.z, 0.85);
     v_land = reflected_land(position_m.xz, outward, -position_m.y / max(radius_m, 1e-3));
     v_sky = sky_toward(outward, sine);

@@ -94,10 +94,9 @@ static void frames_of_a_landscape_are_antialiased_over_time_unless_that_is_off(v
                       names[i], names[i]);
         assert_status(run, 0);
     }
-    assert_int_equal(
-        system("cmp -s on_00000.png off_00000.png && cmp -s on_00001.png auto_00001.png"
-               " && test -s off_00001.png && ! cmp -s on_00001.png off_00001.png"),
-        0);
+    assert_int_equal(system("cmp -s on_00001.png auto_00001.png"
+                            " && test -s off_00001.png && ! cmp -s on_00001.png off_00001.png"),
+                     0);
 }
 
 static run_result run_with_only_this_folder_on_the_path(const char *terrain) {

@@ -48,10 +48,12 @@ static double shimmer_of(const shot frames[FRAMES]) {
     return sqrt(sum);
 }
 
-static void a_still_picture_is_left_as_it_is(void **state) {
+static void a_still_picture_is_jittered_and_comes_to_rest(void **state) {
     (void)state;
     film((scarp_camera){{0, 102, 0}, .pitch_deg = -10}, (scarp_camera){0});
-    assert_near(shot_difference(&blended[FRAMES - 1], &drawn[FRAMES - 1]), 0, 0.02);
+    double jitter = shot_difference(&drawn[FRAMES - 2], &drawn[FRAMES - 1]);
+    assert_true(jitter > 1);
+    assert_near(shot_difference(&blended[FRAMES - 2], &blended[FRAMES - 1]), 0, 0.15 * jitter);
     assert_memory_equal(blended[FRAMES - 1].depth_m, drawn[FRAMES - 1].depth_m,
                         sizeof drawn->depth_m);
 }
@@ -74,7 +76,7 @@ static void the_history_follows_the_ground_as_the_eye_moves(void **state) {
              (scarp_camera){.eye_m.x = 0.018 * heights_m[i]});
         const shot *last = &drawn[FRAMES - 1];
         double changed = shot_difference(&blended[FRAMES - 1], last);
-        assert_true(changed > 0 && changed < 0.25 * shot_difference(last - 1, last));
+        assert_near(changed / shot_difference(last - 1, last), 0.17, 0.16);
     }
 }
 
@@ -100,7 +102,7 @@ static void a_multisampled_framebuffer_is_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        gl_test(a_still_picture_is_left_as_it_is),
+        gl_test(a_still_picture_is_jittered_and_comes_to_rest),
         gl_test(a_slow_pan_shimmers_half_as_much_and_stays_sharp),
         gl_test(the_history_follows_the_ground_as_the_eye_moves),
         gl_test(a_cut_shows_nothing_of_the_frame_before),

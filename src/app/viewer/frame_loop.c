@@ -27,11 +27,13 @@ static void adapt(viewer *app, double frame_s) {
     }
     scarp_view view = app->view;
     scarp_look look = app->look;
-    governor_apply(&app->governor, &view, &look);
+    governor_apply(&app->governor, false, &view, &look);
     if (view.height_px != app->world.view.height_px || look.quality != app->world.look.quality) {
-        viewer_say(app, "frames are %s, so it now draws %dx%d pixels%s",
+        viewer_say(app, "frames are %s, so it now draws %dx%d pixels at %s quality",
                    app->governor.step > before ? "slow" : "fast", view.width_px, view.height_px,
-                   look.quality == SCARP_QUALITY_LOW ? " at low quality" : "");
+                   look.quality == SCARP_QUALITY_LOW    ? "low"
+                   : look.quality == SCARP_QUALITY_HIGH ? "high"
+                                                        : "medium");
     }
 }
 
@@ -125,7 +127,7 @@ static const char *screenshot_path(const viewer *app, char name[FILENAME_MAX]) {
     return app->quitting ? app->settings->screenshot : NULL;
 }
 
-/// With `full_quality` the frame is fully loaded, and the governor has no effect.
+/// With `full_quality` the frame is fully loaded, and has the window's resolution.
 static bool draw_scene(viewer *app, bool full_quality, scarp_error *error) {
     scene *world = &app->world;
     scarp_fire torch = app->character.torch;
@@ -134,8 +136,8 @@ static bool draw_scene(viewer *app, bool full_quality, scarp_error *error) {
     world->look = app->look;
     world->look.fires = &torch;
     world->look.fire_count = !app->input.next.controls.fly;
-    if (!full_quality) {
-        governor_apply(&app->governor, &world->view, &world->look);
+    if (!app->settings->headless && !app->settings->no_adapt) {
+        governor_apply(&app->governor, full_quality, &world->view, &world->look);
     }
     // The first frame is sharp, unless that would mean waiting for a network.
     bool is_local = !scarp_terrain_source(world->terrain)->request;

@@ -3,8 +3,8 @@
 
 #include <scarp/renderer.h>
 
-/// Starts as zeros, which is everything as asked.
 typedef struct governor {
+    bool is_software;
     int step;
     int frames, slow_frames; ///< Since the last decision.
     double watched_s, worked_s;
@@ -13,15 +13,12 @@ typedef struct governor {
     int failed_upgrades; ///< Each one doubles the wait before the next try.
 } governor;
 
-/// Where a software renderer is likely to end up, to spare it the slow way there.
-enum { GOVERNOR_SOFTWARE_STEP = 2 };
+governor governor_start(bool is_software);
 
 /// Takes in one frame, of which `work_s` was not spent waiting for the display. `refresh_hz` is 0
 /// if frames are not synchronised with one. Returns true if the step has changed.
 bool governor_watch(governor *self, double frame_s, double work_s, double refresh_hz);
 
-/// The share of the window's width and height that is drawn, unless the window is small.
-double governor_scale(const governor *self);
-
-/// Lowers a view and a look to the current step. A quality that was asked for is kept.
-void governor_apply(const governor *self, scarp_view *view, scarp_look *look);
+/// Sets a view and a look to the current step. A quality that was asked for is kept. `at_best` is
+/// for a screenshot: the whole resolution, and at least medium quality.
+void governor_apply(const governor *self, bool at_best, scarp_view *view, scarp_look *look);

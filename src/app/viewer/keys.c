@@ -123,7 +123,8 @@ static void next_paint(viewer *app) {
 }
 
 static void next_shading(viewer *app) {
-    app->governor = (governor){0}; // What one shading costs says nothing of the next.
+    // What one shading costs says nothing of the next.
+    app->governor = governor_start(app->governor.is_software);
     app->look.shading = (scarp_shading)CYCLE(app, "Shading", app->look.shading, "full", "plain",
                                              "a colour for each level", "wireframe");
 }

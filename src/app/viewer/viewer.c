@@ -241,8 +241,8 @@ static void show_window(viewer *app) {
     SDL_StopTextInput(); // Or holding a letter may bring up an input method's menu.
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); // Without it there are still keys and a mouse.
     input_capture_mouse(&app->input, !settings->replay);
+    app->governor = governor_start(context_is_software());
     if (!settings->no_adapt && context_is_software()) {
-        app->governor.step = GOVERNOR_SOFTWARE_STEP;
         viewer_say(
             app, "there is no GPU, so resolution and quality are lowered (--no-adapt keeps them)");
     }

@@ -180,7 +180,7 @@ static void statistics_give_the_geometry_sent_and_the_gpu_time_of_an_earlier_fra
     scarp_source source = hills_source(&ground);
     scarp_renderer *renderer = shot_renderer(&source, 512);
     for (int frame = 0; frame < 3; frame++) {
-        shot_take(&first, renderer, standing(&ground, 0, 0, 500, 0, -20));
+        shot_take(&first, renderer, standing(&ground, 0, 0, 500, 10 * frame, -20));
     }
     scarp_stats stats = scarp_renderer_stats(renderer);
     assert_int_equal(stats.gpu_frame, 2);

@@ -55,6 +55,7 @@ static void the_shader_colours_forest_where_the_cpu_places_trees(void **state) {
     state_flush(&gl);
     GLuint program = use_score_program();
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    framebuffer_read_from(framebuffer);
     glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_FLOAT, samples);
     glDeleteProgram(program);
     state_free(&gl);

@@ -33,10 +33,13 @@ static void a_peaks_shadow_has_the_length_that_the_suns_angle_gives(void **state
         shot_take_with(&first, renderer, view, &look);
         height_m = 1000;
         shot_take_with(&second, renderer, view, &look);
+        // The exposure follows what is in view, so each picture is held to its own sunlit ground.
+        scarp_vec3 lit_m = on_the_plain(away_rad + 200 / length_m, length_m);
+        double exposed = (double)colour_at(&second, lit_m)[0] / colour_at(&first, lit_m)[0];
         for (int side = -1; side <= 1; side += 2) {
             scarp_vec3 at_m = on_the_plain(away_rad, length_m * (1 + 0.05 * side));
             double kept = (double)colour_at(&second, at_m)[0] / colour_at(&first, at_m)[0];
-            assert_near(kept, side < 0 ? 0.5 : 1, side < 0 ? 0.3 : 0.06);
+            assert_near(kept / exposed, side < 0 ? 0.5 : 1, side < 0 ? 0.3 : 0.06);
         }
     }
     scarp_renderer_destroy(renderer);
@@ -138,8 +141,8 @@ static void a_flight_through_the_day_ends_on_the_picture_of_a_fresh_start(void *
         assert_true(step < 10000);
         SDL_Delay(2);
     }
-    scarp_renderer_draw(renderer);
-    shot_read(&first, renderer);
+    shot_take_with(&first, renderer, view,
+                   &look); // A load sets the exposure at once.
     scarp_renderer_destroy(renderer);
     renderer = shot_renderer(&source, 128);
     shot_take_with(&second, renderer, view, &look);

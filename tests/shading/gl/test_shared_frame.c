@@ -65,9 +65,10 @@ static int count_differences(scarp_rect rect, int shift_px) {
 }
 
 static void assert_tiles_make_the_picture(scarp_view view, const scarp_look *look) {
-    shot_take_with(&first, renderer, view, look);
     // Zink 22 can lose a scissored clear that a timer query follows. The split screen tests those.
     view.no_clear = true;
+    clear_to_red(0);
+    shot_take_with(&first, renderer, view, look);
     clear_to_red(0);
     for (int i = 0; i < 6; i++) { // Those at the top and the right overhang.
         view.tile = (scarp_rect){i % 3 * 110, i / 3 * 100, 110, 100};
@@ -177,7 +178,8 @@ static void with_no_clear_what_is_nearer_stays(void **state) {
     }
     clear_to_red(0);
     shot_take_with(&second, renderer, view, &EVENING);
-    assert_int_equal(count_differences((scarp_rect){0, 0, WIDTH, HEIGHT}, 0), 0);
+    // On a GPU, water is then blended over sRGB colours and not over linear light.
+    assert_near(shot_difference(&first, &second), 0, 0.5);
 }
 
 static void linear_light_passes_one_and_gives_the_picture_through_the_tone_curve(void **state) {

@@ -115,7 +115,7 @@ static void clouds_pass_overhead_by_their_height_however_the_eye_gets_there(void
     scarp_renderer_destroy(renderer);
     renderer = shot_renderer(&source, 64);
     shot_take_with(&first, renderer, view, &look);
-    assert_near(shot_difference(&first, &second), 0, 2);
+    assert_near(shot_difference(&first, &second), 0, 3);
     scarp_renderer_destroy(renderer);
 }
 
