@@ -1,6 +1,6 @@
-# Every test_*.c is one cmocka program. Those under a gl/ folder run twice: with the CPU mesh
-# as the driver is, and with the GPU mesh held to the OpenGL 4.1 baseline. The tests of the meshes
-# also run the other way round.
+# Every test_*.c is one cmocka program. Those under a gl/ folder run with the CPU mesh as the driver
+# is, and with the GPU mesh held to the OpenGL 4.1 baseline. Those that draw ground also run with
+# the GPU mesh as the driver is, which is what most users have.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 scarp_add_part(scarp_test_support STATIC tests/support/)
@@ -25,7 +25,7 @@ set(baseline_gl
 
 # ThreadSanitizer runs these, which drive the library's own threads, and any test that starts one.
 set(threaded_tests test_edit_streaming test_late_sources test_packs test_remote test_roam test_soak
-  test_streaming test_upload)
+  test_streaming test_upload test_job_system test_gpu_pace)
 add_custom_target(scarp_threaded_tests)
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.c)
@@ -48,10 +48,12 @@ foreach(file IN LISTS test_files)
     set_tests_properties(${name}_baseline PROPERTIES LABELS baseline
       ENVIRONMENT "${baseline_gl};SCARP_TEST_MESH=gpu")
   endif()
-  if(file MATCHES "/mesh/gl/[^/]+$")
+  if(file MATCHES "/(mesh|post|scatter|shading|whole|world)/gl/[^/]+$")
     add_test(NAME ${name}_gpu COMMAND ${name})
-    add_test(NAME ${name}_baseline_cpu COMMAND ${name})
     set_tests_properties(${name}_gpu PROPERTIES LABELS gl ENVIRONMENT SCARP_TEST_MESH=gpu)
+  endif()
+  if(file MATCHES "/mesh/gl/[^/]+$")
+    add_test(NAME ${name}_baseline_cpu COMMAND ${name})
     set_tests_properties(${name}_baseline_cpu PROPERTIES LABELS baseline ENVIRONMENT "${baseline_gl}")
   endif()
   file(STRINGS "${file}" starts_thread REGEX SDL_CreateThread)

@@ -75,8 +75,9 @@ static void start_thread(job_system *jobs) {
     jobs->thread_count += pthread_create(&added->thread, NULL, work_until_stopped, added) == 0;
 }
 
+// While calls are queued, one thread is kept free, to start them if the others block.
 static void wake_worker(job_system *jobs) {
-    if (!next_job(jobs)) {
+    if (!jobs->queue) {
         return;
     }
     if (jobs->busy_count == jobs->thread_count && jobs->thread_count < THREAD_LIMIT) {
@@ -105,7 +106,13 @@ static void *work_until_stopped(void *user) {
     while (!jobs->stopping) {
         job *work = next_job(jobs);
         if (!work) {
-            pthread_cond_wait(&jobs->has_work, &jobs->lock);
+            struct timespec until;
+            timespec_get(&until, TIME_UTC);
+            until.tv_nsec += (long)(JOB_BLOCKED_MS * 1e6);
+            until = (struct timespec){until.tv_sec + until.tv_nsec / 1000000000,
+                                      until.tv_nsec % 1000000000};
+            jobs->queue ? pthread_cond_timedwait(&jobs->has_work, &jobs->lock, &until)
+                        : pthread_cond_wait(&jobs->has_work, &jobs->lock);
             continue;
         }
         own->current = work;

@@ -21,7 +21,7 @@ float disc_radius(float most) {
 float glow(float apart, float width) {
     float fade = max(1.0 - apart / GLOW_RADIUS, 0.0);
     float core = width / (apart + width);
-    return fade * fade * core * (0.28 + 4.5 * pow(core, 4.0));
+    return fade * fade * core * (0.34 + 2.4 * pow(core, 5.0));
 }
 
 vec3 with_sun(vec3 sky, vec3 toward) {

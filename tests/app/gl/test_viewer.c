@@ -20,6 +20,28 @@ static void the_mouse_steers_and_a_tap_between_frames_still_jumps(void **state) 
     assert_true(viewer_close(app, NULL));
 }
 
+static void the_gpu_mesh_shows_a_steady_antialiased_landscape(void **state) {
+    (void)state;
+    settings.scene.drawing.look = (scarp_look){.time_h = 10, .no_clouds = true, .no_scatter = true};
+    settings.scene.drawing.mesh = SCARP_MESH_GPU;
+    settings.no_overlay = true;
+    viewer *app = open_viewer();
+    app->input.next.controls.pitch_deg = 0;
+    uint8_t frames[2][18][32][4];
+    for (int i = 0; i < 2; i++) {
+        run_frames(app, 3);
+        glReadPixels(0, 0, 32, 18, GL_RGBA, GL_UNSIGNED_BYTE, frames[i]);
+    }
+    scarp_stats stats = scarp_renderer_stats(app->world.renderer);
+    assert_true(stats.mesh == SCARP_MESH_GPU && app->world.view.antialias);
+    assert_true(stats.gpu_pass_ms[SCARP_PASS_LIGHT] > 0);
+    const uint8_t *sky = frames[1][17][3];
+    const uint8_t *ground = frames[1][1][3];
+    assert_true(sky[2] > sky[0] + 30 && ground[2] < sky[2] - 40);
+    assert_near(ground[1], frames[0][1][3][1], 6);
+    assert_true(viewer_close(app, NULL));
+}
+
 static void a_gamepad_walks_and_turns_and_may_be_unplugged(void **state) {
     (void)state;
     viewer *app = open_viewer();
@@ -197,6 +219,7 @@ static void a_dropped_track_is_flown_to_its_end_and_a_bad_file_keeps_it(void **s
 int main(void) {
     const struct CMUnitTest tests[] = {
         viewer_test(the_mouse_steers_and_a_tap_between_frames_still_jumps),
+        viewer_test(the_gpu_mesh_shows_a_steady_antialiased_landscape),
         viewer_test(a_gamepad_walks_and_turns_and_may_be_unplugged),
 #ifdef SCARP_GDAL_LIBRARY
         viewer_test(a_start_in_degrees_lands_on_the_sample_that_gdal_names),
