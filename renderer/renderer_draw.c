@@ -25,7 +25,7 @@ static void draw_stages(const scarp_renderer *renderer, const frame *frm, pass_s
 
 static void draw_linear(const scarp_renderer *renderer, const frame *frm, pass_stage end) {
     frame own = *frm;
-    own.is_linear = true;
+    own.is_linear = own.has_whole_target = true;
     own.no_clear = own.is_multisampled = false;
     own.view.viewport.x_px = own.view.viewport.y_px = 0;
     frame_targets_use(own.targets, own.gl, DRAW_LIGHT);

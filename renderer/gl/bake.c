@@ -3,6 +3,9 @@
 #include "base/box.h"
 #include "gl/uniforms.h"
 
+/// One viewport covers any target, so that a change of target is one call.
+enum { VIEWPORT_PX = 8192 };
+
 void bake_add(bake_batch *batch, scarp_box rect) {
     if (box_is_empty(rect)) {
         return;
@@ -15,15 +18,14 @@ void bake_add(bake_batch *batch, scarp_box rect) {
         bake_flush(batch);
     }
     batch->last = rect;
-    double per_x = 2.0 / batch->target.viewport.width_px;
-    double per_z = 2.0 / batch->target.viewport.height_px;
-    put4(batch->rects[batch->count++], (double)rect.min.x * per_x - 1,
-         (double)rect.min.z * per_z - 1, (double)rect.max.x * per_x - 1,
-         (double)rect.max.z * per_z - 1);
+    double scale = 2.0 / VIEWPORT_PX;
+    put4(batch->rects[batch->count++], (double)rect.min.x * scale - 1,
+         (double)rect.min.z * scale - 1, (double)rect.max.x * scale - 1,
+         (double)rect.max.z * scale - 1);
 }
 
 void bake_add_wrapped(bake_batch *batch, scarp_box box) {
-    int size = batch->target.viewport.width_px;
+    int size = batch->size_texels;
     for (int piece = 0; piece < 4; piece++) {
         int64_t x = floor_mod(box.min.x, size) - (piece & 1 ? size : 0);
         int64_t z = floor_mod(box.min.z, size) - (piece & 2 ? size : 0);
@@ -34,7 +36,8 @@ void bake_add_wrapped(bake_batch *batch, scarp_box box) {
 
 void bake_flush(bake_batch *batch) {
     if (batch->count > 0) {
-        state_use_target(batch->gl, batch->target);
+        state_use_target(batch->gl,
+                         (draw_target){batch->framebuffer, {0, 0, VIEWPORT_PX, VIEWPORT_PX}});
         state_switch(batch->gl, 0);
         state_use_arrays(batch->gl, batch->gl->no_arrays);
         set_vec4s(batch->gl, "u_rects", batch->count, batch->rects[0]);

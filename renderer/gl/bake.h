@@ -6,10 +6,11 @@
 
 #include "gl/bake_constants.h"
 
-/// Start with the first two set and the rest zeros.
+/// Start with the first three set and the rest zeros.
 typedef struct bake_batch {
     gl_state *gl;
-    draw_target target; ///< Its viewport is the whole texture.
+    GLuint framebuffer;
+    int size_texels; ///< Of a wrapping target.
     int count;
     scarp_box last;
     float rects[BAKE_RECTS][4];

@@ -103,8 +103,10 @@ void frame_clear(const frame *frm, const float *colour) {
         return;
     }
     scarp_rect rect = frm->view.viewport;
-    glScissor(rect.x_px, rect.y_px, rect.width_px, rect.height_px);
-    state_switch(frm->gl, SWITCH_SCISSOR | SWITCH_DEPTH_TEST);
+    if (!frm->has_whole_target) {
+        glScissor(rect.x_px, rect.y_px, rect.width_px, rect.height_px);
+    }
+    state_switch(frm->gl, SWITCH_DEPTH_TEST | (frm->has_whole_target ? 0U : SWITCH_SCISSOR));
     state_use_depth(frm->gl, depth_test_of(frm->depth.slices, true));
     if (colour) {
         glClearColor(colour[0], colour[1], colour[2], 1);

@@ -26,6 +26,7 @@ typedef struct frame {
 
     vec2 jitter_px;           ///< Each pixel samples this far from its centre.
     bool is_linear, no_clear; ///< Of the bound target, as in `scarp_view`.
+    bool has_whole_target;    ///< Nothing lies outside the viewport.
     bool is_multisampled;
 } frame;
 

@@ -76,7 +76,6 @@ draw_target state_begin(gl_state *gl) {
         glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     }
     bind_samplers(0, SHARED_UNITS, 0);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     state_flush(gl);
 
     GLint found[5] = {0};

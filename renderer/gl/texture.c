@@ -7,6 +7,7 @@
 enum { MOST_COLOURS = 8 };
 
 GLuint texture_create(gl_state *gl, texture_desc desc) {
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     GLuint texture = 0;
     glGenTextures(1, &texture);
     GLenum target = desc.target ? desc.target : GL_TEXTURE_2D;

@@ -314,7 +314,9 @@ size_t uploader_end(uploader *up) {
         }
     }
     upload_thread_finish(up->thread);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    if (up->segment_bytes) {
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    }
     glPixelStorei(GL_UNPACK_ALIGNMENT, 4); // GL's initial value, which other code may count on.
     return up->sent_bytes;
 }

@@ -173,7 +173,7 @@ static void bake_tiles(cloud_panorama *self, gl_state *gl, scarp_area seen,
                           PANORAMA_ROWS * self->layout.zoom.z};
     int side = self->rows / PANORAMA_ROWS;
     scarp_texel first = {texel_floor(seen.min.x * density.x), texel_floor(seen.min.z * density.z)};
-    bake_batch tiles = {gl, .target = {self->framebuffer, {0, 0, 4 * self->rows, self->rows}}};
+    bake_batch tiles = {gl, .framebuffer = self->framebuffer};
     for (int row = (int)first.z; row < seen.max.z * density.z; row++) {
         for (int along = (int)first.x; along < seen.max.x * density.x; along++) {
             int column = (int)floor_mod(along, (int64_t)density.x);

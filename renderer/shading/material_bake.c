@@ -170,8 +170,7 @@ void material_bake(gl_state *gl, const material_params *params, const material_i
     if (tile_set_take(&left, &part)) {
         state_use_program(gl, &SHADOW_BAKE_PROGRAM, 0);
         set_up_shadow(gl, params, own, above, shaded);
-        bake_batch rects = {
-            gl, .target = {own->target->shadow_framebuffer, {0, 0, size / 2, size / 2}}};
+        bake_batch rects = {gl, own->target->shadow_framebuffer, .size_texels = size / 2};
         do {
             part = box_intersect(box_grow(part, SHADOW_BORDER_TEXELS), shaded);
             bake_add_wrapped(&rects, halved(part));
@@ -182,7 +181,7 @@ void material_bake(gl_state *gl, const material_params *params, const material_i
     if (tile_set_take(&left, &part)) {
         state_use_program(gl, &MATERIAL_BAKE_PROGRAM, own->control ? WITH_COVER : 0);
         set_up_surface(gl, params, own, box);
-        bake_batch rects = {gl, .target = {own->target->surface_framebuffer, {0, 0, size, size}}};
+        bake_batch rects = {gl, own->target->surface_framebuffer, .size_texels = size};
         do {
             bake_add_wrapped(&rects, part);
         } while (tile_set_take(&left, &part));

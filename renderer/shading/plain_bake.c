@@ -49,7 +49,7 @@ void plain_bake_update(plain_bake *self, const frame *frm) {
         set_uniform(gl, "u_window", GL_INT_VEC4, 1, window);
         set_vec2(gl, "u_texels_per_m", exaggeration / lv->spacing_m.x,
                  exaggeration / lv->spacing_m.z);
-        bake_batch rects = {gl, .target = {self->framebuffers[i], {0, 0, size, size}}};
+        bake_batch rects = {gl, self->framebuffers[i], .size_texels = size};
         for (int box = 0; box < count; box++) {
             // The cells beside a box have corners with a new neighbour.
             bake_add_wrapped(&rects, box_intersect(box_grow(boxes[box], 2), lv->valid));
