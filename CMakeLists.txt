@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(scarp VERSION 0.2.0 DESCRIPTION "A GPU terrain clipmap renderer" LANGUAGES C)
+project(scarp VERSION 0.3.0 DESCRIPTION "A GPU terrain clipmap renderer" LANGUAGES C)
 
 # Inside another project, only the library is built.
 option(SCARP_BUILD_PROGRAM "Build the scarp program" ${PROJECT_IS_TOP_LEVEL})

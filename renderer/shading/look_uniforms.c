@@ -44,8 +44,8 @@ static void put_detail(struct look_block *block, const shading_context *ctx, con
     block->u_fineness = ctx->quality.fine;
     for (const batch *part = frm->mesh->batches; part < frm->mesh->batches + frm->mesh->batch_count;
          part++) {
-        block->u_has_canopy = block->u_has_canopy > 0 || has_canopy(ctx, frm, part);
-        block->u_has_billboards = block->u_has_billboards > 0 || has_billboards(ctx, frm, part);
+        block->u_has_canopy = has_canopy(ctx, frm, part) ? 1 : block->u_has_canopy;
+        block->u_has_billboards = has_billboards(ctx, frm, part) ? 1 : block->u_has_billboards;
     }
 }
 

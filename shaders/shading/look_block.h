@@ -15,11 +15,11 @@ SCARP_BLOCK(look_block) {
     vec3 u_eye_whole_m;     // with the rest, the eye less whole periods of the detail texture
     float u_image_texel_m;  // of the finest level
     vec3 u_eye_rest_m;
-    float u_steepening;     // of slopes, as they are shown
-    vec3 u_noise_origin_m;  // the eye, with x and z within the period of the noise
-    float u_fineness;       // 1 where textures are filtered along a pixel's footprint
-    vec2 u_lines_m;         // of the sea and of the snow
-    vec2 u_hidden;          // the sea hides what is below this line over distance
+    float u_steepening;    // of slopes, as they are shown
+    vec3 u_noise_origin_m; // the eye, with x and z within the period of the noise
+    float u_fineness;      // 1 where textures are filtered along a pixel's footprint
+    vec2 u_lines_m;        // of the sea and of the snow
+    vec2 u_hidden;         // the sea hides what is below this line over distance
     float u_has_detail, u_has_canopy, u_has_billboards;
 };
 

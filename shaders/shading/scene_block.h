@@ -19,11 +19,11 @@ SCARP_BLOCK(scarp_scene) {
     vec4 scarp_cascades[3];    // see scarp_cascade_shadow
     vec4 scarp_cube;           // xyz: where the first fire casts shadows from; w: 1 / how far
     vec4 scarp_curvature[SCARP_CURVATURE_VEC4S];
-    vec3 scarp_sky_mean; // the ambient light in the one hue that it has on a slope,
+    vec3 scarp_sky_mean;  // the ambient light in the one hue that it has on a slope,
     float scarp_exposure; // by which the tables of the sky and the haze are to be scaled
-    vec3 scarp_sky_lean; // and the share that it gains along each axis of the normal
-    float scarp_dip;     // the sine of the horizon's
-    float scarp_dark;    // the weight of night vision
+    vec3 scarp_sky_lean;  // and the share that it gains along each axis of the normal
+    float scarp_dip;      // the sine of the horizon's
+    float scarp_dark;     // the weight of night vision
     float scarp_is_map;
     int scarp_fire_count;
 };

@@ -59,7 +59,6 @@ static void the_shader_colours_forest_where_the_cpu_places_trees(void **state) {
     glReadPixels(0, 0, SIDE, SIDE, GL_RGBA, GL_FLOAT, samples);
     glDeleteProgram(program);
     state_free(&gl);
-    program_cache_release(gl.programs);
 
     int wooded = 0;
     for (int i = 0; i < SIDE * SIDE; i++) {
