@@ -2,7 +2,6 @@
 
 #include "gl/driver.h"
 
-#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -24,11 +23,7 @@ enum { SWITCH_COUNT = sizeof SWITCHES / sizeof *SWITCHES };
 
 void state_init(gl_state *gl) {
     glGenVertexArrays(1, &gl->no_arrays);
-    glGenBuffers(BLOCK_COUNT, gl->block_buffers);
-    for (int i = 0; i < BLOCK_COUNT; i++) {
-        glBindBuffer(GL_UNIFORM_BUFFER, gl->block_buffers[i]);
-        glBufferData(GL_UNIFORM_BUFFER, MAX_BLOCK_BYTES, gl->blocks[i], GL_STREAM_DRAW);
-    }
+    block_stream_init(&gl->blocks, !gl->is_software);
     glGenSamplers(1, &gl->sampler);
     glSamplerParameteri(gl->sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     // A software rasteriser compiles at the first draw whatever is done ahead, and its anisotropic
@@ -41,13 +36,14 @@ void state_init(gl_state *gl) {
 
 void state_free(gl_state *gl) {
     glDeleteVertexArrays(1, &gl->no_arrays);
-    glDeleteBuffers(BLOCK_COUNT, gl->block_buffers);
+    block_stream_free(&gl->blocks);
     glDeleteSamplers(1, &gl->sampler);
     program_cache_release(gl->programs);
 }
 
 void state_forget(gl_state *gl) {
     memset(&gl->now, 0, sizeof gl->now);
+    gl->blocks.bound = 0;
 }
 
 static void bind_samplers(GLuint first, int count, GLuint sampler) {
@@ -164,27 +160,6 @@ void state_use_program(gl_state *gl, const program_desc *desc, unsigned features
     if (!current || current->build.desc != desc || current->build.features != features) {
         gl->now.program = program_cache_get(gl->programs, desc, features);
         glUseProgram(gl->now.program ? gl->now.program->name : 0);
-    }
-}
-
-void state_bind_block(gl_state *gl, uniform_block block) {
-    if (!(gl->now.bound_blocks >> block & 1)) {
-        glBindBufferBase(GL_UNIFORM_BUFFER, block_binding(block), gl->block_buffers[block]);
-        gl->now.bound_blocks |= 1U << block;
-        gl->now.uniform_buffer = gl->block_buffers[block] + 1;
-    }
-}
-
-// Specifying the buffer anew leaves its old memory to the draws that still read it.
-void state_send_block(gl_state *gl, uniform_block block, const void *data, size_t bytes) {
-    assert(bytes <= MAX_BLOCK_BYTES);
-    state_bind_block(gl, block);
-    if (memcmp(gl->blocks[block], data, bytes) != 0) {
-        memcpy(gl->blocks[block], data, bytes);
-        if (changes(&gl->now.uniform_buffer, gl->block_buffers[block])) {
-            glBindBuffer(GL_UNIFORM_BUFFER, gl->block_buffers[block]);
-        }
-        glBufferData(GL_UNIFORM_BUFFER, MAX_BLOCK_BYTES, gl->blocks[block], GL_STREAM_DRAW);
     }
 }
 

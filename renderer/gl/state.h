@@ -1,6 +1,7 @@
 // The one cache of GL's state. A call that would change nothing does not reach GL.
 #pragma once
 
+#include "gl/block_stream.h"
 #include "gl/program_cache.h"
 
 #include <scarp/renderer.h>
@@ -15,8 +16,6 @@ enum {
     SWITCH_CLIP_EDGES = 15 << 6, ///< The four distances of shaders/mesh/clip.glsl.
     SWITCH_CLIP_SEA = 1 << 10,
 };
-
-enum { MAX_BLOCK_BYTES = 512 };
 
 /// Nearer is greater.
 typedef struct depth_state {
@@ -41,16 +40,16 @@ typedef struct gl_state {
     bool builds_ahead;
 
     GLuint no_arrays; ///< For a vertex shader without attributes.
-    GLuint sampler, block_buffers[BLOCK_COUNT];
-    unsigned char blocks[BLOCK_COUNT][MAX_BLOCK_BYTES];
+    GLuint sampler;
+    block_stream blocks;
     float anisotropy, most_anisotropy;
 
     /// What GL has now. Zeros are unknown, and so names are kept plus one.
     struct {
         cached_program *program;
-        GLuint arrays, framebuffer, uniform_buffer, active_unit;
+        GLuint arrays, framebuffer, active_unit;
         scarp_rect viewport;
-        unsigned switches, bound_blocks;
+        unsigned switches;
         depth_state depth;
         bool has_blend, has_plain_unpack;
         GLuint textures[UNIT_COUNT];
@@ -90,8 +89,14 @@ void state_start_programs(gl_state *gl, const program_desc *desc);
 /// If it cannot be built, draws do nothing, and `programs` has the reason.
 void state_use_program(gl_state *gl, const program_desc *desc, unsigned features);
 
-void state_send_block(gl_state *gl, uniform_block block, const void *data, size_t bytes);
-void state_bind_block(gl_state *gl, uniform_block block);
+static inline void state_send_block(gl_state *gl, uniform_block block, const void *data,
+                                    size_t bytes) {
+    block_stream_send(&gl->blocks, block, data, bytes);
+}
+
+static inline void state_bind_block(gl_state *gl, uniform_block block) {
+    block_stream_bind(&gl->blocks, block);
+}
 
 /// `target` is such as GL_TEXTURE_2D_ARRAY.
 void state_bind_texture(gl_state *gl, texture_unit unit, GLenum target, GLuint texture);

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "gl/texture.h"
 
-enum { UPDATES_PER_READING = 20, METER_BYTES = 4 * METER_WIDTH_PX * METER_HEIGHT_PX };
+enum { UPDATES_PER_READING = 30, METER_BYTES = 4 * METER_WIDTH_PX * METER_HEIGHT_PX };
 
 /// A view whose mean is darker or brighter than these, in sRGB, is brought toward them by this many
 /// stops for each halving. One in between is left as it is.

@@ -22,7 +22,8 @@ tile_set tile_set_over(scarp_box box, int size_texels) {
 }
 
 void tile_set_add(tile_set *set, scarp_box box) {
-    scarp_texel first = tiles_of(set, set->box).min;
+    scarp_texel first = {floor_div(set->box.min.x, set->tile_texels),
+                         floor_div(set->box.min.z, set->tile_texels)};
     scarp_box added = tiles_of(set, box_intersect(box, set->box));
     for (int64_t z = added.min.z; z < added.max.z; z++) {
         set->rows[z - first.z] |= low_bits(box_width(added)) << (added.min.x - first.x);

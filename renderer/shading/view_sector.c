@@ -10,10 +10,16 @@ view_sector sector_of(const projection *view, double farthest_m) {
     // On the map, bearings differ from those that are drawn by up to this.
     const curvature *curve = &view->curve;
     double turn_rad = curve->skew_per_m * fmin(farthest_m, curve->terms.limit_m) + curve->shear_rad;
-    return (view_sector){
+    view_sector seen = {
         atan2((double)view->ahead[2], view->ahead[0]),
         sin(cone_rad) < flatness ? fmin(asin(sin(cone_rad) / flatness) + turn_rad, PI) : PI,
-        steepest_rad < PI / 2 ? 1 / (tan(fmax(steepest_rad, 1e-6)) * curve->most_scale) : 0};
+        .nearest_per_height =
+            steepest_rad < PI / 2 ? 1 / (tan(fmax(steepest_rad, 1e-6)) * curve->most_scale) : 0};
+    for (int side = -1; side <= 1; side++) {
+        double inward_rad = seen.bearing_rad + side * (PI / 2 - seen.half_rad);
+        seen.inward[side + 1] = (scarp_vec2){cos(inward_rad), sin(inward_rad)};
+    }
+    return seen;
 }
 
 bool sector_span(view_sector seen, double radius_m, double north_m, double south_m,
@@ -25,10 +31,9 @@ bool sector_span(view_sector seen, double radius_m, double north_m, double south
     span_m[1] = sqrt(radius_m * radius_m - nearest_m * nearest_m);
     span_m[0] = -span_m[1];
     // A convex sector lies within its two sides, and ahead of the eye.
-    for (int side = -1; side <= 1 && seen.half_rad <= PI / 2; side++) {
-        double inward_rad = seen.bearing_rad + side * (PI / 2 - seen.half_rad);
-        double room_m = fmax(north_m * sin(inward_rad), south_m * sin(inward_rad));
-        double east = cos(inward_rad);
+    for (int side = 0; side < 3 && seen.half_rad <= PI / 2; side++) {
+        double room_m = fmax(north_m * seen.inward[side].z, south_m * seen.inward[side].z);
+        double east = seen.inward[side].x;
         span_m[0] = east > 0 ? fmax(span_m[0], -room_m / east) : span_m[0];
         span_m[1] = east < 0 ? fmin(span_m[1], -room_m / east) : span_m[1];
     }

@@ -7,6 +7,7 @@
 typedef struct view_sector {
     double bearing_rad, half_rad;
     double nearest_per_height; ///< How far out level ground comes into view.
+    scarp_vec2 inward[3];      ///< From one side, from behind the eye, and from the other side.
 } view_sector;
 
 view_sector sector_of(const projection *view, double farthest_m);
