@@ -7,6 +7,7 @@
 #include "software/roam_mesh.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PLAN_MESH, PLAN_SHADING, PLAN_COUNT };
 
@@ -176,21 +177,24 @@ static scarp_status bake(scarp_renderer *renderer, scarp_error *error) {
     return SCARP_OK;
 }
 
-/// Draws the whole picture as a thumbnail, for the meter. A tile's mesh has only its own part, so
-/// the thumbnail has a mesh of its own.
+/// Draws the whole picture as a thumbnail, for the meter. That has a mesh of its own where
+/// the frame's is only a tile's, or would cost more to draw than to replace.
 static scarp_status meter(scarp_renderer *renderer, scarp_error *error) {
     frame small = renderer->frm;
+    bool has_own_mesh =
+        small.waits || small.gl->is_software ||
+        memcmp(small.view.edges, small.view.picture_edges, sizeof small.view.edges) != 0;
     draw_target target = exposure_target(&renderer->meter, small.gl);
     small.view = projection_thumbnail(&small.view, METER_WIDTH_PX, METER_HEIGHT_PX);
     small.targets = &renderer->meter.targets;
     small.timers = NULL;
     small.is_linear = small.no_clear = false;
     small.is_multisampled = true; // Its ridges need no antialiasing.
-    scarp_status status = select_mesh(renderer, &small, error);
+    scarp_status status = has_own_mesh ? select_mesh(renderer, &small, error) : SCARP_OK;
     if (status == SCARP_OK) {
         renderer_draw_thumbnail(renderer, &small, target);
         exposure_read(&renderer->meter, small.waits);
-        status = select_mesh(renderer, &renderer->frm, error);
+        status = has_own_mesh ? select_mesh(renderer, &renderer->frm, error) : SCARP_OK;
     }
     return status;
 }

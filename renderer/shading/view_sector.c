@@ -3,6 +3,15 @@
 #include "base/box.h"
 #include "shading/atmosphere.h"
 
+view_sector sector_make(double bearing_rad, double half_rad) {
+    view_sector made = {bearing_rad, .half_rad = half_rad};
+    for (int side = -1; side <= 1; side++) {
+        double inward_rad = bearing_rad + side * (PI / 2 - half_rad);
+        made.inward[side + 1] = (scarp_vec2){cos(inward_rad), sin(inward_rad)};
+    }
+    return made;
+}
+
 view_sector sector_of(const projection *view, double farthest_m) {
     double cone_rad = atan(hypot((double)view->tan_half_x, view->tan_half_y));
     double flatness = hypot((double)view->ahead[0], view->ahead[2]);
@@ -10,15 +19,11 @@ view_sector sector_of(const projection *view, double farthest_m) {
     // On the map, bearings differ from those that are drawn by up to this.
     const curvature *curve = &view->curve;
     double turn_rad = curve->skew_per_m * fmin(farthest_m, curve->terms.limit_m) + curve->shear_rad;
-    view_sector seen = {
+    view_sector seen = sector_make(
         atan2((double)view->ahead[2], view->ahead[0]),
-        sin(cone_rad) < flatness ? fmin(asin(sin(cone_rad) / flatness) + turn_rad, PI) : PI,
-        .nearest_per_height =
-            steepest_rad < PI / 2 ? 1 / (tan(fmax(steepest_rad, 1e-6)) * curve->most_scale) : 0};
-    for (int side = -1; side <= 1; side++) {
-        double inward_rad = seen.bearing_rad + side * (PI / 2 - seen.half_rad);
-        seen.inward[side + 1] = (scarp_vec2){cos(inward_rad), sin(inward_rad)};
-    }
+        sin(cone_rad) < flatness ? fmin(asin(sin(cone_rad) / flatness) + turn_rad, PI) : PI);
+    seen.nearest_per_height =
+        steepest_rad < PI / 2 ? 1 / (tan(fmax(steepest_rad, 1e-6)) * curve->most_scale) : 0;
     return seen;
 }
 

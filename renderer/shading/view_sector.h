@@ -10,6 +10,7 @@ typedef struct view_sector {
     scarp_vec2 inward[3];      ///< From one side, from behind the eye, and from the other side.
 } view_sector;
 
+view_sector sector_make(double bearing_rad, double half_rad);
 view_sector sector_of(const projection *view, double farthest_m);
 
 /// Encloses from west to east what a sector holds between two parallels, all relative to the eye.

@@ -123,7 +123,7 @@ static view_sector sector_around(scarp_area area_m) {
     scarp_vec2 middle_m = {(area_m.min.x + area_m.max.x) / 2, (area_m.min.z + area_m.max.z) / 2};
     double sine =
         hypot(area_m.max.x - middle_m.x, area_m.max.z - middle_m.z) / hypot(middle_m.x, middle_m.z);
-    return (view_sector){atan2(middle_m.z, middle_m.x), .half_rad = sine < 1 ? asin(sine) : PI};
+    return sector_make(atan2(middle_m.z, middle_m.x), sine < 1 ? asin(sine) : PI);
 }
 
 static bool is_in_sector(scarp_area area_m, view_sector seen) {

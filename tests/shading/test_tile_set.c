@@ -60,7 +60,8 @@ static void a_sectors_span_holds_all_of_it_and_nothing_far_behind(void **state) 
     (void)state;
     uint64_t seed = 2;
     for (int round = 0; round < 20000; round++) {
-        view_sector seen = {random_real(&seed, -4, 4), .half_rad = random_real(&seed, 0.001, 2)};
+        double bearing_rad = random_real(&seed, -4, 4);
+        view_sector seen = sector_make(bearing_rad, random_real(&seed, 0.001, 2));
         double rad = seen.bearing_rad + random_real(&seed, -1, 1) * seen.half_rad;
         double out_m = random_real(&seed, 0, 1000);
         scarp_vec2 at_m = {out_m * cos(rad), out_m * sin(rad)};
