@@ -9,7 +9,7 @@ void place_glow(vec2 corner) {
     vec3 middle_m = scarp_drawn(u_foot_m) * u_stretch + u_axis * (0.35 * u_size_m.y);
     float distance_m = max(length(middle_m), 1e-4);
     float pixel_m = distance_m * u_pixel;
-    float near_radius_m = min(1.0 * u_size_m.y, 0.6 * distance_m);
+    float near_radius_m = min(u_size_m.y, 0.6 * distance_m);
     // Glare makes a bright point look larger, by the logarithm of its light.
     float dark = min(1.5 * scarp_dark, 1.0);
     vec3 transmittance = scarp_air_before(u_foot_m).clarity;
@@ -56,7 +56,8 @@ void place_ember(int index, vec2 corner) {
 
     float heat = (1.0 - age) * (0.7 + 0.3 * wave(random + 5.0 * age).x) * (0.5 + 1.5 * random.z);
     float strength = 3.0 * min(heat, 0.6) * min(u_brightness, 1.0) * sqrt(own_m / radius_m);
-    v_colour = vec4(0.5 * soot_light(0.25 + 0.7 * heat), 0.55) * strength * smoothstep(0.1, 0.3, distance_m);
+    v_colour = vec4(0.5 * soot_light(0.25 + 0.7 * heat), 0.55) * strength *
+               smoothstep(0.1, 0.3, distance_m);
 }
 
 void main() {

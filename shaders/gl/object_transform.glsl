@@ -10,8 +10,9 @@ vec4 shown_to_clip(vec3 shown_m) {
 vec3 wave(vec3 turns) {
 #ifndef SOFTWARE
     return sin(6.2831853 * turns);
-#endif
+#else
     vec3 t = 1.0 - 2.0 * fract(turns);
     return 4.0 * t * (1.0 - abs(t));
+#endif
 }
 

@@ -12,7 +12,7 @@ out vec4 o_colour;
 void main() {
     vec2 place = clamp(v_place.xy / max(v_place.z, 1e-9), 0.01, 0.99);
     vec3 shade = textureLod(u_shadow, place, 0.0).xyz;
-    float hidden = 1.0 * shade.y + 1.15 * shade.z + 0.15 * dot(v_screen, v_screen);
+    float hidden = shade.y + 1.15 * shade.z + 0.15 * dot(v_screen, v_screen);
     vec3 albedo = vec3(0.72, 0.68, 0.62) * exp(-shade.x * vec3(1.62, 1.55, 1.4) - hidden);
     o_colour = to_target(albedo * v_light, 1.0);
 }

@@ -31,8 +31,8 @@ void main() {
     vec2 rise = (around_m.xy - around_m.zw) / (2.0 * u_texel_m);
     vec2 world_m = u_corner_m + place * u_texel_m;
 
-    site at =
-        site_at(vec3(place * u_texel_m, height_m).xzy, world_m, rise, u_texel_m.x, u_texel_m.x, u_corner_glade_m);
+    site at = site_at(vec3(place * u_texel_m, height_m).xzy, world_m, rise, u_texel_m.x,
+                      u_texel_m.x, u_corner_glade_m);
     at.hollow = shadow.w;
     at.crease = clamp((dot(around_m, vec4(0.25)) - height_m) / at.texel_m, -0.4, 0.4);
     at.afar = smoothstep(0.3, 2.5, at.texel_m);
@@ -63,7 +63,8 @@ void main() {
     float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));
     float sun = scarp_penumbra(tops_m, max(height_m, u_heights_m.y) + blur_m, blur_m);
     // Levels that are seen from above all weather, where the clouds fade out, have none of it.
-    sun *= mix(cloud_sunlight(u_corner_cloud_shadow, vec3(place * u_texel_m, max(height_m, u_heights_m.y)).xzy), 1.0,
+    vec3 shaded_m = vec3(place * u_texel_m, max(height_m, u_heights_m.y)).xzy;
+    sun *= mix(cloud_sunlight(u_corner_cloud_shadow, shaded_m), 1.0,
                smoothstep(150.0, 600.0, at.texel_m));
     float sky = shadow.z * (1.0 - 0.8 * max(at.crease, 0.0));
     // Near enough to see a forest's floor, it is dappled with the shade of the crowns.

@@ -13,7 +13,8 @@ void main() {
     vec3 position_m = mesh_vertex().xyz;
     v_place = place_of(position_m, 0);
 #ifdef BLEND
-    v_next = vec3(place_of(position_m, 1), u_blends.x * lod_distance_m(u_lod_metric, position_m) + u_blends.y);
+    v_next = vec3(place_of(position_m, 1),
+                  u_blends.x * lod_distance_m(u_lod_metric, position_m) + u_blends.y);
 #endif
 #ifdef SOFTWARE
     v_per_texel = 1.0 / u_level_sizes;

@@ -33,7 +33,7 @@ vec4 nearest_ground(vec2 position_m) {
         vec3 root = textureLod(u_ground, place, 0.0).rgb;
         // Snow and bare rock do not go on over a plain.
         float weight = has_data ? 1.0 / (1.0 + 400.0 * pow(root.b, 4.0)) : 0.01;
-        sum += weight * vec4(root * root,  height_m <= u_plain_m.y);
+        sum += weight * vec4(root * root, height_m <= u_plain_m.y);
         weights += weight;
     }
     return sum / weights;

@@ -51,7 +51,7 @@ vec4 reflected_land(vec2 from_m, vec2 outward, float ray_slope) {
         float rise_m = hill_m(there_m);
         float slope = rise_m * u_stretch.y / along_m;
         least_m = rise_m < 0.0 ? 0.0 : least_m;
-        if ( slope > skyline && rise_m > least_m &&
+        if (slope > skyline && rise_m > least_m &&
             there_m == clamp(there_m, u_hills_m.xy, u_hills_m.zw)) {
             met_m = skyline < ray_slope ? vec3(there_m.x, u_sea.y + rise_m, there_m.y) : met_m;
             skyline = slope;
