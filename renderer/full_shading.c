@@ -73,7 +73,7 @@ full_shading *full_shading_create(const frame *frm) {
     self->budget_texels = FIRST_BUDGET_TEXELS;
     self->has_true_timers = !driver_is_software();
     noise_fill(&ctx->noise);
-    if (!surveyor_init(&self->heights, &frm->heights->map.source) ||
+    if (!surveyor_init(&self->heights, frm->heights->jobs, &frm->heights->map.source) ||
         !procedural_textures_init(&ctx->textures, frm->gl, &ctx->noise) ||
         !start_passes(self, frm->gl)) {
         full_shading_destroy(self, frm->gl);

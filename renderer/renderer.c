@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_DEFAULT_WORKERS = 8 };
 enum { PLAN_MESH, PLAN_SHADING, PLAN_COUNT };
 
 static mesh_input mesh_input_of(const frame *frm, const projection *view, const focus *centre) {
@@ -42,7 +43,10 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
         program_cache_acquire(desc->share ? desc->share->gl.programs : NULL, desc->cache_folder);
     state_init(gl);
     renderer->timers.draw_calls = &gl->draw_calls;
-    renderer->jobs = job_system_create(residency_worker_count(desc));
+    // At least two, so that one slow read does not hold up everything.
+    int spare_cores = (int)clamp_i64(job_core_count() - 1, 2, MOST_DEFAULT_WORKERS);
+    renderer->jobs =
+        job_system_create(desc->worker_count ? desc->worker_count : spare_cores, JOB_THREAD_LIMIT);
     renderer->planning = (job){plan_ahead, renderer, .priority = JOB_URGENT};
     renderer->stats.mesh = gl->is_software ? SCARP_MESH_CPU : SCARP_MESH_GPU;
     renderer->frm = (frame){gl,
@@ -54,10 +58,10 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     terrain_mesh *mesh = NULL;
     if (gl->programs && renderer->jobs) {
         mesh = gl->is_software
-                   ? roam_mesh_create(gl)
+                   ? roam_mesh_create(gl, renderer->jobs)
                    : patch_mesh_create(gl, desc->size_texels, resident->heights.textures);
     }
-    return mesh ? residency_init(resident, desc, mesh, error)
+    return mesh ? residency_init(resident, desc, mesh, renderer->jobs, error)
                 : fail(error, SCARP_NO_MEMORY, "not enough memory for a renderer");
 }
 
@@ -295,7 +299,7 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
     }
     double start_ms = clock_ms();
     atomic_store(&renderer->is_awaited, true);
-    job_wait(renderer->jobs, &renderer->planning);
+    job_help(renderer->jobs, &renderer->planning);
     atomic_store(&renderer->is_awaited, false);
     double waited_ms = lap_ms(&start_ms);
     scarp_status status = begin_frame(renderer, view, look, wait, error);

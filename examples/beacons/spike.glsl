@@ -24,7 +24,7 @@ void main() {
     vec3 normal = normalize(to_world * (face < 4 ? outward : -outward));
     vec3 at_m = u_base_m + to_world * corners[gl_VertexID % 3];
 
-    vec3 light = scarp_daylight(at_m, normal, scarp_shelter(at_m)) + scarp_firelight(at_m, normal);
+    vec3 light = scarp_daylight(at_m, normal, scarp_visibility(at_m)) + scarp_firelight(at_m, normal);
     v_light = scarp_through(scarp_air_before(at_m), u_albedo * light);
     gl_Position = u_to_clip * vec4(at_m, 1.0);
 }

@@ -3,11 +3,9 @@
 
 #include "base/clock.h"
 
-#include <pthread.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-enum { THREAD_LIMIT = 48 };
 
 typedef struct worker {
     job_system *jobs;
@@ -17,11 +15,11 @@ typedef struct worker {
 } worker;
 
 struct job_system {
-    int width;
+    int width, thread_limit;
     pthread_mutex_t lock; ///< Guards all that follows, and the counts of every job.
     pthread_cond_t has_work, has_finished;
     job *queue; ///< The jobs that have queued calls. Each goes to the back when one starts.
-    worker workers[THREAD_LIMIT];
+    worker workers[JOB_THREAD_LIMIT];
     int thread_count, busy_count;
     bool stopping;
 };
@@ -80,7 +78,7 @@ static void wake_worker(job_system *jobs) {
     if (!jobs->queue) {
         return;
     }
-    if (jobs->busy_count == jobs->thread_count && jobs->thread_count < THREAD_LIMIT) {
+    if (jobs->busy_count == jobs->thread_count && jobs->thread_count < jobs->thread_limit) {
         start_thread(jobs);
     }
     pthread_cond_signal(&jobs->has_work);
@@ -106,13 +104,7 @@ static void *work_until_stopped(void *user) {
     while (!jobs->stopping) {
         job *work = next_job(jobs);
         if (!work) {
-            struct timespec until;
-            timespec_get(&until, TIME_UTC);
-            until.tv_nsec += (long)(JOB_BLOCKED_MS * 1e6);
-            until = (struct timespec){until.tv_sec + until.tv_nsec / 1000000000,
-                                      until.tv_nsec % 1000000000};
-            jobs->queue ? pthread_cond_timedwait(&jobs->has_work, &jobs->lock, &until)
-                        : pthread_cond_wait(&jobs->has_work, &jobs->lock);
+            cond_wait_ms(&jobs->has_work, &jobs->lock, jobs->queue ? JOB_BLOCKED_MS : INFINITY);
             continue;
         }
         own->current = work;
@@ -126,12 +118,12 @@ static void *work_until_stopped(void *user) {
     return NULL;
 }
 
-job_system *job_system_create(int width) {
+job_system *job_system_create(int width, int thread_limit) {
     job_system *jobs = malloc(sizeof *jobs);
     if (!jobs) {
         return NULL;
     }
-    *jobs = (job_system){width, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+    *jobs = (job_system){width, thread_limit, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
                          .has_finished = PTHREAD_COND_INITIALIZER};
     pthread_mutex_lock(&jobs->lock);
     start_thread(jobs);
@@ -156,32 +148,46 @@ void job_system_destroy(job_system *jobs) {
     }
 }
 
-void job_post(job_system *jobs, job *work, int count) {
+static void post(job_system *jobs, job *work, int count, bool if_none) {
     pthread_mutex_lock(&jobs->lock);
     work->started = work->queued + work->running > 0 ? work->started : 0;
-    set_queued(jobs, work, work->queued + count);
-    wake_worker(jobs);
+    if (!if_none || work->queued == 0) {
+        set_queued(jobs, work, work->queued + count);
+        wake_worker(jobs);
+    }
     pthread_mutex_unlock(&jobs->lock);
 }
 
-static void finish(job_system *jobs, job *work, bool drops) {
+void job_post(job_system *jobs, job *work, int count) {
+    post(jobs, work, count, false);
+}
+
+void job_wake(job_system *jobs, job *work) {
+    post(jobs, work, 1, true);
+}
+
+static void finish(job_system *jobs, job *work, bool helps, bool drops) {
     pthread_mutex_lock(&jobs->lock);
     while (work->queued + work->running > 0) {
-        if (work->queued == 0) {
-            pthread_cond_wait(&jobs->has_finished, &jobs->lock);
-        } else if (drops) {
+        if (work->queued > 0 && drops) {
             set_queued(jobs, work, 0);
-        } else {
+        } else if (work->queued > 0 && helps) {
             run_call(jobs, work);
+        } else {
+            pthread_cond_wait(&jobs->has_finished, &jobs->lock);
         }
     }
     pthread_mutex_unlock(&jobs->lock);
 }
 
 void job_wait(job_system *jobs, job *work) {
-    finish(jobs, work, false);
+    finish(jobs, work, false, false);
+}
+
+void job_help(job_system *jobs, job *work) {
+    finish(jobs, work, true, false);
 }
 
 void job_cancel(job_system *jobs, job *work) {
-    finish(jobs, work, true);
+    finish(jobs, work, false, true);
 }

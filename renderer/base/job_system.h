@@ -25,9 +25,12 @@ typedef struct job {
 
 int job_core_count(void);
 
-/// `width` is how many calls of each priority may compute at once. Returns NULL if memory runs out
-/// or no thread can start.
-job_system *job_system_create(int width);
+enum { JOB_THREAD_LIMIT = 48 };
+
+/// `width` is how many calls of each priority may compute at once. More threads start, up to
+/// `thread_limit`, only to stand in for calls that block. Returns NULL if memory runs out or no
+/// thread can start.
+job_system *job_system_create(int width, int thread_limit);
 
 /// Every job must be idle.
 void job_system_destroy(job_system *jobs);
@@ -35,8 +38,11 @@ void job_system_destroy(job_system *jobs);
 /// Queues `count` more calls.
 void job_post(job_system *jobs, job *work, int count);
 
-/// Returns when the job is idle. The calling thread takes the calls that have not started.
-void job_wait(job_system *jobs, job *work);
+/// Queues a call, unless one is queued.
+void job_wake(job_system *jobs, job *work);
 
-/// The same, but drops those calls.
+/// These return when the job is idle. The calls that have not started are left to the workers, or
+/// shared with the calling thread, or dropped.
+void job_wait(job_system *jobs, job *work);
+void job_help(job_system *jobs, job *work);
 void job_cancel(job_system *jobs, job *work);

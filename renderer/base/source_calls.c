@@ -15,10 +15,7 @@ typedef union any_texel {
 
 int source_changed_areas(const scarp_source *source, uint64_t *revision, scarp_area *areas_m,
                          int capacity) {
-    // A program that was written before there was `changed_areas` leaves it in a copy that it
-    // wraps.
-    if (source->changed_areas &&
-        (!source->original_user || source->original_user == source->user)) {
+    if (source->changed_areas) {
         return (int)clamp_i64(source->changed_areas(source->user, revision, areas_m, capacity), 0,
                               capacity);
     }

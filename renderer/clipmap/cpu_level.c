@@ -35,12 +35,12 @@ static double least_spacing_m(const level *lv) {
     return fmin(lv->spacing_m.x, lv->spacing_m.z);
 }
 
-scarp_status cpu_level_init(cpu_level *self, const scarp_source *source, bool are_heights,
-                            double texel_m, scarp_error *error) {
+scarp_status cpu_level_init(cpu_level *self, job_system *jobs, const scarp_source *source,
+                            bool are_heights, double texel_m, scarp_error *error) {
     clipmap *map = &self->map;
-    scarp_status status = clipmap_init(
-        map, (stream_desc){source, are_heights, .thread_count = 1, .piece_texels = PIECE_TEXELS},
-        (clipmap_sink){allocate, write_region, self}, error);
+    scarp_status status =
+        clipmap_init(map, (stream_desc){source, are_heights, jobs, .piece_texels = PIECE_TEXELS},
+                     (clipmap_sink){allocate, write_region, self}, error);
     self->texels = NULL;
     self->lv = map->levels;
     while (self->lv + 1 < map->levels + map->level_count && least_spacing_m(self->lv) < texel_m) {

@@ -12,8 +12,8 @@ typedef struct cpu_level {
 
 /// Takes the finest level whose texels are at least `texel_m` wide, or else the coarsest. Free it
 /// even on failure.
-scarp_status cpu_level_init(cpu_level *self, const scarp_source *source, bool are_heights,
-                            double texel_m, scarp_error *error);
+scarp_status cpu_level_init(cpu_level *self, job_system *jobs, const scarp_source *source,
+                            bool are_heights, double texel_m, scarp_error *error);
 void cpu_level_free(cpu_level *self);
 
 /// Moves the window so that it holds a square. Fails only if memory runs out.

@@ -3,10 +3,10 @@
 #include "base/box_list.h"
 #include "base/clock.h"
 #include "base/status.h"
-#include "base/thread_pool.h"
+
 #include "clipmap/job_table.h"
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 enum {
@@ -14,13 +14,9 @@ enum {
     /// No level may have more, so that one that is held up leaves jobs for the others.
     LEVEL_PIECES = 128,
     LEVEL_STAND_INS = 64,
-    /// For each thread that may compute, two more take over from fills that block.
-    THREADS_PER_WORKER = 3,
+
     WAIT_STEP_MS = 5,
 };
-
-/// A fill that has taken this long is taken to be blocked, and not to use a core.
-#define BLOCKED_MS 250.0
 
 /// A late piece holds up its whole transfer, so after this long coarser ground stands in for it.
 #define LATE_MS 500.0
@@ -34,10 +30,10 @@ struct stream_workers {
     scarp_source source;
     stream_desc desc;
     unsigned char *buffers;
-    thread_pool *pool;
+    job step;
 
-    SDL_mutex *lock; ///< Guards all that follows. Never held in a call to the source.
-    SDL_cond *has_news;
+    pthread_mutex_t lock; ///< Guards all that follows. Never held in a call to the source.
+    pthread_cond_t has_news;
     job_table table;
     hint hints[HINT_COUNT];
     int hint_count;
@@ -55,16 +51,13 @@ static void return_lent(const stream_workers *self, piece_job *done) {
 
 /// A level with a blocked fill gets no more threads, since its next fill would likely block too.
 static piece_job *next_to_fill(stream_workers *self, double now_ms) {
-    int computing = 0;
     uint64_t blocked_levels = 0;
     for (const piece_job *each = self->table.jobs; each < self->table.end; each++) {
-        if (each->state == JOB_FILLING && now_ms - each->since_ms > BLOCKED_MS) {
+        if (each->state == JOB_FILLING && now_ms - each->since_ms > JOB_BLOCKED_MS) {
             blocked_levels |= level_bit(each->request.level);
-        } else if (each->state == JOB_FILLING) {
-            computing++;
         }
     }
-    return computing < self->desc.thread_count && self->table.free_buffer_count > 0
+    return self->table.free_buffer_count > 0
                ? job_table_find(&self->table, JOB_QUEUED, ~blocked_levels)
                : NULL;
 }
@@ -72,7 +65,7 @@ static piece_job *next_to_fill(stream_workers *self, double now_ms) {
 /// Has another thread look for work, if there is any that it may start.
 static void wake_filler(stream_workers *self) {
     if (next_to_fill(self, clock_ms())) {
-        thread_pool_post(self->pool);
+        job_wake(self->desc.jobs, &self->step);
     }
 }
 
@@ -87,18 +80,18 @@ static bool fill_next(stream_workers *self) {
     next->buffer = self->table.free_buffers[--self->table.free_buffer_count];
     next->output.texels = next->lent ? next->lent : next->buffer;
     wake_filler(self);
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     // The source may have evicted the ground while the job was queued.
     bool is_ready = box_request_is_ready(&next->request, &self->source);
     if (is_ready) {
         piece_fill(&next->output, &self->source, self->desc.are_heights, next->request.ready_level);
     }
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     next->state = is_ready ? JOB_FILLED : JOB_LATE;
     if (!is_ready) {
         job_table_free_buffer(&self->table, next);
     }
-    SDL_CondSignal(self->has_news);
+    pthread_cond_signal(&self->has_news);
     return true;
 }
 
@@ -108,9 +101,9 @@ static void ask_for(stream_workers *self, piece_job *late) {
     bool hurries =
         late->state == JOB_LATE && !self->is_waited_for && now_ms - late->since_ms > LATE_MS;
     scarp_error error = {0};
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     bool is_ready = box_request_ask(&before.request, &self->source, hurries, now_ms, &error);
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     if (error.message[0]) {
         self->failure = error;
     }
@@ -137,9 +130,9 @@ static bool ask_for_all(stream_workers *self) {
     self->asking = true;
     self->wants_asking = false;
     for (piece_job *dropped; (dropped = job_table_find(&self->table, JOB_DROPPED, ALL_LEVELS));) {
-        SDL_UnlockMutex(self->lock);
+        pthread_mutex_unlock(&self->lock);
         box_request_cancel(&dropped->request, &self->source);
-        SDL_LockMutex(self->lock);
+        pthread_mutex_lock(&self->lock);
         job_table_free(&self->table, dropped);
     }
     piece_job *due[JOB_COUNT];
@@ -167,40 +160,40 @@ static bool pass_hint(stream_workers *self) {
     }
     hint next = self->hints[--self->hint_count];
     self->prefetching = true;
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     self->source.prefetch(self->source.user, next.level, next.box);
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     self->prefetching = false;
     return true;
 }
 
-static void work(void *user, int index) {
+/// One piece of work for each call, so that layers take turns.
+static void take_step(void *user, int index) {
     (void)index;
     stream_workers *self = user;
-    SDL_LockMutex(self->lock);
-    while (!self->stopping && (ask_for_all(self) || fill_next(self) || pass_hint(self))) {
+    pthread_mutex_lock(&self->lock);
+    if (!self->stopping && (ask_for_all(self) || fill_next(self) || pass_hint(self))) {
+        job_wake(self->desc.jobs, &self->step);
     }
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
 }
 
 stream_workers *stream_workers_create(const stream_desc *desc, scarp_error *error) {
     stream_workers *self = calloc(1, sizeof *self);
     size_t buffer_bytes = (size_t)desc->piece_texels * TEXEL_BYTES;
-    if (self) {
-        self->source = *desc->source;
-        self->desc = *desc;
-        self->table.end = self->table.jobs;
-        self->buffers = malloc(buffer_bytes * BUFFER_COUNT);
-        self->lock = SDL_CreateMutex();
-        self->has_news = SDL_CreateCond();
-        self->pool = thread_pool_create(
-            THREADS_PER_WORKER * (int)min_i64(desc->thread_count, THREAD_POOL_LIMIT), work, self);
-    }
-    if (!self || !self->buffers || !self->lock || !self->has_news || !self->pool) {
-        stream_workers_destroy(self);
-        fail(error, SCARP_NO_MEMORY, "not enough memory for the streaming threads and buffers");
+    unsigned char *buffers = self ? malloc(buffer_bytes * BUFFER_COUNT) : NULL;
+    if (!buffers) {
+        free(self);
+        fail(error, SCARP_NO_MEMORY, "not enough memory for the streaming buffers");
         return NULL;
     }
+    self->source = *desc->source;
+    self->desc = *desc;
+    self->buffers = buffers;
+    self->step = (job){take_step, self, .priority = JOB_BACKGROUND};
+    self->table.end = self->table.jobs;
+    pthread_mutex_init(&self->lock, NULL);
+    pthread_cond_init(&self->has_news, NULL);
     for (size_t i = 0; i < BUFFER_COUNT; i++) {
         self->table.free_buffers[self->table.free_buffer_count++] =
             self->buffers + i * buffer_bytes;
@@ -212,19 +205,17 @@ void stream_workers_destroy(stream_workers *self) {
     if (!self) {
         return;
     }
-    if (self->lock) {
-        SDL_LockMutex(self->lock);
-        self->stopping = true;
-        SDL_UnlockMutex(self->lock);
-    }
-    thread_pool_destroy(self->pool);
+    pthread_mutex_lock(&self->lock);
+    self->stopping = true;
+    pthread_mutex_unlock(&self->lock);
+    job_cancel(self->desc.jobs, &self->step);
     for (const piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (job_is_unanswered(each)) {
             box_request_cancel(&each->request, &self->source);
         }
     }
-    SDL_DestroyCond(self->has_news);
-    SDL_DestroyMutex(self->lock);
+    pthread_cond_destroy(&self->has_news);
+    pthread_mutex_destroy(&self->lock);
     free(self->buffers);
     free(self);
 }
@@ -238,7 +229,7 @@ static int64_t distance_from_middle(scarp_box window, scarp_box box) {
 
 bool stream_workers_submit(stream_workers *self, int level, const scarp_bounds *bounds,
                            scarp_box box) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     piece_job *slot = self->table.end;
     int piece_count = 0;
     for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
@@ -259,7 +250,7 @@ bool stream_workers_submit(stream_workers *self, int level, const scarp_bounds *
             slot->lent = lender->acquire(lender->user, piece_bytes(&slot->output.wrapped));
         }
     }
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     return fits;
 }
 
@@ -269,21 +260,21 @@ static void run_due(stream_workers *self) {
          each++) {
         if (is_due(each, now_ms)) {
             self->wants_asking = true;
-            thread_pool_post(self->pool);
+            job_wake(self->desc.jobs, &self->step);
         }
     }
     wake_filler(self);
 }
 
 void stream_workers_run(stream_workers *self, bool will_wait) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     self->is_waited_for = will_wait;
     run_due(self);
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
 }
 
 void stream_workers_retry(stream_workers *self) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (job_is_among(each, JOB_ASKED, ALL_LEVELS) &&
             each->request.failed_rounds >= PATIENT_ROUNDS) {
@@ -291,12 +282,12 @@ void stream_workers_retry(stream_workers *self) {
             each->request.due_ms = 0;
         }
     }
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
 }
 
 int stream_workers_cancel(stream_workers *self, int level) {
     int count = 0;
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
         count += job_is_among(each, JOB_LATE | JOB_QUEUED | JOB_FILLED, level_bit(level));
         if (!job_is_among(each, ~JOB_FILLING, level_bit(level))) {
@@ -310,12 +301,12 @@ int stream_workers_cancel(stream_workers *self, int level) {
             job_table_free(&self->table, each);
         }
     }
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     return count;
 }
 
 void stream_workers_trim(stream_workers *self, int level, scarp_box window) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
         if (job_is_among(each, JOB_STAND_IN, level_bit(level))) {
             scarp_box kept = box_intersect(each->request.box, window);
@@ -323,14 +314,14 @@ void stream_workers_trim(stream_workers *self, int level, scarp_box window) {
             each->request.box = box_is_empty(kept) ? each->request.box : kept;
         }
     }
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
 }
 
 void stream_workers_prefetch(stream_workers *self, int level, scarp_box box) {
     if (!self->source.prefetch || box_is_empty(box)) {
         return;
     }
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     int at = 0;
     while (at < self->hint_count &&
            !(self->hints[at].level == level && box_area(box_intersect(self->hints[at].box, box)))) {
@@ -339,15 +330,15 @@ void stream_workers_prefetch(stream_workers *self, int level, scarp_box box) {
     if (at < HINT_COUNT) {
         self->hints[at] = (hint){level, box};
         self->hint_count += at == self->hint_count;
-        thread_pool_post(self->pool);
+        job_wake(self->desc.jobs, &self->step);
     }
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
 }
 
 const piece *stream_workers_peek(stream_workers *self) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     const piece_job *filled = job_table_find(&self->table, JOB_FILLED, ALL_LEVELS);
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     return filled ? &filled->output : NULL;
 }
 
@@ -376,7 +367,7 @@ static void keep_stand_in(stream_workers *self, piece_job *done) {
 }
 
 void stream_workers_release(stream_workers *self, const piece *done) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     piece_job *own = self->table.jobs;
     while (&own->output != done) {
         own++;
@@ -389,25 +380,25 @@ void stream_workers_release(stream_workers *self, const piece *done) {
         job_table_free(&self->table, own);
     }
     wake_filler(self);
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
 }
 
 bool stream_workers_take_improved(stream_workers *self, int *level, scarp_box *box) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     piece_job *improved = job_table_find(&self->table, JOB_IMPROVED, ALL_LEVELS);
     if (improved) {
         *level = improved->request.level;
         *box = improved->request.box;
         job_table_free(&self->table, improved);
     }
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     return improved != NULL;
 }
 
 bool stream_workers_is_late(stream_workers *self, int level) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     bool is_late = job_table_find(&self->table, JOB_ASKED | JOB_IMPROVED, level_bit(level)) != NULL;
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     return is_late;
 }
 
@@ -423,24 +414,24 @@ static bool expects_news(const stream_workers *self) {
 }
 
 bool stream_workers_wait(stream_workers *self) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     const piece_job *news = NULL;
     while (!(news = job_table_find(&self->table, JOB_FILLED | JOB_IMPROVED, ALL_LEVELS)) &&
            expects_news(self)) {
         run_due(self);
-        SDL_CondWaitTimeout(self->has_news, self->lock, WAIT_STEP_MS);
+        cond_wait_ms(&self->has_news, &self->lock, WAIT_STEP_MS);
     }
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     return news != NULL;
 }
 
 scarp_status stream_workers_failure(stream_workers *self, scarp_error *error) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     const scarp_error *cause = &self->failure;
     scarp_status status =
         fail(error, cause->status == SCARP_OK ? SCARP_IO_FAILED : cause->status,
              "the %s cannot be loaded: %.450s", self->desc.are_heights ? "terrain" : "imagery",
              cause->message[0] ? cause->message : "its source keeps failing");
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     return status;
 }

@@ -1,9 +1,10 @@
-// The worker threads that call a source, and the fixed pool of buffers that they fill.
+// The jobs that call a source, and the fixed pool of buffers that they fill.
 //
 // No thread waits for a source that has `request`. A piece that fails, or is very late, is filled
 // from a coarser level. Its ground is then asked for until it comes, and reported as improved.
 #pragma once
 
+#include "base/job_system.h"
 #include "clipmap/piece.h"
 
 typedef struct stream_workers stream_workers;
@@ -19,7 +20,7 @@ typedef struct piece_lender {
 typedef struct stream_desc {
     const scarp_source *source;
     bool are_heights;
-    int thread_count;     ///< How many may compute at once. Blocked fills do not count.
+    job_system *jobs;
     int64_t piece_texels; ///< No piece may have more.
     int coarsest_level;   ///< That a stand-in may come from. A clipmap sets it itself.
     piece_lender lender;  ///< Optional.

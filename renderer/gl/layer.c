@@ -60,7 +60,7 @@ static void release(void *uploads, const void *memory) {
 
 scarp_status layer_init(layer *self, const scarp_source *source, const scarp_renderer_desc *desc,
                         scarp_error *error) {
-    stream_desc stream = {source, self->mesh != NULL, desc->worker_count,
+    stream_desc stream = {source, self->mesh != NULL, self->jobs,
                           .piece_texels = (int64_t)(desc->upload_budget_bytes / TEXEL_BYTES),
                           .lender = {acquire, release, self->uploads}};
     return clipmap_init(&self->map, stream, (clipmap_sink){allocate, write_region, self}, error);

@@ -9,6 +9,7 @@ typedef struct layer {
     wrap_texture textures[MAX_LEVELS]; ///< Beside `map.levels`; zero while a level has no storage.
     terrain_mesh *mesh;                ///< Hears of every height that arrives. NULL for imagery.
     uploader *uploads;
+    job_system *jobs;
 } layer;
 
 /// Set `mesh` and `uploads` first. Free it even on failure; that frees the mesh too.

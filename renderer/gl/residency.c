@@ -6,7 +6,6 @@
 enum {
     DEFAULT_BUDGET_BYTES = 4 << 20,
     LEAST_BUDGET_BYTES = 1024,
-    MOST_DEFAULT_WORKERS = 8,
 };
 #define MAX_SAMPLES (INT64_C(1) << 26)
 
@@ -34,19 +33,14 @@ scarp_status residency_check(const scarp_renderer_desc *desc, scarp_error *error
                : status;
 }
 
-int residency_worker_count(const scarp_renderer_desc *desc) {
-    // At least two, so that one slow read does not hold up everything.
-    int spare_cores = (int)clamp_i64(job_core_count() - 1, 2, MOST_DEFAULT_WORKERS);
-    return desc->worker_count ? desc->worker_count : spare_cores;
-}
-
 scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, terrain_mesh *mesh,
-                            scarp_error *error) {
+                            job_system *jobs, scarp_error *error) {
     self->heights.mesh = mesh;
+    self->heights.jobs = self->imagery.jobs = self->cover.control.jobs = jobs;
     scarp_renderer_desc full = *desc;
     full.upload_budget_bytes =
         desc->upload_budget_bytes ? desc->upload_budget_bytes : DEFAULT_BUDGET_BYTES;
-    full.worker_count = residency_worker_count(desc);
+
     self->size_texels = full.size_texels;
     self->budget_bytes = full.upload_budget_bytes;
     self->has_imagery = desc->imagery != NULL;

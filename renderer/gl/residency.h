@@ -19,11 +19,10 @@ typedef struct residency {
 } residency;
 
 scarp_status residency_check(const scarp_renderer_desc *desc, scarp_error *error);
-int residency_worker_count(const scarp_renderer_desc *desc);
 
 /// The descriptor has been checked. It takes over the mesh. Free it even on failure.
 scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, terrain_mesh *mesh,
-                            scarp_error *error);
+                            job_system *jobs, scarp_error *error);
 void residency_free(residency *self);
 
 typedef struct residency_request {

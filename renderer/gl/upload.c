@@ -5,7 +5,6 @@
 #include "gl/driver.h"
 #include "gl/staging_ring.h"
 
-#include <SDL_stdinc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -170,8 +169,8 @@ static scarp_status check_method(const uploader_desc *desc, scarp_error *error) 
 }
 
 static bool start_staging(uploader *up, const uploader_desc *desc, scarp_error *error) {
-    up->segment_bytes =
-        staging_aligned(SDL_clamp(desc->frame_bytes, SEGMENT_MIN_BYTES, SEGMENT_MAX_BYTES));
+    up->segment_bytes = staging_aligned(
+        (size_t)clamp_i64((int64_t)desc->frame_bytes, SEGMENT_MIN_BYTES, SEGMENT_MAX_BYTES));
     if (desc->method == SCARP_UPLOAD_ORPHAN) {
         glGenBuffers(1, &up->orphan_buffer);
         up->orphan_used_bytes = up->segment_bytes; // So that the first write specifies the buffer.

@@ -10,6 +10,7 @@
 #define MOST_SIDE_M 2000.0
 
 struct scarp_scatter {
+    job_system *jobs;
     site ground;
     surveyor heights;
     bool waits;
@@ -29,8 +30,9 @@ scarp_scatter *scarp_scatter_create(const scarp_scatter_desc *desc, scarp_error 
     scarp_source heights = *desc->heights;
     heights.origin_m = (scarp_vec2){0};
     scarp_scatter *self = calloc(1, sizeof *self);
-    if (!self || site_init(&self->ground, &heights, desc->imagery, error) != SCARP_OK ||
-        !surveyor_init(&self->heights, &heights)) {
+    if (!self || !(self->jobs = job_system_create(1, JOB_THREAD_LIMIT)) ||
+        site_init(&self->ground, self->jobs, &heights, desc->imagery, error) != SCARP_OK ||
+        !surveyor_init(&self->heights, self->jobs, &heights)) {
         scarp_scatter_destroy(self);
         fail(error, SCARP_NO_MEMORY, "not enough memory for plants and stones");
         return NULL;
@@ -44,6 +46,7 @@ void scarp_scatter_destroy(scarp_scatter *scatter) {
     if (scatter) {
         surveyor_free(&scatter->heights);
         site_free(&scatter->ground);
+        job_system_destroy(scatter->jobs);
         free(scatter);
     }
 }

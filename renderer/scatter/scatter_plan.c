@@ -42,7 +42,7 @@ bool scatter_plan_init(scatter_plan *self, const frame *frm, int limit) {
     self->builder.limit = limit;
     self->input =
         (placement){&self->ground, &self->land, .surface = resident_surface, .user = heights};
-    bool made = site_init(&self->ground, &heights->source,
+    bool made = site_init(&self->ground, frm->heights->jobs, &heights->source,
                           frm->imagery ? &frm->imagery->map.source : NULL, NULL) == SCARP_OK;
     quality_settings most = quality_of(SCARP_QUALITY_HIGH);
     for (int i = 0; made && i < LAYER_COUNT; i++) {

@@ -6,11 +6,12 @@
 #define HEIGHT_TEXEL_M 6
 #define IMAGERY_TEXEL_M 1.5
 
-scarp_status site_init(site *self, const scarp_source *heights, const scarp_source *imagery,
-                       scarp_error *error) {
-    scarp_status status = cpu_level_init(&self->heights, heights, true, HEIGHT_TEXEL_M, error);
+scarp_status site_init(site *self, job_system *jobs, const scarp_source *heights,
+                       const scarp_source *imagery, scarp_error *error) {
+    scarp_status status =
+        cpu_level_init(&self->heights, jobs, heights, true, HEIGHT_TEXEL_M, error);
     return status == SCARP_OK && imagery
-               ? cpu_level_init(&self->imagery, imagery, false, IMAGERY_TEXEL_M, error)
+               ? cpu_level_init(&self->imagery, jobs, imagery, false, IMAGERY_TEXEL_M, error)
                : status;
 }
 

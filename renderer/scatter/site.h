@@ -14,8 +14,8 @@ typedef struct site {
 } site;
 
 /// `imagery` may be NULL. Free the site even on failure.
-scarp_status site_init(site *self, const scarp_source *heights, const scarp_source *imagery,
-                       scarp_error *error);
+scarp_status site_init(site *self, job_system *jobs, const scarp_source *heights,
+                       const scarp_source *imagery, scarp_error *error);
 void site_free(site *self);
 
 /// Streams what placement reads for a square.

@@ -76,11 +76,11 @@ typedef struct baker {
     int64_t left_texels;
 } baker;
 
-static material_input input_of(const baker *job, int index) {
-    const layer *heights = job->work->frm->heights;
-    const layer *control = &job->work->frm->cover->control;
+static material_input input_of(const baker *run, int index) {
+    const layer *heights = run->work->frm->heights;
+    const layer *control = &run->work->frm->cover->control;
     material_input input = {&heights->map.levels[index], heights->textures[index].name,
-                            .target = &job->all->levels[index]};
+                            .target = &run->all->levels[index]};
     if (!box_is_empty(control->map.levels[index].valid)) {
         input.control = &control->map.levels[index];
         input.control_texture = control->textures[index].name;
@@ -88,60 +88,60 @@ static material_input input_of(const baker *job, int index) {
     return input;
 }
 
-static void bake_tiles(baker *job, int index, const material_tiles *tiles, scarp_box box) {
-    bool has_above = index < job->all->coarsest;
-    material_input own = input_of(job, index);
-    material_input above = input_of(job, index + has_above);
-    material_bake(job->work->frm->gl, &job->all->params, &own, has_above ? &above : NULL, tiles,
+static void bake_tiles(baker *run, int index, const material_tiles *tiles, scarp_box box) {
+    bool has_above = index < run->all->coarsest;
+    material_input own = input_of(run, index);
+    material_input above = input_of(run, index + has_above);
+    material_bake(run->work->frm->gl, &run->all->params, &own, has_above ? &above : NULL, tiles,
                   box);
 }
 
-static void bake(baker *job, int index, scarp_box box) {
-    const material_level *own = &job->all->levels[index];
+static void bake(baker *run, int index, scarp_box box) {
+    const material_level *own = &run->all->levels[index];
     box = box_intersect(box, own->baked);
-    job->left_texels -= box_area(box);
+    run->left_texels -= box_area(box);
     if (!box_is_empty(box)) {
-        bake_tiles(job, index, &own->held, box);
+        bake_tiles(run, index, &own->held, box);
     }
 }
 
 // Bakes the tiles that are wanted for the first time.
-static void reveal(baker *job, int index) {
-    material_level *own = &job->all->levels[index];
+static void reveal(baker *run, int index) {
+    material_level *own = &run->all->levels[index];
     material_tiles missing = own->wanted;
     tile_set_subtract(&missing.shadow, &own->held.shadow);
     tile_set_subtract(&missing.surface, &own->held.surface);
     own->held = own->wanted;
-    bake_tiles(job, index, &missing, own->baked);
+    bake_tiles(run, index, &missing, own->baked);
 }
 
 // At least a few, so that work goes on when strips take the whole budget.
-static int64_t affordable_rows(const baker *job, scarp_box box) {
-    return clamp_i64(job->left_texels / max_i64(box_width(box), 1), 16, 1 << 20);
+static int64_t affordable_rows(const baker *run, scarp_box box) {
+    return clamp_i64(run->left_texels / max_i64(box_width(box), 1), 16, 1 << 20);
 }
 
 // Bakes what `wanted` adds to the box that is baked.
-static void extend(baker *job, int index, scarp_box wanted) {
-    material_level *own = &job->all->levels[index];
+static void extend(baker *run, int index, scarp_box wanted) {
+    material_level *own = &run->all->levels[index];
     scarp_box had = own->baked;
     own->baked = wanted;
     if (box_is_empty(had)) {
-        bake(job, index, wanted);
+        bake(run, index, wanted);
         return;
     }
     scarp_box sides[4];
     box_subtract(wanted, had, sides);
     for (int i = 0; i < 4; i++) {
         if (!box_is_empty(sides[i])) {
-            bake(job, index, box_grow(sides[i], MARGIN_TEXELS));
+            bake(run, index, box_grow(sides[i], MARGIN_TEXELS));
         }
     }
 }
 
 /// Empties the list.
-static void bake_again(baker *job, int index, box_list *stale) {
+static void bake_again(baker *run, int index, box_list *stale) {
     while (stale->count > 0) {
-        bake(job, index, box_grow(stale->boxes[--stale->count], MARGIN_TEXELS));
+        bake(run, index, box_grow(stale->boxes[--stale->count], MARGIN_TEXELS));
     }
 }
 
@@ -161,32 +161,32 @@ static scarp_box texels_of(const level *lv, scarp_box box_m) {
         1);
 }
 
-static void catch_up(baker *job, int index) {
-    const level *lv = &job->work->frm->heights->map.levels[index];
-    material_level *own = &job->all->levels[index];
+static void catch_up(baker *run, int index) {
+    const level *lv = &run->work->frm->heights->map.levels[index];
+    material_level *own = &run->all->levels[index];
     if (own->size_texels != lv->bounds.size_texels) {
-        resize(own, job->work->frm->gl, lv);
+        resize(own, run->work->frm->gl, lv);
     }
     scarp_box wanted = lv->valid;
-    if (!own->follows && index < job->all->coarsest) {
+    if (!own->follows && index < run->all->coarsest) {
         int64_t reached = box_is_empty(own->baked) ? wanted.min.z : own->baked.max.z;
-        wanted.max.z = min_i64(wanted.max.z, reached + affordable_rows(job, wanted));
+        wanted.max.z = min_i64(wanted.max.z, reached + affordable_rows(run, wanted));
     }
     own->follows = box_equals(wanted, lv->valid);
     for (int i = 0; i < own->edited.count; i++) {
-        job->all->due_m = box_enclose(job->all->due_m,
-                                      shaded_box_m(lv, own->edited.boxes[i], job->all->params.key));
-        job->all->is_due_drift = false;
+        run->all->due_m = box_enclose(run->all->due_m,
+                                      shaded_box_m(lv, own->edited.boxes[i], run->all->params.key));
+        run->all->is_due_drift = false;
     }
-    extend(job, index, wanted);
-    bake_again(job, index, &own->edited);
-    bake_again(job, index, &own->covered);
-    reveal(job, index);
+    extend(run, index, wanted);
+    bake_again(run, index, &own->edited);
+    bake_again(run, index, &own->covered);
+    reveal(run, index);
 }
 
-static void sweep(baker *job) {
-    material_cache *all = job->all;
-    bool has_time_for_all = job->work->budget_texels == INT64_MAX;
+static void sweep(baker *run) {
+    material_cache *all = run->all;
+    bool has_time_for_all = run->work->budget_texels == INT64_MAX;
     if (!box_is_empty(all->due_m) && (all->sweep_level == 0 || has_time_for_all)) {
         all->sweep_m = all->sweep_level > 0 ? box_enclose(all->sweep_m, all->due_m) : all->due_m;
         all->due_m = (scarp_box){0};
@@ -202,19 +202,19 @@ static void sweep(baker *job) {
         }
         scarp_box baked =
             box_intersect(all->levels[index].baked,
-                          texels_of(&job->work->frm->heights->map.levels[index], all->sweep_m));
+                          texels_of(&run->work->frm->heights->map.levels[index], all->sweep_m));
         scarp_box rows = baked;
         rows.min.z = max_i64(rows.min.z, all->sweep_row);
-        rows.max.z = min_i64(rows.max.z, rows.min.z + affordable_rows(job, baked));
+        rows.max.z = min_i64(rows.max.z, rows.min.z + affordable_rows(run, baked));
         if (index <= all->coarsest) {
-            bake(job, index, rows);
+            bake(run, index, rows);
         }
         all->sweep_row = rows.max.z;
         if (rows.max.z >= baked.max.z) {
             all->sweep_level--;
             all->sweep_row = -TEXEL_LIMIT;
         }
-        if (job->left_texels <= 0) {
+        if (run->left_texels <= 0) {
             break;
         }
     }
@@ -251,19 +251,19 @@ void material_cache_bake(material_cache *all, const material_work *work) {
         all->due_m = has_any ? EVERYWHERE_M : (scarp_box){0};
     }
     material_request(all->levels, work->frm, &all->params);
-    baker job = {all, work, work->budget_texels};
+    baker run = {all, work, work->budget_texels};
     all->behind = false;
     all->finest = coarsest + 1;
     for (int i = coarsest; i >= 0 && level_is_drawable(&levels[i]) && !all->behind; i--) {
-        catch_up(&job, i);
+        catch_up(&run, i);
         all->behind = !all->levels[i].follows;
         all->finest -= !all->behind;
     }
-    sweep(&job);
+    sweep(&run);
     bool lags = work->frm->is_moving;
     all->behind |= !box_is_empty(all->due_m) && !(lags && all->is_due_drift);
     all->behind |= all->sweep_level > 0 && !(lags && all->is_sweep_drift);
-    all->baked_texels = work->budget_texels - job.left_texels;
+    all->baked_texels = work->budget_texels - run.left_texels;
 }
 
 void material_cache_free(material_cache *all, gl_state *gl) {

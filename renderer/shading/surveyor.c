@@ -24,11 +24,12 @@ static scarp_box survey_box(const scarp_source *heights, int *number) {
     }
 }
 
-bool surveyor_init(surveyor *self, const scarp_source *heights) {
+bool surveyor_init(surveyor *self, job_system *jobs, const scarp_source *heights) {
     *self = (surveyor){.is_due = true};
     self->box = survey_box(heights, &self->level);
     self->workers = stream_workers_create(
-        &(stream_desc){heights, true, 1, box_area(self->box), .coarsest_level = self->level}, NULL);
+        &(stream_desc){heights, true, jobs, box_area(self->box), .coarsest_level = self->level},
+        NULL);
     return self->workers != NULL;
 }
 

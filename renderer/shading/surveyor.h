@@ -14,7 +14,7 @@ typedef struct surveyor {
 } surveyor;
 
 /// False if memory runs out.
-bool surveyor_init(surveyor *self, const scarp_source *heights);
+bool surveyor_init(surveyor *self, job_system *jobs, const scarp_source *heights);
 void surveyor_free(surveyor *self);
 
 /// Takes in a read that has ended, and starts one if `map` suggests that voids were filled. With

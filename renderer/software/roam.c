@@ -1,7 +1,7 @@
 #include "software/roam.h"
 
 #include "base/cover_source.h"
-#include "base/thread_pool.h"
+
 #include "software/screen_slice.h"
 
 #include <stdlib.h>
@@ -9,7 +9,8 @@
 enum { MAX_SLICES = 6 };
 
 struct roam {
-    thread_pool *pool;
+    job_system *jobs;
+    job selecting;
     screen_slice_input input;
     screen_slice slices[MAX_SLICES];
     bool selected[MAX_SLICES];
@@ -26,24 +27,21 @@ static void select_slice(void *user, int index) {
     self->selected[index] = screen_slice_select(&self->slices[index], &self->input, index);
 }
 
-roam *roam_create(int slice_count, bool keep_hidden) {
+roam *roam_create(job_system *jobs, int slice_count, bool keep_hidden) {
     roam *self = calloc(1, sizeof *self);
     if (self) {
         self->input.slice_count = slice_count < MAX_SLICES ? slice_count : MAX_SLICES;
         self->input.keep_hidden = keep_hidden;
         self->input.ground = &self->ground;
-        self->pool = thread_pool_create(self->input.slice_count - 1, select_slice, self);
-    }
-    if (self && !self->pool) {
-        free(self);
-        return NULL;
+        self->jobs = jobs;
+        self->selecting = (job){select_slice, self, .priority = JOB_URGENT};
     }
     return self;
 }
 
 void roam_destroy(roam *self) {
     if (self) {
-        thread_pool_destroy(self->pool);
+
         for (int i = 0; i < self->input.slice_count; i++) {
             screen_slice_free(&self->slices[i]);
         }
@@ -109,7 +107,8 @@ const roam_triangles *roam_select(roam *self, const mesh_input *input,
     scarp_vec3 eye_m = input->view->eye_m;
     self->input.holes_m = (scarp_area){{holes_m.min.x - eye_m.x, holes_m.min.z - eye_m.z},
                                        {holes_m.max.x - eye_m.x, holes_m.max.z - eye_m.z}};
-    thread_pool_for(self->pool, self->input.slice_count);
+    job_post(self->jobs, &self->selecting, self->input.slice_count);
+    job_help(self->jobs, &self->selecting);
     if (!reserve(self)) {
         return NULL;
     }

@@ -16,7 +16,7 @@ typedef struct roam roam;
 
 /// The screen is cut into up to `slice_count` upright slices, each with a thread of its own.
 /// `keep_hidden` turns culling off, but for the frustum. Returns NULL if memory runs out.
-roam *roam_create(int slice_count, bool keep_hidden);
+roam *roam_create(job_system *jobs, int slice_count, bool keep_hidden);
 void roam_destroy(roam *self);
 
 /// `pyramids` has one entry for each level of heights. The triangles last until the next call.

@@ -97,11 +97,11 @@ static GLuint create_arrays(gl_state *gl, GLuint buffer, GLint components) {
     return arrays;
 }
 
-terrain_mesh *roam_mesh_create(gl_state *gl) {
+terrain_mesh *roam_mesh_create(gl_state *gl, job_system *jobs) {
     static const terrain_mesh_ops OPS = {destroy, allocate, heights_written, select_triangles,
                                          .draw = draw};
     roam_mesh *self = calloc(1, sizeof *self);
-    if (!self || !(self->selector = roam_create(job_core_count(), false))) {
+    if (!self || !(self->selector = roam_create(jobs, job_core_count(), false))) {
         free(self);
         return NULL;
     }

@@ -4,7 +4,7 @@
 #include "gl/terrain_mesh.h"
 
 /// Returns NULL if memory runs out.
-terrain_mesh *roam_mesh_create(gl_state *gl);
+terrain_mesh *roam_mesh_create(gl_state *gl, job_system *jobs);
 
 /// Finds the strip of software/silhouette.h for the last selection. False if memory runs out.
 bool roam_mesh_trace_silhouette(terrain_mesh *mesh, const clipmap *heights, const projection *view);

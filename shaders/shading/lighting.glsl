@@ -124,11 +124,6 @@ vec2 scarp_visibility(vec3 position_m) {
     return scarp_terrain_visibility(position_m) * vec2(scarp_sun_shadow(position_m), 1.0);
 }
 
-// An alias of scarp_visibility.
-vec2 scarp_shelter(vec3 position_m) {
-    return scarp_visibility(position_m);
-}
-
 // The sun's or moon's light on a surface that faces it. Peaks keep the sun after it has set below.
 vec3 scarp_key_light(vec3 position_m) {
     float rise = (position_m.y + scarp_key.w - scarp_key_low.w) * scarp_key_high.w;

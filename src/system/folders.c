@@ -5,12 +5,13 @@
 
 #include "base/status.h"
 
-#include <SDL_stdinc.h>
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 /// How deep tiles are looked for. It also ends a loop of links.
@@ -88,7 +89,7 @@ bool path_has_extension(const char *path, const char *extensions) {
     const char *dot = path + stem_length(path);
     for (const char *word = extensions; *dot && *word; word += strspn(word, " ")) {
         size_t length = strcspn(word, " ");
-        if (strlen(dot + 1) == length && SDL_strncasecmp(dot + 1, word, length) == 0) {
+        if (strlen(dot + 1) == length && strncasecmp(dot + 1, word, length) == 0) {
             return true;
         }
         word += length;
@@ -102,8 +103,8 @@ bool path_find_sidecar(const char *path, const char *extension, char sidecar[PAT
         if (snprintf(sidecar, PATH_LIMIT, "%.*s.%s", (int)stem, path, extension) >= PATH_LIMIT) {
             return false;
         }
-        if (form % 2) {
-            SDL_strupr(sidecar + stem);
+        for (char *at = sidecar + stem; form % 2 && *at; at++) {
+            *at = (char)toupper((unsigned char)*at);
         }
         if (path_stamp(sidecar).size_bytes > 0) {
             return true;

@@ -5,7 +5,6 @@
 
 #include "system/usage.h"
 
-#include <SDL_cpuinfo.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -117,7 +116,8 @@ double host_available_mib(void) {
         struct rlimit limit;
         bytes = getrlimit(resources[i], &limit) == 0 ? fmin(bytes, (double)limit.rlim_cur) : bytes;
     }
-    return fmin(bytes / (1 << 20), SDL_GetSystemRAM());
+    return fmin(bytes / (1 << 20),
+                (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / (1 << 20));
 }
 
 void host_cpu_name(char *name, size_t capacity) {

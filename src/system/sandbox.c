@@ -1,9 +1,8 @@
 #define _POSIX_C_SOURCE 200809L
 #include "system/sandbox.h"
 
-#include "base/thread_pool.h"
+#include "base/job_system.h"
 
-#include <SDL_mutex.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -40,9 +39,10 @@ static bool confine_thread(void) {
 
 /// Each caller keeps its worker until it ends, since libraries keep costly state for each thread.
 typedef struct sandbox {
-    thread_pool *worker;
+    job_system *worker; ///< Of one thread.
+    job running;
     pid_t process; ///< A fork has no worker.
-    SDL_sem *finished;
+
     void (*task)(void *user);
     void *user;
     bool confined;
@@ -57,13 +57,12 @@ static void run_task(void *user, int index) {
     if (box->confined) {
         box->task(box->user);
     }
-    SDL_SemPost(box->finished);
 }
 
 static void destroy(void *user) {
     sandbox *box = user;
-    thread_pool_destroy(box->worker);
-    SDL_DestroySemaphore(box->finished);
+    job_system_destroy(box->worker);
+
     free(box);
 }
 
@@ -82,9 +81,9 @@ static sandbox *find_or_create(void) {
     if (!box) {
         return NULL;
     }
-    *box = (sandbox){thread_pool_create(1, run_task, box), getpid(),
-                     .finished = SDL_CreateSemaphore(0)};
-    if (!box->worker || !box->finished || pthread_setspecific(own_sandbox, box) != 0) {
+    *box = (sandbox){
+        job_system_create(1, 1), {run_task, box, .priority = JOB_URGENT}, .process = getpid()};
+    if (!box->worker || pthread_setspecific(own_sandbox, box) != 0) {
         destroy(box);
         return NULL;
     }
@@ -98,7 +97,7 @@ sandbox_outcome sandbox_run(void (*task)(void *user), void *user) {
     }
     box->task = task;
     box->user = user;
-    thread_pool_post(box->worker);
-    SDL_SemWait(box->finished);
+    job_post(box->worker, &box->running, 1);
+    job_wait(box->worker, &box->running);
     return box->confined ? SANDBOX_RAN : SANDBOX_UNSUPPORTED;
 }

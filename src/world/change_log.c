@@ -13,22 +13,22 @@ static void append(change_log *log, scarp_area area_m) {
 }
 
 void change_log_add(change_log *log, scarp_area area_m) {
-    SDL_LockMutex(log->lock);
+    pthread_mutex_lock(&log->lock);
     append(log, area_m);
-    SDL_UnlockMutex(log->lock);
+    pthread_mutex_unlock(&log->lock);
 }
 
 void change_log_follow(change_log *log, const scarp_source *source) {
     if (!source->changed && !source->changed_areas) {
         return;
     }
-    SDL_LockMutex(log->lock);
+    pthread_mutex_lock(&log->lock);
     scarp_area areas_m[CHANGED_AREAS];
     int count = source_changed_areas(source, &log->followed_revision, areas_m, CHANGED_AREAS);
     for (int i = 0; i < count; i++) {
         append(log, areas_m[i]);
     }
-    SDL_UnlockMutex(log->lock);
+    pthread_mutex_unlock(&log->lock);
 }
 
 static double square_m(scarp_area area_m) {
@@ -58,7 +58,7 @@ int change_log_read(change_log *log, uint64_t *revision, scarp_area *areas_m, in
     if (*revision >= log->revision || capacity < 1) {
         return 0;
     }
-    SDL_LockMutex(log->lock);
+    pthread_mutex_lock(&log->lock);
     uint64_t newest = log->revision;
     int count = 0;
     if (newest - *revision > CHANGES_KEPT) {
@@ -69,6 +69,6 @@ int change_log_read(change_log *log, uint64_t *revision, scarp_area *areas_m, in
         }
     }
     *revision = newest;
-    SDL_UnlockMutex(log->lock);
+    pthread_mutex_unlock(&log->lock);
     return count;
 }

@@ -1,14 +1,14 @@
 // Remembers where a source changed, for any number of readers that each keep their own revision.
 #pragma once
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 #include <scarp/source.h>
 #include <stdatomic.h>
 
 enum { CHANGES_KEPT = 256 };
 
 typedef struct change_log {
-    SDL_mutex *lock;
+    pthread_mutex_t lock;
     _Atomic uint64_t revision;
     scarp_area recent_m[CHANGES_KEPT]; ///< What followed revision r is at r modulo their count.
     scarp_area ever_m;                 ///< For a reader that is further behind.

@@ -16,10 +16,10 @@ void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp
     for (int64_t z = box.min.z; z < box.max.z; z += COMPOSITE_BLOCK) {
         for (int64_t x = box.min.x; x < box.max.x; x += COMPOSITE_BLOCK) {
             scarp_box block = {{x, z}, {x + COMPOSITE_BLOCK, z + COMPOSITE_BLOCK}};
-            SDL_LockMutex(terrain->tiles_lock);
+            pthread_mutex_lock(&terrain->tiles_lock);
             composite_edits(&terrain->tiles, first_layer, level, box_intersect(block, box), box,
                             heights_m);
-            SDL_UnlockMutex(terrain->tiles_lock);
+            pthread_mutex_unlock(&terrain->tiles_lock);
         }
     }
 }
@@ -36,9 +36,9 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
         return false;
     }
     if (found->min_m <= found->max_m) {
-        SDL_LockMutex(terrain->tiles_lock);
+        pthread_mutex_lock(&terrain->tiles_lock);
         composite_range(&terrain->tiles, level, box, found);
-        SDL_UnlockMutex(terrain->tiles_lock);
+        pthread_mutex_unlock(&terrain->tiles_lock);
     }
     if (level == terrain->source.finest_level) {
         found->error_m = 0;
@@ -89,7 +89,7 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
         terrain->ground = detail_source(&terrain->fine_detail);
     }
     terrain->source = terrain->ground;
-    terrain->source.original_user = terrain->source.user = terrain;
+    terrain->source.user = terrain;
     terrain->source.fill = fill;
     terrain->source.range = base.range ? range : NULL;
     terrain->source.prefetch = base.prefetch ? prefetch : NULL;
@@ -114,13 +114,12 @@ scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error 
     }
     scarp_terrain *terrain = calloc(1, sizeof *terrain);
     if (terrain) {
-        terrain->editing_lock = SDL_CreateMutex();
-        terrain->tiles_lock = SDL_CreateMutex();
-        terrain->changes.lock = SDL_CreateMutex();
-        terrain->cover_changes.lock = terrain->changes.lock;
+        pthread_mutex_init(&terrain->editing_lock, NULL);
+        pthread_mutex_init(&terrain->tiles_lock, NULL);
+        pthread_mutex_init(&terrain->changes.lock, NULL);
+        pthread_mutex_init(&terrain->cover_changes.lock, NULL);
     }
-    if (!terrain || !terrain->editing_lock || !terrain->tiles_lock || !terrain->changes.lock ||
-        !query_cache_init(&terrain->cache, &terrain->source, desc->query_cache_bytes)) {
+    if (!terrain || !query_cache_init(&terrain->cache, &terrain->source, desc->query_cache_bytes)) {
         scarp_terrain_destroy(terrain);
         fail(error, SCARP_NO_MEMORY, "out of memory for a terrain");
         return NULL;
@@ -144,9 +143,10 @@ void scarp_terrain_destroy(scarp_terrain *terrain) {
     edit_history_free(&terrain->history);
     edit_tiles_free(&terrain->tiles);
     decals_free(&terrain->decals);
-    SDL_DestroyMutex(terrain->editing_lock);
-    SDL_DestroyMutex(terrain->tiles_lock);
-    SDL_DestroyMutex(terrain->changes.lock);
+    pthread_mutex_destroy(&terrain->editing_lock);
+    pthread_mutex_destroy(&terrain->tiles_lock);
+    pthread_mutex_destroy(&terrain->changes.lock);
+    pthread_mutex_destroy(&terrain->cover_changes.lock);
     query_cache_free(&terrain->cache);
     free(terrain->lakes);
     free(terrain);

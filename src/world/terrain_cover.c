@@ -28,9 +28,9 @@ static void fill_blocks(scarp_terrain *terrain, int level, scarp_box box, contro
             cover_sample samples[RASTER_BLOCK * RASTER_BLOCK];
             grid.box =
                 box_intersect(box, (scarp_box){{x, z}, {x + RASTER_BLOCK, z + RASTER_BLOCK}});
-            SDL_LockMutex(terrain->tiles_lock);
+            pthread_mutex_lock(&terrain->tiles_lock);
             bool touched = raster_cover(&terrain->decals, &grid, samples);
-            SDL_UnlockMutex(terrain->tiles_lock);
+            pthread_mutex_unlock(&terrain->tiles_lock);
             int64_t cols = box_width(grid.box);
             for (int64_t i = 0; touched && i < box_area(grid.box); i++) {
                 ptrdiff_t at = index_in(box, x + i % cols, z + i / cols);
@@ -58,9 +58,9 @@ void terrain_cut_holes(scarp_terrain *terrain, int level, scarp_box box, float *
 static cover_sample sample_at(scarp_terrain *terrain, scarp_vec2 at_m) {
     cover_sample sample = UNTOUCHED_COVER;
     raster_grid grid = raster_point(at_m);
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     raster_cover(&terrain->decals, &grid, &sample);
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
     return sample;
 }
 
@@ -75,7 +75,7 @@ static double lake_level_m(scarp_terrain *terrain, scarp_vec2 at_m, const uint64
     double level_m = flat_lakes_level_m(terrain->lakes, at_m);
     raster_grid grid = raster_point(at_m);
     size_t next = 0;
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     for (const decal *own;
          (own = decals_next(&terrain->decals, (scarp_area){at_m, at_m}, &next));) {
         float inside_m = 0;
@@ -86,7 +86,7 @@ static double lake_level_m(scarp_terrain *terrain, scarp_vec2 at_m, const uint64
             *removed = true;
         }
     }
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
     return level_m;
 }
 
@@ -132,9 +132,9 @@ static bool find_holes(void *user, scarp_area *area_m) {
     if (!terrain->has_holes) {
         return false;
     }
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     *area_m = terrain->holes_m;
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
     return true;
 }
 
@@ -145,14 +145,14 @@ static int list_lakes(void *user, lake_bounds lakes[LAKE_LIMIT]) {
         const flat_lake *own = &terrain->lakes->items[count];
         lakes[count] = (lake_bounds){(size_t)count, own->area_m, own->level_m, true};
     }
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     for (size_t i = 0; i < terrain->decals.count && count < LAKE_LIMIT; i++) {
         const decal *own = &terrain->decals.items[i];
         if (own->kind == DECAL_LAKE) {
             lakes[count++] = (lake_bounds){i, own->area_m, own->level_m, false};
         }
     }
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
     return count;
 }
 
@@ -169,7 +169,7 @@ static void fill_lake(void *user, const lake_bounds *lake, uint8_t *mask) {
                         .spacing_m = step_m,
                         .filter_m = fmax(step_m.x, step_m.z)};
     memset(mask, 0, (size_t)LAKE_MASK_SIZE * LAKE_MASK_SIZE);
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     // Another thread may have undone the lake since it was listed.
     for (int z = 0; z < LAKE_MASK_SIZE && lake->key < terrain->decals.count; z++) {
         float inside_m[LAKE_MASK_SIZE];
@@ -179,7 +179,7 @@ static void fill_lake(void *user, const lake_bounds *lake, uint8_t *mask) {
             mask[z * LAKE_MASK_SIZE + x] = edge_byte(inside_m[x], grid.filter_m);
         }
     }
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
 }
 
 scarp_cover_source terrain_cover_source(scarp_terrain *terrain) {

@@ -42,7 +42,7 @@ static size_t list_tiles(const edit_tiles *tiles, const dab *stamp, edit_tile **
 
 static bool change_tiles(scarp_terrain *terrain, const dab *stamp, const float *offsets_m) {
     scarp_area area_m = composite_footprint_m(&terrain->ground, stamp->layer, stamp->box);
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     edit_tile **list = add_tiles(&terrain->tiles, stamp)
                            ? malloc(terrain->tiles.count * sizeof(edit_tile *))
                            : NULL;
@@ -51,7 +51,7 @@ static bool change_tiles(scarp_terrain *terrain, const dab *stamp, const float *
     for (size_t i = 0; recorded && i < count; i++) {
         dab_apply(stamp, offsets_m, list[i]);
     }
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
     free(list);
     if (recorded) {
         change_log_add(&terrain->changes, area_m);
@@ -109,7 +109,7 @@ static bool add_offsets(scarp_terrain *terrain, const edit_tiles *offsets) {
     edit_tile **list = malloc(offsets->count * sizeof(edit_tile *));
     bool ready = list != NULL;
     scarp_area area_m = footprint_m(terrain, offsets->items[0]);
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     for (size_t i = 0; ready && i < offsets->count; i++) {
         list[i] = edit_tiles_get(&terrain->tiles, offsets->items[i]->key);
         ready = list[i] != NULL;
@@ -123,7 +123,7 @@ static bool add_offsets(scarp_terrain *terrain, const edit_tiles *offsets) {
         }
         edit_tile_update_range(list[i]);
     }
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
     free(list);
     if (ready) {
         change_log_add(&terrain->changes, area_m);
@@ -145,11 +145,11 @@ static scarp_status edit_along_path(scarp_terrain *terrain, const scarp_brush *b
 
 static void log_decal(scarp_terrain *terrain, const decal *own) {
     if (own->kind == DECAL_HOLE) {
-        SDL_LockMutex(terrain->tiles_lock);
+        pthread_mutex_lock(&terrain->tiles_lock);
         terrain->holes_m =
             area_enclose(terrain->has_holes ? terrain->holes_m : NO_AREA, own->area_m);
         terrain->has_holes = true;
-        SDL_UnlockMutex(terrain->tiles_lock);
+        pthread_mutex_unlock(&terrain->tiles_lock);
     }
     change_log_add(&terrain->cover_changes, own->area_m);
 }
@@ -158,9 +158,9 @@ static void log_decal(scarp_terrain *terrain, const decal *own) {
 /// stroke, so nothing can fail after them.
 static scarp_status add_decal(scarp_terrain *terrain, const decal *added, const scarp_brush *brush,
                               scarp_error *error) {
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     scarp_status status = decals_reserve(&terrain->decals, added, error);
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
     if (status == SCARP_OK && added->kind == DECAL_ROAD) {
         status = edit_along_path(terrain, brush, error);
     }
@@ -170,13 +170,13 @@ static scarp_status add_decal(scarp_terrain *terrain, const decal *added, const 
     if (status != SCARP_OK) {
         return status;
     }
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     scarp_vec2 *points_m = decals_next_points(&terrain->decals);
     for (int i = 0; i < brush->path_count; i++) {
         points_m[i] = on_ground_plane(brush->path_m[i]);
     }
     added = decals_add(&terrain->decals, *added);
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
     terrain->history.decal_count++;
     log_decal(terrain, added);
     return SCARP_OK;
@@ -204,11 +204,11 @@ scarp_status scarp_terrain_edit(scarp_terrain *terrain, const scarp_brush *brush
         return status;
     }
     scarp_brush full = brush_with_defaults(brush);
-    SDL_LockMutex(terrain->editing_lock);
+    pthread_mutex_lock(&terrain->editing_lock);
     status = full.kind > SCARP_BRUSH_FLATTEN ? edit_cover(terrain, full, error)
              : full.path_count > 0           ? edit_along_path(terrain, &full, error)
                                              : edit_under_dab(terrain, &full, error);
-    SDL_UnlockMutex(terrain->editing_lock);
+    pthread_mutex_unlock(&terrain->editing_lock);
     return status;
 }
 
@@ -218,10 +218,10 @@ scarp_status scarp_terrain_remove_scatter(scarp_terrain *terrain, uint64_t id, s
         return fail(error, SCARP_BAD_ARGUMENT, "foot_m is not finite, or too far from the origin");
     }
     scarp_brush at = {.path_m = &(scarp_vec3){foot_m.x, 0, foot_m.z}, .path_count = 1};
-    SDL_LockMutex(terrain->editing_lock);
+    pthread_mutex_lock(&terrain->editing_lock);
     scarp_status status =
         add_decal(terrain, &(decal){DECAL_REMOVAL, .point_count = 1, .id = id}, &at, error);
-    SDL_UnlockMutex(terrain->editing_lock);
+    pthread_mutex_unlock(&terrain->editing_lock);
     return status;
 }
 
@@ -232,23 +232,24 @@ static void log_decals(scarp_terrain *terrain, const decal_list *list, size_t fr
 }
 
 void scarp_terrain_end_stroke(scarp_terrain *terrain) {
-    SDL_LockMutex(terrain->editing_lock);
+    pthread_mutex_lock(&terrain->editing_lock);
     terrain->history.open = false;
-    SDL_UnlockMutex(terrain->editing_lock);
+    pthread_mutex_unlock(&terrain->editing_lock);
 }
 
 static bool step_history(scarp_terrain *terrain, const edit_stroke *(*step)(edit_history *)) {
-    SDL_LockMutex(terrain->editing_lock);
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->editing_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     const edit_stroke *stroke = step(&terrain->history);
     size_t before = terrain->decals.count;
     size_t after = terrain->decals.count = terrain->history.decal_count;
-    SDL_UnlockMutex(terrain->tiles_lock);
-    log_decals(terrain, &terrain->decals, SDL_min(before, after), SDL_max(before, after));
+    pthread_mutex_unlock(&terrain->tiles_lock);
+    log_decals(terrain, &terrain->decals, before < after ? before : after,
+               before < after ? after : before);
     if (stroke && stroke->copies) {
         change_log_add(&terrain->changes, stroke->area_m);
     }
-    SDL_UnlockMutex(terrain->editing_lock);
+    pthread_mutex_unlock(&terrain->editing_lock);
     return stroke != NULL;
 }
 
@@ -261,9 +262,9 @@ bool scarp_terrain_redo(scarp_terrain *terrain) {
 }
 
 bool scarp_terrain_has_unsaved_edits(scarp_terrain *terrain) {
-    SDL_LockMutex(terrain->editing_lock);
+    pthread_mutex_lock(&terrain->editing_lock);
     bool unsaved = terrain->history.state != terrain->saved_state;
-    SDL_UnlockMutex(terrain->editing_lock);
+    pthread_mutex_unlock(&terrain->editing_lock);
     return unsaved;
 }
 
@@ -272,13 +273,13 @@ scarp_status scarp_terrain_save_edits(scarp_terrain *terrain, const char *path,
     if (!path) {
         return fail(error, SCARP_BAD_ARGUMENT, "the path for edits is NULL");
     }
-    SDL_LockMutex(terrain->editing_lock);
+    pthread_mutex_lock(&terrain->editing_lock);
     scarp_status status =
         edit_file_write(path, &terrain->identity, &terrain->tiles, &terrain->decals, error);
     if (status == SCARP_OK) {
         terrain->saved_state = terrain->history.state;
     }
-    SDL_UnlockMutex(terrain->editing_lock);
+    pthread_mutex_unlock(&terrain->editing_lock);
     return status;
 }
 
@@ -299,13 +300,13 @@ scarp_status scarp_terrain_load_edits(scarp_terrain *terrain, const char *path,
     if (status != SCARP_OK) {
         return status;
     }
-    SDL_LockMutex(terrain->editing_lock);
-    SDL_LockMutex(terrain->tiles_lock);
+    pthread_mutex_lock(&terrain->editing_lock);
+    pthread_mutex_lock(&terrain->tiles_lock);
     edit_tiles replaced = terrain->tiles;
     decal_list replaced_decals = terrain->decals;
     terrain->tiles = loaded;
     terrain->decals = decals;
-    SDL_UnlockMutex(terrain->tiles_lock);
+    pthread_mutex_unlock(&terrain->tiles_lock);
     log_tiles(terrain, &replaced);
     log_tiles(terrain, &loaded);
     log_decals(terrain, &replaced_decals, 0, replaced_decals.count);
@@ -315,6 +316,6 @@ scarp_status scarp_terrain_load_edits(scarp_terrain *terrain, const char *path,
     decals_free(&replaced_decals);
     edit_tiles_free(&replaced);
     terrain->saved_state = terrain->history.state;
-    SDL_UnlockMutex(terrain->editing_lock);
+    pthread_mutex_unlock(&terrain->editing_lock);
     return SCARP_OK;
 }

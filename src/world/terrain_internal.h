@@ -19,13 +19,13 @@ struct scarp_terrain {
     terrain_identity identity;
 
     /// Held through a whole dab, undo, save or load. It guards `history` and `saved_state`.
-    SDL_mutex *editing_lock;
+    pthread_mutex_t editing_lock;
     edit_history history;
     uint64_t saved_state;
 
     /// Held only briefly. Either lock is enough to read the edits, and it takes both to change
     /// them.
-    SDL_mutex *tiles_lock;
+    pthread_mutex_t tiles_lock;
     edit_tiles tiles;
     decal_list decals;
     atomic_bool has_holes; ///< Or once had.

@@ -1,7 +1,7 @@
 // Packs. Their checksums are mended first, so that changes reach the fields and the decoder.
-#include "dataset/pack/cursor.h"
 #include "dataset/pack/format.h"
 #include "fuzz/dataset_fuzz.h"
+#include "system/byte_cursor.h"
 
 enum { HEADER_SIZE_AT = 12, TILE_CHECKSUM_AT = 12, CHECKSUM_BYTES = 4 };
 

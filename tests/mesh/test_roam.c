@@ -29,8 +29,8 @@ static selected in_slices;
 
 static int create_selectors(void **state) {
     (void)state;
-    with_hidden.selector = roam_create(1, true);
-    in_slices.selector = roam_create(5, false);
+    with_hidden.selector = roam_create(test_jobs(), 1, true);
+    in_slices.selector = roam_create(test_jobs(), 5, false);
     return with_hidden.selector && in_slices.selector ? 0 : -1;
 }
 

@@ -27,7 +27,7 @@ static int make_world(void **state) {
     (void)state;
     world.land = (hills){SPACING_M, TEXELS, TEXELS, 400, .missing = {{100, 100}, {130, 120}}};
     scarp_source source = hills_source(&world.land);
-    assert_int_equal(site_init(&world.ground, &source, NULL, NULL), SCARP_OK);
+    assert_int_equal(site_init(&world.ground, test_jobs(), &source, NULL, NULL), SCARP_OK);
     assert_int_equal(site_update(&world.ground, (scarp_vec2){0}, 2000, true, NULL), SCARP_OK);
     // A sea over the lowest quarter of the range, and snow on the highest.
     survey range = survey_of(&source);

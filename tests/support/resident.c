@@ -30,7 +30,7 @@ resident *resident_create(hills *ground, int size_texels, resident_allocate *all
     self->written = written;
     self->input = (mesh_input){&self->view, &self->centre, &self->map, .imagery = NULL};
     scarp_source source = hills_source(ground);
-    stream_desc stream = {&source, true, 1,
+    stream_desc stream = {&source, true, test_jobs(),
                           .piece_texels = (int64_t)size_texels * size_texels / 16};
     clipmap_sink sink = {allocate_level, write_region, self};
     assert_int_equal(clipmap_init(&self->map, stream, sink, NULL), SCARP_OK);
@@ -61,8 +61,13 @@ void resident_move(resident *self, scarp_camera camera, double error_px, int pie
 survey survey_of(const scarp_source *source) {
     static const clipmap no_levels;
     surveyor reader;
-    assert_true(surveyor_init(&reader, source));
+    assert_true(surveyor_init(&reader, test_jobs(), source));
     surveyor_update(&reader, &no_levels, true);
     surveyor_free(&reader);
     return reader.found;
+}
+
+job_system *test_jobs(void) {
+    static job_system *jobs;
+    return jobs = jobs ? jobs : job_system_create(1, JOB_THREAD_LIMIT);
 }

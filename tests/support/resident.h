@@ -29,3 +29,6 @@ void resident_move(resident *self, scarp_camera camera, double error_px, int pie
 
 /// The statistics that full shading gathers of a source.
 survey survey_of(const scarp_source *source);
+
+/// One for the whole test program.
+job_system *test_jobs(void);

@@ -106,7 +106,7 @@ static void fill_through(void *user, int level, scarp_box box, void *texels) {
     inner->fill(inner->user, level, box, texels);
 }
 
-static void a_copied_source_needs_only_the_callbacks_of_version_0_1_replaced(void **state) {
+static void a_terrain_can_stand_on_a_wrapped_copy_of_another(void **state) {
     (void)state;
     plane ground = {.spacing_m = {1, 1}};
     scarp_source base = plane_source(&ground);
@@ -119,6 +119,7 @@ static void a_copied_source_needs_only_the_callbacks_of_version_0_1_replaced(voi
     copy.range = NULL;
     copy.prefetch = NULL;
     copy.changed = NULL;
+    copy.changed_areas = NULL;
     scarp_terrain *outer = terrain_on(&copy, 0);
     assert_near(scarp_terrain_height_m(outer, (scarp_vec2){20, 20}), 3, 1e-5);
     scarp_terrain_destroy(outer);
@@ -156,7 +157,7 @@ int main(void) {
         cmocka_unit_test(the_walker_stays_on_ground_that_comes_and_sharpens),
         cmocka_unit_test(invented_detail_is_as_ready_as_the_ground_that_it_is_made_from),
         cmocka_unit_test(edits_far_apart_are_reported_apart),
-        cmocka_unit_test(a_copied_source_needs_only_the_callbacks_of_version_0_1_replaced),
+        cmocka_unit_test(a_terrain_can_stand_on_a_wrapped_copy_of_another),
         cmocka_unit_test(the_query_cache_holds_as_much_as_it_is_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

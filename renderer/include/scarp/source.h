@@ -66,11 +66,8 @@ typedef struct scarp_source {
     /// who want the same ground go on asking. It must not wait.
     void (*cancel)(void *user, int level, scarp_box box);
 
-    /// The library sets these two in its own sources; leave them NULL in yours. The first is a
-    /// terrain's paint, holes, lakes and clearings. The second repeats `user`, and in a copy that
-    /// was given another `user`, `changed_areas` is not called.
+    /// A terrain's paint, holes, lakes and clearings. Leave it NULL in a source of your own.
     const struct scarp_cover_source *cover;
-    const void *original_user;
 } scarp_source;
 
 /// The texels that `level` has. An endless source has 2^60 on each side of zero.

@@ -3,7 +3,6 @@
 
 #include "base/box.h"
 
-#include <SDL_endian.h>
 #include <string.h>
 
 static scarp_status begin(export_job *job, scarp_error *error) {
@@ -19,9 +18,7 @@ static scarp_status put(export_job *job, scarp_box box, float *heights_m, scarp_
     uint8_t *bytes = (uint8_t *)heights_m;
     for (int64_t i = 0; i < box_area(box); i++) {
         if (depth == 2) {
-            memcpy(bytes + 2 * i, &(uint16_t){SDL_SwapLE16(export_quantize(job, heights_m[i]))}, 2);
-        } else {
-            heights_m[i] = SDL_SwapFloatLE(heights_m[i]);
+            memcpy(bytes + 2 * i, &(uint16_t){export_quantize(job, heights_m[i])}, 2);
         }
     }
     scarp_status status = SCARP_OK;

@@ -47,8 +47,8 @@ scarp_status height_grid_load(height_grid *grid, raster *from, scarp_dataset_inf
     int levels = grid->shape.level_count;
     grid->ranges = malloc((size_t)grid->shape.first_tile[levels] * sizeof *grid->ranges);
     grid->measuring = malloc((size_t)levels * sizeof *grid->measuring);
-    grid->measuring_lock = SDL_CreateMutex();
-    if (!grid->samples.heights_m || !grid->ranges || !grid->measuring || !grid->measuring_lock) {
+    pthread_mutex_init(&grid->measuring_lock, NULL);
+    if (!grid->samples.heights_m || !grid->ranges || !grid->measuring) {
         return fail_memory(error, from->path);
     }
     scarp_status status = jobs_run(&(jobs_desc){.count = ceil_div(from->rows, BAND_ROWS),
@@ -73,7 +73,7 @@ void height_grid_free(height_grid *grid) {
     free(grid->samples.kinds);
     free(grid->ranges);
     free(grid->measuring);
-    SDL_DestroyMutex(grid->measuring_lock);
+    pthread_mutex_destroy(&grid->measuring_lock);
     *grid = (height_grid){0};
 }
 
@@ -122,12 +122,12 @@ static bool find_ranges(void *user, tile_key key, tile_ranges *ranges) {
 static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     height_grid *grid = user;
     if (!atomic_load(&grid->measured)) {
-        SDL_LockMutex(grid->measuring_lock);
+        pthread_mutex_lock(&grid->measuring_lock);
         if (grid->measuring) {
             measure(grid);
         }
         atomic_store(&grid->measured, true);
-        SDL_UnlockMutex(grid->measuring_lock);
+        pthread_mutex_unlock(&grid->measuring_lock);
     }
     return pyramid_range(&grid->shape, level, box, find_ranges, grid, found);
 }

@@ -5,7 +5,7 @@
 #include "dataset/grid/voids.h"
 #include "dataset/raster/raster.h"
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 
 /// All zeros is an empty grid.
 typedef struct height_grid {
@@ -15,7 +15,7 @@ typedef struct height_grid {
     /// Measured when first asked for, since reading and converting need none.
     tile_ranges *ranges;
     pyramid_tile *measuring;
-    SDL_mutex *measuring_lock;
+    pthread_mutex_t measuring_lock;
     atomic_bool measured;
 } height_grid;
 

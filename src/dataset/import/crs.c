@@ -16,12 +16,12 @@ static crs_info guess_crs(const char *wkt) {
 #include "base/angles.h"
 #include "dataset/import/gdal_library.h"
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 
 struct crs_transform {
     OGRCoordinateTransformationH handle;
     double unit; ///< What results are multiplied by.
-    SDL_mutex *lock;
+    pthread_mutex_t lock;
 };
 
 static double angle_unit_deg(const gdal_library *gdal, OGRSpatialReferenceH crs) {
@@ -85,13 +85,14 @@ crs_transform *crs_transform_create(const char *from, const char *to) {
         gdal->OSRDemoteTo2D(source, NULL);
         gdal->OSRDemoteTo2D(target, NULL);
         gdal->OSRSetAxisMappingStrategy(target, OAMS_TRADITIONAL_GIS_ORDER);
-        *transform = (crs_transform){gdal->OCTNewCoordinateTransformation(source, target),
-                                     to ? 1 : angle_unit_deg(gdal, target), SDL_CreateMutex()};
+        *transform =
+            (crs_transform){gdal->OCTNewCoordinateTransformation(source, target),
+                            to ? 1 : angle_unit_deg(gdal, target), PTHREAD_MUTEX_INITIALIZER};
     }
     gdal->OSRDestroySpatialReference(source);
     gdal->OSRDestroySpatialReference(target);
     gdal_leave(gdal);
-    if (!transform->handle || !transform->lock) {
+    if (!transform->handle) {
         crs_transform_destroy(transform);
         return NULL;
     }
@@ -101,18 +102,18 @@ crs_transform *crs_transform_create(const char *from, const char *to) {
 void crs_transform_destroy(crs_transform *transform) {
     if (transform) {
         gdal_load()->OCTDestroyCoordinateTransformation(transform->handle);
-        SDL_DestroyMutex(transform->lock);
+        pthread_mutex_destroy(&transform->lock);
         free(transform);
     }
 }
 
 scarp_vec2 crs_transform_point(crs_transform *transform, scarp_vec2 point) {
     const gdal_library *gdal = gdal_load();
-    SDL_LockMutex(transform->lock);
+    pthread_mutex_lock(&transform->lock);
     gdal_enter(gdal);
     bool inside = gdal->OCTTransform(transform->handle, 1, &point.x, &point.z, NULL);
     gdal_leave(gdal);
-    SDL_UnlockMutex(transform->lock);
+    pthread_mutex_unlock(&transform->lock);
     double unit = inside && isfinite(point.x + point.z) ? transform->unit : NAN;
     return (scarp_vec2){point.x * unit, point.z * unit};
 }

@@ -6,10 +6,10 @@
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/spool.h"
 
-#include <SDL_stdinc.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { NCOLS, NROWS, X_CORNER, Y_CORNER, X_CENTRE, Y_CENTRE, CELL_SIZE, DX, DY, NODATA, KEY_COUNT };
 
@@ -46,7 +46,7 @@ static scarp_status read_header(text_reader *text, header *head, scarp_error *er
         text_field field = {0};
         text->comma_delimits = false;
         text_next_field(text, &field);
-        for (size_t length = SDL_strlen(field.text); length && field.text[length - 1] == ',';) {
+        for (size_t length = strlen(field.text); length && field.text[length - 1] == ',';) {
             field.text[--length] = 0;
         }
         if (!text_number(text, &field, &head->values[key]) || head->given[key]) {

@@ -9,8 +9,9 @@
 #include "dataset/import/gdal_bands.h"
 #include "dataset/import/source_file.h"
 #include "dataset/raster/reporter.h"
+#include "system/text_buffer.h"
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,7 +30,7 @@ typedef struct gdal_file {
     const char *driver;
     int handle_count;
     GDALDatasetH handles[HANDLE_LIMIT];
-    SDL_mutex *locks[HANDLE_LIMIT];
+    pthread_mutex_t locks[HANDLE_LIMIT];
     band_layout bands;
 } gdal_file;
 
@@ -57,7 +58,7 @@ static void release(void *state) {
     gdal_file *file = state;
     for (int i = 0; i < HANDLE_LIMIT; i++) {
         close_handle(gdal_load(), file->handles[i]);
-        SDL_DestroyMutex(file->locks[i]);
+        pthread_mutex_destroy(&file->locks[i]);
     }
     free(file);
 }
@@ -104,12 +105,12 @@ static scarp_status read_task(const gdal_library *gdal, void *user, scarp_error 
 
 static int lock_a_handle(gdal_file *file, scarp_box box) {
     for (int i = 0; i < file->handle_count; i++) {
-        if (SDL_TryLockMutex(file->locks[i]) == 0) {
+        if (pthread_mutex_trylock(&file->locks[i]) == 0) {
             return i;
         }
     }
     int any = (int)((box.min.x + box.min.z) / 128 % file->handle_count);
-    SDL_LockMutex(file->locks[any]);
+    pthread_mutex_lock(&file->locks[any]);
     return any;
 }
 
@@ -120,7 +121,7 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
     gdal_job job = {file,       (raster *)grid,   .handle = &file->handles[slot],
                     .box = box, .texels = texels, .stride = stride};
     scarp_status status = gdal_run(read_task, &job, grid->path, error);
-    SDL_UnlockMutex(file->locks[slot]);
+    pthread_mutex_unlock(&file->locks[slot]);
     return status;
 }
 
@@ -148,7 +149,7 @@ static void open_subdataset(const gdal_library *gdal, gdal_file *file) {
         if (colon) {
             char variable[256];
             snprintf(variable, sizeof variable, "%s", colon + 1);
-            named = strcmp(SDL_strlwr(variable), "z") == 0;
+            named = strcmp(text_lower(variable), "z") == 0;
             for (size_t i = 0; i < sizeof HEIGHT_NAMES / sizeof *HEIGHT_NAMES; i++) {
                 named |= strstr(variable, HEIGHT_NAMES[i]) != NULL;
             }
@@ -278,10 +279,7 @@ scarp_status gdal_open(raster *grid, raster_request *request, scarp_error *error
     grid->release = release;
     grid->read = read_box;
     for (int i = 0; i < HANDLE_LIMIT; i++) {
-        file->locks[i] = SDL_CreateMutex();
-        if (!file->locks[i]) {
-            return fail_memory(error, grid->path);
-        }
+        pthread_mutex_init(&file->locks[i], NULL);
     }
     file->overview = request->overview;
     if (request->gdal_name) {

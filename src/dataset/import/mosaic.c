@@ -7,7 +7,7 @@
 #include "dataset/import/warp.h"
 #include "dataset/raster/reporter.h"
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +35,7 @@ typedef struct mosaic {
     path_list files;
     tile_set set;
     scarp_dataset_desc quiet; ///< With no reporter: what holds for the tiles is said of the first.
-    SDL_mutex *lock;
+    pthread_mutex_t lock;
     uint64_t clock;
     member members[]; ///< In the order of the set's tiles.
 } mosaic;
@@ -55,7 +55,7 @@ static void release(void *state) {
         close_member(&tiles->members[i]);
         free(tiles->set.tiles[i].georef.wkt);
     }
-    SDL_DestroyMutex(tiles->lock);
+    pthread_mutex_destroy(&tiles->lock);
     path_list_free(&tiles->files);
     free(tiles->set.tiles);
     free(tiles);
@@ -116,12 +116,12 @@ static scarp_status read_member(const raster *grid, int index, scarp_box part, v
     mosaic *tiles = grid->state;
     const mosaic_tile *tile = &tiles->set.tiles[index];
     member *held = &tiles->members[index];
-    SDL_LockMutex(tiles->lock);
+    pthread_mutex_lock(&tiles->lock);
     scarp_status status = held->open ? SCARP_OK : open_member(grid, index, error);
     open_tile *open = held->open;
     held->readers++;
     held->used_at = ++tiles->clock;
-    SDL_UnlockMutex(tiles->lock);
+    pthread_mutex_unlock(&tiles->lock);
     if (status == SCARP_OK && tile->warped) {
         status =
             warp_read(&open->grid, &open->map, grid->colour, part, texels, box_width(part), error);
@@ -129,9 +129,9 @@ static scarp_status read_member(const raster *grid, int index, scarp_box part, v
         scarp_box own = box_shift(part, (scarp_texel){-tile->box.min.x, -tile->box.min.z});
         status = raster_read(&open->grid, grid->colour, own, texels, box_width(part), error);
     }
-    SDL_LockMutex(tiles->lock);
+    pthread_mutex_lock(&tiles->lock);
     held->readers--;
-    SDL_UnlockMutex(tiles->lock);
+    pthread_mutex_unlock(&tiles->lock);
     return status;
 }
 
@@ -349,9 +349,9 @@ scarp_status mosaic_open(raster *grid, const char *name, path_list *files,
     *files = (path_list){0};
     tiles->quiet = *desc;
     tiles->quiet.reporter = (scarp_reporter){0};
-    tiles->lock = SDL_CreateMutex();
+    pthread_mutex_init(&tiles->lock, NULL);
     mosaic_tile *list = calloc((size_t)tiles->files.count, sizeof *list);
     tiles->set = (tile_set){list, list ? tiles->files.count : 0, &tiles->quiet, imagery,
                             .reporter = &desc->reporter};
-    return list && tiles->lock ? lay_out(grid, desc, error) : fail_memory(error, name);
+    return list ? lay_out(grid, desc, error) : fail_memory(error, name);
 }

@@ -6,7 +6,6 @@
 #include "dataset/raster/reporter.h"
 #include "system/folders.h"
 
-#include <SDL_endian.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +30,7 @@ static scarp_status read_floats(const raw_file *raw, int64_t first, int64_t coun
     for (int64_t i = 0; status == SCARP_OK && raw->swapped && i < count; i++) {
         uint32_t bits;
         memcpy(&bits, &out[i], 4);
-        bits = SDL_Swap32(bits);
+        bits = __builtin_bswap32(bits);
         memcpy(&out[i], &bits, 4);
     }
     return status;
@@ -55,8 +54,8 @@ static scarp_status read_integers(const raw_file *raw, int64_t first, int count,
         }
     } else {
         for (int i = 0; i < count; i++) {
-            out[i] =
-                (float)(raw->sample_bytes == 1 ? stored.bytes[i] : SDL_Swap16(stored.words[i]));
+            out[i] = (float)(raw->sample_bytes == 1 ? stored.bytes[i]
+                                                    : __builtin_bswap16(stored.words[i]));
         }
     }
     return SCARP_OK;
@@ -187,8 +186,7 @@ scarp_status raw_open(raster *grid, raster_request *request, scarp_error *error)
         return fail_memory(error, grid->path);
     }
     const scarp_dataset_desc *desc = request->desc;
-    *raw = (raw_file){.file = request->file,
-                      .swapped = desc->big_endian != (SDL_BYTEORDER == SDL_BIG_ENDIAN)};
+    *raw = (raw_file){.file = request->file, .swapped = desc->big_endian};
     request->file = (input_file){0};
     grid->state = raw;
     grid->release = release;

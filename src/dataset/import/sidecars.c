@@ -6,8 +6,8 @@
 #include "dataset/import/source_file.h"
 #include "dataset/import/text.h"
 #include "dataset/raster/reporter.h"
+#include "system/text_buffer.h"
 
-#include <SDL_stdinc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,7 +22,7 @@ static bool find_world_file(const char *path, char found[PATH_LIMIT]) {
         snprintf(names[1], sizeof names[1], "%.8sw", dot + 1);
     }
     for (int i = 0; i < 3; i++) {
-        if (source_find_sidecar(path, SDL_strlwr(names[i]), found)) {
+        if (source_find_sidecar(path, text_lower(names[i]), found)) {
             return true;
         }
     }
@@ -94,7 +94,7 @@ scarp_status sidecars_read_prj(raster *grid, scarp_error *error) {
     grid->georef.wkt = crs_to_wkt(text + strspn(text, "\xef\xbb\xbf \t\r\n"));
     // Arc/Info gives the heights' unit on a line that GDAL passes over.
     char unit[16];
-    const char *line = strstr(SDL_strlwr(text), "zunits");
+    const char *line = strstr(text_lower(text), "zunits");
     if (line && grid->unit != UNIT_STATED && sscanf(line, "zunits %15s", unit) == 1) {
         raster_set_unit(grid, unit);
     }

@@ -4,12 +4,13 @@
 #include "base/status.h"
 #include "dataset/raster/reporter.h"
 
-#include <SDL_stdinc.h>
+#include <iconv.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { END = -1, LOOKAHEAD = 1024, BUFFER_BYTES = 1 << 16 };
 enum { AMBIGUOUS_COMMA, AMBIGUOUS_POINT };
@@ -57,9 +58,9 @@ scarp_status text_open_memory(text_reader *text, const char *name, const void *b
     }
     if (wide) {
         char *out = text->buffer;
-        SDL_iconv_t converter = SDL_iconv_open("UTF-8", "UTF-16");
-        SDL_iconv(converter, &(const char *){bytes}, &size, &out, &room);
-        SDL_iconv_close(converter);
+        iconv_t converter = iconv_open("UTF-8", "UTF-16");
+        iconv(converter, &(char *){(char *)bytes}, &size, &out, &room);
+        iconv_close(converter);
         text->end = (size_t)(out - text->buffer);
     } else {
         memcpy(text->buffer, bytes, size);
@@ -285,7 +286,7 @@ bool text_number(text_reader *text, const text_field *field, double *value) {
         static const char *const MISSING[] = {"nan", "-nan", "na", "n/a", "#n/a", "null", "nodata"};
         *value = NAN;
         for (size_t i = 0; i < sizeof MISSING / sizeof *MISSING; i++) {
-            if (SDL_strcasecmp(field->text, MISSING[i]) == 0) {
+            if (strcasecmp(field->text, MISSING[i]) == 0) {
                 return true;
             }
         }
@@ -306,7 +307,7 @@ bool text_take_word(text_reader *text, const char *word) {
     size_t quote = peek(text) == '"';
     size_t held = look_ahead(text);
     const char *start = text->buffer + text->at + quote;
-    if (held <= quote + length || SDL_strncasecmp(start, word, length) != 0 ||
+    if (held <= quote + length || strncasecmp(start, word, length) != 0 ||
         !(is_blank((unsigned char)start[length]) || strchr("\",;:=|", start[length]))) {
         return false;
     }

@@ -8,9 +8,9 @@
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/wgs84.h"
 
-#include <SDL_stdinc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { NUMBER_LIMIT = 32, SEAM_SAMPLES = 512 };
 enum { WEST, EAST, NORTH, SOUTH, SIDE_COUNT };
@@ -36,7 +36,7 @@ static char label_of(const char *start, const char *digits) {
     for (size_t i = 0; i < sizeof LABELS / sizeof *LABELS; i++) {
         size_t length = strlen(LABELS[i] + 1);
         if ((size_t)(end - start) >= length &&
-            SDL_strncasecmp(end - length, LABELS[i] + 1, length) == 0) {
+            strncasecmp(end - length, LABELS[i] + 1, length) == 0) {
             return LABELS[i][0];
         }
     }

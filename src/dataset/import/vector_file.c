@@ -4,7 +4,6 @@
 #include "dataset/raster/reporter.h"
 #include "system/input_file.h"
 
-#include <SDL_stdinc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +15,7 @@ void vector_file_free(vector_file *file) {
 }
 
 #ifdef SCARP_GDAL_LIBRARY
+#include "base/box.h"
 #include "dataset/import/gdal_library.h"
 
 enum { MOST_ITEMS = 1 << 22 };
@@ -68,7 +68,11 @@ static bool add_point(const vector_reader *reader, OGRGeometryH shape, const cha
     }
     file->points = points;
     vector_point *point = &points[file->point_count++];
-    SDL_utf8strlcpy(point->name, name, sizeof point->name);
+    size_t length = (size_t)min_i64((int64_t)strlen(name), sizeof point->name - 1);
+    while (length > 0 && (name[length] & 0xc0) == 0x80) { // Cut between characters.
+        length--;
+    }
+    snprintf(point->name, length + 1, "%s", name);
     for (char *at = point->name; *at; at++) {
         *at = (char)((unsigned char)*at < ' ' ? ' ' : *at);
     }
@@ -105,7 +109,7 @@ static bool add_shape(const vector_reader *reader, OGRGeometryH shape, const cha
 static const char *name_of(const gdal_library *gdal, OGRFeatureH feature) {
     static const char *const FIELDS[] = {"name", "title", "label"}; // In any letter case.
     const char *name = "";
-    for (size_t i = 0; i < SDL_arraysize(FIELDS) && !name[0]; i++) {
+    for (size_t i = 0; i < sizeof FIELDS / sizeof *FIELDS && !name[0]; i++) {
         int field = gdal->OGR_F_GetFieldIndex(feature, FIELDS[i]);
         name = field < 0 ? "" : gdal->OGR_F_GetFieldAsString(feature, field);
         name += strspn(name, " \t\r\n");

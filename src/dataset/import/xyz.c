@@ -8,10 +8,10 @@
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/spool.h"
 
-#include <SDL_stdinc.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     COLUMN_LIMIT = 16,
@@ -51,7 +51,7 @@ static int heading_meaning(const char *heading) {
     size_t length = strcspn(heading, "_([");
     for (int meaning = 0; meaning < 3; meaning++) {
         for (const char *const *name = NAMES[meaning]; *name; name++) {
-            if (strlen(*name) == length && SDL_strncasecmp(heading, *name, length) == 0) {
+            if (strlen(*name) == length && strncasecmp(heading, *name, length) == 0) {
                 return meaning;
             }
         }

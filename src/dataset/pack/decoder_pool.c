@@ -12,8 +12,8 @@ static decoder *make_decoder(void) {
 }
 
 bool decoder_pool_init(decoder_pool *pool) {
-    *pool = (decoder_pool){SDL_CreateMutex(), SDL_CreateCond(), make_decoder()};
-    return pool->lock && pool->returned && pool->idle;
+    *pool = (decoder_pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, make_decoder()};
+    return pool->idle != NULL;
 }
 
 void decoder_pool_free(decoder_pool *pool) {
@@ -22,25 +22,25 @@ void decoder_pool_free(decoder_pool *pool) {
         tile_coder_release(&pool->idle->coder);
         free(pool->idle);
     }
-    SDL_DestroyCond(pool->returned);
-    SDL_DestroyMutex(pool->lock);
+    pthread_cond_destroy(&pool->returned);
+    pthread_mutex_destroy(&pool->lock);
 }
 
 decoder *decoder_pool_acquire(decoder_pool *pool) {
-    SDL_LockMutex(pool->lock);
+    pthread_mutex_lock(&pool->lock);
     while (!pool->idle && !(pool->idle = make_decoder())) {
-        SDL_CondWait(pool->returned, pool->lock);
+        pthread_cond_wait(&pool->returned, &pool->lock);
     }
     decoder *borrowed = pool->idle;
     pool->idle = borrowed->next;
-    SDL_UnlockMutex(pool->lock);
+    pthread_mutex_unlock(&pool->lock);
     return borrowed;
 }
 
 void decoder_pool_release(decoder_pool *pool, decoder *borrowed) {
-    SDL_LockMutex(pool->lock);
+    pthread_mutex_lock(&pool->lock);
     borrowed->next = pool->idle;
     pool->idle = borrowed;
-    SDL_CondSignal(pool->returned);
-    SDL_UnlockMutex(pool->lock);
+    pthread_cond_signal(&pool->returned);
+    pthread_mutex_unlock(&pool->lock);
 }

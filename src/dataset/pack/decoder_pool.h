@@ -3,7 +3,7 @@
 
 #include "dataset/pack/tile_codec.h"
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 
 typedef struct decoder {
     tile_coder coder;
@@ -12,8 +12,8 @@ typedef struct decoder {
 } decoder;
 
 typedef struct decoder_pool {
-    SDL_mutex *lock;
-    SDL_cond *returned;
+    pthread_mutex_t lock;
+    pthread_cond_t returned;
     decoder *idle;
 } decoder_pool;
 

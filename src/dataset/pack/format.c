@@ -1,8 +1,8 @@
 #include "dataset/pack/format.h"
 
 #include "base/status.h"
-#include "dataset/pack/cursor.h"
 #include "dataset/raster/reporter.h"
+#include "system/byte_cursor.h"
 
 #include <inttypes.h>
 #include <math.h>

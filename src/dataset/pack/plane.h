@@ -6,8 +6,8 @@
 #pragma once
 
 #include "dataset/grid/pyramid.h"
-#include "dataset/pack/cursor.h"
 #include "dataset/pack/refine.h"
+#include "system/byte_cursor.h"
 
 #include <zstd.h>
 

@@ -7,8 +7,8 @@
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/tile_cache.h"
 
-#include <SDL_mutex.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +52,7 @@ struct pack_reader {
     _Atomic uint64_t revision;
     bool disposable; ///< It can be made again.
     atomic_bool removed;
-    SDL_mutex *known_lock;
+    pthread_mutex_t known_lock;
     cached_ranges known[1 << KNOWN_RANGE_BITS];
 };
 
@@ -61,8 +61,7 @@ static scarp_status check_not_overwritten(const pack_reader *pack) {
     uint32_t checksum = 0;
     int64_t offset = pack->layout.index_offset[0] - (int64_t)sizeof checksum;
     scarp_status status = input_file_read(&pack->file, offset, &checksum, sizeof checksum, NULL);
-    return status == SCARP_OK && SDL_SwapLE32(checksum) != pack->header.checksum ? SCARP_BAD_INPUT
-                                                                                 : status;
+    return status == SCARP_OK && checksum != pack->header.checksum ? SCARP_BAD_INPUT : status;
 }
 
 /// What to tell the user of a tile that has this `fault`.
@@ -302,19 +301,19 @@ static bool find_ranges(void *user, tile_key key, tile_ranges *ranges) {
     int64_t offset = pack_entry_offset(&pack->layout, LAYER_HEIGHTS, key);
     cached_ranges *known =
         &pack->known[(uint64_t)offset * UINT64_C(0x9e3779b97f4a7c15) >> (64 - KNOWN_RANGE_BITS)];
-    SDL_LockMutex(pack->known_lock);
+    pthread_mutex_lock(&pack->known_lock);
     bool found = known->entry_offset == offset;
     if (found) {
         *ranges = known->ranges;
     }
-    SDL_UnlockMutex(pack->known_lock);
+    pthread_mutex_unlock(&pack->known_lock);
     pack_entry entry;
     if (found || read_entry(pack, offset, &entry) != SCARP_OK) {
         return found;
     }
-    SDL_LockMutex(pack->known_lock);
+    pthread_mutex_lock(&pack->known_lock);
     *known = (cached_ranges){offset, entry.ranges};
-    SDL_UnlockMutex(pack->known_lock);
+    pthread_mutex_unlock(&pack->known_lock);
     *ranges = entry.ranges;
     return true;
 }
@@ -358,8 +357,8 @@ pack_reader *pack_reader_open(input_file *file, const scarp_reporter *reporter,
         slot_count += min_i64(shape->first_tile[shape->level_count], SLOTS_PER_LAYER);
     }
     pack->cache = tile_cache_create((int)slot_count, sizeof(cached_tile));
-    pack->known_lock = SDL_CreateMutex();
-    if (!decoder_pool_init(&pack->decoders) || !pack->cache || !pack->known_lock) {
+    pthread_mutex_init(&pack->known_lock, NULL);
+    if (!decoder_pool_init(&pack->decoders) || !pack->cache) {
         fail_memory(error, pack->file.path);
         pack_reader_close(pack);
         return NULL;
@@ -375,7 +374,7 @@ void pack_reader_close(pack_reader *pack) {
     if (pack) {
         tile_cache_destroy(pack->cache);
         decoder_pool_free(&pack->decoders);
-        SDL_DestroyMutex(pack->known_lock);
+        pthread_mutex_destroy(&pack->known_lock);
         input_file_close(&pack->file);
         free(pack->header.metadata.georef.wkt);
         free(pack);
@@ -397,8 +396,7 @@ scarp_source pack_reader_source(pack_reader *pack, pack_layer layer) {
                           .rows = pack->layout.shapes[layer].rows,
                           .range = layer == LAYER_HEIGHTS ? range : NULL,
                           .prefetch = prefetch,
-                          .changed_areas = changed_areas,
-                          .original_user = &pack->views[layer]};
+                          .changed_areas = changed_areas};
 }
 
 scarp_status pack_reader_read(pack_reader *pack, pack_layer layer, scarp_box box, void *texels,

@@ -4,9 +4,9 @@
 #include "base/status.h"
 #include "dataset/raster/reporter.h"
 
-#include <SDL_stdinc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /// No height is this far from zero: such a value marks no data, whatever the file says.
 static const float HEIGHT_LIMIT = 1e15F;
@@ -194,7 +194,7 @@ void raster_set_unit(raster *grid, const char *name) {
     };
     for (size_t i = 0; name && i < sizeof UNITS / sizeof *UNITS; i++) {
         for (const char *const *known = UNITS[i].names; *known; known++) {
-            if (SDL_strcasecmp(name, *known) == 0) {
+            if (strcasecmp(name, *known) == 0) {
                 grid->scale *= UNITS[i].metres;
                 grid->offset_m *= UNITS[i].metres;
                 grid->unit = UNIT_STATED;

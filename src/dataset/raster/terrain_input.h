@@ -3,8 +3,7 @@
 
 #include "dataset/raster/local_projection.h"
 #include "dataset/raster/raster.h"
-
-#include <SDL_stdinc.h>
+#include "system/text_buffer.h"
 
 enum { CREDITS_LIMIT = 520 }; ///< Bytes of the attributions of both layers.
 
@@ -26,6 +25,6 @@ typedef struct terrain_input {
 } terrain_input;
 
 static inline void attribution_add(char credits[CREDITS_LIMIT], const char *credit) {
-    SDL_strlcat(credits, credits[0] && credit[0] ? "; " : "", CREDITS_LIMIT);
-    SDL_strlcat(credits, credit, CREDITS_LIMIT);
+    text_append(credits, credits[0] && credit[0] ? "; " : "", CREDITS_LIMIT);
+    text_append(credits, credit, CREDITS_LIMIT);
 }

@@ -1,6 +1,6 @@
 #include "dataset/raster/tile_cache.h"
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 typedef struct slot {
@@ -11,8 +11,8 @@ typedef struct slot {
 } slot;
 
 struct tile_cache {
-    SDL_mutex *lock; ///< Never held while reading or decoding.
-    SDL_cond *changed;
+    pthread_mutex_t lock; ///< Never held while reading or decoding.
+    pthread_cond_t changed;
     int slot_count;
     slot *slots;
     size_t tile_bytes;
@@ -25,13 +25,13 @@ tile_cache *tile_cache_create(int slot_count, size_t tile_bytes) {
     if (!cache) {
         return NULL;
     }
-    *cache = (tile_cache){.lock = SDL_CreateMutex(),
-                          .changed = SDL_CreateCond(),
+    *cache = (tile_cache){.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .changed = PTHREAD_COND_INITIALIZER,
                           .slot_count = slot_count,
                           .slots = calloc((size_t)slot_count, sizeof(slot)),
                           .tile_bytes = tile_bytes,
                           .tiles = malloc((size_t)slot_count * tile_bytes)};
-    if (!cache->lock || !cache->changed || !cache->slots || !cache->tiles) {
+    if (!cache->slots || !cache->tiles) {
         tile_cache_destroy(cache);
         return NULL;
     }
@@ -42,8 +42,8 @@ void tile_cache_destroy(tile_cache *cache) {
     if (!cache) {
         return;
     }
-    SDL_DestroyCond(cache->changed);
-    SDL_DestroyMutex(cache->lock);
+    pthread_cond_destroy(&cache->changed);
+    pthread_mutex_destroy(&cache->lock);
     free(cache->slots);
     free(cache->tiles);
     free(cache);
@@ -73,14 +73,14 @@ static slot *slot_of(const tile_cache *cache, const void *tile) {
 }
 
 void *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode) {
-    SDL_LockMutex(cache->lock);
+    pthread_mutex_lock(&cache->lock);
     slot *found = NULL;
     while ((found = find(cache, name)) ? !found->ready : to_decode != NULL) {
         if (!found && (found = oldest_free(cache))) {
             *found = (slot){.name = name};
             break;
         }
-        SDL_CondWait(cache->changed, cache->lock);
+        pthread_cond_wait(&cache->changed, &cache->lock);
     }
     if (found) {
         found->references++;
@@ -89,29 +89,29 @@ void *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode) {
     if (to_decode) {
         *to_decode = found && !found->ready;
     }
-    SDL_UnlockMutex(cache->lock);
+    pthread_mutex_unlock(&cache->lock);
     return found ? cache->tiles + (size_t)(found - cache->slots) * cache->tile_bytes : NULL;
 }
 
 void tile_cache_finish(tile_cache *cache, void *tile, bool made) {
-    SDL_LockMutex(cache->lock);
+    pthread_mutex_lock(&cache->lock);
     slot *held = slot_of(cache, tile);
     held->ready = true;
     if (!made) {
         *held = (slot){0};
     }
-    SDL_CondBroadcast(cache->changed);
-    SDL_UnlockMutex(cache->lock);
+    pthread_cond_broadcast(&cache->changed);
+    pthread_mutex_unlock(&cache->lock);
 }
 
 void tile_cache_release(tile_cache *cache, const void *tile, bool keep) {
     if (tile) {
-        SDL_LockMutex(cache->lock);
+        pthread_mutex_lock(&cache->lock);
         slot *held = slot_of(cache, tile);
         if (--held->references == 0 && !keep) {
             *held = (slot){0};
         }
-        SDL_CondBroadcast(cache->changed);
-        SDL_UnlockMutex(cache->lock);
+        pthread_cond_broadcast(&cache->changed);
+        pthread_mutex_unlock(&cache->lock);
     }
 }

@@ -6,9 +6,10 @@
 #include "dataset/raster/reporter.h"
 #include "dataset/remote/http_cache.h"
 #include "dataset/remote/url.h"
+#include "system/text_buffer.h"
 
-#include <SDL_mutex.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,8 +31,8 @@ struct http_client {
     transfers *wire;
     http_cache cache;
 
-    SDL_mutex *lock; ///< Guards all that follows.
-    SDL_cond *changed;
+    pthread_mutex_t lock; ///< Guards all that follows.
+    pthread_cond_t changed;
     claim *claims;
     double resume_ms; ///< No request goes out before this.
     /// A circuit breaker: after the server could not be reached, requests fail at once for a
@@ -43,9 +44,13 @@ struct http_client {
 
 http_client *http_create(const char *name, scarp_error *error) {
     http_client *client = calloc(1, sizeof *client);
-    if (!client || !(client->lock = SDL_CreateMutex()) || !(client->changed = SDL_CreateCond())) {
+    if (!client) {
         fail_memory(error, name);
-    } else if ((client->wire = transfers_create(name, error))) {
+        return NULL;
+    }
+    pthread_mutex_init(&client->lock, NULL);
+    pthread_cond_init(&client->changed, NULL);
+    if ((client->wire = transfers_create(name, error))) {
         return client;
     }
     http_destroy(client);
@@ -55,18 +60,18 @@ http_client *http_create(const char *name, scarp_error *error) {
 void http_destroy(http_client *client) {
     if (client) {
         transfers_destroy(client->wire);
-        SDL_DestroyCond(client->changed);
-        SDL_DestroyMutex(client->lock);
+        pthread_cond_destroy(&client->changed);
+        pthread_mutex_destroy(&client->lock);
         free(client);
     }
 }
 
 void http_stop(http_client *client) {
     if (client) {
-        SDL_LockMutex(client->lock);
+        pthread_mutex_lock(&client->lock);
         client->stopping = true;
-        SDL_CondBroadcast(client->changed);
-        SDL_UnlockMutex(client->lock);
+        pthread_cond_broadcast(&client->changed);
+        pthread_mutex_unlock(&client->lock);
         transfers_stop(client->wire);
     }
 }
@@ -86,10 +91,10 @@ void http_forget(const http_request *request) {
 }
 
 static void take_claim(http_client *client, claim *own) {
-    SDL_LockMutex(client->lock);
+    pthread_mutex_lock(&client->lock);
     for (const claim *other = client->claims; other;) {
         if (other->name == own->name) {
-            SDL_CondWait(client->changed, client->lock);
+            pthread_cond_wait(&client->changed, &client->lock);
             other = client->claims;
         } else {
             other = other->next;
@@ -97,18 +102,18 @@ static void take_claim(http_client *client, claim *own) {
     }
     own->next = client->claims;
     client->claims = own;
-    SDL_UnlockMutex(client->lock);
+    pthread_mutex_unlock(&client->lock);
 }
 
 static void drop_claim(http_client *client, const claim *own) {
-    SDL_LockMutex(client->lock);
+    pthread_mutex_lock(&client->lock);
     claim **link = &client->claims;
     while (*link != own) {
         link = &(*link)->next;
     }
     *link = own->next;
-    SDL_CondBroadcast(client->changed);
-    SDL_UnlockMutex(client->lock);
+    pthread_cond_broadcast(&client->changed);
+    pthread_mutex_unlock(&client->lock);
 }
 
 /// One request's way through its attempts.
@@ -120,32 +125,32 @@ typedef struct attempts {
 
 /// Waits out the backoff and any Retry-After. False if there is to be no other attempt.
 static bool await_turn(http_client *client, attempts *tries) {
-    SDL_LockMutex(client->lock);
+    pthread_mutex_lock(&client->lock);
     bool may_go = false;
     while (tries->left > 0 && !client->stopping && !may_go) {
         double start_ms = fmax(tries->next_ms, client->resume_ms);
         double now_ms = clock_ms();
         if (now_ms < client->outage_end_ms || start_ms > tries->last_ms) {
             if (!tries->cause[0]) {
-                SDL_strlcpy(tries->cause, client->outage_cause, sizeof tries->cause);
+                text_copy(tries->cause, client->outage_cause, sizeof tries->cause);
             }
             break;
         }
         may_go = now_ms >= start_ms;
         if (!may_go) {
-            SDL_CondWaitTimeout(client->changed, client->lock, (Uint32)ceil(start_ms - now_ms));
+            cond_wait_ms(&client->changed, &client->lock, start_ms - now_ms);
         }
     }
     tries->left = client->outage_ms > 0 ? 0 : tries->left - 1;
-    SDL_UnlockMutex(client->lock);
+    pthread_mutex_unlock(&client->lock);
     return may_go;
 }
 
 static void note_outcome(http_client *client, const attempts *tries, const http_headers *headers) {
     double now_ms = clock_ms();
-    SDL_LockMutex(client->lock);
+    pthread_mutex_lock(&client->lock);
     if (tries->cause[0]) {
-        SDL_strlcpy(client->outage_cause, tries->cause, sizeof client->outage_cause);
+        text_copy(client->outage_cause, tries->cause, sizeof client->outage_cause);
         client->resume_ms = fmax(client->resume_ms, now_ms + 1e3 * (double)headers->retry_after_s);
     }
     if (headers->status != 0) {
@@ -154,7 +159,7 @@ static void note_outcome(http_client *client, const attempts *tries, const http_
         client->outage_ms = fmin(fmax(2 * client->outage_ms, FIRST_OUTAGE_MS), LONGEST_OUTAGE_MS);
         client->outage_end_ms = now_ms + client->outage_ms;
     }
-    SDL_UnlockMutex(client->lock);
+    pthread_mutex_unlock(&client->lock);
 }
 
 /// Leaves `tries->cause` empty if the answer is of use.
@@ -164,7 +169,7 @@ static void attempt(http_client *client, const transfer_desc *desc, attempts *tr
     int status = response->headers.status;
     tries->cause[0] = 0;
     if (outcome.problem) {
-        SDL_strlcpy(tries->cause, outcome.problem, sizeof tries->cause);
+        text_copy(tries->cause, outcome.problem, sizeof tries->cause);
     } else if (status != 200 && !(status == 206 && desc->count) &&
                !(status == 304 && desc->known) && !http_is_absent(response)) {
         snprintf(tries->cause, sizeof tries->cause, "HTTP %d%s", status,

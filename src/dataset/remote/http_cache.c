@@ -2,8 +2,8 @@
 #include "dataset/remote/http_cache.h"
 
 #include "base/box.h"
-#include "dataset/pack/cursor.h"
 #include "system/atomic_file.h"
+#include "system/byte_cursor.h"
 #include "system/eviction.h"
 
 #include <inttypes.h>

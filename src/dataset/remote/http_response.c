@@ -2,8 +2,8 @@
 #include "dataset/remote/http_response.h"
 
 #include "base/box.h"
+#include "system/text_buffer.h"
 
-#include <SDL_stdinc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +29,7 @@ static int64_t parse_date_s(const char *text) {
     }
     struct tm date = {.tm_mon = (int)(month - MONTHS) / 4};
     int *fields[] = {&date.tm_mday, &date.tm_year, &date.tm_hour, &date.tm_min, &date.tm_sec};
-    for (size_t i = 0; i < SDL_arraysize(fields); i++) {
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         *fields[i] = (int)min_i64(next_number(&text), 9999);
     }
     date.tm_year -= 1900;
@@ -49,21 +49,21 @@ static void read_cache_control(http_headers *headers, const char *directives) {
 
 /// One that is too long is dropped, as a part of it would never match.
 static void keep_validator(char kept[HTTP_VALIDATOR_LIMIT], const char *value) {
-    SDL_strlcpy(kept, strlen(value) < HTTP_VALIDATOR_LIMIT ? value : "", HTTP_VALIDATOR_LIMIT);
+    text_copy(kept, strlen(value) < HTTP_VALIDATOR_LIMIT ? value : "", HTTP_VALIDATOR_LIMIT);
 }
 
 void http_headers_add(http_headers *headers, const char *line, size_t length, int64_t now_s) {
     char name[512] = "";
-    memcpy(name, line, SDL_min(length, sizeof name - 1));
+    memcpy(name, line, length < sizeof name ? length : sizeof name - 1);
     name[strcspn(name, "\r\n")] = 0;
     char *colon = name + strcspn(name, ": ");
     const char *value = colon + strspn(colon, ": \t");
     *colon = 0;
-    SDL_strlwr(name);
+    text_lower(name);
     if (strncmp(name, "http/", 5) == 0) {
         *headers = (http_headers){.status = (int32_t)min_i64(next_number(&value), 999)};
     } else if (strcmp(name, "cache-control") == 0) {
-        read_cache_control(headers, SDL_strlwr(name + (value - name)));
+        read_cache_control(headers, text_lower(name + (value - name)));
     } else if (strcmp(name, "age") == 0) {
         headers->age_s = next_number(&value);
     } else if (strcmp(name, "date") == 0) {
@@ -76,8 +76,9 @@ void http_headers_add(http_headers *headers, const char *line, size_t length, in
     } else if (strcmp(name, "etag") == 0) {
         keep_validator(headers->etag, value);
     } else if (strcmp(name, "retry-after") == 0) {
-        headers->retry_after_s =
-            SDL_isdigit(*value) ? next_number(&value) : max_i64(parse_date_s(value) - now_s, 0);
+        headers->retry_after_s = isdigit((unsigned char)*value)
+                                     ? next_number(&value)
+                                     : max_i64(parse_date_s(value) - now_s, 0);
     } else if (strcmp(name, "content-range") == 0 && strchr(value, '/')) {
         headers->total_bytes = next_number(&(const char *){strchr(value, '/')});
         headers->first_byte = next_number(&value);

@@ -1,8 +1,10 @@
 #include "dataset/remote/pmtiles.h"
 
+#include "base/box.h"
 #include "base/status.h"
-#include "dataset/pack/cursor.h"
 #include "dataset/raster/reporter.h"
+#include "system/byte_cursor.h"
+#include "system/text_buffer.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -63,7 +65,7 @@ static scarp_status load(const pmtiles *archive, byte_span span, int compression
         return status;
     }
     uint8_t *packed = *bytes;
-    *size = SDL_min(EXPANSION_LIMIT * (span.count + 1), HTTP_BODY_LIMIT);
+    *size = (size_t)min_i64((int64_t)(EXPANSION_LIMIT * (span.count + 1)), HTTP_BODY_LIMIT);
     *bytes = malloc(*size);
     if (!*bytes) {
         status = fail_memory(error, archive->file->name);
@@ -162,8 +164,8 @@ static void read_coverage(byte_cursor *cursor, tileset_metadata *metadata) {
         CURSOR_FIELD(cursor, scaled);
         degrees[i] = scaled / 1e7;
     }
-    metadata->min_zoom = SDL_min(zooms[0], ZOOM_LIMIT);
-    metadata->max_zoom = SDL_min(zooms[1], ZOOM_LIMIT);
+    metadata->min_zoom = (int)min_i64(zooms[0], ZOOM_LIMIT);
+    metadata->max_zoom = (int)min_i64(zooms[1], ZOOM_LIMIT);
     tileset_metadata_set_bounds(metadata, degrees);
 }
 
@@ -216,7 +218,7 @@ scarp_status pmtiles_open(pmtiles *archive, const ranged_file *file, tileset_met
     tileset_metadata stated = *metadata;
     if (text && tilejson_read(text, size, &stated)) {
         metadata->encoding = stated.encoding;
-        SDL_strlcpy(metadata->attribution, stated.attribution, ATTRIBUTION_LIMIT);
+        text_copy(metadata->attribution, stated.attribution, ATTRIBUTION_LIMIT);
     }
     free(text);
     return status;

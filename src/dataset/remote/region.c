@@ -6,7 +6,6 @@
 #include "dataset/remote/mercator.h"
 #include "dataset/remote/remote_layer.h"
 
-#include <SDL_stdinc.h>
 #include <stdlib.h>
 
 typedef struct region {

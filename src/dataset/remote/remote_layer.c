@@ -4,8 +4,8 @@
 #include "dataset/raster/reporter.h"
 #include "dataset/remote/mercator.h"
 #include "system/folders.h"
+#include "system/text_buffer.h"
 
-#include <SDL_stdinc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +31,7 @@ static const char *resolve_earth(tileset_metadata *metadata) {
         return url;
     }
     metadata->encoding = SCARP_ENCODING_TERRARIUM;
-    SDL_strlcpy(metadata->attribution, EARTH_ATTRIBUTION, ATTRIBUTION_LIMIT);
+    text_copy(metadata->attribution, EARTH_ATTRIBUTION, ATTRIBUTION_LIMIT);
     return EARTH_URL;
 }
 
@@ -57,7 +57,7 @@ static scarp_status open_pyramid(remote_layer *layer, const char *url, bool imag
         layer->finest_zoom = layer->pyramid->max_zoom;
         return status;
     }
-    SDL_strlcpy(tiles->metadata.pattern, is_template ? url : "", URL_LIMIT);
+    text_copy(tiles->metadata.pattern, is_template ? url : "", URL_LIMIT);
     tiles->metadata.max_zoom = desc->max_zoom ? desc->max_zoom
                                : imagery      ? IMAGERY_ZOOM
                                               : HEIGHTS_ZOOM;

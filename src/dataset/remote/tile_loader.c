@@ -1,13 +1,14 @@
 #include "dataset/remote/tile_loader.h"
 
+#include "base/box.h"
 #include "base/clock.h"
+#include "base/job_system.h"
 #include "base/status.h"
-#include "base/thread_pool.h"
 #include "dataset/raster/reporter.h"
 #include "dataset/raster/tile_cache.h"
 #include "dataset/remote/transfers.h"
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,10 +33,11 @@ struct tile_loader {
     size_t tile_bytes;
     tile_cache *decoded;
     tile_cache *absent; ///< Names alone.
-    thread_pool *threads;
+    job_system *threads;
+    job serving;
 
-    SDL_mutex *lock; ///< Guards all that follows.
-    SDL_cond *changed;
+    pthread_mutex_t lock; ///< Guards all that follows.
+    pthread_cond_t changed;
     tile_request requests[REQUEST_LIMIT]; ///< The oldest first.
     int request_count;
     int coarsest_found;  ///< The lowest zoom that is known to have tiles.
@@ -111,7 +113,7 @@ static scarp_status load(tile_loader *loader, tile_id tile, bool *found, scarp_e
 static void serve_request(void *user, int index) {
     (void)index;
     tile_loader *loader = user;
-    SDL_LockMutex(loader->lock);
+    pthread_mutex_lock(&loader->lock);
     tile_request *request = most_urgent(loader);
     if (request && is_known_absent(loader, request->tile)) {
         remove_request(loader, request);
@@ -120,22 +122,22 @@ static void serve_request(void *user, int index) {
         bool found = true;
         scarp_error failure;
         request->state = REQUEST_RUNNING;
-        SDL_UnlockMutex(loader->lock);
+        pthread_mutex_unlock(&loader->lock);
         scarp_status status = load(loader, tile, &found, &failure);
-        SDL_LockMutex(loader->lock);
+        pthread_mutex_lock(&loader->lock);
         request = find_request(loader, tile);
         if (status == SCARP_OK) {
             remove_request(loader, request);
             loader->coarsest_found =
-                SDL_min(loader->coarsest_found, found ? tile.zoom : ZOOM_LIMIT);
+                (int)min_i64(loader->coarsest_found, found ? tile.zoom : ZOOM_LIMIT);
         } else {
             request->state = REQUEST_FAILED;
             request->failed_ms = clock_ms();
             loader->failure = failure;
         }
     }
-    SDL_CondBroadcast(loader->changed);
-    SDL_UnlockMutex(loader->lock);
+    pthread_cond_broadcast(&loader->changed);
+    pthread_mutex_unlock(&loader->lock);
 }
 
 tile_loader *tile_loader_create(const tile_pyramid *pyramid) {
@@ -147,12 +149,12 @@ tile_loader *tile_loader_create(const tile_pyramid *pyramid) {
     loader->tile_bytes = 4 * (size_t)pyramid->tile_px * (size_t)pyramid->tile_px;
     loader->decoded = tile_cache_create(tile_loader_capacity(loader), loader->tile_bytes);
     loader->absent = tile_cache_create(ABSENT_SLOTS, 1);
-    loader->threads = thread_pool_create(CONNECTION_LIMIT, serve_request, loader);
-    loader->lock = SDL_CreateMutex();
-    loader->changed = SDL_CreateCond();
+    loader->threads = job_system_create(CONNECTION_LIMIT, CONNECTION_LIMIT);
+    loader->serving = (job){serve_request, loader, .priority = JOB_BACKGROUND};
+    pthread_mutex_init(&loader->lock, NULL);
+    pthread_cond_init(&loader->changed, NULL);
     loader->coarsest_found = ZOOM_LIMIT;
-    if (!loader->decoded || !loader->absent || !loader->threads || !loader->lock ||
-        !loader->changed) {
+    if (!loader->decoded || !loader->absent || !loader->threads) {
         tile_loader_destroy(loader);
         return NULL;
     }
@@ -161,11 +163,14 @@ tile_loader *tile_loader_create(const tile_pyramid *pyramid) {
 
 void tile_loader_destroy(tile_loader *loader) {
     if (loader) {
-        thread_pool_destroy(loader->threads);
+        if (loader->threads) {
+            job_cancel(loader->threads, &loader->serving);
+        }
+        job_system_destroy(loader->threads);
         tile_cache_destroy(loader->decoded);
         tile_cache_destroy(loader->absent);
-        SDL_DestroyCond(loader->changed);
-        SDL_DestroyMutex(loader->lock);
+        pthread_cond_destroy(&loader->changed);
+        pthread_mutex_destroy(&loader->lock);
         free(loader);
     }
 }
@@ -175,7 +180,7 @@ const tile_pyramid *tile_loader_pyramid(const tile_loader *loader) {
 }
 
 int tile_loader_capacity(const tile_loader *loader) {
-    return (int)SDL_min(DECODED_BYTES / loader->tile_bytes, 1024);
+    return (int)min_i64((int64_t)(DECODED_BYTES / loader->tile_bytes), 1024);
 }
 
 static void drop_old_failures(tile_loader *loader) {
@@ -206,40 +211,40 @@ static tile_state request_locked(tile_loader *loader, tile_id tile, scarp_error 
     }
     if (loader->request_count < REQUEST_LIMIT) { // Or else it gets its turn when asked for again.
         loader->requests[loader->request_count++] = (tile_request){name_of(tile), .tile = tile};
-        thread_pool_post(loader->threads);
+        job_post(loader->threads, &loader->serving, 1);
     }
     return TILE_LOADING;
 }
 
 tile_state tile_loader_request(tile_loader *loader, tile_id tile, scarp_error *error) {
-    SDL_LockMutex(loader->lock);
+    pthread_mutex_lock(&loader->lock);
     tile_state state = request_locked(loader, tile, error);
-    SDL_UnlockMutex(loader->lock);
+    pthread_mutex_unlock(&loader->lock);
     return state;
 }
 
 void tile_loader_cancel(tile_loader *loader, tile_id tile) {
-    SDL_LockMutex(loader->lock);
+    pthread_mutex_lock(&loader->lock);
     tile_request *request = find_request(loader, tile);
     if (request && request->state == REQUEST_QUEUED) {
         remove_request(loader, request);
-        SDL_CondBroadcast(loader->changed); // Whoever waits for it asks again.
+        pthread_cond_broadcast(&loader->changed); // Whoever waits for it asks again.
     }
-    SDL_UnlockMutex(loader->lock);
+    pthread_mutex_unlock(&loader->lock);
 }
 
 tile_state tile_loader_acquire(tile_loader *loader, tile_id tile, const void **texels,
                                scarp_error *error) {
     tile_state state = TILE_READY;
-    SDL_LockMutex(loader->lock);
+    pthread_mutex_lock(&loader->lock);
     while (state != TILE_ABSENT && state != TILE_FAILED &&
            !(*texels = tile_cache_acquire(loader->decoded, name_of(tile), NULL))) {
         state = request_locked(loader, tile, error);
         if (state == TILE_LOADING) {
-            SDL_CondWaitTimeout(loader->changed, loader->lock, FAILURE_KEPT_MS / 2);
+            cond_wait_ms(&loader->changed, &loader->lock, 0.5 * FAILURE_KEPT_MS);
         }
     }
-    SDL_UnlockMutex(loader->lock);
+    pthread_mutex_unlock(&loader->lock);
     return *texels ? TILE_READY : state;
 }
 

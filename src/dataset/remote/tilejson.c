@@ -1,9 +1,10 @@
 #include "dataset/remote/tilejson.h"
 
 #include "dataset/remote/mercator.h"
+#include "system/text_buffer.h"
 
-#include <SDL_stdinc.h>
 #include <cJSON.h>
+#include <stdlib.h>
 #include <string.h>
 
 /// The bytes of the UTF-8 character at `text`, or 0 if it is broken or a control character.
@@ -28,9 +29,9 @@ static size_t next_character(const char *html, char character[5]) {
         size_t length = strcspn(html, ">");
         return length + (html[length] != 0);
     }
-    for (size_t i = 0; i < SDL_arraysize(ENTITIES); i++) {
+    for (size_t i = 0; i < sizeof ENTITIES / sizeof *ENTITIES; i++) {
         if (strncmp(html, ENTITIES[i][0], strlen(ENTITIES[i][0])) == 0) {
-            SDL_strlcpy(character, ENTITIES[i][1], 5);
+            text_copy(character, ENTITIES[i][1], 5);
             return strlen(ENTITIES[i][0]);
         }
     }
@@ -46,7 +47,7 @@ static void html_to_text(const char *html, char text[ATTRIBUTION_LIMIT]) {
         char character[5];
         html += next_character(html, character);
         if (character[0] != ' ' || (used > 0 && text[used - 1] != ' ')) {
-            used = SDL_strlcat(text, character, ATTRIBUTION_LIMIT);
+            used = text_append(text, character, ATTRIBUTION_LIMIT);
         }
     }
 }
@@ -64,8 +65,8 @@ static void read_numbers(const cJSON *array, double *numbers, int count) {
 
 static void read_zoom(const cJSON *item, int *zoom) {
     // Servers that pass on an MBTiles file's metadata may leave its numbers as text.
-    double value = SDL_isdigit((unsigned char)*text_of(item)) ? SDL_atof(text_of(item))
-                                                              : cJSON_GetNumberValue(item);
+    double value = isdigit((unsigned char)*text_of(item)) ? strtod(text_of(item), NULL)
+                                                          : cJSON_GetNumberValue(item);
     *zoom = value >= 0 ? (int)fmin(value, ZOOM_LIMIT) : *zoom;
 }
 
@@ -79,7 +80,7 @@ void tileset_metadata_set_bounds(tileset_metadata *metadata, const double degree
 
 static void read_fields(const cJSON *root, tileset_metadata *metadata) {
     const char *pattern = text_of(cJSON_GetArrayItem(cJSON_GetObjectItem(root, "tiles"), 0));
-    SDL_strlcpy(metadata->pattern, strlen(pattern) < URL_LIMIT ? pattern : "", URL_LIMIT);
+    text_copy(metadata->pattern, strlen(pattern) < URL_LIMIT ? pattern : "", URL_LIMIT);
     metadata->rows_from_south = strcmp(text_of(cJSON_GetObjectItem(root, "scheme")), "tms") == 0;
     read_zoom(cJSON_GetObjectItem(root, "minzoom"), &metadata->min_zoom);
     read_zoom(cJSON_GetObjectItem(root, "maxzoom"), &metadata->max_zoom);

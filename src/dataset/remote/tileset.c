@@ -1,8 +1,8 @@
 #include "dataset/remote/tileset.h"
 
 #include "base/box.h"
+#include "base/job_system.h"
 #include "base/status.h"
-#include "base/thread_pool.h"
 #include "dataset/import/formats.h"
 #include "dataset/raster/reporter.h"
 #include "dataset/remote/mercator.h"
@@ -230,7 +230,8 @@ static scarp_status find_finest_zoom(tileset *set, const scarp_dataset_desc *des
                                      scarp_error *error) {
     tile_pyramid *pyramid = &set->pyramid;
     zoom_probe probe = {set, .first_zoom = pyramid->max_zoom};
-    thread_pool *pool = thread_pool_create(CONNECTION_LIMIT - 1, fetch_probed, &probe);
+    job_system *pool = job_system_create(CONNECTION_LIMIT, CONNECTION_LIMIT);
+    job fetching = {fetch_probed, &probe, .priority = JOB_URGENT};
     scarp_status status = pool ? SCARP_OK : fail_memory(error, pyramid->name);
     scarp_error failure = {0};
     int highest_answer = -1;
@@ -238,7 +239,8 @@ static scarp_status find_finest_zoom(tileset *set, const scarp_dataset_desc *des
          probe.first_zoom -= CONNECTION_LIMIT) {
         memset(probe.pictures, 0, sizeof probe.pictures);
         int count = (int)min_i64(CONNECTION_LIMIT, probe.first_zoom - pyramid->min_zoom + 1);
-        thread_pool_for(pool, count);
+        job_post(pool, &fetching, count);
+        job_help(pool, &fetching);
         status = adopt_probe(set, &probe, desc, error);
         for (int i = 0; i < count; i++) {
             bool failed = probe.pictures[i].failure.status != SCARP_OK;
@@ -247,7 +249,7 @@ static scarp_status find_finest_zoom(tileset *set, const scarp_dataset_desc *des
             free(probe.pictures[i].bytes);
         }
     }
-    thread_pool_destroy(pool);
+    job_system_destroy(pool);
     if (status == SCARP_OK && !pyramid->tile_px) {
         return failure.status != SCARP_OK
                    ? fail(error, failure.status, "%s", failure.message)

@@ -1,11 +1,10 @@
 #include "dataset/remote/transfers.h"
 
 #include "base/status.h"
-#include "base/thread_pool.h"
+
 #include "dataset/raster/reporter.h"
 #include "system/shared_library.h"
 
-#include <SDL_mutex.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -45,10 +44,10 @@ typedef struct transfer {
 
 struct transfers {
     CURLM *multi;
-    thread_pool *thread;
+    pthread_t thread;
 
-    SDL_mutex *lock; ///< Guards all that follows.
-    SDL_cond *finished;
+    pthread_mutex_t lock; ///< Guards all that follows.
+    pthread_cond_t finished;
     transfer *running;
     bool stopping;
 };
@@ -75,13 +74,12 @@ static void finish(transfers *self, const CURL *handle, CURLcode code) {
         job->done = true;
         *link = job->next;
     }
-    SDL_CondBroadcast(self->finished);
+    pthread_cond_broadcast(&self->finished);
 }
 
-static void drive(void *user, int index) {
-    (void)index;
+static void *drive(void *user) {
     transfers *self = user;
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     while (!self->stopping) {
         for (transfer *job = self->running; job; job = job->next) {
             job->started = job->started || !curl.multi_add_handle(self->multi, job->handle);
@@ -90,12 +88,13 @@ static void drive(void *user, int index) {
         for (const CURLMsg *done; (done = curl.multi_info_read(self->multi, &(int){0}));) {
             finish(self, done->easy_handle, done->data.result);
         }
-        SDL_UnlockMutex(self->lock);
+        pthread_mutex_unlock(&self->lock);
         curl.multi_poll(self->multi, NULL, 0, 1000, NULL);
-        SDL_LockMutex(self->lock);
+        pthread_mutex_lock(&self->lock);
     }
     finish(self, NULL, CURLE_ABORTED_BY_CALLBACK);
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
+    return NULL;
 }
 
 transfers *transfers_create(const char *name, scarp_error *error) {
@@ -107,35 +106,36 @@ transfers *transfers_create(const char *name, scarp_error *error) {
         return NULL;
     }
     transfers *self = malloc(sizeof *self);
+    CURLM *multi = curl.multi_init();
+    curl.multi_setopt(multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)CONNECTION_LIMIT);
+    curl.multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)CONNECTION_LIMIT);
     if (self) {
-        *self = (transfers){curl.multi_init(), thread_pool_create(1, drive, self),
-                            SDL_CreateMutex(), .finished = SDL_CreateCond()};
+        *self = (transfers){multi, .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .finished = PTHREAD_COND_INITIALIZER};
     }
-    if (!self || !self->multi || !self->thread || !self->lock || !self->finished) {
-        transfers_destroy(self);
+    if (!self || !multi || pthread_create(&self->thread, NULL, drive, self) != 0) {
+        curl.multi_cleanup(multi);
+        free(self);
         fail_memory(error, name);
         return NULL;
     }
-    curl.multi_setopt(self->multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)CONNECTION_LIMIT);
-    curl.multi_setopt(self->multi, CURLMOPT_MAXCONNECTS, (long)CONNECTION_LIMIT);
-    thread_pool_post(self->thread);
     return self;
 }
 
 void transfers_stop(transfers *self) {
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     self->stopping = true;
     curl.multi_wakeup(self->multi);
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
 }
 
 void transfers_destroy(transfers *self) {
     if (self) {
         transfers_stop(self);
-        thread_pool_destroy(self->thread);
+        pthread_join(self->thread, NULL);
         curl.multi_cleanup(self->multi);
-        SDL_DestroyCond(self->finished);
-        SDL_DestroyMutex(self->lock);
+        pthread_cond_destroy(&self->finished);
+        pthread_mutex_destroy(&self->lock);
         free(self);
     }
 }
@@ -216,16 +216,16 @@ transfer_outcome transfers_run(transfers *self, const transfer_desc *desc,
     set_options(&job, desc, &headers);
 
     job.code = CURLE_ABORTED_BY_CALLBACK;
-    SDL_LockMutex(self->lock);
+    pthread_mutex_lock(&self->lock);
     if (!self->stopping) {
         job.next = self->running;
         self->running = &job;
         curl.multi_wakeup(self->multi);
         while (!job.done) {
-            SDL_CondWait(self->finished, self->lock);
+            pthread_cond_wait(&self->finished, &self->lock);
         }
     }
-    SDL_UnlockMutex(self->lock);
+    pthread_mutex_unlock(&self->lock);
     curl.easy_cleanup(job.handle);
     return outcome_of(&job);
 }

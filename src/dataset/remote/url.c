@@ -1,9 +1,10 @@
 #include "dataset/remote/url.h"
+#include "system/text_buffer.h"
 
-#include <SDL_stdinc.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /// Where an HTTP address is cut, as offsets.
 typedef struct url_parts {
@@ -11,7 +12,7 @@ typedef struct url_parts {
 } url_parts;
 
 bool url_is_http(const char *text) {
-    return SDL_strncasecmp(text, "http://", 7) == 0 || SDL_strncasecmp(text, "https://", 8) == 0;
+    return strncasecmp(text, "http://", 7) == 0 || strncasecmp(text, "https://", 8) == 0;
 }
 
 bool url_is_template(const char *text) {
@@ -53,9 +54,9 @@ static bool is_secret(const char *parameter) {
                                         "pass", "auth",  "credential", "x-amz-"};
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(parameter, "=&#"), parameter);
-    SDL_strlwr(name);
+    text_lower(name);
     bool secret = false;
-    for (size_t i = 0; i < SDL_arraysize(WORDS); i++) {
+    for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++) {
         secret |= strstr(name, WORDS[i]) && strcmp(name, "quadkey") != 0;
     }
     return secret;
@@ -81,13 +82,13 @@ bool url_expand(const char *pattern, int zoom, int64_t col, int64_t row, char ur
         bool is_subdomain = strncmp(pattern, "{s}", 3) == 0;
         char text[24] = {(char)(is_subdomain ? 'a' : *pattern)};
         size_t length = is_subdomain ? 3 : 1;
-        for (size_t i = 0; i < SDL_arraysize(FIELDS); i++) {
+        for (size_t i = 0; i < sizeof FIELDS / sizeof *FIELDS; i++) {
             if (strncmp(pattern, FIELDS[i], strlen(FIELDS[i])) == 0) {
                 snprintf(text, sizeof text, "%" PRId64, values[i]);
                 length = strlen(FIELDS[i]);
             }
         }
-        if (SDL_strlcat(url, text, URL_LIMIT) >= URL_LIMIT) {
+        if (text_append(url, text, URL_LIMIT) >= URL_LIMIT) {
             return false;
         }
         pattern += length;

@@ -1,7 +1,7 @@
 #include "world/edits/decal_file.h"
 
 #include "base/status.h"
-#include "dataset/pack/cursor.h"
+#include "system/byte_cursor.h"
 #include "world/edits/edit_tiles.h"
 
 #include <stdlib.h>

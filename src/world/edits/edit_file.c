@@ -1,8 +1,8 @@
 #include "world/edits/edit_file.h"
 
 #include "base/status.h"
-#include "dataset/pack/cursor.h"
 #include "system/atomic_file.h"
+#include "system/byte_cursor.h"
 #include "world/edits/decal_file.h"
 
 #include <math.h>

@@ -176,7 +176,7 @@ detail detail_make(const scarp_source *base, uint64_t seed, double amount,
 
 scarp_source detail_source(detail *self) {
     scarp_source source = self->base;
-    source.original_user = source.user = self;
+    source.user = self;
     source.finest_level = self->finest_level;
     source.fill = fill;
     source.range = source.range ? range : NULL;

@@ -22,14 +22,14 @@ bool query_cache_init(query_cache *cache, const scarp_source *source, size_t siz
     cache->set_count = size_bytes == 0
                            ? DEFAULT_SET_COUNT
                            : (size_t)clamp_i64((int64_t)(size_bytes / set_bytes), 1, INT32_MAX);
-    cache->lock = SDL_CreateMutex();
+    pthread_mutex_init(&cache->lock, NULL);
     cache->slots = calloc(cache->set_count * QUERY_TILE_WAYS, sizeof *cache->slots);
     cache->tiles = calloc(cache->set_count * QUERY_TILE_WAYS, sizeof *cache->tiles);
-    return cache->lock && cache->slots && cache->tiles;
+    return cache->slots && cache->tiles;
 }
 
 void query_cache_free(query_cache *cache) {
-    SDL_DestroyMutex(cache->lock);
+    pthread_mutex_destroy(&cache->lock);
     free(cache->slots);
     free(cache->tiles);
 }
@@ -140,7 +140,7 @@ static void make_stand_in(const scarp_source *source, query_key key, int coarse_
 
 void query_cache_read(query_cache *cache, query_key key, query_tile *tile) {
     bool waits = cache->waits;
-    SDL_LockMutex(cache->lock);
+    pthread_mutex_lock(&cache->lock);
     invalidate_changed(cache);
     size_t slot = find_slot(cache, key);
     double expires_ms = cache->slots[slot].expires_ms;
@@ -151,7 +151,7 @@ void query_cache_read(query_cache *cache, query_key key, query_tile *tile) {
         cache->slots[slot].last_use = ++cache->use_count;
     }
     uint64_t revision = cache->revision;
-    SDL_UnlockMutex(cache->lock);
+    pthread_mutex_unlock(&cache->lock);
     if (held) {
         return;
     }
@@ -162,7 +162,7 @@ void query_cache_read(query_cache *cache, query_key key, query_tile *tile) {
     } else {
         make_stand_in(cache->source, key, level, tile);
     }
-    SDL_LockMutex(cache->lock);
+    pthread_mutex_lock(&cache->lock);
     // If another thread has handled a change meanwhile, this tile may be stale, and is not kept.
     if (cache->revision == revision) {
         slot = find_slot(cache, key);
@@ -170,5 +170,5 @@ void query_cache_read(query_cache *cache, query_key key, query_tile *tile) {
                                           level == key.level ? 0 : clock_ms() + STAND_IN_MS};
         cache->tiles[slot] = *tile;
     }
-    SDL_UnlockMutex(cache->lock);
+    pthread_mutex_unlock(&cache->lock);
 }

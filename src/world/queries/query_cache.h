@@ -3,7 +3,7 @@
 
 #include "base/box.h"
 
-#include <SDL_mutex.h>
+#include <pthread.h>
 #include <scarp/source.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -35,7 +35,7 @@ typedef struct query_cache {
     const scarp_source *source;
     atomic_bool waits; ///< For ground that is not ready. Otherwise coarser ground stands in.
     size_t set_count;
-    SDL_mutex *lock; ///< Guards all that follows.
+    pthread_mutex_t lock; ///< Guards all that follows.
     uint64_t revision, use_count;
     query_slot *slots;
     query_tile *tiles;

@@ -15,7 +15,7 @@ out vec4 o_colour;
 
 void main() {
     vec3 normal = vec3(0.0, 0.0, 1.0);
-    vec3 light = scarp_daylight(v_at_m, normal, scarp_shelter(v_at_m)) + scarp_firelight(v_at_m, normal);
+    vec3 light = scarp_daylight(v_at_m, normal, scarp_visibility(v_at_m)) + scarp_firelight(v_at_m, normal);
     o_colour = vec4(scarp_display(scarp_through(scarp_air_before(v_at_m), 0.1 * light)), 1.0);
 }
 #endif

@@ -2,10 +2,10 @@
 // both writes and reads it.
 #pragma once
 
-#include <SDL_endian.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct byte_cursor {
     uint8_t *at;
@@ -33,15 +33,12 @@ static inline uint8_t *cursor_take(byte_cursor *cursor, size_t count) {
     return cursor->at - count;
 }
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "Stored numbers are copied as they are");
+
 static inline void cursor_scalar(byte_cursor *cursor, void *value, size_t size) {
     uint8_t *stored = cursor_take(cursor, size);
-    for (size_t i = 0; stored && i < size; i++) {
-        uint8_t *held = (uint8_t *)value + (SDL_BYTEORDER == SDL_BIG_ENDIAN ? size - 1 - i : i);
-        if (cursor->writing) {
-            stored[i] = *held;
-        } else {
-            *held = stored[i];
-        }
+    if (stored) {
+        memcpy(cursor->writing ? stored : value, cursor->writing ? value : stored, size);
     }
 }
 
