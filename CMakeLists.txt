@@ -1,11 +1,13 @@
 cmake_minimum_required(VERSION 3.21)
 project(scarp VERSION 0.3.0 DESCRIPTION "A GPU terrain clipmap renderer" LANGUAGES C)
 
-# Inside another project, only the library is built.
+# Inside another project, only the libraries are built.
 option(SCARP_BUILD_PROGRAM "Build the scarp program" ${PROJECT_IS_TOP_LEVEL})
 option(SCARP_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(SCARP_BUILD_TESTS "Build the tests and the examples" OFF)
 option(SCARP_BUILD_RACE "With the tests, build the other renderers' drivers for `make race`" OFF)
+option(SCARP_WITH_DATASETS "Build scarp::scarp, which reads files, besides scarp::core" ON)
+option(SCARP_STATIC "Build static libraries in place of shared ones" OFF)
 option(SCARP_WITH_GDAL "Read GIS formats through GDAL, if it is found" ON)
 option(SCARP_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 option(SCARP_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
@@ -23,35 +25,19 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # The results are cached, so their prefix keeps them apart from those of an enclosing project.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-set(sdl_version 2.0.18)
-if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
-  set(sdl_version 2.24) # For SDL_ResetHint.
-endif()
-pkg_check_modules(SCARP_SDL2 REQUIRED IMPORTED_TARGET sdl2>=${sdl_version})
-pkg_check_modules(SCARP_CGLM REQUIRED IMPORTED_TARGET cglm)
-pkg_check_modules(SCARP_STB REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(SCARP_EXR REQUIRED OpenEXR>=3.1)
-list(FILTER SCARP_EXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore) # The C library alone.
-pkg_check_modules(SCARP_SPNG REQUIRED IMPORTED_TARGET spng)
-pkg_check_modules(SCARP_ZSTD REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(SCARP_ZLIB REQUIRED IMPORTED_TARGET zlib)
-pkg_check_modules(SCARP_WEBP REQUIRED IMPORTED_TARGET libwebp)
-pkg_check_modules(SCARP_CJSON REQUIRED IMPORTED_TARGET libcjson)
-pkg_check_modules(SCARP_CURL REQUIRED libcurl>=7.85)
+pkg_check_modules(SCARP_CGLM REQUIRED cglm) # Its headers alone.
+pkg_check_modules(SCARP_ZLIB REQUIRED zlib)
 
 # What all of the project's own code is compiled with. Fused multiply-add is off so that a vector
 # kernel and its scalar twin, and two machines, compute the same terrain.
 add_library(scarp_internal INTERFACE)
 target_include_directories(scarp_internal INTERFACE renderer/include)
 target_include_directories(scarp_internal SYSTEM INTERFACE
-  "${PROJECT_BINARY_DIR}/generated/glad/include")
+  "${PROJECT_BINARY_DIR}/generated/glad/include" ${SCARP_CGLM_INCLUDE_DIRS})
 target_compile_definitions(scarp_internal INTERFACE SCARP_VERSION="${PROJECT_VERSION}")
-# SDL.h would pull every x86 intrinsic into every file, which doubles the time to compile one.
-target_compile_definitions(scarp_internal INTERFACE SDL_DISABLE_IMMINTRIN_H)
 target_compile_options(scarp_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
   $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
-target_link_libraries(scarp_internal INTERFACE PkgConfig::SCARP_SDL2 PkgConfig::SCARP_CGLM
-  Threads::Threads m)
+target_link_libraries(scarp_internal INTERFACE Threads::Threads m)
 
 add_library(scarp_strict INTERFACE)
 target_compile_options(scarp_strict INTERFACE
@@ -105,35 +91,45 @@ scarp_add_part(scarp_renderer OBJECT renderer/)
 target_include_directories(scarp_renderer PRIVATE renderer shaders)
 
 # Of the renderer, src/ sees the public headers and base/.
-scarp_add_part(scarp_world OBJECT "src/(dataset|world|motion|system)/")
+scarp_add_part(scarp_world OBJECT "src/(world/|motion/|system/(atomic_file|input_file|folders))")
 target_include_directories(scarp_world PUBLIC src src/include "${include_links}/base")
-target_link_libraries(scarp_world PUBLIC
-  PkgConfig::SCARP_STB PkgConfig::SCARP_SPNG PkgConfig::SCARP_ZSTD PkgConfig::SCARP_ZLIB
-  PkgConfig::SCARP_WEBP PkgConfig::SCARP_CJSON ${SCARP_EXR_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
-target_include_directories(scarp_world SYSTEM PUBLIC ${SCARP_EXR_INCLUDE_DIRS})
+target_include_directories(scarp_world SYSTEM PUBLIC ${SCARP_ZLIB_INCLUDE_DIRS})
 # Honours `omp simd` on loops, and needs no OpenMP library.
 target_compile_options(scarp_world PUBLIC -fopenmp-simd
   $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>) # Sanitized loops cannot be vectorised.
-include(cmake/loaded_libraries.cmake)
 
-# What users link. Until 1.0 a minor version may change the size of a struct, so the soname has it.
-add_library(scarp_shared SHARED $<TARGET_OBJECTS:scarp_generated>)
-add_library(scarp::scarp ALIAS scarp_shared)
-target_link_libraries(scarp_shared PRIVATE ${renderer_parts} scarp_world)
-target_include_directories(scarp_shared INTERFACE
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/renderer/include>"
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>")
-target_link_options(scarp_shared PRIVATE
-  "$<$<PLATFORM_ID:Linux>:LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map>")
-set_target_properties(scarp_shared PROPERTIES OUTPUT_NAME scarp EXPORT_NAME scarp
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+include(cmake/library.cmake)
+set(parts scarp_generated ${renderer_parts} scarp_world)
+set(dependencies ${SCARP_ZLIB_LINK_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} m)
+scarp_add_library(core scarp-core)
+
+if(SCARP_WITH_DATASETS)
+  pkg_check_modules(SCARP_CODECS REQUIRED stb spng libzstd libwebp libcjson)
+  pkg_check_modules(SCARP_EXR REQUIRED OpenEXR>=3.1)
+  list(FILTER SCARP_EXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore) # The C library alone.
+  scarp_add_part(scarp_dataset OBJECT "src/(dataset|system)/")
+  target_link_libraries(scarp_dataset PUBLIC scarp_world)
+  target_include_directories(scarp_dataset SYSTEM PUBLIC
+    ${SCARP_CODECS_INCLUDE_DIRS} ${SCARP_EXR_INCLUDE_DIRS})
+  include(cmake/loaded_libraries.cmake)
+  list(APPEND parts scarp_dataset)
+  list(PREPEND dependencies
+    ${SCARP_CODECS_LINK_LIBRARIES} ${SCARP_EXR_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+  scarp_add_library(scarp scarp)
+elseif(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
+  message(FATAL_ERROR "The program and the tests need SCARP_WITH_DATASETS")
+endif()
 
 if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
-  # The whole library with its internals linkable, for the program and the tests.
-  add_library(scarp_static STATIC $<TARGET_OBJECTS:scarp_generated>)
-  target_link_libraries(scarp_static PUBLIC ${renderer_parts} scarp_world)
+  pkg_check_modules(SCARP_SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.24)
 
-  # The benchmarks measure the renderer's internals, so they alone may include them.
+  # The whole library with its internals linkable, for the program and the tests.
+  add_library(scarp_static STATIC)
+  target_link_libraries(scarp_static PUBLIC ${parts} ${dependencies} PkgConfig::SCARP_SDL2)
+  # SDL.h would pull every x86 intrinsic into every file, which doubles the time to compile one.
+  target_compile_definitions(scarp_static INTERFACE SDL_DISABLE_IMMINTRIN_H)
+
+# The benchmarks measure the renderer's internals, so they alone may include them.
   scarp_add_part(scarp_bench OBJECT src/app/bench/)
   target_include_directories(scarp_bench PRIVATE renderer shaders)
   target_link_libraries(scarp_bench PUBLIC scarp_static)

@@ -7,9 +7,9 @@ set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/scarp")
 
 # Builds what is installed, and no test.
 add_custom_target(scarp_installed)
-add_dependencies(scarp_installed scarp_shared)
+add_dependencies(scarp_installed ${scarp_libraries})
 
-install(TARGETS scarp_shared EXPORT scarp INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(TARGETS ${scarp_libraries} EXPORT scarp INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY renderer/include/ src/include/ TYPE INCLUDE)
 install(FILES "${generated_dir}/shaders/shading/lighting.glsl" DESTINATION "${data_dir}/shaders")
 install(FILES LICENSE TYPE DOC RENAME copyright)
@@ -23,8 +23,14 @@ install(FILES "${generated_dir}/scarpConfigVersion.cmake" DESTINATION "${config_
 
 file(RELATIVE_PATH libdir_to_includedir
   "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-configure_file(cmake/scarp.pc.in "${generated_dir}/scarp.pc" @ONLY)
-install(FILES "${generated_dir}/scarp.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+foreach(library IN LISTS scarp_libraries)
+  get_target_property(name ${library} OUTPUT_NAME)
+  get_target_property(needed ${library} LINK_LIBRARIES)
+  list(TRANSFORM needed PREPEND -l REGEX "^[a-z]")
+  list(JOIN needed " " needed)
+  configure_file(cmake/scarp.pc.in "${generated_dir}/${name}.pc" @ONLY)
+  install(FILES "${generated_dir}/${name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+endforeach()
 
 if(TARGET scarp_program)
   add_dependencies(scarp_installed scarp_program)

@@ -13,13 +13,9 @@ foreach(file IN LISTS example_projects)
   endforeach()
 endforeach()
 
-# The sample terrain is a GeoTIFF.
-if(gdal_library)
-  add_test(NAME example_minimal COMMAND minimal "${PROJECT_SOURCE_DIR}/data/jacksboro.tif" 2)
-  set_tests_properties(example_minimal PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen
-    PASS_REGULAR_EXPRESSION "had [1-9][0-9][0-9][0-9]+ triangles"
-    FAIL_REGULAR_EXPRESSION "Sanitizer")
-endif()
+add_test(NAME example_minimal COMMAND minimal 2)
+set_tests_properties(example_minimal PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen
+  PASS_REGULAR_EXPRESSION "had [1-9][0-9][0-9][0-9]+ triangles" FAIL_REGULAR_EXPRESSION "Sanitizer")
 
 if(TARGET village)
   add_test(NAME example_village COMMAND village --demo village.png --height 90)

@@ -1,8 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
 project(beacons C)
 
-if(NOT TARGET scarp::scarp)
-  find_package(scarp 0.1 REQUIRED)
+if(NOT TARGET scarp::core)
+  find_package(scarp 0.3 REQUIRED)
 endif()
 find_package(SDL2 2.0.18 REQUIRED)
 
@@ -14,4 +14,4 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS spike.glsl)
 
 add_executable(beacons game.c main.c picture.c save.c)
 target_include_directories(beacons PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(beacons PRIVATE scarp::scarp SDL2::SDL2 m)
+target_link_libraries(beacons PRIVATE scarp::core SDL2::SDL2 m)

@@ -1,7 +1,7 @@
-// Opens a terrain and looks around from above its middle. Usage: minimal TERRAIN [FRAMES]
+// Looks around the procedural world from the air. Usage: minimal [FRAMES]
 #include <SDL.h>
-#include <scarp/dataset.h>
 #include <scarp/renderer.h>
+#include <scarp/terrain.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,12 +13,10 @@ static void require(bool done, const char *message) {
 }
 
 int main(int argc, char **argv) {
-    require(argc > 1, "give an elevation file, such as data/jacksboro.tif");
-    long frames = argc > 2 ? strtol(argv[2], NULL, 10) : -1;
+    long frames = argc > 1 ? strtol(argv[1], NULL, 10) : -1;
     scarp_error error = {0};
-    scarp_dataset *dataset = scarp_dataset_open(
-        &(scarp_dataset_desc){.paths = (const char *[]){argv[1]}, .path_count = 1}, &error);
-    require(dataset, error.message);
+    scarp_terrain *terrain = scarp_terrain_create(&(scarp_terrain_desc){.detail = 1}, &error);
+    require(terrain, error.message);
 
     require(SDL_Init(SDL_INIT_VIDEO) == 0, SDL_GetError());
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 4);
@@ -32,15 +30,13 @@ int main(int argc, char **argv) {
     SDL_GL_SetSwapInterval(1);
 
     scarp_renderer_desc desc = {.get_proc = SDL_GL_GetProcAddress,
-                                .heights = scarp_dataset_heights(dataset)};
+                                .heights = scarp_terrain_source(terrain)};
     scarp_renderer *renderer = scarp_renderer_create(&desc, &error);
     require(renderer, error.message);
 
-    scarp_dataset_info info = scarp_dataset_describe(dataset);
-    scarp_vec3 eye_m = {(double)info.cols * info.spacing_m.x / 2, info.max_m + 200,
-                        (double)info.rows * info.spacing_m.z / 2};
+    scarp_vec3 eye_m = {0, scarp_terrain_height_m(terrain, (scarp_vec2){0, 0}) + 200, 0};
     scarp_view view = {.camera = {.eye_m = eye_m, .pitch_deg = -15}};
-    scarp_look look = {0};
+    scarp_look look = scarp_look_make();
     for (long frame = 0; frame != frames && !SDL_QuitRequested(); frame++) {
         view.camera.yaw_deg = (double)SDL_GetTicks() / 200;
         SDL_GL_GetDrawableSize(window, &view.width_px, &view.height_px);
@@ -55,7 +51,7 @@ int main(int argc, char **argv) {
     printf("The last frame had %d triangles.\n", scarp_renderer_stats(renderer).triangles);
 
     scarp_renderer_destroy(renderer);
-    scarp_dataset_close(dataset);
+    scarp_terrain_destroy(terrain);
     SDL_GL_DeleteContext(context);
     SDL_Quit();
 }

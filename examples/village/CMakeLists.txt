@@ -1,8 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
 project(village C)
 
-if(NOT TARGET scarp::scarp)
-  find_package(scarp 0.2 REQUIRED)
+if(NOT TARGET scarp::core)
+  find_package(scarp 0.3 REQUIRED)
 endif()
 find_package(SDL2 2.0.18 REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -21,4 +21,4 @@ endforeach()
 add_executable(village
   bloom.c demo.c game.c level.c main.c mesh.c models.c picture.c program.c vehicle.c)
 target_include_directories(village PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(village PRIVATE scarp::scarp SDL2::SDL2 PkgConfig::VILLAGE m)
+target_link_libraries(village PRIVATE scarp::core SDL2::SDL2 PkgConfig::VILLAGE m)

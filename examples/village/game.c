@@ -33,9 +33,6 @@ void game_get_out(game *play, scarp_vec3 at_m) {
 static void walk(game *play, const scarp_controls *controls) {
     scarp_player *player = &play->player;
     player->obstacle_count = level_obstacles(&play->world, player->feet_m, play->obstacles);
-    // In deep water the player swims. Elsewhere the lake's level is NaN, and fmax ignores it.
-    double lake_m = scarp_terrain_cover(play->world.terrain, on_map(player->feet_m)).lake_m;
-    player->floor_m = fmax(lake_m - 0.8, -INFINITY);
     scarp_player_step(player, controls, play->world.terrain, STEP_S);
 
     play->camera = (scarp_camera){.eye_m = moved(player->feet_m, vec(0, 1.7, 0), 1),

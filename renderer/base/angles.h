@@ -39,3 +39,8 @@ static inline double vec3_dot(scarp_vec3 a, scarp_vec3 b) {
 static inline double clamp(double value, double low, double high) {
     return fmin(fmax(value, low), high);
 }
+
+/// For `qsort`.
+static inline int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}

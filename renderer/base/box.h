@@ -118,3 +118,10 @@ static inline scarp_area area_enclose(scarp_area a, scarp_area b) {
 static inline bool areas_touch(scarp_area a, scarp_area b) {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.z <= b.max.z && b.min.z <= a.max.z;
 }
+
+/// The ground from a box's first sample to its last.
+static inline scarp_area samples_area_m(scarp_box box, scarp_vec2 spacing_m) {
+    return (scarp_area){
+        {(double)box.min.x * spacing_m.x, (double)box.min.z * spacing_m.z},
+        {(double)(box.max.x - 1) * spacing_m.x, (double)(box.max.z - 1) * spacing_m.z}};
+}

@@ -87,7 +87,7 @@ static void hand_out(clipmap *map, level *lv) {
 /// The level keeps what it holds, so that a resize leaves no frame without it.
 static scarp_status resize(clipmap *map, int index, int size_texels, scarp_error *error) {
     level *lv = &map->levels[index];
-    height_grid old = lv->heights;
+    toroidal_grid old = lv->heights;
     float *kept = old.texels ? malloc((size_t)box_area(lv->valid) * TEXEL_BYTES + 1) : NULL;
     if (old.texels && !kept) {
         lv->valid = (scarp_box){0};
@@ -99,7 +99,7 @@ static scarp_status resize(clipmap *map, int index, int size_texels, scarp_error
         scarp_box box = wrapped.regions[i].world;
         for (int64_t z = box.min.z; z < box.max.z; z++) {
             for (int64_t x = box.min.x; x < box.max.x; x++) {
-                memcpy(next++, height_grid_at(&old, x, z), TEXEL_BYTES);
+                memcpy(next++, toroidal_grid_at(&old, x, z), TEXEL_BYTES);
             }
         }
     }

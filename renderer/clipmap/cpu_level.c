@@ -13,7 +13,7 @@ enum { LAG_TEXELS = 8 };
 static scarp_status allocate(void *user, int index, scarp_error *error) {
     (void)index;
     cpu_level *self = user;
-    height_grid *grid = &self->lv->heights;
+    toroidal_grid *grid = &self->lv->heights;
     free(self->texels);
     self->texels = grid->texels = calloc((size_t)(grid->size * grid->size), TEXEL_BYTES);
     grid->stride = 1;
@@ -23,10 +23,10 @@ static scarp_status allocate(void *user, int index, scarp_error *error) {
 
 static void write_region(void *user, int index, scarp_region region, const void *texels) {
     (void)index;
-    const height_grid *grid = &((cpu_level *)user)->lv->heights;
+    const toroidal_grid *grid = &((cpu_level *)user)->lv->heights;
     scarp_box box = region.world;
     for (int64_t row = 0; row < box_height(box); row++) {
-        memcpy(height_grid_at(grid, box.min.x, box.min.z + row),
+        memcpy(toroidal_grid_at(grid, box.min.x, box.min.z + row),
                (const float *)texels + row * box_width(box), (size_t)box_width(box) * TEXEL_BYTES);
     }
 }

@@ -63,7 +63,7 @@ triangle_plane level_surface_at(const level *lv, scarp_vec2 at_m) {
     }
     float corners_m[4];
     for (int i = 0; i < 4; i++) {
-        corners_m[i] = *height_grid_at(&lv->heights, cell.x + i % 2, cell.z + i / 2);
+        corners_m[i] = *toroidal_grid_at(&lv->heights, cell.x + i % 2, cell.z + i / 2);
     }
     return triangle_at(corners_m, cell, at.x - (double)cell.x, at.z - (double)cell.z);
 }
@@ -130,7 +130,7 @@ void level_resize(level *lv, int size_texels) {
         scarp_bounds_move(&lv->bounds, centre_for(lv));
     }
     lv->valid = box_intersect(lv->valid, scarp_bounds_window(&lv->bounds));
-    lv->heights = (height_grid){.size = size_texels, .min_m = INFINITY, .max_m = -INFINITY};
+    lv->heights = (toroidal_grid){.size = size_texels, .min_m = INFINITY, .max_m = -INFINITY};
     lv->idle_updates = 0;
     lv->fresh_count = 0;
     if (!box_is_empty(lv->valid)) {

@@ -7,7 +7,7 @@
 
 #include "base/box_list.h"
 #include "base/triangle.h"
-#include "clipmap/height_grid.h"
+#include "clipmap/toroidal_grid.h"
 
 #include <scarp/bounds.h>
 #include <scarp/source.h>
@@ -52,7 +52,7 @@ typedef struct level {
     box_list edited;     ///< Changed in the source, and not yet part of a transfer.
     float error_m;       ///< The most that finer levels add to any texel since the last jump.
     transfer pending;
-    height_grid heights;
+    toroidal_grid heights;
 
     scarp_strips arrived;            ///< The strips of a transfer that ended in this update.
     scarp_box fresh[TRANSFER_BOXES]; ///< All that became valid or changed in this update.

@@ -134,7 +134,7 @@ static double clearance_m(const level_needs *needs, double reach_m, double rise_
         scarp_vec2 at_m = {clamp(from_m.x + x * step_m, all.min.x, all.max.x),
                            clamp(from_m.z + z * step_m, all.min.z, all.max.z)};
         scarp_texel texel = box_nearest(lv->valid, level_texel_at(lv, at_m));
-        float height_m = *height_grid_at(&lv->heights, texel.x, texel.z);
+        float height_m = *toroidal_grid_at(&lv->heights, texel.x, texel.z);
         // Where there is no data, the samples may have missed a small island.
         double top_m = rise_m + (isnan(height_m) ? lv->heights.max_m : height_m);
         scarp_vec3 to_m = {at_m.x - from_m.x, fmax(from_m.y - top_m, 0) * needs->view->exaggeration,

@@ -102,8 +102,7 @@ static bool update(void *state, shading_context *ctx, const frame *frm, scarp_er
         return true;
     }
     if (!make_room(all, frm->gl, look->fire_count)) {
-        fail(error, SCARP_NO_MEMORY, "not enough memory for %d fires", look->fire_count);
-        return false;
+        return failed(error, SCARP_NO_MEMORY, "not enough memory for %d fires", look->fire_count);
     }
     for (int i = 0; i < look->fire_count; i++) {
         all->count += make_drawable(&all->seen[all->count], &look->fires[i], frm);

@@ -87,7 +87,7 @@ static double height_apart_m(const clipmap *heights, scarp_area area_m, double e
             double most_m = 0;
             for (int64_t z = box.min.z; z < box.max.z; z++) {
                 for (int64_t x = box.min.x; x < box.max.x; x++) {
-                    most_m = fmax(most_m, fabs(*height_grid_at(&lv->heights, x, z) - eye_m));
+                    most_m = fmax(most_m, fabs(*toroidal_grid_at(&lv->heights, x, z) - eye_m));
                 }
             }
             return most_m + lv->error_m;

@@ -45,7 +45,7 @@ static void write_region(void *user, int index, scarp_region region, const void 
     level *lv = &self->map.levels[index];
     uploader_write(self->uploads, &self->textures[index], region.texture, texels);
     if (self->mesh) {
-        height_grid_write(&lv->heights, region.texture, texels);
+        toroidal_grid_write(&lv->heights, region.texture, texels);
         self->mesh->ops->heights_written(self->mesh, index, lv, region.world);
     }
 }

@@ -41,8 +41,7 @@ static scarp_box whole(const wrap_texture *texture) {
 
 /// Of one row of blocks.
 static size_t row_bytes(const wrap_texture *texture, scarp_box rect) {
-    return (size_t)(box_width(rect) / texel_format_block(texture->format)) *
-           texel_format_bytes(texture->format);
+    return (size_t)(box_width(rect) / texture->format.block) * texture->format.bytes;
 }
 
 static void write_from_ring(uploader *up, const wrap_texture *texture, scarp_box rect,
@@ -96,8 +95,8 @@ static bool write_through_orphan(uploader *up, const wrap_texture *texture, scar
 /// Copies a rectangle through staging memory, in bands of rows if it is larger than a segment.
 static void write_staged(uploader *up, const wrap_texture *texture, scarp_box rect,
                          const unsigned char *texels) {
-    int64_t band_rows = (int64_t)(up->segment_bytes / row_bytes(texture, rect)) *
-                        texel_format_block(texture->format);
+    int64_t band_rows =
+        (int64_t)(up->segment_bytes / row_bytes(texture, rect)) * texture->format.block;
     for (int64_t z = rect.min.z; z < rect.max.z; z += band_rows) {
         scarp_box band = {{rect.min.x, z}, {rect.max.x, min_i64(z + band_rows, rect.max.z)}};
         if (!(up->orphan_buffer ? write_through_orphan : write_through_ring)(up, texture, band,
@@ -140,10 +139,10 @@ static void drop_shadow_copy(shadow_copy **link) {
 
 static void write_shadow_copy(shadow_copy *copy, scarp_box rect, const unsigned char *texels) {
     const wrap_texture *texture = &copy->texture;
-    int block = texel_format_block(texture->format);
+    int block = texture->format.block;
     size_t bytes = row_bytes(texture, rect);
     size_t stride = row_bytes(texture, whole(texture));
-    size_t left = (size_t)(rect.min.x / block) * texel_format_bytes(texture->format);
+    size_t left = (size_t)(rect.min.x / block) * texture->format.bytes;
     for (int64_t row = rect.min.z / block; row < rect.max.z / block; row++, texels += bytes) {
         memcpy(copy->texels + (size_t)row * stride + left, texels, bytes);
     }
@@ -184,9 +183,8 @@ static bool start_staging(uploader *up, const uploader_desc *desc, scarp_error *
     }
     if (!staging_ring_init(&up->ring, up->segment_bytes, up->thread,
                            desc->method == SCARP_UPLOAD_MAPPED)) {
-        fail(error, SCARP_NO_MEMORY, "out of memory for an upload ring of %zu bytes",
-             up->segment_bytes * RING_SEGMENTS);
-        return false;
+        return failed(error, SCARP_NO_MEMORY, "out of memory for an upload ring of %zu bytes",
+                      up->segment_bytes * RING_SEGMENTS);
     }
     return true;
 }
@@ -295,8 +293,7 @@ void uploader_copy(uploader *up, const wrap_texture *from, scarp_texel at, const
     for (int64_t row = 0; source && row < box_height(rect); row++) {
         scarp_box line = {{rect.min.x, rect.min.z + row}, {rect.max.x, rect.min.z + row + 1}};
         int64_t first = (at.z + row) * from->size_texels + at.x;
-        uploader_write(up, to, line,
-                       source->texels + (size_t)first * texel_format_bytes(from->format));
+        uploader_write(up, to, line, source->texels + (size_t)first * from->format.bytes);
     }
     if (!source) {
         upload_thread_finish(up->thread);

@@ -4,33 +4,8 @@
 #include "base/status.h"
 #include "gl/texture.h"
 
-typedef struct gl_format {
-    GLenum internal, channels, type;
-    int block;
-    size_t bytes;
-} gl_format;
-
-static const gl_format GL_FORMATS[] = {
-    [TEXEL_R32F] = {GL_R32F, GL_RED, GL_FLOAT, 1, 4},
-    [TEXEL_R16] = {GL_R16, GL_RED, GL_UNSIGNED_SHORT, 1, 2},
-    [TEXEL_RG8] = {GL_RG8, GL_RG, GL_UNSIGNED_BYTE, 1, 2},
-    [TEXEL_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 1, 4},
-    [TEXEL_BC1] = {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, GL_RGBA, GL_UNSIGNED_BYTE, 4, 8},
-    [TEXEL_BC4] = {GL_COMPRESSED_RED_RGTC1, GL_RED, GL_UNSIGNED_BYTE, 4, 8},
-    [TEXEL_BC7] = {GL_COMPRESSED_RGBA_BPTC_UNORM_ARB, GL_RGBA, GL_UNSIGNED_BYTE, 4, 16},
-};
-
-int texel_format_block(texel_format format) {
-    return GL_FORMATS[format].block;
-}
-
-size_t texel_format_bytes(texel_format format) {
-    return GL_FORMATS[format].bytes;
-}
-
 size_t texel_box_bytes(texel_format format, scarp_box box) {
-    int64_t block = GL_FORMATS[format].block;
-    return (size_t)(box_area(box) / (block * block)) * GL_FORMATS[format].bytes;
+    return (size_t)box_area(box) / (size_t)(format.block * format.block) * format.bytes;
 }
 
 static GLenum target_of(const wrap_texture *texture) {
@@ -50,15 +25,7 @@ static scarp_status check_support(const wrap_texture *like, scarp_error *error) 
                     "a texture of %d texels a side: this driver allows 1 to %d", like->size_texels,
                     limit);
     }
-    const char *need = NULL;
-    if (like->format == TEXEL_BC1 && !GLAD_GL_EXT_texture_compression_s3tc) {
-        need = "bc1 needs GL_EXT_texture_compression_s3tc";
-    } else if (like->format == TEXEL_BC7 && !GLAD_GL_ARB_texture_compression_bptc) {
-        need = "bc7 needs GL_ARB_texture_compression_bptc";
-    } else if (like->storage != STORAGE_MUTABLE && !GLAD_GL_ARB_texture_storage) {
-        need = "immutable storage needs GL_ARB_texture_storage";
-    }
-    return need ? fail(error, SCARP_UNSUPPORTED, "%s, which this driver lacks", need) : SCARP_OK;
+    return SCARP_OK;
 }
 
 static bool allocate(wrap_texture *texture, int layers) {
@@ -70,7 +37,7 @@ static bool allocate(wrap_texture *texture, int layers) {
     glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, 0);
 
-    gl_format format = GL_FORMATS[texture->format];
+    texel_format format = texture->format;
     int size = texture->size_texels;
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     if (texture->storage == STORAGE_ARRAY) {
@@ -114,7 +81,7 @@ void wrap_texture_destroy(wrap_texture *texture) {
 
 void wrap_texture_write(const wrap_texture *texture, scarp_box rect, const void *texels,
                         GLuint *bound) {
-    gl_format format = GL_FORMATS[texture->format];
+    texel_format format = texture->format;
     GLint x = (GLint)rect.min.x;
     GLint z = (GLint)rect.min.z;
     GLsizei width = (GLsizei)box_width(rect);
@@ -149,20 +116,4 @@ void wrap_texture_copy(const wrap_texture *from, scarp_texel at, const wrap_text
                         (GLint)at.z, (GLsizei)box_width(rect), (GLsizei)box_height(rect));
     framebuffer_read_from(reading);
     glDeleteFramebuffers(1, &framebuffer);
-}
-
-void wrap_texture_read(const wrap_texture *texture, void *texels) {
-    gl_format format = GL_FORMATS[texture->format];
-    GLenum target = wrap_texture_bind(texture);
-    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-    glPixelStorei(GL_PACK_SKIP_ROWS, 0);
-    glPixelStorei(GL_PACK_SKIP_PIXELS, 0);
-    if (format.block == 1) {
-        glGetTexImage(target, 0, format.channels, format.type, texels);
-    } else {
-        glGetCompressedTexImage(target, 0, texels);
-    }
-    glPixelStorei(GL_PACK_ALIGNMENT, 4);
 }

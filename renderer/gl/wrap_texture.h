@@ -1,25 +1,19 @@
-// The textures that hold clipmap levels, and the GL calls that write and read them.
+// The textures that hold clipmap levels, and the GL calls that write them.
 #pragma once
 
 #include <glad/gl.h>
 #include <scarp/base.h>
 
-typedef enum texel_format {
-    TEXEL_R32F,
-    TEXEL_R16,
-    TEXEL_RG8,
-    TEXEL_RGBA8,
-    TEXEL_BC1,
-    TEXEL_BC4,
-    TEXEL_BC7,
+typedef struct texel_format {
+    GLenum internal, channels, type;
+    /// The side of a block in texels: 4 for a compressed format, and else 1. Texels are stored as
+    /// rows of blocks, and every box starts and ends on a block's edge.
+    int block;
+    size_t bytes; ///< Of one block.
 } texel_format;
 
-/// The side of a block in texels: 4 for a compressed format, and else 1. Texels are stored as rows
-/// of blocks, and every box starts and ends on a block's edge.
-int texel_format_block(texel_format format);
-
-/// Of one block.
-size_t texel_format_bytes(texel_format format);
+#define TEXEL_R32F ((texel_format){GL_R32F, GL_RED, GL_FLOAT, 1, 4})
+#define TEXEL_RGBA8 ((texel_format){GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 1, 4})
 
 /// Of a tightly packed box.
 size_t texel_box_bytes(texel_format format, scarp_box box);
@@ -40,7 +34,7 @@ typedef struct wrap_texture {
 } wrap_texture;
 
 /// Makes `count` textures with the size, format and storage of `like`, and undefined content.
-/// Fails with SCARP_UNSUPPORTED if the driver lacks one of those. Destroy them even on failure.
+/// Fails with SCARP_UNSUPPORTED if they are too large for the driver. Destroy them even on failure.
 scarp_status wrap_textures_create(wrap_texture *textures, int count, wrap_texture like,
                                   scarp_error *error);
 
@@ -58,6 +52,3 @@ void wrap_texture_write(const wrap_texture *texture, scarp_box rect, const void 
 /// Fills `rect` of one 2D texture from another, starting at `at`.
 void wrap_texture_copy(const wrap_texture *from, scarp_texel at, const wrap_texture *to,
                        scarp_box rect);
-
-/// Copies a whole texture, or every layer of its array, to `texels`. It waits for the driver.
-void wrap_texture_read(const wrap_texture *texture, void *texels);

@@ -87,7 +87,7 @@ static void enclose(patch_block *all, const patch_block *part) {
 
 /// Beyond the held texels, the ground repeats their edge, as it does for the vertex shader.
 static patch_block read_block(const mip_job *job, scarp_texel at, float heights_m[][ROW_FLOATS]) {
-    const height_grid *grid = &job->lv->heights;
+    const toroidal_grid *grid = &job->lv->heights;
     int64_t step = INT64_C(1) << job->number;
     int64_t columns[ROW_FLOATS];
     for (int i = 0; i <= job->cells; i++) {
@@ -98,7 +98,7 @@ static patch_block read_block(const mip_job *job, scarp_texel at, float heights_
     for (int j = 0; j <= job->cells; j++) {
         int64_t z = (at.z * job->cells + j) * step;
         const float *row =
-            height_grid_at(grid, 0, clamp_i64(z, job->held.min.z, job->held.max.z - 1));
+            toroidal_grid_at(grid, 0, clamp_i64(z, job->held.min.z, job->held.max.z - 1));
         for (int i = 0; i <= job->cells; i++) {
             float height_m = heights_m[j][i] = row[columns[i]];
             block.min_m = smaller(height_m, block.min_m);

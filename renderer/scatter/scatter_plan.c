@@ -210,5 +210,5 @@ bool scatter_plan_update(scatter_plan *self, shading_context *ctx, const frame *
             grid->is_behind || (!frm->is_moving && (grid->is_due || grid->is_growing));
     }
     return !self->builder.lacks_memory ||
-           fail(error, SCARP_NO_MEMORY, "not enough memory for plants and stones") == SCARP_OK;
+           failed(error, SCARP_NO_MEMORY, "not enough memory for plants and stones");
 }

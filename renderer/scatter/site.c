@@ -64,7 +64,7 @@ typedef struct colour {
 static colour colour_at(const level *lv, scarp_texel at) {
     uint8_t rgba[4] = {0};
     if (box_holds(lv->valid, at.x, at.z)) {
-        memcpy(rgba, height_grid_at(&lv->heights, at.x, at.z), sizeof rgba);
+        memcpy(rgba, toroidal_grid_at(&lv->heights, at.x, at.z), sizeof rgba);
     }
     return (colour){rgba[0] / 255.0, rgba[1] / 255.0, rgba[2] / 255.0, rgba[3] > 178};
 }

@@ -26,13 +26,13 @@ static rgb transmittance_of(rgb depth) {
     return (rgb){expf(-depth[0]), expf(-depth[1]), expf(-depth[2]), 0};
 }
 
-typedef struct ray {
+typedef struct air_ray {
     double radius_m, sine, length_m;
     bool meets_ground;
-} ray;
+} air_ray;
 
-static ray ray_from(double height_m, double sine) {
-    ray path = {.radius_m = PLANET_M + fmin(fmax(height_m, 1), TOP_M - 1), .sine = sine};
+static air_ray ray_from(double height_m, double sine) {
+    air_ray path = {.radius_m = PLANET_M + fmin(fmax(height_m, 1), TOP_M - 1), .sine = sine};
     double nearest_m = -path.radius_m * sine;
     double miss_m2 = path.radius_m * path.radius_m - nearest_m * nearest_m;
     path.meets_ground = sine < 0 && miss_m2 < PLANET_M * PLANET_M;
@@ -48,7 +48,7 @@ typedef struct segment {
     float length_m, height_m;
 } segment;
 
-static segment ray_segment(const ray *path, int index, int count) {
+static segment ray_segment(const air_ray *path, int index, int count) {
     double from = (double)index / count;
     double to = (double)(index + 1) / count;
     from *= path->meets_ground ? 2 - from : from;
@@ -91,7 +91,7 @@ rgb atmosphere_sunlight(const atmosphere *air, double height_m, double sun_sine)
 }
 
 static rgb trace_sunlight(double height_m, double sine) {
-    ray path = ray_from(height_m, sine);
+    air_ray path = ray_from(height_m, sine);
     rgb depth = {0};
     for (int i = 0; i < SUNLIGHT_STEPS; i++) {
         segment part = ray_segment(&path, i, SUNLIGHT_STEPS);
@@ -115,7 +115,7 @@ static float dust_phase(double cosine) {
 }
 
 air_path atmosphere_march(double height_m, double sine) {
-    ray line = ray_from(height_m, sine);
+    air_ray line = ray_from(height_m, sine);
     air_path path = {.transmittance = {1, 1, 1, 1}};
     for (int i = 0; i < RAY_STEPS; i++) {
         segment part = ray_segment(&line, i, RAY_STEPS);

@@ -73,7 +73,7 @@ static void apply_climate(biome *land, const scarp_look *look) {
     land->strata_m[1] = 2800;
 }
 
-biome biome_choose(const scarp_look *look, const survey *terrain) {
+biome biome_choose(const scarp_look *look, const terrain_survey *terrain) {
     bool has_range = isfinite(look->high_m - look->low_m) && look->high_m > look->low_m;
     biome land = {.ground = look->ground,
                   .median_m = terrain->median_m,

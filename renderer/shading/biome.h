@@ -6,12 +6,12 @@
 #include <scarp/look.h>
 
 /// Statistics of a terrain's heights.
-typedef struct survey {
+typedef struct terrain_survey {
     double low_m, high_m, median_m;
     bool has_flat;
     double flat_m;               ///< The height of a level floor under most of the lowest ground.
     int with_data, without_data; ///< Of the texels that were read.
-} survey;
+} terrain_survey;
 
 typedef struct biome {
     scarp_ground ground; ///< Never `SCARP_GROUND_AUTO`.
@@ -29,7 +29,7 @@ typedef struct biome {
     scarp_area glade_m; ///< Far from any eye if there is none.
 } biome;
 
-biome biome_choose(const scarp_look *look, const survey *terrain);
+biome biome_choose(const scarp_look *look, const terrain_survey *terrain);
 
 /// Whether two that were chosen for one terrain are the same.
 bool biome_equals(const biome *a, const biome *b);

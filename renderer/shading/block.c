@@ -98,8 +98,7 @@ static bool update(void *state, shading_context *ctx, const frame *frm, scarp_er
     self->shadow_run = run;
     if ((!has_sides && !send_sides(self, frm->gl, lv, data_area_m(map))) ||
         (!has_shade && !send_shade(self, frm->gl, lv, data_area_m(map)))) {
-        fail(error, SCARP_NO_MEMORY, "not enough memory for the block's sides");
-        return false;
+        return failed(error, SCARP_NO_MEMORY, "not enough memory for the block's sides");
     }
     self->frame_number = frm->number;
     return true;

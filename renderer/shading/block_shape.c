@@ -8,7 +8,7 @@ enum { NORMAL_RADIUS_TEXELS = 5 };
 #define FLOOR_MARGIN 0.6
 
 static float height_m(const level *lv, int64_t x, int64_t z) {
-    return box_holds(lv->valid, x, z) ? *height_grid_at(&lv->heights, x, z) : NAN;
+    return box_holds(lv->valid, x, z) ? *toroidal_grid_at(&lv->heights, x, z) : NAN;
 }
 
 static bool is_solid(const level *lv, int64_t x, int64_t z) {

@@ -93,7 +93,9 @@ static ephemeris real_sky(const scarp_look *look) {
 
 static ephemeris default_sky(const scarp_look *look) {
     ephemeris now;
-    double time_h = isfinite(look->time_h) && look->time_h != 0 ? look->time_h : DEFAULT_TIME_H;
+    double time_h = isfinite(look->time_h) && (look->has_time || look->time_h != 0)
+                        ? look->time_h
+                        : DEFAULT_TIME_H;
     now.sky.time_h = time_h - 24 * floor(time_h / 24);
     equatorial_axes(DEFAULT_LATITUDE_DEG, 0, (now.sky.time_h - 12) * 15, now.star_axes);
     double length = sqrt(vec3_dot(look->sun, look->sun));
@@ -116,4 +118,8 @@ ephemeris ephemeris_of(const scarp_look *look) {
 
 scarp_sky scarp_look_sky(const scarp_look *look) {
     return ephemeris_of(look ? look : &(scarp_look){0}).sky;
+}
+
+scarp_look scarp_look_make(void) {
+    return (scarp_look){.time_h = DEFAULT_TIME_H, .haze = 1, .has_time = true, .has_haze = true};
 }

@@ -1,5 +1,6 @@
 #include "shading/scene_light.h"
 
+#include "base/angles.h"
 #include "gl/uniforms.h"
 #include "shading/glare.h"
 #include "shading/material_request.h"
@@ -35,7 +36,7 @@ static float dip_sine(const scene_light *light, const frame *frm) {
 
 // A block is a model on a table, and a map's view has no distance.
 static float haze_share(const scene_light *light, const frame *frm) {
-    double asked = frm->look.haze > 0 ? fmin(frm->look.haze, 1e3) : 1;
+    double asked = frm->look.has_haze || frm->look.haze > 0 ? clamp(frm->look.haze, 1e-6, 1e3) : 1;
     double share = frm->view.orthographic_m > 0 ? 0 : frm->look.block_m > 0 ? 0.3 : 1;
     // A long lens's picture is given back some contrast, as a photographer would.
     share *= 0.5 + 0.5 * ramp(0.03, 0.2, frm->view.tan_half_y);

@@ -48,14 +48,14 @@ static double lowest_flat_m(const float *sorted_m, size_t count) {
 }
 
 /// The order of the heights does not matter, and is not kept.
-static survey summarise(float *heights_m, int total) {
+static terrain_survey summarise(float *heights_m, int total) {
     size_t count = 0;
     for (int i = 0; i < total; i++) {
         if (isfinite(heights_m[i])) {
             heights_m[count++] = heights_m[i];
         }
     }
-    survey found = {.with_data = (int)count, .without_data = total - (int)count};
+    terrain_survey found = {.with_data = (int)count, .without_data = total - (int)count};
     if (count > 0) {
         qsort(heights_m, count, sizeof *heights_m, compare_heights);
         found.low_m = heights_m[0];
@@ -68,20 +68,20 @@ static survey summarise(float *heights_m, int total) {
 }
 
 /// Made once, since every change has all the materials baked again.
-static void estimate(survey *found, const clipmap *map) {
+static void estimate(terrain_survey *found, const clipmap *map) {
     int top = clipmap_coarsest(map);
     if (top >= 0 && found->with_data == 0) {
         double low_m = map->levels[top].heights.min_m;
         double high_m = map->levels[top].heights.max_m;
         if (low_m <= high_m) {
-            *found = (survey){low_m, high_m, low_m + (high_m - low_m) / 3, .with_data = 1};
+            *found = (terrain_survey){low_m, high_m, low_m + (high_m - low_m) / 3, .with_data = 1};
         }
     }
 }
 
 // Whether the source may have filled some of the survey's voids. Once there is any data, only the
 // coarsest level is watched, since finer ones get strips all the time.
-static bool is_stale(const survey *heights, const clipmap *map) {
+static bool is_stale(const terrain_survey *heights, const clipmap *map) {
     for (int i = map->level_count - 1; i >= 0 && heights->without_data > 0; i--) {
         const level *lv = &map->levels[i];
         if (lv->fresh_count > 0 || (lv->active && heights->with_data > 0)) {
@@ -103,7 +103,7 @@ static void start_read(surveyor *self) {
 
 // Edits must not move the snow line, so a new survey counts only if it has more data.
 static void end_read(surveyor *self, const piece *filled) {
-    survey again = summarise(filled->texels, (int)box_area(self->box));
+    terrain_survey again = summarise(filled->texels, (int)box_area(self->box));
     if (!self->has_read || again.with_data > self->found.with_data) {
         self->found = again;
     }

@@ -5,7 +5,7 @@
 #include "shading/biome.h"
 
 typedef struct surveyor {
-    survey found;
+    terrain_survey found;
     stream_workers *workers;
     int level; ///< With `box`, the coarse texels that are read: at most 64 by 64.
     scarp_box box;

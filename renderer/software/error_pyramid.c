@@ -16,7 +16,7 @@ enum { SQUARE_FLIP = 2 };
 typedef scarp_texel diamond_shape;
 
 /// The work on one mip. Boxes are in its own cells.
-typedef struct mip_job {
+typedef struct pyramid_job {
     error_mip own, finer; ///< `finer` has no cells for the first mip.
     int number;
     scarp_box held;       ///< The cells that are in the window.
@@ -25,7 +25,7 @@ typedef struct mip_job {
     // In texels.
     const error_pyramid *pyramid;
     scarp_box extent, held_texels;
-} mip_job;
+} pyramid_job;
 
 bool error_pyramid_allocate(error_pyramid *pyramid, level *lv) {
     int size_texels = lv->bounds.size_texels;
@@ -64,7 +64,7 @@ static scarp_texel child_offset(diamond_shape shape, int child) {
 }
 
 /// For a diamond whose ends or children may lie beyond the window or the extent.
-static void measure_near_edge(const mip_job *job, diamond_shape shape, int64_t x, int64_t z) {
+static void measure_near_edge(const pyramid_job *job, diamond_shape shape, int64_t x, int64_t z) {
     int64_t scale = INT64_C(1) << job->number;
     int64_t end_z = is_square(shape) && ((x ^ z) & SQUARE_FLIP) ? -1 : shape.z;
     float heights_m[3];
@@ -94,7 +94,7 @@ static void measure_near_edge(const mip_job *job, diamond_shape shape, int64_t x
 }
 
 /// Measures every other cell of row `z`, from `x` up to `end_x`, whose neighbours are all at hand.
-static void measure_inside(const mip_job *job, diamond_shape shape, int64_t x, int64_t end_x,
+static void measure_inside(const pyramid_job *job, diamond_shape shape, int64_t x, int64_t end_x,
                            int64_t z) {
     bool square = is_square(shape);
     const error_mip *below = square ? &job->own : &job->finer;
@@ -131,7 +131,7 @@ static scarp_box cells_in(scarp_box texels, int mip) {
 }
 
 /// Measures the diamonds of one shape within `reach_texels` of a box.
-static void measure_shape(const mip_job *job, diamond_shape shape, scarp_box texels,
+static void measure_shape(const pyramid_job *job, diamond_shape shape, scarp_box texels,
                           int64_t reach_texels) {
     scarp_box box = box_intersect(cells_in(box_grow(texels, reach_texels), job->number), job->held);
     scarp_box inside =
@@ -150,7 +150,7 @@ static void measure_shape(const mip_job *job, diamond_shape shape, scarp_box tex
     }
 }
 
-static void copy_heights(const mip_job *job, scarp_box texels) {
+static void copy_heights(const pyramid_job *job, scarp_box texels) {
     scarp_box box = cells_in(texels, job->number);
     for (int64_t z = box.min.z; z < box.max.z; z++) {
         for (int64_t x = box.min.x; x < box.max.x; x++) {
@@ -166,9 +166,9 @@ void error_pyramid_update(error_pyramid *pyramid, const level *lv, scarp_box wri
     changed.max.x = changed.max.x == lv->extent.max.x ? padded.max.x : changed.max.x;
     changed.max.z = changed.max.z == lv->extent.max.z ? padded.max.z : changed.max.z;
 
-    mip_job job = {.pyramid = pyramid,
-                   .extent = lv->extent,
-                   .held_texels = box_intersect(scarp_bounds_window(&lv->bounds), padded)};
+    pyramid_job job = {.pyramid = pyramid,
+                       .extent = lv->extent,
+                       .held_texels = box_intersect(scarp_bounds_window(&lv->bounds), padded)};
     for (int t = 0; t < pyramid->mip_count; t++) {
         int64_t half = INT64_C(1) << t;
         job.number = t;

@@ -36,7 +36,7 @@ static bool trace_silhouette(void *state, shading_context *ctx, const frame *frm
                  frm->view.orthographic_m == 0;
     return !*is_traced ||
            roam_mesh_trace_silhouette(frm->heights->mesh, &frm->heights->map, &frm->view) ||
-           fail(error, SCARP_NO_MEMORY, "not enough memory for the ridges' outline") == SCARP_OK;
+           failed(error, SCARP_NO_MEMORY, "not enough memory for the ridges' outline");
 }
 
 static void draw_silhouette(const void *state, const shading_context *ctx, const frame *frm) {

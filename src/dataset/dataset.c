@@ -1,12 +1,12 @@
 #include "dataset/dataset_internal.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
 #include "base/triangle.h"
 #include "dataset/import/georeference.h"
 #include "dataset/input_files.h"
 #include "dataset/pack/cache.h"
-#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +23,8 @@ static bool changes_texels(const scarp_dataset_desc *desc) {
 static bool open_if_pack(scarp_dataset *dataset, const scarp_dataset_desc *desc,
                          scarp_error *error) {
     input_file file;
-    if (desc->path_count > 1 || changes_texels(desc) || !dataset_is_pack(desc->paths[0])) {
+    if (desc->path_count > 1 || changes_texels(desc) ||
+        scarp_dataset_path_kind(desc->paths[0]) != SCARP_PATH_PACK) {
         return false;
     }
     if (input_file_open(&file, desc->paths[0], error) == SCARP_OK) {
@@ -44,12 +45,12 @@ static scarp_status load_into_memory(scarp_dataset *dataset, terrain_input *inpu
                                      scarp_error *error) {
     scarp_status status = copy_metadata(dataset, &input->metadata, error);
     if (status == SCARP_OK) {
-        status = height_grid_load(&dataset->grid, &input->heights, &dataset->metadata.info, error);
+        status = memory_grid_load(&dataset->grid, &input->heights, &dataset->metadata.info, error);
     }
     if (status == SCARP_OK) {
         status = stats_require_heights(&dataset->metadata.info, input->heights.path, error);
     }
-    dataset->heights = height_grid_source(&dataset->grid);
+    dataset->heights = memory_grid_source(&dataset->grid);
     if (status == SCARP_OK && input->metadata.imagery.cols > 0) {
         status = imagery_pyramid_build(&dataset->picture, &input->imagery, INT64_MAX, error);
         dataset->imagery = imagery_pyramid_source(&dataset->picture);
@@ -117,7 +118,8 @@ static void stream_heights(scarp_dataset *dataset, const scarp_dataset_desc *des
     remote_source *remote = &dataset->remote_heights;
     terrain_metadata metadata;
     if (desc->imagery_path) {
-        fail(outcome, SCARP_BAD_ARGUMENT, "%s: a local picture on remote terrain needs --bbox",
+        fail(outcome, SCARP_BAD_ARGUMENT,
+             "%s: a local picture on remote terrain needs `south_west, north_east`",
              desc->imagery_path);
     } else if (remote_heights_open(remote, desc, &metadata, outcome) == SCARP_OK) {
         copy_metadata(dataset, &metadata, outcome);
@@ -184,7 +186,7 @@ void scarp_dataset_close(scarp_dataset *dataset) {
         remote_source_close(&dataset->remote_imagery);
         remote_source_close(&dataset->remote_heights);
         pack_reader_close(dataset->pack);
-        height_grid_free(&dataset->grid);
+        memory_grid_free(&dataset->grid);
         imagery_pyramid_free(&dataset->picture);
         path_list_free(&dataset->files);
         free(dataset->metadata.georef.wkt);
@@ -209,15 +211,15 @@ const scarp_source *scarp_dataset_imagery(const scarp_dataset *dataset) {
                                                                                : NULL;
 }
 
-scarp_status dataset_read(const scarp_dataset *dataset, scarp_box box, float *heights_m,
-                          ptrdiff_t stride, scarp_error *error) {
+scarp_status scarp_dataset_read(const scarp_dataset *dataset, scarp_box box, float *heights_m,
+                                ptrdiff_t stride, scarp_error *error) {
     if (dataset->remote_heights.layer) {
         return remote_heights_read(&dataset->remote_heights, box, heights_m, stride, error);
     }
     if (dataset->pack) {
         return pack_reader_read(dataset->pack, LAYER_HEIGHTS, box, heights_m, stride, error);
     }
-    height_grid_read(&dataset->grid, box, heights_m, stride);
+    memory_grid_read(&dataset->grid, box, heights_m, stride);
     return SCARP_OK;
 }
 
@@ -245,7 +247,7 @@ scarp_status scarp_dataset_sample(const scarp_dataset *dataset, scarp_vec2 at_m,
     scarp_box box = {{texel_floor(at.x), texel_floor(at.z)},
                      {texel_ceil(at.x) + 1, texel_ceil(at.z) + 1}};
     float corners_m[4] = {0};
-    scarp_status status = dataset_read(dataset, box, corners_m, 2, error);
+    scarp_status status = scarp_dataset_read(dataset, box, corners_m, 2, error);
     scarp_vec2 uv = {at.x - floor(at.x), at.z - floor(at.z)};
     if (fabs(diagonal_side(box.min, uv.x, uv.z)) < 1e-12) {
         // On the diagonal, the other two corners do not count, even if they are voids.

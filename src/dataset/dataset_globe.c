@@ -1,7 +1,7 @@
 // Fits the cubic of scarp/globe.h to a dataset's map from metres to degrees.
 #include "base/angles.h"
 #include "base/curvature.h"
-#include "dataset/raster/wgs84.h"
+#include "base/wgs84.h"
 
 #include <scarp/dataset.h>
 

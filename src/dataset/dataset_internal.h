@@ -1,7 +1,6 @@
 // What a dataset is made of: a grid in memory, a pack, or remote tiles.
 #pragma once
 
-#include "dataset/dataset_samples.h"
 #include "dataset/grid/grid.h"
 #include "dataset/grid/imagery.h"
 #include "dataset/import/input.h"
@@ -11,10 +10,10 @@
 struct scarp_dataset {
     path_list files; ///< All that it is read from.
     terrain_metadata metadata;
-    char attribution[CREDITS_LIMIT];
+    char attribution[SCARP_ATTRIBUTION_BYTES];
     remote_source remote_heights, remote_imagery; ///< Each is in use if it has a layer.
     pack_reader *pack; ///< If NULL, the next two hold the texels that are not remote.
-    height_grid grid;
+    memory_grid grid;
     imagery_pyramid picture;
     scarp_source heights, imagery;
 };

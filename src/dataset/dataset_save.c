@@ -2,12 +2,12 @@
 #include "dataset/dataset_internal.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/export/export.h"
 #include "dataset/input_files.h"
 #include "dataset/pack/writer.h"
 #include "dataset/raster/jobs.h"
-#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 
@@ -44,7 +44,7 @@ static scarp_status read_heights(const raster *grid, scarp_box box, void *texels
                                  scarp_error *error) {
     const save_job *save = grid->state;
     box = box_shift(box, save->first);
-    scarp_status status = dataset_read(save->dataset, box, texels, stride, error);
+    scarp_status status = scarp_dataset_read(save->dataset, box, texels, stride, error);
     return status == SCARP_OK && save->changed ? overlay_changes(save, box, texels, stride, error)
                                                : status;
 }
@@ -76,7 +76,7 @@ static scarp_status check_desc(const scarp_save_desc *desc, const path_list *sou
 }
 
 static scarp_status fail_unbounded(const scarp_dataset *dataset, scarp_error *error) {
-    return fail(error, SCARP_BAD_ARGUMENT, "%s: choose a region with --bbox W,S,E,N",
+    return fail(error, SCARP_BAD_ARGUMENT, "%s: choose a region with `south_west, north_east`",
                 dataset->files.paths[0]);
 }
 
@@ -204,8 +204,9 @@ static scarp_status recount_stats(terrain_input *input, scarp_error *error) {
     return status == SCARP_OK ? stats_require_heights(info, input->heights.path, error) : status;
 }
 
-scarp_status dataset_crop(const scarp_dataset *dataset, scarp_area crop_m,
-                          const scarp_reporter *reporter, scarp_box *box, scarp_error *error) {
+scarp_status scarp_dataset_crop(const scarp_dataset *dataset, scarp_area crop_m,
+                                const scarp_reporter *reporter, scarp_box *box,
+                                scarp_error *error) {
     const scarp_dataset_info *info = &dataset->metadata.info;
     scarp_box all = {.max = {info->cols, info->rows}};
     if (box_is_empty(all)) {
@@ -232,9 +233,18 @@ scarp_status dataset_crop(const scarp_dataset *dataset, scarp_area crop_m,
     return SCARP_OK;
 }
 
-georef dataset_georef(const scarp_dataset *dataset, scarp_vec2 first_m, scarp_vec2 step_m) {
+static scarp_georef whole_georef(const terrain_metadata *metadata) {
+    scarp_vec2 spacing_m = metadata->info.spacing_m;
+    scarp_georef local = {
+        .known = true,
+        .transform = {-spacing_m.x / 2, spacing_m.x, 0, spacing_m.z / 2, 0, -spacing_m.z}};
+    return metadata->georef.known ? metadata->georef : local;
+}
+
+scarp_georef scarp_dataset_georef(const scarp_dataset *dataset, scarp_vec2 first_m,
+                                  scarp_vec2 step_m) {
     scarp_vec2 spacing_m = dataset->metadata.info.spacing_m;
-    georef place = geotiff_georef(&dataset->metadata);
+    scarp_georef place = whole_georef(&dataset->metadata);
     georef_resample(&place, (scarp_vec2){first_m.x / spacing_m.x, first_m.z / spacing_m.z},
                     (scarp_vec2){step_m.x / spacing_m.x, step_m.z / spacing_m.z});
     return place;
@@ -242,11 +252,13 @@ georef dataset_georef(const scarp_dataset *dataset, scarp_vec2 first_m, scarp_ve
 
 static scarp_status crop(save_job *save, const scarp_save_desc *desc, scarp_error *error) {
     scarp_box box;
-    scarp_status status = dataset_crop(save->dataset, desc->crop_m, &desc->reporter, &box, error);
+    scarp_status status =
+        scarp_dataset_crop(save->dataset, desc->crop_m, &desc->reporter, &box, error);
     terrain_metadata *metadata = &save->input.metadata;
     scarp_vec2 spacing_m = metadata->info.spacing_m;
     save->first = box.min;
-    metadata->georef = dataset_georef(save->dataset, samples_area_m(box, spacing_m).min, spacing_m);
+    metadata->georef =
+        scarp_dataset_georef(save->dataset, samples_area_m(box, spacing_m).min, spacing_m);
     metadata->info.cols = save->input.heights.cols = box_width(box);
     metadata->info.rows = save->input.heights.rows = box_height(box);
     return status;
@@ -256,6 +268,7 @@ scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save
                                   scarp_error *error) {
     save_job save = {.dataset = dataset};
     scarp_status status = begin_save(&save, dataset, desc, error);
+    save.input.metadata.georef = whole_georef(&dataset->metadata);
     if (status == SCARP_OK && is_crop(desc->crop_m)) {
         status = crop(&save, desc, error);
     }

@@ -8,8 +8,17 @@
 
 #include <string.h>
 
-bool dataset_list_inputs(const scarp_dataset_desc *desc, path_list *inputs) {
-    return terrain_list_inputs(desc, inputs, NULL) != SCARP_NO_MEMORY;
+scarp_status scarp_dataset_list_files(const scarp_dataset_desc *desc,
+                                      bool (*take)(void *user, const char *path), void *user,
+                                      scarp_error *error) {
+    path_list inputs = {0}; // What cannot be listed is left out, since opening reports it.
+    scarp_status status =
+        terrain_list_inputs(desc, &inputs, NULL) == SCARP_NO_MEMORY ? SCARP_NO_MEMORY : SCARP_OK;
+    for (int i = 0; status == SCARP_OK && i < inputs.count; i++) {
+        status = take(user, inputs.paths[i]) ? SCARP_OK : SCARP_CANCELLED;
+    }
+    path_list_free(&inputs);
+    return status ? fail(error, status, "the terrain's files could not all be listed") : SCARP_OK;
 }
 
 scarp_status dataset_check_inputs(const scarp_dataset_desc *desc, path_list *inputs,
@@ -29,8 +38,8 @@ scarp_status dataset_check_inputs(const scarp_dataset_desc *desc, path_list *inp
             return fail(error, SCARP_BAD_ARGUMENT, "%s: it cannot be joined with others", name);
         }
         if (!is_remote && desc->has_bbox) {
-            return fail(error, SCARP_BAD_ARGUMENT, "%s: --bbox is for remote terrain and PMTiles",
-                        name);
+            return fail(error, SCARP_BAD_ARGUMENT,
+                        "%s: `south_west, north_east` is for remote terrain and PMTiles", name);
         }
     }
     return status;
@@ -42,12 +51,15 @@ scarp_status dataset_open_inputs(terrain_input *input, const scarp_dataset_desc 
                               remote_takes(desc->imagery_path) ? region_open : NULL, error);
 }
 
-bool dataset_is_pack(const char *path) {
+scarp_path_kind scarp_dataset_path_kind(const char *path) {
+    if (remote_takes(path)) {
+        return SCARP_PATH_REMOTE;
+    }
     input_file file;
     char magic[PACK_MAGIC_BYTES];
     bool is_pack = input_file_open(&file, path, NULL) == SCARP_OK &&
                    input_file_read(&file, 0, magic, sizeof magic, NULL) == SCARP_OK &&
                    memcmp(magic, PACK_MAGIC, sizeof magic) == 0;
     input_file_close(&file);
-    return is_pack;
+    return is_pack ? SCARP_PATH_PACK : SCARP_PATH_OTHER;
 }

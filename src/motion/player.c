@@ -16,22 +16,6 @@ static const double BODY_HEIGHT_M = 1.8;
 /// How fast a player leaves an obstacle that it has landed in.
 static const double PUSH_OUT_M_S = 1.5;
 
-scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
-    if (!isfinite(at_m.x) || !isfinite(at_m.z)) {
-        at_m = (scarp_vec2){0, 0};
-    }
-    double ground_m = scarp_terrain_height_m(terrain, at_m);
-    return (scarp_player){.feet_m = {at_m.x, isnan(ground_m) ? 0 : ground_m, at_m.z},
-                          .on_ground = !isnan(ground_m),
-                          .inertia = 0.9,
-                          .deceleration_m_s2 = 10,
-                          .walk_m_s = 2.5,
-                          .run_m_s = 7,
-                          .jump_m = 0.9,
-                          .max_slope_deg = 45,
-                          .floor_m = -INFINITY};
-}
-
 static double height_under(const scarp_player *player, scarp_terrain *terrain, scarp_vec3 at_m) {
     double ground_m = scarp_terrain_height_m(terrain, (scarp_vec2){at_m.x, at_m.z});
     if (player->other_ground) {
@@ -39,7 +23,31 @@ static double height_under(const scarp_player *player, scarp_terrain *terrain, s
         bool is_roof = player->underground && ground_m > at_m.y;
         ground_m = fmax(is_roof ? NAN : ground_m, player->other_ground(player->user, at_m));
     }
-    return ground_m < player->floor_m ? player->floor_m : ground_m;
+    double floor_m = player->floor_m;
+    if (isfinite(player->swim_depth_m) && !player->underground) {
+        floor_m = fmax(floor_m, scarp_terrain_cover(terrain, (scarp_vec2){at_m.x, at_m.z}).water_m -
+                                    player->swim_depth_m);
+    }
+    return ground_m < floor_m ? floor_m : ground_m;
+}
+
+scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
+    if (!isfinite(at_m.x) || !isfinite(at_m.z)) {
+        at_m = (scarp_vec2){0, 0};
+    }
+    scarp_player player = {.feet_m = {at_m.x, 0, at_m.z},
+                           .inertia = 0.9,
+                           .deceleration_m_s2 = 10,
+                           .walk_m_s = 2.5,
+                           .run_m_s = 7,
+                           .jump_m = 0.9,
+                           .max_slope_deg = 45,
+                           .floor_m = -INFINITY,
+                           .swim_depth_m = 1.2};
+    double ground_m = height_under(&player, terrain, player.feet_m);
+    player.on_ground = !isnan(ground_m);
+    player.feet_m.y = player.on_ground ? ground_m : 0;
+    return player;
 }
 
 /// With no other ground under them, feet that are below the terrain come up to it, as after an

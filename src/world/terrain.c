@@ -125,6 +125,7 @@ scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error 
         return NULL;
     }
     stack_sources(terrain, desc);
+    terrain->sea_m = desc->base ? NAN : 0;
     if (desc->find_lakes && desc->base && desc->base->cols > 0 && !desc->base->request) {
         terrain->lakes = flat_lakes_find(desc->base);
         if (!terrain->lakes) {

@@ -14,7 +14,7 @@ static int flat_lake_count(const scarp_terrain *terrain) {
     return terrain->lakes ? terrain->lakes->count : 0;
 }
 
-static bool has_cover(const scarp_terrain *terrain) {
+bool terrain_has_cover(const scarp_terrain *terrain) {
     return terrain->cover_changes.revision > 0 || flat_lake_count(terrain) > 0;
 }
 
@@ -91,7 +91,7 @@ static double lake_level_m(scarp_terrain *terrain, scarp_vec2 at_m, const uint64
 }
 
 static double growth(void *user, scarp_vec3 foot_m, uint64_t id) {
-    if (!has_cover(user)) {
+    if (!terrain_has_cover(user)) {
         return 1;
     }
     bool removed = false;
@@ -101,9 +101,9 @@ static double growth(void *user, scarp_vec3 foot_m, uint64_t id) {
                : sample_at(user, on_ground_plane(foot_m)).growth;
 }
 
-scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m) {
+scarp_cover terrain_cover_at(scarp_terrain *terrain, scarp_vec2 at_m, double ground_m) {
     scarp_cover found = {.growth = 1, .lake_m = NAN};
-    if (!has_cover(terrain) || !isfinite(at_m.x + at_m.z)) {
+    if (!terrain_has_cover(terrain) || !isfinite(at_m.x + at_m.z)) {
         return found;
     }
     cover_sample sample = sample_at(terrain, at_m);
@@ -113,7 +113,7 @@ scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m) {
     found.paint_share = sample.paint[found.paint];
     found.hole = sample.hole_m > 0;
     double level_m = lake_level_m(terrain, at_m, NULL, NULL);
-    double ground_m = isnan(level_m) ? NAN : scarp_terrain_height_m(terrain, at_m);
+
     found.lake_m = ground_m >= level_m ? NAN : level_m;
     found.growth = ground_m < level_m + SHORE_M ? 0 : sample.growth;
     return found;

@@ -31,7 +31,8 @@ struct scarp_terrain {
     atomic_bool has_holes; ///< Or once had.
     scarp_area holes_m;    ///< Encloses them.
 
-    flat_lakes *lakes; ///< Those of the base, or NULL. They never change.
+    flat_lakes *lakes;    ///< Those of the base, or NULL. They never change.
+    _Atomic double sea_m; ///< NaN for none.
     scarp_cover_source cover;
     change_log cover_changes;
 
@@ -45,6 +46,12 @@ void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp
 
 /// Call it once `source` has its grid.
 scarp_cover_source terrain_cover_source(scarp_terrain *terrain);
+
+/// Whether there are lakes, or edits other than of heights.
+bool terrain_has_cover(const scarp_terrain *terrain);
+
+/// `scarp_terrain_cover` without the sea, where the ground is at `ground_m`.
+scarp_cover terrain_cover_at(scarp_terrain *terrain, scarp_vec2 at_m, double ground_m);
 
 /// How far a point is inside a hole, or less; negative outside.
 double terrain_inside_hole_m(scarp_terrain *terrain, scarp_vec2 at_m);

@@ -31,6 +31,19 @@ double scarp_terrain_slope_deg(scarp_terrain *terrain, scarp_vec2 at_m) {
                                  : atan2(hypot(normal.x, normal.z), normal.y) / RADIANS_PER_DEGREE;
 }
 
+void scarp_terrain_set_sea(scarp_terrain *terrain, double level_m) {
+    terrain->sea_m = level_m;
+}
+
+scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m) {
+    double sea_m = terrain->sea_m;
+    bool may_be_wet = !isnan(sea_m) || terrain_has_cover(terrain);
+    double ground_m = may_be_wet ? scarp_terrain_height_m(terrain, at_m) : NAN;
+    scarp_cover found = terrain_cover_at(terrain, at_m, ground_m);
+    found.water_m = fmax(found.lake_m, ground_m <= sea_m ? sea_m : NAN);
+    return found;
+}
+
 scarp_status scarp_terrain_read(scarp_terrain *terrain, int level, scarp_box box, float *heights_m,
                                 scarp_error *error) {
     if (level < terrain->source.finest_level || level > COARSEST_LEVEL) {

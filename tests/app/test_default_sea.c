@@ -1,4 +1,4 @@
-#include "app/default_sea.h"
+#include "app/common/scene/default_sea.h"
 #include "support/terrain_files.h"
 
 #include <stdio.h>

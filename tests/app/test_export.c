@@ -1,5 +1,5 @@
 // Crops, stretched pictures and meshes. Meshes are read back through assimp.
-#include "app/export/mesh_formats.h"
+#include "app/products/export/mesh_formats.h"
 #include "support/terrain_files.h"
 #include "system/folders.h"
 
@@ -118,9 +118,9 @@ static void a_textured_mesh_keeps_within_its_error_of_every_sample(void **state)
 
 static void a_credit_stays_text_in_a_gltf(void **state) {
     (void)state;
-    height_field field = {{{0, 0}, {2, 2}}, (float[]){1, 2, 3, 4}};
-    terrain_piece piece = {
-        .spacing_m = {1, 1}, .exaggeration = 1, .credit = "© \"},\"scene\":%s\\\n"};
+    height_grid field = {
+        .box.max = {2, 2}, .spacing_m = {1, 1}, .heights_m = (float[]){1, 2, 3, 4}};
+    terrain_piece piece = {.exaggeration = 1, .credit = "© \"},\"scene\":%s\\\n"};
     FILE *file = fopen("credit.glb", "wb");
     assert_true(file && rtin_build(&piece.surface, &field, 0));
     assert_true(glb_write(file, &piece, (picture_strip){(uint8_t[3]){0}, 1, 0, 1}));

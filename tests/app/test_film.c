@@ -1,6 +1,6 @@
 // Keyframes, and films through ffmpeg.
 #define _POSIX_C_SOURCE 200809L
-#include "app/path.h"
+#include "app/common/scene/path.h"
 #include "support/terrain_files.h"
 #include "system/folders.h"
 

@@ -1,5 +1,5 @@
 // Maps from straight above, and pictures that are drawn in tiles.
-#include "app/map/contour_labels.h"
+#include "app/products/map/contour_labels.h"
 #include "base/angles.h"
 #include "support/gis_files.h"
 
@@ -80,7 +80,8 @@ static void labels_lie_along_their_contours_and_apart(void **state) {
         int row = i / SIDE;
         cone_m[i] = (float)(800 - 10 * hypot(i % SIDE - 50, row - 50));
     }
-    top_view top = {{0, 0}, 2, {{0, 0}, {SIDE, SIDE}}, {10, 10}, cone_m};
+    top_view top = {
+        {0, 0}, 2, {0, {{0, 0}, {SIDE, SIDE}}, {10, 10}, {{0, 0}, {1000, 1000}}, cone_m}};
     scarp_look look = {.map = SCARP_MAP_CONTOURS, .low_m = 90, .high_m = 800, .contour_m = 20};
     static contour_labels placed;
     assert_true(

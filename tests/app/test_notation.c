@@ -1,4 +1,4 @@
-#include "app/notation.h"
+#include "app/common/io/notation.h"
 #include "support/test.h"
 
 static void a_place_is_read_as_maps_and_receivers_write_it(void **state) {

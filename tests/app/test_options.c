@@ -1,4 +1,4 @@
-#include "app/options.h"
+#include "app/common/io/options.h"
 #include "support/run.h"
 
 #include <string.h>
@@ -34,7 +34,7 @@ static options_result parse(char *line, settings *into, scarp_error *error) {
     }
     *into = (settings){0};
     return options_read((option_group[]){{"Options", ROWS, 0}, {0}}, count, words, into,
-                        into->operands, &into->operand_count, NULL, error);
+                        &(option_list){0}, into->operands, &into->operand_count, NULL, error);
 }
 
 static void options_and_operands_mix_and_negative_numbers_are_not_options(void **state) {
@@ -98,6 +98,7 @@ static void every_command_has_help_with_an_example(void **state) {
 static void a_mistake_gets_one_line_and_the_right_exit_status(void **state) {
     (void)state;
     write_text("in.png", "");
+    write_text("odd.r16", "123456");
     const struct {
         const char *line;
         int status;
@@ -114,6 +115,7 @@ static void a_mistake_gets_one_line_and_the_right_exit_status(void **state) {
         {"--replay in.png --trace in.png", 2, "is an input"},
         {"render nowhere.r32 -o a.png", 1, "nowhere.r32"},
         {"--headless --replay nowhere.csv", 1, "nowhere.csv"},
+        {"info odd.r16", 1, "not a square grid; give --raw-size WxH"},
         {"", 1, "no display"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

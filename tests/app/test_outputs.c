@@ -2,7 +2,7 @@
 #define _XOPEN_SOURCE 700
 #include "support/run.h"
 
-#include "app/output.h"
+#include "app/common/io/output.h"
 #include "system/folders.h"
 
 #include <stdlib.h>

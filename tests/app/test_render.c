@@ -1,5 +1,5 @@
 #define _POSIX_C_SOURCE 200809L
-#include "app/picture.h"
+#include "app/common/gl/picture.h"
 #include "support/run.h"
 
 #include <math.h>

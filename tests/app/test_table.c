@@ -1,4 +1,4 @@
-#include "app/table.h"
+#include "app/common/io/table.h"
 #include "support/test.h"
 
 #include <math.h>

@@ -1,7 +1,8 @@
-#include "app/overlay/font.h"
-#include "app/utf8.h"
+#include "app/common/gl/font.h"
+#include "app/common/io/utf8.h"
 #include "support/test.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void utf8_is_decoded_and_any_other_byte_is_latin_1(void **state) {
@@ -28,15 +29,16 @@ static void utf8_is_decoded_and_any_other_byte_is_latin_1(void **state) {
 
 static void an_accent_rises_above_its_letter_and_figures_share_one_width(void **state) {
     (void)state;
-    font typeface = font_make(18);
-    uint8_t coverage[36 * 36];
-    glyph_box plain = font_rasterise(&typeface, 'E', coverage);
-    glyph_box accented = font_rasterise(&typeface, 0xc9, coverage);
+    glyph_box plain;
+    glyph_box accented;
+    free(font_rasterise(18, 'E', &plain));
+    uint8_t *coverage = font_rasterise(18, 0xc9, &accented);
     assert_near(plain.top_px, -18, 1);
     assert_true(accented.top_px < plain.top_px - 2);
     assert_int_equal(accented.width_px, plain.width_px);
     assert_non_null(memchr(coverage, 255, (size_t)accented.width_px * (size_t)accented.height_px));
-    assert_int_equal(font_advance_px(&typeface, '1'), font_advance_px(&typeface, '8'));
+    free(coverage);
+    assert_int_equal(font_advance_px(18, '1'), font_advance_px(18, '8'));
 }
 
 int main(void) {

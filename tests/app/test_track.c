@@ -1,6 +1,6 @@
 // Tracks, labels and measurements, on a plain at 60 degrees north with a wall across its middle.
-#include "app/overlay/labels.h"
-#include "app/survey.h"
+#include "app/common/scene/labels.h"
+#include "app/viewer/overlay/survey.h"
 #include "support/run.h"
 
 #include <math.h>

@@ -90,7 +90,7 @@ static void cells_and_heights_come_out_in_metres(void **state) {
         {{"a.tif", UTM_12N("UNIT[\"foot\",0.3048]"), .transform = {4e5, 100, 0, 4e6, 0, -100}},
          {30.48, 30.48},
          0.3048,
-         "--height-scale"},
+         "`height_scale`"},
         {{"a.bt", UTM_12N(METRE), {4e5, 30, 0, 4e6, 0, -30}, .driver = "BT"}, {30, 30}, 1, NULL},
         {{"a.flt", UTM_12N(METRE), {4e5, 30, 0, 4e6, 0, -30}, .driver = "EHdr"}, {30, 30}, 1, NULL},
         {{"b.raw", UTM_12N(METRE), {4e5, 30, 0, 4e6, 0, -30}, .driver = "ENVI"}, {30, 30}, 1, NULL},

@@ -59,7 +59,7 @@ static void a_file_that_cannot_be_read_is_named_by_its_format(void **state) {
 static bool is_input(const char *terrain, const char *path) {
     path_list inputs = {0};
     bool found = false;
-    assert_true(dataset_list_inputs(&(scarp_dataset_desc){&terrain, .path_count = 1}, &inputs));
+    dataset_check_inputs(&(scarp_dataset_desc){&terrain, .path_count = 1}, &inputs, NULL);
     for (int i = 0; i < inputs.count; i++) {
         found |= path_is_same(inputs.paths[i], path);
     }

@@ -31,7 +31,7 @@ static void a_raw_file_has_the_size_and_depth_of_its_length(void **state) {
     write_bytes("deep.raw", bytes, 18);
     scarp_dataset *shallow = open_terrain("höhe 8.RAW", METRES, &heard);
     scarp_dataset *deep = open_terrain("deep.raw", METRES, NULL);
-    assert_contains(heard.notes, "3 x 3 samples of 8 bits, by its length; --raw-size");
+    assert_contains(heard.notes, "3 x 3 samples of 8 bits, by its length; `raw_cols, raw_rows`");
     assert_near(sample_at(shallow, 1, 2), 8, 0);
     assert_near(sample_at(deep, 1, 0), 0x0403, 0);
     assert_near(sample_at(deep, 1, 1), 65535, 0);
@@ -57,7 +57,7 @@ static void flags_give_the_size_byte_order_row_order_and_scale(void **state) {
     assert_true(isnan(sample_at(dataset, 0, 29)));
     assert_near(scarp_dataset_describe(dataset).spacing_m.z, 3, 0);
     scarp_dataset_close(dataset);
-    assert_refused("big.r16", PLAIN, "2400 bytes is not a square grid; give --raw-size");
+    assert_refused("big.r16", PLAIN, "2400 bytes is not a square grid; give `raw_cols, raw_rows`");
     assert_refused("big.r16", (scarp_dataset_desc){.raw_cols = 40, .raw_rows = 31}, "not 40 x 31");
     assert_refused("big.r16", (scarp_dataset_desc){.raw_cols = 1 << 30, .raw_rows = 1}, "limit");
 }
@@ -68,7 +68,7 @@ static void swapped_bytes_get_a_warning_and_right_ones_do_not(void **state) {
         listener heard;
         write_words("order.r16", 65, 65, 0, swapped);
         scarp_dataset_close(open_terrain("order.r16", METRES, &heard));
-        assert_int_equal(strstr(heard.notes, "byte-swapped; try with --big-endian") != NULL,
+        assert_int_equal(strstr(heard.notes, "byte-swapped; try with `big_endian`") != NULL,
                          swapped);
     }
 }
@@ -80,8 +80,8 @@ static void a_heightmap_with_no_scale_gets_the_relief_of_a_landscape(void **stat
     scarp_dataset *dataset = open_terrain("unitless.r16", PLAIN, &heard);
     scarp_dataset_info info = scarp_dataset_describe(dataset);
     assert_near((info.max_m - info.min_m) / (64 * info.spacing_m.x), 0.15, 0.1);
-    assert_contains(heard.notes, "--height-scale overrides");
-    assert_contains(heard.notes, "--spacing overrides");
+    assert_contains(heard.notes, "`height_scale` overrides");
+    assert_contains(heard.notes, "`spacing_m` overrides");
     scarp_dataset_close(dataset);
 }
 
@@ -97,7 +97,7 @@ static void floats_from_0_to_1_are_a_heightmap_until_a_scale_is_given(void **sta
     desc.height_scale = 1;
     scarp_dataset *told = open_terrain("unit.r32", desc, NULL);
     assert_near(scarp_dataset_describe(guessed).max_m / 640, 0.15, 0.1);
-    assert_contains(heard.notes, "--height-scale overrides");
+    assert_contains(heard.notes, "`height_scale` overrides");
     assert_near(sample_at(told, 9, 0), heights[9], 0);
     scarp_dataset_close(guessed);
     scarp_dataset_close(told);
@@ -175,7 +175,7 @@ static void untagged_fill_values_are_no_data_unless_another_is_given(void **stat
     scarp_dataset *told = open_terrain("fill.r32", desc, NULL);
     assert_int_equal(scarp_dataset_describe(guessed).nodata_count, 6);
     assert_near(scarp_dataset_describe(guessed).min_m, -400, 0);
-    assert_contains(heard.notes, "taking -9999 to mean no data; --nodata");
+    assert_contains(heard.notes, "taking -9999 to mean no data; `nodata`");
     assert_int_equal(scarp_dataset_describe(told).nodata_count, 4);
     assert_near(sample_at(told, 1, 0), -9999, 0);
     scarp_dataset_close(guessed);

@@ -198,7 +198,7 @@ static void what_is_no_tile_is_refused_and_not_kept(void **state) {
     server.failures = 1;
     assert_refused(at_server("moved.json"), desc, "protocol");
     assert_serves("earth", ALPS, 8);
-    assert_refused(at_server("colours/{z}/{x}/{y}"), desc, "--imagery");
+    assert_refused(at_server("colours/{z}/{x}/{y}"), desc, "`imagery_path`");
     assert_refused(at_server("nothing/{z}/{x}/{y}"), desc, "404");
     write_text("local.json", "{\"tiles\": [\"file:///{z}/{x}/{y}\"]}");
     assert_refused(at_server("local.json"), desc, "no HTTP template");

@@ -106,7 +106,7 @@ static void rounded_degrees_with_no_system_become_metres(void **state) {
     assert_int_equal(info.cols, 3601);
     assert_near(info.spacing_m.x, 55800 / 3600.0, 0.001);
     assert_near(info.spacing_m.z, 111412 * 0.00028, 0.01);
-    assert_contains(heard.notes, "to be degrees; --spacing overrides");
+    assert_contains(heard.notes, "to be degrees; `spacing_m` overrides");
     scarp_vec2 at_m;
     assert_true(scarp_dataset_from_degrees(dataset, (scarp_degrees){60, 10.5}, &at_m));
     assert_near(at_m.x, 27900, 1);

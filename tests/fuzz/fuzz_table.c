@@ -1,5 +1,5 @@
 // Reads the input as a camera path and as a replay, and plays what is accepted.
-#include "app/path.h"
+#include "app/common/scene/path.h"
 #include "app/viewer/replay.h"
 #include "fuzz/fuzz.h"
 

@@ -1,4 +1,5 @@
 // A TileJSON, and the addresses that are made from it.
+#include "dataset/remote/libcurl.h"
 #include "dataset/remote/tilejson.h"
 #include "fuzz/fuzz.h"
 

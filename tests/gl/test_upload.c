@@ -1,3 +1,4 @@
+#include "app/bench/stream_formats.h"
 #include "base/box.h"
 #include "gl/upload.h"
 #include "support/gl.h"
@@ -31,8 +32,7 @@ static canvas *canvas_open(scarp_upload_method method, texel_format format) {
 
 static void canvas_check_and_close(canvas *c) {
     wrap_texture_read(&c->texture, c->scratch);
-    assert_true(
-        memcmp(c->scratch, c->expected, texel_format_bytes(c->texture.format) * SIDE * SIDE) == 0);
+    assert_true(memcmp(c->scratch, c->expected, c->texture.format.bytes * SIDE * SIDE) == 0);
     uploader_remove_texture(c->up, &c->texture);
     assert_int_equal(c->texture.name, 0);
     uploader_destroy(c->up);
@@ -42,7 +42,7 @@ static void canvas_check_and_close(canvas *c) {
 
 /// Fills `texels` with noise, expects it at `rect`, and returns its bytes.
 static size_t expect_noise(canvas *c, scarp_box rect, unsigned char *texels) {
-    size_t texel_bytes = texel_format_bytes(c->texture.format);
+    size_t texel_bytes = c->texture.format.bytes;
     size_t row_bytes = (size_t)box_width(rect) * texel_bytes;
     unsigned char *row = texels;
     for (int64_t z = rect.min.z; z < rect.max.z; z++, row += row_bytes) {
@@ -87,7 +87,7 @@ static void paint_frames(scarp_upload_method method, texel_format format) {
         for (int i = 0; i < frame % 6; i++) {
             bytes += paint(c, random_rect(&c->seed));
         }
-        size_t whole_bytes = texel_format_bytes(format) * SIDE * SIDE;
+        size_t whole_bytes = format.bytes * SIDE * SIDE;
         assert_int_equal(uploader_end(c->up), method == SCARP_UPLOAD_FULL ? whole_bytes : bytes);
         GLint bound = -1;
         glGetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &bound);
@@ -100,9 +100,9 @@ static void every_method_writes_every_format_whatever_the_unpack_state(void **st
     (void)state;
     for (scarp_upload_method method = SCARP_UPLOAD_DEFAULT; method <= SCARP_UPLOAD_THREAD;
          method++) {
-        for (texel_format format = TEXEL_R32F; format <= TEXEL_RGBA8 && driver_has(method);
+        for (stream_format format = FORMAT_R32F; format <= FORMAT_RGBA8 && driver_has(method);
              format++) {
-            paint_frames(method, format);
+            paint_frames(method, STREAM_FORMATS[format]);
         }
     }
 }
@@ -110,7 +110,8 @@ static void every_method_writes_every_format_whatever_the_unpack_state(void **st
 static void a_texture_can_be_added_in_the_middle_of_a_frame(void **state) {
     (void)state;
     for (int threaded = 0; threaded < 2; threaded++) {
-        canvas *c = canvas_open(threaded ? SCARP_UPLOAD_THREAD : SCARP_UPLOAD_ORPHAN, TEXEL_R16);
+        canvas *c = canvas_open(threaded ? SCARP_UPLOAD_THREAD : SCARP_UPLOAD_ORPHAN,
+                                STREAM_FORMATS[FORMAT_R16]);
         wrap_texture late;
         uploader_begin(c->up);
         paint(c, WHOLE);
@@ -274,10 +275,11 @@ static void the_ring_overwrites_nothing_that_a_slow_driver_has_yet_to_read(void 
 static void bad_arguments_are_refused_and_write_nothing(void **state) {
     (void)state;
     assert_null(uploader_create(&(uploader_desc){.method = (scarp_upload_method)99}, NULL));
-    canvas *c = canvas_open(SCARP_UPLOAD_FULL, TEXEL_RG8);
+    canvas *c = canvas_open(SCARP_UPLOAD_FULL, STREAM_FORMATS[FORMAT_RG8]);
     wrap_texture none;
-    assert_int_equal(uploader_add_texture(c->up, &none, 0, TEXEL_R16, NULL), SCARP_BAD_ARGUMENT);
-    assert_int_equal(uploader_add_texture(c->up, &none, 1 << 30, TEXEL_R16, NULL),
+    assert_int_equal(uploader_add_texture(c->up, &none, 0, STREAM_FORMATS[FORMAT_R16], NULL),
+                     SCARP_BAD_ARGUMENT);
+    assert_int_equal(uploader_add_texture(c->up, &none, 1 << 30, STREAM_FORMATS[FORMAT_R16], NULL),
                      SCARP_UNSUPPORTED);
     uploader_begin(c->up);
     paint(c, WHOLE);

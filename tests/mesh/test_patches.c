@@ -148,7 +148,7 @@ static void errors_kept_strip_by_strip_equal_those_of_the_whole_window(void **st
                 if ((x | z) & 1) {
                     assert_memory_equal(found, patch_diamond_at(&whole.mips[mip], x, z),
                                         sizeof *found);
-                    float height_m = *height_grid_at(&lv.heights, x * block + 1, z * block - 1);
+                    float height_m = *toroidal_grid_at(&lv.heights, x * block + 1, z * block - 1);
                     assert_false(height_m < found->min_m || height_m > found->max_m);
                     compared++;
                 }

@@ -245,7 +245,7 @@ static void errors_kept_strip_by_strip_equal_the_scalar_twins_for_the_whole_wind
     scarp_regions wrapped = scarp_bounds_wrap(&lv.bounds, lv.valid);
     for (int i = 0; i < wrapped.count; i++) {
         own->map.source.fill(&ground, 0, wrapped.regions[i].world, heights_m);
-        height_grid_write(&lv.heights, wrapped.regions[i].texture, heights_m);
+        toroidal_grid_write(&lv.heights, wrapped.regions[i].texture, heights_m);
         error_pyramid_update(&whole, &lv, wrapped.regions[i].world);
     }
     assert_same_errors(&pyramids[0], &whole, lv.valid);

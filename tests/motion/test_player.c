@@ -162,6 +162,24 @@ static void a_floor_carries_a_swimmer_to_the_shore(void **state) {
     scarp_terrain_destroy(beach);
 }
 
+static void a_player_floats_in_the_sea_that_the_terrain_is_told_of(void **state) {
+    (void)state;
+    scarp_terrain *beach = make_ramp(&(double){0.5});
+    scarp_vec2 offshore_m = {50, 50};
+    assert_true(isnan(scarp_terrain_cover(beach, offshore_m).water_m));
+    scarp_terrain_set_sea(beach, 10);
+    assert_near(scarp_terrain_cover(beach, offshore_m).water_m, 10, 0);
+    assert_true(isnan(scarp_terrain_cover(beach, (scarp_vec2){150, 50}).water_m));
+    scarp_player player = scarp_player_make(beach, offshore_m);
+    assert_near(player.feet_m.y, 8.8, 1e-9);
+    hold(&player, (scarp_controls){.forward = 1}, beach, 1);
+    assert_near(player.feet_m.y, 8.8, 1e-9);
+    player.swim_depth_m = INFINITY;
+    hold(&player, (scarp_controls){0}, beach, 3);
+    assert_near(player.feet_m.y, 0, 0);
+    scarp_terrain_destroy(beach);
+}
+
 static void numbers_that_are_not_finite_change_nothing(void **state) {
     (void)state;
     scarp_terrain *flat = make_ramp(&(double){0});
@@ -213,6 +231,7 @@ int main(void) {
         cmocka_unit_test(flight_is_faster_higher_up_and_never_goes_under_ground),
         cmocka_unit_test(a_floor_carries_a_swimmer_to_the_shore),
         cmocka_unit_test(a_runner_slides_around_a_trunk_and_passes_what_is_soft_low_or_overhead),
+        cmocka_unit_test(a_player_floats_in_the_sea_that_the_terrain_is_told_of),
         cmocka_unit_test(numbers_that_are_not_finite_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

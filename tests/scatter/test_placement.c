@@ -30,7 +30,7 @@ static int make_world(void **state) {
     assert_int_equal(site_init(&world.ground, test_jobs(), &source, NULL, NULL), SCARP_OK);
     assert_int_equal(site_update(&world.ground, (scarp_vec2){0}, 2000, true, NULL), SCARP_OK);
     // A sea over the lowest quarter of the range, and snow on the highest.
-    survey range = survey_of(&source);
+    terrain_survey range = survey_of(&source);
     double quarter_m = (range.high_m - range.low_m) / 4;
     scarp_look look = {.ground = SCARP_GROUND_TEMPERATE,
                        .sea_level_m = range.low_m + quarter_m,

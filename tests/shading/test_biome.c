@@ -9,7 +9,8 @@
 static noise_table noise;
 
 static scarp_ground guess(double low_m, double median_m, double high_m) {
-    return biome_choose(&(scarp_look){0}, &(survey){low_m, high_m, .median_m = median_m}).ground;
+    return biome_choose(&(scarp_look){0}, &(terrain_survey){low_m, high_m, .median_m = median_m})
+        .ground;
 }
 
 static void the_ground_is_guessed_from_the_spread_of_heights(void **state) {
@@ -19,7 +20,7 @@ static void the_ground_is_guessed_from_the_spread_of_heights(void **state) {
     assert_int_equal(guess(230, 520, 1080), SCARP_GROUND_TEMPERATE);
     assert_int_equal(guess(0, 0, 0), SCARP_GROUND_TEMPERATE);
     scarp_look chosen = {.ground = SCARP_GROUND_DESERT};
-    assert_int_equal(biome_choose(&chosen, &(survey){0, 4000, .median_m = 900}).ground,
+    assert_int_equal(biome_choose(&chosen, &(terrain_survey){0, 4000, .median_m = 900}).ground,
                      SCARP_GROUND_DESERT);
 }
 
@@ -27,7 +28,7 @@ static void a_survey_of_an_endless_plane_finds_its_middle(void **state) {
     (void)state;
     plane ground = {.spacing_m = {10, 10}, .height_m = 700, .slope_x = 0.001};
     scarp_source source = plane_source(&ground);
-    survey found = survey_of(&source);
+    terrain_survey found = survey_of(&source);
     assert_near(found.median_m, 700, 2);
     assert_true(found.low_m < 680 && found.high_m > 720);
 }
@@ -44,7 +45,7 @@ static void a_survey_leaves_the_source_to_a_worker(void **state) {
 static void trees_keep_off_cliffs_summits_and_the_sea(void **state) {
     (void)state;
     noise_fill(&noise);
-    biome land = biome_choose(&(scarp_look){0}, &(survey){-200, 4000, .median_m = 900});
+    biome land = biome_choose(&(scarp_look){0}, &(terrain_survey){-200, 4000, .median_m = 900});
     uint64_t seed = 3;
     double in_valleys = 0;
     for (int i = 0; i < 1000; i++) {
@@ -60,7 +61,7 @@ static void trees_keep_off_cliffs_summits_and_the_sea(void **state) {
 
 static biome biome_at(double latitude_deg, double longitude_deg, double utc_s, double high_m) {
     scarp_look look = {.has_place = true, latitude_deg, longitude_deg, .utc_s = utc_s};
-    return biome_choose(&look, &(survey){1000, high_m, .median_m = 1200});
+    return biome_choose(&look, &(terrain_survey){1000, high_m, .median_m = 1200});
 }
 
 static void the_place_sets_the_tree_line_whatever_the_data_covers(void **state) {
@@ -97,7 +98,7 @@ static void a_given_ground_or_snow_line_overrides_the_climate(void **state) {
     (void)state;
     noise_fill(&noise);
     scarp_look look = {.ground = SCARP_GROUND_BARREN, .has_place = true, .latitude_deg = 46};
-    survey heights = {100, 9000, .median_m = 900};
+    terrain_survey heights = {100, 9000, .median_m = 900};
     biome land = biome_choose(&look, &heights);
     for (int i = 1; i < 90; i++) {
         cover found = biome_cover(&land, &noise, (scarp_vec3){977.0 * i, 100.0 * i, 0}, 0.1);

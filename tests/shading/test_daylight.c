@@ -128,8 +128,18 @@ static void a_night_with_no_moon_is_darker_but_not_black(void **state) {
     assert_true(share > 0.1 && share < 0.6);
 }
 
+static void a_made_look_has_midnight_at_0_and_a_zeroed_one_the_afternoon(void **state) {
+    (void)state;
+    scarp_look look = scarp_look_make();
+    assert_near(scarp_look_sky(&look).time_h, 16, 0);
+    look.time_h = 0;
+    assert_true(scarp_look_sky(&look).sun.y < -0.5);
+    assert_near(scarp_look_sky(&(scarp_look){0}).time_h, 16, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_made_look_has_midnight_at_0_and_a_zeroed_one_the_afternoon),
         cmocka_unit_test(the_sun_rises_in_the_east_and_stands_south_at_noon),
         cmocka_unit_test(sunlight_from_overhead_follows_the_beer_lambert_law),
         cmocka_unit_test(the_noon_sky_is_blue_and_the_setting_sun_is_red),

@@ -6,8 +6,8 @@
 // With no context every test fails, and so does one during which the driver reports an error.
 #pragma once
 
-#include "app/context.h"
-#include "app/target.h"
+#include "app/common/gl/context.h"
+#include "app/common/gl/target.h"
 #include "support/test.h"
 
 #include <scarp/renderer.h>

@@ -15,7 +15,7 @@ static scarp_status allocate_level(void *user, int index, scarp_error *error) {
 static void write_region(void *user, int index, scarp_region region, const void *texels) {
     resident *self = user;
     level *lv = &self->map.levels[index];
-    height_grid_write(&lv->heights, region.texture, texels);
+    toroidal_grid_write(&lv->heights, region.texture, texels);
     self->written(index, lv, region.world);
 }
 
@@ -58,7 +58,7 @@ void resident_move(resident *self, scarp_camera camera, double error_px, int pie
     } while (stream_workers_wait(self->map.workers) && --pieces != 0);
 }
 
-survey survey_of(const scarp_source *source) {
+terrain_survey survey_of(const scarp_source *source) {
     static const clipmap no_levels;
     surveyor reader;
     assert_true(surveyor_init(&reader, test_jobs(), source));

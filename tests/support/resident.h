@@ -28,7 +28,7 @@ void resident_destroy(resident *self);
 void resident_move(resident *self, scarp_camera camera, double error_px, int pieces);
 
 /// The statistics that full shading gathers of a source.
-survey survey_of(const scarp_source *source);
+terrain_survey survey_of(const scarp_source *source);
 
 /// One for the whole test program.
 job_system *test_jobs(void);

@@ -2,6 +2,11 @@
 ///
 /// Axes are x east, y up and z south, in metres. Yaw is in degrees clockwise from north, and pitch
 /// is positive upward. In every `_desc` struct, a zero field means its default.
+///
+/// A call that can fail takes a `scarp_error *`, last, and fills it in when it does. It returns
+/// NULL if it makes a handle, and else a `scarp_status`. A call with no such argument cannot fail:
+/// a `bool` or a NaN from it is an answer, such as "no hit" or "no ground". Nothing prints or
+/// exits.
 #ifndef SCARP_BASE_H
 #define SCARP_BASE_H
 
@@ -34,8 +39,15 @@ typedef enum scarp_status {
 /// Filled in by a call that fails. Any `scarp_error *` argument may be NULL.
 typedef struct scarp_error {
     scarp_status status;
-    char message[512]; ///< One line: what, where, and what to do.
+    char message[512]; ///< One line: what, where, and what to do. Fields are named in it.
 } scarp_error;
+
+/// How long work talks to its caller. The callbacks are optional, and may come from any thread.
+typedef struct scarp_reporter {
+    void (*note)(void *user, const char *line); ///< A guess that was made, or a warning.
+    bool (*progress)(void *user, const char *task, double share); ///< Return false to cancel.
+    void *user;
+} scarp_reporter;
 
 /// A point or a vector in the world.
 typedef struct scarp_vec3 {

@@ -1,4 +1,4 @@
-/// How the terrain is lit and coloured. All zeros is a landscape in good light.
+/// How the terrain is lit and coloured. Start from `scarp_look_make`.
 #ifndef SCARP_LOOK_H
 #define SCARP_LOOK_H
 
@@ -63,7 +63,7 @@ typedef struct scarp_look {
     scarp_ground ground;
     scarp_map map;
 
-    double time_h;       ///< Local solar time, above 0 and up to 24, which is midnight. Default 16.
+    double time_h;       ///< Local solar time, in hours from midnight. Default 16.
     double clock_s;      ///< Drives what moves by itself: waves, flames and plants.
     scarp_vec2 wind_m_s; ///< Where the air is going.
 
@@ -92,7 +92,7 @@ typedef struct scarp_look {
 
     bool has_snow_line; ///< Default: from the climate or the heights.
     double snow_line_m;
-    double haze; ///< Scales the air between the eye and the ground. Default 1.
+    double haze; ///< Scales the air between the eye and the ground; 0 is clear air. Default 1.
     /// Added to the automatic exposure. From 1 to 3, fires come to give light by day, as in a cave.
     double exposure_stops;
     /// Above 0, a terrain with an extent is a block with cut sides, on a floor this far below
@@ -100,7 +100,13 @@ typedef struct scarp_look {
     double block_m;
     /// Has bit `1 << kind` set for each `scarp_scatter_kind` that you draw yourself.
     unsigned hidden_scatter;
+
+    /// Without these, a `time_h` or a `haze` of 0 means its default.
+    bool has_time, has_haze;
 } scarp_look;
+
+/// A landscape in good light, whose `time_h` and `haze` may be set to anything, 0 included.
+SCARP_API scarp_look scarp_look_make(void);
 
 /// Directions are unit vectors in the world's axes, without refraction.
 typedef struct scarp_sky {

@@ -1,7 +1,7 @@
 #include "app/bench/compare.h"
 
 #include "app/bench/figures.h"
-#include "app/command.h"
+#include "app/common/io/command.h"
 #include "base/status.h"
 #include "system/input_file.h"
 
@@ -13,10 +13,9 @@ enum { MAX_REPORT_BYTES = 32 << 20 };
 static bool check_report(const cJSON *report, const char *path, scarp_error *error) {
     double version = report_number(report, "version");
     if (version > REPORT_VERSION) {
-        fail(error, SCARP_BAD_INPUT,
-             "%s: a report of version %g, but this program reads version %d", path, version,
-             REPORT_VERSION);
-        return false;
+        return failed(error, SCARP_BAD_INPUT,
+                      "%s: a report of version %g, but this program reads version %d", path,
+                      version, REPORT_VERSION);
     }
     figures list = {0};
     scarp_status status = version == REPORT_VERSION ? figures_list(report, &list) : SCARP_BAD_INPUT;
@@ -94,10 +93,9 @@ bool compare_reports(const cJSON *before, const cJSON *after, double threshold_s
     *found = (comparison){0};
     const char *kinds[] = {report_text(before, "benchmark"), report_text(after, "benchmark")};
     if (strcmp(kinds[0], kinds[1]) != 0) {
-        fail(error, SCARP_BAD_INPUT,
-             "a report of 'bench %s' cannot be compared with one of 'bench %s'", kinds[0],
-             kinds[1]);
-        return false;
+        return failed(error, SCARP_BAD_INPUT,
+                      "a report of 'bench %s' cannot be compared with one of 'bench %s'", kinds[0],
+                      kinds[1]);
     }
     figures lists[2] = {0};
     comparison_rules rules = rules_for(before, after, threshold_share);
@@ -142,9 +140,8 @@ static bool conclude(const compare_settings *settings, const comparison *found,
     }
     puts(".");
     if (settings->fail_on_regression && found->worse + found->wrong > 0) {
-        fail(error, SCARP_BAD_INPUT, "a regression: %d worse and %d wrong", found->worse,
-             found->wrong);
-        return false;
+        return failed(error, SCARP_BAD_INPUT, "a regression: %d worse and %d wrong", found->worse,
+                      found->wrong);
     }
     return true;
 }

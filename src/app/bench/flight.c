@@ -1,7 +1,7 @@
 #include "app/bench/flight.h"
 
-#include "app/coarse_grid.h"
-#include "app/path.h"
+#include "app/common/scene/height_grid.h"
+#include "app/common/scene/path.h"
 #include "base/angles.h"
 #include "base/status.h"
 
@@ -81,8 +81,7 @@ bool flight_make(table *path, flight_kind kind, int frames, scarp_terrain *terra
     *path = (table){.row_count = (size_t)frames, .column_count = PATH_PITCH + 1};
     path->values = calloc(path->row_count * (size_t)path->column_count, sizeof *path->values);
     if (!path->values) {
-        fail(error, SCARP_NO_MEMORY, "out of memory for a path of %d frames", frames);
-        return false;
+        return failed(error, SCARP_NO_MEMORY, "out of memory for a path of %d frames", frames);
     }
     scarp_vec2 middle_m = {0, 0};
     scarp_vec2 reach_m = {ENDLESS_REACH_M, ENDLESS_REACH_M};

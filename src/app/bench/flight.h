@@ -1,7 +1,7 @@
 // The built-in camera paths of `bench fly`, which fit any terrain.
 #pragma once
 
-#include "app/table.h"
+#include "app/common/io/table.h"
 
 #include <scarp/terrain.h>
 

@@ -148,8 +148,7 @@ static void add_verdict(cJSON *report) {
 bool flight_log_summarise(const flight_log *log, cJSON *report, scarp_error *error) {
     double *samples = calloc(2 * (size_t)log->frame_count, sizeof *samples);
     if (!samples) {
-        fail(error, SCARP_NO_MEMORY, "out of memory for the report");
-        return false;
+        return failed(error, SCARP_NO_MEMORY, "out of memory for the report");
     }
     double *scratch = samples + log->frame_count;
     cJSON_AddNumberToObject(report, "first_frame_ms", timing_rounded(log->first_frame_ms));

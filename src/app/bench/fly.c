@@ -3,13 +3,13 @@
 #include "app/bench/flight_log.h"
 #include "app/bench/frame_fences.h"
 #include "app/bench/timing.h"
-#include "app/output.h"
-#include "app/path.h"
-#include "app/scene.h"
+#include "app/common/io/output.h"
+#include "app/common/scene/path.h"
+#include "app/common/scene/scene.h"
 #include "base/clock.h"
 #include "base/status.h"
-#include "dataset/remote/url.h"
 #include "system/host.h"
+#include "system/url.h"
 #include "system/usage.h"
 
 #include <SDL_timer.h>
@@ -183,7 +183,7 @@ static void add_input(cJSON *used, const char *field, const char *path) {
 /// Every option that changes what is drawn, so that `bench compare` can tell two workloads apart.
 static void add_scene_settings(cJSON *used, const scene_options *options) {
     const scarp_look *look = &options->drawing.look;
-    const scarp_dataset_desc *dataset = &options->reading.dataset;
+    const scarp_dataset_desc *dataset = &options->reading;
     report_add_options(used, DRAWING_OPTIONS, &options->drawing);
     report_add_options(used, READING_OPTIONS, &options->reading);
     if (dataset->imagery_path) {
@@ -255,9 +255,8 @@ static bool read_path(flight_run *flight, scarp_error *error) {
         return false;
     }
     if (flight->path.row_count < 2) {
-        fail(error, SCARP_BAD_INPUT,
-             "%s: a flight needs two rows or more, as the first is not timed", path);
-        return false;
+        return failed(error, SCARP_BAD_INPUT,
+                      "%s: a flight needs two rows or more, as the first is not timed", path);
     }
     return true;
 }
@@ -268,8 +267,7 @@ static bool start_log(flight_log *log, size_t frames, int repeats, scarp_error *
                         .frame_count = (int)frames,
                         .repeats = repeats};
     if (!log->frames || !log->still_cpu_ms) {
-        fail(error, SCARP_NO_MEMORY, "out of memory for the times of %zu frames", frames);
-        return false;
+        return failed(error, SCARP_NO_MEMORY, "out of memory for the times of %zu frames", frames);
     }
     return true;
 }

@@ -2,7 +2,7 @@
 
 #include "app/bench/report.h"
 #include "app/bench/timing.h"
-#include "app/command.h"
+#include "app/common/io/command.h"
 #include "base/simd.h"
 #include "base/status.h"
 

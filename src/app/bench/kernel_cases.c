@@ -54,7 +54,7 @@ static bool measure_errors(bool fast, kernel_run *result) {
     if (ready) {
         pyramid.measure_row = fast ? fastest_row_kernel() : measure_row_scalar;
         scarp_box window = scarp_bounds_window(&lv.bounds);
-        height_grid_write(&lv.heights, SQUARE, result->values);
+        toroidal_grid_write(&lv.heights, SQUARE, result->values);
         error_pyramid_update(&pyramid, &lv, window); // Touches the memory.
         double start_ms = clock_ms();
         error_pyramid_update(&pyramid, &lv, window);

@@ -1,9 +1,9 @@
 #include "app/bench/report.h"
 
 #include "app/bench/report_formats.h"
-#include "app/context.h"
-#include "app/output.h"
-#include "app/utf8.h"
+#include "app/common/gl/context.h"
+#include "app/common/io/output.h"
+#include "app/common/io/utf8.h"
 #include "system/host.h"
 
 #include <SDL_cpuinfo.h>
@@ -79,14 +79,12 @@ void report_note_software(const scarp_reporter *reporter) {
     }
 }
 
-/// The word at `place` in "a|b|c". Before the first is the default.
-static cJSON *choice_value(const char *words, int place) {
-    for (int i = 0; i < place; i++) {
-        words = strchr(words, '|') + 1;
-    }
+static cJSON *choice_value(const option_row *row, int choice) {
+    int length = 0;
+    const char *start = options_choice_word(row, choice, &length);
     char word[32];
-    snprintf(word, sizeof word, "%.*s", (int)strcspn(words, "|"), words);
-    return cJSON_CreateString(place < 0 ? "default" : word);
+    snprintf(word, sizeof word, "%.*s", length, start);
+    return cJSON_CreateString(word);
 }
 
 static cJSON *option_value(const option_row *row, const void *field) {
@@ -98,7 +96,7 @@ static cJSON *option_value(const option_row *row, const void *field) {
     case OPTION_INTEGER:
         return cJSON_CreateNumber(*(const int *)field);
     case OPTION_CHOICE:
-        return choice_value(row->value, *(const int *)field - (int)row->min);
+        return choice_value(row, *(const int *)field);
     case OPTION_TEXT:
     case OPTION_INPUT:
         return cJSON_CreateString(*(const char *const *)field ? *(const char *const *)field : "");

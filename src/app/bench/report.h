@@ -1,7 +1,7 @@
 // What the benchmarks report. A report is one JSON object, and every other form is made from it.
 #pragma once
 
-#include "app/options.h"
+#include "app/common/io/options.h"
 
 #include <cJSON.h>
 #include <scarp/dataset.h>

@@ -1,6 +1,6 @@
 #include "app/bench/report_formats.h"
 
-#include "app/utf8.h"
+#include "app/common/io/utf8.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -68,8 +68,7 @@ static bool run_round(sweep_run *all, stream_runner *runner, int round,
         }
         double share = (round + (i + 1.0) / count) / all->settings->repeats;
         if (reporter->progress && !reporter->progress(reporter->user, TASK, share)) {
-            fail(error, SCARP_CANCELLED, "interrupted");
-            return false;
+            return failed(error, SCARP_CANCELLED, "interrupted");
         }
     }
     return true;
@@ -154,8 +153,7 @@ static stream_runner_desc runner_desc(const stream_settings *settings) {
 static bool run_sweep(sweep_run *all, const scarp_reporter *reporter, scarp_error *error) {
     const stream_settings *settings = all->settings;
     if (!all->repeats) {
-        fail(error, SCARP_NO_MEMORY, "out of memory for the results");
-        return false;
+        return failed(error, SCARP_NO_MEMORY, "out of memory for the results");
     }
     stream_runner_desc desc = runner_desc(settings);
     stream_runner *runner = stream_runner_create(&desc, error);

@@ -3,8 +3,8 @@
 
 #include "app/bench/report.h"
 #include "app/bench/stream_sweep.h"
-#include "app/command.h"
-#include "app/context.h"
+#include "app/common/gl/context.h"
+#include "app/common/io/command.h"
 
 typedef enum stream_overlap { OVERLAP_AUTO, OVERLAP_ON, OVERLAP_OFF } stream_overlap;
 

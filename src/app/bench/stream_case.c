@@ -67,11 +67,11 @@ static uint32_t mix(uint32_t bits) {
     return bits ^ (bits >> 15);
 }
 
-static void fill_row_32(uint32_t *row, uint32_t width, uint32_t key, texel_format format) {
+static void fill_row_32(uint32_t *row, uint32_t width, uint32_t key, stream_format format) {
     // A driver may change the bits of a NaN or a subnormal, so floats stay within [1, 2).
-    uint32_t kept = format == TEXEL_R32F ? 0x007fffffU : UINT32_MAX;
+    uint32_t kept = format == FORMAT_R32F ? 0x007fffffU : UINT32_MAX;
     // A BC7 block whose first byte is 0 is reserved.
-    uint32_t set = format == TEXEL_R32F ? 0x3f800000U : format == TEXEL_BC7 ? 0x40404040U : 0;
+    uint32_t set = format == FORMAT_R32F ? 0x3f800000U : format == FORMAT_BC7 ? 0x40404040U : 0;
     uint32_t bits = key * WEYL_STEP;
 #pragma omp simd linear(bits : WEYL_STEP)
     for (uint32_t x = 0; x < width; x++) {
@@ -89,15 +89,15 @@ static void fill_row_16(uint16_t *row, uint32_t width, uint32_t key) {
     }
 }
 
-void stream_fill(texel_format format, uint64_t seed, scarp_box box, void *texels) {
-    int block = texel_format_block(format);
-    int64_t words = max_i64((int64_t)texel_format_bytes(format) / 4, 1); // In a block.
+void stream_fill(stream_format format, uint64_t seed, scarp_box box, void *texels) {
+    int block = STREAM_FORMATS[format].block;
+    int64_t words = max_i64((int64_t)STREAM_FORMATS[format].bytes / 4, 1); // In a block.
     uint32_t width = (uint32_t)(box_width(box) / block * words);
     for (int64_t z = box.min.z; z < box.max.z; z += block) {
         uint32_t key =
             (uint32_t)(stream_hash(seed ^ (uint64_t)z) + (uint64_t)(box.min.x / block * words));
         size_t first = (size_t)((z - box.min.z) / block) * width;
-        if (texel_format_bytes(format) == sizeof(uint16_t)) {
+        if (STREAM_FORMATS[format].bytes == sizeof(uint16_t)) {
             fill_row_16((uint16_t *)texels + first, width, key);
         } else {
             fill_row_32((uint32_t *)texels + first, width, key, format);

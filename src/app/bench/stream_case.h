@@ -2,6 +2,7 @@
 // All of it is exact arithmetic, so a seed gives the same bytes and calls on every machine.
 #pragma once
 
+#include "app/bench/stream_formats.h"
 #include "gl/upload.h"
 
 typedef enum stream_motion {
@@ -18,7 +19,7 @@ enum { STREAM_MAX_LEVELS = 16, STREAM_MAX_PERIOD = 4096 };
 
 typedef struct stream_case {
     scarp_upload_method method;
-    texel_format format;
+    stream_format format;
     stream_motion motion;
     int size_texels, multiple_texels, levels;
     int speed_texels; ///< A frame, on the finest level; along each axis on the diagonal.
@@ -45,4 +46,4 @@ void stream_walk_step(stream_walk *walk, const stream_case *config);
 
 /// Writes the texels of `box`, tightly packed. Each depends on the seed and on its place alone.
 /// Compressed blocks are random bits, which every one of these formats can decode.
-void stream_fill(texel_format format, uint64_t seed, scarp_box box, void *texels);
+void stream_fill(stream_format format, uint64_t seed, scarp_box box, void *texels);

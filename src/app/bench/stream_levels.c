@@ -8,7 +8,8 @@
 #include <string.h>
 
 static size_t window_bytes(const stream_levels *levels) {
-    return texel_box_bytes(levels->config->format, scarp_bounds_window(&levels->bounds[0]));
+    return texel_box_bytes(STREAM_FORMATS[levels->config->format],
+                           scarp_bounds_window(&levels->bounds[0]));
 }
 
 static uint64_t level_seed(const stream_levels *levels, int level) {
@@ -17,14 +18,14 @@ static uint64_t level_seed(const stream_levels *levels, int level) {
 
 static void send_region(stream_levels *levels, int level, scarp_region region, stream_work work,
                         stream_step *step) {
-    texel_format format = levels->config->format;
+    texel_format format = STREAM_FORMATS[levels->config->format];
     scarp_box rect = region.texture;
     void *lent =
         work & WORK_UPLOAD ? uploader_acquire(levels->up, texel_box_bytes(format, rect)) : NULL;
     void *texels = lent ? lent : levels->texels;
     if (work & WORK_PRODUCE) {
         double start_ms = clock_ms();
-        stream_fill(format, level_seed(levels, level), region.world, texels);
+        stream_fill(levels->config->format, level_seed(levels, level), region.world, texels);
         step->produce_ms += clock_ms() - start_ms;
     }
     if (work & WORK_UPLOAD) {
@@ -114,7 +115,8 @@ stream_step stream_levels_step(stream_levels *levels, stream_work work) {
     for (int level = 0; level < levels->config->levels; level++) {
         scarp_box kept = box_intersect(scarp_bounds_window(&before[level]),
                                        scarp_bounds_window(&levels->bounds[level]));
-        size_t bytes = window_bytes(levels) - texel_box_bytes(levels->config->format, kept);
+        size_t bytes =
+            window_bytes(levels) - texel_box_bytes(STREAM_FORMATS[levels->config->format], kept);
         step.counts.new_bytes += (int64_t)bytes;
         step.counts.changed_levels += bytes > 0;
     }
@@ -147,16 +149,16 @@ static uint64_t digest_bytes(uint64_t digest, const unsigned char *bytes, size_t
 /// Finds each texel by `t mod size`, not by the wrapping under test. `expected` holds a row.
 static int64_t count_wrong_texels(const stream_levels *levels, int level, const unsigned char *read,
                                   unsigned char *expected) {
-    texel_format format = levels->config->format;
-    size_t bytes = texel_format_bytes(format);
-    int64_t block = texel_format_block(format);
+    texel_format format = STREAM_FORMATS[levels->config->format];
+    size_t bytes = format.bytes;
+    int64_t block = format.block;
     int64_t blocks = levels->config->size_texels / block;
     scarp_box window = scarp_bounds_window(&levels->bounds[level]);
     int64_t seam = floor_mod(window.min.x / block, blocks);
     int64_t wrong = 0;
     for (int64_t z = window.min.z; z < window.max.z; z += block) {
         scarp_box row = {{window.min.x, z}, {window.max.x, z + block}};
-        stream_fill(format, level_seed(levels, level), row, expected);
+        stream_fill(levels->config->format, level_seed(levels, level), row, expected);
         const unsigned char *got = read + (size_t)(floor_mod(z / block, blocks) * blocks) * bytes;
         wrong += count_differences(got + (size_t)seam * bytes, expected, blocks - seam, bytes);
         wrong += count_differences(got, expected + (size_t)(blocks - seam) * bytes, seam, bytes);
@@ -190,17 +192,20 @@ static size_t segment_bytes(const stream_case *config, int in_flight) {
     int64_t strip_texels =
         min_i64(2 * ((int64_t)config->speed_texels + config->multiple_texels), config->size_texels);
     scarp_box frame = {.max = {strip_texels * config->levels, config->size_texels}};
-    return texel_box_bytes(config->format, frame) * (size_t)max_i64(in_flight / 2, 1);
+    return texel_box_bytes(STREAM_FORMATS[config->format], frame) *
+           (size_t)max_i64(in_flight / 2, 1);
 }
 
 static scarp_status make_textures(stream_levels *levels, int in_flight, scarp_error *error) {
     const stream_case *config = levels->config;
-    int block = texel_format_block(config->format);
+    int block = STREAM_FORMATS[config->format].block;
     if (block > 1 && (config->size_texels % (2 * block) || config->multiple_texels % block)) {
         return fail(error, SCARP_UNSUPPORTED,
                     "blocks of 4 texels need a size that 8 divides, and a multiple that 4 does");
     }
-    if (config->method == SCARP_UPLOAD_THREAD && !context_open_shared(&levels->upload_gl, error)) {
+    if (stream_format_check(config->format, config->storage, error) != SCARP_OK ||
+        (config->method == SCARP_UPLOAD_THREAD &&
+         !context_open_shared(&levels->upload_gl, error))) {
         return error->status;
     }
     levels->up = uploader_create(&(uploader_desc){config->method, segment_bytes(config, in_flight),
@@ -209,8 +214,9 @@ static scarp_status make_textures(stream_levels *levels, int in_flight, scarp_er
     if (!levels->up) {
         return error->status;
     }
-    wrap_texture like = {
-        .size_texels = config->size_texels, .format = config->format, .storage = config->storage};
+    wrap_texture like = {.size_texels = config->size_texels,
+                         .format = STREAM_FORMATS[config->format],
+                         .storage = config->storage};
     return uploader_add_textures(levels->up, levels->textures, config->levels, like, error);
 }
 
@@ -228,7 +234,7 @@ scarp_status stream_levels_init(stream_levels *levels, const stream_case *config
             .size_texels = config->size_texels, .multiple_texels = config->multiple_texels});
         windows[level] = (new_regions){1, {scarp_bounds_wrap(bounds, scarp_bounds_window(bounds))}};
     }
-    size_t row_bytes = (size_t)config->size_texels * texel_format_bytes(config->format);
+    size_t row_bytes = (size_t)config->size_texels * STREAM_FORMATS[config->format].bytes;
     levels->texels = malloc(read_back_bytes(levels) + row_bytes);
     if (!levels->texels) {
         return fail(error, SCARP_NO_MEMORY, "out of memory for %d levels of %d texels a side",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/bench/stream_case.h"
-#include "app/context.h"
+#include "app/common/gl/context.h"
 
 typedef struct stream_levels {
     const stream_case *config;

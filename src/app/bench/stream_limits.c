@@ -34,7 +34,7 @@ static double copy_gb_s(void) {
 /// Replaces a whole texture, through to glFinish. Returns 0 if the driver cannot.
 static double upload_gb_s(scarp_upload_method method) {
     stream_case config = {.method = method,
-                          .format = TEXEL_R32F,
+                          .format = FORMAT_R32F,
                           .motion = MOTION_TELEPORT,
                           .size_texels = SIDE,
                           .multiple_texels = SIDE,
@@ -64,9 +64,8 @@ bool stream_add_limits(cJSON *report, scarp_error *error) {
         upload = fmax(upload, gb_s);
     }
     if (copy == 0 || upload == 0) {
-        fail(error, SCARP_NO_MEMORY, "out of memory for a copy or an upload of %d MiB",
-             BYTES >> 20);
-        return false;
+        return failed(error, SCARP_NO_MEMORY, "out of memory for a copy or an upload of %d MiB",
+                      BYTES >> 20);
     }
     cJSON *limits = cJSON_AddObjectToObject(report, "limits");
     cJSON_AddNumberToObject(limits, "bytes", BYTES);

@@ -40,13 +40,13 @@ bool stream_check(const cJSON *report, scarp_error *error) {
         double sent = report_number(result, "bytes_per_frame");
         double needed = report_number(result, "new_bytes_per_frame");
         if (wrong != 0) {
-            fail(error, SCARP_BAD_INPUT, "%s left %.0f wrong texels at %s", method, wrong, name);
-            return false;
+            return failed(error, SCARP_BAD_INPUT, "%s left %.0f wrong texels at %s", method, wrong,
+                          name);
         }
         if (sent != needed && strcmp(method, "full") != 0) {
-            fail(error, SCARP_BAD_INPUT, "%s sent %.10g bytes a frame for %.10g new ones at %s",
-                 method, sent, needed, name);
-            return false;
+            return failed(error, SCARP_BAD_INPUT,
+                          "%s sent %.10g bytes a frame for %.10g new ones at %s", method, sent,
+                          needed, name);
         }
     }
     return true;

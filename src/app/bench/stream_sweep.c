@@ -16,8 +16,8 @@ static const char *const MOTIONS[] = {"x", "z", "diagonal", "circle", "jitter", 
 static const option_numbers USUAL[AXIS_COUNT] = {
     [AXIS_SIZE] = {4, {1024, 256, 512, 2048}},
     [AXIS_FORMAT] = {7,
-                     {TEXEL_R32F, TEXEL_R16, TEXEL_RG8, TEXEL_RGBA8, TEXEL_BC1, TEXEL_BC4,
-                      TEXEL_BC7}},
+                     {FORMAT_R32F, FORMAT_R16, FORMAT_RG8, FORMAT_RGBA8, FORMAT_BC1, FORMAT_BC4,
+                      FORMAT_BC7}},
     [AXIS_MULTIPLE] = {4, {4, 1, 16, 64}},
     [AXIS_LEVELS] = {3, {1, 2, 4}},
     [AXIS_SPEED] = {4, {4, 1, 16, 64}},
@@ -36,7 +36,7 @@ const char *sweep_method_name(scarp_upload_method method) {
     return METHODS[method - SCARP_UPLOAD_DIRECT];
 }
 
-const char *sweep_format_name(texel_format format) {
+const char *sweep_format_name(stream_format format) {
     return FORMATS[format];
 }
 
@@ -115,7 +115,7 @@ const option_row SWEEP_OPTIONS[] = {
 static stream_case case_of(const int values[AXIS_COUNT]) {
     stream_case config = {.method =
                               (scarp_upload_method)(SCARP_UPLOAD_DIRECT + values[AXIS_METHOD]),
-                          .format = (texel_format)values[AXIS_FORMAT],
+                          .format = (stream_format)values[AXIS_FORMAT],
                           .motion = (stream_motion)values[AXIS_MOTION],
                           .size_texels = values[AXIS_SIZE],
                           .multiple_texels = values[values[AXIS_TILE] ? AXIS_TILE : AXIS_MULTIPLE],
@@ -137,15 +137,13 @@ static bool add_case(sweep *plan, stream_case config, scarp_error *error) {
         }
     }
     if (plan->count == SWEEP_MAX_CASES) {
-        fail(error, SCARP_BAD_ARGUMENT, "the sweep has over %d combinations; give fewer values",
-             SWEEP_MAX_CASES);
-        return false;
+        return failed(error, SCARP_BAD_ARGUMENT,
+                      "the sweep has over %d combinations; give fewer values", SWEEP_MAX_CASES);
     }
     if ((double)config.size_texels * config.size_texels * config.levels > MAX_CASE_TEXELS) {
-        fail(error, SCARP_BAD_ARGUMENT,
-             "--levels %d with --size %d is over the limit of 2^28 texels", config.levels,
-             config.size_texels);
-        return false;
+        return failed(error, SCARP_BAD_ARGUMENT,
+                      "--levels %d with --size %d is over the limit of 2^28 texels", config.levels,
+                      config.size_texels);
     }
     plan->cases[plan->count++] = config;
     return true;
@@ -160,9 +158,8 @@ static bool add_product(sweep *plan, const option_numbers *axes, int axis, int v
     for (int i = 0; i < axes[axis].count; i++) {
         double value = axes[axis].values[i];
         if (value != floor(value)) {
-            fail(error, SCARP_BAD_ARGUMENT, "--%s needs whole numbers, not %g",
-                 SWEEP_OPTIONS[axis].name, value);
-            return false;
+            return failed(error, SCARP_BAD_ARGUMENT, "--%s needs whole numbers, not %g",
+                          SWEEP_OPTIONS[axis].name, value);
         }
         values[axis] = (int)value;
         if (!add_product(plan, axes, axis + 1, values, error)) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/bench/stream_case.h"
-#include "app/options.h"
+#include "app/common/io/options.h"
 
 typedef enum sweep_axis {
     AXIS_SIZE,
@@ -36,6 +36,6 @@ typedef struct sweep {
 bool sweep_plan(sweep *plan, const sweep_options *options, scarp_error *error);
 
 const char *sweep_method_name(scarp_upload_method method);
-const char *sweep_format_name(texel_format format);
+const char *sweep_format_name(stream_format format);
 const char *sweep_motion_name(stream_motion motion);
 const char *sweep_storage_name(texture_storage storage);

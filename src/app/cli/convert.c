@@ -1,9 +1,7 @@
 // `scarp pack` and `scarp export`: a terrain in another format, with its edits baked in.
-#include "app/crop_option.h"
-#include "app/export/mesh_export.h"
+#include "app/cli/crop_option.h"
+#include "app/products/export/mesh_export.h"
 #include "base/status.h"
-#include "dataset/export/export.h"
-#include "dataset/input_files.h"
 #include "system/terminal.h"
 
 #include <scarp/terrain.h>
@@ -53,10 +51,10 @@ static bool convert(const convert_settings *settings, const invocation *call, da
 static bool run_pack(const void *settings, const invocation *call, scarp_error *error) {
     // In `pack -o tiles/*.tif`, the shell makes the first tile the output.
     const char *path = ((const convert_settings *)settings)->output;
-    if (!path_is_stream(path) && path_stamp(path).size_bytes > 0 && !dataset_is_pack(path)) {
-        fail(error, SCARP_BAD_ARGUMENT,
-             "%s is not a pack, so it is not replaced; write to another file", path);
-        return false;
+    if (!path_is_stream(path) && path_stamp(path).size_bytes > 0 &&
+        scarp_dataset_path_kind(path) != SCARP_PATH_PACK) {
+        return failed(error, SCARP_BAD_ARGUMENT,
+                      "%s is not a pack, so it is not replaced; write to another file", path);
     }
     return convert(settings, call, scarp_dataset_pack, error);
 }
@@ -82,7 +80,7 @@ static bool run_export(const void *options, const invocation *call, scarp_error 
     const char *path = settings->output;
     bool is_mesh = path_has_extension(path, "stl glb");
     const char *problem = NULL;
-    if (!is_mesh && !export_has_format(path)) {
+    if (!is_mesh && !path_has_extension(path, "r32 f32 r16 raw png tif tiff")) {
         problem = "an export's name must end in .r32, .r16, .png, .tif, .stl or .glb";
     } else if (settings->stretch && !path_has_extension(path, "png r16 raw")) {
         problem = "--stretch is for .png and .r16";
@@ -92,8 +90,7 @@ static bool run_export(const void *options, const invocation *call, scarp_error 
         return is_mesh ? export_mesh(settings, call, error)
                        : convert(settings, call, scarp_dataset_export, error);
     }
-    fail(error, SCARP_BAD_ARGUMENT, "%s: %s", path, problem);
-    return false;
+    return failed(error, SCARP_BAD_ARGUMENT, "%s: %s", path, problem);
 }
 
 #define FIELD(name) .offset = offsetof(convert_settings, name)
@@ -114,7 +111,7 @@ static const option_row EXPORT_OPTIONS[] = {
     CROP_OPTION("Only this part: its north-west corner and its size, in metres",
                 offsetof(convert_settings, crop_m)),
     {"stretch", NULL, "Spreads the heights over all of a .png's or .r16's range", OPTION_FLAG,
-     FIELD(stretch)},
+     FIELD(stretch), .field = "stretch"},
     {"max-error", "METRES", "How far a mesh may be from the data, for fewer triangles",
      OPTION_NUMBER, FIELD(max_error_m), .preset = "0", .max = 1e6},
     {"texture", "PX", "The longer side of a .glb's texture", OPTION_INTEGER, FIELD(texture_px),

@@ -1,9 +1,9 @@
 #include "app/cli/dispatch.h"
 
-#include "app/command.h"
-#include "app/console.h"
-#include "app/overwrite_check.h"
-#include "app/reading.h"
+#include "app/cli/overwrite_check.h"
+#include "app/common/io/command.h"
+#include "app/common/io/console.h"
+#include "app/common/scene/reading.h"
 #include "base/status.h"
 
 #include <errno.h>
@@ -25,8 +25,7 @@ extern const command BENCH_STREAM_COMMAND;
 extern const command BENCH_KERNELS_COMMAND;
 extern const command BENCH_COMPARE_COMMAND;
 
-/// In the order of the help.
-static const command *const COMMANDS[] = {
+const command *const COMMANDS[] = {
     &VIEW_COMMAND,
     &RENDER_COMMAND,
     &INFO_COMMAND,
@@ -86,13 +85,11 @@ static void print_help(const command *chosen) {
 
 static bool check_operands(const command *chosen, const invocation *call, scarp_error *error) {
     if (call->operand_count < chosen->min_operands) {
-        fail(error, SCARP_BAD_ARGUMENT, "%s needs %s", chosen->name, chosen->operands);
-        return false;
+        return failed(error, SCARP_BAD_ARGUMENT, "%s needs %s", chosen->name, chosen->operands);
     }
     if (call->operand_count > chosen->max_operands) {
-        fail(error, SCARP_BAD_ARGUMENT, "%s has no use for '%s'", chosen->name,
-             call->operands[chosen->max_operands]);
-        return false;
+        return failed(error, SCARP_BAD_ARGUMENT, "%s has no use for '%s'", chosen->name,
+                      call->operands[chosen->max_operands]);
     }
     return true;
 }
@@ -137,8 +134,8 @@ static bool run_command(const command *chosen, int count, char **words, scarp_er
     if (!settings || !operands) {
         fail(error, SCARP_NO_MEMORY, "out of memory");
     } else {
-        options_result result = options_read(chosen->groups, count, words, settings, operands,
-                                             &call.operand_count, &call.reporter, error);
+        options_result result = options_read(chosen->groups, count, words, settings, &call.given,
+                                             operands, &call.operand_count, &call.reporter, error);
         if (result == OPTIONS_WANT_HELP) {
             print_help(chosen);
             done = true;

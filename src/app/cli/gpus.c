@@ -1,6 +1,6 @@
 // `scarp gpus`: the devices that `--gpu` chooses among.
-#include "app/command.h"
-#include "app/context.h"
+#include "app/common/gl/context.h"
+#include "app/common/io/command.h"
 
 static bool run(const void *settings, const invocation *call, scarp_error *error) {
     (void)settings, (void)call;

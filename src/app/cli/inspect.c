@@ -1,7 +1,7 @@
 // `scarp info` and `scarp sample`: what a terrain's data is, before voids are filled.
-#include "app/camera_options.h"
-#include "app/console.h"
-#include "app/notation.h"
+#include "app/common/io/console.h"
+#include "app/common/io/notation.h"
+#include "app/common/scene/camera_options.h"
 #include "base/angles.h"
 #include "base/status.h"
 
@@ -17,7 +17,7 @@ typedef struct place_list {
 } place_list;
 
 typedef struct inspect_settings {
-    reading_options reading;
+    scarp_dataset_desc reading;
     bool json;
     place_option place;
     double utc_s;
@@ -111,9 +111,8 @@ static bool find_sky(const inspect_settings *settings, const scarp_dataset *data
     scarp_degrees place = settings->place.degrees;
     if (!settings->place.given && (scarp_dataset_describe(dataset).body != SCARP_BODY_EARTH ||
                                    !find_centre(dataset, &place))) {
-        fail(error, SCARP_BAD_INPUT,
-             "the terrain is not georeferenced on Earth, so --when needs --lat-lon");
-        return false;
+        return failed(error, SCARP_BAD_INPUT,
+                      "the terrain is not georeferenced on Earth, so --when needs --lat-lon");
     }
     *sky = scarp_look_sky(&(scarp_look){.has_place = true,
                                         .latitude_deg = place.latitude_deg,
@@ -126,8 +125,8 @@ static bool run_info(const void *options, const invocation *call, scarp_error *e
     const inspect_settings *settings = options;
     bool has_sky = settings->utc_s != 0;
     if (settings->place.given && !has_sky) {
-        fail(error, SCARP_BAD_ARGUMENT, "--lat-lon needs --when; 'scarp sample' gives its height");
-        return false;
+        return failed(error, SCARP_BAD_ARGUMENT,
+                      "--lat-lon needs --when; 'scarp sample' gives its height");
     }
     scarp_dataset_desc desc = reading_desc(&settings->reading, call, call->operand_count);
     scarp_dataset *dataset = scarp_dataset_open(&desc, error);
@@ -176,8 +175,8 @@ static bool print_sample(const scarp_dataset *dataset, scarp_vec2 at_m, scarp_er
 static bool print_place(const scarp_dataset *dataset, scarp_degrees place, scarp_error *error) {
     scarp_vec2 at_m;
     if (!find_centre(dataset, &(scarp_degrees){0})) {
-        fail(error, SCARP_BAD_INPUT, "the terrain is not georeferenced; give X,Z in metres");
-        return false;
+        return failed(error, SCARP_BAD_INPUT,
+                      "the terrain is not georeferenced; give X,Z in metres");
     }
     if (!scarp_dataset_from_degrees(dataset, place, &at_m)) {
         print_height(NAN);
@@ -213,13 +212,12 @@ static bool run_sample(const void *options, const invocation *call, scarp_error 
         path_count++;
     }
     if ((path_count == call->operand_count) == (list->count == 0)) {
-        fail(error, SCARP_BAD_ARGUMENT, "give either points X,Z or --lat-lon LAT,LON");
-        return false;
+        return failed(error, SCARP_BAD_ARGUMENT, "give either points X,Z or --lat-lon LAT,LON");
     }
     for (int i = path_count; i < call->operand_count; i++) {
         if (!read_point(call->operands[i], &at_m)) {
-            fail(error, SCARP_BAD_ARGUMENT, "'%s' is not a point X,Z in metres", call->operands[i]);
-            return false;
+            return failed(error, SCARP_BAD_ARGUMENT, "'%s' is not a point X,Z in metres",
+                          call->operands[i]);
         }
     }
     scarp_dataset_desc desc = reading_desc(&settings->reading, call, path_count);

@@ -1,17 +1,17 @@
 // `scarp render`: one picture, or the frames of a path as pictures or as a film.
-#include "app/camera_options.h"
-#include "app/crop_option.h"
-#include "app/film.h"
-#include "app/map/map_sheet.h"
-#include "app/map/point_labels.h"
-#include "app/overlay/track_lines.h"
-#include "app/overwrite_check.h"
-#include "app/path.h"
-#include "app/tiled_frame.h"
-#include "app/viewpoint.h"
+#include "app/cli/crop_option.h"
+#include "app/cli/overwrite_check.h"
+#include "app/common/scene/camera_options.h"
+#include "app/common/scene/labels.h"
+#include "app/common/scene/path.h"
+#include "app/common/scene/screen_point.h"
+#include "app/common/scene/track_lines.h"
+#include "app/common/scene/viewpoint.h"
+#include "app/products/film.h"
+#include "app/products/map/map_sheet.h"
+#include "app/products/tiled_frame.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
-#include "dataset/remote/remote_layer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,6 +35,8 @@ typedef struct render_job {
     track route;
     track_lines *lines;
     labels names;
+    float label_unit_px;
+    canvas ui;
     film film;
     picture_file picture; ///< The frame that is being written, unless there is a film.
 } render_job;
@@ -43,12 +45,31 @@ static bool is_film(const render_settings *settings) {
     return path_has_extension(settings->output, "mp4");
 }
 
+static void place_labels(render_job *job) {
+    scarp_view view = job->world.view;
+    scarp_look look = job->world.look;
+    scene_locate(&job->world, &view, &look);
+    point_px min = job->sheet.min;
+    point_px max = job->settings->top ? job->sheet.max : (point_px){view.width_px, view.height_px};
+    rect room = {(float)min.x, (float)min.y, (float)(max.x - min.x), (float)(max.y - min.y)};
+    job->label_unit_px = (float)fmax(picture_unit_px(&view), 1);
+    labels_update(&job->names, &(labels_desc){&job->route, &job->world, &view, room,
+                                              job->label_unit_px, INFINITY, NULL});
+}
+
+static void draw_over(void *user, const scarp_view *tiled) {
+    render_job *job = user;
+    canvas_begin_tile(&job->ui, tiled, job->settings->supersample, (float)job->sheet.unit_px);
+    if (job->settings->top) {
+        map_sheet_draw(&job->sheet, &job->ui);
+    }
+    job->ui.scale = job->label_unit_px;
+    labels_draw(&job->names, &job->ui);
+    canvas_end(&job->ui);
+}
+
 static bool write_strip(void *user, picture_strip strip, scarp_error *error) {
     render_job *job = user;
-    if (job->settings->top) {
-        map_sheet_paint(&job->sheet, strip);
-    }
-    point_labels_paint(&job->names, &job->world.view, strip);
     return is_film(job->settings) ? film_write(&job->film, strip, error)
                                   : picture_write(&job->picture, strip, error);
 }
@@ -58,14 +79,15 @@ static bool write_colour(render_job *job, const char *path, scarp_error *error) 
     const scarp_view *view = &job->world.view;
     tiled_frame_desc frame = {.supersample = settings->supersample,
                               .is_sequence = settings->path,
+                              .draw_over = job->ui.program ? draw_over : NULL,
                               .take_strip = write_strip,
                               .user = job,
                               .reporter = settings->path ? (scarp_reporter){0} : job->reporter};
-    point_labels_place(&job->names, &job->route, &job->world, settings->top ? &job->sheet : NULL);
+    place_labels(job);
     if (is_film(settings)) {
         return tiled_frame_draw(&job->world, &frame, error);
     }
-    georef place = settings->top ? map_sheet_georef(&job->sheet) : (georef){0};
+    scarp_georef place = settings->top ? map_sheet_georef(&job->sheet) : (scarp_georef){0};
     bool drawn =
         picture_begin(&job->picture, path, view->width_px, view->height_px, place, error) &&
         tiled_frame_draw(&job->world, &frame, error);
@@ -198,9 +220,10 @@ static bool draw(render_job *job, const invocation *call, const table *path, sca
     const render_settings *settings = job->settings;
     scene_options options = camera_options_start(&settings->camera, settings->scene);
     options.in_tiles = true;
-    track_choose_start(&job->route, &options.reading.dataset);
-    if (settings->top && call->operand_count == 1 && remote_takes(call->operands[0])) {
-        track_choose_region(&job->route, &options.reading.dataset);
+    track_choose_start(&job->route, &options.reading);
+    if (settings->top && call->operand_count == 1 &&
+        scarp_dataset_path_kind(call->operands[0]) == SCARP_PATH_REMOTE) {
+        track_choose_region(&job->route, &options.reading);
     }
     if (settings->top && options.drawing.look.map != SCARP_MAP_NONE) {
         options.drawing.detail = 0; // Invented relief would pass for data.
@@ -208,14 +231,16 @@ static bool draw(render_job *job, const invocation *call, const table *path, sca
     if (!scene_open(&job->world, &options, call, NULL, error)) {
         return false;
     }
-    if (options.reading.dataset.imagery_path && !scene_shows_imagery(&job->world)) {
+    if (options.reading.imagery_path && !scene_shows_imagery(&job->world)) {
         report_note(&job->reporter,
                     "--imagery is not drawn under --map or --shading; leave that out "
                     "to see it");
     }
-    bool done = (!settings->track || show_track(job, error)) && place_camera(job, error) &&
+    bool done = (!(settings->track || settings->top) || canvas_create(&job->ui, error)) &&
+                (!settings->track || show_track(job, error)) && place_camera(job, error) &&
                 (settings->path ? write_path(job, path, error)
                                 : write_frame(job, settings->output, settings->depth, error));
+    canvas_destroy(&job->ui);
     labels_free(&job->names);
     track_lines_destroy(job->lines);
     map_sheet_free(&job->sheet);

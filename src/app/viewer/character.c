@@ -1,6 +1,6 @@
 #include "app/viewer/character.h"
 
-#include "app/viewpoint.h"
+#include "app/common/scene/viewpoint.h"
 #include "base/angles.h"
 
 static const double ARM_M = 0.95;
@@ -12,11 +12,11 @@ static const double TORCH_RIGHT = 0.46;
 static const double TORCH_UP = -0.5;
 
 static void teleport(character *self, scarp_vec3 feet_at_m) {
-    scarp_player standing =
-        scarp_player_make(self->terrain, (scarp_vec2){feet_at_m.x, feet_at_m.z});
-    bool airborne = !isnan(feet_at_m.y) && (!standing.on_ground || feet_at_m.y > standing.feet_m.y);
-    self->player.feet_m = airborne ? feet_at_m : standing.feet_m;
-    self->player.on_ground = standing.on_ground && !airborne;
+    double ground_m = scarp_terrain_height_m(self->terrain, (scarp_vec2){feet_at_m.x, feet_at_m.z});
+    bool airborne = !isnan(feet_at_m.y) && !(feet_at_m.y <= ground_m);
+    feet_at_m.y = airborne ? feet_at_m.y : isnan(ground_m) ? 0 : ground_m;
+    self->player.feet_m = feet_at_m;
+    self->player.on_ground = !isnan(ground_m) && !airborne;
     self->player.velocity_m_s = (scarp_vec3){0};
     self->before_m = self->player.feet_m;
     self->holds_torch = false;
@@ -27,6 +27,7 @@ character character_make(scarp_terrain *terrain, scarp_vec3 feet_at_m, scarp_bra
                       .player = scarp_player_make(terrain, (scarp_vec2){feet_at_m.x, feet_at_m.z}),
                       .flame = scarp_flame_make()};
     self.player.braking = braking;
+    self.player.swim_depth_m = INFINITY; // A tick brings its own water, so that it replays.
     teleport(&self, feet_at_m);
     return self;
 }

@@ -1,6 +1,6 @@
 #include "app/viewer/editor.h"
 
-#include "app/console.h"
+#include "app/common/io/console.h"
 #include "app/viewer/unused_name.h"
 #include "base/angles.h"
 #include "base/clock.h"

@@ -2,7 +2,7 @@
 // made.
 #pragma once
 
-#include "app/scene.h"
+#include "app/common/scene/scene.h"
 #include "system/folders.h"
 
 enum { ROAD_POINT_LIMIT = 512 };

@@ -1,6 +1,6 @@
 #include "app/viewer/frame_loop.h"
 
-#include "app/picture.h"
+#include "app/common/gl/picture.h"
 #include "app/viewer/controls.h"
 #include "app/viewer/keys.h"
 #include "app/viewer/obstacle.h"

@@ -1,7 +1,7 @@
 #include "app/viewer/go_to.h"
 
-#include "app/notation.h"
-#include "app/path.h"
+#include "app/common/io/notation.h"
+#include "app/common/scene/path.h"
 
 #include <SDL.h>
 

@@ -1,6 +1,6 @@
 #include "app/viewer/keys.h"
 
-#include "app/path.h"
+#include "app/common/scene/path.h"
 #include "app/viewer/go_to.h"
 #include "app/viewer/unused_name.h"
 #include "app/viewer/view_command.h"

@@ -20,7 +20,7 @@ static int open_spare(void *user) {
     scene *spare = &self->spare;
     scarp_vec2 at_m;
     if (scene_open(spare, &self->options, &self->call, NULL, NULL) &&
-        scarp_dataset_from_degrees(spare->dataset, self->options.reading.dataset.start, &at_m)) {
+        scarp_dataset_from_degrees(spare->dataset, self->options.reading.start, &at_m)) {
         scarp_terrain_height_m(spare->terrain, at_m); // Fetches the ground to stand on.
     }
     self->done = true;
@@ -58,8 +58,8 @@ bool rebase_poll(rebase *self, const scene *world, scarp_vec3 *at_m) {
     }
     if (!self->thread && is_far(&here, ground_m) && clock_ms() > self->next_try_ms) {
         self->options.without_gl = true;
-        self->options.reading.dataset.has_start = true;
-        self->options.reading.dataset.start = here.place;
+        self->options.reading.has_start = true;
+        self->options.reading.start = here.place;
         self->call.reporter = (scarp_reporter){0}; // It has all been said.
         self->thread = SDL_CreateThread(open_spare, "rebase", self);
     }

@@ -3,7 +3,7 @@
 // player lands far away, the terrain is opened afresh, on a thread.
 #pragma once
 
-#include "app/scene.h"
+#include "app/common/scene/scene.h"
 
 #include <SDL_thread.h>
 #include <stdatomic.h>

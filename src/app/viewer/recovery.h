@@ -2,7 +2,7 @@
 // on the same terrain can offer them. The record is a link in the user's cache.
 #pragma once
 
-#include "app/command.h"
+#include "app/common/io/command.h"
 
 /// All zeros does nothing.
 typedef struct recovery {

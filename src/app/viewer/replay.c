@@ -1,6 +1,6 @@
 #include "app/viewer/replay.h"
 
-#include "app/path.h"
+#include "app/common/scene/path.h"
 #include "base/status.h"
 
 #include <math.h>
@@ -62,14 +62,13 @@ static bool check_rows(const table *rows, const char *name, scarp_error *error) 
     for (size_t row = 0; row < rows->row_count; row++) {
         const double *cells = table_row(rows, row);
         if (cells[VERSION] > REPLAY_VERSION) {
-            fail(error, SCARP_BAD_INPUT, "%s is a version %g replay; it needs a newer Scarp", name,
-                 cells[VERSION]);
-            return false;
+            return failed(error, SCARP_BAD_INPUT,
+                          "%s is a version %g replay; it needs a newer Scarp", name,
+                          cells[VERSION]);
         }
         if (!isnan(cells[X]) != !isnan(cells[Z]) || (isnan(cells[X]) && !isnan(cells[Y]))) {
-            fail(error, SCARP_BAD_INPUT, "%s: the place at t = %g needs both x and z", name,
-                 cells[TIME]);
-            return false;
+            return failed(error, SCARP_BAD_INPUT, "%s: the place at t = %g needs both x and z",
+                          name, cells[TIME]);
         }
     }
     return true;

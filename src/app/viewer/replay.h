@@ -1,8 +1,8 @@
 // Inputs as a table: read to replay a walk, and written to record one.
 #pragma once
 
-#include "app/output.h"
-#include "app/table.h"
+#include "app/common/io/output.h"
+#include "app/common/io/table.h"
 #include "app/viewer/character.h"
 
 extern const table_column REPLAY_COLUMNS[];

@@ -1,8 +1,8 @@
 // A chase camera that follows a point along a track.
 #pragma once
 
-#include "app/profile.h"
 #include "app/viewer/character.h"
+#include "app/viewer/overlay/profile.h"
 
 /// Starts as zeros.
 typedef struct track_flight {

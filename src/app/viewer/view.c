@@ -1,6 +1,6 @@
 // `scarp view`: walk the terrain in a window, or replay a walk.
-#include "app/console.h"
-#include "app/path.h"
+#include "app/common/io/console.h"
+#include "app/common/scene/path.h"
 #include "app/viewer/frame_loop.h"
 #include "base/status.h"
 #include "system/terminal.h"

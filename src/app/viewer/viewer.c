@@ -1,11 +1,11 @@
 #include "app/viewer/viewer.h"
 
-#include "app/coarse_grid.h"
-#include "app/console.h"
-#include "app/viewpoint.h"
+#include "app/common/io/console.h"
+#include "app/common/scene/height_grid.h"
+#include "app/common/scene/viewpoint.h"
 #include "base/status.h"
-#include "dataset/remote/url.h"
 #include "system/folders.h"
+#include "system/url.h"
 
 #include <SDL.h>
 #include <stdarg.h>
@@ -26,8 +26,7 @@ static bool save_edits(viewer *app, bool asked, scarp_error *error) {
     scarp_error cause;
     if (editing->terrain && scarp_terrain_has_unsaved_edits(editing->terrain)) {
         if (!editor_save(editing, &app->reporter, &cause)) {
-            fail(error, cause.status, "the edits could not be saved: %s", cause.message);
-            return false;
+            return failed(error, cause.status, "the edits could not be saved: %s", cause.message);
         }
         if (strcmp(editing->path, app->announced_path) != 0) {
             memcpy(app->announced_path, editing->path, sizeof editing->path);
@@ -130,10 +129,10 @@ static bool find_given_start(const viewer *app, scarp_vec2 *at_m, scarp_error *e
     *at_m = (scarp_vec2){app->settings->start.values[0], app->settings->start.values[1]};
     if (isnan(scarp_terrain_height_m(world->terrain, *at_m))) {
         scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
-        fail(error, SCARP_BAD_INPUT,
-             "there is no data to start on at %.10g,%.10g; the terrain spans 0,0 to %.10g,%.10g",
-             at_m->x, at_m->z, size_m.x, size_m.z);
-        return false;
+        return failed(
+            error, SCARP_BAD_INPUT,
+            "there is no data to start on at %.10g,%.10g; the terrain spans 0,0 to %.10g,%.10g",
+            at_m->x, at_m->z, size_m.x, size_m.z);
     }
     return true;
 }
@@ -261,7 +260,7 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
     if (!track_read(&app->route, settings->track, error)) {
         return false;
     }
-    track_choose_start(&app->route, &options.reading.dataset);
+    track_choose_start(&app->route, &options.reading);
     if ((settings->replay && !replay_open(&app->replay, settings->replay, error)) ||
         !scene_open(&app->world, &options, call, settings->headless ? NULL : title, error) ||
         (settings->track && !show_track(app, &app->route, error))) {

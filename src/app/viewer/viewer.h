@@ -1,12 +1,12 @@
 // The viewer's state, and its opening and closing.
 #pragma once
 
-#include "app/camera_options.h"
-#include "app/overlay/overlay.h"
-#include "app/overlay/track_lines.h"
+#include "app/common/scene/camera_options.h"
+#include "app/common/scene/track_lines.h"
 #include "app/viewer/editor.h"
 #include "app/viewer/governor.h"
 #include "app/viewer/input_state.h"
+#include "app/viewer/overlay/overlay.h"
 #include "app/viewer/rebase.h"
 #include "app/viewer/recovery.h"
 #include "app/viewer/replay.h"

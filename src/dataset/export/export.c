@@ -1,9 +1,9 @@
 #include "dataset/export/export.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/raster/jobs.h"
-#include "dataset/raster/reporter.h"
 #include "system/folders.h"
 
 #include <inttypes.h>
@@ -35,21 +35,22 @@ uint16_t export_quantize(const export_job *job, float height_m) {
 
 void export_note_flags(const export_job *job, bool raw) {
     const scarp_dataset_info *info = &job->input->metadata.info;
-    char size[64] = "";
+    char size[80] = "";
     char scale[128] = "";
     if (raw) {
-        snprintf(size, sizeof size, " --raw-size %" PRId64 "x%" PRId64, info->cols, info->rows);
+        snprintf(size, sizeof size, " `raw_cols, raw_rows` %" PRId64 "x%" PRId64, info->cols,
+                 info->rows);
     }
     if (job->quantum.step_m > 0) {
-        snprintf(scale, sizeof scale, " --height-scale %.15g --height-offset %.15g%s",
+        snprintf(scale, sizeof scale, " `height_scale` %.15g `height_offset_m` %.15g%s",
                  job->quantum.step_m, job->quantum.base_m,
-                 raw && info->nodata_count > 0 ? " --nodata 0" : "");
+                 raw && info->nodata_count > 0 ? " `nodata` 0" : "");
     }
     if (job->quantum.step_m == 0 && info->max_m - info->min_m < 2) {
-        snprintf(scale, sizeof scale, " --height-scale 1"); // It could pass for a heightmap.
+        snprintf(scale, sizeof scale, " `height_scale` 1"); // It could pass for a heightmap.
     }
-    report_note(job->reporter, "%s: read it back with%s --spacing %.10g,%.10g%s",
-                job->file.draft.path, size, info->spacing_m.x, info->spacing_m.z, scale);
+    report_note(job->reporter, "%s: read it back with%s `spacing_m` %.10g,%.10g%s", job->path, size,
+                info->spacing_m.x, info->spacing_m.z, scale);
 }
 
 static scarp_box chunk_box(const export_job *job, int64_t index) {
@@ -95,16 +96,15 @@ static const export_format *format_of(const char *path) {
     return NULL;
 }
 
-bool export_has_format(const char *path) {
-    return format_of(path);
-}
-
 scarp_status export_heights(terrain_input *input, const char *path, const scarp_reporter *reporter,
                             scarp_error *error) {
-    export_job job = {format_of(path), input, reporter, .chunk = {CHUNK_SIDE, CHUNK_SIDE}};
+    export_job job = {format_of(path), input, reporter, path, .chunk = {CHUNK_SIDE, CHUNK_SIDE}};
     if (!job.format) {
         return fail(error, SCARP_BAD_ARGUMENT,
                     "%s: an export's name must end in .r32, .r16, .png or .tif", path);
+    }
+    if (job.format == &EXPORT_GEOTIFF) {
+        return write_chunks(&job, error);
     }
     scarp_status status = atomic_file_begin(&job.file, path, error);
     return status == SCARP_OK ? atomic_file_end(&job.file, write_chunks(&job, error), error)

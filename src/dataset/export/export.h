@@ -1,7 +1,8 @@
 // Writes heights in formats that other programs read.
 #pragma once
 
-#include "dataset/export/geotiff_writer.h"
+#include "dataset/raster/terrain_input.h"
+#include "system/atomic_file.h"
 
 typedef struct export_job export_job;
 
@@ -19,17 +20,15 @@ struct export_job {
     const export_format *format;
     terrain_input *input; ///< With its heights counted.
     const scarp_reporter *reporter;
-    atomic_file file;
+    const char *path;
+    atomic_file file;     ///< Open for all but GeoTIFF, whose writer has its own.
     scarp_texel chunk;    ///< `begin` may change its size.
     quantization quantum; ///< Of a 16-bit format.
-    geotiff_writer tiff;
     void *state;
     scarp_error write_error; ///< For a library that writes through a callback.
 };
 
 extern const export_format EXPORT_R32, EXPORT_R16, EXPORT_PNG, EXPORT_GEOTIFF;
-
-bool export_has_format(const char *path);
 
 /// Chooses the format by the path's extension.
 scarp_status export_heights(terrain_input *input, const char *path, const scarp_reporter *reporter,
@@ -39,5 +38,5 @@ scarp_status export_heights(terrain_input *input, const char *path, const scarp_
 void export_choose_quantization(export_job *job);
 uint16_t export_quantize(const export_job *job, float height_m);
 
-/// Tells the flags that read back a format which holds no sizes.
+/// Tells the settings that read back a format which holds no sizes.
 void export_note_flags(const export_job *job, bool raw);

@@ -2,9 +2,9 @@
 #include "dataset/export/export.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/import/readers.h"
-#include "dataset/raster/reporter.h"
 
 #include <spng.h>
 #include <string.h>
@@ -21,8 +21,7 @@ static scarp_status check(const export_job *job, int code, scarp_error *error) {
     if (job->write_error.status != SCARP_OK) {
         return fail(error, job->write_error.status, "%s", job->write_error.message);
     }
-    return code == SPNG_OK || code == SPNG_EOI ? SCARP_OK
-                                               : fail_memory(error, job->file.draft.path);
+    return code == SPNG_OK || code == SPNG_EOI ? SCARP_OK : fail_memory(error, job->path);
 }
 
 static scarp_status begin(export_job *job, scarp_error *error) {
@@ -30,7 +29,7 @@ static scarp_status begin(export_job *job, scarp_error *error) {
     if (info->cols * info->rows > PICTURE_PIXEL_LIMIT) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: a PNG may have at most 16385 x 16385 pixels; export to .tif or .r32",
-                    job->file.draft.path);
+                    job->path);
     }
     job->chunk = (scarp_texel){info->cols, min_i64(BAND_ROWS, ceil_div(1 << 21, info->cols))};
     export_choose_quantization(job);
@@ -64,10 +63,10 @@ static void note_shades(const export_job *job) {
     double white_m = quantum.base_m + UINT16_MAX * quantum.step_m;
     const scarp_dataset_info *info = &job->input->metadata.info;
     double range_m = info->max_m - info->min_m;
-    report_note(job->reporter, "%s: black is %.8g m and white is %.8g m%s", job->file.draft.path,
+    report_note(job->reporter, "%s: black is %.8g m and white is %.8g m%s", job->path,
                 quantum.base_m, white_m,
                 range_m > 0 && range_m < (white_m - quantum.base_m) / 2
-                    ? "; --stretch uses all of the shades"
+                    ? "; `stretch` uses all of the shades"
                     : "");
 }
 

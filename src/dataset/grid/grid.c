@@ -2,8 +2,8 @@
 
 #include "base/box.h"
 #include "base/huge_pages.h"
+#include "base/reporter.h"
 #include "dataset/raster/jobs.h"
-#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 enum { BAND_ROWS = 256 };
 
 typedef struct load_job {
-    height_grid *grid;
+    memory_grid *grid;
     raster *from;
     scarp_dataset_info *info;
 } load_job;
@@ -37,7 +37,7 @@ static scarp_status count_band(void *user, int64_t band, void *scratch, scarp_er
     return SCARP_OK;
 }
 
-scarp_status height_grid_load(height_grid *grid, raster *from, scarp_dataset_info *info,
+scarp_status memory_grid_load(memory_grid *grid, raster *from, scarp_dataset_info *info,
                               scarp_error *error) {
     size_t count = (size_t)(from->cols * from->rows);
     grid->samples = (void_grid){.cols = from->cols, .rows = from->rows};
@@ -68,29 +68,29 @@ scarp_status height_grid_load(height_grid *grid, raster *from, scarp_dataset_inf
     return status;
 }
 
-void height_grid_free(height_grid *grid) {
+void memory_grid_free(memory_grid *grid) {
     free(grid->samples.heights_m);
     free(grid->samples.kinds);
     free(grid->ranges);
     free(grid->measuring);
     pthread_mutex_destroy(&grid->measuring_lock);
-    *grid = (height_grid){0};
+    *grid = (memory_grid){0};
 }
 
 static void fill(void *user, int level, scarp_box box, void *texels) {
-    const void_grid *samples = &((const height_grid *)user)->samples;
+    const void_grid *samples = &((const memory_grid *)user)->samples;
     texels_decimate(samples->heights_m, samples->cols, samples->rows, level, box, texels);
 }
 
 static scarp_status keep_ranges(void *user, tile_key key, const pyramid_tile *tile,
                                 scarp_error *error) {
     (void)error;
-    height_grid *grid = user;
+    memory_grid *grid = user;
     grid->ranges[pyramid_tile_number(&grid->shape, key)] = tile->ranges;
     return SCARP_OK;
 }
 
-static void measure(height_grid *grid) {
+static void measure(memory_grid *grid) {
     const void_grid *samples = &grid->samples;
     pyramid_tile *tile = grid->measuring;
     pyramid_builder builder = {.shape = &grid->shape,
@@ -114,13 +114,13 @@ static void measure(height_grid *grid) {
 }
 
 static bool find_ranges(void *user, tile_key key, tile_ranges *ranges) {
-    const height_grid *grid = user;
+    const memory_grid *grid = user;
     *ranges = grid->ranges[pyramid_tile_number(&grid->shape, key)];
     return true;
 }
 
 static bool range(void *user, int level, scarp_box box, scarp_range *found) {
-    height_grid *grid = user;
+    memory_grid *grid = user;
     if (!atomic_load(&grid->measured)) {
         pthread_mutex_lock(&grid->measuring_lock);
         if (grid->measuring) {
@@ -132,7 +132,7 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     return pyramid_range(&grid->shape, level, box, find_ranges, grid, found);
 }
 
-scarp_source height_grid_source(height_grid *grid) {
+scarp_source memory_grid_source(memory_grid *grid) {
     return (scarp_source){.fill = fill,
                           .user = grid,
                           .spacing_m = grid->spacing_m,
@@ -141,7 +141,7 @@ scarp_source height_grid_source(height_grid *grid) {
                           .range = range};
 }
 
-void height_grid_read(const height_grid *grid, scarp_box box, float *heights_m, ptrdiff_t stride) {
+void memory_grid_read(const memory_grid *grid, scarp_box box, float *heights_m, ptrdiff_t stride) {
     const void_grid *samples = &grid->samples;
     for (int64_t z = box.min.z; z < box.max.z; z++, heights_m += stride) {
         int64_t first = z * samples->cols + box.min.x;

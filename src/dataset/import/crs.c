@@ -1,6 +1,6 @@
 #define _POSIX_C_SOURCE 200809L
 #include "dataset/import/crs.h"
-#include "dataset/raster/wgs84.h"
+#include "base/wgs84.h"
 
 #include <math.h>
 #include <stdlib.h>

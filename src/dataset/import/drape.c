@@ -1,10 +1,11 @@
 #include "dataset/import/drape.h"
 
+#include "base/angles.h"
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/import/warp.h"
 #include "dataset/raster/local_projection.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/raster/spool.h"
 
 #include <stdlib.h>

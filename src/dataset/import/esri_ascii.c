@@ -1,10 +1,10 @@
 // ESRI ASCII grids: a header of names and numbers, then the heights from the north-west.
 #include "dataset/import/readers.h"
 
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/import/text.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/raster/spool.h"
+#include "system/text_reader.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -79,7 +79,7 @@ static scarp_status apply_header(raster *grid, const header *head, int64_t file_
     double west = head->given[X_CENTRE] ? values[X_CENTRE] - cell.x / 2 : values[X_CORNER];
     double south = head->given[Y_CENTRE] ? values[Y_CENTRE] - cell.z / 2 : values[Y_CORNER];
     grid->georef =
-        (georef){true, {west, cell.x, 0, south + values[NROWS] * cell.z, 0, -cell.z}, NULL};
+        (scarp_georef){true, {west, cell.x, 0, south + values[NROWS] * cell.z, 0, -cell.z}, NULL};
     grid->has_nodata = head->given[NODATA];
     grid->nodata = text_height(values[NODATA]);
     return status;

@@ -2,8 +2,8 @@
 #include "dataset/import/readers.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/raster/spool.h"
 
 #include <math.h>

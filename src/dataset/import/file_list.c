@@ -1,9 +1,9 @@
 #include "dataset/import/file_list.h"
 
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/import/formats.h"
 #include "dataset/import/source_file.h"
-#include "dataset/raster/reporter.h"
 
 /// A download may be an archive of zipped tiles.
 enum { ARCHIVE_DEPTH = 2 };

@@ -93,7 +93,7 @@ static const format FORMATS[] = {
      .refusal = "this only describes a grid; open the data file of the same name"},
     {.extensions = "gpx geojson kml kmz",
      .test = is_track,
-     .refusal = "GPX, KML or GeoJSON, not a grid; give it with --track, on a terrain or 'earth'"},
+     .refusal = "GPX, KML or GeoJSON, not a grid; read it with `scarp_vectors_read`"},
     {.test = is_web_page,
      .refusal = "a web page, not a grid; if it is a download, that went wrong"},
     {MAGIC("LASF"), .refusal = "a LAS or LAZ point cloud, not a grid; PDAL can make one of it"},
@@ -227,7 +227,7 @@ scarp_status raster_apply_options(raster *grid, const scarp_dataset_desc *desc,
     if (desc->encoding != SCARP_ENCODING_GREY) {
         if (!grid->colour) {
             return fail(error, SCARP_BAD_INPUT,
-                        "%s: --encoding needs a picture with 8 bits each of red, green and blue",
+                        "%s: `encoding` needs a picture with 8 bits each of red, green and blue",
                         grid->path);
         }
         bool terrarium = desc->encoding == SCARP_ENCODING_TERRARIUM;
@@ -244,7 +244,7 @@ scarp_status raster_apply_options(raster *grid, const scarp_dataset_desc *desc,
     }
     if (!(fabs(grid->scale) < 1e12 && grid->scale != 0 && fabs(grid->offset_m) < 1e12)) {
         return fail(error, SCARP_BAD_INPUT,
-                    "%s: a scale of %g and an offset of %g give no heights; give --height-scale",
+                    "%s: a scale of %g and an offset of %g give no heights; give `height_scale`",
                     grid->path, grid->scale, grid->offset_m);
     }
     if (desc->has_nodata) {

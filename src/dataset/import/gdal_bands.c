@@ -1,8 +1,9 @@
 #ifdef SCARP_GDAL_LIBRARY
 #include "dataset/import/gdal_bands.h"
 
+#include "base/angles.h"
 #include "base/box.h"
-#include "dataset/raster/reporter.h"
+#include "base/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>

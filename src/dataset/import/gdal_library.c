@@ -1,8 +1,8 @@
 #ifdef SCARP_GDAL_LIBRARY
 #include "dataset/import/gdal_library.h"
 
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "system/sandbox.h"
 #include "system/shared_library.h"
 

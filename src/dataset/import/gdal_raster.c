@@ -6,9 +6,9 @@
 
 #ifdef SCARP_GDAL_LIBRARY
 #include "base/box.h"
+#include "base/reporter.h"
 #include "dataset/import/gdal_bands.h"
 #include "dataset/import/source_file.h"
-#include "dataset/raster/reporter.h"
 #include "system/text_buffer.h"
 
 #include <pthread.h>
@@ -192,8 +192,8 @@ static scarp_status open_first(const gdal_library *gdal, gdal_file *file, const 
 }
 
 /// Takes over what the raster does not have yet.
-static bool read_georef(const gdal_library *gdal, const gdal_file *file, georef *into) {
-    georef found = {.wkt = (char *)gdal->GDALGetProjectionRef(file->handles[0])};
+static bool read_georef(const gdal_library *gdal, const gdal_file *file, scarp_georef *into) {
+    scarp_georef found = {.wkt = (char *)gdal->GDALGetProjectionRef(file->handles[0])};
     double *t = found.transform;
     found.wkt = found.wkt && found.wkt[0] ? found.wkt : NULL;
     // NetCDF often gives only the unit of its axes.

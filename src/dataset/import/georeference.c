@@ -1,10 +1,10 @@
 #include "dataset/import/georeference.h"
 
 #include "base/angles.h"
+#include "base/reporter.h"
 #include "base/status.h"
+#include "base/wgs84.h"
 #include "dataset/import/crs.h"
-#include "dataset/raster/reporter.h"
-#include "dataset/raster/wgs84.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 /// A projection within this of true scale, as UTM and national grids are, keeps its own cell size.
 static const double TRUE_SCALE_TOLERANCE = 0.005;
 
-static scarp_vec2 cell_size(const georef *place) {
+static scarp_vec2 cell_size(const scarp_georef *place) {
     const double *t = place->transform;
     return (scarp_vec2){hypot(t[1], t[4]), hypot(t[2], t[5])};
 }
@@ -49,12 +49,12 @@ static crs_info resolve_crs(raster *grid, const scarp_reporter *reporter) {
         if (system.kind == CRS_UNKNOWN) {
             report_note(reporter,
                         "%s: no coordinate system, so taking its cells of %g to be metres; "
-                        "--spacing overrides this",
+                        "`spacing_m` overrides this",
                         grid->path, cell.x);
         }
         return system;
     }
-    report_note(reporter, "%s: %s, so taking its cells of %g to be %s; --spacing overrides this",
+    report_note(reporter, "%s: %s, so taking its cells of %g to be %s; `spacing_m` overrides this",
                 grid->path,
                 system.kind ? "its coordinates do not fit its coordinate system"
                             : "no coordinate system, and coordinates like longitude and latitude",
@@ -109,7 +109,7 @@ static void measure_georef(raster *grid, const scarp_reporter *reporter,
         grid->offset_m *= system.height_unit_m;
     } else if (system.kind == CRS_LENGTHS && system.unit != 1 && grid->unit == UNIT_UNSTATED) {
         report_note(&grid->reporter,
-                    "%s: taking heights to be in its map's unit of %.4f m; --height-scale "
+                    "%s: taking heights to be in its map's unit of %.4f m; `height_scale` "
                     "overrides this",
                     grid->path, system.unit);
         grid->scale *= system.unit;
@@ -134,7 +134,7 @@ static void measure_georef(raster *grid, const scarp_reporter *reporter,
     } else if (stretch > TRUE_SCALE_TOLERANCE) {
         report_note(reporter,
                     "%s: its projection stretches the ground, so a cell of %g m is %g x %g m; "
-                    "--spacing overrides this",
+                    "`spacing_m` overrides this",
                     grid->path, measured->info.spacing_m.x, true_m.x, true_m.z);
         measured->info.spacing_m = true_m;
     }
@@ -182,7 +182,7 @@ scarp_status georeference_resolve(raster *grid, const scarp_dataset_desc *desc,
     if ((given || grid->georef.known) && !(spacing_m->x >= 1e-6 && spacing_m->x <= 1e6 &&
                                            spacing_m->z >= 1e-6 && spacing_m->z <= 1e6)) {
         return fail(error, SCARP_BAD_INPUT,
-                    "%s: cells of %g x %g m cannot be drawn; give --spacing from 0.000001 to "
+                    "%s: cells of %g x %g m cannot be drawn; give `spacing_m` from 0.000001 to "
                     "1000000",
                     grid->path, spacing_m->x, spacing_m->z);
     }

@@ -2,7 +2,7 @@
 #include "dataset/import/georeference.h"
 
 #include "base/box.h"
-#include "dataset/raster/reporter.h"
+#include "base/reporter.h"
 
 enum { TRANSECTS = 32, TRANSECT_SAMPLES = 2048 };
 
@@ -72,7 +72,7 @@ scarp_status guess_scale_and_spacing(raster *grid, scarp_vec2 *spacing_m, scarp_
         bool spiky = grid->unit != UNIT_ARBITRARY && found.mean_step > STEEPEST_LIKELY_SLOPE;
         spacing_m->x = spiky ? fmin(round_figure(found.mean_step / HILLY_SLOPE), 1e6) : 1;
         spacing_m->z = spacing_m->x;
-        report_note(&grid->reporter, "%s: no spacing, so taking %g m; --spacing overrides this",
+        report_note(&grid->reporter, "%s: no spacing, so taking %g m; `spacing_m` overrides this",
                     grid->path, spacing_m->x);
     }
     if (grid->unit == UNIT_ARBITRARY) {
@@ -83,7 +83,7 @@ scarp_status guess_scale_and_spacing(raster *grid, scarp_vec2 *spacing_m, scarp_
         bool metres = !isfinite(scale) || (spaced && scale > 0.5 && scale < 10);
         grid->scale = metres ? 1 : round_figure(scale);
         report_note(&grid->reporter,
-                    "%s: no height scale, so taking %g m a unit; --height-scale overrides this",
+                    "%s: no height scale, so taking %g m a unit; `height_scale` overrides this",
                     grid->path, grid->scale);
     }
     return SCARP_OK;

@@ -1,12 +1,12 @@
 #include "dataset/import/input.h"
 
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/import/drape.h"
 #include "dataset/import/file_list.h"
 #include "dataset/import/formats.h"
 #include "dataset/import/georeference.h"
 #include "dataset/import/mosaic.h"
-#include "dataset/raster/reporter.h"
 
 #include <math.h>
 

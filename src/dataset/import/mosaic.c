@@ -1,11 +1,12 @@
 #include "dataset/import/mosaic.h"
 
+#include "base/angles.h"
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/import/formats.h"
 #include "dataset/import/tile_layout.h"
 #include "dataset/import/warp.h"
-#include "dataset/raster/reporter.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -33,7 +34,7 @@ typedef struct member {
 
 typedef struct mosaic {
     path_list files;
-    tile_set set;
+    tile_layout set;
     scarp_dataset_desc quiet; ///< With no reporter: what holds for the tiles is said of the first.
     pthread_mutex_t lock;
     uint64_t clock;
@@ -215,7 +216,7 @@ static scarp_status read_header(raster *grid, int index, scarp_error *error) {
                               : status;
 }
 
-static void measure_cells(tile_set *set) {
+static void measure_cells(tile_layout *set) {
     const char *described = NULL;
     crs_info crs = crs_describe(NULL);
     for (mosaic_tile *tile = set->tiles; tile < set->tiles + set->count; tile++) {
@@ -239,7 +240,7 @@ static int compare_tiles(const void *first, const void *second) {
 }
 
 /// Leaves out each doubtful tile that lies on a better one, and says what was done to the tiles.
-static void leave_out_masks(const tile_set *set) {
+static void leave_out_masks(const tile_layout *set) {
     const mosaic_tile *left_out = NULL;
     const mosaic_tile *warped = NULL;
     const mosaic_tile *doubled = NULL;
@@ -270,7 +271,7 @@ static void leave_out_masks(const tile_set *set) {
     }
 }
 
-static scarp_status enclose_tiles(raster *grid, tile_set *set, scarp_error *error) {
+static scarp_status enclose_tiles(raster *grid, tile_layout *set, scarp_error *error) {
     scarp_box whole = {0};
     double samples = 0;
     grid->stored_quantum = set->tiles->quantum;
@@ -304,7 +305,7 @@ static scarp_status enclose_tiles(raster *grid, tile_set *set, scarp_error *erro
 
 static scarp_status lay_out(raster *grid, const scarp_dataset_desc *desc, scarp_error *error) {
     mosaic *tiles = grid->state;
-    tile_set *set = &tiles->set;
+    tile_layout *set = &tiles->set;
     scarp_status status = SCARP_OK;
     for (int i = 0; status == SCARP_OK && i < set->count; i++) {
         status = read_header(grid, i, error);
@@ -351,7 +352,7 @@ scarp_status mosaic_open(raster *grid, const char *name, path_list *files,
     tiles->quiet.reporter = (scarp_reporter){0};
     pthread_mutex_init(&tiles->lock, NULL);
     mosaic_tile *list = calloc((size_t)tiles->files.count, sizeof *list);
-    tiles->set = (tile_set){list, list ? tiles->files.count : 0, &tiles->quiet, imagery,
-                            .reporter = &desc->reporter};
+    tiles->set = (tile_layout){list, list ? tiles->files.count : 0, &tiles->quiet, imagery,
+                               .reporter = &desc->reporter};
     return list ? lay_out(grid, desc, error) : fail_memory(error, name);
 }

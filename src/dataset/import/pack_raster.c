@@ -2,8 +2,8 @@
 #include "dataset/import/readers.h"
 #include "dataset/pack/reader.h"
 
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 
 static void release(void *state) {
     pack_reader_close(state);

@@ -2,8 +2,8 @@
 #include "dataset/import/readers.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "system/folders.h"
 
 #include <inttypes.h>
@@ -100,13 +100,13 @@ static scarp_status guess_square(raster *grid, raw_file *raw, scarp_error *error
             raw->sample_bytes = depth;
             report_note(&grid->reporter,
                         "%s: reading %" PRId64 " x %" PRId64
-                        " samples of %d bits, by its length; --raw-size WxH overrides this",
+                        " samples of %d bits, by its length; `raw_cols, raw_rows` overrides this",
                         grid->path, side, side, 8 * depth);
             return raster_set_size(grid, (double)side, (double)side, error);
         }
     }
     return fail(error, SCARP_BAD_INPUT,
-                "%s: %" PRId64 " bytes is not a square grid; give --raw-size WxH", grid->path,
+                "%s: %" PRId64 " bytes is not a square grid; give `raw_cols, raw_rows`", grid->path,
                 bytes);
 }
 
@@ -126,7 +126,7 @@ static scarp_status use_given_size(raster *grid, raw_file *raw, const scarp_data
     }
     return fail(error, SCARP_BAD_INPUT,
                 "%s: %" PRId64 " bytes is not %" PRId64 " x %" PRId64
-                " samples of %s; check --raw-size, and that the file is whole",
+                " samples of %s; check `raw_cols, raw_rows`, and that the file is whole",
                 grid->path, raw->file.size_bytes, grid->cols, grid->rows,
                 (const char *[]){"8, 16 or 32 bits", "8 bits", "16 bits", "", "32 bits"}[named]);
 }
@@ -175,7 +175,7 @@ static void warn_if_swapped(const raster *grid, const raw_file *raw, bool big_en
     if (as_given.absolute > 8 * other_way.absolute &&
         as_given.relative > 1.3 * other_way.relative) {
         report_note(&grid->reporter,
-                    "%s: warning: the data looks byte-swapped; try %s --big-endian", grid->path,
+                    "%s: warning: the data looks byte-swapped; try %s `big_endian`", grid->path,
                     big_endian ? "without" : "with");
     }
 }

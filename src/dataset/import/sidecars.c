@@ -1,12 +1,12 @@
 #include "dataset/import/sidecars.h"
 
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/import/crs.h"
 #include "dataset/import/readers.h"
 #include "dataset/import/source_file.h"
-#include "dataset/import/text.h"
-#include "dataset/raster/reporter.h"
 #include "system/text_buffer.h"
+#include "system/text_reader.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,7 +29,7 @@ static bool find_world_file(const char *path, char found[PATH_LIMIT]) {
     return false;
 }
 
-static scarp_status read_world_terms(text_reader *text, georef *into, scarp_error *error) {
+static scarp_status read_world_terms(text_reader *text, scarp_georef *into, scarp_error *error) {
     static const int TERMS[6] = {1, 4, 2, 5, 0, 3};
     double *t = into->transform;
     for (int i = 0; i < 6; i++) {
@@ -47,7 +47,7 @@ static scarp_status read_world_terms(text_reader *text, georef *into, scarp_erro
 }
 
 /// Not left to GDAL, which refuses a byte-order mark, and which a build may lack.
-static scarp_status read_world_file(const char *path, georef *into, scarp_error *error) {
+static scarp_status read_world_file(const char *path, scarp_georef *into, scarp_error *error) {
     input_file file = {0};
     scarp_status status = source_open(&file, path, error);
     if (status == SCARP_OK) {

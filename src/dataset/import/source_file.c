@@ -2,8 +2,8 @@
 #include "dataset/import/source_file.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/raster/scratch_file.h"
 
 #include <stdio.h>

@@ -46,7 +46,7 @@ static scarp_box wrap_box(scarp_box box, double cut, double period) {
 }
 
 /// Cuts the globe at 180 degrees, or else at 0, if that brings the tiles closer together.
-static void close_up_longitudes(tile_set *set, double period) {
+static void close_up_longitudes(tile_layout *set, double period) {
     double greenwich = -set->georef.transform[0] / set->georef.transform[1];
     for (int half_turns = -1; half_turns <= 0; half_turns++) {
         double cut = greenwich + half_turns * period / 2;
@@ -62,7 +62,7 @@ static void close_up_longitudes(tile_set *set, double period) {
     }
 }
 
-scarp_status tiles_place_by_georef(tile_set *set, scarp_error *error) {
+scarp_status tiles_place_by_georef(tile_layout *set, scarp_error *error) {
     const mosaic_tile *first = set->tiles;
     double period = 0;
     set->georef = first->georef;

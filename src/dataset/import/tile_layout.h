@@ -6,7 +6,7 @@
 typedef struct mosaic_tile {
     char *path;
     int64_t cols, rows;
-    georef georef;
+    scarp_georef georef;
     quantization quantum;
     int order;      ///< Among the files as they were given.
     int doubt;      ///< Above 0 if it may be a mask or a preview rather than data.
@@ -15,18 +15,18 @@ typedef struct mosaic_tile {
     bool warped;    ///< It is not on that grid, and is resampled.
 } mosaic_tile;
 
-typedef struct tile_set {
+typedef struct tile_layout {
     mosaic_tile *tiles;
     int count;
     const scarp_dataset_desc *desc;
     bool imagery;
     const scarp_reporter *reporter;
-    georef georef; ///< Of the mosaic's grid; set by the layout. Its WKT is borrowed.
-} tile_set;
+    scarp_georef georef; ///< Of the mosaic's grid; set by the layout. Its WKT is borrowed.
+} tile_layout;
 
 /// Places the tiles on the grid of the first. One that cannot be placed is a failure, unless it is
 /// more in doubt than the first.
-scarp_status tiles_place_by_georef(tile_set *set, scarp_error *error);
+scarp_status tiles_place_by_georef(tile_layout *set, scarp_error *error);
 
 /// The same by the column and row in their names.
-scarp_status tiles_place_by_name(tile_set *set, scarp_error *error);
+scarp_status tiles_place_by_name(tile_layout *set, scarp_error *error);

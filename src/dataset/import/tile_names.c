@@ -3,10 +3,10 @@
 #include "dataset/import/tile_layout.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
+#include "base/wgs84.h"
 #include "dataset/import/formats.h"
-#include "dataset/raster/reporter.h"
-#include "dataset/raster/wgs84.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,7 +97,7 @@ typedef struct tile_edges {
     float lines[SIDE_COUNT][2][SEAM_SAMPLES];
 } tile_edges;
 
-static scarp_status read_edges(const tile_set *set, const mosaic_tile *tile, tile_edges *edges,
+static scarp_status read_edges(const tile_layout *set, const mosaic_tile *tile, tile_edges *edges,
                                scarp_error *error) {
     raster grid;
     scarp_status status = raster_open(&grid, tile->path, set->desc,
@@ -145,7 +145,7 @@ static double seam_ratio(const tile_edges *edges, int count, int orientation) {
 
 /// Changes the orientation if its seams are cliffs and another's are not. Looks at a tile in the
 /// middle and its neighbours.
-static scarp_status measure_seams(const tile_set *set, const tile_name *names, int *orientation,
+static scarp_status measure_seams(const tile_layout *set, const tile_name *names, int *orientation,
                                   double *ratio, scarp_error *error) {
     tile_edges edges[1 + SIDE_COUNT] = {0};
     int middle = set->count / 2;
@@ -180,20 +180,20 @@ static scarp_status measure_seams(const tile_set *set, const tile_name *names, i
 }
 
 /// A z/x/y pyramid of encoded heights or of imagery is a web map.
-static void place_on_web_map(tile_set *set, int zoom, int orientation, scarp_texel size) {
+static void place_on_web_map(tile_layout *set, int zoom, int orientation, scarp_texel size) {
     double tile_m = ldexp(WEB_MERCATOR_WIDTH_M, -zoom);
     double half_m = WEB_MERCATOR_WIDTH_M / 2;
     if (zoom >= 0 && (set->imagery || set->desc->encoding != SCARP_ENCODING_GREY) &&
         !(orientation & ~MIRROR_Z)) {
         double north_m = orientation & MIRROR_Z ? tile_m - half_m : half_m;
-        set->georef =
-            (georef){true,
-                     {-half_m, tile_m / (double)size.x, 0, north_m, 0, -tile_m / (double)size.z},
-                     WEB_MERCATOR_WKT};
+        set->georef = (scarp_georef){
+            true,
+            {-half_m, tile_m / (double)size.x, 0, north_m, 0, -tile_m / (double)size.z},
+            WEB_MERCATOR_WKT};
     }
 }
 
-static scarp_status place(tile_set *set, tile_name *names, scarp_error *error) {
+static scarp_status place(tile_layout *set, tile_name *names, scarp_error *error) {
     int zoom = -1;
     scarp_texel size = {0};
     for (int i = 0; i < set->count; i++) {
@@ -242,7 +242,7 @@ static scarp_status place(tile_set *set, tile_name *names, scarp_error *error) {
     return status;
 }
 
-scarp_status tiles_place_by_name(tile_set *set, scarp_error *error) {
+scarp_status tiles_place_by_name(tile_layout *set, scarp_error *error) {
     tile_name *names = calloc((size_t)set->count, sizeof *names);
     scarp_status status = names ? place(set, names, error) : fail_memory(error, set->tiles[0].path);
     free(names);

@@ -1,17 +1,17 @@
-#include "dataset/import/vector_file.h"
+#include <scarp/vectors.h>
 
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "system/input_file.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-void vector_file_free(vector_file *file) {
+void scarp_vectors_free(scarp_vectors *file) {
     free(file->vertices);
     free(file->points);
-    *file = (vector_file){0};
+    *file = (scarp_vectors){0};
 }
 
 #ifdef SCARP_GDAL_LIBRARY
@@ -23,7 +23,7 @@ enum { MOST_ITEMS = 1 << 22 };
 typedef struct vector_reader {
     const gdal_library *gdal;
     const char *path;
-    vector_file *file;
+    scarp_vectors *file;
     OGRCoordinateTransformationH to_degrees; ///< Of the layer; NULL if it names no system.
     scarp_error *error;
 } vector_reader;
@@ -52,22 +52,21 @@ static bool read_place(const vector_reader *reader, OGRGeometryH shape, int inde
         !reader->to_degrees || gdal->OCTTransform(reader->to_degrees, 1, &place->longitude_deg,
                                                   &place->latitude_deg, NULL);
     if (!is_valid || !(fabs(place->latitude_deg) <= 90 && fabs(place->longitude_deg) <= 360)) {
-        fail(reader->error, SCARP_BAD_INPUT,
-             "%s: %.10g, %.10g is not a longitude and a latitude; save the file in WGS 84",
-             reader->path, x, y);
-        return false;
+        return failed(reader->error, SCARP_BAD_INPUT,
+                      "%s: %.10g, %.10g is not a longitude and a latitude; save the file in WGS 84",
+                      reader->path, x, y);
     }
     return true;
 }
 
 static bool add_point(const vector_reader *reader, OGRGeometryH shape, const char *name) {
-    vector_file *file = reader->file;
-    vector_point *points = grow(reader, file->points, file->point_count, sizeof *points);
+    scarp_vectors *file = reader->file;
+    scarp_vector_point *points = grow(reader, file->points, file->point_count, sizeof *points);
     if (!points) {
         return false;
     }
     file->points = points;
-    vector_point *point = &points[file->point_count++];
+    scarp_vector_point *point = &points[file->point_count++];
     size_t length = (size_t)min_i64((int64_t)strlen(name), sizeof point->name - 1);
     while (length > 0 && (name[length] & 0xc0) == 0x80) { // Cut between characters.
         length--;
@@ -80,13 +79,14 @@ static bool add_point(const vector_reader *reader, OGRGeometryH shape, const cha
 }
 
 static bool add_vertex(const vector_reader *reader, OGRGeometryH shape, int index) {
-    vector_file *file = reader->file;
-    vector_vertex *vertices = grow(reader, file->vertices, file->vertex_count, sizeof *vertices);
+    scarp_vectors *file = reader->file;
+    scarp_vector_vertex *vertices =
+        grow(reader, file->vertices, file->vertex_count, sizeof *vertices);
     if (!vertices) {
         return false;
     }
     file->vertices = vertices;
-    vector_vertex *vertex = &vertices[file->vertex_count++];
+    scarp_vector_vertex *vertex = &vertices[file->vertex_count++];
     vertex->starts_line = index == 0;
     return read_place(reader, shape, index, &vertex->place);
 }
@@ -166,26 +166,26 @@ static scarp_status read_layers(const gdal_library *gdal, void *user, scarp_erro
     return added ? SCARP_OK : error->status;
 }
 
-static scarp_status read_with_gdal(vector_file *file, const char *path, scarp_error *error) {
+static scarp_status read_with_gdal(scarp_vectors *file, const char *path, scarp_error *error) {
     return gdal_run(read_layers, &(vector_reader){.path = path, .file = file, .error = error}, path,
                     error);
 }
 #else
-static scarp_status read_with_gdal(vector_file *file, const char *path, scarp_error *error) {
+static scarp_status read_with_gdal(scarp_vectors *file, const char *path, scarp_error *error) {
     (void)file;
     return fail(error, SCARP_UNSUPPORTED, "%s: tracks need a build with GDAL", path);
 }
 #endif
 
-scarp_status vector_file_read(vector_file *file, const char *path, scarp_error *error) {
-    *file = (vector_file){0};
+scarp_status scarp_vectors_read(scarp_vectors *file, const char *path, scarp_error *error) {
+    *file = (scarp_vectors){0};
     scarp_error failure = {0};
     input_file regular = {0}; // GDAL would also take an address, or the text itself.
     scarp_status status = input_file_open(&regular, path, &failure);
     input_file_close(&regular);
     status = status == SCARP_OK ? read_with_gdal(file, path, &failure) : status;
     if (status != SCARP_OK) {
-        vector_file_free(file);
+        scarp_vectors_free(file);
         return fail(error, status, "%s", failure.message);
     }
     return SCARP_OK;

@@ -1,7 +1,7 @@
 #include "dataset/import/warp.h"
 
 #include "base/box.h"
-#include "dataset/raster/reporter.h"
+#include "base/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,7 @@ enum {
 
 static const double LINEAR_TOLERANCE_TEXELS = 0.02;
 
-static double longitude_period(const georef *grid, const char *wkt) {
+static double longitude_period(const scarp_georef *grid, const char *wkt) {
     const double *t = grid->transform;
     if (t[2] != 0 || fabs(t[0]) > 401 || fabs(t[3]) > 101) {
         return 0;
@@ -24,7 +24,8 @@ static double longitude_period(const georef *grid, const char *wkt) {
     return crs.kind == CRS_ANGLES || (!wkt && t[1] < 0.05) ? 360 / crs.unit / t[1] : 0;
 }
 
-bool grid_map_open(grid_map *map, const georef *from, const georef *to, int64_t wrap_cols) {
+bool grid_map_open(grid_map *map, const scarp_georef *from, const scarp_georef *to,
+                   int64_t wrap_cols) {
     bool same = !from->wkt || !to->wkt || strcmp(from->wkt, to->wkt) == 0;
     *map = (grid_map){*from, *to, same ? NULL : crs_transform_create(from->wkt, to->wkt),
                       longitude_period(to, to->wkt ? to->wkt : from->wkt), wrap_cols};
@@ -52,19 +53,20 @@ static scarp_vec2 mix(scarp_vec2 a, scarp_vec2 b, double t) {
 }
 
 /// The part of the source under a box.
-typedef struct window {
+typedef struct warp_window {
     scarp_vec2 corners[4]; ///< Where the box's corner samples fall, north-west first.
     scarp_box box;
     uint8_t *texels;
-} window;
+} warp_window;
 
-static scarp_vec2 window_at(const window *under, double u, double v) {
+static scarp_vec2 window_at(const warp_window *under, double u, double v) {
     return mix(mix(under->corners[0], under->corners[1], u),
                mix(under->corners[2], under->corners[3], u), v);
 }
 
 /// Returns false if the box must be split: it is large, or the map bends or tears in it.
-static bool find_window(const raster *source, const grid_map *map, scarp_box box, window *under) {
+static bool find_window(const raster *source, const grid_map *map, scarp_box box,
+                        warp_window *under) {
     static const scarp_vec2 PROBES[] = {{0, 0},     {1, 0},   {0, 1},  {1, 1},
                                         {0.5, 0.5}, {0.5, 0}, {0, 0.5}};
     if (max_i64(box_width(box), box_height(box)) > LINEAR_SIDE) {
@@ -90,13 +92,13 @@ static bool find_window(const raster *source, const grid_map *map, scarp_box box
     return box_area(box) == 1 || outside == 7 || (linear && box_area(under->box) <= WINDOW_LIMIT);
 }
 
-static const uint8_t *window_texel(const window *under, int64_t x, int64_t z) {
+static const uint8_t *window_texel(const warp_window *under, int64_t x, int64_t z) {
     int64_t index = (z - under->box.min.z) * box_width(under->box) + x - under->box.min.x;
     return box_holds(under->box, x, z) ? under->texels + 4 * index : NULL;
 }
 
 /// Neighbours count by their alpha, or not at all if they are voids.
-static void interpolate(const window *under, scarp_vec2 at, bool colour, void *out) {
+static void interpolate(const warp_window *under, scarp_vec2 at, bool colour, void *out) {
     const uint8_t *nearest = box_is_empty(under->box) ? NULL
                                                       : window_texel(under, texel_floor(at.x + 0.5),
                                                                      texel_floor(at.z + 0.5));
@@ -136,7 +138,7 @@ static void interpolate(const window *under, scarp_vec2 at, bool colour, void *o
 
 scarp_status warp_read(raster *source, const grid_map *map, bool colour, scarp_box box,
                        void *texels, ptrdiff_t stride, scarp_error *error) {
-    window under = {0};
+    warp_window under = {0};
     if (!find_window(source, map, box, &under)) {
         scarp_texel half = box_width(box) > box_height(box) ? (scarp_texel){box_width(box) / 2, 0}
                                                             : (scarp_texel){0, box_height(box) / 2};

@@ -6,14 +6,15 @@
 
 /// Takes the columns and rows of one grid to those of another.
 typedef struct grid_map {
-    georef from, to;          ///< Their WKT is borrowed.
+    scarp_georef from, to;    ///< Their WKT is borrowed.
     crs_transform *transform; ///< NULL if the systems are the same.
     double period_cols;       ///< The columns of `to` in 360 degrees; 0 unless it is geographic.
     int64_t wrap_cols;        ///< If set, a longitude is wrapped where that brings it into these.
 } grid_map;
 
 /// False if the systems cannot be converted. A grid with no system is taken to share the other's.
-bool grid_map_open(grid_map *map, const georef *from, const georef *to, int64_t wrap_cols);
+bool grid_map_open(grid_map *map, const scarp_georef *from, const scarp_georef *to,
+                   int64_t wrap_cols);
 void grid_map_close(grid_map *map);
 
 /// Gives NaN outside the projection.

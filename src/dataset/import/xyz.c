@@ -2,11 +2,12 @@
 // twice, first to find the grid and then to fill it.
 #include "dataset/import/readers.h"
 
+#include "base/angles.h"
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/import/text.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/raster/spool.h"
+#include "system/text_reader.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -227,7 +228,7 @@ static scarp_status find_grid(point_file *file, scarp_error *error) {
     x->step = x->step > 0 ? x->step : either;
     y->step = y->step > 0 ? y->step : either;
     // The first row is the southern one, as the step says.
-    grid->georef = (georef){
+    grid->georef = (scarp_georef){
         true, {x->first - x->step / 2, x->step, 0, y->first - y->step / 2, 0, y->step}, NULL};
     return raster_set_size(grid, x->lines, y->lines, error);
 }

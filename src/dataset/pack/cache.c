@@ -4,9 +4,9 @@
 #include "dataset/pack/cache.h"
 
 #include "base/hash.h"
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/pack/writer.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/raster/scratch_file.h"
 #include "system/eviction.h"
 

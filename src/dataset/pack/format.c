@@ -1,7 +1,7 @@
 #include "dataset/pack/format.h"
 
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "system/byte_cursor.h"
 
 #include <inttypes.h>

@@ -2,9 +2,9 @@
 
 #include "base/box.h"
 #include "base/clock.h"
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/pack/decoder_pool.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/raster/tile_cache.h"
 
 #include <inttypes.h>

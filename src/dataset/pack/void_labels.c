@@ -1,8 +1,8 @@
 #include "dataset/pack/void_labels.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "dataset/raster/jobs.h"
-#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>

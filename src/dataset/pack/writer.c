@@ -1,12 +1,12 @@
 #include "dataset/pack/writer.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "dataset/grid/imagery.h"
 #include "dataset/pack/format.h"
 #include "dataset/pack/tile_codec.h"
 #include "dataset/pack/void_labels.h"
 #include "dataset/raster/jobs.h"
-#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/box.h"
 #include "base/job_system.h"
-#include "dataset/raster/reporter.h"
+#include "base/reporter.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

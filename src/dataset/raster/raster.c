@@ -1,8 +1,8 @@
 #include "dataset/raster/raster.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,8 +85,8 @@ bool is_grey(const float rgb[3], bool integer_type) {
 
 scarp_status fail_colour(const raster *grid, scarp_error *error) {
     return fail(error, SCARP_BAD_INPUT,
-                "%s: a colour picture, not heights; drape it with --imagery%s", grid->path,
-                grid->colour ? ", or give --encoding terrain-rgb or terrarium" : "");
+                "%s: a colour picture, not heights; drape it with `imagery_path`%s", grid->path,
+                grid->colour ? ", or give `encoding` terrain-rgb or terrarium" : "");
 }
 
 /// Replaces RGBA by the number that it encodes. False if it should be grey and is not.
@@ -141,7 +141,7 @@ static void mark_nodata(raster *grid, float *row, int64_t count) {
     for (int64_t x = 0; x < count; x++) {
         bool guessed = guess && is_usual_fill(row[x]);
         if (guessed && !atomic_load(noted) && !atomic_exchange(noted, true)) {
-            report_note(&grid->reporter, "%s: taking %.0f to mean no data; --nodata overrides this",
+            report_note(&grid->reporter, "%s: taking %.0f to mean no data; `nodata` overrides this",
                         grid->path, row[x]);
         }
         if (guessed || row[x] == nodata || !(fabsf(row[x]) < HEIGHT_LIMIT)) {
@@ -219,11 +219,7 @@ scarp_vec2 grid_span(int64_t cols, int64_t rows) {
     return (scarp_vec2){(double)max_i64(cols - 1, 1), (double)max_i64(rows - 1, 1)};
 }
 
-int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-void georef_resample(georef *place, scarp_vec2 first, scarp_vec2 step) {
+void georef_resample(scarp_georef *place, scarp_vec2 first, scarp_vec2 step) {
     double *t = place->transform;
     scarp_vec2 corner = georef_locate(place, first.x - step.x / 2, first.z - step.z / 2);
     memcpy(
@@ -232,13 +228,13 @@ void georef_resample(georef *place, scarp_vec2 first, scarp_vec2 step) {
         sizeof place->transform);
 }
 
-scarp_vec2 georef_locate(const georef *place, double col, double row) {
+scarp_vec2 georef_locate(const scarp_georef *place, double col, double row) {
     const double *t = place->transform;
     return (scarp_vec2){t[0] + (col + 0.5) * t[1] + (row + 0.5) * t[2],
                         t[3] + (col + 0.5) * t[4] + (row + 0.5) * t[5]};
 }
 
-scarp_vec2 georef_find(const georef *place, scarp_vec2 coordinates) {
+scarp_vec2 georef_find(const scarp_georef *place, scarp_vec2 coordinates) {
     const double *t = place->transform;
     scarp_vec2 offset = {coordinates.x - t[0], coordinates.z - t[3]};
     double area = t[1] * t[5] - t[2] * t[4];
@@ -246,7 +242,7 @@ scarp_vec2 georef_find(const georef *place, scarp_vec2 coordinates) {
                         (offset.z * t[1] - offset.x * t[4]) / area - 0.5};
 }
 
-bool georef_copy(georef *to, const georef *from) {
+bool georef_copy(scarp_georef *to, const scarp_georef *from) {
     *to = *from;
     to->wkt = from->wkt ? copy_text(from->wkt) : NULL;
     return to->wkt || !from->wkt;

@@ -12,15 +12,6 @@ enum {
     MEMORY_SAMPLES = 8193 * 8193, ///< The most that is held in memory rather than on disk.
 };
 
-/// Georeferencing: an affine transform and its coordinate reference system (CRS).
-typedef struct georef {
-    bool known;
-    /// As GDAL has it: x = [0] + col * [1] + row * [2] and y = [3] + col * [4] + row * [5], with
-    /// the first sample at col = row = 0.5.
-    double transform[6];
-    char *wkt; ///< NULL if the system is unknown.
-} georef;
-
 /// The heights `(float)(n * step_m + base_m)` for whole numbers n. A step of 0 means any height.
 typedef struct quantization {
     double step_m, base_m;
@@ -65,7 +56,7 @@ struct raster {
     quantization stored_quantum; ///< Of stored floats, if it is known.
     bool has_nodata;
     float nodata;
-    georef georef;
+    scarp_georef georef;
     scarp_vec2 spacing_m; ///< If the file states it outright; else zeros.
     imagery_frame frame;  ///< Of this imagery, or of the imagery that comes with these heights.
 
@@ -111,18 +102,15 @@ scarp_box raster_chunk(int64_t cols, int64_t rows, scarp_texel size, int64_t ind
 /// Samples from the first to the last, or 1 if there is only one.
 scarp_vec2 grid_span(int64_t cols, int64_t rows);
 
-/// For `qsort`.
-int compare_doubles(const void *a, const void *b);
-
 /// Makes it that of a grid whose first sample lies at `first` in this one, and whose samples are
 /// `step` apart.
-void georef_resample(georef *place, scarp_vec2 first, scarp_vec2 step);
+void georef_resample(scarp_georef *place, scarp_vec2 first, scarp_vec2 step);
 
 /// The coordinates of a sample.
-scarp_vec2 georef_locate(const georef *place, double col, double row);
+scarp_vec2 georef_locate(const scarp_georef *place, double col, double row);
 
 /// The column and row that have some coordinates.
-scarp_vec2 georef_find(const georef *place, scarp_vec2 coordinates);
+scarp_vec2 georef_find(const scarp_georef *place, scarp_vec2 coordinates);
 
 /// Makes `to` a copy with its own text.
-bool georef_copy(georef *to, const georef *from);
+bool georef_copy(scarp_georef *to, const scarp_georef *from);

@@ -2,8 +2,8 @@
 
 #include "base/box.h"
 #include "base/huge_pages.h"
+#include "base/reporter.h"
 #include "dataset/raster/jobs.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/raster/scratch_file.h"
 
 #include <stdlib.h>

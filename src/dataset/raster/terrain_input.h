@@ -5,13 +5,11 @@
 #include "dataset/raster/raster.h"
 #include "system/text_buffer.h"
 
-enum { CREDITS_LIMIT = 520 }; ///< Bytes of the attributions of both layers.
-
 /// All that is known of a terrain besides its texels.
 typedef struct terrain_metadata {
     scarp_dataset_info info;
     quantization quantum;
-    georef georef;
+    scarp_georef georef;
     bool has_degrees;
     local_projection degrees; ///< Longitude in `x` and latitude in `z`. Longitude does not wrap.
     imagery_frame imagery;    ///< With no columns if there is none.
@@ -21,10 +19,10 @@ typedef struct terrain_metadata {
 typedef struct terrain_input {
     terrain_metadata metadata; ///< Its WKT belongs to `heights`. It has no statistics yet.
     raster heights, imagery;
-    char attribution[CREDITS_LIMIT];
+    char attribution[SCARP_ATTRIBUTION_BYTES];
 } terrain_input;
 
-static inline void attribution_add(char credits[CREDITS_LIMIT], const char *credit) {
-    text_append(credits, credits[0] && credit[0] ? "; " : "", CREDITS_LIMIT);
-    text_append(credits, credit, CREDITS_LIMIT);
+static inline void attribution_add(char credits[SCARP_ATTRIBUTION_BYTES], const char *credit) {
+    text_append(credits, credits[0] && credit[0] ? "; " : "", SCARP_ATTRIBUTION_BYTES);
+    text_append(credits, credit, SCARP_ATTRIBUTION_BYTES);
 }

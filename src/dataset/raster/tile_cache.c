@@ -3,18 +3,18 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-typedef struct slot {
+typedef struct cache_slot {
     int64_t name; ///< 0 if empty.
     uint64_t used_at;
     int references;
     bool ready;
-} slot;
+} cache_slot;
 
 struct tile_cache {
     pthread_mutex_t lock; ///< Never held while reading or decoding.
     pthread_cond_t changed;
     int slot_count;
-    slot *slots;
+    cache_slot *slots;
     size_t tile_bytes;
     char *tiles;
     uint64_t clock;
@@ -28,7 +28,7 @@ tile_cache *tile_cache_create(int slot_count, size_t tile_bytes) {
     *cache = (tile_cache){.lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER,
                           .slot_count = slot_count,
-                          .slots = calloc((size_t)slot_count, sizeof(slot)),
+                          .slots = calloc((size_t)slot_count, sizeof(cache_slot)),
                           .tile_bytes = tile_bytes,
                           .tiles = malloc((size_t)slot_count * tile_bytes)};
     if (!cache->slots || !cache->tiles) {
@@ -49,7 +49,7 @@ void tile_cache_destroy(tile_cache *cache) {
     free(cache);
 }
 
-static slot *find(const tile_cache *cache, int64_t name) {
+static cache_slot *find(const tile_cache *cache, int64_t name) {
     for (int i = 0; i < cache->slot_count; i++) {
         if (cache->slots[i].name == name) {
             return &cache->slots[i];
@@ -58,9 +58,9 @@ static slot *find(const tile_cache *cache, int64_t name) {
     return NULL;
 }
 
-static slot *oldest_free(const tile_cache *cache) {
-    slot *oldest = NULL;
-    for (slot *each = cache->slots; each < cache->slots + cache->slot_count; each++) {
+static cache_slot *oldest_free(const tile_cache *cache) {
+    cache_slot *oldest = NULL;
+    for (cache_slot *each = cache->slots; each < cache->slots + cache->slot_count; each++) {
         if (each->references == 0 && (!oldest || each->used_at < oldest->used_at)) {
             oldest = each;
         }
@@ -68,16 +68,16 @@ static slot *oldest_free(const tile_cache *cache) {
     return oldest;
 }
 
-static slot *slot_of(const tile_cache *cache, const void *tile) {
+static cache_slot *slot_of(const tile_cache *cache, const void *tile) {
     return &cache->slots[(size_t)((const char *)tile - cache->tiles) / cache->tile_bytes];
 }
 
 void *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode) {
     pthread_mutex_lock(&cache->lock);
-    slot *found = NULL;
+    cache_slot *found = NULL;
     while ((found = find(cache, name)) ? !found->ready : to_decode != NULL) {
         if (!found && (found = oldest_free(cache))) {
-            *found = (slot){.name = name};
+            *found = (cache_slot){.name = name};
             break;
         }
         pthread_cond_wait(&cache->changed, &cache->lock);
@@ -95,10 +95,10 @@ void *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode) {
 
 void tile_cache_finish(tile_cache *cache, void *tile, bool made) {
     pthread_mutex_lock(&cache->lock);
-    slot *held = slot_of(cache, tile);
+    cache_slot *held = slot_of(cache, tile);
     held->ready = true;
     if (!made) {
-        *held = (slot){0};
+        *held = (cache_slot){0};
     }
     pthread_cond_broadcast(&cache->changed);
     pthread_mutex_unlock(&cache->lock);
@@ -107,9 +107,9 @@ void tile_cache_finish(tile_cache *cache, void *tile, bool made) {
 void tile_cache_release(tile_cache *cache, const void *tile, bool keep) {
     if (tile) {
         pthread_mutex_lock(&cache->lock);
-        slot *held = slot_of(cache, tile);
+        cache_slot *held = slot_of(cache, tile);
         if (--held->references == 0 && !keep) {
-            *held = (slot){0};
+            *held = (cache_slot){0};
         }
         pthread_cond_broadcast(&cache->changed);
         pthread_mutex_unlock(&cache->lock);

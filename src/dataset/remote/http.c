@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/remote/http_cache.h"
-#include "dataset/remote/url.h"
 #include "system/text_buffer.h"
+#include "system/url.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
-#define _DEFAULT_SOURCE // For timegm.
 #include "dataset/remote/http_response.h"
 
 #include "base/box.h"
+#include "dataset/remote/libcurl.h"
 #include "system/text_buffer.h"
 
 #include <stdio.h>
@@ -19,21 +19,9 @@ static int64_t next_number(const char **text) {
     return min_i64(number, INT64_C(1) << 56);
 }
 
-/// As in "Sun, 06 Nov 1994 08:49:37 GMT". Anything else counts as long ago.
+/// What is not a date counts as long ago.
 static int64_t parse_date_s(const char *text) {
-    static const char MONTHS[] = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec";
-    char name[4] = "";
-    const char *month = sscanf(text, "%*s %*s %3s", name) == 1 ? strstr(MONTHS, name) : NULL;
-    if (!month) {
-        return 1;
-    }
-    struct tm date = {.tm_mon = (int)(month - MONTHS) / 4};
-    int *fields[] = {&date.tm_mday, &date.tm_year, &date.tm_hour, &date.tm_min, &date.tm_sec};
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
-        *fields[i] = (int)min_i64(next_number(&text), 9999);
-    }
-    date.tm_year -= 1900;
-    return max_i64(timegm(&date), 1);
+    return max_i64(libcurl()->getdate(text, NULL), 1);
 }
 
 static void read_cache_control(http_headers *headers, const char *directives) {

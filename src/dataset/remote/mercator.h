@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/angles.h"
-#include "dataset/raster/wgs84.h"
+#include "base/wgs84.h"
 
 #include <scarp/dataset.h>
 

@@ -1,8 +1,8 @@
 #include "dataset/remote/pmtiles.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "system/byte_cursor.h"
 #include "system/text_buffer.h"
 

@@ -2,8 +2,8 @@
 
 #include "base/box.h"
 #include "base/hash.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 
 #include <stdio.h>
 #include <stdlib.h>

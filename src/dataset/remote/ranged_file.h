@@ -2,8 +2,8 @@
 #pragma once
 
 #include "dataset/remote/http.h"
-#include "dataset/remote/url.h"
 #include "system/input_file.h"
+#include "system/url.h"
 
 enum { HEAD_BYTES = 16384 };
 

@@ -1,8 +1,8 @@
 #include "dataset/remote/region.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/remote/mercator.h"
 #include "dataset/remote/remote_layer.h"
 
@@ -69,7 +69,7 @@ static scarp_box find_pixels(const remote_layer *layer, const scarp_dataset_desc
 static bool set_georef(raster *grid, const remote_layer *layer, scarp_box pixels) {
     const double equator_m = WEB_MERCATOR_WIDTH_M;
     double side_px = (double)layer->pyramid->size_px[layer->finest_zoom].x;
-    georef whole = {
+    scarp_georef whole = {
         true,
         {-equator_m / 2, equator_m / side_px, 0, equator_m / 2, 0, -equator_m / side_px},
         WEB_MERCATOR_WKT};
@@ -92,7 +92,7 @@ static void report_size(const raster *grid, const remote_layer *layer, scarp_box
     if (layer->pyramid->wraps) {
         report_note(&grid->reporter,
                     "%s: %lld x %lld samples from %.0f tiles of zoom %d, about %.1f MB; each step "
-                    "down in --max-zoom takes a quarter",
+                    "down in `max_zoom` takes a quarter",
                     grid->path, (long long)grid->cols, (long long)grid->rows, tiles,
                     layer->finest_zoom, tiles * (double)layer->tiles.finest_bytes / 1e6);
     } else {
@@ -110,7 +110,7 @@ static scarp_status crop(raster *grid, region *part, const scarp_dataset_desc *d
     scarp_box pixels = find_pixels(part->layer, desc);
     if (pyramid->wraps && !desc->has_bbox &&
         pyramid->bounds_uv.max.x - pyramid->bounds_uv.min.x > 0.25) {
-        return fail(error, SCARP_BAD_ARGUMENT, "%s: choose a region with --bbox W,S,E,N",
+        return fail(error, SCARP_BAD_ARGUMENT, "%s: choose a region with `south_west, north_east`",
                     grid->path);
     }
     if (box_is_empty(pixels)) {

@@ -1,7 +1,7 @@
 #include "dataset/remote/remote_layer.h"
 
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/remote/mercator.h"
 #include "system/folders.h"
 #include "system/text_buffer.h"

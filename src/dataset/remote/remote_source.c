@@ -1,11 +1,11 @@
 #include "dataset/remote/remote_source.h"
 
 #include "base/box.h"
+#include "base/reporter.h"
 #include "base/source_limits.h"
 #include "base/status.h"
 #include "dataset/grid/voids.h"
 #include "dataset/import/georeference.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/remote/mercator.h"
 
 #include <stdlib.h>
@@ -123,7 +123,8 @@ static int find_last_level(const remote_layer *layer, const scarp_reporter *repo
     }
     if (pyramid->min_zoom > 8) {
         report_note(reporter,
-                    "%s: it has no zoom below %d, so it cannot be seen from afar; --bbox reads a "
+                    "%s: it has no zoom below %d, so it cannot be seen from afar; `south_west, "
+                    "north_east` reads a "
                     "region whole",
                     layer->name, pyramid->min_zoom);
     }

@@ -3,8 +3,8 @@
 #include "base/box.h"
 #include "base/clock.h"
 #include "base/job_system.h"
+#include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/raster/tile_cache.h"
 #include "dataset/remote/transfers.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/angles.h"
 #include "base/box.h"
-#include "dataset/raster/reporter.h"
+#include "base/reporter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,10 +16,10 @@ typedef union texel {
 } texel;
 
 /// A copy of the pixels around a grid.
-typedef struct window {
+typedef struct tile_window {
     scarp_box box;
     texel *pixels;
-} window;
+} tile_window;
 
 typedef struct reading {
     tile_loader *loader;
@@ -165,27 +165,29 @@ static float spline(const float p[4], float t) {
 }
 
 /// The four pixels on one axis around a position, and where it lies between the middle two.
-typedef struct taps {
+typedef struct resample_taps {
     int64_t offsets[4];
     float share;
-} taps;
+} resample_taps;
 
-static inline taps taps_at(double at, int64_t count, int64_t stride) {
+static inline resample_taps taps_at(double at, int64_t count, int64_t stride) {
     double within = at > 0 ? (at < (double)count - 1 ? at : (double)count - 1) : 0;
     int64_t first = (int64_t)(within + 1e-5); // So that a pixel's centre gives that pixel exactly.
-    taps found = {.share = within - (double)first < 1e-5 ? 0 : (float)(within - (double)first)};
+    resample_taps found = {.share =
+                               within - (double)first < 1e-5 ? 0 : (float)(within - (double)first)};
     for (int i = 0; i < 4; i++) {
         found.offsets[i] = clamp_i64(first + i - 1, 0, count - 1) * stride;
     }
     return found;
 }
 
-static texel nearest(const texel *pixels, const taps *across, const taps *down) {
+static texel nearest(const texel *pixels, const resample_taps *across, const resample_taps *down) {
     return pixels[across->offsets[1 + (across->share > 0.5F)] +
                   down->offsets[1 + (down->share > 0.5F)]];
 }
 
-static texel interpolate_height(const texel *pixels, const taps *across, const taps *down) {
+static texel interpolate_height(const texel *pixels, const resample_taps *across,
+                                const resample_taps *down) {
     float column_m[4];
     for (int z = 0; z < 4; z++) {
         float row_m[4];
@@ -199,7 +201,8 @@ static texel interpolate_height(const texel *pixels, const taps *across, const t
 }
 
 /// Colours count by their alpha, so that those of clear pixels do not bleed.
-static texel interpolate_colour(const texel *pixels, const taps *across, const taps *down) {
+static texel interpolate_colour(const texel *pixels, const resample_taps *across,
+                                const resample_taps *down) {
     float sums[4] = {0};
     for (int i = 0; i < 4; i++) {
         const uint8_t *rgba = pixels[across->offsets[1 + i % 2] + down->offsets[1 + i / 2]].rgba;
@@ -217,8 +220,8 @@ static texel interpolate_colour(const texel *pixels, const taps *across, const t
 }
 
 /// Past an edge, heights repeat it and colours are clear.
-static void interpolate(const tile_pyramid *pyramid, const window *from, const sample_grid *grid,
-                        texel *texels, ptrdiff_t stride) {
+static void interpolate(const tile_pyramid *pyramid, const tile_window *from,
+                        const sample_grid *grid, texel *texels, ptrdiff_t stride) {
     int64_t width = box_width(from->box);
     for (int64_t row = 0; row < grid->rows; row++) {
         scarp_vec2 first = grid_uv(grid, 0, row);
@@ -227,8 +230,9 @@ static void interpolate(const tile_pyramid *pyramid, const window *from, const s
         for (int64_t col = 0; col < grid->cols; col++) {
             scarp_vec2 uv = mix(first, last, (double)col * step);
             scarp_vec2 at = to_pixels(pyramid->size_px[grid->zoom], uv);
-            taps across = taps_at(at.x - (double)from->box.min.x, width, 1);
-            taps down = taps_at(at.z - (double)from->box.min.z, box_height(from->box), width);
+            resample_taps across = taps_at(at.x - (double)from->box.min.x, width, 1);
+            resample_taps down =
+                taps_at(at.z - (double)from->box.min.z, box_height(from->box), width);
             bool inside = fabs(uv.z - 0.5) <= 0.5 && (pyramid->wraps || fabs(uv.x - 0.5) <= 0.5);
             texels[row * stride + col] = !pyramid->colour
                                              ? interpolate_height(from->pixels, &across, &down)
@@ -281,7 +285,7 @@ static void read_halves(reading *job, const sample_grid *grid, texel *texels, pt
 
 static void read_grid(reading *job, const sample_grid *grid, texel *texels, ptrdiff_t stride) {
     const tile_pyramid *pyramid = tile_loader_pyramid(job->loader);
-    window around = {.box = pixels_around(pyramid, grid)};
+    tile_window around = {.box = pixels_around(pyramid, grid)};
     int64_t width = box_width(around.box);
     if ((double)width * (double)box_height(around.box) > WINDOW_PIXELS) {
         read_halves(job, grid, texels, stride);

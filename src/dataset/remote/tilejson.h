@@ -1,7 +1,7 @@
 // What TileJSON says of a set of Web Mercator tiles. PMTiles' metadata has the same fields.
 #pragma once
 
-#include "dataset/remote/url.h"
+#include "system/url.h"
 
 #include <scarp/dataset.h>
 

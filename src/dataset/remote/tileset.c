@@ -1,10 +1,12 @@
 #include "dataset/remote/tileset.h"
 
+#include "dataset/remote/libcurl.h"
+
 #include "base/box.h"
 #include "base/job_system.h"
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/import/formats.h"
-#include "dataset/raster/reporter.h"
 #include "dataset/remote/mercator.h"
 #include "dataset/remote/tile_image.h"
 
@@ -190,7 +192,7 @@ static scarp_status choose_decoding(tileset *set, const encoded_tile *picture,
     uint8_t *rgba = desc.encoding ? NULL : malloc(4 * (size_t)side * (size_t)side);
     if (rgba && tile_image_decode(picture->bytes, picture->size, side, rgba) &&
         (desc.encoding = guess_encoding(rgba, (int64_t)side * side))) {
-        report_note(&desc.reporter, "%s: taking its colours to be %s; --encoding overrides this",
+        report_note(&desc.reporter, "%s: taking its colours to be %s; `encoding` overrides this",
                     name, desc.encoding == SCARP_ENCODING_TERRARIUM ? "terrarium" : "terrain-rgb");
     }
     free(rgba);

@@ -2,8 +2,8 @@
 
 #include "base/status.h"
 
-#include "dataset/raster/reporter.h"
-#include "system/shared_library.h"
+#include "base/reporter.h"
+#include "dataset/remote/libcurl.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -11,36 +11,16 @@
 #include <string.h>
 #include <time.h>
 
-#define CURL_DISABLE_TYPECHECK // Its macros would replace the names of the pointers below.
-#include <curl/curl.h>
-#undef curl_easy_setopt
-#undef curl_multi_setopt
-
 enum { CONNECT_TIMEOUT_S = 10, STALL_TIMEOUT_S = 15, TOTAL_TIMEOUT_S = 300, REDIRECT_LIMIT = 5 };
 
-// clang-format off
-#define CURL_FUNCTIONS(F) \
-    F(easy_cleanup) F(easy_init) F(easy_setopt) F(easy_strerror) F(global_init) \
-    F(multi_add_handle) F(multi_cleanup) F(multi_info_read) F(multi_init) F(multi_perform) \
-    F(multi_poll) F(multi_remove_handle) F(multi_setopt) F(multi_wakeup)
-// clang-format on
-
-/// Loaded at run time, since it and its thirty libraries would slow the start of every command.
-static struct {
-#define CURL_MEMBER(name) __typeof__(curl_##name) *(name);
-    CURL_FUNCTIONS(CURL_MEMBER)
-#undef CURL_MEMBER
-    bool is_loaded;
-} curl;
-
-typedef struct transfer {
+typedef struct http_transfer {
     CURL *handle;
     http_response *response;
     size_t capacity;
     bool started, done, too_large;
     CURLcode code;
-    struct transfer *next;
-} transfer;
+    struct http_transfer *next;
+} http_transfer;
 
 struct transfers {
     CURLM *multi;
@@ -48,28 +28,19 @@ struct transfers {
 
     pthread_mutex_t lock; ///< Guards all that follows.
     pthread_cond_t finished;
-    transfer *running;
+    http_transfer *running;
     bool stopping;
 };
 
-static void load_curl(void) {
-    void *library = shared_library_open(SCARP_CURL_LIBRARY);
-    bool found = library != NULL;
-#define CURL_FIND(name) found = found && shared_library_find(library, "curl_" #name, &curl.name);
-    CURL_FUNCTIONS(CURL_FIND)
-#undef CURL_FIND
-    curl.is_loaded = found && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
-}
-
 /// Ends the transfer that has `handle`, or all of them if that is NULL.
 static void finish(transfers *self, const CURL *handle, CURLcode code) {
-    for (transfer **link = &self->running; *link;) {
-        transfer *job = *link;
+    for (http_transfer **link = &self->running; *link;) {
+        http_transfer *job = *link;
         if (handle && job->handle != handle) {
             link = &job->next;
             continue;
         }
-        curl.multi_remove_handle(self->multi, job->handle);
+        libcurl()->multi_remove_handle(self->multi, job->handle);
         job->code = code;
         job->done = true;
         *link = job->next;
@@ -81,15 +52,15 @@ static void *drive(void *user) {
     transfers *self = user;
     pthread_mutex_lock(&self->lock);
     while (!self->stopping) {
-        for (transfer *job = self->running; job; job = job->next) {
-            job->started = job->started || !curl.multi_add_handle(self->multi, job->handle);
+        for (http_transfer *job = self->running; job; job = job->next) {
+            job->started = job->started || !libcurl()->multi_add_handle(self->multi, job->handle);
         }
-        curl.multi_perform(self->multi, &(int){0});
-        for (const CURLMsg *done; (done = curl.multi_info_read(self->multi, &(int){0}));) {
+        libcurl()->multi_perform(self->multi, &(int){0});
+        for (const CURLMsg *done; (done = libcurl()->multi_info_read(self->multi, &(int){0}));) {
             finish(self, done->easy_handle, done->data.result);
         }
         pthread_mutex_unlock(&self->lock);
-        curl.multi_poll(self->multi, NULL, 0, 1000, NULL);
+        libcurl()->multi_poll(self->multi, NULL, 0, 1000, NULL);
         pthread_mutex_lock(&self->lock);
     }
     finish(self, NULL, CURLE_ABORTED_BY_CALLBACK);
@@ -98,23 +69,21 @@ static void *drive(void *user) {
 }
 
 transfers *transfers_create(const char *name, scarp_error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_curl);
-    if (!curl.is_loaded) {
+    if (!libcurl()) {
         fail(error, SCARP_UNSUPPORTED, "%s: the network needs libcurl, and %s is not installed",
              name, SCARP_CURL_LIBRARY);
         return NULL;
     }
     transfers *self = malloc(sizeof *self);
-    CURLM *multi = curl.multi_init();
-    curl.multi_setopt(multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)CONNECTION_LIMIT);
-    curl.multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)CONNECTION_LIMIT);
+    CURLM *multi = libcurl()->multi_init();
+    libcurl()->multi_setopt(multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, (long)CONNECTION_LIMIT);
+    libcurl()->multi_setopt(multi, CURLMOPT_MAXCONNECTS, (long)CONNECTION_LIMIT);
     if (self) {
         *self = (transfers){multi, .lock = PTHREAD_MUTEX_INITIALIZER,
                             .finished = PTHREAD_COND_INITIALIZER};
     }
     if (!self || !multi || pthread_create(&self->thread, NULL, drive, self) != 0) {
-        curl.multi_cleanup(multi);
+        libcurl()->multi_cleanup(multi);
         free(self);
         fail_memory(error, name);
         return NULL;
@@ -125,7 +94,7 @@ transfers *transfers_create(const char *name, scarp_error *error) {
 void transfers_stop(transfers *self) {
     pthread_mutex_lock(&self->lock);
     self->stopping = true;
-    curl.multi_wakeup(self->multi);
+    libcurl()->multi_wakeup(self->multi);
     pthread_mutex_unlock(&self->lock);
 }
 
@@ -133,7 +102,7 @@ void transfers_destroy(transfers *self) {
     if (self) {
         transfers_stop(self);
         pthread_join(self->thread, NULL);
-        curl.multi_cleanup(self->multi);
+        libcurl()->multi_cleanup(self->multi);
         pthread_cond_destroy(&self->finished);
         pthread_mutex_destroy(&self->lock);
         free(self);
@@ -146,7 +115,7 @@ static size_t take_header(char *line, size_t size, size_t count, void *user) {
 }
 
 static size_t take_body(char *bytes, size_t size, size_t count, void *user) {
-    transfer *job = user;
+    http_transfer *job = user;
     http_response *response = job->response;
     size_t needed = response->size + size * count;
     job->too_large = needed > HTTP_BODY_LIMIT;
@@ -165,30 +134,31 @@ static size_t take_body(char *bytes, size_t size, size_t count, void *user) {
     return size * count;
 }
 
-static void set_options(transfer *job, const transfer_desc *desc, struct curl_slist *condition) {
+static void set_options(http_transfer *job, const transfer_desc *desc,
+                        struct curl_slist *condition) {
     CURL *handle = job->handle;
     char range[48];
     snprintf(range, sizeof range, "%" PRId64 "-%" PRId64, desc->offset,
              desc->offset + (int64_t)desc->count - 1);
-    curl.easy_setopt(handle, CURLOPT_URL, desc->url);
-    curl.easy_setopt(handle, CURLOPT_RANGE, desc->count ? range : NULL);
-    curl.easy_setopt(handle, CURLOPT_HTTPHEADER, condition);
-    curl.easy_setopt(handle, CURLOPT_USERAGENT, "Scarp/" SCARP_VERSION);
-    curl.easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https"); // Also after a redirect.
-    curl.easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
-    curl.easy_setopt(handle, CURLOPT_MAXREDIRS, (long)REDIRECT_LIMIT);
-    curl.easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl.easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
-    curl.easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 100L);
-    curl.easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, (long)STALL_TIMEOUT_S);
-    curl.easy_setopt(handle, CURLOPT_TIMEOUT, (long)TOTAL_TIMEOUT_S);
-    curl.easy_setopt(handle, CURLOPT_HEADERFUNCTION, take_header);
-    curl.easy_setopt(handle, CURLOPT_HEADERDATA, &job->response->headers);
-    curl.easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
-    curl.easy_setopt(handle, CURLOPT_WRITEDATA, job);
+    libcurl()->easy_setopt(handle, CURLOPT_URL, desc->url);
+    libcurl()->easy_setopt(handle, CURLOPT_RANGE, desc->count ? range : NULL);
+    libcurl()->easy_setopt(handle, CURLOPT_HTTPHEADER, condition);
+    libcurl()->easy_setopt(handle, CURLOPT_USERAGENT, "Scarp/" SCARP_VERSION);
+    libcurl()->easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https"); // Also after a redirect.
+    libcurl()->easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
+    libcurl()->easy_setopt(handle, CURLOPT_MAXREDIRS, (long)REDIRECT_LIMIT);
+    libcurl()->easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
+    libcurl()->easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
+    libcurl()->easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 100L);
+    libcurl()->easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, (long)STALL_TIMEOUT_S);
+    libcurl()->easy_setopt(handle, CURLOPT_TIMEOUT, (long)TOTAL_TIMEOUT_S);
+    libcurl()->easy_setopt(handle, CURLOPT_HEADERFUNCTION, take_header);
+    libcurl()->easy_setopt(handle, CURLOPT_HEADERDATA, &job->response->headers);
+    libcurl()->easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
+    libcurl()->easy_setopt(handle, CURLOPT_WRITEDATA, job);
 }
 
-static transfer_outcome outcome_of(const transfer *job) {
+static transfer_outcome outcome_of(const http_transfer *job) {
     if (job->too_large) {
         return (transfer_outcome){.problem = "the answer is larger than 32 MiB"};
     }
@@ -196,13 +166,13 @@ static transfer_outcome outcome_of(const transfer *job) {
                  job->code == CURLE_TOO_MANY_REDIRECTS || job->code == CURLE_ABORTED_BY_CALLBACK ||
                  job->code == CURLE_PEER_FAILED_VERIFICATION;
     return job->code == CURLE_OK ? (transfer_outcome){0}
-                                 : (transfer_outcome){curl.easy_strerror(job->code), !lasts};
+                                 : (transfer_outcome){libcurl()->easy_strerror(job->code), !lasts};
 }
 
 transfer_outcome transfers_run(transfers *self, const transfer_desc *desc,
                                http_response *response) {
     *response = (http_response){0};
-    transfer job = {curl.easy_init(), response, .code = CURLE_OUT_OF_MEMORY};
+    http_transfer job = {libcurl()->easy_init(), response, .code = CURLE_OUT_OF_MEMORY};
     if (!job.handle) {
         return outcome_of(&job);
     }
@@ -220,12 +190,12 @@ transfer_outcome transfers_run(transfers *self, const transfer_desc *desc,
     if (!self->stopping) {
         job.next = self->running;
         self->running = &job;
-        curl.multi_wakeup(self->multi);
+        libcurl()->multi_wakeup(self->multi);
         while (!job.done) {
             pthread_cond_wait(&self->finished, &self->lock);
         }
     }
     pthread_mutex_unlock(&self->lock);
-    curl.easy_cleanup(job.handle);
+    libcurl()->easy_cleanup(job.handle);
     return outcome_of(&job);
 }

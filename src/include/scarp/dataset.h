@@ -13,13 +13,6 @@ typedef enum scarp_encoding {
     SCARP_ENCODING_TERRARIUM,
 } scarp_encoding;
 
-/// How long work talks to its caller. The callbacks are optional, and may come from any thread.
-typedef struct scarp_reporter {
-    void (*note)(void *user, const char *line); ///< A guess that was made, or a warning.
-    bool (*progress)(void *user, const char *task, double share); ///< Return false to cancel.
-    void *user;
-} scarp_reporter;
-
 /// A place on the data's own datum. North and east are positive.
 typedef struct scarp_degrees {
     double latitude_deg, longitude_deg;
@@ -77,6 +70,8 @@ SCARP_API void scarp_dataset_close(scarp_dataset *dataset);
 
 SCARP_API scarp_dataset_info scarp_dataset_describe(const scarp_dataset *dataset);
 
+enum { SCARP_ATTRIBUTION_BYTES = 520 }; ///< The most that one takes, with its terminator.
+
 /// The credit that the data's providers ask to have shown, as one line of UTF-8; or "".
 SCARP_API const char *scarp_dataset_attribution(const scarp_dataset *dataset);
 
@@ -91,6 +86,17 @@ SCARP_API const scarp_source *scarp_dataset_imagery(const scarp_dataset *dataset
 /// download does.
 SCARP_API scarp_status scarp_dataset_sample(const scarp_dataset *dataset, scarp_vec2 at_m,
                                             double *height_m, scarp_error *error);
+
+/// The same for a box of samples within the terrain, north row first, in rows `stride` floats
+/// apart.
+SCARP_API scarp_status scarp_dataset_read(const scarp_dataset *dataset, scarp_box box,
+                                          float *heights_m, ptrdiff_t stride, scarp_error *error);
+
+/// The samples from the one nearest to an area's first corner to the one nearest to its last, or
+/// all of them for zeros. It tells the reporter if the area reaches past the terrain.
+SCARP_API scarp_status scarp_dataset_crop(const scarp_dataset *dataset, scarp_area crop_m,
+                                          const scarp_reporter *reporter, scarp_box *box,
+                                          scarp_error *error);
 
 /// Both return false if the data is not georeferenced, or the point is further off the terrain than
 /// the terrain is wide. They take about a microsecond.
@@ -110,6 +116,34 @@ typedef struct scarp_location {
 /// one. It is quick enough for every frame.
 SCARP_API bool scarp_dataset_locate(const scarp_dataset *dataset, scarp_vec2 at_m,
                                     scarp_location *location);
+
+/// Georeferencing: an affine transform and its coordinate reference system (CRS).
+typedef struct georef {
+    bool known;
+    /// As GDAL has it: x = [0] + col * [1] + row * [2] and y = [3] + col * [4] + row * [5], with
+    /// the first sample at col = row = 0.5.
+    double transform[6];
+    char *wkt; ///< NULL if the system is unknown.
+} scarp_georef;
+
+/// For a grid whose first sample is at `first_m`. Data with no georeferencing gives its own metres,
+/// with north up. The text belongs to the dataset.
+SCARP_API scarp_georef scarp_dataset_georef(const scarp_dataset *dataset, scarp_vec2 first_m,
+                                            scarp_vec2 step_m);
+
+typedef enum scarp_path_kind {
+    SCARP_PATH_OTHER,
+    SCARP_PATH_PACK,
+    SCARP_PATH_REMOTE, ///< A URL, a template, "earth" or a PMTiles archive.
+} scarp_path_kind;
+
+SCARP_API scarp_path_kind scarp_dataset_path_kind(const char *path);
+
+/// Gives `take` every file that opening `desc` would read: tiles in folders, imagery, sidecars and
+/// the sources of a VRT. `take` returns false to cancel.
+SCARP_API scarp_status scarp_dataset_list_files(const scarp_dataset_desc *desc,
+                                                bool (*take)(void *user, const char *path),
+                                                void *user, scarp_error *error);
 
 /// A file appears whole or not at all, and never replaces the terrain that it is made from.
 typedef struct scarp_save_desc {

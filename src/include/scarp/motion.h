@@ -1,5 +1,5 @@
-/// A player who walks, jumps, slides and flies, and a flame that leans with the air. Both are plain
-/// values with no allocation and no GL, and the same steps always give the same result.
+/// A player who walks, jumps, slides, swims and flies, and a flame that leans with the air. Both
+/// are plain values with no allocation and no GL, and the same steps always give the same result.
 #ifndef SCARP_MOTION_H
 #define SCARP_MOTION_H
 
@@ -23,8 +23,7 @@ typedef struct scarp_player {
     double walk_m_s, run_m_s; ///< Start as 2.5 and 7.
     double jump_m;            ///< How high the feet rise. Starts as 0.9.
     double max_slope_deg;     ///< Steeper ground cannot be climbed, and is slid down. Starts as 45.
-    /// The feet never go lower: set it a metre under a lake to swim. Starts as minus infinity.
-    double floor_m;
+    double floor_m;           ///< The feet never go lower. Starts as minus infinity.
 
     /// Optional: other ground to stand on, such as a floor, a bridge or a cave. Returns the height
     /// of the highest at or below `at_m`, which is half a metre above the feet, or NaN for none.
@@ -38,6 +37,10 @@ typedef struct scarp_player {
     /// metres around. Bushes do not, nor what reaches less than half a metre above the feet.
     const scarp_scatter_item *obstacles;
     int obstacle_count;
+
+    /// How far under the terrain's sea or a lake the feet float. Starts as 1.2; with infinity the
+    /// player walks on the bed.
+    double swim_depth_m;
 } scarp_player;
 
 /// What the player is asked to do during a step.
@@ -49,7 +52,7 @@ typedef struct scarp_controls {
     bool fly; ///< No gravity; forward follows the pitch, and speed grows with height above ground.
 } scarp_controls;
 
-/// A player at rest on the ground at `at_m`, or at height 0 where there is none.
+/// A player at rest on the ground or in the water at `at_m`; at height 0 where there is neither.
 SCARP_API scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m);
 
 /// Advances by `dt_s`, best a fixed 1/120, and at most 0.1. On foot, the player stops at the edge

@@ -47,13 +47,18 @@ SCARP_API double scarp_terrain_slope_deg(scarp_terrain *terrain, scarp_vec2 at_m
 SCARP_API scarp_status scarp_terrain_read(scarp_terrain *terrain, int level, scarp_box box,
                                           float *heights_m, scarp_error *error);
 
-/// What the edits have put on the ground at a point.
+/// Tells the queries and the player of the sea that you draw; NaN for none. The procedural world
+/// starts with one at 0 m, and any other terrain with none.
+SCARP_API void scarp_terrain_set_sea(scarp_terrain *terrain, double level_m);
+
+/// What is on the ground at a point.
 typedef struct scarp_cover {
     int paint;          ///< The layer that covers most.
     double paint_share; ///< How much it covers; 0 where there is no paint.
     double growth;      ///< The share of plants and stones that are left, from 0 to 1.
-    double lake_m;      ///< The level of the water; NaN unless a lake is over the ground.
+    double lake_m;      ///< NaN unless a lake is over the ground.
     bool hole;
+    double water_m; ///< The surface of the sea or of a lake; NaN where the ground is dry.
 } scarp_cover;
 
 SCARP_API scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m);

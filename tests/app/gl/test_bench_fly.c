@@ -1,6 +1,6 @@
 #include "app/bench/flight.h"
 #include "app/bench/report.h"
-#include "app/path.h"
+#include "app/common/scene/path.h"
 #include "support/run.h"
 
 #include <math.h>

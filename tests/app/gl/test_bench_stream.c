@@ -62,7 +62,7 @@ static void compressed_blocks_in_every_storage_and_as_tiles_leave_no_wrong_texel
     (void)state;
     stream_settings settings = {
         .sweep.axes = {[AXIS_SIZE] = {1, {40}},
-                       [AXIS_FORMAT] = {4, {TEXEL_R16, TEXEL_BC1, TEXEL_BC4, TEXEL_BC7}},
+                       [AXIS_FORMAT] = {4, {FORMAT_R16, FORMAT_BC1, FORMAT_BC4, FORMAT_BC7}},
                        [AXIS_LEVELS] = {1, {2}},
                        [AXIS_SPEED] = {1, {12}},
                        [AXIS_STORAGE] = {2, {STORAGE_MUTABLE, STORAGE_ARRAY}},
@@ -77,7 +77,7 @@ static void what_cannot_be_measured_is_listed_and_the_rest_is(void **state) {
     (void)state;
     stream_settings settings = small_case(64, MOTION_X);
     settings.sweep.axes[AXIS_METHOD] = (option_numbers){1, {0}};
-    settings.sweep.axes[AXIS_FORMAT] = (option_numbers){2, {TEXEL_BC4, TEXEL_BC7}};
+    settings.sweep.axes[AXIS_FORMAT] = (option_numbers){2, {FORMAT_BC4, FORMAT_BC7}};
     settings.sweep.axes[AXIS_MULTIPLE] = (option_numbers){2, {4, 3}};
     settings.sweep.axes[AXIS_STORAGE] = (option_numbers){1, {STORAGE_IMMUTABLE}};
     int has_bc7 = GLAD_GL_ARB_texture_compression_bptc;
@@ -244,7 +244,7 @@ static void the_default_sweep_varies_one_axis_at_a_time_from_1024_r32f_at_speed_
     static sweep plan;
     assert_true(sweep_plan(&plan, &(sweep_options){0}, NULL));
     stream_case base = plan.cases[0];
-    assert_true(base.size_texels == 1024 && base.format == TEXEL_R32F && base.speed_texels == 4);
+    assert_true(base.size_texels == 1024 && base.format == FORMAT_R32F && base.speed_texels == 4);
     unsigned motions = 0;
     for (const stream_case *c = plan.cases; c < plan.cases + plan.count; c++) {
         int changes = (c->size_texels != base.size_texels) + (c->format != base.format) +

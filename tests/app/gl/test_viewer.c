@@ -95,7 +95,7 @@ static void every_panel_draws_and_a_click_on_the_minimap_goes_there(void **state
 static void a_start_in_degrees_lands_on_the_sample_that_gdal_names(void **state) {
     (void)state;
     settings.camera.place = (place_option){true, {36.5895833, -84.2458333}};
-    settings.scene.reading = (reading_options){0};
+    settings.scene.reading = (scarp_dataset_desc){0};
     const char *path = SCARP_SOURCE_DIR "/data/jacksboro.tif";
     viewer *app =
         viewer_open(&settings, &(invocation){.operands = &path, .operand_count = 1}, NULL);
@@ -196,7 +196,7 @@ static void a_dropped_track_is_flown_to_its_end_and_a_bad_file_keeps_it(void **s
     settings.start.count = 0;
     settings.camera.place = (place_option){true, {36.6, -84.25}};
     settings.camera.look_deg.count = 1;
-    settings.scene.reading = (reading_options){0};
+    settings.scene.reading = (scarp_dataset_desc){0};
     settings.fps = 1;
     const char *path = SCARP_SOURCE_DIR "/data/jacksboro.tif";
     viewer *app =

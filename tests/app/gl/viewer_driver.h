@@ -26,7 +26,7 @@ static inline int set_up(void **state) {
     }
     write_bytes("flat.r32", heights_m, sizeof heights_m);
     settings = (view_settings){.start = {2, {32, 32}}, .fps = FPS, .headless = true};
-    settings.scene.reading.dataset.spacing_m = (scarp_vec2){1, 1};
+    settings.scene.reading.spacing_m = (scarp_vec2){1, 1};
     settings.scene.drawing = (drawing_options){.view = {.camera.fov_deg = 60,
                                                         .width_px = 32,
                                                         .height_px = 18,
@@ -49,7 +49,8 @@ static inline void run_frames(viewer *app, int count) {
 
 static inline viewer *try_to_open(scarp_error *error) {
     return viewer_open(&settings,
-                       &(invocation){(const char *[]){"flat.r32"}, 1, .reporter.note = keep_note},
+                       &(invocation){(const char *[]){"flat.r32"}, 1, .reporter.note = keep_note,
+                                     .given = {1, {READING_OPTIONS}, {"1"}}},
                        error);
 }
 

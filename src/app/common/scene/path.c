@@ -1,0 +1,155 @@
+#include "app/common/scene/path.h"
+
+#include "app/common/io/output.h"
+#include "base/reporter.h"
+#include "base/status.h"
+#include "system/folders.h"
+
+#include <SDL_rwops.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { COLUMN_COUNT = PATH_PITCH + 1, MAX_FRAMES = 1000000, KEYFRAME_STEP_S = 4 };
+
+const table_column PATH_COLUMNS[] = {
+    [PATH_T] = {"t", .min = -1e12, .max = 1e12, .rising = true},
+    [PATH_X] = {"x", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
+    [PATH_Y] = {"y", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
+    [PATH_Z] = {"z", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
+    [PATH_YAW] = {"yaw", .min = -1e9, .max = 1e9},
+    [PATH_PITCH] = {"pitch", .min = -90, .max = 90},
+    {0},
+};
+
+double path_place_camera(const table *path, size_t row, scarp_camera *camera) {
+    const double *cells = table_row(path, row);
+    camera->eye_m = (scarp_vec3){cells[PATH_X], cells[PATH_Y], cells[PATH_Z]};
+    camera->yaw_deg = cells[PATH_YAW];
+    camera->pitch_deg = cells[PATH_PITCH];
+    return cells[PATH_T];
+}
+
+static double duration_s(const table *keys, size_t from) {
+    return table_row(keys, from + 1)[PATH_T] - table_row(keys, from)[PATH_T];
+}
+
+static double change(const table *keys, size_t from, int column) {
+    double by = table_row(keys, from + 1)[column] - table_row(keys, from)[column];
+    return column == PATH_YAW ? remainder(by, 360) : by;
+}
+
+/// A column's rate at a keyframe: the weighted harmonic mean of those before and after it, which
+/// keeps the curve monotone (PCHIP; Fritsch and Butland 1984). An end or a cut has only one.
+static double tangent(const table *keys, size_t key, int column) {
+    double before_s = key > 0 ? duration_s(keys, key - 1) : 0;
+    double after_s = key + 1 < keys->row_count ? duration_s(keys, key) : 0;
+    double before = before_s > 0 ? change(keys, key - 1, column) / before_s : 0;
+    double after = after_s > 0 ? change(keys, key, column) / after_s : 0;
+    if (before_s == 0 || after_s == 0) {
+        return before + after;
+    }
+    double weight = (before_s + 2 * after_s) / (3 * (before_s + after_s));
+    return before * after > 0 ? 1 / (weight / before + (1 - weight) / after) : 0;
+}
+
+/// The cubic Hermite curve from `key` to the next.
+static double interpolate(const table *keys, size_t key, int column, double time_s) {
+    const double *from = table_row(keys, key);
+    if (key + 1 == keys->row_count) {
+        return from[column];
+    }
+    double span_s = duration_s(keys, key);
+    double t = (time_s - from[PATH_T]) / span_s;
+    return from[column] + t * t * (3 - 2 * t) * change(keys, key, column) +
+           span_s * t * (1 - t) *
+               ((1 - t) * tangent(keys, key, column) - t * tangent(keys, key + 1, column));
+}
+
+bool path_interpolate(table *path, const char *name, double fps, scarp_error *error) {
+    double start_s = table_row(path, 0)[PATH_T];
+    double length_s = table_row(path, path->row_count - 1)[PATH_T] - start_s;
+    double count = floor(length_s * fps + 1e-3) + 1;
+    if (count > MAX_FRAMES) {
+        return failed(error, SCARP_BAD_INPUT, "%s: %g s make %.0f frames, and the limit is %d",
+                      name, length_s, count, MAX_FRAMES);
+    }
+    table frames = {(size_t)count, COLUMN_COUNT,
+                    calloc((size_t)count, sizeof(double[COLUMN_COUNT]))};
+    if (!frames.values) {
+        fail_memory(error, name);
+        return false;
+    }
+    for (size_t frame = 0, key = 0; frame < frames.row_count; frame++) {
+        double *cells = frames.values + frame * COLUMN_COUNT;
+        cells[PATH_T] = start_s + (double)frame / fps;
+        while (key + 1 < path->row_count && table_row(path, key + 1)[PATH_T] <= cells[PATH_T]) {
+            key++;
+        }
+        for (int column = PATH_X; column < COLUMN_COUNT; column++) {
+            cells[column] = interpolate(path, key, column, cells[PATH_T]);
+        }
+    }
+    table_free(path);
+    *path = frames;
+    return true;
+}
+
+/// Writes `kept` and then `line`, if a reader would take that line as `cells`.
+static size_t write_with_line(const char *name, const char *kept, size_t kept_size,
+                              const char *line, const double *cells, scarp_error *error) {
+    size_t size = kept_size + strlen(line);
+    char *text = malloc(size + 1);
+    if (!text) {
+        fail_memory(error, name);
+        return 0;
+    }
+    memcpy(text, kept, kept_size);
+    memcpy(text + kept_size, line, strlen(line) + 1);
+    table keys = {0};
+    bool agrees = table_parse(&keys, name, text, size, PATH_COLUMNS, NULL);
+    for (int column = 0; agrees && column < COLUMN_COUNT; column++) {
+        agrees = fabs(table_row(&keys, keys.row_count - 1)[column] - cells[column]) < 0.01;
+    }
+    output out;
+    size_t count = 0;
+    if (!agrees) {
+        fail(error, SCARP_BAD_INPUT, "%s: only a file with the header t,x,y,z,yaw,pitch can grow",
+             name);
+    } else if (output_open(&out, name, error)) {
+        fwrite(text, 1, size, out.file);
+        count = output_close(&out, error) ? keys.row_count : 0;
+    }
+    table_free(&keys);
+    free(text);
+    return count;
+}
+
+size_t path_append_keyframe(const char *name, const scarp_camera *camera, scarp_error *error) {
+    static const char HEADER[] = "t,x,y,z,yaw,pitch\n";
+    scarp_vec3 eye_m = camera->eye_m;
+    double cells[] = {0, eye_m.x, eye_m.y, eye_m.z, camera->yaw_deg, camera->pitch_deg};
+    char *kept = NULL;
+    size_t size = strlen(HEADER);
+    if (path_stamp(name).size_bytes > 0) {
+        table keys;
+        if (!table_read(&keys, name, PATH_COLUMNS, error)) {
+            return 0;
+        }
+        cells[PATH_T] = table_row(&keys, keys.row_count - 1)[PATH_T] + KEYFRAME_STEP_S;
+        table_free(&keys);
+        kept = SDL_LoadFile(name, &size);
+        if (!kept || size == 0) {
+            SDL_free(kept);
+            fail(error, SCARP_IO_FAILED, "%s: cannot read", name);
+            return 0;
+        }
+    }
+    char line[256];
+    snprintf(line, sizeof line, "%s%.15g,%.3f,%.3f,%.3f,%.4f,%.4f\n",
+             kept && kept[size - 1] != '\n' ? "\n" : "", cells[PATH_T], eye_m.x, eye_m.y, eye_m.z,
+             camera->yaw_deg, camera->pitch_deg);
+    size_t count = write_with_line(name, kept ? kept : HEADER, size, line, cells, error);
+    SDL_free(kept);
+    return count;
+}

@@ -1,0 +1,14 @@
+// The options that say how to read a terrain, which most commands share.
+#pragma once
+
+#include "app/common/io/command.h"
+
+/// Their struct is a `scarp_dataset_desc`.
+extern const option_row READING_OPTIONS[];
+
+/// The options with the call's reporter, and its first `path_count` operands as the paths.
+scarp_dataset_desc reading_desc(const scarp_dataset_desc *options, const invocation *call,
+                                int path_count);
+
+/// Reads "WxH" as two whole numbers from 1 to `most`.
+bool read_dimensions(const char *text, double most, int64_t *width, int64_t *height);

@@ -1,0 +1,14 @@
+// Chooses where to look from when the user does not say.
+#pragma once
+
+#include "app/common/scene/scene.h"
+
+#define EYE_HEIGHT_M 1.7
+
+/// Puts the camera at eye height on walkable ground, facing a wide and deep view. If `at_m` is
+/// given, only the direction is chosen. Returns false if there is no memory.
+bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camera,
+                       scarp_error *error);
+
+/// Frames the whole terrain, from above for a map. The endless world gets a view from the air.
+bool viewpoint_overview(scene *world, scarp_camera *camera, scarp_error *error);

@@ -1,0 +1,29 @@
+/// The lines and the named points of a GPX, GeoJSON or KML file, read through GDAL.
+#ifndef SCARP_VECTORS_H
+#define SCARP_VECTORS_H
+
+#include <scarp/dataset.h>
+
+typedef struct scarp_vector_vertex {
+    scarp_degrees place;
+    bool starts_line;
+} scarp_vector_vertex;
+
+typedef struct scarp_vector_point {
+    scarp_degrees place;
+    char name[96]; ///< One line of UTF-8, never empty.
+} scarp_vector_point;
+
+/// Places are on WGS 84. A polygon's rings count as lines.
+typedef struct scarp_vectors {
+    scarp_vector_vertex *vertices;
+    scarp_vector_point *points;
+    int vertex_count, point_count;
+} scarp_vectors;
+
+/// Fails if the file has neither a line nor a named point, and then leaves nothing to free.
+SCARP_API scarp_status scarp_vectors_read(scarp_vectors *file, const char *path,
+                                          scarp_error *error);
+SCARP_API void scarp_vectors_free(scarp_vectors *file);
+
+#endif
