@@ -1,7 +1,6 @@
 #include "clipmap/focus.h"
 
 #include "base/angles.h"
-#include "base/box.h"
 
 enum { MARCH_STEPS = 512 };
 

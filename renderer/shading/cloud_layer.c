@@ -1,6 +1,5 @@
 #include "shading/cloud_layer.h"
 
-#include "base/angles.h"
 #include "gl/uniforms.h"
 #include "shading/cloud_constants.h"
 #include "shading/ramp.h"

@@ -3,7 +3,6 @@
 
 #include "base/angles.h"
 #include "gl/uniforms.h"
-#include "shading/cloud_constants.h"
 #include "shading/ramp.h"
 #include "shading/view_sector.h"
 

@@ -13,7 +13,6 @@
 #include "base/reporter.h"
 #include "base/status.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct render_settings {

@@ -7,7 +7,6 @@
 #include "system/text_reader.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

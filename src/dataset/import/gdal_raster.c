@@ -5,7 +5,6 @@
 #include "base/status.h"
 
 #ifdef SCARP_GDAL_LIBRARY
-#include "base/box.h"
 #include "base/reporter.h"
 #include "dataset/import/gdal_bands.h"
 #include "dataset/import/source_file.h"

@@ -1,7 +1,6 @@
 #include "dataset/import/sidecars.h"
 
 #include "base/reporter.h"
-#include "base/status.h"
 #include "dataset/import/crs.h"
 #include "dataset/import/readers.h"
 #include "dataset/import/source_file.h"

@@ -9,7 +9,6 @@
 #include "dataset/raster/spool.h"
 #include "system/text_reader.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

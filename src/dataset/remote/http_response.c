@@ -4,10 +4,8 @@
 #include "dataset/remote/libcurl.h"
 #include "system/text_buffer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { DAY_S = 86400 };
 

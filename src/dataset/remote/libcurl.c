@@ -3,7 +3,6 @@
 #include "system/shared_library.h"
 
 #include <pthread.h>
-#include <string.h>
 
 static curl_library curl;
 static bool is_loaded;

@@ -8,8 +8,6 @@
 #include "dataset/import/georeference.h"
 #include "dataset/remote/mercator.h"
 
-#include <stdlib.h>
-
 enum {
     /// Only the corners of a block of imagery are projected.
     BLOCK_TEXELS = 128,

@@ -1,6 +1,5 @@
 #include "dataset/remote/tile_sampler.h"
 
-#include "base/angles.h"
 #include "base/box.h"
 #include "base/reporter.h"
 

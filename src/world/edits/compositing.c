@@ -4,7 +4,6 @@
 #include "world/height_boxes.h"
 
 #include <limits.h>
-#include <string.h>
 
 enum { PATCH_SIZE = COMPOSITE_BLOCK / 2 + 5 };
 

@@ -2,7 +2,6 @@
 
 #include "base/status.h"
 #include "world/edits/polyline.h"
-#include "world/height_boxes.h"
 
 #include <stdlib.h>
 

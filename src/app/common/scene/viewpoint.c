@@ -2,7 +2,6 @@
 
 #include "app/common/scene/height_grid.h"
 #include "base/angles.h"
-#include "base/status.h"
 
 #include <stdlib.h>
 

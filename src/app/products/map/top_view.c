@@ -3,7 +3,6 @@
 #include "app/common/scene/height_grid.h"
 #include "base/angles.h"
 #include "base/box.h"
-#include "base/status.h"
 
 #include <stdlib.h>
 
