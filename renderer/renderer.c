@@ -185,9 +185,10 @@ static scarp_status bake(scarp_renderer *renderer, scarp_error *error) {
 /// the frame's is only a tile's, or would cost more to draw than to replace.
 static scarp_status meter(scarp_renderer *renderer, scarp_error *error) {
     frame small = renderer->frm;
-    bool has_own_mesh =
-        small.waits || small.gl->is_software ||
-        memcmp(small.view.edges, small.view.picture_edges, sizeof small.view.edges) != 0;
+    bool has_own_mesh = small.waits || small.gl->is_software;
+    for (int i = 0; i < 4; i++) {
+        has_own_mesh |= small.view.edges[i / 2][i % 2] != small.view.picture_edges[i / 2][i % 2];
+    }
     draw_target target = exposure_target(&renderer->meter, small.gl);
     small.view = projection_thumbnail(&small.view, METER_WIDTH_PX, METER_HEIGHT_PX);
     small.targets = &renderer->meter.targets;

@@ -52,7 +52,11 @@ scarp_geotiff *scarp_geotiff_create(const scarp_geotiff_desc *desc, scarp_error 
         return NULL;
     }
     scarp_geotiff *tiff = calloc(1, sizeof *tiff);
-    if (tiff ? atomic_file_begin(&tiff->file, desc->path, error) : fail_memory(error, desc->path)) {
+    if (!tiff) {
+        fail_memory(error, desc->path);
+        return NULL;
+    }
+    if (atomic_file_begin(&tiff->file, desc->path, error) != SCARP_OK) {
         free(tiff);
         return NULL;
     }

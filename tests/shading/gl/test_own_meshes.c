@@ -390,7 +390,9 @@ static void two_renderers_share_a_context_in_any_state_and_draw_as_each_would_al
         leave_awkward_state();
         scarp_renderer_draw(renderers[i]);
         shot_read(&first, renderers[i]);
-        assert_true(memcmp(first.colours, alone[i].colours, sizeof first.colours) == 0);
+        for (size_t at = 0; at < sizeof first.colours; at++) { // Zink's rounding varies.
+            assert_near(((uint8_t *)first.colours)[at], ((uint8_t *)alone[i].colours)[at], 2);
+        }
         scarp_renderer_destroy(renderers[i]);
         scarp_terrain_destroy(terrains[i]);
     }

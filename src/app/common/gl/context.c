@@ -149,7 +149,11 @@ bool context_open_shared(context *opened, scarp_error *error) {
 
 bool context_make_current(void *opened) {
     const context *wanted = opened ? opened : &(context){0};
-    return SDL_GL_MakeCurrent(wanted->window, wanted->gl) == 0;
+    bool made = SDL_GL_MakeCurrent(wanted->window, wanted->gl) == 0;
+    if (!opened) {
+        SDL_TLSCleanup(); // The upload thread is not one of SDL's.
+    }
+    return made;
 }
 
 void context_close(context *opened) {

@@ -182,14 +182,14 @@ static options_result read_option(parser *from, int count, char **words, int *at
     }
     int index = row_of_code(from, code);
     if (index >= 0) {
-        from->list.texts[index] = optarg ? optarg : "";
-        if (read_value(from->list.rows[index], optarg, from->fields[index])) {
+        const char *text = from->list.texts[index] = optarg ? optarg : "";
+        if (read_value(from->list.rows[index], text, from->fields[index])) {
             if (from->list.rows[index]->explain) {
-                from->list.rows[index]->explain(optarg, from->fields[index], from->reporter);
+                from->list.rows[index]->explain(text, from->fields[index], from->reporter);
             }
             return OPTIONS_READ;
         }
-        refuse_value(from->list.rows[index], optarg, error);
+        refuse_value(from->list.rows[index], text, error);
     } else if ((index = row_of_code(from, optopt)) < 0) {
         fail(error, SCARP_BAD_ARGUMENT, "there is no option %s", word);
     } else if (code == ':') {

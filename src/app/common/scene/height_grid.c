@@ -68,7 +68,7 @@ bool height_grid_make(height_grid *grid, const scarp_source *source, int level, 
                       scarp_error *error) {
     scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
     *grid = (height_grid){level, box, spacing_m, samples_area_m(box, spacing_m),
-                          calloc((size_t)box_area(box), sizeof(float))};
+                          calloc((size_t)box_area(box) + 1, sizeof(float))};
     if (source->cols > 0) {
         scarp_vec2 edge_m = source_area_m(source).max;
         grid->area_m.max =
