@@ -16,7 +16,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 
 # The library's own dependencies are private, so the exported target is the whole package.
 install(EXPORT scarp NAMESPACE scarp:: FILE scarpConfig.cmake DESTINATION "${config_dir}")
-# Source written for an earlier version still builds. Only the binary interface changes.
+# A project that asks for an earlier version gets this one; CHANGELOG.md lists the exceptions.
 write_basic_package_version_file("${generated_dir}/scarpConfigVersion.cmake"
   COMPATIBILITY SameMajorVersion)
 install(FILES "${generated_dir}/scarpConfigVersion.cmake" DESTINATION "${config_dir}")

@@ -43,7 +43,7 @@ scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
                            .jump_m = 0.9,
                            .max_slope_deg = 45,
                            .floor_m = -INFINITY,
-                           .swim_depth_m = 1.2};
+                           .swim_depth_m = 1.5};
     double ground_m = height_under(&player, terrain, player.feet_m);
     player.on_ground = !isnan(ground_m);
     player.feet_m.y = player.on_ground ? ground_m : 0;

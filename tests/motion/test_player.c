@@ -171,9 +171,9 @@ static void a_player_floats_in_the_sea_that_the_terrain_is_told_of(void **state)
     assert_near(scarp_terrain_cover(beach, offshore_m).water_m, 10, 0);
     assert_true(isnan(scarp_terrain_cover(beach, (scarp_vec2){150, 50}).water_m));
     scarp_player player = scarp_player_make(beach, offshore_m);
-    assert_near(player.feet_m.y, 8.8, 1e-9);
+    assert_near(player.feet_m.y, 8.5, 1e-9);
     hold(&player, (scarp_controls){.forward = 1}, beach, 1);
-    assert_near(player.feet_m.y, 8.8, 1e-9);
+    assert_near(player.feet_m.y, 8.5, 1e-9);
     player.swim_depth_m = INFINITY;
     hold(&player, (scarp_controls){0}, beach, 3);
     assert_near(player.feet_m.y, 0, 0);

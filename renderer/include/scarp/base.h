@@ -4,9 +4,9 @@
 /// is positive upward. In every `_desc` struct, a zero field means its default.
 ///
 /// A call that can fail takes a `scarp_error *`, last, and fills it in when it does. It returns
-/// NULL if it makes a handle, and else a `scarp_status`. A call with no such argument cannot fail:
-/// a `bool` or a NaN from it is an answer, such as "no hit" or "no ground". Nothing prints or
-/// exits.
+/// NULL if it makes a handle, -1 if it counts, and else a `scarp_status`. A call with no such
+/// argument cannot fail: a `bool` or a NaN from it is an answer, such as "no hit" or "no ground".
+/// Nothing prints or exits.
 #ifndef SCARP_BASE_H
 #define SCARP_BASE_H
 

@@ -118,7 +118,7 @@ SCARP_API bool scarp_dataset_locate(const scarp_dataset *dataset, scarp_vec2 at_
                                     scarp_location *location);
 
 /// Georeferencing: an affine transform and its coordinate reference system (CRS).
-typedef struct georef {
+typedef struct scarp_georef {
     bool known;
     /// As GDAL has it: x = [0] + col * [1] + row * [2] and y = [3] + col * [4] + row * [5], with
     /// the first sample at col = row = 0.5.

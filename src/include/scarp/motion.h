@@ -38,7 +38,7 @@ typedef struct scarp_player {
     const scarp_scatter_item *obstacles;
     int obstacle_count;
 
-    /// How far under the terrain's sea or a lake the feet float. Starts as 1.2; with infinity the
+    /// How far under the terrain's sea or a lake the feet float. Starts as 1.5; with infinity the
     /// player walks on the bed.
     double swim_depth_m;
 } scarp_player;
