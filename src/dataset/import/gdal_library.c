@@ -3,6 +3,7 @@
 
 #include "base/reporter.h"
 #include "base/status.h"
+#include "system/fork_guard.h"
 #include "system/sandbox.h"
 #include "system/shared_library.h"
 
@@ -73,12 +74,14 @@ const gdal_library *gdal_load(void) {
 }
 
 void gdal_enter(const gdal_library *gdal) {
+    fork_guard_enter();
     gdal->CPLPushErrorHandler(gdal->CPLQuietErrorHandler);
     gdal->CPLErrorReset();
 }
 
 void gdal_leave(const gdal_library *gdal) {
     gdal->CPLPopErrorHandler();
+    fork_guard_leave();
 }
 
 typedef struct gdal_call {
