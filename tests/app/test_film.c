@@ -46,6 +46,55 @@ static void two_keyframes_at_one_time_make_a_cut(void **state) {
     table_free(&path);
 }
 
+/// Level at 0 m, with a ridge of 300 m at x = 500 whose sides rise by 3 in 1.
+static double ridge_m(double x_m) {
+    return fmax(300 - 3 * fabs(x_m - 500), 0);
+}
+
+static void fill_ridge(void *user, int level, scarp_box box, void *texels) {
+    (void)user;
+    float *height_m = texels;
+    for (int64_t z = box.min.z; z < box.max.z; z++) {
+        for (int64_t x = box.min.x; x < box.max.x; x++) {
+            *height_m++ = (float)ridge_m(ldexp((double)x, level));
+        }
+    }
+}
+
+static table cleared(const char *keys, double fps) {
+    scarp_source source = {.fill = fill_ridge, .cols = 2001, .rows = 9};
+    scarp_terrain *terrain = scarp_terrain_create(&(scarp_terrain_desc){.base = &source}, NULL);
+    table path = interpolated(keys, fps);
+    assert_true(path_clear_ground(&path, "keys", fps, terrain, &(scarp_reporter){0}, NULL));
+    scarp_terrain_destroy(terrain);
+    return path;
+}
+
+static void a_path_is_eased_over_a_ridge_and_keeps_its_keyframes(void **state) {
+    (void)state;
+    table path = cleared(HEADER "0,0,20,4,0,0\n8,1000,20,4,0,0\n12,1500,20,4,0,0\n", 30);
+    for (size_t row = 0; row < path.row_count; row++) {
+        const double *cells = table_row(&path, row);
+        assert_true(cells[PATH_Y] >= ridge_m(cells[PATH_X]) + 19.999 && cells[PATH_Y] < 321);
+        if (row == 0 || row >= 240) {
+            assert_near(cells[PATH_Y], 20, 1e-9);
+        } else { // Following the ground would make this 12 at its foot, and 25 at its crest.
+            assert_near(table_row(&path, row - 1)[PATH_Y] + table_row(&path, row + 1)[PATH_Y],
+                        2 * cells[PATH_Y], 1);
+        }
+    }
+    table_free(&path);
+}
+
+static void a_buried_keyframe_is_raised_but_not_the_shot_before_it(void **state) {
+    (void)state;
+    table path = cleared(HEADER "0,0,0.5,4,0,0\n2,90,0.5,4,0,0\n2,500,9,4,0,0\n3,500,9,4,0,0\n", 2);
+    for (size_t row = 0; row < 7; row++) {
+        assert_near(table_row(&path, row)[PATH_Y], row < 4 ? 0.5 : 301, row < 4 ? 0 : 0.8);
+    }
+    table_free(&path);
+}
+
 static void a_keyframe_is_appended_only_where_it_reads_back(void **state) {
     (void)state;
     scarp_camera camera = {{1, 2, 3}, .yaw_deg = 40, .pitch_deg = -5};
@@ -82,6 +131,41 @@ static void a_film_has_every_frame_under_any_name(void **state) {
     assert_status(run, 0);
     assert_int_equal(system("ffmpeg -v error -i './-pipe:1 $x.mp4' -pix_fmt rgb24 frames.rgb"), 0);
     assert_int_equal(path_stamp("frames.rgb").size_bytes, 5 * 32 * 24 * 3);
+}
+
+static void a_film_is_h264_with_colour_tags(void **state) {
+    (void)state;
+    write_inputs();
+    run_result run = run_scarp("render ground.r32 " FILM "-o a.mp4");
+    assert_status(run, 0);
+    assert_int_equal(system("ffprobe -v error -show_streams a.mp4 >streams.txt"), 0);
+    char *text = read_bytes("streams.txt", NULL);
+    const char *const facts[] = {"codec_name=h264",       "pix_fmt=yuv420p",
+                                 "color_range=tv",        "color_space=bt709",
+                                 "color_primaries=bt709", "color_transfer=iec61966-2-1"};
+    for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
+        assert_contains(text, facts[i]);
+    }
+    free(text);
+}
+
+static void a_buried_camera_is_raised_with_a_note_unless_that_is_off(void **state) {
+    (void)state;
+    write_inputs();
+    write_text("keys.csv", HEADER "0,80,-500,80,0,-90\n");
+    const char *const flags[] = {"", "--through-ground"};
+    for (int way = 0; way < 2; way++) {
+        run_result run =
+            run_scarp("render ground.r32 " FILM "%s -o a.png --depth a.pfm", flags[way]);
+        assert_status(run, 0);
+        assert_int_equal(strstr(run.err, "under the ground, so it is raised") != NULL, way == 0);
+        size_t size = 0;
+        char *bytes = read_bytes("a_00000.pfm", &size);
+        float depth_m = 0;
+        memcpy(&depth_m, bytes + size - sizeof(float[12 * 32 - 16]), sizeof depth_m);
+        assert_near(depth_m, way == 0 ? 1.7 : 0, 0.5);
+        free(bytes);
+    }
 }
 
 static void frames_of_a_landscape_are_antialiased_over_time_unless_that_is_off(void **state) {
@@ -129,8 +213,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_pass_smoothly_through_keyframes_and_never_overshoot),
         cmocka_unit_test(two_keyframes_at_one_time_make_a_cut),
+        cmocka_unit_test(a_path_is_eased_over_a_ridge_and_keeps_its_keyframes),
+        cmocka_unit_test(a_buried_keyframe_is_raised_but_not_the_shot_before_it),
         cmocka_unit_test(a_keyframe_is_appended_only_where_it_reads_back),
         cmocka_unit_test(a_film_has_every_frame_under_any_name),
+        cmocka_unit_test(a_film_is_h264_with_colour_tags),
+        cmocka_unit_test(a_buried_camera_is_raised_with_a_note_unless_that_is_off),
         cmocka_unit_test(frames_of_a_landscape_are_antialiased_over_time_unless_that_is_off),
         cmocka_unit_test(a_missing_or_failing_ffmpeg_leaves_the_earlier_film),
     };

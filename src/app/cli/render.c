@@ -22,6 +22,7 @@ typedef struct render_settings {
     bool on_foot;
     int supersample;
     double fps;
+    bool through_ground;
     bool top, no_legend;
     scarp_area crop_m;
 } render_settings;
@@ -133,8 +134,13 @@ static bool read_path(const render_settings *settings, const invocation *call, t
            check_frame_names(settings, call, path->row_count, error);
 }
 
-static bool write_path(render_job *job, const table *path, scarp_error *error) {
+static bool write_path(render_job *job, table *path, scarp_error *error) {
     const render_settings *settings = job->settings;
+    if (!settings->through_ground &&
+        !path_clear_ground(path, settings->path, settings->fps, job->world.terrain, &job->reporter,
+                           error)) {
+        return false;
+    }
     for (size_t row = 0; row < path->row_count; row++) {
         char picture[FILENAME_MAX];
         char depth[FILENAME_MAX];
@@ -194,8 +200,9 @@ static bool check_settings(const render_settings *settings, scarp_error *error) 
     } else if (settings->supersample * SDL_max(view->width_px, view->height_px) > MAX_SIDE_PX) {
         fail(error, SCARP_BAD_ARGUMENT, "--size times --supersample must be at most %d a side",
              MAX_SIDE_PX);
-    } else if (settings->fps > 0 && !settings->path) {
-        fail(error, SCARP_BAD_ARGUMENT, "--fps needs --path");
+    } else if ((settings->fps > 0 || settings->through_ground) && !settings->path) {
+        fail(error, SCARP_BAD_ARGUMENT, "%s needs --path",
+             settings->fps > 0 ? "--fps" : "--through-ground");
     } else if (is_film(settings) && settings->fps == 0) {
         fail(error, SCARP_BAD_ARGUMENT, "%s: a film needs --path and --fps", settings->output);
     } else if (!is_film(settings) && !picture_has_format(settings->output)) {
@@ -215,7 +222,7 @@ static bool show_track(render_job *job, scarp_error *error) {
     return job->lines;
 }
 
-static bool draw(render_job *job, const invocation *call, const table *path, scarp_error *error) {
+static bool draw(render_job *job, const invocation *call, table *path, scarp_error *error) {
     const render_settings *settings = job->settings;
     scene_options options = camera_options_start(&settings->camera, settings->scene);
     options.in_tiles = true;
@@ -282,6 +289,8 @@ static const option_row OPTIONS[] = {
      OPTION_INPUT, FIELD(path)},
     {"fps", "N", "Takes the path's rows as keyframes, and draws N frames a second", OPTION_NUMBER,
      FIELD(fps), .min = 0.01, .max = 1000},
+    {"through-ground", NULL, "Does not raise the path where it goes under the ground", OPTION_FLAG,
+     FIELD(through_ground)},
     {"supersample", "N", "Averages N by N samples for each pixel", OPTION_INTEGER,
      FIELD(supersample), .preset = "1", .min = 1, .max = 8},
     {0},

@@ -1,6 +1,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "app/products/film.h"
 
+#include "base/angles.h"
 #include "base/status.h"
 #include "system/terminal.h"
 
@@ -14,16 +15,23 @@
 
 extern char **environ;
 
+static const double BITS_PER_PIXEL = 0.3;
+
+static char COLOUR_FILTERS[] =
+    "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+
 /// ffmpeg gets the open file as its standard output, and so never sees the user's name for it. It
 /// opens that by a path, since it would not seek in a pipe. Returns an `errno`.
-static int start_ffmpeg(film *self, int input, char *size, char *rate) {
+static int start_ffmpeg(film *self, int input, char *size, char *rate, char *bit_rate) {
+    // "h264" is whichever encoder ffmpeg has for it. x264 heeds -crf, and the others -b. Newer
+    // versions take the colour tags from the frames and not from its options.
     // clang-format off
     char *words[] = {
         "ffmpeg", "-loglevel", "error", "-xerror",
         "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate,
         "-i", "pipe:0",
-        "-vf", "scale=out_color_matrix=bt709", "-pix_fmt", "yuv420p", "-crf", "18",
-        "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
+        "-vf", COLOUR_FILTERS, "-c:v", "h264", "-crf", "18", "-b:v", bit_rate,
         "-f", "mp4", "-y", "file:/dev/fd/1", NULL};
     // clang-format on
     posix_spawn_file_actions_t actions;
@@ -41,14 +49,14 @@ static int start_ffmpeg(film *self, int input, char *size, char *rate) {
 }
 
 /// Returns an `errno`.
-static int open_pipe_to_ffmpeg(film *self, char *size, char *rate) {
+static int open_pipe_to_ffmpeg(film *self, char *size, char *rate, char *bit_rate) {
     int ends[2];
     if (pipe(ends) != 0) {
         return errno;
     }
     fcntl(ends[1], F_SETFD, FD_CLOEXEC); // Or else ffmpeg would wait for itself.
     self->frames = fdopen(ends[1], "wb");
-    int failure = self->frames ? start_ffmpeg(self, ends[0], size, rate) : errno;
+    int failure = self->frames ? start_ffmpeg(self, ends[0], size, rate, bit_rate) : errno;
     if (!self->frames) {
         close(ends[1]);
     }
@@ -68,10 +76,13 @@ bool film_open(film *self, const char *path, int width_px, int height_px, double
     }
     char size[32];
     char rate[32];
+    char bit_rate[32];
     snprintf(size, sizeof size, "%dx%d", width_px, height_px);
     snprintf(rate, sizeof rate, "%.9g", fps);
+    snprintf(bit_rate, sizeof bit_rate, "%.0f",
+             clamp(BITS_PER_PIXEL * width_px * height_px * fps, 1e6, 2e8));
     interrupt_catch();
-    int failure = open_pipe_to_ffmpeg(self, size, rate);
+    int failure = open_pipe_to_ffmpeg(self, size, rate, bit_rate);
     if (failure == ENOENT) {
         fail(error, SCARP_UNSUPPORTED,
              "%s: an .mp4 needs ffmpeg, which is not on the PATH; install it, or write .png frames",

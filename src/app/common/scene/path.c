@@ -10,7 +10,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COLUMN_COUNT = PATH_PITCH + 1, MAX_FRAMES = 1000000, KEYFRAME_STEP_S = 4 };
+/// Interpolated rows have one more column, which is 1 in the rows next to a keyframe.
+enum { COLUMN_COUNT = PATH_PITCH + 1, IS_AT_KEY = COLUMN_COUNT, FRAME_COLUMNS };
+enum { MAX_FRAMES = 1000000, KEYFRAME_STEP_S = 4 };
+
+/// A camera that is lower is in the ground, as --eye has it.
+static const double LEAST_HEIGHT_M = 0.099;
+/// A raised camera is as high above the ground as the keyframes around it, up to above the trees.
+static const double MOST_CLEARANCE_M = 50, USUAL_CLEARANCE_M = 1.7;
+static const double EASING_S = 4;
 
 const table_column PATH_COLUMNS[] = {
     [PATH_T] = {"t", .min = -1e12, .max = 1e12, .rising = true},
@@ -74,17 +82,22 @@ bool path_interpolate(table *path, const char *name, double fps, scarp_error *er
         return failed(error, SCARP_BAD_INPUT, "%s: %g s make %.0f frames, and the limit is %d",
                       name, length_s, count, MAX_FRAMES);
     }
-    table frames = {(size_t)count, COLUMN_COUNT,
-                    calloc((size_t)count, sizeof(double[COLUMN_COUNT]))};
+    table frames = {(size_t)count, FRAME_COLUMNS,
+                    calloc((size_t)count, sizeof(double[FRAME_COLUMNS]))};
     if (!frames.values) {
         fail_memory(error, name);
         return false;
     }
     for (size_t frame = 0, key = 0; frame < frames.row_count; frame++) {
-        double *cells = frames.values + frame * COLUMN_COUNT;
+        double *cells = frames.values + frame * FRAME_COLUMNS;
         cells[PATH_T] = start_s + (double)frame / fps;
+        size_t former_key = key;
         while (key + 1 < path->row_count && table_row(path, key + 1)[PATH_T] <= cells[PATH_T]) {
             key++;
+        }
+        cells[IS_AT_KEY] = key > former_key || frame == 0 || frame + 1 == frames.row_count;
+        if (frame > 0 && key > former_key + 1) { // The last frame before a cut.
+            cells[IS_AT_KEY - FRAME_COLUMNS] = 1;
         }
         for (int column = PATH_X; column < COLUMN_COUNT; column++) {
             cells[column] = interpolate(path, key, column, cells[PATH_T]);
@@ -92,6 +105,68 @@ bool path_interpolate(table *path, const char *name, double fps, scarp_error *er
     }
     table_free(path);
     *path = frames;
+    return true;
+}
+
+typedef struct clearing {
+    double height_m; ///< Above the ground; NaN where there is none.
+    double lift_m;
+    bool is_fixed; ///< A keyframe above the ground.
+} clearing;
+
+/// Lifts the rows from `first` to `last`, of which only those two may be fixed. Each row that is
+/// too low asks for a bump, which falls to nothing within `reach` rows and at the fixed rows.
+static void lift_stretch(clearing *rows, int first, int last, int reach) {
+    bool is_buried = false;
+    for (int i = first; i <= last; i++) {
+        is_buried |= rows[i].height_m < LEAST_HEIGHT_M;
+    }
+    double clearance_m = fmin(rows[first].is_fixed ? rows[first].height_m : NAN,
+                              rows[last].is_fixed ? rows[last].height_m : NAN);
+    clearance_m = isnan(clearance_m) ? USUAL_CLEARANCE_M : fmin(clearance_m, MOST_CLEARANCE_M);
+    for (int peak = first; is_buried && peak <= last; peak++) {
+        double need_m = clearance_m - rows[peak].height_m;
+        int before = rows[first].is_fixed ? SDL_min(peak - first, reach) : reach;
+        int after = rows[last].is_fixed ? SDL_min(last - peak, reach) : reach;
+        for (int i = SDL_max(peak - before + 1, first); need_m > 0 && i < peak + after && i <= last;
+             i++) {
+            double t = 1 - (double)abs(i - peak) / (i < peak ? before : after);
+            rows[i].lift_m = fmax(rows[i].lift_m, need_m * t * t * (3 - 2 * t));
+        }
+    }
+}
+
+bool path_clear_ground(table *path, const char *name, double fps, scarp_terrain *terrain,
+                       const scarp_reporter *reporter, scarp_error *error) {
+    int count = (int)path->row_count;
+    clearing *rows = calloc(path->row_count, sizeof *rows);
+    if (!rows) {
+        return fail_memory(error, name) == SCARP_OK;
+    }
+    for (int i = 0, first = 0; i < count; i++) {
+        const double *cells = table_row(path, (size_t)i);
+        double ground_m =
+            scarp_terrain_height_m(terrain, (scarp_vec2){cells[PATH_X], cells[PATH_Z]});
+        rows[i].height_m = cells[PATH_Y] - ground_m;
+        rows[i].is_fixed =
+            (fps == 0 || cells[IS_AT_KEY] > 0) && !(rows[i].height_m < LEAST_HEIGHT_M);
+        if (rows[i].is_fixed || i + 1 == count) {
+            lift_stretch(rows, first, i, 1 + (int)(EASING_S * fps));
+            first = i;
+        }
+    }
+    int highest = 0;
+    for (int i = 0; i < count; i++) {
+        path->values[i * path->column_count + PATH_Y] += rows[i].lift_m;
+        highest = rows[i].lift_m > rows[highest].lift_m ? i : highest;
+    }
+    if (rows[highest].lift_m > 0) {
+        report_note(reporter,
+                    "%s: the camera would go under the ground, so it is raised by up to %.1f m, at "
+                    "%.4g s; --through-ground leaves it",
+                    name, rows[highest].lift_m, table_row(path, (size_t)highest)[PATH_T]);
+    }
+    free(rows);
     return true;
 }
 
