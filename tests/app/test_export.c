@@ -187,6 +187,37 @@ static void a_solid_is_closed_and_has_the_volume_of_its_ground(void **state) {
     assert_true(found > 0);
 }
 
+/// The top of a solid's wall, in metres from its base.
+static float top_m(int count, float x, float y) {
+    float highest_m = NAN;
+    for (int i = 0; i < 3 * count; i++) {
+        const float *corner = facets[i / 3].corners[i % 3];
+        highest_m = corner[0] == x && corner[1] == y ? fmaxf(highest_m, corner[2]) : highest_m;
+    }
+    return highest_m;
+}
+
+static void neighbouring_solids_of_unequal_size_join(void **state) {
+    (void)state;
+    write_ground(false);
+    const char *const flags[] = {"", "--exaggeration 3 --block 5", "--base 600"};
+    for (int way = 0; way < 3; way++) {
+        float seam_m[2][11];
+        for (int east = 0; east < 2; east++) {
+            run_result run = run_scarp(EXPORT "--max-error 2 --crop %s %s -o a.stl",
+                                       east ? "100,0,340,200" : "0,0,100,200", flags[way]);
+            assert_status(run, 0);
+            int count = read_facets("a.stl");
+            for (int z = 0; z <= 10; z++) {
+                seam_m[east][z] = top_m(count, east ? 0 : 100, (float)(200 - 20 * z));
+            }
+        }
+        for (int z = 0; z <= 10; z++) {
+            assert_near(seam_m[0][z], way == 2 ? (double)ground_m[z][10] - 600 : seam_m[1][z], 0);
+        }
+    }
+}
+
 static void a_solid_is_closed_around_voids_and_at_any_size(void **state) {
     (void)state;
     write_ground(true);
@@ -247,6 +278,7 @@ static void an_export_that_cannot_be_made_says_why_and_leaves_no_file(void **sta
         {"--crop 500,0,50,50 -o no.r32", "misses the terrain", 1},
         {"--crop 100,0,30,60 -o no.stl", "too little data", 1},
         {"--crop 0,0,0,50 -o no.stl", "sizes above 0", 2},
+        {"--base 690 -o no.stl", "under the lowest ground, which is at 660 m", 1},
         {"--stretch -o no.r32", "--stretch is for", 2},
         {"--exaggeration 2 -o no.r32", "--exaggeration is for", 2},
         {"-o no.obj", ".stl or .glb", 2},
@@ -264,6 +296,7 @@ int main(void) {
         cmocka_unit_test(a_textured_mesh_keeps_within_its_error_of_every_sample),
         cmocka_unit_test(a_credit_stays_text_in_a_gltf),
         cmocka_unit_test(a_solid_is_closed_and_has_the_volume_of_its_ground),
+        cmocka_unit_test(neighbouring_solids_of_unequal_size_join),
         cmocka_unit_test(a_solid_is_closed_around_voids_and_at_any_size),
         cmocka_unit_test(a_crop_takes_the_nearest_samples_and_keeps_their_place),
         cmocka_unit_test(a_stretched_picture_runs_from_black_to_white),

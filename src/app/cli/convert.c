@@ -13,6 +13,7 @@ typedef struct convert_settings {
     scarp_area crop_m;
     bool stretch;
     int texture_px;
+    option_numbers base_m;
 } convert_settings;
 
 typedef scarp_status dataset_saver(const scarp_dataset *dataset, const scarp_save_desc *desc,
@@ -65,7 +66,8 @@ static bool export_mesh(const convert_settings *settings, const invocation *call
     options.without_gl = path_has_extension(settings->output, "stl");
     options.drawing.sea_given |= options.without_gl; // Or else it would tell of the sea.
     mesh_export_desc desc = {settings->output, settings->crop_m, settings->max_error_m,
-                             settings->texture_px};
+                             settings->texture_px,
+                             settings->base_m.count ? settings->base_m.values[0] : NAN};
     scene world;
     if (!scene_open(&world, &options, call, NULL, error)) {
         return false;
@@ -84,6 +86,9 @@ static bool run_export(const void *options, const invocation *call, scarp_error 
         problem = "an export's name must end in .r32, .r16, .png, .tif, .stl or .glb";
     } else if (settings->stretch && !path_has_extension(path, "png r16 raw")) {
         problem = "--stretch is for .png and .r16";
+    } else if (settings->base_m.count &&
+               (!path_has_extension(path, "stl") || settings->scene.drawing.look.block_m > 0)) {
+        problem = "--base is for .stl, in place of --block";
     } else if (!is_mesh && settings->scene.drawing.view.exaggeration != 1) {
         problem = "--exaggeration is for .stl and .glb; --height-scale scales heights";
     } else {
@@ -114,6 +119,8 @@ static const option_row EXPORT_OPTIONS[] = {
      FIELD(stretch), .field = "stretch"},
     {"max-error", "METRES", "How far a mesh may be from the data, for fewer triangles",
      OPTION_NUMBER, FIELD(max_error_m), .preset = "0", .max = 1e6},
+    {"base", "METRES", "The height of an .stl's base above the sea", OPTION_NUMBERS, FIELD(base_m),
+     .min = -1e7, .max = 1e7},
     {"texture", "PX", "The longer side of a .glb's texture", OPTION_INTEGER, FIELD(texture_px),
      .preset = "2048", .min = 1, .max = 8192},
     {0},

@@ -10,8 +10,9 @@
 
 enum { MAX_SIDE_SAMPLES = 8193, MAX_TRIANGLES = 20000000 };
 
-/// The usual thickness of a solid's base, as a share of the side of a square of its area.
-static const double BASE_SHARE = 0.025;
+/// The usual thickness of a solid under the terrain's lowest ground: for all of the terrain a share
+/// of the side of a square of its area, and for a crop a share of the terrain's relief.
+static const double SIDE_SHARE = 0.025, RELIEF_SHARE = 0.1;
 
 typedef struct mesh_job {
     scene *world;
@@ -72,15 +73,33 @@ static bool simplify(mesh_job *job, scarp_error *error) {
     return count > 0 && count <= MAX_TRIANGLES;
 }
 
-static bool write_solid(const mesh_job *job, FILE *file, scarp_error *error) {
-    double low_m = height_grid_range(&job->field).min_m;
-    scarp_area area_m = job->field.area_m;
-    double base_m = job->world->look.block_m;
-    if (base_m == 0) {
-        base_m = BASE_SHARE * sqrt((area_m.max.x - area_m.min.x) * (area_m.max.z - area_m.min.z)) /
-                 job->piece.exaggeration;
+/// A crop's own size and heights do not count, so that it joins its neighbours.
+static double usual_base_m(const mesh_job *job, double low_m) {
+    scarp_dataset_info info = scarp_dataset_describe(job->world->dataset);
+    double cell_m = sqrt(info.spacing_m.x * info.spacing_m.z) / job->piece.exaggeration;
+    bool is_whole = box_area(job->field.box) == info.cols * info.rows;
+    double thickness_m = job->world->look.block_m;
+    if (thickness_m == 0) {
+        thickness_m = is_whole
+                          ? SIDE_SHARE * cell_m * sqrt((double)((info.cols - 1) * (info.rows - 1)))
+                          : fmax(RELIEF_SHARE * (info.max_m - info.min_m), 2 * cell_m);
     }
-    return check_memory(job, stl_write(file, &job->piece, low_m - base_m), error);
+    // An edit may have dug below all of the data.
+    bool is_dug = low_m <= info.min_m - thickness_m;
+    return (is_whole || is_dug ? low_m : info.min_m) - thickness_m;
+}
+
+static bool write_solid(const mesh_job *job, FILE *file, scarp_error *error) {
+    const char *path = job->desc->path;
+    double low_m = height_grid_range(&job->field).min_m;
+    double base_m = isnan(job->desc->base_m) ? usual_base_m(job, low_m) : job->desc->base_m;
+    if (base_m >= low_m) {
+        return failed(error, SCARP_BAD_INPUT,
+                      "%s: --base must be under the lowest ground, which is at %g m", path, low_m);
+    }
+    report_note(job->reporter, "%s: the base is at %g m, and the lowest ground at %g m", path,
+                base_m, low_m);
+    return check_memory(job, stl_write(file, &job->piece, base_m), error);
 }
 
 static bool write_surface(mesh_job *job, FILE *file, scarp_error *error) {

@@ -8,9 +8,11 @@ typedef struct mesh_export_desc {
     scarp_area crop_m;  ///< Default: all of the terrain.
     double max_error_m; ///< Before exaggeration.
     int texture_px;
+    double
+        base_m; ///< The height of a solid's base. NaN for one that every crop of the terrain has.
 } mesh_export_desc;
 
-/// Needs the scene's GL only for a .glb. The exaggeration is the view's, and a solid's base is as
-/// thick as the look's block.
+/// Needs the scene's GL only for a .glb. The exaggeration is the view's, and the look's block is
+/// how thick a solid is under the terrain's lowest ground.
 bool mesh_export(scene *world, const mesh_export_desc *desc, const scarp_reporter *reporter,
                  scarp_error *error);
