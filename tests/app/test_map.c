@@ -80,8 +80,8 @@ static void labels_lie_along_their_contours_and_apart(void **state) {
         int row = i / SIDE;
         cone_m[i] = (float)(800 - 10 * hypot(i % SIDE - 50, row - 50));
     }
-    top_view top = {
-        {0, 0}, 2, {0, {{0, 0}, {SIDE, SIDE}}, {10, 10}, {{0, 0}, {1000, 1000}}, cone_m}};
+    top_view top = {.pixel_m = {2, 2},
+                    .grid = {0, {{0, 0}, {SIDE, SIDE}}, {10, 10}, {{0, 0}, {1000, 1000}}, cone_m}};
     scarp_look look = {.map = SCARP_MAP_CONTOURS, .low_m = 90, .high_m = 800, .contour_m = 20};
     static contour_labels placed;
     assert_true(
@@ -99,22 +99,36 @@ static void labels_lie_along_their_contours_and_apart(void **state) {
     }
 }
 
+typedef struct sheet_lengths {
+    int width_px, height_px, bar_px; ///< Inside the neatline, and of the scale bar below it.
+} sheet_lengths;
+
+/// By the longest runs of ink in a map of 500 x 400.
+static sheet_lengths measure_sheet(const char *path) {
+    int sides[3];
+    uint8_t *grey = stbi_load(path, &sides[0], &sides[1], &sides[2], 1);
+    assert_non_null(grey);
+    sheet_lengths found = {0};
+    int down_px[500] = {0};
+    for (int i = 0, run_px = 0; i < 500 * 400; i++) {
+        run_px = grey[i] < 50 ? run_px + 1 : 0;
+        down_px[i % 500] = grey[i] < 50 ? down_px[i % 500] + 1 : 0;
+        int *longest = i / 500 > 350 ? &found.bar_px : &found.width_px;
+        *longest = SDL_max(*longest, run_px - 2);
+        found.height_px = SDL_max(found.height_px, down_px[i % 500] - 2);
+    }
+    stbi_image_free(grey);
+    return found;
+}
+
 static void a_scale_bar_is_as_long_as_its_ground(void **state) {
     (void)state;
     write_slope();
     run_result run = run_scarp(SLOPE "--top --size 500x400 -o a.png");
     assert_status(run, 0);
-    int sides[3];
-    uint8_t *grey = stbi_load("a.png", &sides[0], &sides[1], &sides[2], 1);
-    int longest_px[2] = {0}; // Of ink: the neatline, which spans 1000 m, and then the bar below it.
-    for (int i = 0, run_px = 0; i < 500 * 400; i++) {
-        run_px = grey[i] < 50 ? run_px + 1 : 0;
-        int *longest = &longest_px[i / 500 > 350];
-        *longest = SDL_max(*longest, run_px - 2);
-    }
-    stbi_image_free(grey);
-    assert_near(longest_px[1], 0.5 * longest_px[0], 1);
-    assert_true(longest_px[0] > 300);
+    sheet_lengths found = measure_sheet("a.png");
+    assert_near(found.bar_px, 0.5 * found.width_px, 1);
+    assert_true(found.width_px > 300);
 }
 
 #ifdef SCARP_GDAL_LIBRARY
@@ -145,6 +159,34 @@ static void a_map_and_a_crop_keep_their_place_on_earth(void **state) {
     assert_status(run, 0);
     assert_placed("map.tif", 400315, 3999835 + 60, 6);
 }
+
+/// The grid runs from 70 to 30 north, and the crop is its north-west 4 by 2 degrees. At 69 north
+/// those are 160.04 by 223.09 km, by the radii of WGS 84.
+static void a_crop_far_from_the_middle_of_a_grid_of_degrees_has_true_scale(void **state) {
+    (void)state;
+    FILE *out = fopen("degrees.asc", "w");
+    assert_non_null(out);
+    fputs("ncols 41\nnrows 41\nxllcenter 0\nyllcenter 30\ncellsize 1\n", out);
+    for (int i = 0; i < 41 * 41; i++) {
+        fputs("100\n", out);
+    }
+    fclose(out);
+    write_text("degrees.prj", "EPSG:4326");
+    write_text("corner.json", "{\"type\": \"LineString\", \"coordinates\": [[3, 68], [3, 70]]}");
+    run_result run = run_scarp("render degrees.asc --top --shading plain --size 500x400 "
+                               "--crop 0,0,287000,222000 --track corner.json -o a.png");
+    assert_status(run, 0);
+    sheet_lengths found = measure_sheet("a.png");
+    assert_near(found.bar_px * 160.04 / found.width_px, 50, 1);
+    assert_near(found.bar_px * 223.09 / found.height_px, 50, 1);
+
+    int sides[3];
+    uint8_t *rgb = stbi_load("a.png", &sides[0], &sides[1], &sides[2], 3);
+    double middle_px = 34 + (500 - 34 - 58) / 2.0; // Between the margins.
+    const uint8_t *line = rgb + 3 * (100 * 500 + (size_t)(middle_px + found.width_px / 4.0));
+    assert_true(line[0] > line[1] + 100);
+    stbi_image_free(rgb);
+}
 #endif
 
 int main(void) {
@@ -155,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_scale_bar_is_as_long_as_its_ground),
 #ifdef SCARP_GDAL_LIBRARY
         cmocka_unit_test(a_map_and_a_crop_keep_their_place_on_earth),
+        cmocka_unit_test(a_crop_far_from_the_middle_of_a_grid_of_degrees_has_true_scale),
 #endif
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -1,5 +1,6 @@
 // Tracks, labels and measurements, on a plain at 60 degrees north with a wall across its middle.
 #include "app/common/scene/labels.h"
+#include "app/products/map/map_sheet.h"
 #include "app/viewer/overlay/survey.h"
 #include "support/run.h"
 
@@ -149,6 +150,32 @@ static void labels_hide_behind_a_ridge_and_do_not_overlap(void **state) {
     scene_close(&world);
 }
 
+static void a_point_on_each_edge_of_a_map_has_its_label_inside(void **state) {
+    (void)state;
+    scene world = open_wall();
+    track route = open_track(&world, "edges.gpx",
+                             "<gpx version='1.1'><wpt lat='60.1999' lon='10.1'><name>N</name></wpt>"
+                             "<wpt lat='60.0001' lon='10.1'><name>S</name></wpt>"
+                             "<wpt lat='60.1' lon='10.0001'><name>W</name></wpt>"
+                             "<wpt lat='60.1999' lon='10.1999'><name>NE</name></wpt></gpx>");
+    world.view = (scarp_view){.width_px = 200, .height_px = 400, .exaggeration = 1};
+    static map_sheet sheet;
+    assert_true(map_sheet_make(&sheet, &world, (scarp_area){0}, false, &(scarp_reporter){0}, NULL));
+    labels names = {0};
+    labels_update(&names,
+                  &(labels_desc){&route, &world, &world.view, {0, 0, 200, 400}, 1, INFINITY, NULL});
+    assert_int_equal(names.count, 4);
+    for (int i = 0; i < 4; i++) {
+        rect box = names.placed[i].box;
+        assert_true(box.x >= 0 && box.x + box.width <= 200);
+        assert_true(box.y >= 0 && box.y + box.height <= 400);
+    }
+    labels_free(&names);
+    map_sheet_free(&sheet);
+    track_free(&route);
+    scene_close(&world);
+}
+
 /// Two eyes 1.7 m up see each other over 2 sqrt(2 (7/6) R 1.7) = 10.05 km of level ground, and
 /// without refraction over 9.3 km.
 static void marks_give_true_distances_and_a_sight_line_that_bends(void **state) {
@@ -207,6 +234,7 @@ int main(void) {
         cmocka_unit_test(three_formats_give_the_same_length_climb_and_name),
         cmocka_unit_test(a_track_that_cannot_be_shown_is_refused_with_the_cause),
         cmocka_unit_test(labels_hide_behind_a_ridge_and_do_not_overlap),
+        cmocka_unit_test(a_point_on_each_edge_of_a_map_has_its_label_inside),
         cmocka_unit_test(marks_give_true_distances_and_a_sight_line_that_bends),
         cmocka_unit_test(a_line_keeps_its_width_at_any_distance_and_hides_behind_a_ridge),
 #endif

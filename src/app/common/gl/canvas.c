@@ -167,11 +167,11 @@ void canvas_line_3d(canvas *self, const float to_clip[16], const float ends[2][3
         (rect){.x = at[0][2], .width = at[1][2] - at[0][2]}, width_px / 2, fill);
 }
 
-void canvas_pin(canvas *self, float x, float y, float top, colour fill) {
+void canvas_pin(canvas *self, float x, float y, float end_y, colour fill) {
     x = floorf(x) + 0.5F;
-    canvas_line(self, x, y, x, top, 3 * self->scale, PANEL);
+    canvas_line(self, x, y, x, end_y, 3 * self->scale, PANEL);
     canvas_line(self, x, y, x, y, 8 * self->scale, PANEL | 0xff);
-    canvas_line(self, x, y, x, top, self->scale, fill);
+    canvas_line(self, x, y, x, end_y, self->scale, fill);
     canvas_line(self, x, y, x, y, 5 * self->scale, fill);
 }
 

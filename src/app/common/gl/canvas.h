@@ -85,8 +85,8 @@ void canvas_line(canvas *self, float x0, float y0, float x1, float y1, float wid
 void canvas_line_3d(canvas *self, const float to_clip[16], const float ends[2][3], float width_px,
                     colour fill);
 
-/// A dot on a stem that rises to `top`, with a dark edge.
-void canvas_pin(canvas *self, float x, float y, float top, colour fill);
+/// A dot on a stem that runs to `end_y`, with a dark edge.
+void canvas_pin(canvas *self, float x, float y, float end_y, colour fill);
 
 /// Draws an RGBA texture, up to `right` and `bottom` as shares of it.
 void canvas_picture(canvas *self, rect box, GLuint texture, float right, float bottom);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { TIERS = 4, MAP_TIERS = 1 };
+enum { TIERS = 4, MAP_TIERS = 1 }; ///< Above a point. One more lies below it.
 
 /// In units of layout.
 static const float HEIGHT = 18;
@@ -56,9 +56,14 @@ static bool overlap(rect a, rect b, float gap_px) {
            a.y < b.y + b.height + gap_px && b.y < a.y + a.height + gap_px;
 }
 
+/// Where the stem meets the box.
+static float stem_end_px(const placed_label *label) {
+    return (float)clamp(label->y_px, label->box.y, label->box.y + label->box.height);
+}
+
 static rect stem_of(const placed_label *label) {
-    float top = label->box.y + label->box.height;
-    return (rect){label->x_px, top, 0, label->y_px - top};
+    float end_px = stem_end_px(label);
+    return (rect){label->x_px, fminf(end_px, label->y_px), 0, fabsf(end_px - label->y_px)};
 }
 
 /// A stem that ran behind another name would seem to be that one's.
@@ -80,7 +85,8 @@ static bool is_free(const labels *self, const placed_label *wanted, const labels
     return true;
 }
 
-/// Tries each tier from the lowest, with the box centred on the stem and then to either side.
+/// Tries each tier from the lowest and then below the point, with the box centred on the stem and
+/// then to either side.
 static void place(labels *self, const char *name, screen_point seen, const labels_desc *desc) {
     static const double ALIGNS[] = {0.5, 0.05, 0.95};
     float unit_px = desc->unit_px;
@@ -91,9 +97,12 @@ static void place(labels *self, const char *name, screen_point seen, const label
                            {.width = 2 * PADDING * unit_px, .height = HEIGHT * unit_px}};
     rect *box = &wanted.box;
     box->width += (float)font_width_px((int)lroundf(CAPITAL_UNITS * unit_px), name);
-    for (int tier = 0; tier < (desc->view->orthographic_m > 0 ? MAP_TIERS : TIERS); tier++) {
-        box->y = wanted.y_px - (STEM + HEIGHT + (float)tier * (HEIGHT + GAP + 1)) * unit_px;
-        for (size_t i = 0; i < SDL_arraysize(ALIGNS) && box->y >= room.y; i++) {
+    int tiers = desc->view->orthographic_m > 0 ? MAP_TIERS : TIERS;
+    for (int tier = 0; tier <= tiers; tier++) {
+        float rise = tier < tiers ? STEM + HEIGHT + (float)tier * (HEIGHT + GAP + 1) : -STEM;
+        box->y = wanted.y_px - rise * unit_px;
+        bool fits = box->y >= room.y && box->y + box->height <= room.y + room.height;
+        for (size_t i = 0; i < SDL_arraysize(ALIGNS) && fits; i++) {
             box->x = (float)clamp(seen.x_px - ALIGNS[i] * box->width, room.x,
                                   room.x + room.width - box->width);
             if (is_free(self, &wanted, desc)) {
@@ -131,7 +140,7 @@ void labels_update(labels *self, const labels_desc *desc) {
         const track_point *point = &route->points[sorted[i].index];
         screen_point seen = project(view, point, sorted[i].height_m);
         if (seen.depth_m > 0 &&
-            overlap(desc->room, (rect){(float)seen.x_px, (float)seen.y_px, 0, 0}, 0)) {
+            overlap(desc->room, (rect){(float)seen.x_px, (float)seen.y_px, 0, 0}, 1)) {
             place(self, point->name, seen, desc);
         }
     }
@@ -144,7 +153,7 @@ void labels_free(labels *self) {
 
 void labels_draw(const labels *self, canvas *ui) {
     for (const placed_label *each = self->placed; each < self->placed + self->count; each++) {
-        canvas_pin(ui, each->x_px, each->y_px, each->box.y + each->box.height, INK);
+        canvas_pin(ui, each->x_px, each->y_px, stem_end_px(each), INK);
     }
     for (const placed_label *each = self->placed; each < self->placed + self->count; each++) {
         rect box = each->box;

@@ -6,7 +6,7 @@
 
 enum { MOST_LABELS = 256 };
 
-/// A name in a box, on a stem over its point.
+/// A name in a box, on a stem from its point.
 typedef struct placed_label {
     const char *name;
     float x_px, y_px;

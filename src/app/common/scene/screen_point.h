@@ -25,6 +25,12 @@ static inline double pixel_width_m(const scarp_view *view, double depth_m) {
     return (view->orthographic_m > 0 ? view->orthographic_m : depth_m) / focal_length_px(view);
 }
 
+/// How many times wider than high a square is drawn. A map stretches a grid of degrees.
+static inline double picture_stretch(const scarp_view *view) {
+    const float *own = view->projection;
+    return own ? (double)own[0] * view->width_px / ((double)own[5] * view->height_px) : 1;
+}
+
 static inline screen_point screen_point_of(const scarp_view *view, scarp_vec3 map_m) {
     scarp_vec3 drawn_m = vec3_step(map_m, view->camera.eye_m, -1);
     drawn_m = view->orthographic_m > 0 ? drawn_m : scarp_globe_to_drawn(&view->globe, drawn_m);
@@ -32,7 +38,8 @@ static inline screen_point screen_point_of(const scarp_view *view, scarp_vec3 ma
     frame_axes axes = axes_of(view->camera.yaw_deg, view->camera.pitch_deg);
     double depth_m = vec3_dot(shown_m, axes.ahead);
     double pixel_m = pixel_width_m(view, depth_m);
-    return (screen_point){view->width_px / 2.0 + vec3_dot(shown_m, axes.right) / pixel_m,
+    double right_m = vec3_dot(shown_m, axes.right) * picture_stretch(view);
+    return (screen_point){view->width_px / 2.0 + right_m / pixel_m,
                           view->height_px / 2.0 - vec3_dot(shown_m, axes.up) / pixel_m, depth_m,
                           drawn_m};
 }

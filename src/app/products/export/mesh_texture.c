@@ -25,7 +25,8 @@ static bool draw_look(picture_strip *texture, scene *world, scarp_area area_m, d
     world->view.width_px = texture->width_px;
     world->view.height_px = texture->height_px;
     top_view top;
-    bool placed = top_view_place(&top, world, area_m, area_m.min, pixel_m, error);
+    bool placed =
+        top_view_place(&top, world, area_m, area_m.min, (scarp_vec2){pixel_m, pixel_m}, error);
     top_view_free(&top);
     tiled_frame_desc frame = {
         .supersample = 1, .take_strip = keep_strip, .user = texture, .reporter = *reporter};

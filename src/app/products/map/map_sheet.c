@@ -83,6 +83,15 @@ static double lay_out(map_sheet *self, scarp_vec2 size_m) {
     return pixel_m;
 }
 
+/// The ground's metres in one of the terrain's, eastward and southward. On a grid of degrees or of
+/// Mercator they are 1 only at the terrain's middle.
+static scarp_vec2 true_scale(const scarp_globe *globe) {
+    const scarp_vec2 *terms = globe->terms;
+    scarp_vec2 scale = {hypot(1 + terms[0].x, terms[0].z), hypot(terms[1].x, 1 + terms[1].z)};
+    bool is_conformal = fabs(scale.x / scale.z - 1) < 1e-3; // Then a GeoTIFF's pixels stay square.
+    return (scarp_vec2){is_conformal ? scale.z : scale.x, scale.z};
+}
+
 bool map_sheet_make(map_sheet *self, scene *world, scarp_area crop_m, bool has_margins,
                     const scarp_reporter *reporter, scarp_error *error) {
     *self = (map_sheet){.world = world, .has_margins = has_margins};
@@ -90,10 +99,18 @@ bool map_sheet_make(map_sheet *self, scene *world, scarp_area crop_m, bool has_m
     if (!choose_area(world, crop_m, reporter, &area_m, error)) {
         return false;
     }
-    double pixel_m =
-        lay_out(self, (scarp_vec2){area_m.max.x - area_m.min.x, area_m.max.z - area_m.min.z});
-    scarp_vec2 corner_m = {area_m.min.x - self->min.x * pixel_m,
-                           area_m.min.z - self->min.y * pixel_m};
+    scarp_vec2 size_m = {area_m.max.x - area_m.min.x, area_m.max.z - area_m.min.z};
+    scarp_location middle = {0};
+    if (world->dataset) {
+        scarp_vec2 middle_m = {area_m.min.x + size_m.x / 2, area_m.min.z + size_m.z / 2};
+        scarp_dataset_locate(world->dataset, middle_m, &middle);
+    }
+    scarp_vec2 scale = world->is_rescaled ? (scarp_vec2){1, 1} : true_scale(&middle.globe);
+    self->north_yaw_deg = middle.north_yaw_deg;
+    self->true_pixel_m = lay_out(self, (scarp_vec2){size_m.x * scale.x, size_m.z * scale.z});
+    scarp_vec2 pixel_m = {self->true_pixel_m / scale.x, self->true_pixel_m / scale.z};
+    scarp_vec2 corner_m = {area_m.min.x - self->min.x * pixel_m.x,
+                           area_m.min.z - self->min.y * pixel_m.z};
     return top_view_place(&self->top, world, area_m, corner_m, pixel_m, error) &&
            (legend_of(&world->look).contour_m == 0 ||
             contour_labels_place(&self->contours, &self->top, &world->look, self->min, self->max,
@@ -106,12 +123,12 @@ void map_sheet_free(map_sheet *self) {
 }
 
 scarp_georef map_sheet_georef(const map_sheet *self) {
-    double pixel_m = self->top.pixel_m;
+    scarp_vec2 pixel_m = self->top.pixel_m;
     scarp_vec2 corner_m = self->top.corner_m;
     return self->world->dataset
                ? scarp_dataset_georef(self->world->dataset, top_view_ground_m(&self->top, 0.5, 0.5),
-                                      (scarp_vec2){pixel_m, pixel_m})
-               : (scarp_georef){true, {corner_m.x, pixel_m, 0, -corner_m.z, 0, -pixel_m}, NULL};
+                                      pixel_m)
+               : (scarp_georef){true, {corner_m.x, pixel_m.x, 0, -corner_m.z, 0, -pixel_m.z}, NULL};
 }
 
 /// From here on, places are in units. A box covers at least one pixel.
@@ -207,9 +224,10 @@ static void paint_contour_key(canvas *on, double x, double y, double contour_m) 
 }
 
 /// The column beside the map, from `top` to `bottom`.
-static void paint_key(canvas *on, const scarp_look *look, double x, double top, double bottom) {
+static void paint_key(canvas *on, const map_sheet *self, double x, double top, double bottom) {
+    const scarp_look *look = &self->world->look;
     scarp_legend legend = legend_of(look);
-    paint_north_arrow(on, x + RAMP_WIDTH / 2.0, top, look->north_yaw_deg);
+    paint_north_arrow(on, x + RAMP_WIDTH / 2.0, top, self->north_yaw_deg);
     if (legend.contour_m > 0) {
         paint_contour_key(on, x, bottom - 39, legend.contour_m);
         bottom -= 66;
@@ -301,11 +319,11 @@ static void paint_margins(const map_sheet *self, canvas *on) {
     paint_graticule_ticks(on, self, false);
     paint_graticule_ticks(on, self, true);
     paint_scale_bar(on, min.x, max.y + 36, clamp(0.5 * (max.x - min.x), 120, 300),
-                    self->top.pixel_m * unit);
+                    self->true_pixel_m * unit);
     paint_credit(self, on, size.y - self->credit_units);
     // The key reaches above and below a map that is too low for it.
     double overhang = fmax(fmin(KEY_HEIGHT, size.y - TOP - BOTTOM) - (max.y - min.y), 0) / 2;
-    paint_key(on, &self->world->look, max.x + GAP, min.y - overhang, max.y + overhang);
+    paint_key(on, self, max.x + GAP, min.y - overhang, max.y + overhang);
 }
 
 void map_sheet_draw(const map_sheet *self, canvas *ui) {

@@ -8,9 +8,11 @@ typedef struct map_sheet {
     const scene *world;
     top_view top;
     bool has_margins;
-    point_px min, max;   ///< Of the neatline.
-    double unit_px;      ///< What the layout is measured in: a pixel at 1280 x 720.
-    double credit_units; ///< The height of the data's attribution.
+    point_px min, max;    ///< Of the neatline.
+    double unit_px;       ///< What the layout is measured in: a pixel at 1280 x 720.
+    double credit_units;  ///< The height of the data's attribution.
+    double true_pixel_m;  ///< On the ground, at the map's middle.
+    double north_yaw_deg; ///< There too.
     contour_labels contours;
 } map_sheet;
 

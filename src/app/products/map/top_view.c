@@ -4,7 +4,9 @@
 #include "base/angles.h"
 #include "base/box.h"
 
+#include <cglm/cam.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_SIDE_TEXELS = 1500, FOV_DEG = 5 };
 
@@ -31,7 +33,7 @@ static bool is_whole(const scene *world, scarp_area area_m) {
 }
 
 bool top_view_place(top_view *self, scene *world, scarp_area area_m, scarp_vec2 corner_m,
-                    double pixel_m, scarp_error *error) {
+                    scarp_vec2 pixel_m, scarp_error *error) {
     *self = (top_view){.corner_m = corner_m, .pixel_m = pixel_m};
     if (!read_heights(self, world->terrain, area_m, error)) {
         return false;
@@ -54,7 +56,12 @@ bool top_view_place(top_view *self, scene *world, scarp_area area_m, scarp_vec2 
     }
     scarp_vec2 middle_m = top_view_ground_m(self, view->width_px / 2.0, view->height_px / 2.0);
     double top_m = range.max_m >= range.min_m ? range.max_m : look->high_m;
-    view->orthographic_m = view->height_px * pixel_m / (2 * tan(FOV_DEG * RADIANS_PER_DEGREE / 2));
+    float fov = (float)(FOV_DEG * RADIANS_PER_DEGREE);
+    view->orthographic_m = view->height_px * pixel_m.z / (2 * tan(fov / 2.0));
+    mat4 projection;
+    glm_perspective(fov, (float)(view->width_px * pixel_m.x / (view->height_px * pixel_m.z)), 1, 2,
+                    projection);
+    view->projection = memcpy(self->projection, projection, sizeof projection);
     view->camera = (scarp_camera){
         .eye_m = {middle_m.x, top_m + view->orthographic_m / view->exaggeration, middle_m.z},
         .pitch_deg = -90,
@@ -67,6 +74,6 @@ void top_view_free(top_view *self) {
 }
 
 scarp_vec2 top_view_ground_m(const top_view *self, double x_px, double y_px) {
-    return (scarp_vec2){self->corner_m.x + x_px * self->pixel_m,
-                        self->corner_m.z + y_px * self->pixel_m};
+    return (scarp_vec2){self->corner_m.x + x_px * self->pixel_m.x,
+                        self->corner_m.z + y_px * self->pixel_m.z};
 }
