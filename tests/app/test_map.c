@@ -183,7 +183,8 @@ static void a_crop_far_from_the_middle_of_a_grid_of_degrees_has_true_scale(void 
     int sides[3];
     uint8_t *rgb = stbi_load("a.png", &sides[0], &sides[1], &sides[2], 3);
     double middle_px = 34 + (500 - 34 - 58) / 2.0; // Between the margins.
-    const uint8_t *line = rgb + 3 * (100 * 500 + (size_t)(middle_px + found.width_px / 4.0));
+    const uint8_t *line =
+        rgb + 3 * ((size_t)100 * 500 + (size_t)(middle_px + found.width_px / 4.0));
     assert_true(line[0] > line[1] + 100);
     stbi_image_free(rgb);
 }
