@@ -136,8 +136,9 @@ if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
   include(cmake/report_page.cmake)
 
   pkg_check_modules(SCARP_JPEG REQUIRED IMPORTED_TARGET libjpeg)
+  pkg_check_modules(SCARP_FRIBIDI REQUIRED IMPORTED_TARGET fribidi>=1.0)
   scarp_add_part(scarp_app STATIC src/app/)
-  target_link_libraries(scarp_app PUBLIC scarp_bench PkgConfig::SCARP_JPEG)
+  target_link_libraries(scarp_app PUBLIC scarp_bench PkgConfig::SCARP_JPEG PkgConfig::SCARP_FRIBIDI)
   find_file(SCARP_FONT DejaVuSans.ttf REQUIRED
     PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts ~/Library/Fonts
     PATH_SUFFIXES truetype/dejavu truetype dejavu dejavu-sans-fonts TTF)

@@ -41,10 +41,32 @@ static void an_accent_rises_above_its_letter_and_figures_share_one_width(void **
     assert_int_equal(font_advance_px(18, '1'), font_advance_px(18, '8'));
 }
 
+static void hebrew_and_arabic_run_from_right_to_left(void **state) {
+    (void)state;
+    const struct {
+        const char *text;
+        uint32_t glyphs[8];
+    } cases[] = {
+        {"Az 1", {'A', 'z', ' ', '1'}},
+        {"\u05d4\u05e8 (12)", {'(', '1', '2', ')', ' ', 0x5e8, 0x5d4}},
+        {"A \u05d4\u05e8", {'A', ' ', 0x5e8, 0x5d4}},
+        // Jeem, beh and lam in their initial, medial and final forms; and lam with alef as one.
+        {"\u062c\u0628\u0644", {0xfede, 0xfe92, 0xfe9f}},
+        {"\u0644\u0627", {0xfefb}},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        uint32_t glyphs[MOST_LINE_GLYPHS];
+        int count = font_shape(cases[i].text, glyphs);
+        assert_memory_equal(glyphs, cases[i].glyphs, (size_t)count * sizeof *glyphs);
+        assert_int_equal(cases[i].glyphs[count], 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(utf8_is_decoded_and_any_other_byte_is_latin_1),
         cmocka_unit_test(an_accent_rises_above_its_letter_and_figures_share_one_width),
+        cmocka_unit_test(hebrew_and_arabic_run_from_right_to_left),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,5 @@
 #include "app/common/gl/canvas.h"
 
-#include "app/common/io/utf8.h"
 #include "base/angles.h"
 #include "base/status.h"
 
@@ -240,8 +239,9 @@ void canvas_styled_text(canvas *self, point_px at, text_style style, const char 
     int drawn_px =
         (int)fmin(style.capital_px * self->supersample * (1 + is_slanted), MOST_CAPITAL_PX);
     float texel_px = (float)style.capital_px / (float)drawn_px;
-    while (*text) {
-        uint32_t code_point = utf8_next(&text);
+    uint32_t code_points[MOST_LINE_GLYPHS];
+    for (int i = 0, count = font_shape(text, code_points); i < count; i++) {
+        uint32_t code_point = code_points[i];
         const atlas_glyph *glyph = find_glyph(self, code_point, drawn_px);
         if (glyph) {
             rect box = {0, 0, glyph->texels.width * texel_px, glyph->texels.height * texel_px};

@@ -2,9 +2,11 @@
 
 #include "app/common/io/utf8.h"
 
+#include <fribidi.h>
 #include <math.h>
 #include <stb_truetype.h>
 #include <stdlib.h>
+#include <string.h>
 
 extern const unsigned char overlay_font[]; // Embedded by CMakeLists.txt.
 
@@ -18,6 +20,23 @@ __attribute__((constructor)) static void open_face(void) {
     capital_units = (float)top_units;
 }
 
+int font_shape(const char *text, uint32_t glyphs[MOST_LINE_GLYPHS]) {
+    int count = 0;
+    bool has_right_to_left = false;
+    for (; *text && count < MOST_LINE_GLYPHS; count++) {
+        glyphs[count] = utf8_next(&text);
+        has_right_to_left |= FRIBIDI_IS_RTL(fribidi_get_bidi_type(glyphs[count]));
+    }
+    if (has_right_to_left) { // FriBidi allocates, which the overlay's own text is spared.
+        uint32_t logical[MOST_LINE_GLYPHS];
+        memcpy(logical, glyphs, (size_t)count * sizeof *glyphs);
+        fribidi_log2vis(logical, count, &(FriBidiParType){FRIBIDI_PAR_ON}, glyphs, NULL, NULL,
+                        NULL);
+        count = fribidi_remove_bidi_marks(glyphs, count, NULL, NULL, NULL);
+    }
+    return count;
+}
+
 int font_advance_px(int capital_px, uint32_t code_point) {
     int advance_units = 0;
     stbtt_GetCodepointHMetrics(&face, (int)code_point, &advance_units, NULL);
@@ -26,8 +45,9 @@ int font_advance_px(int capital_px, uint32_t code_point) {
 
 int font_width_px(int capital_px, const char *text) {
     int width_px = 0;
-    while (*text) {
-        width_px += font_advance_px(capital_px, utf8_next(&text));
+    uint32_t glyphs[MOST_LINE_GLYPHS];
+    for (int i = 0, count = font_shape(text, glyphs); i < count; i++) {
+        width_px += font_advance_px(capital_px, glyphs[i]);
     }
     return width_px;
 }

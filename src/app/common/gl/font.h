@@ -9,6 +9,12 @@ typedef struct glyph_box {
     int left_px, top_px, width_px, height_px;
 } glyph_box;
 
+enum { MOST_LINE_GLYPHS = 1024 };
+
+/// Turns a line of UTF-8 into the code points to draw, from left to right, and returns how many.
+/// Hebrew and Arabic run the other way, and Arabic letters take their joined forms.
+int font_shape(const char *text, uint32_t glyphs[MOST_LINE_GLYPHS]);
+
 /// Each glyph advances by whole pixels.
 int font_advance_px(int capital_px, uint32_t code_point);
 int font_width_px(int capital_px, const char *text);
