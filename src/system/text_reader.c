@@ -202,6 +202,22 @@ static char take_non_ascii(text_reader *text) {
     return '?';
 }
 
+/// Where the field's closing quote is, if the reader is at an opening one; else 0. A quote that is
+/// not closed at the end of a field, such as a sign for inches, is only a character.
+static size_t find_closing_quote(const text_reader *text) {
+    const char *at = text->buffer + text->at;
+    if (*at != '"') {
+        return 0;
+    }
+    for (at++; (at = strchr(at, '"')) && at[1] == '"';) {
+        at += 2;
+    }
+    const char *next = at ? at + 1 + strspn(at + 1, text->delimiter == ' ' ? "" : " ") : NULL;
+    return next && (*next == text->delimiter || (unsigned char)*next < ' ')
+               ? (size_t)(at - text->buffer)
+               : 0;
+}
+
 bool text_next_field(text_reader *text, text_field *field) {
     if (text->line_ended) {
         return false;
@@ -210,13 +226,16 @@ bool text_next_field(text_reader *text, text_field *field) {
     size_t trimmed = 0;
     bool quoted = false;
     skip_blanks(text);
-    for (int c; !ends_line(c = peek(text)); text->at++) {
+    size_t closing = text->delimiter ? find_closing_quote(text) : 0;
+    for (int c; !ends_line(c = peek(text)) || text->at < closing; text->at++) {
+        quoted = text->delimiter ? text->at < closing : quoted;
+        text->line += c == '\n' || (c == '\r' && text->buffer[text->at + 1] != '\n');
         bool gap = !text->delimiter && (c == '\t' || (text->spaces_delimit && is_blank(c)));
         if (!quoted && (gap || is_delimiter(text, c))) {
             break;
         }
         quoted ^= c == '"';
-        char ascii = (char)(is_blank(c) ? ' ' : c < 127 ? c : take_non_ascii(text));
+        char ascii = (char)(is_blank(c) || ends_line(c) ? ' ' : c < 127 ? c : take_non_ascii(text));
         bool kept = ascii != ' ' || (text->delimiter && length > 0 && length == trimmed);
         if (kept && c != '"' && length + 1 < TEXT_FIELD_LIMIT) {
             field->text[length++] = ascii;

@@ -21,8 +21,10 @@ typedef struct text_reader {
     char *buffer;
     size_t at, end;
     int64_t line;
-    bool line_ended;     ///< The line has no more fields.
-    char delimiter;      ///< If set, the only one, and a field may hold spaces.
+    bool line_ended; ///< The line has no more fields.
+    /// Only for a reader of memory. If set, the only one. A field may then hold spaces, and between
+    /// quotes also line breaks.
+    char delimiter;
     bool comma_delimits; ///< Rather than marking decimals.
     bool spaces_delimit; ///< Rather than standing between thousands.
     bool decimal_commas; ///< A number has shown that commas mark decimals, and not thousands.

@@ -39,6 +39,8 @@ static void every_usual_spelling_reads_like_the_clean_file(void **state) {
         "\"t\",\"x\"\n\"0,5\",\"-1234\"\n\"1,125\",\"7\"\n",
         "t,x\n0.5,\"-1,234\"\n1.125,7\n",
         "note,x,fly,t,\n\"a, b\",-1234,TRUE,0.5,\nc,7,,1.125,,\n",
+        "t,x,\"a\nnote\"\r\n0.5,-1234,\"low,\r\n\r\n9,\"\"high\"\"\"\r\n1.125,7,end\r\n",
+        "note,t,x\n5\" up,0.5,-1234\n\"left open,1.125,7\n",
         "# t    x\n  0.5  -1234\n  1.125  7 \n",
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
@@ -69,6 +71,7 @@ static void an_error_names_the_line_and_the_cause(void **state) {
         {"t,x,T\n0,1,2\n", "line 1: there are two columns named 't'"},
         {"t,x\n", "no rows"},
         {"t,x\r\n0,1\r\n\r\n1,abc\r\n", "line 4: x 'abc' is not a number"},
+        {"t,x,note\n0,1,\"a\nb\"\n1,abc\n", "line 4: x 'abc' is not a number"},
         {"t,x\n0,nan\n", "line 2: x 'nan' is not a number"},
         {"t,x\n#DIV/0!,1\n1,1\n", "line 2: t '#DIV/0!' is not a number"},
         {"t,x\n0,1e999\n", "is not a number"},

@@ -14,7 +14,7 @@
 static const char DIGITS[] = "0123456789";
 
 typedef struct reader {
-    text_reader text; ///< At the start of a line.
+    text_reader text;
     const table_column *columns;
     int column_count;
     int places[TABLE_MAX_COLUMNS]; ///< Of each column among a line's cells; -1 if it is missing.
@@ -43,9 +43,8 @@ static int place_columns(reader *from, const char **twice) {
     memset(from->places, -1, sizeof from->places);
     from->header_cells = 0;
     *twice = NULL;
-    text_reader line = from->text;
-    line.at += strspn(line.buffer + line.at, "# ");
-    for (text_field cell; text_next_field(&line, &cell); from->header_cells++) {
+    from->text.at += strspn(from->text.buffer + from->text.at, "# ");
+    for (text_field cell; text_next_field(&from->text, &cell); from->header_cells++) {
         for (int i = 0; i < from->column_count; i++) {
             if (SDL_strcasecmp(cell.text, from->columns[i].name) == 0) {
                 *twice = from->places[i] >= 0 ? from->columns[i].name : *twice;
@@ -90,6 +89,7 @@ static bool find_header(reader *from, scarp_error *error) {
     do {
         for (const char *separator = ",;\t| "; *separator; separator++) {
             const char *twice = NULL;
+            text_reader line_start = from->text;
             from->text.delimiter = *separator;
             int missing = place_columns(from, &twice);
             if (missing == 0) {
@@ -102,21 +102,21 @@ static bool find_header(reader *from, scarp_error *error) {
                 fewest = missing;
                 nearest = *from;
             }
+            from->text = line_start;
         }
     } while (from->text.line < MAX_TITLE_LINES && text_next_raw_line(&from->text));
     explain_missing_header(&nearest, error);
     return false;
 }
 
-/// Cuts the line into the wanted cells. Returns how many cells it has, less empty ones at its end.
-static int split_row(const reader *from, text_field *cells) {
+/// Cuts the row into the wanted cells. Returns how many cells it has, less empty ones at its end.
+static int split_row(reader *from, text_field *cells) {
     int filled = 0;
-    for (int i = 0; i < from->column_count; i++) {
+    for (int i = 0; i < TABLE_MAX_COLUMNS; i++) {
         cells[i].text[0] = '\0';
     }
-    text_reader line = from->text;
     text_field cell;
-    for (int place = 0; text_next_field(&line, &cell); place++) {
+    for (int place = 0; text_next_field(&from->text, &cell); place++) {
         filled = cell.text[0] ? place + 1 : filled;
         for (int i = 0; i < from->column_count; i++) {
             if (from->places[i] == place) {
@@ -201,7 +201,7 @@ static const char *read_cell(const reader *from, const char *cell, double *value
     return read_number(cell, mark, value) ? NULL : "is not a number";
 }
 
-static bool read_row(const reader *from, const double *above, double *values, scarp_error *error) {
+static bool read_row(reader *from, const double *above, double *values, scarp_error *error) {
     text_field cells[TABLE_MAX_COLUMNS];
     int count = split_row(from, cells);
     if (count > from->header_cells) {

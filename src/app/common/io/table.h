@@ -2,7 +2,8 @@
 //
 // The header is the first line that names every required column, in any order and letter case.
 // Lines before it, blank lines, # comments and unknown columns are skipped. Commas, semicolons,
-// tabs, bars or spaces separate the cells, which may be quoted and may have decimal commas.
+// tabs, bars or spaces separate the cells, which may have decimal commas. A quoted cell may hold
+// separators and line breaks.
 #pragma once
 
 #include <scarp/base.h>
