@@ -15,7 +15,18 @@ static void a_place_is_read_as_maps_and_receivers_write_it(void **state) {
                                  "36d03'42.12''N112d06'28.08''W",
                                  "36:03:42.12,-112:06:28.08",
                                  "36 03 42.12 -112 06 28.08",
-                                 "N36 03.702 W112 06.468"};
+                                 "N36 03.702 W112 06.468",
+                                 "36,0617 -112,1078",
+                                 "36,0617, -112,1078",
+                                 "36,0617;-112,1078",
+                                 "36.0617; -112.1078",
+                                 "N36 03,702 W112 06,468",
+                                 "36°03'42,12\"N, 112°06'28,08\"W",
+                                 "36.0617,\u00a0\u2013112.1078\n",
+                                 "\u200e36.0617\u202f° N\t112.1078\u202f° W",
+                                 "(36.0617, -112.1078)",
+                                 "36.0617/-112.1078",
+                                 "36.0617\uff0c-112.1078"};
     scarp_degrees place;
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         if (!read_place(texts[i], &place)) {
@@ -26,6 +37,10 @@ static void a_place_is_read_as_maps_and_receivers_write_it(void **state) {
     }
     assert_true(read_place("-0 30 0 15", &place));
     assert_true(place.latitude_deg == -0.5 && place.longitude_deg == 0.25);
+    assert_true(read_place("46,5,8,25", &place));
+    assert_true(place.latitude_deg == 46.5 && place.longitude_deg == 8.25);
+    assert_true(read_place("46,5", &place));
+    assert_true(place.latitude_deg == 46 && place.longitude_deg == 5);
     assert_true(read_place("43S 7E", &place));
     assert_true(place.latitude_deg == -43 && place.longitude_deg == 7);
 }
@@ -33,9 +48,9 @@ static void a_place_is_read_as_maps_and_receivers_write_it(void **state) {
 static void what_is_not_one_place_is_refused(void **state) {
     (void)state;
     const char *const texts[] = {
-        "",          "36",        "36,",         "91,0",          "0,361",
-        "36N 112N",  "-36N 112W", "36 61 112 0", "36.5 30 112 0", "36 3 112",
-        "36,06,112", "1.2.3,4",   "nan,0",       "36N 112Wx",     "36'N 112W"};
+        "",          "36",          "36,",           "91,0",     "0,361",     "36N 112N",
+        "-36N 112W", "36 61 112 0", "36.5 30 112 0", "36 3 112", "36,06,112", "1.2.3,4",
+        "nan,0",     "36N 112Wx",   "36'N 112W",     "46,5 8",   "46;5;8"};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         if (read_place(texts[i], &(scarp_degrees){0})) {
             fail_msg("%s is taken", texts[i]);

@@ -14,13 +14,14 @@ typedef struct angle {
 } angle;
 
 static const char *skip_spaces(const char *text) {
-    return text + strspn(text, " \t");
+    return text + strspn(text, " ");
 }
 
 /// Skips the mark of a unit, and sets `unit` to 0 for degrees, 1 for minutes and 2 for seconds.
 static const char *skip_mark(const char *text, int *unit) {
     static const char *const MARKS[][4] = {
         {"°", "º", "˚", "d"}, {"'", "′", "’", "´"}, {"\"", "″", "”", "''"}};
+    text = skip_spaces(text);
     for (int own = 2; own >= 0; own--) {
         for (int i = 0; i < 4; i++) {
             if (strncmp(text, MARKS[own][i], strlen(MARKS[own][i])) == 0) {
@@ -56,9 +57,6 @@ static const char *read_angle(const char *text, int most, angle *into) {
     text = skip_letter(skip_spaces(text), into);
     if (*text == '-' || *text == '+') {
         into->sign = *text++;
-    } else if (strncmp(text, "−", strlen("−")) == 0) {
-        into->sign = '-';
-        text += strlen("−");
     }
     while (into->count < most) {
         double value = 0;
@@ -99,7 +97,7 @@ static bool read_angles(const char *text, int most, scarp_degrees *place) {
            fabs(place->latitude_deg) <= 90 && fabs(place->longitude_deg) <= 360;
 }
 
-bool read_place(const char *text, scarp_degrees *place) {
+static bool read_with_points(const char *text, scarp_degrees *place) {
     double plain[2];
     if (options_split_numbers(text, ',', plain, 2) == 2) {
         *place = (scarp_degrees){plain[0], plain[1]};
@@ -107,6 +105,51 @@ bool read_place(const char *text, scarp_degrees *place) {
     }
     return read_angles(text, 3, place) || read_angles(text, 2, place) ||
            read_angles(text, 1, place);
+}
+
+static bool is_between_digits(const char *text, const char *at) {
+    return at > text && isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[1]);
+}
+
+/// Makes points of the commas between digits, but for the middle one of three.
+static void take_commas_as_decimal(char *text) {
+    int count = 0;
+    for (char *at = text; (at = strchr(at, ',')); at++) {
+        count += is_between_digits(text, at);
+    }
+    int seen = 0;
+    for (char *at = text; (at = strchr(at, ',')); at++) {
+        if (is_between_digits(text, at) && (++seen != 2 || count != 3)) {
+            *at = '.';
+        }
+    }
+}
+
+/// Brackets go, and a semicolon or a slash parts the angles as a comma does.
+static bool read_parted(char *text, scarp_degrees *place) {
+    for (char *at = text; (at = strpbrk(at, "()[];/")); at++) {
+        *at = strchr(";/", *at) ? ',' : ' ';
+    }
+    return read_with_points(text, place);
+}
+
+bool read_place(const char *text, scarp_degrees *place) {
+    char as_typed[PLAIN_TEXT_BYTES];
+    char with_points[PLAIN_TEXT_BYTES];
+    if (!options_plain_text(text, as_typed)) {
+        return false;
+    }
+    memcpy(with_points, as_typed, strlen(as_typed) + 1);
+    take_commas_as_decimal(with_points);
+    bool may_have_commas = !strchr(as_typed, '.') && strchr(with_points, '.');
+    scarp_degrees other;
+    if (!may_have_commas || !read_parted(with_points, &other)) {
+        return read_parted(as_typed, place);
+    }
+    // "46,5 8" may be either, and so is refused.
+    bool is_ambiguous = read_parted(as_typed, place);
+    *place = other;
+    return !is_ambiguous;
 }
 
 /// Reads exactly `count` digits, up to `most`, and then an optional `separator`. Returns -1 if not.

@@ -10,6 +10,7 @@
 #define MOMENT_EXPECTED "a date, a time and a zone, such as 2026-06-21T06:30-07:00, or now"
 
 /// Reads degrees, with or without minutes and seconds, and with signs or the letters N, S, E and W.
+/// Decimals follow a point, or a comma where that can be read in only one way.
 bool read_place(const char *text, scarp_degrees *place);
 
 /// Reads an ISO 8601 date and time with its offset from UTC, or "now", into a double: the seconds

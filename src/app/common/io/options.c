@@ -1,5 +1,6 @@
 #include "app/common/io/options.h"
 
+#include "app/common/io/utf8.h"
 #include "base/status.h"
 
 #include <SDL_stdinc.h>
@@ -21,7 +22,33 @@ typedef struct parser {
     char shorts[2 * MAX_OPTIONS + 4];
 } parser;
 
+/// 0 for a character that has no plain twin.
+static char plain_twin(uint32_t code) {
+    bool is_space = code == 0xa0 || (code >= 0x2000 && code <= 0x200f) ||
+                    (code >= 0x202a && code <= 0x202f) || code == 0x3000 || code == 0xfeff ||
+                    (code >= '\t' && code <= '\r');
+    bool is_minus = (code >= 0x2010 && code <= 0x2013) || code == 0x2212;
+    return (char)(is_space ? ' ' : is_minus ? '-' : code == 0xff0c ? ',' : 0);
+}
+
+bool options_plain_text(const char *text, char plain[PLAIN_TEXT_BYTES]) {
+    if (strlen(text) >= PLAIN_TEXT_BYTES) {
+        return false;
+    }
+    while (*text) {
+        const char *start = text;
+        char twin = plain_twin(utf8_next(&text));
+        size_t size = twin ? 1 : (size_t)(text - start);
+        memcpy(plain, twin ? &twin : start, size);
+        plain += size;
+    }
+    *plain = '\0';
+    return true;
+}
+
 int options_split_numbers(const char *text, char separator, double *values, int most) {
+    char plain[PLAIN_TEXT_BYTES];
+    text = options_plain_text(text, plain) ? plain : "";
     for (int count = 0; count < most; text++) {
         // Cut the number out first, or "0x10" would be read as hexadecimal.
         char number[64];

@@ -72,5 +72,11 @@ void options_print_help(const option_group *groups, FILE *out);
 /// The word of a choice's value, which is as long as `*length`.
 const char *options_choice_word(const option_row *row, int choice, int *length);
 
+enum { PLAIN_TEXT_BYTES = 512 };
+
+/// Copies typed or pasted text, with ASCII for the spaces, commas and minus signs of typography.
+/// False if it does not fit.
+bool options_plain_text(const char *text, char plain[PLAIN_TEXT_BYTES]);
+
 /// Reads up to `most` finite numbers between `separator`s. Returns how many; 0 for other text.
 int options_split_numbers(const char *text, char separator, double *values, int most);
