@@ -1,6 +1,6 @@
-# GDAL and libcurl would slow the start of every command, so nothing links to them. The library is
-# compiled against their headers, and opens them when it needs them, by the names in
-# SCARP_GDAL_LIBRARY and SCARP_CURL_LIBRARY. Without GDAL the first macro is not defined.
+# GDAL, libcurl and libxml2 would slow the start of every command, so nothing links to them. The
+# library is compiled against their headers, and opens them when it needs them, by the names in
+# SCARP_GDAL_LIBRARY and the like. Without GDAL that macro is not defined.
 function(scarp_load_at_run_time name)
   # The soname ties the headers to the library that they describe.
   list(GET SCARP_${name}_LINK_LIBRARIES 0 library)
@@ -16,6 +16,9 @@ endfunction()
 
 pkg_check_modules(SCARP_CURL REQUIRED libcurl>=7.85)
 scarp_load_at_run_time(CURL)
+
+pkg_check_modules(SCARP_XML REQUIRED libxml-2.0)
+scarp_load_at_run_time(XML)
 
 set(gdal_library "")
 if(SCARP_WITH_GDAL)

@@ -17,6 +17,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # dpkg-shlibdeps finds what is linked. What is opened at run time is named here.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1, libegl-mesa0, libgl1-mesa-dri, libcurl4 | libcurl4t64")
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libxml2 | libxml2-16")
 if(gdal_library MATCHES "^libgdal\\.so\\.([0-9]+)$")
   # Debian names the package after the soname, with a suffix when the ABI changed without it.
   set(gdal_package "libgdal${CMAKE_MATCH_1}")

@@ -94,6 +94,45 @@ scarp_status text_open(text_reader *text, const input_file *file, scarp_error *e
     return SCARP_OK;
 }
 
+/// `out` needs three bytes for each of the text's. Returns how many bytes were not in the encoding,
+/// or -1 if that is unknown.
+static int64_t recode(const text_reader *text, const char *encoding, char **out) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        return -1;
+    }
+    iconv_t for_strays = iconv_open("UTF-8", "CP1252");
+    char *in = text->buffer + text->at;
+    size_t left = text->end - text->at;
+    size_t room = 3 * left;
+    int64_t strays = 0;
+    for (; iconv(converter, &in, &left, out, &room) == (size_t)-1 && left > 0; in++, left--) {
+        iconv(for_strays, &(char *){in}, &(size_t){1}, out, &room);
+        strays++;
+    }
+    iconv_close(for_strays);
+    iconv_close(converter);
+    return strays;
+}
+
+scarp_status text_make_utf_8(text_reader *text, const char *encoding, scarp_error *error) {
+    char *buffer = malloc(3 * text->end + 1);
+    if (!buffer) {
+        return fail_memory(error, text->name);
+    }
+    char *end = buffer;
+    if (recode(text, "UTF-8", &end) > 0 && encoding[0] && strncasecmp(encoding, "UTF", 3) != 0) {
+        char *own_end = buffer;
+        end = recode(text, encoding, &own_end) < 0 ? end : own_end;
+    }
+    *end = '\0';
+    free(text->buffer);
+    text->buffer = buffer;
+    text->at = 0;
+    text->end = (size_t)(end - buffer);
+    return SCARP_OK;
+}
+
 void text_close(text_reader *text) {
     free(text->buffer);
     text->buffer = NULL;
@@ -297,6 +336,19 @@ static bool read_numeral(const char *at, numeral *number) {
     number->value =
         sign * (exponent < 0 ? digits / power_of_ten(-exponent) : digits * power_of_ten(exponent));
     return !*at && whole + decimals > 0;
+}
+
+double text_to_number(const char *start, size_t length) {
+    for (; length > 0 && (unsigned char)*start <= ' '; length--) {
+        start++;
+    }
+    while (length > 0 && (unsigned char)start[length - 1] <= ' ') {
+        length--;
+    }
+    char digits[TEXT_FIELD_LIMIT] = "";
+    memcpy(digits, start, length < sizeof digits ? length : 0);
+    numeral number;
+    return read_numeral(digits, &number) ? number.value : NAN;
 }
 
 bool text_number(text_reader *text, const text_field *field, double *value) {

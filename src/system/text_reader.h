@@ -40,6 +40,10 @@ scarp_status text_open_memory(text_reader *text, const char *name, const void *b
                               scarp_error *error);
 void text_close(text_reader *text);
 
+/// Makes the rest of a reader of memory valid UTF-8. If it is not, it is read in `encoding`. Where
+/// that is "" or of no help, each stray byte is read as Windows-1252.
+scarp_status text_make_utf_8(text_reader *text, const char *encoding, scarp_error *error);
+
 /// Moves to the start of the next line, whatever it holds. False at the end.
 bool text_next_raw_line(text_reader *text);
 
@@ -57,6 +61,10 @@ bool text_next_field(text_reader *text, text_field *field);
 
 /// Reads a number, or NaN for "nan", "NA" and "null". False for anything else.
 bool text_number(text_reader *text, const text_field *field, double *value);
+
+/// Reads a number with a decimal point or comma, and any spaces around it, in any locale. NaN for
+/// anything else.
+double text_to_number(const char *start, size_t length);
 
 /// Fails with "PATH: line N: ...", unless reading itself has failed.
 __attribute__((format(printf, 3, 4))) scarp_status

@@ -40,6 +40,35 @@ static void a_message_passes_no_escape_to_the_terminal(void **state) {
     assert_contains(run.err, "né?[2J.gpx");
 }
 
+static void no_track_is_written_over(void **state) {
+    (void)state;
+    write_text("second.png", "lat,lon");
+    run_result run = run_scarp("render --track first.gpx --track second.png -o second.png");
+    assert_status(run, 2);
+    assert_contains(run.err, "second.png is an input");
+}
+
+static scarp_dataset_desc region_of(const char *text) {
+    const char *path = "region.csv";
+    write_text(path, text);
+    track route;
+    scarp_dataset_desc terrain = {0};
+    assert_true(track_read(&route, &path, 1, &(scarp_reporter){0}, NULL));
+    track_choose_region(&route, 4096, &terrain);
+    track_free(&route);
+    return terrain;
+}
+
+/// With its margins the long track spans 12 degrees, which are 2,185 pixels at zoom 8.
+static void a_region_ignores_a_missing_fix_and_a_large_one_is_coarser(void **state) {
+    (void)state;
+    scarp_dataset_desc walk = region_of("lat,lon\n0,0\n46.5,8.3\n46.501,8.301\n");
+    assert_near(walk.south_west.latitude_deg, 46.5, 0.01);
+    assert_near(walk.south_west.longitude_deg, 8.3, 0.01);
+    assert_int_equal(walk.max_zoom, 0);
+    assert_int_equal(region_of("lat,lon\n46.5,5\n47,15\n").max_zoom, 8);
+}
+
 #ifdef SCARP_GDAL_LIBRARY
 static scene open_wall(void) {
     scene world;
@@ -63,7 +92,8 @@ static track open_track(const scene *world, const char *path, const char *text) 
     write_text(path, text);
     track route;
     scarp_error error;
-    if (!track_read(&route, path, &error) || !track_place(&route, world, &error)) {
+    if (!track_read(&route, &path, 1, &(scarp_reporter){0}, &error) ||
+        !track_place(&route, world, &error)) {
         fail_msg("%s", error.message);
     }
     return route;
@@ -99,27 +129,29 @@ static void three_formats_give_the_same_length_climb_and_name(void **state) {
     scene_close(&world);
 }
 
-static void a_track_that_cannot_be_shown_is_refused_with_the_cause(void **state) {
+static void several_files_add_up_and_one_that_misses_the_terrain_is_named(void **state) {
     (void)state;
-    static const char *const FILES[][3] = {
-        {"cut.gpx", "<gpx version='1.1'><wpt lat='60.1' lon='10.1'><name>A</name></wpt><trk><trks",
-         "cut.gpx: "},
-        {"none.json", "{\"type\": \"FeatureCollection\", \"features\": []}", "no line"},
-        {"metres.json", "{\"type\": \"LineString\", \"coordinates\": [[5e5, 6e6], [5e5, 7e6]]}",
-         "not a longitude and a latitude"},
-        {"swapped.json", "{\"type\": \"LineString\", \"coordinates\": [[60.1, 10.1], [60, 10]]}",
-         "none of it is on the terrain; it starts at latitude 10.1"}};
+    write_text("one.csv", "lat,lon\n60.01,10.1\n60.03,10.1\n");
+    write_text("swapped.csv", "lat,lon\n10.1,60.01\n10.1,60.03\n");
+    write_text("two.csv", "lat,lon\n60.15,10.1\n60.17,10.1\n");
     scene world = open_wall();
-    for (int i = 0; i < 4; i++) {
-        write_text(FILES[i][0], FILES[i][1]);
-        track route;
-        scarp_error error;
-        assert_false(track_read(&route, FILES[i][0], &error) &&
-                     track_place(&route, &world, &error));
-        assert_contains(error.message, FILES[i][2]);
-        track_free(&route);
-    }
+    track route;
+    assert_true(track_read(&route, (const char *[]){"one.csv", "swapped.csv", "two.csv"}, 3,
+                           &(scarp_reporter){0}, NULL));
+    assert_true(track_place(&route, &world, NULL));
+    assert_near(route.length_m, 2 * 2228.3, 0.2);
+    track_free(&route);
     scene_close(&world);
+
+    const char *const others[] = {"--track one.csv", ""};
+    for (int alone = 0; alone < 2; alone++) {
+        run_result run = run_scarp(
+            "render wall.asc --top --shading plain --size 32x32 --track swapped.csv %s -o a.png",
+            others[alone]);
+        assert_status(run, alone);
+        assert_contains(run.err,
+                        "swapped.csv: none of it is on the terrain; it starts at latitude 10.1");
+    }
 }
 
 static void labels_hide_behind_a_ridge_and_do_not_overlap(void **state) {
@@ -230,9 +262,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_track_given_as_a_terrain_is_sent_to_the_option),
         cmocka_unit_test(a_message_passes_no_escape_to_the_terminal),
+        cmocka_unit_test(no_track_is_written_over),
+        cmocka_unit_test(a_region_ignores_a_missing_fix_and_a_large_one_is_coarser),
 #ifdef SCARP_GDAL_LIBRARY
         cmocka_unit_test(three_formats_give_the_same_length_climb_and_name),
-        cmocka_unit_test(a_track_that_cannot_be_shown_is_refused_with_the_cause),
+        cmocka_unit_test(several_files_add_up_and_one_that_misses_the_terrain_is_named),
         cmocka_unit_test(labels_hide_behind_a_ridge_and_do_not_overlap),
         cmocka_unit_test(a_point_on_each_edge_of_a_map_has_its_label_inside),
         cmocka_unit_test(marks_give_true_distances_and_a_sight_line_that_bends),

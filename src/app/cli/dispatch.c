@@ -114,6 +114,10 @@ static bool check_files(const command *chosen, const char *settings, invocation 
                 listed &=
                     path_list_add(row->type == OPTION_INPUT ? &call->inputs : &outputs, *path);
             }
+            const option_paths *list = (const void *)path;
+            for (int i = 0; row->type == OPTION_INPUTS && i < list->count; i++) {
+                listed &= path_list_add(&call->inputs, list->paths[i]);
+            }
         }
     }
     if (!listed) {

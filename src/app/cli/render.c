@@ -17,7 +17,8 @@
 
 typedef struct render_settings {
     scene_options scene;
-    const char *output, *depth, *path, *track;
+    const char *output, *depth, *path;
+    option_paths tracks;
     camera_options camera;
     bool on_foot;
     int supersample;
@@ -222,6 +223,13 @@ static bool show_track(render_job *job, scarp_error *error) {
     return job->lines;
 }
 
+/// The side of the remote region that a track chooses. Slopes need fine data at any picture size.
+static int region_px(const drawing_options *drawing) {
+    enum { USUAL_PX = 4096, MOST_PX = 16384 };
+    int wanted_px = 2 * SDL_max(drawing->view.width_px, drawing->view.height_px);
+    return drawing->look.map == SCARP_MAP_SLOPE ? MOST_PX : SDL_clamp(wanted_px, USUAL_PX, MOST_PX);
+}
+
 static bool draw(render_job *job, const invocation *call, table *path, scarp_error *error) {
     const render_settings *settings = job->settings;
     scene_options options = camera_options_start(&settings->camera, settings->scene);
@@ -229,7 +237,7 @@ static bool draw(render_job *job, const invocation *call, table *path, scarp_err
     track_choose_start(&job->route, &options.reading);
     if (settings->top && call->operand_count == 1 &&
         scarp_dataset_path_kind(call->operands[0]) == SCARP_PATH_REMOTE) {
-        track_choose_region(&job->route, &options.reading);
+        track_choose_region(&job->route, region_px(&options.drawing), &options.reading);
     }
     if (settings->top && options.drawing.look.map != SCARP_MAP_NONE) {
         options.drawing.detail = 0; // Invented relief would pass for data.
@@ -242,8 +250,8 @@ static bool draw(render_job *job, const invocation *call, table *path, scarp_err
                     "--imagery is not drawn under --map or --shading; leave that out "
                     "to see it");
     }
-    bool done = (!(settings->track || settings->top) || canvas_create(&job->ui, error)) &&
-                (!settings->track || show_track(job, error)) && place_camera(job, error) &&
+    bool done = (!(settings->tracks.count || settings->top) || canvas_create(&job->ui, error)) &&
+                (!settings->tracks.count || show_track(job, error)) && place_camera(job, error) &&
                 (settings->path ? write_path(job, path, error)
                                 : write_frame(job, settings->output, settings->depth, error));
     canvas_destroy(&job->ui);
@@ -261,7 +269,8 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
     table path = {0};
     bool done = camera_options_check(&settings->camera, error) && check_settings(settings, error) &&
                 (!settings->path || read_path(settings, call, &path, error)) &&
-                track_read(&job.route, settings->track, error) &&
+                track_read(&job.route, settings->tracks.paths, settings->tracks.count,
+                           &call->reporter, error) &&
                 (!is_film(settings) || film_open(&job.film, settings->output, view->width_px,
                                                  view->height_px, settings->fps, error)) &&
                 draw(&job, call, &path, error);
@@ -277,7 +286,7 @@ static const option_row OPTIONS[] = {
      FIELD(output), .letter = 'o', .required = true},
     {"depth", "OUT.pfm", "Also writes metres along the view axis, with 0 for sky", OPTION_OUTPUT,
      FIELD(depth)},
-    TRACK_OPTION(offsetof(render_settings, track)),
+    TRACK_OPTION(offsetof(render_settings, tracks)),
     {"on-foot", NULL, "Looks from where the viewer would start", OPTION_FLAG, FIELD(on_foot)},
     {"top", NULL, "A map: orthographic, with north up. A .tif is georeferenced", OPTION_FLAG,
      FIELD(top)},

@@ -108,8 +108,13 @@ static void on_event(viewer *app, const SDL_Event *event) {
         on_wheel(app, event->wheel.y);
         break;
     case SDL_DROPFILE:
-        viewer_open_track(app, event->drop.file);
+        path_list_add(&app->dropped, event->drop.file);
         SDL_free(event->drop.file);
+        break;
+    case SDL_DROPCOMPLETE:
+        if (app->dropped.count > 0) {
+            viewer_open_dropped(app);
+        }
         break;
     case SDL_CONTROLLERBUTTONDOWN:
         on_gamepad_button(app, event->cbutton.button);

@@ -51,7 +51,7 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
 static const option_row OPTIONS[] = {
     {"start", "X,Z", "Starts this many metres east and south of the north-west corner",
      OPTION_NUMBERS, FIELD(start), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
-    TRACK_OPTION(offsetof(view_settings, track)),
+    TRACK_OPTION(offsetof(view_settings, tracks)),
     {"keyframes", "KEYS.csv", "The file that Y adds keyframes to (default: a new one)",
      OPTION_OUTPUT, FIELD(keyframes)},
     {"braking", "exponential|linear", "How the player stops (default exponential)", OPTION_CHOICE,

@@ -109,7 +109,7 @@ static void write_camera(FILE *out, const viewer *app) {
     scarp_vec3 eye_m = camera->eye_m;
     scarp_location here;
     if (app->world.dataset && scene_is_endless(&app->world) &&
-        (app->rebase.options.reading.has_start || app->route.path[0]) &&
+        (app->rebase.options.reading.has_start || app->route.paths.count) &&
         scarp_dataset_locate(app->world.dataset, (scarp_vec2){eye_m.x, eye_m.z}, &here)) {
         WRITE_NUMBERS(out, "lat-lon", here.place.latitude_deg, here.place.longitude_deg);
         WRITE_NUMBERS(out, "altitude", eye_m.y);
@@ -136,9 +136,9 @@ char *view_command(const viewer *app) {
         write_word(out, word);
     }
     write_table(out, READING_OPTIONS, &app->settings->scene.reading, &call->given);
-    if (app->route.path[0]) {
+    for (int i = 0; i < app->route.paths.count; i++) {
         fputs(" --track", out);
-        write_word(out, app->route.path);
+        write_word(out, app->route.paths.paths[i]);
     }
     write_camera(out, app);
     write_drawing(out, app);

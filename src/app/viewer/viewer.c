@@ -100,10 +100,13 @@ static void forget_track(viewer *app) {
     app->flight = (track_flight){0};
 }
 
-void viewer_open_track(viewer *app, const char *path) {
+void viewer_open_dropped(viewer *app) {
     track dropped;
     scarp_error error;
-    if (!track_read(&dropped, path, &error) || !show_track(app, &dropped, &error)) {
+    bool is_read = track_read(&dropped, (const char *const *)app->dropped.paths, app->dropped.count,
+                              &app->reporter, &error);
+    path_list_free(&app->dropped);
+    if (!is_read || !show_track(app, &dropped, &error)) {
         track_free(&dropped);
         viewer_say(app, "%s", error.message);
         return;
@@ -220,7 +223,7 @@ bool viewer_rebase(viewer *app, scarp_error *error) {
     actor->before_m = actor->player.feet_m;
     actor->holds_torch = false;
     app->measured.mark_count = 0;
-    if (app->route.path[0] && !track_place(&app->route, world, NULL)) {
+    if (app->route.paths.count && !track_place(&app->route, world, NULL)) {
         track_free(&app->route);
     }
     forget_track(app);
@@ -257,13 +260,14 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
     if (options.drawing.edits_path && !path_exists(options.drawing.edits_path)) {
         options.drawing.edits_path = NULL; // The viewer will make it.
     }
-    if (!track_read(&app->route, settings->track, error)) {
+    if (!track_read(&app->route, settings->tracks.paths, settings->tracks.count, &call->reporter,
+                    error)) {
         return false;
     }
     track_choose_start(&app->route, &options.reading);
     if ((settings->replay && !replay_open(&app->replay, settings->replay, error)) ||
         !scene_open(&app->world, &options, call, settings->headless ? NULL : title, error) ||
-        (settings->track && !show_track(app, &app->route, error))) {
+        (settings->tracks.count && !show_track(app, &app->route, error))) {
         return false;
     }
     app->rebase.options = options;
@@ -322,6 +326,7 @@ bool viewer_close(viewer *app, scarp_error *error) {
     rebase_end(&app->rebase);
     track_lines_destroy(app->lines);
     track_free(&app->route);
+    path_list_free(&app->dropped);
     scene_close(&app->world);
     replay_close(&app->replay);
     free(app);

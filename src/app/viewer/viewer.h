@@ -17,7 +17,8 @@ typedef struct view_settings {
     camera_options camera;
     option_numbers start;
     int braking; ///< 0 if not given, or else a `scarp_braking` plus 1.
-    const char *replay, *record, *trace, *screenshot, *track, *keyframes;
+    const char *replay, *record, *trace, *screenshot, *keyframes;
+    option_paths tracks;
     double fps;
     bool headless, fullscreen, no_vsync, no_adapt, no_overlay, no_torch;
 } view_settings;
@@ -44,6 +45,7 @@ typedef struct viewer {
     rebase rebase;
     overlay overlay;
     track route;
+    path_list dropped;  ///< The files of a drop that is under way.
     track_lines *lines; ///< NULL until there is a track.
     track_flight flight;
     survey measured;
@@ -76,8 +78,8 @@ bool viewer_rebase(viewer *app, scarp_error *error);
 /// Shows a line on screen, and sends it to standard error.
 __attribute__((format(printf, 2, 3))) void viewer_say(viewer *app, const char *format, ...);
 
-/// Shows a dropped file in place of the present track, or says why not.
-void viewer_open_track(viewer *app, const char *path);
+/// Shows the dropped files in place of the present track, or says why not.
+void viewer_open_dropped(viewer *app);
 
 /// Saves any unsaved edits. It says so on failure, for a new file, or if the user `asked`.
 bool viewer_save_edits(viewer *app, bool asked);

@@ -49,7 +49,8 @@ static bool is_web_page(const probe *file) {
 }
 
 static bool is_track(const probe *file) {
-    return strstr(file->text, "<gpx") || strstr(file->text, "\"featurecollection\"") ||
+    return memcmp(file->head + 8, ".FIT", 4) == 0 || strstr(file->text, "<gpx") ||
+           strstr(file->text, "\"featurecollection\"") ||
            (strstr(file->text, "<kml") && strstr(file->text, "<placemark"));
 }
 
@@ -91,9 +92,9 @@ static const format FORMATS[] = {
     {picture_open, MAGIC("\xff\xd8\xff")},
     {.extensions = SIDECAR_EXTENSIONS,
      .refusal = "this only describes a grid; open the data file of the same name"},
-    {.extensions = "gpx geojson kml kmz",
+    {.extensions = "gpx geojson kml kmz tcx igc shp",
      .test = is_track,
-     .refusal = "GPX, KML or GeoJSON, not a grid; read it with `scarp_vectors_read`"},
+     .refusal = "a track, not a grid; read it with `scarp_vectors_read`"},
     {.test = is_web_page,
      .refusal = "a web page, not a grid; if it is a download, that went wrong"},
     {MAGIC("LASF"), .refusal = "a LAS or LAZ point cloud, not a grid; PDAL can make one of it"},

@@ -35,7 +35,7 @@
     F(GDALDatasetGetLayer) F(GDALDatasetGetLayerCount) F(OGR_F_Destroy) F(OGR_F_GetFieldAsString) \
     F(OGR_F_GetFieldIndex) F(OGR_F_GetGeometryRef) F(OGR_G_GetDimension) \
     F(OGR_G_GetGeometryCount) F(OGR_G_GetGeometryRef) F(OGR_G_GetPointCount) F(OGR_G_GetX) \
-    F(OGR_G_GetY) F(OGR_G_IsEmpty) F(OGR_L_GetName) F(OGR_L_GetNextFeature) F(OGR_L_GetSpatialRef)
+    F(OGR_G_GetY) F(OGR_G_IsEmpty) F(OGR_L_GetNextFeature) F(OGR_L_GetSpatialRef)
 // clang-format on
 
 typedef struct gdal_library {

@@ -1,4 +1,5 @@
-/// The lines and the named points of a GPX, GeoJSON or KML file, read through GDAL.
+/// The lines and the named points of a GPX, KML, TCX, FIT, IGC, GeoJSON or CSV file, also gzipped.
+/// With GDAL: of a KMZ or another archive of those, a shapefile, a GeoPackage or FlatGeobuf.
 #ifndef SCARP_VECTORS_H
 #define SCARP_VECTORS_H
 
@@ -21,9 +22,11 @@ typedef struct scarp_vectors {
     int vertex_count, point_count;
 } scarp_vectors;
 
-/// Fails if the file has neither a line nor a named point, and then leaves nothing to free.
+/// Takes what can be read of a damaged file, leaves out positions that are missing, 0,0 or far
+/// astray, and tells the reporter of both; that may be NULL. Fails if the file has neither a line
+/// nor a named point, and then leaves nothing to free.
 SCARP_API scarp_status scarp_vectors_read(scarp_vectors *file, const char *path,
-                                          scarp_error *error);
+                                          const scarp_reporter *reporter, scarp_error *error);
 SCARP_API void scarp_vectors_free(scarp_vectors *file);
 
 #endif

@@ -191,7 +191,7 @@ static void drop(const char *path) {
     SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}});
 } // NOLINT(clang-analyzer-unix.Malloc): whoever takes the event frees its name.
 
-static void a_dropped_track_is_flown_to_its_end_and_a_bad_file_keeps_it(void **state) {
+static void dropped_tracks_are_flown_and_copied_and_a_bad_file_keeps_them(void **state) {
     (void)state;
     settings.start.count = 0;
     settings.camera.place = (place_option){true, {36.6, -84.25}};
@@ -204,14 +204,22 @@ static void a_dropped_track_is_flown_to_its_end_and_a_bad_file_keeps_it(void **s
     assert_non_null(app);
     write_text("east.geojson",
                "{\"type\": \"LineString\", \"coordinates\": [[-84.3, 36.6], [-84.297, 36.6]]}");
+    write_text("hut.csv", "name,lat,lon\nHut,36.6,-84.3\n");
     drop("east.geojson");
+    drop("hut.csv");
+    SDL_PushEvent(&(SDL_Event){.type = SDL_DROPCOMPLETE});
     drop("flat.r32");
+    SDL_PushEvent(&(SDL_Event){.type = SDL_DROPCOMPLETE});
     tap(SDL_SCANCODE_R);
     key(SDL_SCANCODE_LSHIFT, true);
     run_frames(app, 6);
     assert_false(app->flight.is_flying);
     assert_near(app->flight.along_m, 268.4, 0.1); // By PROJ's geod.
     assert_near(app->view.camera.yaw_deg, 90, 1);
+    assert_int_equal(app->route.point_count, 1);
+    char *line = view_command(app);
+    assert_contains(line, " --track east.geojson --track hut.csv ");
+    free(line);
     assert_true(viewer_close(app, NULL));
 }
 #endif
@@ -228,7 +236,9 @@ int main(void) {
         viewer_test(shift_and_space_climb_hundreds_of_metres_in_three_seconds),
         viewer_test(the_copied_command_draws_the_same_picture_through_a_shell),
         viewer_test(each_press_of_y_adds_a_keyframe),
-        viewer_test(a_dropped_track_is_flown_to_its_end_and_a_bad_file_keeps_it),
+#ifdef SCARP_GDAL_LIBRARY
+        viewer_test(dropped_tracks_are_flown_and_copied_and_a_bad_file_keeps_them),
+#endif
         viewer_test(every_panel_draws_and_a_click_on_the_minimap_goes_there),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -13,7 +13,7 @@ typedef struct invocation {
     const char *const *operands;
     int operand_count;
     scarp_reporter reporter;    ///< To standard error.
-    path_list inputs;           ///< The operands, and the value of each `OPTION_INPUT`.
+    path_list inputs;           ///< The operands, and the value of each input option.
     scarp_dataset_desc terrain; ///< With no paths if the command reads no terrain.
     option_list given;
 } invocation;

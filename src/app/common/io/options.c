@@ -121,6 +121,14 @@ const char *options_choice_word(const option_row *row, int choice, int *length) 
     return word;
 }
 
+static bool add_path(option_paths *list, const char *text) {
+    bool is_taken = *text && list->count < OPTION_MAX_PATHS;
+    if (is_taken) {
+        list->paths[list->count++] = text;
+    }
+    return is_taken;
+}
+
 static bool read_value(const option_row *row, const char *text, void *field) {
     option_numbers one;
     switch (row->type) {
@@ -132,6 +140,8 @@ static bool read_value(const option_row *row, const char *text, void *field) {
     case OPTION_OUTPUT:
         *(const char **)field = text;
         return *text;
+    case OPTION_INPUTS:
+        return add_path(field, text);
     case OPTION_NUMBER:
         if (!read_numbers(row, text, &one)) {
             return false;
@@ -164,6 +174,11 @@ static void refuse_value(const option_row *row, const char *text, scarp_error *e
     if (row->type != OPTION_CHOICE && has_range(row)) {
         snprintf(range, sizeof range, "%s from %.10g to %.10g",
                  row->type == OPTION_NUMBERS ? ", each" : "", row->min, row->max);
+    }
+    if (row->type == OPTION_INPUTS && *text) {
+        fail(error, SCARP_BAD_ARGUMENT, "--%s may be given up to %d times", row->name,
+             OPTION_MAX_PATHS);
+        return;
     }
     fail(error, SCARP_BAD_ARGUMENT, "--%s needs %s%s, not '%s'", row->name, expected, range, text);
 }

@@ -9,6 +9,7 @@ typedef enum option_type {
     OPTION_FLAG,    ///< bool
     OPTION_TEXT,    ///< const char *
     OPTION_INPUT,   ///< const char *: a path that is read.
+    OPTION_INPUTS,  ///< option_paths: the same, for an option that may be repeated.
     OPTION_OUTPUT,  ///< const char *: a path that is written, and so checked against the others.
     OPTION_NUMBER,  ///< double
     OPTION_INTEGER, ///< int
@@ -24,6 +25,13 @@ typedef struct option_numbers {
     int count; ///< 0 if the option was not given.
     double values[OPTION_MAX_NUMBERS];
 } option_numbers;
+
+enum { OPTION_MAX_PATHS = 4096 };
+
+typedef struct option_paths {
+    int count;
+    const char *paths[OPTION_MAX_PATHS];
+} option_paths;
 
 /// One row of a table. A table ends with a row of zeros.
 typedef struct option_row {

@@ -1,13 +1,15 @@
-// The lines and the named points of a --track file, on a terrain's map.
+// The lines and the named points of the --track files, on a terrain's map.
 #pragma once
 
 #include "app/common/scene/scene.h"
 #include <scarp/vectors.h>
 
-#define TRACK_OPTION(field_offset)                                                             \
-    {                                                                                          \
-        "track", "FILE", "Draws the lines and the named points of a GPX, GeoJSON or KML file", \
-            OPTION_INPUT, .field = "scarp_vectors_read", .offset = (field_offset)              \
+#define TRACK_OPTION(field_offset)                                                               \
+    {                                                                                            \
+        "track", "FILE",                                                                         \
+            "Draws the lines and named points of a GPX, KML, FIT, GeoJSON or like file; may be " \
+            "repeated",                                                                          \
+            OPTION_INPUTS, .field = "scarp_vectors_read", .offset = (field_offset)               \
     }
 
 typedef struct track_vertex {
@@ -23,8 +25,9 @@ typedef struct track_point {
 
 /// All zeros is no track.
 typedef struct track {
-    char path[PATH_LIMIT];
-    scarp_vectors file;
+    path_list paths;
+    scarp_vectors *files; ///< One for each path.
+    scarp_reporter reporter;
     track_vertex *vertices;
     track_point *points;
     int vertex_count, point_count;
@@ -32,17 +35,19 @@ typedef struct track {
     scarp_area area_m; ///< Around the part of the lines that is on the terrain.
 } track;
 
-/// Free the track also if this fails. A NULL path gives no track.
-bool track_read(track *self, const char *path, scarp_error *error);
+/// Free the track also if this fails. No paths give no track.
+bool track_read(track *self, const char *const *paths, int count, const scarp_reporter *reporter,
+                scarp_error *error);
 void track_free(track *self);
 
 /// Makes the track's first place the start of a remote terrain that has none.
 void track_choose_start(const track *self, scarp_dataset_desc *terrain);
 
-/// Makes the ground around the lines the region of a remote terrain that has none.
-void track_choose_region(const track *self, scarp_dataset_desc *terrain);
+/// Makes the ground around the lines the region of a remote terrain that has none, with a zoom
+/// at which it spans at most about `most_px`.
+void track_choose_region(const track *self, int most_px, scarp_dataset_desc *terrain);
 
-/// Puts what was read on the map. Fails if none of it is on the terrain.
+/// Puts what was read on the map. Tells of each file that misses the terrain, and fails if all do.
 bool track_place(track *self, const scene *world, scarp_error *error);
 
 /// The place that far along the lines, of which there must be one.
