@@ -37,6 +37,10 @@ target_include_directories(scarp_internal SYSTEM INTERFACE
 target_compile_definitions(scarp_internal INTERFACE SCARP_VERSION="${PROJECT_VERSION}")
 target_compile_options(scarp_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
   $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # GCC spills AVX registers as if the stack were aligned for them, which on Windows it is not.
+  target_compile_options(scarp_internal INTERFACE -Wa,-muse-unaligned-vector-move)
+endif()
 target_link_libraries(scarp_internal INTERFACE Threads::Threads m)
 
 add_library(scarp_strict INTERFACE)
@@ -48,9 +52,16 @@ include(cmake/generated.cmake)
 
 include(cmake/embed.cmake)
 
+# A file whose name ends in _posix or _windows is for those systems alone.
+set(other_systems "_windows\\.c$")
+if(WIN32)
+  set(other_systems "_posix\\.c$")
+endif()
+
 # Makes a target of the C files whose paths start with `prefix`, and that no earlier target took.
 file(GLOB_RECURSE sources_left RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
   renderer/*.c src/*.c tests/support/*.c)
+list(FILTER sources_left EXCLUDE REGEX "${other_systems}|^src/app/windows/")
 function(scarp_add_part target type prefix)
   set(sources ${sources_left})
   list(FILTER sources INCLUDE REGEX "^${prefix}")
@@ -91,7 +102,8 @@ scarp_add_part(scarp_renderer OBJECT renderer/)
 target_include_directories(scarp_renderer PRIVATE renderer shaders)
 
 # Of the renderer, src/ sees the public headers and base/.
-scarp_add_part(scarp_world OBJECT "src/(world/|motion/|system/(atomic_file|input_file|folders))")
+scarp_add_part(scarp_world OBJECT
+  "src/(world/|motion/|system/(atomic_file|draft|files|folders|input_file))")
 target_include_directories(scarp_world PUBLIC src src/include "${include_links}/base")
 target_include_directories(scarp_world SYSTEM PUBLIC ${SCARP_ZLIB_INCLUDE_DIRS})
 # Honours `omp simd` on loops, and needs no OpenMP library.
@@ -127,7 +139,7 @@ if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
   add_library(scarp_static STATIC)
   target_link_libraries(scarp_static PUBLIC ${parts} ${dependencies} PkgConfig::SCARP_SDL2)
   # SDL.h would pull every x86 intrinsic into every file, which doubles the time to compile one.
-  target_compile_definitions(scarp_static INTERFACE SDL_DISABLE_IMMINTRIN_H)
+  target_compile_definitions(scarp_static INTERFACE SDL_DISABLE_IMMINTRIN_H SDL_MAIN_HANDLED)
 
 # The benchmarks measure the renderer's internals, so they alone may include them.
   scarp_add_part(scarp_bench OBJECT src/app/bench/)
@@ -149,6 +161,9 @@ if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
   add_executable(scarp_program src/main.c)
   target_link_libraries(scarp_program PRIVATE scarp_app scarp_strict)
   set_target_properties(scarp_program PROPERTIES OUTPUT_NAME scarp)
+  if(WIN32)
+    include(cmake/windows.cmake)
+  endif()
 endif()
 
 if(SCARP_INSTALL)

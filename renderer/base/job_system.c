@@ -1,11 +1,13 @@
-#define _DEFAULT_SOURCE // _SC_NPROCESSORS_ONLN
 #include "base/job_system.h"
 
 #include "base/clock.h"
+#include "base/platform.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+/// macOS gives a thread 512 KiB, and a program from MSVC gives it 1 MiB.
+enum { LEAST_STACK_BYTES = 2 << 20 };
 
 typedef struct worker {
     job_system *jobs;
@@ -25,8 +27,8 @@ struct job_system {
 };
 
 int job_core_count(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 1 ? (int)count : 1;
+    int count = platform_core_count();
+    return count > 1 ? count : 1;
 }
 
 static job **link_to(job_system *jobs, const job *work) {
@@ -70,7 +72,15 @@ static void *work_until_stopped(void *user);
 static void start_thread(job_system *jobs) {
     worker *added = &jobs->workers[jobs->thread_count];
     *added = (worker){.jobs = jobs};
-    jobs->thread_count += pthread_create(&added->thread, NULL, work_until_stopped, added) == 0;
+    pthread_attr_t setup;
+    size_t stack_bytes = 0;
+    pthread_attr_init(&setup);
+    pthread_attr_getstacksize(&setup, &stack_bytes);
+    if (stack_bytes < LEAST_STACK_BYTES) {
+        pthread_attr_setstacksize(&setup, LEAST_STACK_BYTES);
+    }
+    jobs->thread_count += pthread_create(&added->thread, &setup, work_until_stopped, added) == 0;
+    pthread_attr_destroy(&setup);
 }
 
 // While calls are queued, one thread is kept free, to start them if the others block.

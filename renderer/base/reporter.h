@@ -1,11 +1,10 @@
 // Talks to a `scarp_reporter`.
 #pragma once
 
-#include <scarp/base.h>
+#include "base/status.h"
 
 /// Sends a formatted note to a reporter.
-__attribute__((format(printf, 2, 3))) void report_note(const scarp_reporter *reporter,
-                                                       const char *format, ...);
+PRINTF_LIKE(2, 3) void report_note(const scarp_reporter *reporter, const char *format, ...);
 
 /// Returns `SCARP_CANCELLED` if the caller wants the task stopped.
 scarp_status report_progress(const scarp_reporter *reporter, const char *task, int64_t done,

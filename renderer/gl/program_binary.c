@@ -1,6 +1,7 @@
 #include "gl/program_binary.h"
 
 #include "base/hash.h"
+#include "base/platform.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -27,9 +28,9 @@ uint64_t program_binary_hash(const char *const *texts, int count) {
 static FILE *open_slot(const char *folder, uint64_t slot, const char *mode) {
     GLint format_count = 0;
     glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &format_count);
-    char path[FILENAME_MAX];
+    char path[PATH_LIMIT];
     int length = snprintf(path, sizeof path, "%s/%016" PRIx64 ".program", folder, slot);
-    return format_count > 0 && length < FILENAME_MAX ? fopen(path, mode) : NULL;
+    return format_count > 0 && length < PATH_LIMIT ? stream_open(path, mode) : NULL;
 }
 
 static uint64_t checksum_of(const binary_header *header, const void *binary) {

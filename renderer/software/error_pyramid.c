@@ -1,7 +1,7 @@
 #include "software/error_pyramid.h"
 
 #include "base/box.h"
-#include "base/huge_pages.h"
+#include "base/platform.h"
 
 #include <stdlib.h>
 

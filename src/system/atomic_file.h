@@ -2,13 +2,13 @@
 // earlier file of that name as it was.
 #pragma once
 
+#include "system/draft.h"
 #include "system/input_file.h"
 
 /// All zeros is a closed file.
 typedef struct atomic_file {
     input_file draft; ///< What has been written so far, readable. Its path is the final one.
-    char *target;     ///< The final path with its links followed.
-    char *draft_name; ///< NULL while the draft has no name, so that not even a kill leaves it.
+    draft_names names;
 } atomic_file;
 
 /// Starts a draft beside `path`. Every error's message starts with the path.
@@ -26,7 +26,7 @@ scarp_status atomic_file_write_at(const atomic_file *file, int64_t offset, const
 bool atomic_file_name_draft(atomic_file *file);
 
 /// An absolute path to the draft, for a library that writes by name.
-bool atomic_file_draft_path(const atomic_file *file, char path[PATH_LIMIT]);
+bool atomic_file_draft_path(atomic_file *file, char path[PATH_LIMIT]);
 
 /// If `status` is `SCARP_OK`, syncs the draft to disk and gives it the final name; otherwise drops
 /// it. Closes the file either way, and returns `status` or its own failure.

@@ -1,16 +1,12 @@
-#define _XOPEN_SOURCE 700
-#define _FILE_OFFSET_BITS 64
 #include "system/eviction.h"
 
-#include <stdio.h>
+#include "base/box.h"
+
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 typedef struct cached_file {
     const char *path;
-    time_t used_s;
-    int64_t disk_bytes;
+    int64_t used_s, disk_bytes;
 } cached_file;
 
 static int compare_use(const void *first, const void *second) {
@@ -28,21 +24,17 @@ void evict_beside(const char *kept, const char *extension, int64_t limit_bytes) 
     size_t count = 0;
     int64_t total_bytes = 0;
     for (int i = 0; files && i < found.count; i++) {
-        struct stat status;
-        if (stat(found.paths[i], &status) == 0) {
-            int64_t blocks_bytes = 512 * (int64_t)status.st_blocks;
-            files[count] =
-                (cached_file){found.paths[i], status.st_atime,
-                              status.st_size > blocks_bytes ? status.st_size : blocks_bytes};
-            total_bytes += files[count++].disk_bytes;
-        }
+        file_facts facts = path_facts(found.paths[i]);
+        files[count] = (cached_file){found.paths[i], facts.accessed_s,
+                                     max_i64(facts.size_bytes, facts.disk_bytes)};
+        total_bytes += files[count++].disk_bytes;
     }
     if (count > 0) {
         qsort(files, count, sizeof *files, compare_use);
     }
     for (size_t i = 0; i < count && total_bytes > limit_bytes; i++) {
         if (strcmp(files[i].path, kept) != 0) {
-            remove(files[i].path);
+            path_remove(files[i].path);
             total_bytes -= files[i].disk_bytes;
         }
     }

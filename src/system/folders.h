@@ -9,7 +9,6 @@ typedef struct file_stamp {
 } file_stamp;
 
 file_stamp path_stamp(const char *path);
-bool path_exists(const char *path);
 bool path_is_folder(const char *path);
 
 /// Whether both exist and are one file.
@@ -27,11 +26,11 @@ typedef struct file_id {
 /// False for anything but a regular file, or a new name in a folder that exists.
 bool path_identify(const char *path, file_id *id);
 
-/// Writes the folder that holds `path`, with a slash at its end, and returns the name in it.
+/// Writes the folder that holds `path`, ready for a name to follow, and returns the name in it.
 const char *path_split(const char *path, char folder[PATH_LIMIT]);
 
-/// Follows links and makes the path absolute. False if there is no such file.
-bool path_resolve(const char *path, char absolute[PATH_LIMIT]);
+/// Where the name's last dot is, or else its end.
+const char *path_extension(const char *path);
 
 /// Whether the name ends in one of the space-separated `extensions`, in any letter case.
 bool path_has_extension(const char *path, const char *extensions);

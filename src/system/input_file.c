@@ -1,15 +1,9 @@
-#define _POSIX_C_SOURCE 200809L
-#define _FILE_OFFSET_BITS 64
+#define _POSIX_C_SOURCE 200809L // strdup
 #include "system/input_file.h"
 
 #include "base/status.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 scarp_status input_file_open(input_file *file, const char *path, scarp_error *error) {
     *file = (input_file){0};
@@ -17,20 +11,21 @@ scarp_status input_file_open(input_file *file, const char *path, scarp_error *er
         return fail(error, SCARP_BAD_ARGUMENT, "%.60s...: a path may have at most %d bytes", path,
                     PATH_LIMIT - 1);
     }
-    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int descriptor = descriptor_open(path);
     if (descriptor < 0) {
-        return fail(error, SCARP_IO_FAILED, "%.400s: cannot open: %s", path, strerror(errno));
+        return fail(error, SCARP_IO_FAILED, "%.400s: cannot open: %s", path,
+                    file_error_text(errno));
     }
-    struct stat facts = {0};
-    if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) {
-        close(descriptor);
+    file_facts facts = descriptor_facts(descriptor);
+    if (facts.kind != KIND_REGULAR) {
+        descriptor_close(descriptor);
         return fail(error, SCARP_IO_FAILED, "%.400s: %s", path,
-                    S_ISDIR(facts.st_mode) ? "is a folder, not a file" : "is not a regular file");
+                    facts.kind == KIND_FOLDER ? "is a folder, not a file"
+                                              : "is not a regular file");
     }
-    *file = (input_file){strdup(path), descriptor, facts.st_size};
+    *file = (input_file){strdup(path), descriptor, facts.size_bytes};
     if (!file->path) {
-        close(descriptor);
+        descriptor_close(descriptor);
         return fail(error, SCARP_NO_MEMORY, "%s: out of memory", path);
     }
     return SCARP_OK;
@@ -38,17 +33,18 @@ scarp_status input_file_open(input_file *file, const char *path, scarp_error *er
 
 scarp_status input_file_share(input_file *copy, const input_file *file, scarp_error *error) {
     *copy = (input_file){strdup(file->path), -1, file->size_bytes};
-    if (!copy->path || (copy->descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0)) < 0) {
+    if (!copy->path || (copy->descriptor = descriptor_duplicate(file->descriptor)) < 0) {
         int cause = errno;
         input_file_close(copy);
-        return fail(error, SCARP_IO_FAILED, "%s: cannot open: %s", file->path, strerror(cause));
+        return fail(error, SCARP_IO_FAILED, "%s: cannot open: %s", file->path,
+                    file_error_text(cause));
     }
     return SCARP_OK;
 }
 
 void input_file_close(input_file *file) {
     if (file->path) {
-        close(file->descriptor);
+        descriptor_close(file->descriptor);
         free(file->path);
     }
     *file = (input_file){0};
@@ -57,14 +53,15 @@ void input_file_close(input_file *file) {
 scarp_status input_file_read(const input_file *file, int64_t offset, void *bytes, size_t count,
                              scarp_error *error) {
     for (size_t done = 0; done < count;) {
-        ssize_t got =
-            pread(file->descriptor, (char *)bytes + done, count - done, offset + (int64_t)done);
+        int64_t got = descriptor_read_at(file->descriptor, offset + (int64_t)done,
+                                         (char *)bytes + done, count - done);
         if (got > 0) {
             done += (size_t)got;
         } else if (got == 0) {
             return fail(error, SCARP_BAD_INPUT, "%s: the file is cut short", file->path);
         } else if (errno != EINTR) {
-            return fail(error, SCARP_IO_FAILED, "%s: cannot read: %s", file->path, strerror(errno));
+            return fail(error, SCARP_IO_FAILED, "%s: cannot read: %s", file->path,
+                        file_error_text(errno));
         }
     }
     return SCARP_OK;

@@ -1,9 +1,9 @@
 // Reads files by position. Nothing is mapped, so a file that shrinks gives an error, not a signal.
 #pragma once
 
-#include <scarp/base.h>
+#include "system/files.h"
 
-enum { PATH_LIMIT = 4096 }; ///< Bytes of a path, with its terminator.
+#include <scarp/base.h>
 
 /// All zeros is a closed file.
 typedef struct input_file {

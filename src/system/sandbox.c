@@ -1,20 +1,19 @@
 #define _POSIX_C_SOURCE 200809L
 #include "system/sandbox.h"
 
+#ifdef __linux__
 #include "base/job_system.h"
 
-#include <pthread.h>
-#include <stdbool.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-#ifdef __linux__
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 /// A seccomp filter binds the calling thread and those that it starts, until they end.
 static bool confine_thread(void) {
@@ -31,11 +30,6 @@ static bool confine_thread(void) {
     return prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
            prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &filter) == 0;
 }
-#else
-static bool confine_thread(void) {
-    return false;
-}
-#endif
 
 /// Each caller keeps its worker until it ends, since libraries keep costly state for each thread.
 typedef struct sandbox {
@@ -101,3 +95,9 @@ sandbox_outcome sandbox_run(void (*task)(void *user), void *user) {
     job_wait(box->worker, &box->running);
     return box->confined ? SANDBOX_RAN : SANDBOX_UNSUPPORTED;
 }
+#else
+sandbox_outcome sandbox_run(void (*task)(void *user), void *user) {
+    (void)task, (void)user;
+    return SANDBOX_UNSUPPORTED;
+}
+#endif

@@ -3,6 +3,7 @@
 // between numbers that may have decimal commas.
 #pragma once
 
+#include "base/status.h"
 #include "system/input_file.h"
 
 #include <scarp/dataset.h>
@@ -67,8 +68,8 @@ bool text_number(text_reader *text, const text_field *field, double *value);
 double text_to_number(const char *start, size_t length);
 
 /// Fails with "PATH: line N: ...", unless reading itself has failed.
-__attribute__((format(printf, 3, 4))) scarp_status
-text_fail(const text_reader *text, scarp_error *error, const char *format, ...);
+PRINTF_LIKE(3, 4)
+scarp_status text_fail(const text_reader *text, scarp_error *error, const char *format, ...);
 
 /// Fails if reading did, or if the numbers could have been meant in two ways.
 scarp_status text_finish(text_reader *text, scarp_error *error);

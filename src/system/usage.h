@@ -1,7 +1,7 @@
 // What this process has used so far.
 #pragma once
 
-/// CPU time of all threads.
+/// CPU time of all threads. Windows counts it in ticks of about 16 ms.
 double usage_cpu_ms(void);
 
 /// CPU time of the calling thread.

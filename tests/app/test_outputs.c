@@ -117,11 +117,13 @@ static void a_log_is_on_disk_line_by_line_and_replaces_a_file_only_at_the_end(vo
     output log;
     assert_true(output_open_log(&log, "log.csv", NULL));
     fputs("first\n", log.file);
+    assert_true(output_check(&log));
     assert_file_holds("log.csv", "first\n");
     assert_true(output_close(&log, NULL));
 
     assert_true(output_open_log(&log, "log.csv", NULL));
     fputs("second\n", log.file);
+    assert_true(output_check(&log));
     assert_file_holds("log.csv", "first\n");
     assert_file_holds("log.csv.0.part", "second\n");
     assert_true(output_close(&log, NULL));

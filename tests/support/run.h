@@ -1,6 +1,7 @@
 // Runs the program as a user would, in a scratch folder.
 #pragma once
 
+#include "base/status.h"
 #include "support/test.h"
 
 #include <stdbool.h>
@@ -16,7 +17,7 @@ typedef struct run_result {
 } run_result;
 
 /// Runs `scarp` with arguments that the shell splits.
-__attribute__((format(printf, 1, 2))) run_result run_scarp(const char *format, ...);
+PRINTF_LIKE(1, 2) run_result run_scarp(const char *format, ...);
 
 /// Fails, showing standard error, unless the run ended with `expected`.
 #define assert_status(result, expected) run_check(&(result), (expected), __FILE__, __LINE__)

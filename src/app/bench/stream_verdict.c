@@ -2,6 +2,7 @@
 
 #include "app/bench/stream_results.h"
 #include "app/bench/timing.h"
+#include "base/status.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -94,7 +95,7 @@ static int rank_methods(const cJSON *results, score *scores) {
     return count;
 }
 
-__attribute__((format(printf, 2, 3))) static void append(char *text, const char *format, ...) {
+PRINTF_LIKE(2, 3) static void append(char *text, const char *format, ...) {
     size_t used = strlen(text);
     va_list arguments;
     va_start(arguments, format);

@@ -5,7 +5,9 @@
 #include "app/common/io/console.h"
 #include "app/common/scene/reading.h"
 #include "base/status.h"
+#include "system/terminal.h"
 
+#include <SDL_messagebox.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -209,6 +211,9 @@ int dispatch_command_line(int argc, char **argv) {
         fail(&error, SCARP_IO_FAILED, "cannot write the output: %s", strerror(errno));
     }
     fflush(stdout);
+    if (chosen == &VIEW_COMMAND && terminal_loses_errors()) {
+        SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "Scarp", error.message, NULL);
+    }
     if (error.status == SCARP_BAD_ARGUMENT) {
         char line[sizeof error.message + 64];
         snprintf(line, sizeof line, "%s; see 'scarp %s%s--help'", error.message,

@@ -103,10 +103,9 @@ static bool write_frame(render_job *job, const char *colour_path, const char *de
 }
 
 /// Puts the number before the extension: "out/a.png" becomes "out/a_00007.png".
-static const char *numbered(const char *path, size_t number, char name[FILENAME_MAX]) {
-    const char *dot = strrchr(path, '.');
-    const char *extension = dot && !strchr(dot, '/') ? dot : path + strlen(path);
-    snprintf(name, FILENAME_MAX, "%.*s_%05zu%s", (int)(extension - path), path, number, extension);
+static const char *numbered(const char *path, size_t number, char name[PATH_LIMIT]) {
+    const char *extension = path_extension(path);
+    snprintf(name, PATH_LIMIT, "%.*s_%05zu%s", (int)(extension - path), path, number, extension);
     return name;
 }
 
@@ -115,7 +114,7 @@ static bool check_frame_names(const render_settings *settings, const invocation 
     path_list outputs = {0};
     bool listed = true;
     for (size_t row = 0; row < count && listed; row++) {
-        char name[FILENAME_MAX];
+        char name[PATH_LIMIT];
         listed =
             (is_film(settings) || path_list_add(&outputs, numbered(settings->output, row, name))) &&
             (!settings->depth || path_list_add(&outputs, numbered(settings->depth, row, name)));
@@ -143,8 +142,8 @@ static bool write_path(render_job *job, table *path, scarp_error *error) {
         return false;
     }
     for (size_t row = 0; row < path->row_count; row++) {
-        char picture[FILENAME_MAX];
-        char depth[FILENAME_MAX];
+        char picture[PATH_LIMIT];
+        char depth[PATH_LIMIT];
         job->world.look.clock_s = path_place_camera(path, row, &job->world.view.camera);
         if (!write_frame(job, numbered(settings->output, row, picture),
                          settings->depth ? numbered(settings->depth, row, depth) : NULL, error) ||

@@ -1,67 +1,39 @@
-#define _POSIX_C_SOURCE 200809L
 #include "app/products/film.h"
 
 #include "base/angles.h"
 #include "base/status.h"
 #include "system/terminal.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-extern char **environ;
-
 static const double BITS_PER_PIXEL = 0.3;
 
-static char COLOUR_FILTERS[] =
+static const char COLOUR_FILTERS[] =
     "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
     "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
 
-/// ffmpeg gets the open file as its standard output, and so never sees the user's name for it. It
-/// opens that by a path, since it would not seek in a pipe. Returns an `errno`.
-static int start_ffmpeg(film *self, int input, char *size, char *rate, char *bit_rate) {
+/// ffmpeg writes the draft. It opens that by a path, since it would not seek in a pipe, and where
+/// it can by that of its standard output. Returns an `errno`.
+static int start_ffmpeg(film *self, const char *size, const char *rate, const char *bit_rate) {
+    char draft[PATH_LIMIT];
+    const char *path = STANDARD_OUTPUT_PATH;
+    if (!path && self->out.draft.names.target) {
+        if (!atomic_file_draft_path(&self->out.draft, draft)) {
+            return errno;
+        }
+        path = draft;
+    }
+    char url[PATH_LIMIT + 8];
+    snprintf(url, sizeof url, "file:%s", path ? path : self->out.path);
     // "h264" is whichever encoder ffmpeg has for it. x264 heeds -crf, and the others -b. Newer
     // versions take the colour tags from the frames and not from its options.
     // clang-format off
-    char *words[] = {
+    const char *const words[] = {
         "ffmpeg", "-loglevel", "error", "-xerror",
         "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate,
         "-i", "pipe:0",
         "-vf", COLOUR_FILTERS, "-c:v", "h264", "-crf", "18", "-b:v", bit_rate,
-        "-f", "mp4", "-y", "file:/dev/fd/1", NULL};
+        "-f", "mp4", "-y", url, NULL};
     // clang-format on
-    posix_spawn_file_actions_t actions;
-    int failure = posix_spawn_file_actions_init(&actions);
-    if (!failure) {
-        bool started =
-            !(failure = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO)) &&
-            !(failure = posix_spawn_file_actions_adddup2(&actions, fileno(self->out.file),
-                                                         STDOUT_FILENO)) &&
-            !(failure = posix_spawnp(&self->encoder, words[0], &actions, NULL, words, environ));
-        self->encoder = started ? self->encoder : 0;
-        posix_spawn_file_actions_destroy(&actions);
-    }
-    return failure;
-}
-
-/// Returns an `errno`.
-static int open_pipe_to_ffmpeg(film *self, char *size, char *rate, char *bit_rate) {
-    int ends[2];
-    if (pipe(ends) != 0) {
-        return errno;
-    }
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC); // Or else ffmpeg would wait for itself.
-    self->frames = fdopen(ends[1], "wb");
-    int failure = self->frames ? start_ffmpeg(self, ends[0], size, rate, bit_rate) : errno;
-    if (!self->frames) {
-        close(ends[1]);
-    }
-    close(ends[0]);
-    return failure;
+    return process_start(&self->encoder, words, self->out.file);
 }
 
 bool film_open(film *self, const char *path, int width_px, int height_px, double fps,
@@ -82,7 +54,7 @@ bool film_open(film *self, const char *path, int width_px, int height_px, double
     snprintf(bit_rate, sizeof bit_rate, "%.0f",
              clamp(BITS_PER_PIXEL * width_px * height_px * fps, 1e6, 2e8));
     interrupt_catch();
-    int failure = open_pipe_to_ffmpeg(self, size, rate, bit_rate);
+    int failure = start_ffmpeg(self, size, rate, bit_rate);
     if (failure == ENOENT) {
         fail(error, SCARP_UNSUPPORTED,
              "%s: an .mp4 needs ffmpeg, which is not on the PATH; install it, or write .png frames",
@@ -100,18 +72,15 @@ static bool fail_encoding(const film *self, scarp_error *error) {
 
 bool film_write(film *self, picture_strip strip, scarp_error *error) {
     size_t count = (size_t)strip.width_px * (size_t)strip.height_px;
-    return fwrite(strip.rgb, 3, count, self->frames) == count || fail_encoding(self, error);
+    return fwrite(strip.rgb, 3, count, self->encoder.input) == count || fail_encoding(self, error);
 }
 
 bool film_close(film *self, bool is_whole, scarp_error *error) {
-    if (self->encoder && !is_whole) {
-        kill(self->encoder, SIGKILL);
+    if (!is_whole) {
+        process_kill(&self->encoder);
     }
-    bool flushed = !self->frames || fclose(self->frames) == 0;
-    int status = 0;
-    while (self->encoder && waitpid(self->encoder, &status, 0) < 0 && errno == EINTR) {
-    }
-    is_whole = is_whole && ((flushed && status == 0) || fail_encoding(self, error));
+    bool encoded = process_finish(&self->encoder);
+    is_whole = is_whole && (encoded || fail_encoding(self, error));
     is_whole = output_end(&self->out, is_whole, error);
     *self = (film){0};
     return is_whole;

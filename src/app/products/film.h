@@ -2,14 +2,12 @@
 #pragma once
 
 #include "app/common/gl/picture.h"
-
-#include <sys/types.h>
+#include "system/process.h"
 
 /// All zeros is closed.
 typedef struct film {
     output out;
-    FILE *frames; ///< ffmpeg's standard input.
-    pid_t encoder;
+    process encoder;
 } film;
 
 /// Starts ffmpeg. From then on Ctrl-C only sets `interrupt_requested`. Close the film also if this

@@ -115,7 +115,7 @@ bool editor_is_due_to_save(const editor *self) {
     return self->rest_s <= 0 && self->unsaved_s > (self->stroking ? STROKE_AUTOSAVE_S : 0);
 }
 
-static bool save_as(editor *self, const char path[FILENAME_MAX], scarp_error *error) {
+static bool save_as(editor *self, const char path[PATH_LIMIT], scarp_error *error) {
     if (scarp_terrain_save_edits(self->terrain, path, error) != SCARP_OK) {
         return false;
     }
@@ -125,7 +125,7 @@ static bool save_as(editor *self, const char path[FILENAME_MAX], scarp_error *er
 }
 
 static bool save_in(editor *self, const char *folder, scarp_error *error) {
-    char path[FILENAME_MAX];
+    char path[PATH_LIMIT];
     unused_name(folder, "edits", path);
     return save_as(self, path, error);
 }

@@ -9,8 +9,8 @@ enum { ROAD_POINT_LIMIT = 512 };
 
 typedef struct editor {
     scarp_terrain *terrain;
-    char path[FILENAME_MAX]; ///< Where edits are saved; empty until one is chosen.
-    file_stamp stamp;        ///< Of that file, when this editor last read or wrote it.
+    char path[PATH_LIMIT]; ///< Where edits are saved; empty until one is chosen.
+    file_stamp stamp;      ///< Of that file, when this editor last read or wrote it.
     bool active;
     scarp_brush brush;
     bool aimed; ///< The crosshair is on the ground, at `brush.centre_m`.

@@ -119,7 +119,7 @@ static void use_brush(viewer *app, double dt_s) {
     }
 }
 
-static const char *screenshot_path(const viewer *app, char name[FILENAME_MAX]) {
+static const char *screenshot_path(const viewer *app, char name[PATH_LIMIT]) {
     if (app->wants_screenshot) {
         unused_name("", "png", name);
         return name;
@@ -214,7 +214,7 @@ static bool save_screenshot(viewer *app, const char *path, scarp_error *error) {
 }
 
 static bool draw(viewer *app, scarp_error *error) {
-    char name[FILENAME_MAX];
+    char name[PATH_LIMIT];
     const char *screenshot = screenshot_path(app, name);
     bool headless = app->settings->headless;
     if (!headless && app->frames == 1) {

@@ -177,7 +177,7 @@ static void copy_command(viewer *app) {
 static void add_keyframe(viewer *app) {
     char *path = app->keyframes_path;
     if (app->settings->keyframes) {
-        snprintf(path, FILENAME_MAX, "%s", app->settings->keyframes);
+        snprintf(path, PATH_LIMIT, "%s", app->settings->keyframes);
     } else if (!path[0]) {
         unused_name("", "csv", path);
     }

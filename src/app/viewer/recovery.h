@@ -1,12 +1,12 @@
 // Remembers where a run saves its edits until it ends properly, so that after a crash the next run
-// on the same terrain can offer them. The record is a link in the user's cache.
+// on the same terrain can offer them. The record is their path, in a file of the user's cache.
 #pragma once
 
 #include "app/common/io/command.h"
 
 /// All zeros does nothing.
 typedef struct recovery {
-    char link[PATH_LIMIT];
+    char record[PATH_LIMIT];
     char offered[PATH_LIMIT]; ///< The edits of a run that did not end properly, or empty.
 } recovery;
 

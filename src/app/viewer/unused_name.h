@@ -6,9 +6,9 @@
 #include <stdio.h>
 
 /// Writes the first of FOLDERscarp-001.EXTENSION, -002 and so on that does not exist.
-static inline void unused_name(const char *folder, const char *extension, char path[FILENAME_MAX]) {
+static inline void unused_name(const char *folder, const char *extension, char path[PATH_LIMIT]) {
     int number = 0;
     do {
-        snprintf(path, FILENAME_MAX, "%sscarp-%03d.%s", folder, ++number, extension);
+        snprintf(path, PATH_LIMIT, "%sscarp-%03d.%s", folder, ++number, extension);
     } while (path_exists(path));
 }

@@ -1,47 +1,21 @@
-#define _POSIX_C_SOURCE 200809L
 #include "app/viewer/view_command.h"
 
-#include "app/common/io/utf8.h"
+#include "app/common/io/shell_line.h"
 #include "base/angles.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/// A control character becomes $'\ooo', so that the command is one line and safe on a terminal.
-static void write_word(FILE *out, const char *word) {
-    static const char PLAIN[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+.,/:@%";
-    if (word[0] && !word[strspn(word, PLAIN)]) {
-        fprintf(out, " %s", word);
-        return;
-    }
-    fputs(" '", out);
-    while (*word) {
-        const char *start = word;
-        bool is_control = utf8_is_control(utf8_next(&word));
-        for (; start < word; start++) {
-            if (is_control) {
-                fprintf(out, "'$'\\%03o''", (unsigned char)*start);
-            } else if (*start == '\'') {
-                fputs("'\\''", out);
-            } else {
-                fputc(*start, out);
-            }
-        }
-    }
-    fputc('\'', out);
-}
-
 /// With the fewest digits, from 15 up, that read back as the same number.
-static void write_numbers(FILE *out, const char *name, int count, const double *values) {
-    fprintf(out, " --%s", name);
+static void write_numbers(shell_line *out, const char *name, int count, const double *values) {
+    shell_line_add(out, " --%s", name);
     for (int i = 0; i < count; i++) {
         char text[32];
         int digits = 15;
         do {
             snprintf(text, sizeof text, "%.*g", digits, values[i]);
         } while (strtod(text, NULL) != values[i] && ++digits <= 17);
-        fprintf(out, "%c%s", i ? ',' : ' ', text);
+        shell_line_add(out, "%c%s", i ? ',' : ' ', text);
     }
 }
 
@@ -49,7 +23,7 @@ static void write_numbers(FILE *out, const char *name, int count, const double *
     write_numbers(out, name, (int)SDL_arraysize(((double[]){__VA_ARGS__})), (double[]){__VA_ARGS__})
 
 /// A custom value that the viewer cannot change is as the user gave it.
-static void write_custom(FILE *out, const option_row *row, const void *field,
+static void write_custom(shell_line *out, const option_row *row, const void *field,
                          const option_list *given) {
     char printed[OPTION_TEXT_BYTES] = "";
     const char *text = printed;
@@ -60,38 +34,38 @@ static void write_custom(FILE *out, const option_row *row, const void *field,
         text = given->rows[i] == row && given->texts[i] ? given->texts[i] : text;
     }
     if (text[0]) {
-        fprintf(out, " --%s", row->name);
-        write_word(out, text);
+        shell_line_add(out, " --%s", row->name);
+        shell_line_add_word(out, text);
     }
 }
 
 /// Writes the rows that are not at their default. For a choice that is 0.
-static void write_table(FILE *out, const option_row *rows, const void *fields,
+static void write_table(shell_line *out, const option_row *rows, const void *fields,
                         const option_list *given) {
     for (const option_row *row = rows; row->name; row++) {
         const void *field = (const char *)fields + row->offset;
         double preset = row->preset ? strtod(row->preset, NULL) : 0;
         bool is_text = row->type == OPTION_INPUT || row->type == OPTION_TEXT;
         if (row->type == OPTION_FLAG && *(const bool *)field) {
-            fprintf(out, " --%s", row->name);
+            shell_line_add(out, " --%s", row->name);
         } else if (is_text && *(const char *const *)field) {
-            fprintf(out, " --%s", row->name);
-            write_word(out, *(const char *const *)field);
+            shell_line_add(out, " --%s", row->name);
+            shell_line_add_word(out, *(const char *const *)field);
         } else if (row->type == OPTION_NUMBER && *(const double *)field != preset) {
             write_numbers(out, row->name, 1, field);
         } else if (row->type == OPTION_INTEGER && *(const int *)field != preset) {
-            fprintf(out, " --%s %d", row->name, *(const int *)field);
+            shell_line_add(out, " --%s %d", row->name, *(const int *)field);
         } else if (row->type == OPTION_CHOICE && *(const int *)field != 0) {
             int length = 0;
             const char *word = options_choice_word(row, *(const int *)field, &length);
-            fprintf(out, " --%s %.*s", row->name, length, word);
+            shell_line_add(out, " --%s %.*s", row->name, length, word);
         } else if (row->type == OPTION_CUSTOM || row->type == OPTION_NUMBERS) {
             write_custom(out, row, field, given);
         }
     }
 }
 
-static void write_drawing(FILE *out, const viewer *app) {
+static void write_drawing(shell_line *out, const viewer *app) {
     drawing_options now = app->settings->scene.drawing;
     const scarp_look *look = &app->look;
     now.view = app->view;
@@ -104,7 +78,7 @@ static void write_drawing(FILE *out, const viewer *app) {
 
 /// The metres of remote tiles count from their start, which --camera does
 /// not say.
-static void write_camera(FILE *out, const viewer *app) {
+static void write_camera(shell_line *out, const viewer *app) {
     const scarp_camera *camera = &app->view.camera;
     scarp_vec3 eye_m = camera->eye_m;
     scarp_location here;
@@ -121,27 +95,22 @@ static void write_camera(FILE *out, const viewer *app) {
 }
 
 char *view_command(const viewer *app) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) {
-        return NULL;
-    }
-    fputs("scarp view", out);
+    shell_line line = shell_line_start();
+    shell_line *out = &line;
+    shell_line_add(out, "scarp view");
     const invocation *call = &app->rebase.call;
     for (int i = 0; i < call->operand_count; i++) {
         const char *path = call->operands[i];
         char word[PATH_LIMIT + 2];
         snprintf(word, sizeof word, "%s%s", path[0] == '-' ? "./" : "", path);
-        write_word(out, word);
+        shell_line_add_word(out, word);
     }
     write_table(out, READING_OPTIONS, &app->settings->scene.reading, &call->given);
     for (int i = 0; i < app->route.paths.count; i++) {
-        fputs(" --track", out);
-        write_word(out, app->route.paths.paths[i]);
+        shell_line_add(out, " --track");
+        shell_line_add_word(out, app->route.paths.paths[i]);
     }
     write_camera(out, app);
     write_drawing(out, app);
-    fclose(out);
-    return text;
+    return line.text;
 }

@@ -11,6 +11,7 @@
 #include "app/viewer/recovery.h"
 #include "app/viewer/replay.h"
 #include "app/viewer/track_flight.h"
+#include "base/status.h"
 
 typedef struct view_settings {
     scene_options scene;
@@ -40,7 +41,7 @@ typedef struct viewer {
     output trace;
     governor governor;
     editor editor;
-    char announced_path[FILENAME_MAX]; ///< Where the user was last told that edits are saved.
+    char announced_path[PATH_LIMIT]; ///< Where the user was last told that edits are saved.
     recovery recovery;
     rebase rebase;
     overlay overlay;
@@ -49,8 +50,8 @@ typedef struct viewer {
     track_lines *lines; ///< NULL until there is a track.
     track_flight flight;
     survey measured;
-    char keyframes_path[FILENAME_MAX]; ///< Empty until the first is added.
-    bool is_asking;                    ///< For a place, which is being typed.
+    char keyframes_path[PATH_LIMIT]; ///< Empty until the first is added.
+    bool is_asking;                  ///< For a place, which is being typed.
     char typed[96];
 
     int64_t frames;
@@ -76,7 +77,7 @@ bool viewer_close(viewer *app, scarp_error *error);
 bool viewer_rebase(viewer *app, scarp_error *error);
 
 /// Shows a line on screen, and sends it to standard error.
-__attribute__((format(printf, 2, 3))) void viewer_say(viewer *app, const char *format, ...);
+PRINTF_LIKE(2, 3) void viewer_say(viewer *app, const char *format, ...);
 
 /// Shows the dropped files in place of the present track, or says why not.
 void viewer_open_dropped(viewer *app);

@@ -166,8 +166,7 @@ bool format_is_raster(const char *path) {
         return 4 * letters < strlen(file.text);
     }
     if (row && row->open == gdal_open) {
-        bool is_note =
-            file.text[0] && (path_has_extension(path, "txt") || !strchr(strrchr(path, '/'), '.'));
+        bool is_note = file.text[0] && (path_has_extension(path, "txt") || !*path_extension(path));
         return !is_note && gdal_identify(path);
     }
     return row && row->open;

@@ -179,9 +179,8 @@ static int doubt_of(const raster *tile) {
                                 "mask bitmask datamask mindate maxdate err error count quality ql "
                                 "hillshade slope aspect preview browse thumb thumbnail";
     char name[PATH_LIMIT];
-    const char *slash = strrchr(tile->path, '/');
     // The last word of the name is made its extension.
-    snprintf(name, sizeof name, ".%s", slash ? slash + 1 : tile->path);
+    snprintf(name, sizeof name, ".%s", path_name(tile->path));
     char *dot = strrchr(name + 1, '.');
     *(dot ? dot : name + strlen(name)) = 0;
     for (char *mark = name; (mark = strpbrk(mark, "_- "));) {

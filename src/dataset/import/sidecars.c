@@ -14,9 +14,9 @@ enum { PRJ_BYTES_LIMIT = 1 << 16 };
 
 /// For a .png it is a .pgw, .pngw or .wld.
 static bool find_world_file(const char *path, char found[PATH_LIMIT]) {
-    const char *dot = strrchr(path, '.');
+    const char *dot = path_extension(path);
     char names[3][16] = {"wld", "wld", "wld"};
-    if (dot && dot[1] && !strchr(dot, '/')) {
+    if (dot[0] && dot[1]) {
         snprintf(names[0], sizeof names[0], "%c%cw", dot[1], dot[strlen(dot) - 1]);
         snprintf(names[1], sizeof names[1], "%.8sw", dot + 1);
     }

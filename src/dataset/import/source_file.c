@@ -57,9 +57,10 @@ static void wrap_name(char name[GDAL_NAME_LIMIT], const char *before, const char
 
 bool source_gdal_name(const char *path, char name[GDAL_NAME_LIMIT]) {
     // GDAL gives meanings to some relative names and to /vsi, so the name starts with neither.
-    char prefix[PATH_LIMIT] = "";
-    bool is_relative = path[0] != '/' && path_resolve(".", prefix);
-    snprintf(name, GDAL_NAME_LIMIT, "%s/.%s", prefix, is_relative ? "/" : "");
+    char whole[PATH_LIMIT];
+    char prefix[PATH_LIMIT];
+    path = path_absolute(path, whole) ? whole : "";
+    snprintf(name, GDAL_NAME_LIMIT, "%s", strncmp(path, "/vsi", 4) == 0 ? "/." : "");
     bool is_virtual = false;
     for (const char *part = path; *part;) {
         size_t length = 1 + strcspn(part + 1, "/");

@@ -46,7 +46,7 @@ static char label_of(const char *start, const char *digits) {
 /// Reads "12/770/1606.png", "isle_x-1_y2.r16" with its labels in either order, or else the last two
 /// numbers.
 static tile_name parse_name(const char *path) {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = path_name(path);
     const char *start = name;
     int folders = 0;
     while (is_digit(*name) && folders < 2 && start > path + 1 && is_digit(start[-2])) {
@@ -54,7 +54,7 @@ static tile_name parse_name(const char *path) {
         while (folder > path && is_digit(folder[-1])) {
             folder--;
         }
-        if ((folder > path && folder[-1] != '/') ||
+        if ((folder > path && !strchr(PATH_SEPARATORS, folder[-1])) ||
             !strchr(".@", name[strspn(name, "0123456789")])) {
             break;
         }

@@ -1,6 +1,3 @@
-#define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
-#define _FILE_OFFSET_BITS 64
 #include "dataset/pack/cache.h"
 
 #include "base/hash.h"
@@ -10,15 +7,13 @@
 #include "dataset/raster/scratch_file.h"
 #include "system/eviction.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /// A pack in the cache has this time of modification, so any other shows that something wrote to
 /// it. Its time of access is when it was last opened.
-static const struct timespec SEALED_TIMES[2] = {{.tv_nsec = UTIME_NOW}, {.tv_sec = 1000000000}};
+enum { SEALED_S = 1000000000 };
 
 static void mix_path(uint64_t *hash, const char *path) {
     char absolute[PATH_LIMIT];
@@ -57,14 +52,12 @@ cache_key cache_key_make(const scarp_dataset_desc *desc, const path_list *files)
 
 pack_reader *cache_find(const cache_key *key, const scarp_reporter *reporter) {
     char path[PATH_LIMIT];
-    struct stat status;
     input_file file;
-    if (!cache_path(key->name, false, path) || stat(path, &status) != 0 ||
-        status.st_mtime != SEALED_TIMES[1].tv_sec ||
+    if (!cache_path(key->name, false, path) || path_facts(path).modified_s != SEALED_S ||
         input_file_open(&file, path, NULL) != SCARP_OK) {
         return NULL;
     }
-    futimens(file.descriptor, SEALED_TIMES);
+    descriptor_touch(file.descriptor, SEALED_S);
     pack_reader *pack = pack_reader_open(&file, reporter, NULL);
     if (pack && pack_reader_header(pack)->source_stamp != key->stamp) {
         pack_reader_close(pack);
@@ -93,7 +86,7 @@ static scarp_status begin_pack(atomic_file *file, const cache_key *key, const ch
     scarp_status status = atomic_file_begin(file, path, error);
     if (status == SCARP_OK) {
         report_note(reporter, "%s: too large for memory, so packing it once into %s", name, path);
-        remove(path); // An outdated pack only takes room.
+        path_remove(path); // An outdated pack only takes room.
     }
     return status;
 }
@@ -110,7 +103,7 @@ pack_reader *cache_store(const cache_key *key, terrain_input *input, const scarp
     input_file written = {0};
     if (status == SCARP_OK) {
         status = input_file_share(&written, &file.draft, error);
-        futimens(file.draft.descriptor, SEALED_TIMES);
+        descriptor_touch(file.draft.descriptor, SEALED_S);
     }
     scarp_error failure;
     bool publishing = key && status == SCARP_OK;

@@ -75,7 +75,7 @@ static const char *handle_fault(pack_reader *pack, scarp_status fault) {
                    : "the pack is damaged";
     }
     if (!atomic_exchange(&pack->removed, true)) {
-        remove(pack->file.path);
+        path_remove(pack->file.path);
     }
     return "the cached pack, which the next run makes anew, is damaged";
 }

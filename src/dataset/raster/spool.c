@@ -1,7 +1,7 @@
 #include "dataset/raster/spool.h"
 
 #include "base/box.h"
-#include "base/huge_pages.h"
+#include "base/platform.h"
 #include "base/reporter.h"
 #include "dataset/raster/jobs.h"
 #include "dataset/raster/scratch_file.h"

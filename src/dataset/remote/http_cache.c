@@ -1,4 +1,3 @@
-#define _POSIX_C_SOURCE 200809L
 #include "dataset/remote/http_cache.h"
 
 #include "base/box.h"
@@ -10,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <zlib.h>
 
@@ -50,7 +48,7 @@ bool http_cache_load(uint64_t name, http_response *response, bool *is_fresh) {
                  file.size_bytes >= TAIL_BYTES && file.size_bytes <= HTTP_BODY_LIMIT + TAIL_BYTES &&
                  input_file_load(&file, &response->body, NULL) == SCARP_OK;
     if (found) {
-        futimens(file.descriptor, NULL); // For the order of eviction.
+        descriptor_touch(file.descriptor, 0); // For the order of eviction.
         response->size = (size_t)file.size_bytes - TAIL_BYTES;
         byte_cursor cursor = cursor_to_read(response->body + response->size, TAIL_BYTES);
         int64_t fresh_until_s = 0;
@@ -108,6 +106,6 @@ void http_cache_store(http_cache *cache, uint64_t name, const http_response *res
 void http_cache_remove(uint64_t name) {
     char path[PATH_LIMIT];
     if (entry_path(name, false, path)) {
-        remove(path);
+        path_remove(path);
     }
 }

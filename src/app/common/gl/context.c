@@ -44,10 +44,14 @@ static void explain_missing_context(SDL_Window *window, scarp_error *error) {
     SDL_GL_DeleteContext(old);
 }
 
+static bool is_linux(void) {
+    return strcmp(SDL_GetPlatform(), "Linux") == 0;
+}
+
 /// Left to search for a display that is not there, SDL lets Wayland print errors of its own.
 static bool may_have_display(void) {
-    return strcmp(SDL_GetPlatform(), "Linux") != 0 || SDL_getenv("DISPLAY") ||
-           SDL_getenv("WAYLAND_DISPLAY") || SDL_getenv("SDL_VIDEODRIVER");
+    return !is_linux() || SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") ||
+           SDL_getenv("SDL_VIDEODRIVER");
 }
 
 static bool has_display(void) {
@@ -117,13 +121,14 @@ static bool open_on_device(context *opened, const context_desc *desc, scarp_erro
 bool context_open(context *opened, const context_desc *desc, scarp_error *error) {
     *opened = (context){0};
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_WINDOWS_DPI_SCALING, "1"); // Sizes in points, and every pixel drawn.
     if (desc->gpu.given) {
         return open_on_device(opened, desc, error);
     }
-    if (desc->title) {
+    if (desc->title || !is_linux()) {
         return open_on(may_have_display() ? NULL : "offscreen", opened, desc, error);
     }
-    // SDL's offscreen driver needs EGL. Where there is none, as on macOS, a hidden window serves.
+    // SDL's offscreen driver needs EGL. Where there is none, a hidden window serves.
     return open_on("offscreen", opened, desc, error) ||
            (may_have_display() && open_on(NULL, opened, desc, NULL));
 }

@@ -185,8 +185,7 @@ static const picture_format *format_of(const char *path) {
 }
 
 bool picture_has_format(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return !dot || strchr(dot, '/') || path_has_extension(path, format_of(path)->extensions);
+    return !*path_extension(path) || path_has_extension(path, format_of(path)->extensions);
 }
 
 bool picture_begin(picture_file *file, const char *path, int width_px, int height_px,

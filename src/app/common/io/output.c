@@ -1,4 +1,3 @@
-#define _POSIX_C_SOURCE 200809L
 #include "app/common/io/output.h"
 
 #include "base/status.h"
@@ -6,11 +5,10 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool fail_write(const output *out, scarp_error *error) {
     return failed(error, SCARP_IO_FAILED, "%s: cannot write: %s", out->path,
-                  strerror(out->failure ? out->failure : errno));
+                  file_error_text(out->failure ? out->failure : errno));
 }
 
 static bool abandon(output *out, scarp_error *error) {
@@ -21,7 +19,7 @@ static bool abandon(output *out, scarp_error *error) {
 }
 
 static bool open_directly(output *out, const char *path, scarp_error *error) {
-    *out = (output){.file = fopen(path, "wb"), .path = path};
+    *out = (output){.file = stream_open(path, "wb"), .path = path};
     return out->file || abandon(out, error);
 }
 
@@ -33,11 +31,7 @@ bool output_open(output *out, const char *path, scarp_error *error) {
     if (atomic_file_begin(&out->draft, path, error) != SCARP_OK) {
         return false;
     }
-    int descriptor = dup(out->draft.draft.descriptor);
-    out->file = fdopen(descriptor, "wb");
-    if (!out->file && descriptor >= 0) {
-        close(descriptor);
-    }
+    out->file = descriptor_stream(out->draft.draft.descriptor);
     return out->file || abandon(out, error);
 }
 
@@ -45,14 +39,17 @@ bool output_open_log(output *out, const char *path, scarp_error *error) {
     if (!(path_exists(path) ? output_open : open_directly)(out, path, error)) {
         return false;
     }
-    if (out->draft.target) {
+    if (out->draft.names.target) {
         atomic_file_name_draft(&out->draft); // If this fails, so will closing.
     }
-    setvbuf(out->file, NULL, _IOLBF, BUFSIZ);
+    out->is_log = true;
     return true;
 }
 
 bool output_check(output *out) {
+    if (out->is_log) {
+        fflush(out->file); // Windows has no line buffering.
+    }
     if (out->file && ferror(out->file) && !out->failure) {
         out->failure = errno ? errno : EIO;
     }
@@ -71,7 +68,7 @@ bool output_close(output *out, scarp_error *error) {
     if (fclose(out->file) != 0 || !written) {
         return abandon(out, error);
     }
-    written = !out->draft.target || atomic_file_end(&out->draft, SCARP_OK, error) == SCARP_OK;
+    written = !out->draft.names.target || atomic_file_end(&out->draft, SCARP_OK, error) == SCARP_OK;
     *out = (output){0};
     return written;
 }

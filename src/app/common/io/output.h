@@ -10,15 +10,16 @@
 typedef struct output {
     FILE *file;
     const char *path;
-    int failure;       ///< The `errno` of the first write that failed, if `output_check` saw it.
+    int failure; ///< The `errno` of the first write that failed, if `output_check` saw it.
+    bool is_log;
     atomic_file draft; ///< Closed if `file` is the destination itself.
 } output;
 
 /// A pipe or a device is written directly. `path` must outlive the output.
 bool output_open(output *out, const char *path, scarp_error *error);
 
-/// The same for a file that grows line by line, whose lines outlast a crash: under `path` if that
-/// is new, and otherwise beside it, as NAME.0.part.
+/// The same for a file that grows line by line, whose lines outlast a crash once they are
+/// checked: under `path` if that is new, and otherwise beside it, as NAME.0.part.
 bool output_open_log(output *out, const char *path, scarp_error *error);
 
 /// Whether all writes so far have worked. Calling it right after them keeps the cause of a failure.

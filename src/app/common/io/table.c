@@ -301,7 +301,7 @@ static uint8_t *read_all(FILE *file, const char *path, size_t *size, scarp_error
 
 bool table_read(table *into, const char *path, const table_column *columns, scarp_error *error) {
     *into = (table){0};
-    FILE *file = fopen(path, "rb");
+    FILE *file = stream_open(path, "rb");
     if (!file) {
         return failed(error, SCARP_IO_FAILED, "%s: cannot read: %s", path, strerror(errno));
     }

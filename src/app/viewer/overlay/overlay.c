@@ -51,8 +51,7 @@ typedef struct readout {
     char values[12][80];
 } readout;
 
-__attribute__((format(printf, 3, 4))) static void add_line(readout *to, const char *label,
-                                                           const char *format, ...) {
+PRINTF_LIKE(3, 4) static void add_line(readout *to, const char *label, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     to->labels[to->count] = label;

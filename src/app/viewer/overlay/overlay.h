@@ -5,6 +5,7 @@
 #include "app/viewer/overlay/key_list.h"
 #include "app/viewer/overlay/minimap.h"
 #include "app/viewer/overlay/survey.h"
+#include "base/status.h"
 
 enum { OVERLAY_MESSAGE_BYTES = 600 };
 
@@ -59,7 +60,7 @@ void overlay_destroy(overlay *self);
 void overlay_count_frame(overlay *self, double frame_s);
 
 /// Shows a line for a few seconds, even while the rest is hidden.
-__attribute__((format(printf, 2, 3))) void overlay_say(overlay *self, const char *format, ...);
+PRINTF_LIKE(2, 3) void overlay_say(overlay *self, const char *format, ...);
 
 /// Covers the screen while the first frame is being made.
 void overlay_draw_loading_screen(overlay *self, const scarp_view *view, float pixels_per_point);

@@ -12,3 +12,14 @@ bool shared_library_find(void *library, const char *name, void *function) {
     memcpy(function, &address, sizeof address);
     return address != NULL;
 }
+
+void *shared_library_open_any(const char *stem) {
+    (void)stem;
+    return NULL;
+}
+
+bool shared_library_data(void *library, const char *name, char folder[PATH_LIMIT]) {
+    (void)library, (void)name;
+    folder[0] = 0;
+    return false;
+}

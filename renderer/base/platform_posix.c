@@ -1,11 +1,17 @@
 #define _DEFAULT_SOURCE // madvise
-#include "base/huge_pages.h"
+#define _FILE_OFFSET_BITS 64
+#include "base/platform.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
+
+int platform_core_count(void) {
+    return (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
 
 void *huge_calloc(size_t count, size_t item_bytes) {
     char *memory = calloc(count, item_bytes);
@@ -17,4 +23,8 @@ void *huge_calloc(size_t count, size_t item_bytes) {
     }
 #endif
     return memory;
+}
+
+FILE *stream_open(const char *path, const char *mode) {
+    return fopen(path, mode);
 }

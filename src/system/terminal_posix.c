@@ -28,6 +28,10 @@ bool terminal_shows_errors(void) {
     return isatty(STDERR_FILENO);
 }
 
+bool terminal_loses_errors(void) {
+    return false;
+}
+
 void interrupt_catch(void) {
     struct sigaction action = {.sa_flags = SA_RESTART};
     action.sa_handler = note_interrupt;
