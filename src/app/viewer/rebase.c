@@ -32,7 +32,7 @@ static bool move_to_spare(const rebase *self, scarp_degrees place, scarp_vec3 *a
     const scene *spare = &self->spare;
     scarp_vec2 moved_m;
     scarp_location there;
-    if (!spare->terrain || !scarp_dataset_from_degrees(spare->dataset, place, &moved_m) ||
+    if (!spare->data || !scarp_dataset_from_degrees(spare->dataset, place, &moved_m) ||
         !scarp_dataset_locate(spare->dataset, moved_m, &there) || is_far(&there, moved_m)) {
         return false;
     }

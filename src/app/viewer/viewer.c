@@ -187,6 +187,7 @@ static bool spawn_character(viewer *app, scarp_error *error) {
     braking = settings->braking ? (scarp_braking)(settings->braking - 1) : braking;
     app->character = character_make(app->world.terrain, start.teleport_m, braking);
     app->input.next.controls = start.controls;
+    app->look.glade_m = app->world.look.glade_m;
     return true;
 }
 
@@ -218,7 +219,7 @@ bool viewer_rebase(viewer *app, scarp_error *error) {
     app->look.high_m = app->rebase.spare.look.high_m;
     bool swapped = scene_swap_terrain(world, &app->rebase.spare, &app->rebase.options, error);
     rebase_end(&app->rebase);
-    scarp_terrain_set_queries_wait(world->terrain, false);
+    scene_set_queries_wait(world, false);
     app->editor.terrain = actor->terrain = world->terrain;
     actor->before_m = actor->player.feet_m;
     actor->holds_torch = false;
@@ -308,7 +309,7 @@ viewer *viewer_open(const view_settings *settings, const invocation *call, scarp
     if (!settings->headless) {
         show_window(app);
         // A replay must end where it did, however late its ground is.
-        scarp_terrain_set_queries_wait(app->world.terrain, settings->replay || settings->record);
+        scene_set_queries_wait(&app->world, settings->replay || settings->record);
     }
     return app;
 }

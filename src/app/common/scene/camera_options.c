@@ -148,6 +148,8 @@ bool camera_options_apply(const camera_options *options, scene *world,
         camera->pitch_deg = given[4];
     } else if (!place_eye(options, world, error) || !aim(options, world, error)) {
         return false;
+    } else if (camera_options_have_aim(options) && !options->altitude_m.count) {
+        viewpoint_clear_view(world, camera);
     }
     double ground_m =
         camera_options_have_height(options) ? ground_under_m(world, camera->eye_m) : NAN;

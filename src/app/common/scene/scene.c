@@ -53,6 +53,13 @@ static int open_terrain(void *user) {
         scarp_terrain_destroy(world->terrain);
         world->terrain = NULL;
     }
+    if (world->terrain) {
+        scarp_source data = *scarp_terrain_source(world->terrain);
+        // The procedural world's finest surface is its truth.
+        data.finest_level = world->dataset ? 0 : data.finest_level;
+        data.cover = NULL;
+        world->data = scarp_terrain_create(&(scarp_terrain_desc){.base = &data}, &job->error);
+    }
     return 0;
 }
 
@@ -73,10 +80,10 @@ static bool open_terrain_and_context(terrain_job *job, const char *title, scarp_
             job->call->reporter.user,
             "drawing in software, though there are other devices; see 'scarp gpus'");
     }
-    if (!world->terrain) {
+    if (!world->data) {
         fail(error, job->error.status, "%s", job->error.message);
     }
-    return (has_gl || job->options->without_gl) && world->terrain;
+    return (has_gl || job->options->without_gl) && world->data;
 }
 
 static scarp_dataset_info describe(const scene *world) {
@@ -141,9 +148,10 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
 bool scene_swap_terrain(scene *world, scene *spare, const scene_options *options,
                         scarp_error *error) {
     scarp_renderer_destroy(world->renderer);
-    scene former = {.dataset = world->dataset, .terrain = world->terrain};
+    scene former = {.dataset = world->dataset, .terrain = world->terrain, .data = world->data};
     world->dataset = spare->dataset;
     world->terrain = spare->terrain;
+    world->data = spare->data;
     *spare = former;
     create_renderer(world, options, error);
     return world->renderer;
@@ -155,16 +163,37 @@ void scene_close(scene *opened) {
     scarp_renderer_destroy(opened->renderer);
     context_close(&opened->upload_gl);
     context_close(&opened->gl);
+    scarp_terrain_destroy(opened->data);
     scarp_terrain_destroy(opened->terrain);
     scarp_dataset_close(opened->dataset);
     *opened = (scene){0};
 }
 
-double scene_surface_m(const scene *world, scarp_vec2 at_m) {
-    const scarp_look *look = &world->look;
-    double ground_m = scarp_terrain_height_m(world->terrain, at_m);
+static double over_sea_m(const scarp_look *look, double ground_m) {
     bool has_sea = look->shading == SCARP_SHADING_FULL && !look->no_sea;
     return has_sea && ground_m < look->sea_level_m ? look->sea_level_m : ground_m;
+}
+
+double scene_surface_m(const scene *world, scarp_vec2 at_m) {
+    return over_sea_m(&world->look, scarp_terrain_height_m(world->terrain, at_m));
+}
+
+double scene_data_surface_m(const scene *world, scarp_vec2 at_m) {
+    return over_sea_m(&world->look, scarp_terrain_height_m(world->data, at_m));
+}
+
+scarp_vec3 scene_data_eye_m(const scene *world, scarp_vec3 eye_m) {
+    const double near_m = 30;
+    scarp_vec2 at_m = {eye_m.x, eye_m.z};
+    double drawn_m = scene_surface_m(world, at_m);
+    double shift_m = scene_data_surface_m(world, at_m) - drawn_m;
+    eye_m.y += eye_m.y - drawn_m < near_m && !isnan(shift_m) ? shift_m : 0;
+    return eye_m;
+}
+
+void scene_set_queries_wait(scene *world, bool wait) {
+    scarp_terrain_set_queries_wait(world->terrain, wait);
+    scarp_terrain_set_queries_wait(world->data, wait);
 }
 
 scarp_location scene_locate(const scene *world, scarp_view *view, scarp_look *look) {

@@ -24,7 +24,8 @@ typedef struct scene_options {
 
 typedef struct scene {
     scarp_dataset *dataset; ///< NULL for the procedural world.
-    scarp_terrain *terrain;
+    scarp_terrain *terrain; ///< What is drawn and walked on.
+    scarp_terrain *data;    ///< The same, with its edits, but no invented detail: for answers.
     context gl;
     context upload_gl; ///< Only for `--upload thread`.
     scarp_renderer *renderer;
@@ -55,6 +56,15 @@ static inline bool scene_is_endless(const scene *world) {
 
 /// The height of the ground, or of the sea where that is drawn over it. NaN where there is no data.
 double scene_surface_m(const scene *world, scarp_vec2 at_m);
+
+/// The same of the data alone.
+double scene_data_surface_m(const scene *world, scarp_vec2 at_m);
+
+/// Where an eye is for a question to the data: one near the ground keeps its height over it.
+scarp_vec3 scene_data_eye_m(const scene *world, scarp_vec3 eye_m);
+
+/// As `scarp_terrain_set_queries_wait`.
+void scene_set_queries_wait(scene *world, bool wait);
 
 /// Gives a view the globe, and a look the place, that suit where the view's eye is. `scene_draw`
 /// does that for the scene's own, if it draws with them. The place is zeros if the terrain is not

@@ -154,11 +154,27 @@ static viewpoint find_best(const view_search *search) {
     return best;
 }
 
-/// Trees would hide the view that a spot was chosen for.
-static scarp_area glade_before(viewpoint start) {
-    scarp_vec3 ahead = axes_of(start.yaw_deg, 0).ahead;
-    scarp_vec2 middle_m = {start.at_m.x + 45 * ahead.x, start.at_m.z + 45 * ahead.z};
-    return (scarp_area){{middle_m.x - 50, middle_m.z - 50}, {middle_m.x + 50, middle_m.z + 50}};
+void viewpoint_clear_view(scene *world, const scarp_camera *camera) {
+    const double tree_m = 30;
+    const double side_m = 50;
+    // Out to where the treetops sink below a line a little under the middle of the picture.
+    scarp_vec3 ahead = axes_of(camera->yaw_deg, 0).ahead;
+    double rise = tan(fmax(camera->pitch_deg - 5, 5) * RADIANS_PER_DEGREE);
+    double far_m = side_m;
+    for (int step = 2; step <= 8; step++) {
+        scarp_vec3 at_m = vec3_step(camera->eye_m, ahead, step * side_m);
+        double ground_m = scarp_terrain_height_m(world->data, (scarp_vec2){at_m.x, at_m.z});
+        double sight_m = camera->eye_m.y + rise * step * side_m;
+        if (ground_m > sight_m) {
+            break; // The ground itself is what is seen.
+        }
+        far_m = ground_m + tree_m > sight_m ? step * side_m : far_m;
+    }
+    scarp_vec3 near = vec3_step(camera->eye_m, ahead, side_m - 5);
+    scarp_vec3 far = vec3_step(camera->eye_m, ahead, far_m - 5);
+    world->look.glade_m =
+        (scarp_area){{fmin(near.x, far.x) - side_m, fmin(near.z, far.z) - side_m},
+                     {fmax(near.x, far.x) + side_m, fmax(near.z, far.z) + side_m}};
 }
 
 bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camera,
@@ -185,14 +201,13 @@ bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camer
         at_m ? best_direction(&search, *at_m, scarp_terrain_height_m(world->terrain, *at_m), true)
              : find_best(&search);
     free(search.grid.heights_m);
-    if (!at_m) {
-        world->look.glade_m = glade_before(best);
-    }
+
     double ground_m = scarp_terrain_height_m(world->terrain, best.at_m);
     camera->eye_m = (scarp_vec3){
         best.at_m.x, (isnan(ground_m) ? world->look.high_m : ground_m) + EYE_HEIGHT_M, best.at_m.z};
     camera->yaw_deg = best.yaw_deg;
     camera->pitch_deg = -7;
+    viewpoint_clear_view(world, camera);
     return true;
 }
 

@@ -10,5 +10,8 @@
 bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camera,
                        scarp_error *error);
 
+/// Keeps invented trees out of the view of a camera that stands on the ground.
+void viewpoint_clear_view(scene *world, const scarp_camera *camera);
+
 /// Frames the whole terrain, from above for a map. The endless world gets a view from the air.
 bool viewpoint_overview(scene *world, scarp_camera *camera, scarp_error *error);

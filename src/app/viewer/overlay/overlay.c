@@ -62,8 +62,8 @@ PRINTF_LIKE(3, 4) static void add_line(readout *to, const char *label, const cha
 static void collect_stats(const overlay *self, const overlay_frame *frame, readout *lines) {
     const scene *world = frame->world;
     scarp_stats stats = scarp_renderer_stats(world->renderer);
-    scarp_vec3 feet_m = frame->feet_m;
-    double ground_m = scarp_terrain_height_m(world->terrain, (scarp_vec2){feet_m.x, feet_m.z});
+    scarp_vec3 feet_m = scene_data_eye_m(world, frame->feet_m);
+    double ground_m = scarp_terrain_height_m(world->data, (scarp_vec2){feet_m.x, feet_m.z});
     long minutes = lround(60 * scarp_look_sky(&world->look).time_h);
     add_line(lines, "Position", "%.1f, %.1f", feet_m.x, feet_m.z);
     char text[PLACE_TEXT_BYTES];

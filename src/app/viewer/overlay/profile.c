@@ -2,7 +2,8 @@
 
 #include "base/angles.h"
 
-enum { MOST_STEPS_A_COLUMN = 16 };
+/// A step to each sample of the data, for lines of up to 10 million samples.
+enum { MOST_STEPS_A_COLUMN = 40000 };
 
 static const double LEAST_RISE_M = 5;
 
@@ -32,7 +33,7 @@ profile profile_of(const track *route, const scene *world) {
     scarp_vec2 last_m = track_at_m(route, 0);
     for (int i = 0; i <= steps * (PROFILE_COLUMNS - 1); i++) {
         scarp_vec2 at_m = track_at_m(route, i * step_m);
-        double height_m = scene_surface_m(world, at_m);
+        double height_m = scene_data_surface_m(world, at_m);
         if (hypot(at_m.x - last_m.x, at_m.z - last_m.z) > 3 * step_m) {
             counter.counted_m = NAN; // The gap between two lines is not climbed.
         }

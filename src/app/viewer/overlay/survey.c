@@ -27,11 +27,11 @@ void survey_aim(survey *self, const scene *world, const scarp_view *view, bool n
     if (!now && began_ms < self->rest_until_ms) {
         return;
     }
-    scarp_vec3 eye_m = view->camera.eye_m;
+    scarp_vec3 eye_m = scene_data_eye_m(world, view->camera.eye_m);
     scarp_vec3 ahead = axes_of(view->camera.yaw_deg, view->camera.pitch_deg).ahead;
     ahead.y /= view->exaggeration;
     scarp_hit hit = {0};
-    self->is_aimed = scarp_terrain_pick(world->terrain, &view->globe, eye_m, ahead, REACH_M, &hit);
+    self->is_aimed = scarp_terrain_pick(world->data, &view->globe, eye_m, ahead, REACH_M, &hit);
     self->aim_m = hit.at_m;
     double north_yaw_deg = 0;
     scarp_globe globe = globe_at(world, eye_m, &north_yaw_deg);
@@ -46,24 +46,19 @@ static scarp_vec3 on_sight_line(const survey *self, double share) {
     return at_m;
 }
 
-/// Where the sight line first meets the ground, or NaN. Within a sample of a mark the data says
-/// nothing, and invented bumps would decide.
+/// Where the sight line first meets the ground, or NaN.
 static double blocked_share(const survey *self, const scene *world, const scarp_globe *globe) {
-    scarp_vec2 spacing_m = scarp_source_spacing_m(scarp_terrain_source(world->terrain), 0);
-    double margin = fmin(fmax(spacing_m.x, spacing_m.z) / self->between.distance_m, 0.25);
-    scarp_vec3 from_m = on_sight_line(self, margin);
-    scarp_vec3 line_m =
-        scarp_globe_to_drawn(globe, vec3_step(on_sight_line(self, 1 - margin), from_m, -1));
+    scarp_vec3 from_m = on_sight_line(self, 0);
+    scarp_vec3 line_m = scarp_globe_to_drawn(globe, vec3_step(on_sight_line(self, 1), from_m, -1));
     double reach_m = sqrt(vec3_dot(line_m, line_m));
     scarp_hit hit;
-    double first = scarp_terrain_pick(world->terrain, globe, from_m, line_m, reach_m, &hit)
-                       ? margin + (1 - 2 * margin) * hit.distance_m / reach_m
+    double first = scarp_terrain_pick(world->data, globe, from_m, line_m, reach_m, &hit)
+                       ? hit.distance_m / reach_m
                        : NAN;
     // Rays pass through the sea, whose bulge the profile has.
     for (int i = 0; i < PROFILE_COLUMNS; i++) {
         double share = i / (PROFILE_COLUMNS - 1.0);
-        if (fabs(share - 0.5) < 0.5 - margin &&
-            self->ground.heights_m[i] > survey_sight_line_m(self, share)) {
+        if (self->ground.heights_m[i] > survey_sight_line_m(self, share)) {
             first = fmin(first, share);
         }
     }
@@ -88,7 +83,7 @@ static void measure_between_marks(survey *self, const scene *world) {
 
 void survey_mark(survey *self, const scene *world, scarp_vec3 at_m) {
     self->mark_count %= 2;
-    at_m.y = fmax(at_m.y, scene_surface_m(world, (scarp_vec2){at_m.x, at_m.z}));
+    at_m.y = fmax(at_m.y, scene_data_surface_m(world, (scarp_vec2){at_m.x, at_m.z}));
     self->marks_m[self->mark_count++] = at_m;
     if (self->mark_count == 2) {
         measure_between_marks(self, world);
