@@ -40,4 +40,7 @@ typedef struct scarp_cover_source {
 
     /// Writes the signed distance to the outline, at the centres of a square grid over the area.
     void (*fill_lake)(void *user, const lake_bounds *lake, uint8_t *mask);
+
+    /// Returns all shapes as `scarp_provenance` has them, to be freed; NULL if memory runs out.
+    uint8_t *(*encode_shapes)(void *user, size_t *size_bytes);
 } scarp_cover_source;

@@ -36,7 +36,12 @@ static bool open_if_pack(scarp_dataset *dataset, const scarp_dataset_desc *desc,
 static scarp_status copy_metadata(scarp_dataset *dataset, const terrain_metadata *metadata,
                                   scarp_error *error) {
     dataset->metadata = *metadata;
-    return georef_copy(&dataset->metadata.georef, &metadata->georef)
+    terrain_notes *notes = &dataset->metadata.notes;
+    notes->shapes = malloc(notes->shape_bytes + 1);
+    if (notes->shapes && notes->shape_bytes > 0) {
+        memcpy(notes->shapes, metadata->notes.shapes, notes->shape_bytes);
+    }
+    return georef_copy(&dataset->metadata.georef, &metadata->georef) && notes->shapes
                ? SCARP_OK
                : fail_memory(error, dataset->files.paths[0]);
 }
@@ -65,7 +70,7 @@ static bool import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
     bool cache_failed = false;
     *outcome = (scarp_error){0};
     if (dataset_open_inputs(&input, desc, outcome) == SCARP_OK) {
-        memcpy(dataset->attribution, input.attribution, sizeof dataset->attribution);
+
         if (input.heights.cols * input.heights.rows <= memory_limit &&
             input.imagery.cols * input.imagery.rows <= memory_limit) {
             load_into_memory(dataset, &input, outcome);
@@ -111,6 +116,10 @@ static void open_whole(scarp_dataset *dataset, const scarp_dataset_desc *desc, i
         dataset->imagery = pack_reader_source(dataset->pack, LAYER_IMAGERY);
     }
     size_sources(dataset);
+    const char *credit = dataset->metadata.notes.attribution;
+    if (credit[0] && !desc->has_bbox) { // A remote layer has said so itself.
+        report_note(&desc->reporter, "terrain: %s", credit);
+    }
 }
 
 static void stream_heights(scarp_dataset *dataset, const scarp_dataset_desc *desc,
@@ -124,7 +133,8 @@ static void stream_heights(scarp_dataset *dataset, const scarp_dataset_desc *des
     } else if (remote_heights_open(remote, desc, &metadata, outcome) == SCARP_OK) {
         copy_metadata(dataset, &metadata, outcome);
         dataset->heights = remote->source;
-        attribution_add(dataset->attribution, remote->layer->tiles.metadata.attribution);
+        attribution_add(dataset->metadata.notes.attribution,
+                        remote->layer->tiles.metadata.attribution);
     }
 }
 
@@ -138,7 +148,8 @@ static void stream_imagery(scarp_dataset *dataset, const scarp_dataset_desc *des
     if (remote_imagery_open(remote, desc, &dataset->heights, find_degrees, dataset, outcome) ==
         SCARP_OK) {
         dataset->imagery = remote->source;
-        attribution_add(dataset->attribution, remote->layer->tiles.metadata.attribution);
+        attribution_add(dataset->metadata.notes.attribution,
+                        remote->layer->tiles.metadata.attribution);
     }
 }
 
@@ -174,6 +185,7 @@ scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t memory_limit
         return NULL;
     }
     identify_body(&dataset->metadata);
+    dataset_set_provenance(dataset, desc);
     return dataset;
 }
 
@@ -190,6 +202,7 @@ void scarp_dataset_close(scarp_dataset *dataset) {
         imagery_pyramid_free(&dataset->picture);
         path_list_free(&dataset->files);
         free(dataset->metadata.georef.wkt);
+        free(dataset->metadata.notes.shapes);
         free(dataset);
     }
 }
@@ -199,7 +212,7 @@ scarp_dataset_info scarp_dataset_describe(const scarp_dataset *dataset) {
 }
 
 const char *scarp_dataset_attribution(const scarp_dataset *dataset) {
-    return dataset->attribution;
+    return dataset->metadata.notes.attribution;
 }
 
 const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset) {

@@ -1,6 +1,7 @@
 // What a dataset is made of: a grid in memory, a pack, or remote tiles.
 #pragma once
 
+#include "base/provenance.h"
 #include "dataset/grid/grid.h"
 #include "dataset/grid/imagery.h"
 #include "dataset/import/input.h"
@@ -10,7 +11,7 @@
 struct scarp_dataset {
     path_list files; ///< All that it is read from.
     terrain_metadata metadata;
-    char attribution[SCARP_ATTRIBUTION_BYTES];
+    scarp_provenance provenance;
     remote_source remote_heights, remote_imagery; ///< Each is in use if it has a layer.
     pack_reader *pack; ///< If NULL, the next two hold the texels that are not remote.
     memory_grid grid;
@@ -21,3 +22,6 @@ struct scarp_dataset {
 /// `scarp_dataset_open`, with the size beyond which a layer is packed into the cache.
 scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t memory_limit,
                             scarp_error *error);
+
+/// Gives the heights their provenance, once the dataset is open.
+void dataset_set_provenance(scarp_dataset *dataset, const scarp_dataset_desc *desc);

@@ -2,6 +2,7 @@
 #include "dataset/dataset_internal.h"
 
 #include "base/box.h"
+#include "base/cover_source.h"
 #include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/export/export.h"
@@ -103,6 +104,7 @@ static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
                     .scale = 1,
                     .reporter = desc->reporter};
     *save = (save_job){dataset, changed, .input = {*metadata, layer, .imagery = layer}};
+    save->input.metadata.notes.has_baked_edits |= changed != NULL;
     save->input.heights.cols = metadata->info.cols;
     save->input.heights.rows = metadata->info.rows;
     save->input.heights.read = read_heights;
@@ -138,7 +140,17 @@ scarp_status scarp_dataset_pack(const scarp_dataset *dataset, const scarp_save_d
         report_note(&desc->reporter, "%s: streamed imagery is left out of the pack",
                     dataset->remote_imagery.layer->name);
     }
-    return status == SCARP_OK ? write_pack(&save.input, desc, error) : status;
+    uint8_t *shapes = NULL;
+    const scarp_cover_source *cover =
+        status == SCARP_OK && desc->heights ? desc->heights->cover : NULL;
+    if (cover) {
+        terrain_notes *notes = &save.input.metadata.notes;
+        notes->shapes = shapes = cover->encode_shapes(cover->control.user, &notes->shape_bytes);
+        status = shapes ? SCARP_OK : fail_memory(error, desc->path);
+    }
+    status = status == SCARP_OK ? write_pack(&save.input, desc, error) : status;
+    free(shapes);
+    return status;
 }
 
 scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_desc *desc,
@@ -274,6 +286,14 @@ scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save
     }
     if (status == SCARP_OK && (desc->heights || is_crop(desc->crop_m))) {
         status = recount_stats(&save.input, error);
+    }
+    const scarp_source *control = status == SCARP_OK && desc->heights && desc->heights->cover
+                                      ? &desc->heights->cover->control
+                                      : NULL;
+    if ((status == SCARP_OK && dataset->metadata.notes.shape_bytes > 0) ||
+        (control && control->changed(control->user, &(uint64_t){0}, &(scarp_area){0}))) {
+        report_note(&desc->reporter, "%s: holds heights alone; a pack keeps paint, holes and lakes",
+                    desc->path);
     }
     if (status == SCARP_OK && (desc->heights || desc->stretch)) {
         save.input.metadata.quantum = (quantization){0};

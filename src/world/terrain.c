@@ -27,7 +27,7 @@ void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp
 static void fill(void *user, int level, scarp_box box, void *texels) {
     scarp_terrain *terrain = user;
     terrain->ground.fill(terrain->ground.user, level, box, texels);
-    terrain_add_edits(terrain, FINEST_LEVEL, level, box, texels);
+    terrain_add_edits(terrain, DATA_LAYER, level, box, texels);
 }
 
 static bool range(void *user, int level, scarp_box box, scarp_range *found) {
@@ -126,6 +126,10 @@ scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error 
     }
     stack_sources(terrain, desc);
     terrain->sea_m = desc->base ? NAN : 0;
+    if (terrain_load_baked_decals(terrain, error) != SCARP_OK) {
+        scarp_terrain_destroy(terrain);
+        return NULL;
+    }
     if (desc->find_lakes && desc->base && desc->base->cols > 0 && !desc->base->request) {
         terrain->lakes = flat_lakes_find(desc->base);
         if (!terrain->lakes) {

@@ -1,5 +1,6 @@
 // What covers a terrain's ground, for its queries and for renderers.
 #include "base/box.h"
+#include "world/edits/decal_file.h"
 #include "world/edits/decal_raster.h"
 #include "world/edits/polyline.h"
 #include "world/height_boxes.h"
@@ -182,6 +183,14 @@ static void fill_lake(void *user, const lake_bounds *lake, uint8_t *mask) {
     pthread_mutex_unlock(&terrain->tiles_lock);
 }
 
+static uint8_t *encode_shapes(void *user, size_t *size_bytes) {
+    scarp_terrain *terrain = user;
+    pthread_mutex_lock(&terrain->editing_lock);
+    uint8_t *bytes = decals_encode(&terrain->decals, 0, size_bytes);
+    pthread_mutex_unlock(&terrain->editing_lock);
+    return bytes;
+}
+
 scarp_cover_source terrain_cover_source(scarp_terrain *terrain) {
     const scarp_source *heights = &terrain->source;
     scarp_source control = {.fill = fill_control,
@@ -192,5 +201,5 @@ scarp_cover_source terrain_cover_source(scarp_terrain *terrain) {
                             .finest_level = heights->finest_level,
                             .changed = changed,
                             .changed_areas = changed_areas};
-    return (scarp_cover_source){control, growth, find_holes, list_lakes, fill_lake};
+    return (scarp_cover_source){control, growth, find_holes, list_lakes, fill_lake, encode_shapes};
 }

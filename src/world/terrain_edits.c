@@ -2,80 +2,13 @@
 // nothing.
 #include "base/box.h"
 #include "base/status.h"
+#include "world/brush_offsets.h"
 #include "world/edits/brush.h"
 #include "world/edits/compositing.h"
-#include "world/edits/path_brush.h"
 #include "world/edits/polyline.h"
-#include "world/height_boxes.h"
 #include "world/terrain_internal.h"
 
-#include <limits.h>
 #include <stdlib.h>
-
-/// Adds the tiles that the dab needs on its own layer. They are blank, so nothing changes yet.
-static bool add_tiles(edit_tiles *tiles, const dab *stamp) {
-    scarp_box keys = edit_keys_of(stamp->box);
-    for (int64_t z = keys.min.z; z < keys.max.z; z++) {
-        for (int64_t x = keys.min.x; x < keys.max.x; x++) {
-            if (!edit_tiles_get(tiles, (edit_key){stamp->layer, x, z})) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-/// Lists the tiles that the dab changes, and returns their count.
-static size_t list_tiles(const edit_tiles *tiles, const dab *stamp, edit_tile **list) {
-    size_t count = 0;
-    int below = dab_reads_heights(stamp) ? INT_MIN : stamp->layer - 1;
-    for (int layer = edit_tiles_next_layer(tiles, below); layer <= stamp->layer;
-         layer = edit_tiles_next_layer(tiles, layer)) {
-        edit_iterator iterator =
-            edit_iterator_begin(tiles, layer, box_on_level(stamp->box, stamp->layer, layer));
-        for (edit_tile *tile; (tile = edit_iterator_next(&iterator));) {
-            list[count++] = tile;
-        }
-    }
-    return count;
-}
-
-static bool change_tiles(scarp_terrain *terrain, const dab *stamp, const float *offsets_m) {
-    scarp_area area_m = composite_footprint_m(&terrain->ground, stamp->layer, stamp->box);
-    pthread_mutex_lock(&terrain->tiles_lock);
-    edit_tile **list = add_tiles(&terrain->tiles, stamp)
-                           ? malloc(terrain->tiles.count * sizeof(edit_tile *))
-                           : NULL;
-    size_t count = list ? list_tiles(&terrain->tiles, stamp, list) : 0;
-    bool recorded = list && edit_history_record(&terrain->history, list, count, area_m);
-    for (size_t i = 0; recorded && i < count; i++) {
-        dab_apply(stamp, offsets_m, list[i]);
-    }
-    pthread_mutex_unlock(&terrain->tiles_lock);
-    free(list);
-    if (recorded) {
-        change_log_add(&terrain->changes, area_m);
-    }
-    return recorded;
-}
-
-/// Returns false if memory runs out.
-static bool apply(scarp_terrain *terrain, const dab *stamp) {
-    if (!dab_reads_heights(stamp)) {
-        return change_tiles(terrain, stamp, NULL);
-    }
-    size_t texels = (size_t)(box_width(stamp->padded_box) * box_height(stamp->padded_box));
-    float *heights_m = malloc(2 * texels * sizeof *heights_m);
-    if (!heights_m) {
-        return false;
-    }
-    read_padded(&terrain->ground, stamp->layer, stamp->padded_box, heights_m);
-    terrain_add_edits(terrain, stamp->layer, stamp->layer, stamp->padded_box, heights_m);
-    dab_find_offsets(stamp, heights_m, heights_m + texels);
-    bool applied = change_tiles(terrain, stamp, heights_m);
-    free(heights_m);
-    return applied;
-}
 
 static scarp_status check_room(const scarp_terrain *terrain, size_t tile_count,
                                scarp_error *error) {
@@ -85,35 +18,35 @@ static scarp_status check_room(const scarp_terrain *terrain, size_t tile_count,
                       "the edits have reached their limit of 256 MiB; bake them into a pack");
 }
 
-static scarp_status status_of(bool had_memory, scarp_error *error) {
-    return had_memory ? SCARP_OK : fail(error, SCARP_NO_MEMORY, "out of memory for an edit");
-}
-
-static scarp_status edit_under_dab(scarp_terrain *terrain, const scarp_brush *brush,
-                                   scarp_error *error) {
-    dab stamp;
-    scarp_status status = dab_init(&stamp, brush, &terrain->ground, error);
-    if (status != SCARP_OK || box_is_empty(stamp.box)) {
-        return status;
-    }
-    status = check_room(terrain, (size_t)box_area(edit_keys_of(stamp.box)), error);
-    return status == SCARP_OK ? status_of(apply(terrain, &stamp), error) : status;
-}
-
-static scarp_area footprint_m(const scarp_terrain *terrain, const edit_tile *tile) {
+scarp_area terrain_footprint_m(const scarp_terrain *terrain, const edit_tile *tile) {
     return composite_footprint_m(&terrain->ground, tile->key.layer, edit_tile_box(tile));
+}
+
+/// Where adding the tile changes the ground.
+static scarp_area changed_area_m(const scarp_terrain *terrain, const edit_tile *tile) {
+    scarp_box held = edit_tile_box(tile);
+    scarp_box box = {held.max, held.min};
+    for (int i = 0; i < EDIT_TILE_TEXELS; i++) {
+        scarp_texel at = {held.min.x + i % EDIT_TILE_SIZE, held.min.z + i / EDIT_TILE_SIZE};
+        if (tile->offsets_m[i] != 0) {
+            box = (scarp_box){{min_i64(box.min.x, at.x), min_i64(box.min.z, at.z)},
+                              {max_i64(box.max.x, at.x + 1), max_i64(box.max.z, at.z + 1)}};
+        }
+    }
+    return box_is_empty(box) ? NO_AREA
+                             : composite_footprint_m(&terrain->ground, tile->key.layer, box);
 }
 
 /// Adds each of `offsets` to the tile with its key. Returns false if memory runs out.
 static bool add_offsets(scarp_terrain *terrain, const edit_tiles *offsets) {
     edit_tile **list = malloc(offsets->count * sizeof(edit_tile *));
     bool ready = list != NULL;
-    scarp_area area_m = footprint_m(terrain, offsets->items[0]);
+    scarp_area area_m = NO_AREA;
     pthread_mutex_lock(&terrain->tiles_lock);
     for (size_t i = 0; ready && i < offsets->count; i++) {
         list[i] = edit_tiles_get(&terrain->tiles, offsets->items[i]->key);
         ready = list[i] != NULL;
-        area_m = area_enclose(area_m, footprint_m(terrain, offsets->items[i]));
+        area_m = area_enclose(area_m, changed_area_m(terrain, offsets->items[i]));
     }
     ready = ready && edit_history_record(&terrain->history, list, offsets->count, area_m);
     for (size_t i = 0; ready && i < offsets->count; i++) {
@@ -125,19 +58,19 @@ static bool add_offsets(scarp_terrain *terrain, const edit_tiles *offsets) {
     }
     pthread_mutex_unlock(&terrain->tiles_lock);
     free(list);
-    if (ready) {
+    if (ready && area_m.min.x <= area_m.max.x) {
         change_log_add(&terrain->changes, area_m);
     }
     return ready;
 }
 
-static scarp_status edit_along_path(scarp_terrain *terrain, const scarp_brush *brush,
-                                    scarp_error *error) {
+static scarp_status edit_heights(scarp_terrain *terrain, const scarp_brush *brush,
+                                 scarp_error *error) {
     edit_tiles offsets = {0};
-    scarp_status status = path_find_offsets(brush, &terrain->source, &offsets, error);
+    scarp_status status = find_offsets(terrain, brush, &offsets, error);
     status = status == SCARP_OK ? check_room(terrain, offsets.count, error) : status;
     if (status == SCARP_OK && offsets.count > 0) {
-        status = status_of(add_offsets(terrain, &offsets), error);
+        status = edit_status(add_offsets(terrain, &offsets), error);
     }
     edit_tiles_free(&offsets);
     return status;
@@ -162,10 +95,10 @@ static scarp_status add_decal(scarp_terrain *terrain, const decal *added, const 
     scarp_status status = decals_reserve(&terrain->decals, added, error);
     pthread_mutex_unlock(&terrain->tiles_lock);
     if (status == SCARP_OK && added->kind == DECAL_ROAD) {
-        status = edit_along_path(terrain, brush, error);
+        status = edit_heights(terrain, brush, error);
     }
     if (status == SCARP_OK) {
-        status = status_of(edit_history_record(&terrain->history, NULL, 0, NO_AREA), error);
+        status = edit_status(edit_history_record(&terrain->history, NULL, 0, NO_AREA), error);
     }
     if (status != SCARP_OK) {
         return status;
@@ -206,8 +139,7 @@ scarp_status scarp_terrain_edit(scarp_terrain *terrain, const scarp_brush *brush
     scarp_brush full = brush_with_defaults(brush);
     pthread_mutex_lock(&terrain->editing_lock);
     status = full.kind > SCARP_BRUSH_FLATTEN ? edit_cover(terrain, full, error)
-             : full.path_count > 0           ? edit_along_path(terrain, &full, error)
-                                             : edit_under_dab(terrain, &full, error);
+                                             : edit_heights(terrain, &full, error);
     pthread_mutex_unlock(&terrain->editing_lock);
     return status;
 }
@@ -225,7 +157,7 @@ scarp_status scarp_terrain_remove_scatter(scarp_terrain *terrain, uint64_t id, s
     return status;
 }
 
-static void log_decals(scarp_terrain *terrain, const decal_list *list, size_t from, size_t to) {
+void terrain_log_decals(scarp_terrain *terrain, const decal_list *list, size_t from, size_t to) {
     for (size_t i = from; i < to; i++) {
         log_decal(terrain, &list->items[i]);
     }
@@ -244,8 +176,8 @@ static bool step_history(scarp_terrain *terrain, const edit_stroke *(*step)(edit
     size_t before = terrain->decals.count;
     size_t after = terrain->decals.count = terrain->history.decal_count;
     pthread_mutex_unlock(&terrain->tiles_lock);
-    log_decals(terrain, &terrain->decals, before < after ? before : after,
-               before < after ? after : before);
+    terrain_log_decals(terrain, &terrain->decals, before < after ? before : after,
+                       before < after ? after : before);
     if (stroke && stroke->copies) {
         change_log_add(&terrain->changes, stroke->area_m);
     }
@@ -266,56 +198,4 @@ bool scarp_terrain_has_unsaved_edits(scarp_terrain *terrain) {
     bool unsaved = terrain->history.state != terrain->saved_state;
     pthread_mutex_unlock(&terrain->editing_lock);
     return unsaved;
-}
-
-scarp_status scarp_terrain_save_edits(scarp_terrain *terrain, const char *path,
-                                      scarp_error *error) {
-    if (!path) {
-        return fail(error, SCARP_BAD_ARGUMENT, "the path for edits is NULL");
-    }
-    pthread_mutex_lock(&terrain->editing_lock);
-    scarp_status status =
-        edit_file_write(path, &terrain->identity, &terrain->tiles, &terrain->decals, error);
-    if (status == SCARP_OK) {
-        terrain->saved_state = terrain->history.state;
-    }
-    pthread_mutex_unlock(&terrain->editing_lock);
-    return status;
-}
-
-static void log_tiles(scarp_terrain *terrain, const edit_tiles *tiles) {
-    for (size_t i = 0; i < tiles->count; i++) {
-        change_log_add(&terrain->changes, footprint_m(terrain, tiles->items[i]));
-    }
-}
-
-scarp_status scarp_terrain_load_edits(scarp_terrain *terrain, const char *path,
-                                      scarp_error *error) {
-    if (!path) {
-        return fail(error, SCARP_BAD_ARGUMENT, "the path for edits is NULL");
-    }
-    edit_tiles loaded = {0};
-    decal_list decals = {0};
-    scarp_status status = edit_file_read(path, &terrain->identity, &loaded, &decals, error);
-    if (status != SCARP_OK) {
-        return status;
-    }
-    pthread_mutex_lock(&terrain->editing_lock);
-    pthread_mutex_lock(&terrain->tiles_lock);
-    edit_tiles replaced = terrain->tiles;
-    decal_list replaced_decals = terrain->decals;
-    terrain->tiles = loaded;
-    terrain->decals = decals;
-    pthread_mutex_unlock(&terrain->tiles_lock);
-    log_tiles(terrain, &replaced);
-    log_tiles(terrain, &loaded);
-    log_decals(terrain, &replaced_decals, 0, replaced_decals.count);
-    log_decals(terrain, &decals, 0, decals.count);
-    edit_history_free(&terrain->history);
-    terrain->history.decal_count = decals.count;
-    decals_free(&replaced_decals);
-    edit_tiles_free(&replaced);
-    terrain->saved_state = terrain->history.state;
-    pthread_mutex_unlock(&terrain->editing_lock);
-    return SCARP_OK;
 }

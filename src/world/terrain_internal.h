@@ -28,8 +28,9 @@ struct scarp_terrain {
     pthread_mutex_t tiles_lock;
     edit_tiles tiles;
     decal_list decals;
-    atomic_bool has_holes; ///< Or once had.
-    scarp_area holes_m;    ///< Encloses them.
+    size_t baked_decal_count; ///< The first are the base's own.
+    atomic_bool has_holes;    ///< Or once had.
+    scarp_area holes_m;       ///< Encloses them.
 
     flat_lakes *lakes;    ///< Those of the base, or NULL. They never change.
     _Atomic double sea_m; ///< NaN for none.
@@ -43,6 +44,15 @@ struct scarp_terrain {
 /// Adds the edits from `first_layer` up to a box of the ground's heights.
 void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp_box box,
                        float *heights_m);
+
+/// The ground that a tile affects.
+scarp_area terrain_footprint_m(const scarp_terrain *terrain, const edit_tile *tile);
+
+/// Tells renderers that some decals have come or gone.
+void terrain_log_decals(scarp_terrain *terrain, const decal_list *list, size_t from, size_t to);
+
+/// Starts a new terrain with the paint, holes and lakes that its base has.
+scarp_status terrain_load_baked_decals(scarp_terrain *terrain, scarp_error *error);
 
 /// Call it once `source` has its grid.
 scarp_cover_source terrain_cover_source(scarp_terrain *terrain);

@@ -103,10 +103,9 @@ static void a_lossy_pack_keeps_within_its_error_and_shrinks(void **state) {
     free(heights_m);
 }
 
-static void a_pack_of_version_1_still_reads(void **state) {
-    (void)state;
-    scarp_dataset *dataset =
-        open_terrain(SCARP_SOURCE_DIR "/tests/dataset/samples/version_1.scarp", PLAIN, NULL);
+/// The samples of all versions have the same heights and imagery.
+static scarp_dataset *open_sample(const char *path) {
+    scarp_dataset *dataset = open_terrain(path, PLAIN, NULL);
     for (int64_t z = 0; z < 5; z++) {
         for (int64_t x = 0; x < 131; x++) {
             double height_m = sample_at(dataset, x, z);
@@ -123,6 +122,19 @@ static void a_pack_of_version_1_still_reads(void **state) {
     assert_memory_equal(rgba + 56, ((uint8_t[]){200, 200, 200, 255}), 4);
     assert_memory_equal(rgba + 4, ((uint8_t[]){50, 0, 200, 255}), 4);
     free(rgba);
+    return dataset;
+}
+
+static void a_pack_of_each_version_still_reads(void **state) {
+    (void)state;
+    scarp_dataset_close(open_sample(SCARP_SOURCE_DIR "/tests/dataset/samples/version_1.scarp"));
+    scarp_dataset *dataset = open_sample(SCARP_SOURCE_DIR "/tests/dataset/samples/version_2.scarp");
+    assert_string_equal(scarp_dataset_attribution(dataset), "© The Survey");
+    scarp_terrain *terrain =
+        scarp_terrain_create(&(scarp_terrain_desc){.base = scarp_dataset_heights(dataset)}, NULL);
+    assert_true(isnan(scarp_terrain_height_m(terrain, (scarp_vec2){500, 100})) != 0); // A hole.
+    assert_true(scarp_terrain_height_m(terrain, (scarp_vec2){700, 100}) > 900);
+    scarp_terrain_destroy(terrain);
     scarp_dataset_close(dataset);
 }
 
@@ -201,7 +213,7 @@ int main(void) {
         cmocka_unit_test(both_decoders_give_back_every_bit),
         cmocka_unit_test(a_pack_is_small_and_the_same_every_time),
         cmocka_unit_test(a_lossy_pack_keeps_within_its_error_and_shrinks),
-        cmocka_unit_test(a_pack_of_version_1_still_reads),
+        cmocka_unit_test(a_pack_of_each_version_still_reads),
         cmocka_unit_test(reading_options_apply_to_a_pack_too),
         cmocka_unit_test(an_export_reads_back_with_the_flags_that_it_prints),
         cmocka_unit_test(edits_are_baked_and_untouched_voids_stay_voids),

@@ -192,7 +192,7 @@ static void damage_to_the_cover_in_a_file_is_refused_and_changes_nothing(void **
     assert_int_equal(scarp_terrain_save_edits(terrain, "good.edits", NULL), SCARP_OK);
     size_t size;
     char *bytes = read_bytes("good.edits", &size);
-    for (size_t i = 64 + 4120; i < size; i++) {
+    for (size_t i = 64 + 920 + 4120 + 1; i < size; i++) {
         for (int cut = 0; cut < 2; cut++) {
             bytes[i] ^= 1;
             unlink("bad.edits");

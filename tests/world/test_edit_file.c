@@ -49,7 +49,7 @@ static void saved_edits_come_back_exactly_and_replace_those_there(void **state) 
 
 /// The sample was written from the documentation, not by this code. Its tile (-1, 0) of layer 0
 /// holds column / 4 + row, and its tile (1, -2) of layer 3 is -6.5 throughout.
-static void a_file_of_version_1_is_read_and_written_as_documented(void **state) {
+static void a_file_of_version_1_is_read_and_its_tiles_are_written_as_documented(void **state) {
     (void)state;
     scarp_terrain *terrain = flat_terrain();
     assert_int_equal(scarp_terrain_load_edits(terrain, SAMPLE, NULL), SCARP_OK);
@@ -62,10 +62,21 @@ static void a_file_of_version_1_is_read_and_written_as_documented(void **state) 
     size_t sizes[2];
     char *expected = read_bytes(SAMPLE, &sizes[0]);
     char *got = read_bytes("again.edits", &sizes[1]);
-    assert_int_equal(sizes[1], sizes[0]);
-    assert_memory_equal(got, expected, sizes[0]);
+    assert_int_equal(sizes[1], sizes[0] + 920);
+    assert_memory_equal(got + 64 + 920, expected + 64, sizes[0] - 64);
     free(expected);
     free(got);
+    scarp_terrain_destroy(terrain);
+}
+
+/// Also written from the documentation: tile (-1, 0) is 2.5 m throughout, and there is one hole.
+static void a_file_of_version_3_is_read_as_documented(void **state) {
+    (void)state;
+    scarp_terrain *terrain = flat_terrain();
+    const char *path = SCARP_SOURCE_DIR "/tests/fuzz/seeds/edits/version3.edits";
+    assert_int_equal(scarp_terrain_load_edits(terrain, path, NULL), SCARP_OK);
+    assert_near(height_at(terrain, -30, 7), 2.5, 0);
+    assert_true(isnan(height_at(terrain, 50, 60)));
     scarp_terrain_destroy(terrain);
 }
 
@@ -227,7 +238,8 @@ static void a_kill_while_saving_leaves_a_whole_file_with_all_that_was_saved(void
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(saved_edits_come_back_exactly_and_replace_those_there),
-        cmocka_unit_test(a_file_of_version_1_is_read_and_written_as_documented),
+        cmocka_unit_test(a_file_of_version_1_is_read_and_its_tiles_are_written_as_documented),
+        cmocka_unit_test(a_file_of_version_3_is_read_as_documented),
         cmocka_unit_test(every_truncation_and_every_flipped_byte_is_refused_and_changes_nothing),
         cmocka_unit_test(edits_of_another_terrain_are_refused),
         cmocka_unit_test(pack_and_export_bake_edits_and_leave_the_source_alone),

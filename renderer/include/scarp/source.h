@@ -66,8 +66,10 @@ typedef struct scarp_source {
     /// who want the same ground go on asking. It must not wait.
     void (*cancel)(void *user, int level, scarp_box box);
 
-    /// A terrain's paint, holes, lakes and clearings. Leave it NULL in a source of your own.
+    /// A terrain's paint, holes, lakes and clearings, and a dataset's place on the globe. Leave
+    /// both NULL in a source of your own.
     const struct scarp_cover_source *cover;
+    const struct scarp_provenance *provenance;
 } scarp_source;
 
 /// The texels that `level` has. An endless source has 2^60 on each side of zero.
@@ -75,5 +77,11 @@ SCARP_API scarp_box scarp_source_extent(const scarp_source *source, int level);
 
 /// The metres between texels of `level`.
 SCARP_API scarp_vec2 scarp_source_spacing_m(const scarp_source *source, int level);
+
+/// A source of the slopes of `heights`, in degrees, which must outlive it. Level 0 has them by
+/// Horn's method (1981). A texel of a coarser level has a slope a little above the median of those
+/// that it covers, so steep ground stays steep from afar. Where that would need too many downloads,
+/// it is NaN.
+SCARP_API scarp_source scarp_slope_source(const scarp_source *heights);
 
 #endif

@@ -23,7 +23,7 @@ static bool save_with_edits(const scarp_dataset *dataset, const char *edits_path
                             dataset_saver *save, scarp_save_desc desc, scarp_error *error) {
     scarp_terrain *terrain =
         scarp_terrain_create(&(scarp_terrain_desc){.base = scarp_dataset_heights(dataset)}, error);
-    bool done = terrain && scarp_terrain_load_edits(terrain, edits_path, error) == SCARP_OK;
+    bool done = terrain && load_edits(terrain, dataset, edits_path, &desc.reporter, error);
     if (done) {
         desc.heights = scarp_terrain_source(terrain);
         done = save(dataset, &desc, error) == SCARP_OK;
@@ -105,8 +105,7 @@ static const option_row PACK_OPTIONS[] = {
      .required = true},
     {"max-error", "METRES", "How far a height may move, for a smaller pack", OPTION_NUMBER,
      FIELD(max_error_m), .preset = "0", .max = 1e6},
-    {"edits", "FILE", "Edits to bake into the heights", OPTION_INPUT,
-     FIELD(scene.drawing.edits_path)},
+    {"edits", "FILE", "Edits to bake in", OPTION_INPUT, FIELD(scene.drawing.edits_path)},
     {0},
 };
 

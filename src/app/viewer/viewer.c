@@ -217,6 +217,9 @@ bool viewer_rebase(viewer *app, scarp_error *error) {
     map->size = size;
     app->look.low_m = app->rebase.spare.look.low_m;
     app->look.high_m = app->rebase.spare.look.high_m;
+    if (app->look.no_sea == app->began_dry) { // The user has left the sea as it was.
+        app->look.no_sea = app->began_dry = app->rebase.spare.look.no_sea;
+    }
     bool swapped = scene_swap_terrain(world, &app->rebase.spare, &app->rebase.options, error);
     rebase_end(&app->rebase);
     scene_set_queries_wait(world, false);

@@ -7,8 +7,12 @@
 
 static scarp_status begin(export_job *job, scarp_error *error) {
     const terrain_metadata *metadata = &job->input->metadata;
-    scarp_geotiff_desc desc = {job->path, metadata->info.cols, metadata->info.rows,
-                               .georef = metadata->georef};
+    scarp_geotiff_desc desc = {job->path,
+                               metadata->info.cols,
+                               metadata->info.rows,
+                               .georef = metadata->georef,
+                               metadata->notes.attribution,
+                               metadata->notes.has_baked_edits};
     job->state = scarp_geotiff_create(&desc, &job->write_error);
     return job->state ? SCARP_OK
                       : fail(error, job->write_error.status, "%s", job->write_error.message);

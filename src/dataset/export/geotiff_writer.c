@@ -27,7 +27,15 @@ static scarp_status leave(const scarp_geotiff *tiff, bool done, scarp_error *err
     return status;
 }
 
-static void describe(const gdal_library *gdal, const scarp_geotiff *tiff, scarp_georef place) {
+static void describe(const gdal_library *gdal, const scarp_geotiff *tiff,
+                     const scarp_geotiff_desc *desc) {
+    scarp_georef place = desc->georef;
+    if (desc->attribution && desc->attribution[0]) {
+        gdal->GDALSetMetadataItem(tiff->handle, COPYRIGHT_ITEM, desc->attribution, NULL);
+    }
+    if (desc->has_baked_edits) {
+        gdal->GDALSetMetadataItem(tiff->handle, BAKED_EDITS_ITEM, "YES", NULL);
+    }
     if (place.known) {
         gdal->GDALSetGeoTransform(tiff->handle, place.transform);
     }
@@ -73,7 +81,7 @@ scarp_geotiff *scarp_geotiff_create(const scarp_geotiff_desc *desc, scarp_error 
                                         tiff->colour ? picture : heights);
     }
     if (tiff->handle) {
-        describe(gdal, tiff, desc->georef);
+        describe(gdal, tiff, desc);
     }
     scarp_status status = leave(tiff, tiff->handle != NULL, error);
     if (status != SCARP_OK) {

@@ -23,7 +23,7 @@
     F(GDALGetRasterNoDataValue) F(GDALGetRasterOffset) F(GDALGetRasterScale) \
     F(GDALGetRasterUnitType) F(GDALGetRasterXSize) F(GDALGetRasterYSize) F(GDALIdentifyDriverEx) \
     F(GDALOpenEx) F(GDALRasterIOEx) F(GDALSetCacheMax64) F(GDALSetGeoTransform) \
-    F(GDALSetRasterNoDataValue) F(GDALSetRasterUnitType) F(GDALSetSpatialRef) \
+    F(GDALSetMetadataItem) F(GDALSetRasterNoDataValue) F(GDALSetRasterUnitType) F(GDALSetSpatialRef) \
     F(OCTDestroyCoordinateTransformation) F(OCTNewCoordinateTransformation) F(OCTTransform) \
     F(OSRCloneGeogCS) F(OSRDemoteTo2D) F(OSRDestroySpatialReference) F(OSRExportToWkt) \
     F(OSRGetAngularUnits) F(OSRGetLinearUnits) F(OSRGetSemiMajor) F(OSRGetSemiMinor) \
@@ -37,6 +37,10 @@
     F(OGR_G_GetGeometryCount) F(OGR_G_GetGeometryRef) F(OGR_G_GetPointCount) F(OGR_G_GetX) \
     F(OGR_G_GetY) F(OGR_G_IsEmpty) F(OGR_L_GetNextFeature) F(OGR_L_GetSpatialRef)
 // clang-format on
+
+/// The metadata in which a GeoTIFF keeps `terrain_notes`.
+#define COPYRIGHT_ITEM "TIFFTAG_COPYRIGHT"
+#define BAKED_EDITS_ITEM "SCARP_BAKED_EDITS"
 
 typedef struct gdal_library {
 #define GDAL_MEMBER(name) __typeof__(name) *(name);

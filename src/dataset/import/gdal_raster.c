@@ -261,6 +261,9 @@ static scarp_status open_task(const gdal_library *gdal, void *user, scarp_error 
     if (!read_georef(gdal, file, &grid->georef)) {
         return fail_memory(error, grid->path);
     }
+    const char *credit = gdal->GDALGetMetadataItem(handle, COPYRIGHT_ITEM, NULL);
+    attribution_add(grid->notes.attribution, credit ? credit : "");
+    grid->notes.has_baked_edits = gdal->GDALGetMetadataItem(handle, BAKED_EDITS_ITEM, NULL);
     status = raster_set_size(grid, gdal->GDALGetRasterXSize(handle),
                              gdal->GDALGetRasterYSize(handle), error);
     if (status == SCARP_OK) {

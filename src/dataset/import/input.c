@@ -96,6 +96,7 @@ static scarp_status open_imagery(terrain_input *input, const scarp_dataset_desc 
     scarp_status status = open ? open(input, path, true, desc, error)
                                : open_layer(&input->imagery, &path, 1, desc, true, error);
     float white = input->imagery.white;
+    terrain_notes credit = input->imagery.notes; // Draping replaces the raster.
     if (status == SCARP_OK && white > UINT8_MAX && white != UINT16_MAX) {
         report_note(&desc->reporter,
                     "%s: taking %g to be white; gdal_translate -ot Byte -scale overrides this",
@@ -105,6 +106,7 @@ static scarp_status open_imagery(terrain_input *input, const scarp_dataset_desc 
         status = drape(&input->imagery, &input->heights, error);
     }
     input->metadata.imagery = input->imagery.frame;
+    attribution_add(input->metadata.notes.attribution, credit.attribution);
     return status;
 }
 
@@ -126,6 +128,7 @@ scarp_status terrain_input_open(terrain_input *input, const scarp_dataset_desc *
         heights->cols, heights->rows, input->metadata.info.spacing_m, INFINITY, .max_m = -INFINITY};
     input->metadata.quantum = raster_quantization(heights);
     input->metadata.georef = heights->georef;
+    input->metadata.notes = heights->notes;
     return open_imagery(input, desc, open_picture, error);
 }
 

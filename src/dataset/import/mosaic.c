@@ -208,6 +208,8 @@ static scarp_status read_header(raster *grid, int index, scarp_error *error) {
                               .doubt = tiles->set.imagery ? 0 : doubt_of(&header)};
         header.georef.wkt = NULL;
         grid->white = fmaxf(grid->white, header.white);
+        attribution_add(grid->notes.attribution, header.notes.attribution);
+        grid->notes.has_baked_edits |= header.notes.has_baked_edits;
     }
     raster_close(&header);
     return status == SCARP_OK ? report_progress(&grid->reporter, "placing the tiles", index + 1,

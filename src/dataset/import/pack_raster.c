@@ -25,6 +25,7 @@ scarp_status pack_open(raster *grid, raster_request *request, scarp_error *error
     grid->release = release;
     grid->read = read_box;
     grid->frame = metadata->imagery;
+    grid->notes = metadata->notes;
     if (request->imagery) {
         grid->colour = true;
         grid->cols = metadata->imagery.cols;

@@ -12,10 +12,12 @@
 
 enum {
     PREAMBLE_BYTES = 16,
-    FIXED_HEADER_BYTES = 1504, ///< All but the coordinate system's text.
+    FIXED_HEADER_BYTES = 1504, ///< All but its texts and shapes.
     WKT_LIMIT = 1 << 16,
+    HEADER_LIMIT = 1 << 25,
     HAS_TRANSFORM = 1,
     HAS_DEGREES = 2,
+    HAS_BAKED_EDITS = 4,
     SUBTILES = TILE_SUBTILES * TILE_SUBTILES,
 };
 
@@ -24,8 +26,18 @@ static size_t wkt_bytes(const terrain_metadata *metadata) {
     return length <= WKT_LIMIT ? length : 0;
 }
 
+/// The attribution between two zero bytes, and the shapes. A pack without them is of version 1.
+static size_t note_bytes(const terrain_notes *notes) {
+    size_t length = strlen(notes->attribution);
+    return length > 0 || notes->has_baked_edits ? length + 2 + notes->shape_bytes : 0;
+}
+
+static size_t header_bytes(const terrain_metadata *metadata) {
+    return FIXED_HEADER_BYTES + wkt_bytes(metadata) + note_bytes(&metadata->notes);
+}
+
 pack_layout pack_layout_make(const terrain_metadata *metadata) {
-    pack_layout layout = {.index_offset = {FIXED_HEADER_BYTES + (int64_t)wkt_bytes(metadata)}};
+    pack_layout layout = {.index_offset = {(int64_t)header_bytes(metadata)}};
     layout.shapes[LAYER_HEIGHTS] = pyramid_shape_make(metadata->info.cols, metadata->info.rows);
     if (metadata->imagery.cols > 0) {
         layout.shapes[LAYER_IMAGERY] =
@@ -74,11 +86,13 @@ static void serialize_header(byte_cursor *cursor, pack_header *header) {
     CURSOR_FIELD(cursor, metadata->imagery.rows);
     serialize_vec2(cursor, &metadata->imagery.origin_samples);
     serialize_vec2(cursor, &metadata->imagery.step_samples);
-    uint32_t flags =
-        (metadata->georef.known ? HAS_TRANSFORM : 0) | (metadata->has_degrees ? HAS_DEGREES : 0);
+    uint32_t flags = (metadata->georef.known ? HAS_TRANSFORM : 0) |
+                     (metadata->has_degrees ? HAS_DEGREES : 0) |
+                     (metadata->notes.has_baked_edits ? HAS_BAKED_EDITS : 0);
     CURSOR_FIELD(cursor, flags);
     metadata->georef.known = flags & HAS_TRANSFORM;
     metadata->has_degrees = flags & HAS_DEGREES;
+    metadata->notes.has_baked_edits = flags & HAS_BAKED_EDITS;
     for (int i = 0; i < 6; i++) {
         CURSOR_FIELD(cursor, metadata->georef.transform[i]);
     }
@@ -87,18 +101,27 @@ static void serialize_header(byte_cursor *cursor, pack_header *header) {
     }
 }
 
+static void put_bytes(byte_cursor *out, const void *bytes, size_t count) {
+    if (count > 0) {
+        memcpy(cursor_take(out, count), bytes, count);
+    }
+}
+
 void pack_header_store(const pack_header *header, uint8_t *bytes) {
-    size_t text_bytes = wkt_bytes(&header->metadata);
-    uint32_t version = PACK_VERSION;
-    uint32_t size = (uint32_t)(FIXED_HEADER_BYTES + text_bytes);
+    const terrain_notes *notes = &header->metadata.notes;
+    uint32_t version = note_bytes(notes) > 0 ? PACK_VERSION : 1;
+    uint32_t size = (uint32_t)header_bytes(&header->metadata);
     byte_cursor out = cursor_to_write(bytes, size);
-    memcpy(cursor_take(&out, PACK_MAGIC_BYTES), PACK_MAGIC, PACK_MAGIC_BYTES);
+    put_bytes(&out, PACK_MAGIC, PACK_MAGIC_BYTES);
     CURSOR_FIELD(&out, version);
     CURSOR_FIELD(&out, size);
     pack_header fields = *header;
     serialize_header(&out, &fields);
-    if (text_bytes > 0) {
-        memcpy(cursor_take(&out, text_bytes), header->metadata.georef.wkt, text_bytes);
+    put_bytes(&out, header->metadata.georef.wkt, wkt_bytes(&header->metadata));
+    if (version > 1) {
+        put_bytes(&out, "", 1);
+        put_bytes(&out, notes->attribution, strlen(notes->attribution) + 1);
+        put_bytes(&out, notes->shapes, notes->shape_bytes);
     }
     uint32_t checksum = pack_checksum(bytes, size - sizeof checksum);
     CURSOR_FIELD(&out, checksum);
@@ -125,23 +148,34 @@ static bool is_valid(const terrain_metadata *metadata) {
              within(imagery->origin_samples, -1e20, 1e20)));
 }
 
+/// Reads the header's part of varying length. Returns false if it is damaged, or memory runs out.
+static bool parse_texts(const char *text, size_t size, terrain_metadata *metadata) {
+    const char *end = text + size;
+    const char *wkt_end = memchr(text, 0, size);
+    size_t length = (size_t)((wkt_end ? wkt_end : end) - text);
+    if (length > 0 && (metadata->georef.wkt = calloc(length + 1, 1))) {
+        memcpy(metadata->georef.wkt, text, length);
+    }
+    const char *credit_end = wkt_end ? memchr(wkt_end + 1, 0, size - length - 1) : NULL;
+    terrain_notes *notes = &metadata->notes;
+    if (credit_end && (notes->shapes = malloc((size_t)(end - credit_end)))) {
+        attribution_add(notes->attribution, wkt_end + 1);
+        notes->shape_bytes = (size_t)(end - credit_end - 1);
+        memcpy(notes->shapes, credit_end + 1, notes->shape_bytes);
+    }
+    return header_bytes(metadata) == FIXED_HEADER_BYTES + size;
+}
+
 static scarp_status parse_header(const input_file *file, const uint8_t *bytes, size_t size,
                                  pack_header *header, scarp_error *error) {
     byte_cursor in = cursor_to_read(bytes + PREAMBLE_BYTES, size - PREAMBLE_BYTES);
     serialize_header(&in, header);
     size_t text_bytes = size - FIXED_HEADER_BYTES;
-    const uint8_t *text = cursor_take(&in, text_bytes);
+    const char *text = (const char *)cursor_take(&in, text_bytes);
     CURSOR_FIELD(&in, header->checksum);
     if (!text || header->checksum != pack_checksum(bytes, size - sizeof header->checksum) ||
-        memchr(text, 0, text_bytes) || !is_valid(&header->metadata)) {
+        !parse_texts(text, text_bytes, &header->metadata) || !is_valid(&header->metadata)) {
         return fail(error, SCARP_BAD_INPUT, "%s: the pack's header is damaged", file->path);
-    }
-    if (text_bytes > 0) {
-        header->metadata.georef.wkt = calloc(text_bytes + 1, 1);
-        if (!header->metadata.georef.wkt) {
-            return fail_memory(error, file->path);
-        }
-        memcpy(header->metadata.georef.wkt, text, text_bytes);
     }
     if (file->size_bytes < header->file_bytes) {
         return fail(error, SCARP_BAD_INPUT,
@@ -170,12 +204,12 @@ scarp_status pack_header_read(const input_file *file, pack_header *header, scarp
     if (memcmp(preamble, PACK_MAGIC, PACK_MAGIC_BYTES) != 0) {
         return fail(error, SCARP_BAD_INPUT, "%s: not a pack, or its start is damaged", file->path);
     }
-    if (version != PACK_VERSION) {
+    if (version < 1 || version > PACK_VERSION) {
         return fail(error, SCARP_BAD_INPUT,
-                    "%s: the pack is of version %" PRIu32 ", and this Scarp reads version %d",
+                    "%s: the pack is of version %" PRIu32 ", and this Scarp reads up to version %d",
                     file->path, version, PACK_VERSION);
     }
-    if (size < FIXED_HEADER_BYTES || size > FIXED_HEADER_BYTES + WKT_LIMIT) {
+    if (size < FIXED_HEADER_BYTES || size > HEADER_LIMIT) {
         return fail(error, SCARP_BAD_INPUT, "%s: the pack's header is damaged", file->path);
     }
     uint8_t *bytes = malloc(size);

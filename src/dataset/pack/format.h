@@ -7,7 +7,7 @@
 #define PACK_MAGIC "\x89SCARP\r\n"
 
 enum {
-    PACK_VERSION = 1,
+    PACK_VERSION = 2,
     PACK_MAGIC_BYTES = 8,
     PACK_ENTRY_BYTES = 80,
     /// Height tiles below this level take a quarter of their samples from their parents. That
@@ -45,7 +45,7 @@ uint32_t pack_checksum(const void *bytes, size_t count);
 /// Writes as many bytes as the layout's first index offset.
 void pack_header_store(const pack_header *header, uint8_t *bytes);
 
-/// The caller frees `metadata.georef.wkt`, whatever the outcome.
+/// The caller frees `metadata.georef.wkt` and `metadata.notes.shapes`, whatever the outcome.
 scarp_status pack_header_read(const input_file *file, pack_header *header, scarp_error *error);
 
 /// `offset` is the entry's own, so that one in the wrong place fails its check.

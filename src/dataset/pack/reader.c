@@ -377,6 +377,7 @@ void pack_reader_close(pack_reader *pack) {
         pthread_mutex_destroy(&pack->known_lock);
         input_file_close(&pack->file);
         free(pack->header.metadata.georef.wkt);
+        free(pack->header.metadata.notes.shapes);
         free(pack);
     }
 }

@@ -3,6 +3,7 @@
 #include "base/box.h"
 #include "base/reporter.h"
 #include "base/status.h"
+#include "system/text_buffer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -246,4 +247,14 @@ bool georef_copy(scarp_georef *to, const scarp_georef *from) {
     *to = *from;
     to->wkt = from->wkt ? copy_text(from->wkt) : NULL;
     return to->wkt || !from->wkt;
+}
+
+void attribution_add(char credits[SCARP_ATTRIBUTION_BYTES], const char *credit) {
+    if (!strstr(credits, credit)) {
+        text_append(credits, credits[0] ? "; " : "", SCARP_ATTRIBUTION_BYTES);
+        text_append(credits, credit, SCARP_ATTRIBUTION_BYTES);
+    }
+    for (char *at = credits; (at = strpbrk(at, "\r\n\t"));) {
+        *at = ' ';
+    }
 }

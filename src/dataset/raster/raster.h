@@ -29,6 +29,17 @@ typedef enum height_unit {
     UNIT_ARBITRARY, ///< A heightmap's shades of grey.
 } height_unit;
 
+/// What a terrain's file keeps for those who use it.
+typedef struct terrain_notes {
+    char attribution[SCARP_ATTRIBUTION_BYTES];
+    bool has_baked_edits;
+    uint8_t *shapes; ///< As in `scarp_provenance`. They belong to a pack's header or a dataset.
+    size_t shape_bytes;
+} terrain_notes;
+
+/// Adds a credit to the line, unless it is there.
+void attribution_add(char credits[SCARP_ATTRIBUTION_BYTES], const char *credit);
+
 typedef struct raster raster;
 
 /// Writes `box` as it is stored, four bytes a texel: a float, or RGBA if the raster is `colour`.
@@ -57,6 +68,7 @@ struct raster {
     bool has_nodata;
     float nodata;
     scarp_georef georef;
+    terrain_notes notes;
     scarp_vec2 spacing_m; ///< If the file states it outright; else zeros.
     imagery_frame frame;  ///< Of this imagery, or of the imagery that comes with these heights.
 

@@ -3,7 +3,6 @@
 
 #include "dataset/raster/local_projection.h"
 #include "dataset/raster/raster.h"
-#include "system/text_buffer.h"
 
 /// All that is known of a terrain besides its texels.
 typedef struct terrain_metadata {
@@ -13,16 +12,11 @@ typedef struct terrain_metadata {
     bool has_degrees;
     local_projection degrees; ///< Longitude in `x` and latitude in `z`. Longitude does not wrap.
     imagery_frame imagery;    ///< With no columns if there is none.
+    terrain_notes notes;
 } terrain_metadata;
 
 /// All zeros is a closed input.
 typedef struct terrain_input {
     terrain_metadata metadata; ///< Its WKT belongs to `heights`. It has no statistics yet.
     raster heights, imagery;
-    char attribution[SCARP_ATTRIBUTION_BYTES];
 } terrain_input;
-
-static inline void attribution_add(char credits[SCARP_ATTRIBUTION_BYTES], const char *credit) {
-    text_append(credits, credits[0] && credit[0] ? "; " : "", SCARP_ATTRIBUTION_BYTES);
-    text_append(credits, credit, SCARP_ATTRIBUTION_BYTES);
-}

@@ -156,6 +156,6 @@ scarp_status region_open(terrain_input *input, const char *path, bool imagery,
     if (!(part->layer = remote_layer_open(path, imagery, &bounded, &failure))) {
         return fail(error, failure.status, "%s", failure.message);
     }
-    attribution_add(input->attribution, part->layer->tiles.metadata.attribution);
+    attribution_add(grid->notes.attribution, part->layer->tiles.metadata.attribution);
     return crop(grid, part, &bounded, error);
 }

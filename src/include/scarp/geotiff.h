@@ -9,8 +9,10 @@ typedef struct scarp_geotiff scarp_geotiff;
 typedef struct scarp_geotiff_desc {
     const char *path;
     int64_t cols, rows;
-    bool colour;         ///< Three bytes a texel. Otherwise float metres, with NaN for no data.
-    scarp_georef georef; ///< Left out unless it is known.
+    bool colour;             ///< Three bytes a texel. Otherwise float metres, with NaN for no data.
+    scarp_georef georef;     ///< Left out unless it is known.
+    const char *attribution; ///< Optional. It becomes the copyright tag.
+    bool has_baked_edits;    ///< So that they are not laid over it again.
 } scarp_geotiff_desc;
 
 SCARP_API scarp_geotiff *scarp_geotiff_create(const scarp_geotiff_desc *desc, scarp_error *error);

@@ -135,8 +135,19 @@ SCARP_API scarp_status scarp_terrain_save_edits(scarp_terrain *terrain, const ch
                                                 scarp_error *error);
 
 /// Replaces all edits, and the undo history, with those in `path`. On failure nothing changes.
-/// A file that was made for another grid or another procedural world is refused.
+/// Edits of georeferenced ground go to their own place, on any terrain whose samples line up with
+/// theirs. A file is refused if it was made for other ground, or is already baked into this.
 SCARP_API scarp_status scarp_terrain_load_edits(scarp_terrain *terrain, const char *path,
                                                 scarp_error *error);
+
+typedef struct scarp_edits_info {
+    bool has_place; ///< The file says where on the globe it was made.
+    /// Of the endless tiles that it was made on. Opened there, they invent the same detail.
+    bool has_start;
+    scarp_degrees start;
+} scarp_edits_info;
+
+/// All zeros if the file cannot be read.
+SCARP_API scarp_edits_info scarp_edits_describe(const char *path);
 
 #endif

@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-enum { RADIUS_LIMIT_TEXELS = 64 };
+/// A wider brush takes a coarser layer. Flattening must reach each sample of the data to be exact.
+enum { RADIUS_LIMIT_TEXELS = 64, FLATTEN_LIMIT_SAMPLES = 512 };
 
 /// Whether the tiles of the finest layer reach a point, with room for any radius.
 static bool is_within_reach(scarp_vec2 at_m, const scarp_source *ground) {
@@ -82,7 +83,9 @@ scarp_status dab_init(dab *self, const scarp_brush *brush, const scarp_source *g
                       scarp_error *error) {
     *self = (dab){*brush, ground->finest_level, .base_spacing_m = ground->spacing_m};
     double radius_texels = brush->radius_m / fmin(ground->spacing_m.x, ground->spacing_m.z);
-    while (ldexp(radius_texels, -self->layer) > RADIUS_LIMIT_TEXELS) {
+    bool is_exact = brush->kind == SCARP_BRUSH_FLATTEN && radius_texels <= FLATTEN_LIMIT_SAMPLES;
+    while (ldexp(radius_texels, -self->layer) > RADIUS_LIMIT_TEXELS &&
+           !(is_exact && self->layer == 0)) {
         self->layer++;
     }
     scarp_vec2 spacing_m = scarp_source_spacing_m(ground, self->layer);
@@ -145,26 +148,24 @@ void dab_find_offsets(const dab *self, float *heights_m, float *scratch) {
     }
 }
 
-void dab_apply(const dab *self, const float *offsets_m, edit_tile *tile) {
+void dab_fill_tile(const dab *self, const float *offsets_m, const edit_tile *fading,
+                   edit_tile *tile) {
     const scarp_brush *brush = &self->brush;
-    int layer = tile->key.layer;
-    scarp_vec2 spacing_m = {ldexp(self->base_spacing_m.x, layer),
-                            ldexp(self->base_spacing_m.z, layer)};
+    int grid = layer_grid(tile->key.layer);
+    scarp_vec2 spacing_m = {ldexp(self->base_spacing_m.x, grid),
+                            ldexp(self->base_spacing_m.z, grid)};
     scarp_box held = edit_tile_box(tile);
-    scarp_box hit = box_intersect(held, box_on_level(self->box, self->layer, layer));
+    scarp_box hit = box_intersect(held, box_on_level(self->box, self->layer, grid));
     for (int64_t z = hit.min.z; z < hit.max.z; z++) {
         for (int64_t x = hit.min.x; x < hit.max.x; x++) {
-            float *held_m = &tile->offsets_m[index_in(held, x, z)];
-            double full_m = brush->kind == SCARP_BRUSH_LOWER ? -1 : 1;
-            if (dab_reads_heights(self)) {
-                full_m =
-                    layer < self->layer ? -*held_m : offsets_m[index_in(self->padded_box, x, z)];
-            }
+            double full_m = fading      ? -fading->offsets_m[index_in(held, x, z)]
+                            : offsets_m ? offsets_m[index_in(self->padded_box, x, z)]
+                            : brush->kind == SCARP_BRUSH_LOWER ? -1
+                                                               : 1;
             double dx = (double)x * spacing_m.x - brush->centre_m.x;
             double dz = (double)z * spacing_m.z - brush->centre_m.z;
             double weight = brush_falloff(brush, sqrt(dx * dx + dz * dz));
-            *held_m = limited_offset_m(*held_m + full_m * brush->strength * weight);
+            tile->offsets_m[index_in(held, x, z)] = (float)(full_m * brush->strength * weight);
         }
     }
-    edit_tile_update_range(tile);
 }

@@ -31,5 +31,7 @@ bool dab_reads_heights(const dab *self);
 /// brush has at full weight. `scratch` is as large.
 void dab_find_offsets(const dab *self, float *heights_m, float *scratch);
 
-/// Applies the dab to a tile of its own layer or of a finer one.
-void dab_apply(const dab *self, const float *offsets_m, edit_tile *tile);
+/// Writes what the dab adds to a blank tile: of its own layer, from the `offsets_m` of a dab that
+/// reads heights; or of a finer layer, where it takes away from the tile that is `fading`.
+void dab_fill_tile(const dab *self, const float *offsets_m, const edit_tile *fading,
+                   edit_tile *tile);

@@ -9,13 +9,14 @@ enum { PATCH_SIZE = COMPOSITE_BLOCK / 2 + 5 };
 
 /// The texels of `layer` that affect `box`.
 static scarp_box support_of(scarp_box box, int level, int layer) {
-    return box_grow(box_on_level(box, level, layer), 2);
+    return box_grow(box_on_level(box, level, layer_grid(layer)), 2);
 }
 
 static void add_point_sampled(const edit_tiles *tiles, int layer, int level, scarp_box block,
                               scarp_box box, float *heights_m) {
-    int64_t step = INT64_C(1) << (level - layer);
-    edit_iterator iterator = edit_iterator_begin(tiles, layer, box_on_level(block, level, layer));
+    int grid = layer_grid(layer);
+    int64_t step = INT64_C(1) << (level - grid);
+    edit_iterator iterator = edit_iterator_begin(tiles, layer, box_on_level(block, level, grid));
     for (const edit_tile *tile; (tile = edit_iterator_next(&iterator));) {
         scarp_box held = edit_tile_box(tile);
         scarp_box hit = box_intersect(
@@ -84,8 +85,11 @@ void composite_edits(const edit_tiles *tiles, int first_layer, int level, scarp_
                      scarp_box box, float *heights_m) {
     for (int layer = edit_tiles_next_layer(tiles, first_layer - 1); layer != INT_MAX;
          layer = edit_tiles_next_layer(tiles, layer)) {
-        (layer <= level ? add_point_sampled : add_interpolated)(tiles, layer, level, block, box,
-                                                                heights_m);
+        if (layer_grid(layer) <= level) {
+            add_point_sampled(tiles, layer, level, block, box, heights_m);
+        } else if (layer != DATA_LAYER) {
+            add_interpolated(tiles, layer, level, block, box, heights_m);
+        }
     }
 }
 
@@ -105,10 +109,10 @@ void composite_range(const edit_tiles *tiles, int level, scarp_box box, scarp_ra
         float span_m = max_m - min_m;
         range->min_m += min_m - 0.3F * span_m;
         range->max_m += max_m + 0.3F * span_m;
-        range->error_m += span_m * fminf(1.6F, ldexpf(2, level - layer));
+        range->error_m += span_m * fminf(1.6F, ldexpf(2, level - layer_grid(layer)));
     }
 }
 
 scarp_area composite_footprint_m(const scarp_source *ground, int layer, scarp_box texels) {
-    return area_of_box(box_grow(texels, 2), scarp_source_spacing_m(ground, layer));
+    return area_of_box(box_grow(texels, 2), scarp_source_spacing_m(ground, layer_grid(layer)));
 }

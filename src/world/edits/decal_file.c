@@ -40,50 +40,54 @@ static bool move_points(byte_cursor *cursor, scarp_vec2 *points_m, uint32_t coun
     return valid;
 }
 
-scarp_status decal_file_write(atomic_file *file, const decal_list *decals, scarp_error *error) {
-    size_t point_count = (size_t)(decals_next_points(decals) - decals->points_m);
-    size_t size = decals->count * DECAL_BYTES + point_count * POINT_BYTES + CHECKSUM_BYTES;
-    uint8_t *bytes = malloc(size);
-    if (!bytes) {
-        return fail(error, SCARP_NO_MEMORY, "out of memory for saving the edits");
+uint8_t *decals_encode(const decal_list *decals, size_t first, size_t *size_bytes) {
+    size_t size = first < decals->count ? CHECKSUM_BYTES : 0;
+    for (size_t i = first; i < decals->count; i++) {
+        size += DECAL_BYTES + decals->items[i].point_count * POINT_BYTES;
+    }
+    *size_bytes = size;
+    uint8_t *bytes = malloc(size + 1);
+    if (!bytes || size == 0) {
+        return bytes;
     }
     byte_cursor cursor = cursor_to_write(bytes, size);
-    for (decal *own = decals->items; own < decals->items + decals->count; own++) {
+    for (decal *own = decals->items + first; own < decals->items + decals->count; own++) {
         move_decal(&cursor, own);
         move_points(&cursor, decals->points_m + own->first_point, own->point_count);
     }
     uint32_t checksum = (uint32_t)crc32(0, bytes, (unsigned)(size - CHECKSUM_BYTES));
     CURSOR_FIELD(&cursor, checksum);
-    scarp_status status = atomic_file_append(file, bytes, size, error);
-    free(bytes);
-    return status;
+    return bytes;
 }
 
-static scarp_status damaged(const input_file *file, scarp_error *error) {
+static scarp_status damaged(const char *path, scarp_error *error) {
     return fail(error, SCARP_BAD_INPUT, "%s: its paint, holes and lakes are damaged or cut short",
-                file->path);
+                path);
 }
 
-static scarp_status decode(const input_file *file, const uint8_t *bytes, size_t size,
-                           decal_list *decals, scarp_error *error) {
+scarp_status decals_decode(const char *path, const uint8_t *bytes, size_t size, decal_list *decals,
+                           scarp_error *error) {
+    if (size < DECAL_BYTES) {
+        return damaged(path, error);
+    }
     size -= CHECKSUM_BYTES;
     byte_cursor cursor = cursor_to_read(bytes + size, CHECKSUM_BYTES);
     uint32_t checksum = 0;
     CURSOR_FIELD(&cursor, checksum);
     if (checksum != crc32(0, bytes, (unsigned)size)) {
-        return damaged(file, error);
+        return damaged(path, error);
     }
     for (cursor = cursor_to_read(bytes, size); cursor.left > 0;) {
         decal own = {0};
         scarp_error cause;
         if (!move_decal(&cursor, &own)) {
-            return damaged(file, error);
+            return damaged(path, error);
         }
         if (decals_reserve(decals, &own, &cause) != SCARP_OK) {
-            return fail(error, cause.status, "%s: %s", file->path, cause.message);
+            return fail(error, cause.status, "%s: %s", path, cause.message);
         }
         if (!move_points(&cursor, decals_next_points(decals), own.point_count)) {
-            return damaged(file, error);
+            return damaged(path, error);
         }
         decals_add(decals, own);
     }
@@ -94,14 +98,15 @@ scarp_status decal_file_read(const input_file *file, int64_t offset, decal_list 
                              scarp_error *error) {
     int64_t size = file->size_bytes - offset;
     if (size < DECAL_BYTES || size > MOST_BYTES) {
-        return damaged(file, error);
+        return damaged(file->path, error);
     }
     uint8_t *bytes = malloc((size_t)size);
     if (!bytes) {
         return fail(error, SCARP_NO_MEMORY, "%s: out of memory", file->path);
     }
     scarp_status status = input_file_read(file, offset, bytes, (size_t)size, error);
-    status = status == SCARP_OK ? decode(file, bytes, (size_t)size, decals, error) : status;
+    status =
+        status == SCARP_OK ? decals_decode(file->path, bytes, (size_t)size, decals, error) : status;
     free(bytes);
     return status;
 }

@@ -4,6 +4,8 @@
 // narrow one. The layers have the grids of the source's levels, and their sum is the edit.
 #pragma once
 
+#include "base/status.h"
+
 #include <math.h>
 #include <scarp/base.h>
 
@@ -13,7 +15,16 @@ enum {
     EDIT_TILE_LIMIT = 65536, ///< 256 MiB.
     EDIT_HEIGHT_LIMIT_M = 1000000,
     RADIUS_LIMIT_M = 100000,
+
+    /// Flattening cancels invented detail along with the ground's own bumps. The data has no such
+    /// detail, so this layer gives it back there: it has level 0's grid, and finer levels lack it.
+    DATA_LAYER = -21,
 };
+
+/// The level whose grid a layer has.
+static inline int layer_grid(int layer) {
+    return layer == DATA_LAYER ? 0 : layer;
+}
 
 /// A tile's x and z are within this of zero.
 #define EDIT_KEY_LIMIT (INT64_C(1) << 40)
@@ -39,6 +50,10 @@ typedef struct edit_tiles {
 static inline float limited_offset_m(double offset_m) {
     return (float)(fabs(offset_m) < EDIT_HEIGHT_LIMIT_M ? offset_m
                                                         : copysign(EDIT_HEIGHT_LIMIT_M, offset_m));
+}
+
+static inline scarp_status edit_status(bool had_memory, scarp_error *error) {
+    return had_memory ? SCARP_OK : fail(error, SCARP_NO_MEMORY, "out of memory for an edit");
 }
 
 /// Below, at or above zero as `a` comes before, with or after `b`.

@@ -154,7 +154,7 @@ uint8_t *picture_to_jpeg(picture_strip whole, size_t *size) {
 
 static bool tiff_begin(picture_file *file, int width_px, int height_px, scarp_georef place,
                        scarp_error *error) {
-    scarp_geotiff_desc desc = {file->out.path, width_px, height_px, true, place};
+    scarp_geotiff_desc desc = {file->out.path, width_px, height_px, true, .georef = place};
     return (file->encoder = scarp_geotiff_create(&desc, error)) != NULL;
 }
 

@@ -21,10 +21,11 @@ static bool is_in_sight(const scene *world, const scarp_view *view, screen_point
     scarp_vec2 spacing_m = scarp_source_spacing_m(scarp_terrain_source(world->terrain), 0);
     double distance_m = sqrt(vec3_dot(seen.drawn_m, seen.drawn_m));
     double short_m = fmin(2 * fmax(spacing_m.x, spacing_m.z), distance_m / 4);
-    seen.drawn_m.y += 2 + 0.001 * distance_m;
+    scarp_vec3 eye_m = scene_data_eye_m(world, view->camera.eye_m);
+    seen.drawn_m.y += 2 + 0.001 * distance_m + view->camera.eye_m.y - eye_m.y;
     return view->orthographic_m > 0 ||
-           !scarp_terrain_pick(world->terrain, &view->globe, view->camera.eye_m, seen.drawn_m,
-                               distance_m - short_m, NULL);
+           !scarp_terrain_pick(world->data, &view->globe, eye_m, seen.drawn_m, distance_m - short_m,
+                               NULL);
 }
 
 static screen_point project(const scarp_view *view, const track_point *point, double height_m) {

@@ -105,3 +105,18 @@ scarp_dataset_desc reading_desc(const scarp_dataset_desc *options, const invocat
     desc.reporter = call->reporter;
     return desc;
 }
+
+bool load_edits(scarp_terrain *terrain, const scarp_dataset *dataset, const char *path,
+                const scarp_reporter *reporter, scarp_error *error) {
+    if (scarp_terrain_load_edits(terrain, path, error) != SCARP_OK) {
+        return false;
+    }
+    if (dataset && scarp_dataset_describe(dataset).body != SCARP_BODY_UNKNOWN &&
+        !scarp_edits_describe(path).has_place) {
+        report_note(reporter,
+                    "%s does not say where its edits were made, so check that they are in the "
+                    "right place; the viewer's next save keeps them there",
+                    path);
+    }
+    return true;
+}

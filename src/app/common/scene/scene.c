@@ -1,8 +1,10 @@
 #include "app/common/scene/scene.h"
 
 #include "app/common/gl/picture.h"
+#include "app/common/io/console.h"
 #include "app/common/scene/default_sea.h"
 #include "app/common/scene/height_grid.h"
+#include "base/cover_source.h"
 #include "base/status.h"
 #include "system/folders.h"
 
@@ -17,49 +19,80 @@ typedef struct terrain_job {
     scarp_error error;
 } terrain_job;
 
+/// Endless tiles near their edits are opened where those were made, to get the same detail.
+static void start_at_edits(scarp_dataset_desc *dataset, const scarp_edits_info *edits) {
+    const double near_deg = 1;
+    bool is_near = hypot(dataset->start.latitude_deg - edits->start.latitude_deg,
+                         dataset->start.longitude_deg - edits->start.longitude_deg) < near_deg;
+    if (edits->has_start && (is_near || !dataset->has_start)) {
+        dataset->has_start = true;
+        dataset->start = edits->start;
+    }
+}
+
+/// Also suits the look and the terrain's descriptor to it.
+static bool open_dataset(terrain_job *job, scarp_terrain_desc *terrain) {
+    scene *world = job->world;
+    const drawing_options *drawing = &job->options->drawing;
+    scarp_dataset_desc dataset =
+        reading_desc(&job->options->reading, job->call, job->call->operand_count);
+    scarp_edits_info edits = scarp_edits_describe(drawing->edits_path);
+    start_at_edits(&dataset, &edits);
+    world->dataset = scarp_dataset_open(&dataset, &job->error);
+    if (!world->dataset) {
+        return false;
+    }
+    scarp_dataset_info info = scarp_dataset_describe(world->dataset);
+    scarp_look *look = &world->look;
+    look->low_m = info.min_m;
+    look->high_m = info.max_m;
+    if (info.body == SCARP_BODY_OTHER && look->ground == SCARP_GROUND_AUTO) {
+        look->ground = SCARP_GROUND_BARREN;
+        look->no_clouds = true;
+    }
+    bool is_full = look->shading == SCARP_SHADING_FULL;
+    if (!drawing->sea_given && (is_full || info.cols > 0)) {
+        look->no_sea = !dataset_has_sea(world->dataset, &job->call->reporter);
+    }
+    terrain->find_lakes =
+        info.body == SCARP_BODY_EARTH && !(drawing->sea_given && look->no_sea) && is_full;
+    terrain->base = scarp_dataset_heights(world->dataset);
+    return true;
+}
+
+static void note_guessed_lakes(const terrain_job *job) {
+    const scarp_cover_source *cover = scarp_terrain_source(job->world->terrain)->cover;
+    lake_bounds lakes[LAKE_LIMIT];
+    if (cover->list_lakes(cover->control.user, lakes) > 0 && lakes[0].is_flat &&
+        job->world->look.map == SCARP_MAP_NONE && !job->options->without_gl) {
+        report_note(&job->call->reporter, "level ground in hollows is drawn as lakes, which is a "
+                                          "guess; --sea-level none leaves it dry");
+    }
+}
+
 static int open_terrain(void *user) {
     terrain_job *job = user;
     scene *world = job->world;
     const drawing_options *drawing = &job->options->drawing;
     scarp_terrain_desc terrain = {.seed = drawing->seed, .detail = drawing->detail};
-    if (job->call->operand_count > 0) {
-        scarp_dataset_desc dataset =
-            reading_desc(&job->options->reading, job->call, job->call->operand_count);
-        world->dataset = scarp_dataset_open(&dataset, &job->error);
-        if (!world->dataset) {
-            return 1;
-        }
-        scarp_dataset_info info = scarp_dataset_describe(world->dataset);
-        world->look.low_m = info.min_m;
-        world->look.high_m = info.max_m;
-        if (info.body == SCARP_BODY_OTHER && world->look.ground == SCARP_GROUND_AUTO) {
-            world->look.ground = SCARP_GROUND_BARREN;
-            world->look.no_clouds = true;
-        }
-        if (!drawing->sea_given) {
-            world->look.no_sea = !dataset_has_sea(world->dataset, &job->call->reporter);
-        }
-        terrain.find_lakes = info.body == SCARP_BODY_EARTH &&
-                             !(drawing->sea_given && world->look.no_sea) &&
-                             world->look.shading == SCARP_SHADING_FULL;
-        terrain.base = scarp_dataset_heights(world->dataset);
-    } else {
+    if (job->call->operand_count == 0) {
         // The endless world has its view north from the origin.
         world->look.glade_m = (scarp_area){{-25, -170}, {25, 0}};
+    } else if (!open_dataset(job, &terrain)) {
+        return 1;
     }
     world->terrain = scarp_terrain_create(&terrain, &job->error);
-    if (world->terrain && drawing->edits_path &&
-        scarp_terrain_load_edits(world->terrain, drawing->edits_path, &job->error) != SCARP_OK) {
-        scarp_terrain_destroy(world->terrain);
-        world->terrain = NULL;
+    if (!world->terrain ||
+        (drawing->edits_path && !load_edits(world->terrain, world->dataset, drawing->edits_path,
+                                            &job->call->reporter, &job->error))) {
+        return 1;
     }
-    if (world->terrain) {
-        scarp_source data = *scarp_terrain_source(world->terrain);
-        // The procedural world's finest surface is its truth.
-        data.finest_level = world->dataset ? 0 : data.finest_level;
-        data.cover = NULL;
-        world->data = scarp_terrain_create(&(scarp_terrain_desc){.base = &data}, &job->error);
-    }
+    note_guessed_lakes(job);
+    scarp_source data = *scarp_terrain_source(world->terrain);
+    // The procedural world's finest surface is its truth.
+    data.finest_level = world->dataset ? 0 : data.finest_level;
+    data.provenance = NULL;
+    world->data = scarp_terrain_create(&(scarp_terrain_desc){.base = &data}, &job->error);
     return 0;
 }
 

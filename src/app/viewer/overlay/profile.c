@@ -2,8 +2,8 @@
 
 #include "base/angles.h"
 
-/// A step to each sample of the data, for lines of up to 10 million samples.
-enum { MOST_STEPS_A_COLUMN = 40000 };
+/// Longer steps would pass over crests. The limit holds for lines of over 2 million samples.
+enum { STEPS_A_SAMPLE = 4, MOST_STEPS_A_COLUMN = 40000 };
 
 static const double LEAST_RISE_M = 5;
 
@@ -27,7 +27,8 @@ profile profile_of(const track *route, const scene *world) {
     profile made = {.length_m = route->length_m, .low_m = NAN, .high_m = NAN};
     scarp_vec2 spacing_m = scarp_source_spacing_m(scarp_terrain_source(world->terrain), 0);
     double column_m = route->length_m / (PROFILE_COLUMNS - 1);
-    int steps = (int)clamp(ceil(column_m / fmin(spacing_m.x, spacing_m.z)), 1, MOST_STEPS_A_COLUMN);
+    double samples = column_m / fmin(spacing_m.x, spacing_m.z);
+    int steps = (int)clamp(ceil(STEPS_A_SAMPLE * samples), 1, MOST_STEPS_A_COLUMN);
     double step_m = column_m / steps;
     climb_counter counter = {NAN, 0};
     scarp_vec2 last_m = track_at_m(route, 0);
