@@ -54,7 +54,8 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
                             &renderer->timers,
                             &resident->heights,
                             desc->imagery ? &resident->imagery : NULL,
-                            .cover = &resident->cover};
+                            .cover = &resident->cover,
+                            .slopes = &resident->slopes};
     terrain_mesh *mesh = NULL;
     if (gl->programs && renderer->jobs) {
         mesh = gl->is_software
@@ -116,7 +117,10 @@ static scarp_status stream(scarp_renderer *renderer, scarp_error *error) {
     residency *resident = &renderer->resident;
     const frame *frm = &renderer->frm;
     scarp_status status = residency_update(
-        resident, &(residency_request){&frm->view, is_full(frm), frm->waits}, error);
+        resident,
+        &(residency_request){&frm->view, is_full(frm),
+                             is_full(frm) && frm->look.map == SCARP_MAP_SLOPE, frm->waits},
+        error);
     renderer->gl.now.has_plain_unpack = status == SCARP_OK; // As the uploader leaves it.
     renderer->stats.loaded = resident->loaded;
     renderer->stats.uploaded_texels = (int64_t)(resident->filled_bytes / TEXEL_BYTES);

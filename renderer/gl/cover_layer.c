@@ -72,16 +72,11 @@ scarp_status cover_layer_refresh(cover_layer *self, scarp_error *error) {
     return is_used ? SCARP_OK : start(self, error);
 }
 
-static scarp_box texels_near(const level *lv, scarp_area area_m) {
-    return box_grow((scarp_box){level_texel_at(lv, area_m.min), level_texel_at(lv, area_m.max)},
-                    (int64_t)EDGE_RANGE_TEXELS + 2);
-}
-
 /// The most that the ground in an area is above or below the eye, judged from a few texels.
 static double height_apart_m(const clipmap *heights, scarp_area area_m, double eye_m) {
     enum { MOST_TEXELS = 1024 };
     for (const level *lv = heights->levels; lv < heights->levels + heights->level_count; lv++) {
-        scarp_box box = box_intersect(texels_near(lv, area_m), lv->extent);
+        scarp_box box = box_intersect(follower_box(lv, area_m), lv->extent);
         if (lv->active && box_equals(box_intersect(box, lv->valid), box) &&
             box_area(box) <= MOST_TEXELS) {
             double most_m = 0;
@@ -120,47 +115,16 @@ unsigned cover_layer_features(const cover_layer *self, double near_m, double far
 }
 
 scarp_box cover_layer_box(const cover_layer *self, int index) {
-    return texels_near(&self->control.map.levels[index], self->edited.area_m);
-}
-
-void cover_layer_select_levels(cover_layer *self, const clipmap *heights) {
-    for (int i = 0; i < heights->level_count; i++) {
-        const level *leader = &heights->levels[i];
-        level *lv = &self->control.map.levels[i];
-        scarp_texel centre = level_texel_at(lv, leader->wanted.centre_m);
-        scarp_box near = box_grow((scarp_box){centre, centre}, leader->wanted.size_texels);
-        lv->wanted = leader->wanted;
-        lv->is_unpadded = leader->is_unpadded;
-        lv->active = leader->active && !box_is_empty(box_intersect(near, cover_layer_box(self, i)));
-    }
-}
-
-/// The finest level from `index` up that holds all that is drawn from that level of the heights.
-/// While a level lags, or is far from any cover, a coarser one stands in.
-static int usable_level(const clipmap *control, const clipmap *heights, int index) {
-    for (; index < control->level_count; index++) {
-        const level *leader = &heights->levels[index];
-        const level *lv = &control->levels[index];
-        int64_t slack = (int64_t)(LEVEL_SLACK * leader->bounds.size_texels);
-        scarp_box drawn =
-            box_intersect(box_grow(scarp_bounds_window(&leader->bounds), -slack), leader->valid);
-        if (level_is_drawable(lv) && box_equals(box_intersect(drawn, lv->valid), drawn)) {
-            return index;
-        }
-    }
-    return -1;
+    return follower_box(&self->control.map.levels[index], self->edited.area_m);
 }
 
 void cover_layer_bind(const cover_layer *self, const clipmap *heights, lod_stage levels,
                       scarp_vec3 eye_m, gl_state *gl, struct batch_block *block) {
     for (int next = 0; next < 2; next++) {
-        int index =
-            usable_level(&self->control.map, heights, levels.range.index + (next && levels.blends));
-        if (index >= 0) {
-            level_mapping(&self->control.map.levels[index], eye_m, block->u_control_mappings[next]);
-        }
-        bind_texture(gl, next ? UNIT_NEXT_CONTROL : UNIT_CONTROL,
-                     index < 0 ? self->blank : self->control.textures[index].name);
+        GLuint texture =
+            follower_texture(&self->control, heights, levels.range.index + (next && levels.blends),
+                             eye_m, block->u_control_mappings[next]);
+        bind_texture(gl, next ? UNIT_NEXT_CONTROL : UNIT_CONTROL, texture ? texture : self->blank);
     }
 
     paint_textures_bind(&self->paints, eye_m, gl);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/cover_source.h"
-#include "gl/layer.h"
+#include "gl/follower.h"
 #include "gl/paint_textures.h"
 
 typedef struct lake_texture {
@@ -43,9 +43,6 @@ static inline bool cover_layer_is_used(const cover_layer *self) {
 
 /// Asks the source what has changed. Call it outside the uploader's frame.
 scarp_status cover_layer_refresh(cover_layer *self, scarp_error *error);
-
-/// Gives the control map the windows of the heights, where they reach any cover.
-void cover_layer_select_levels(cover_layer *self, const clipmap *heights);
 
 /// Finds the distances to the cover, once the heights have been updated.
 void cover_layer_measure(cover_layer *self, const clipmap *heights, const projection *view);

@@ -13,6 +13,7 @@ typedef struct frame {
     const layer *heights;
     const layer *imagery; ///< NULL if there is none.
     const cover_layer *cover;
+    const layer *slopes;
 
     int64_t number; ///< Counts the updates.
     bool waits;     ///< The update leaves nothing for later ones.

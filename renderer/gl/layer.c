@@ -31,7 +31,7 @@ static scarp_status allocate(void *user, int index, scarp_error *error) {
                       size_texels);
     } else if (size_texels > 0) {
         status = uploader_add_texture(self->uploads, &self->textures[index], size_texels,
-                                      self->mesh ? TEXEL_R32F : TEXEL_RGBA8, error);
+                                      self->has_floats ? TEXEL_R32F : TEXEL_RGBA8, error);
     }
     if (status == SCARP_OK && !self->mesh && !box_is_empty(lv->valid)) {
         carry_over(self, index, &former);
@@ -60,7 +60,7 @@ static void release(void *uploads, const void *memory) {
 
 scarp_status layer_init(layer *self, const scarp_source *source, const scarp_renderer_desc *desc,
                         scarp_error *error) {
-    stream_desc stream = {source, self->mesh != NULL, self->jobs,
+    stream_desc stream = {source, self->has_floats, self->jobs,
                           .piece_texels = (int64_t)(desc->upload_budget_bytes / TEXEL_BYTES),
                           .lender = {acquire, release, self->uploads}};
     return clipmap_init(&self->map, stream, (clipmap_sink){allocate, write_region, self}, error);

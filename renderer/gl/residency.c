@@ -36,7 +36,8 @@ scarp_status residency_check(const scarp_renderer_desc *desc, scarp_error *error
 scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, terrain_mesh *mesh,
                             job_system *jobs, scarp_error *error) {
     self->heights.mesh = mesh;
-    self->heights.jobs = self->imagery.jobs = self->cover.control.jobs = jobs;
+    self->heights.has_floats = self->slopes.has_floats = true;
+    self->heights.jobs = self->imagery.jobs = self->slopes.jobs = self->cover.control.jobs = jobs;
     scarp_renderer_desc full = *desc;
     full.upload_budget_bytes =
         desc->upload_budget_bytes ? desc->upload_budget_bytes : DEFAULT_BUDGET_BYTES;
@@ -51,7 +52,7 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, te
         return SCARP_UNSUPPORTED;
     }
     layer *heights = &self->heights;
-    heights->uploads = self->imagery.uploads = self->uploads;
+    heights->uploads = self->imagery.uploads = self->slopes.uploads = self->uploads;
     scarp_source source = *desc->heights;
     source.origin_m = (scarp_vec2){0};
     scarp_status status = layer_init(heights, &source, &full, error);
@@ -64,6 +65,7 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, te
 
 void residency_free(residency *self) {
     cover_layer_free(&self->cover);
+    layer_free(&self->slopes);
     layer_free(&self->imagery);
     layer_free(&self->heights);
     uploader_destroy(self->uploads);
@@ -93,7 +95,9 @@ static scarp_status update_layer(residency *self, layer *own, level_needs *needs
             follow_view(self, needs);
         }
         if (own == &self->cover.control) {
-            cover_layer_select_levels(&self->cover, needs->heights);
+            follower_select_levels(own, needs->heights, self->cover.edited.area_m);
+        } else if (own == &self->slopes) {
+            follower_select_levels(own, needs->heights, (scarp_area){{-1e18, -1e18}, {1e18, 1e18}});
         } else {
             select_levels(needs, map);
         }
@@ -109,6 +113,7 @@ static scarp_status update_layer(residency *self, layer *own, level_needs *needs
 void residency_pause(residency *self) {
     clipmap_begin(&self->heights.map);
     clipmap_begin(&self->imagery.map);
+    clipmap_begin(&self->slopes.map);
     clipmap_begin(&self->cover.control.map);
 }
 
@@ -124,6 +129,10 @@ scarp_status residency_update(residency *self, const residency_request *request,
     layer *control = &self->cover.control;
 
     scarp_status status = cover_layer_refresh(&self->cover, error);
+    if (status == SCARP_OK && request->with_slopes && !self->slopes.map.workers) {
+        scarp_source slopes = scarp_slope_source(&self->heights.map.source);
+        status = layer_init(&self->slopes, &slopes, &self->cover.streaming, error);
+    }
     if (status != SCARP_OK) {
         return status;
     }
@@ -136,6 +145,9 @@ scarp_status residency_update(residency *self, const residency_request *request,
     }
     if (status == SCARP_OK && self->has_imagery && request->with_imagery) {
         status = update_layer(self, &self->imagery, &needs, error);
+    }
+    if (status == SCARP_OK && request->with_slopes) {
+        status = update_layer(self, &self->slopes, &needs, error);
     }
     self->sent_bytes = uploader_end(self->uploads);
     return status;

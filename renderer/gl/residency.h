@@ -1,4 +1,4 @@
-// What is resident: the layers of heights, imagery and cover, kept around the eye.
+// What is resident: the layers of heights, imagery, slopes and cover, kept around the eye.
 #pragma once
 
 #include "gl/cover_layer.h"
@@ -6,6 +6,7 @@
 typedef struct residency {
     uploader *uploads;
     layer heights, imagery;
+    layer slopes; ///< Has no levels until a map needs it.
     cover_layer cover;
     bool has_imagery;
     int size_texels;
@@ -27,7 +28,7 @@ void residency_free(residency *self);
 
 typedef struct residency_request {
     const projection *view;
-    bool with_imagery;
+    bool with_imagery, with_slopes;
     bool wait; ///< Until all is loaded, with no budget.
 } residency_request;
 

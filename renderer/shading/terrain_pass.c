@@ -19,22 +19,36 @@ static const program_desc MAP_PROGRAM = TERRAIN_PROGRAM("shading/map.frag");
 /// Imagery is filtered with at least this many taps, on any quality.
 enum { LEAST_IMAGE_ANISOTROPY = 4 };
 
-static void set_map(const shading_context *ctx, const frame *frm) {
+/// They take the place of the imagery in the block, and the units of the ground.
+static bool bind_slopes(const frame *frm, lod_stage stage, struct batch_block *block) {
+    GLuint textures[2];
+    for (int next = 0; next < 2; next++) {
+        textures[next] = follower_texture(frm->slopes, &frm->heights->map,
+                                          stage.range.index + (next && stage.blends),
+                                          frm->mesh->eye_m, block->u_places[2 + next]);
+        bind_texture(frm->gl, next ? UNIT_NEXT_GROUND : UNIT_GROUND, textures[next]);
+    }
+    return textures[0] && textures[1];
+}
+
+static void set_map(const shading_context *ctx, const frame *frm, const batch *part,
+                    struct batch_block *block) {
     scarp_look ranged = frm->look;
     ranged.low_m = ctx->land.low_m;
     ranged.high_m = ctx->land.high_m;
     scarp_legend legend = scarp_look_legend(&ranged);
     float colours[SCARP_LEGEND_COLOURS][3];
     for (int i = 0; i < 3 * SCARP_LEGEND_COLOURS; i++) {
-        uint8_t part = legend.colours[i / 3][i % 3];
-        colours[i / 3][i % 3] = (float)part / 255;
+        uint8_t byte = legend.colours[i / 3][i % 3];
+        colours[i / 3][i % 3] = (float)byte / 255;
     }
     gl_state *gl = frm->gl;
     set_vec3s(gl, "u_colours", SCARP_LEGEND_COLOURS, colours[0]);
     double per_unit = legend.high > legend.low ? 1 / (legend.high - legend.low) : 0;
     bool by_slope = ranged.map == SCARP_MAP_SLOPE;
-    set_vec3(gl, "u_scale", by_slope ? 0 : per_unit, by_slope ? per_unit * 180 / PI : 0,
-             -legend.low * per_unit);
+    set_vec2(gl, "u_scale", per_unit, -legend.low * per_unit);
+    set_vec2(gl, "u_slopes", by_slope,
+             by_slope && bind_slopes(frm, lod_drawable(ctx, part->heights), block));
     static const double hillshades[] = {[SCARP_MAP_HEIGHT] = 0.65,
                                         [SCARP_MAP_HILLSHADE] = 1,
                                         [SCARP_MAP_SLOPE] = 0,
@@ -52,7 +66,7 @@ void terrain_set_up(const shading_context *ctx, const frame *frm, const batch *p
                 cover_layer_features(frm->cover, 0.7 * terrain_near_m(frm, part), part->far_m);
     if (is_map(&frm->look)) {
         state_use_program(gl, &MAP_PROGRAM, features);
-        set_map(ctx, frm);
+        set_map(ctx, frm, part, block);
     } else if (has_long_lens(ctx, frm)) {
         state_use_program(gl, &LONG_LENS_PROGRAM, features);
         lod_stage stage = lod_drawable(ctx, part->heights);

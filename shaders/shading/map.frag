@@ -10,8 +10,10 @@
 #include "shading/terrain_varyings.glsl"
 
 uniform sampler2D u_heights, u_next_heights, u_light, u_next_light;
+uniform sampler2D u_ground, u_next_ground; // slopes, in degrees
 uniform vec3 u_colours[8];
-uniform vec3 u_scale;        // the place in the legend: x per metre, y per radian of slope, plus z
+uniform vec2 u_scale;        // the place in the legend: x times a height or a slope, plus y
+uniform vec2 u_slopes;       // whether the colours are of slopes, and whether those have arrived
 uniform float u_hillshade;   // the strength of the hillshade
 uniform float u_per_contour; // lines per metre, or 0
 uniform float u_line_px;
@@ -35,19 +37,33 @@ float contour(float value, float width) {
            (1.0 - smoothstep(0.18, 0.45, per_px * u_line_px));
 }
 
+// Grey where the slope is not known.
+vec3 slope_colour() {
+    float slope_deg = 0.0;
+    if (u_slopes.y == 0.0 ||
+        !interpolate_height(u_ground, v_position.xz * u_places[2].xy + u_places[2].zw, slope_deg)) {
+        return vec3(0.6);
+    }
+    if (lod_blends()) {
+        float next_deg = slope_deg;
+        interpolate_height(u_next_ground, v_position.xz * u_places[3].xy + u_places[3].zw, next_deg);
+        slope_deg += (next_deg - slope_deg) * next_share();
+    }
+    return legend_colour(u_scale.x * slope_deg + u_scale.y);
+}
+
 void main() {
     float height_m = v_position.y + scarp_key.w;
     interpolate_height(u_heights, v_places.xy, height_m);
-if (lod_blends()) {
+    if (lod_blends()) {
         float next_m = height_m;
         interpolate_height(u_next_heights, v_places.zw, next_m);
         height_m += (next_m - height_m) * next_share();
     }
     vec4 light = lod_sample(u_light, u_next_light, v_places);
     vec3 normal = unpack_normal(light.xy);
-    float slope = atan(length(normal.xz), normal.y * u_stretch.y);
 
-    vec3 colour = legend_colour(u_scale.x * height_m + u_scale.y * slope + u_scale.z);
+    vec3 colour = u_slopes.x > 0.0 ? slope_colour() : legend_colour(u_scale.x * height_m + u_scale.y);
     // Level ground keeps the legend's colour exactly. Slopes are steepened, so that gentle ones
     // show.
     float lit =
