@@ -12,13 +12,15 @@ enum { SIDE = 40 };
     "GEOGCS[\"Mars 2000\",DATUM[\"D_Mars_2000\",SPHEROID[\"Mars_2000\",3396190,169.894]]," \
     "PRIMEM[\"Reference\",0],UNIT[\"degree\",0.0174532925199433]]"
 
-/// A slope that rises 10 m a column from `west_m`, and is cut off flat below `floor_m`.
-static void write_slope(const char *system, int west_m, int floor_m) {
+/// A slope that rises 10 m a column from `west_m`, and is cut off flat below `floor_m`. A rim at
+/// 500 m closes it off.
+static void write_slope(const char *system, int west_m, int floor_m, bool has_rim) {
     FILE *file = fopen("slope.asc", "w");
     fprintf(file, "ncols %d\nnrows %d\nxllcorner 10\nyllcorner 20\ncellsize %s\n", SIDE, SIDE,
             system ? "0.001" : "100");
     for (int i = 0; i < SIDE * SIDE; i++) {
-        fprintf(file, "%d\n", SDL_max(west_m + 10 * (i % SIDE), floor_m));
+        bool is_rim = has_rim && (i % SIDE < 6 || i / SIDE < 6 || i / SIDE >= SIDE - 6);
+        fprintf(file, "%d\n", is_rim ? 500 : SDL_max(west_m + 10 * (i % SIDE), floor_m));
     }
     fclose(file);
     remove("slope.prj");
@@ -34,20 +36,23 @@ static void there_is_a_sea_only_at_a_coast_on_earth_and_hidden_relief_is_named(v
         int west_m, floor_m;
         bool has_sea;
         const char *note;
+        bool has_rim;
     } cases[] = {
-        {NULL, -100, -5000, false, ""},
-        {NULL, -100, 0, true, ""},
+        {NULL, -100, -5000, false, .note = ""},
+        {NULL, -100, 0, true, .note = ""},
 #ifdef SCARP_GDAL_LIBRARY
-        {EARTH, -100, 0, true, ""},
-        {EARTH, -100, -5000, true, "water covers 25% of the ground, down to -100 m; --sea-level"},
-        {EARTH, -3000, -5000, false, ""},
-        {EARTH, 50, -5000, false, ""},
-        {MARS, -100, -5000, false, ""},
-        {MARS, -100, 0, false, ""},
+        {EARTH, -100, 0, true, .note = ""},
+        {EARTH, -100, -5000, true,
+         .note = "water covers 25% of the ground, down to -100 m; --sea-level"},
+        {EARTH, -150, -5000, false, "cut off from the sea", .has_rim = true},
+        {EARTH, -3000, -5000, false, .note = ""},
+        {EARTH, 50, -5000, false, .note = ""},
+        {MARS, -100, -5000, false, .note = ""},
+        {MARS, -100, 0, false, .note = ""},
 #endif
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        write_slope(cases[i].system, cases[i].west_m, cases[i].floor_m);
+        write_slope(cases[i].system, cases[i].west_m, cases[i].floor_m, cases[i].has_rim);
         scarp_dataset *dataset = open_terrain("slope.asc", (scarp_dataset_desc){0}, NULL);
         listener heard = {0};
         scarp_reporter reporter = listen_with(&heard);
@@ -68,7 +73,7 @@ static char *render(const char *flags, size_t *size) {
 
 static void a_sea_level_that_was_asked_for_is_kept(void **state) {
     (void)state;
-    write_slope(NULL, -200, -5000);
+    write_slope(NULL, -200, -5000, false);
     size_t sizes[3];
     char *plain = render("", &sizes[0]);
     char *dry = render("--sea-level none", &sizes[1]);

@@ -138,6 +138,31 @@ void camera_options_set_lens(const camera_options *options, scarp_view *view) {
     }
 }
 
+/// A landscape goes on past the data's edge as a plain, whose horizon could pass for the real one.
+static void note_false_skyline(scene *world, const scarp_reporter *reporter) {
+    enum { RAYS = 16 };
+    const scarp_view *view = &world->view;
+    const scarp_look *look = &world->look;
+    double half_deg = view->camera.fov_deg / 2;
+    if (scene_is_endless(world) || look->shading != SCARP_SHADING_FULL || look->block_m > 0 ||
+        look->map != SCARP_MAP_NONE || fabs(view->camera.pitch_deg) > half_deg ||
+        !scene_locate(world, &world->view, &world->look).globe.past_horizon_m) {
+        return;
+    }
+    scarp_vec3 eye_m = scene_data_eye_m(world, view->camera.eye_m);
+    double half_width = tan(half_deg * RADIANS_PER_DEGREE) * view->width_px / view->height_px;
+    int open = 0;
+    for (int i = 0; i < RAYS; i++) {
+        double turn_deg = atan(half_width * ((2 * i + 1.0) / RAYS - 1)) / RADIANS_PER_DEGREE;
+        scarp_vec3 ahead = axes_of(view->camera.yaw_deg + turn_deg, -0.5).ahead;
+        open += !scarp_terrain_pick(world->data, &view->globe, eye_m, ahead, INFINITY, NULL);
+    }
+    if (open > 1) {
+        report_note(reporter, "about %d%% of the skyline is an invented plain past the data's edge",
+                    10 * ((10 * open + RAYS / 2) / RAYS));
+    }
+}
+
 bool camera_options_apply(const camera_options *options, scene *world,
                           const scarp_reporter *reporter, scarp_error *error) {
     scarp_camera *camera = &world->view.camera;
@@ -157,6 +182,7 @@ bool camera_options_apply(const camera_options *options, scene *world,
         report_note(reporter, "the eye is %.1f m under the ground, which is at %.1f m there",
                     ground_m - camera->eye_m.y, ground_m);
     }
+    note_false_skyline(world, reporter);
     return true;
 }
 
