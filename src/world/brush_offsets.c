@@ -44,7 +44,7 @@ static bool find_dab_offsets(scarp_terrain *terrain, const dab *stamp, edit_tile
     if (!dab_reads_heights(stamp)) {
         return fill_own_layer(stamp, NULL, offsets);
     }
-    size_t texels = (size_t)box_area(stamp->padded_box);
+    size_t texels = (size_t)(box_width(stamp->padded_box) * box_height(stamp->padded_box));
     float *heights_m = malloc(2 * texels * sizeof *heights_m);
     if (!heights_m) {
         return false;

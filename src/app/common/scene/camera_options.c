@@ -146,7 +146,7 @@ static void note_false_skyline(scene *world, const scarp_reporter *reporter) {
     double half_deg = view->camera.fov_deg / 2;
     if (scene_is_endless(world) || look->shading != SCARP_SHADING_FULL || look->block_m > 0 ||
         look->map != SCARP_MAP_NONE || fabs(view->camera.pitch_deg) > half_deg ||
-        !scene_locate(world, &world->view, &world->look).globe.past_horizon_m) {
+        scene_locate(world, &world->view, &world->look).globe.past_horizon_m == 0) {
         return;
     }
     scarp_vec3 eye_m = scene_data_eye_m(world, view->camera.eye_m);
