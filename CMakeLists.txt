@@ -116,7 +116,7 @@ set(dependencies ${SCARP_ZLIB_LINK_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} m)
 scarp_add_library(core scarp-core)
 
 if(SCARP_WITH_DATASETS)
-  pkg_check_modules(SCARP_CODECS REQUIRED stb spng libzstd libwebp libcjson)
+  pkg_check_modules(SCARP_CODECS REQUIRED stb spng libzstd libwebp libcjson sqlite3)
   pkg_check_modules(SCARP_EXR REQUIRED OpenEXR>=3.1)
   list(FILTER SCARP_EXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore) # The C library alone.
   scarp_add_part(scarp_dataset OBJECT "src/(dataset|system)/")

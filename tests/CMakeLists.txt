@@ -25,7 +25,7 @@ set(baseline_gl
 
 # ThreadSanitizer runs these, which drive the library's own threads, and any test that starts one.
 set(threaded_tests test_edit_streaming test_late_sources test_packs test_remote test_roam test_soak
-  test_streaming test_upload test_job_system test_gpu_pace)
+  test_streaming test_upload test_job_system test_gpu_pace test_tile_pictures)
 add_custom_target(scarp_threaded_tests)
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.c)

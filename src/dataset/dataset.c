@@ -122,20 +122,25 @@ static void open_whole(scarp_dataset *dataset, const scarp_dataset_desc *desc, i
     }
 }
 
-static void stream_heights(scarp_dataset *dataset, const scarp_dataset_desc *desc,
+/// False if they are to be read whole instead.
+static bool stream_heights(scarp_dataset *dataset, const scarp_dataset_desc *desc,
                            scarp_error *outcome) {
     remote_source *remote = &dataset->remote_heights;
     terrain_metadata metadata;
+    if (remote_heights_open(remote, desc, &metadata, outcome) != SCARP_OK || !remote->layer) {
+        return outcome->status != SCARP_OK;
+    }
     if (desc->imagery_path) {
         fail(outcome, SCARP_BAD_ARGUMENT,
              "%s: a local picture on remote terrain needs `south_west, north_east`",
              desc->imagery_path);
-    } else if (remote_heights_open(remote, desc, &metadata, outcome) == SCARP_OK) {
+    } else {
         copy_metadata(dataset, &metadata, outcome);
         dataset->heights = remote->source;
         attribution_add(dataset->metadata.notes.attribution,
                         remote->layer->tiles.metadata.attribution);
     }
+    return true;
 }
 
 static bool find_degrees(const void *dataset, scarp_vec2 at_m, scarp_degrees *place) {
@@ -158,9 +163,8 @@ static void open_layers(scarp_dataset *dataset, const scarp_dataset_desc *desc,
     bool streams_imagery = !desc->has_bbox && remote_takes(desc->imagery_path);
     scarp_dataset_desc rest = *desc;
     rest.imagery_path = streams_imagery ? NULL : desc->imagery_path;
-    if (!desc->has_bbox && remote_takes(desc->paths[0])) {
-        stream_heights(dataset, &rest, outcome);
-    } else {
+    if (desc->has_bbox || !remote_takes(desc->paths[0]) ||
+        !stream_heights(dataset, &rest, outcome)) {
         open_whole(dataset, &rest, memory_limit, outcome);
     }
     if (streams_imagery && outcome->status == SCARP_OK) {

@@ -1,5 +1,6 @@
 #include "dataset/input_files.h"
 
+#include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/import/input.h"
 #include "dataset/pack/format.h"
@@ -23,23 +24,24 @@ scarp_status scarp_dataset_list_files(const scarp_dataset_desc *desc,
 
 scarp_status dataset_check_inputs(const scarp_dataset_desc *desc, path_list *inputs,
                                   scarp_error *error) {
-    scarp_status status = terrain_list_inputs(desc, inputs, error);
-    char name[URL_NAME_LIMIT];
-    for (int i = 0; i < inputs->count; i++) {
-        if (url_is_http(inputs->paths[i])) {
-            url_name(inputs->paths[i], name);
-            memcpy(inputs->paths[i], name, strlen(name) + 1);
-        }
+    path_list listed = {0};
+    scarp_status status = terrain_list_inputs(desc, &listed, error);
+    char name[PATH_LIMIT];
+    for (int i = 0; status == SCARP_OK && i < listed.count; i++) {
+        url_redact(listed.paths[i], name, sizeof name);
+        status = path_list_add(inputs, name) ? SCARP_OK : fail_memory(error, name);
     }
+    path_list_free(&listed);
     for (int i = 0; status == SCARP_OK && i < desc->path_count; i++) {
         bool is_remote = remote_takes(desc->paths[i]);
-        url_name(desc->paths[i], name);
+        url_redact(desc->paths[i], name, sizeof name);
         if (is_remote && desc->path_count > 1) {
             return fail(error, SCARP_BAD_ARGUMENT, "%s: it cannot be joined with others", name);
         }
         if (!is_remote && desc->has_bbox) {
             return fail(error, SCARP_BAD_ARGUMENT,
-                        "%s: `south_west, north_east` is for remote terrain and PMTiles", name);
+                        "%s: `south_west, north_east` is for remote terrain, PMTiles and MBTiles",
+                        name);
         }
     }
     return status;

@@ -1,23 +1,30 @@
-// Addresses: telling them from paths, filling in tile templates, and leaving out their secrets.
+// URLs: telling them from paths, filling in tile templates, and showing them without their secrets.
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum { URL_LIMIT = 4096, URL_NAME_LIMIT = 256 }; ///< Bytes, with the terminator.
 
+/// What is shown in place of a secret.
+#define URL_MASK "***"
+
 /// Whether it starts with http:// or https://.
 bool url_is_http(const char *text);
 
-/// Whether it has {z}, {x}, and {y} or {-y}.
+/// The one way in which a URL of any scheme is shown. Masks its user and password, the values in
+/// its query, and each part of its path that may be a key. A file's path is copied as it is.
+void url_redact(const char *url, char *shown, size_t size);
+
+/// The same for every URL in a message.
+void url_redact_text(const char *text, char *shown, size_t size);
+
+/// Whether it has fields for a tile's zoom, column and row, or a {quadkey}.
 bool url_is_template(const char *text);
 
-/// What messages call it: an address without its user, password, query and fragment, or a path.
-void url_name(const char *url, char name[URL_NAME_LIMIT]);
+/// The first opening brace that starts no known field, or NULL.
+const char *url_unknown_field(const char *pattern);
 
-/// The address without its user, its password and the parameters that are named like secrets. The
-/// others may choose the data, so they stay.
-void url_without_keys(const char *url, char plain[URL_LIMIT]);
-
-/// {-y} counts rows from the south, and {s} is a subdomain. False if the result is too long.
+/// Fills in a template's fields. False if the result is too long.
 bool url_expand(const char *pattern, int zoom, int64_t col, int64_t row, char url[URL_LIMIT]);

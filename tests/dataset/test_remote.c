@@ -1,7 +1,7 @@
 // Terrain and imagery from a server. The only address is that of this test's own.
 #define _POSIX_C_SOURCE 200809L
 #include "support/gis_files.h"
-#include "support/tile_server.h"
+#include "support/served_terrain.h"
 
 #include "dataset/remote/pmtiles.h"
 #include "system/folders.h"
@@ -14,56 +14,12 @@
 #include <webp/encode.h>
 #include <zstd.h>
 
-#define HEIGHTS "heights/{z}/{x}/{y}"
-#define ANSWER(status, rest) "HTTP/1.1 " status " -\r\nConnection: close\r\n" rest
-
 static const scarp_degrees ALPS = {46, 7.8};
 static const scarp_degrees HIMALAYA = {28, 86.9};
 static const scarp_degrees ANDES = {-32.6, -70};
 
-static tile_server server;
-
-static const char *at_server(const char *path) {
-    static char urls[2][128];
-    static int turn;
-    snprintf(urls[turn ^= 1], sizeof urls[0], "%s/%s", server.url, path);
-    return urls[turn];
-}
-
-static int start(void **state) {
-    server = (tile_server){0};
-    tile_server_start(&server);
-    setenv("SCARP_EARTH_URL", at_server(HEIGHTS), 1);
-    return scratch_enter(state);
-}
-
-static int stop(void **state) {
-    tile_server_stop(&server);
-    unsetenv("SCARP_TILE_CACHE_MIB");
-    return scratch_leave(state);
-}
-
-static scarp_dataset *open_at(const char *path, scarp_degrees place, int max_zoom) {
-    return open_terrain(
-        path, (scarp_dataset_desc){.has_start = true, .start = place, .max_zoom = max_zoom}, NULL);
-}
-
-static double height_at(const scarp_dataset *dataset, scarp_degrees place) {
-    scarp_vec2 at_m;
-    double height_m = 0;
-    scarp_error error;
-    assert_true(scarp_dataset_from_degrees(dataset, place, &at_m));
-    if (scarp_dataset_sample(dataset, at_m, &height_m, &error) != SCARP_OK) {
-        fail_msg("%s", error.message);
-    }
-    return height_m;
-}
-
-static void assert_serves(const char *path, scarp_degrees place, int max_zoom) {
-    scarp_dataset *dataset = open_at(path, place, max_zoom);
-    assert_near(height_at(dataset, place), served_height_m(place), 0.05);
-    scarp_dataset_close(dataset);
-}
+/// A pixel of zoom 8 in the Alps, where a degree east is 77,463 m.
+static const double ZOOM_8_M = 77463.0 * 360 / (SERVED_TILE_PX << 8);
 
 /// Compares a level's texels around a point with what is served for their places.
 static void assert_level(const scarp_dataset *dataset, int level, scarp_vec2 at_m) {
@@ -94,7 +50,7 @@ static scarp_readiness await(const scarp_source *source, scarp_box box, scarp_er
 static void every_level_lies_in_its_place_around_the_world(void **state) {
     (void)state;
     scarp_dataset *earth = open_at("earth", ALPS, 0);
-    assert_in_range(server.requests, 1, 12);
+    assert_in_range(server.requests, 1, 48); // Zoom 8 is so coarse that finer land is looked for.
     // Greenwich, where the finest tiles end, and 180 degrees on either side.
     const double longitudes_deg[] = {7.8, 0, 180, -180, 86.9 + 360};
     for (int i = 0; i < 5; i++) {
@@ -157,16 +113,20 @@ static void ground_that_failed_is_named_without_its_key_and_comes_later(void **s
     (void)state;
     char url[256];
     snprintf(url, sizeof url, "http://me:SECRET@%s/" HEIGHTS "?key=SECRET", server.url + 7);
-    scarp_dataset *earth = open_at(url, ALPS, 8);
+    listener heard = {0};
+    scarp_dataset *earth = open_terrain(
+        url, (scarp_dataset_desc){.has_start = true, .start = ALPS, .max_zoom = 8}, &heard);
     const scarp_source *source = scarp_dataset_heights(earth);
     scarp_box box = {{100, 0}, {101, 1}};
     scarp_error error;
     server.failure = ANSWER("403", "\r\n");
     server.failures = 1000;
     assert_int_equal(await(source, box, &error), SCARP_FAILED);
-    assert_contains(error.message, at_server("heights/8/"));
+    assert_contains(error.message, "/heights/8/");
     assert_contains(error.message, "HTTP 403");
     assert_null(strstr(error.message, "SECRET"));
+    assert_contains(heard.notes, "HTTP 403; check the key; coarser tiles stand in");
+    assert_null(strstr(heard.notes, "SECRET"));
     assert_true(isfinite(texel_at(source, 0, 100, 0))); // From a coarser tile.
     server.failures = 0;
     while (await(source, box, NULL) != SCARP_READY) {
@@ -192,11 +152,11 @@ static void what_is_no_tile_is_refused_and_not_kept(void **state) {
     (void)state;
     scarp_dataset_desc desc = {.max_zoom = 8};
     server.failure = ANSWER("200", "\r\n<html>Log in</html>");
-    server.failures = 6;
+    server.failures = 1000;
     assert_refused(at_server(HEIGHTS), desc, "not a whole PNG");
     server.failure = ANSWER("302", "Location: file:///dev/null\r\n\r\n");
     server.failures = 1;
-    assert_refused(at_server("moved.json"), desc, "protocol");
+    assert_refused(at_server("moved.json"), desc, "\"file\""); // As libcurl names the protocol.
     assert_serves("earth", ALPS, 8);
     assert_refused(at_server("colours/{z}/{x}/{y}"), desc, "`imagery_path`");
     assert_refused(at_server("nothing/{z}/{x}/{y}"), desc, "404");
@@ -231,10 +191,109 @@ static void the_cache_follows_the_headers_and_serves_offline(void **state) {
     assert_serves("earth", ALPS, 8);
     assert_true(server.not_modified > 0);
     server.requests = 0;
-    assert_serves(at_server(HEIGHTS "?access_token=another"), ALPS, 8);
+    assert_serves("earth", ALPS, 8);
     assert_int_equal(server.requests + server.sent_bytes, 0);
-    assert_serves(at_server(HEIGHTS "?style=another"), ALPS, 8);
-    assert_true(server.sent_bytes > 0);
+}
+
+static uint8_t *object_by_key(const char *target, int *size) {
+    char *at = strstr(target, "?key=dem/");
+    if (!at) {
+        return NULL;
+    }
+    int zoom = (int)strtol(at + strlen("?key=dem/"), &at, 10);
+    int col = (int)strtol(at + 1, &at, 10);
+    return served_tile(false, zoom, col, (int)strtol(at + 1, NULL, 10), size);
+}
+
+static void every_part_of_a_query_keeps_cached_tiles_apart(void **state) {
+    (void)state;
+    const char *const layers[] = {HEIGHTS "?design=1", HEIGHTS "?design=2", HEIGHTS "?key=dtm",
+                                  HEIGHTS "?key=dsm"};
+    for (int i = 0; i < 4; i++) {
+        server.sent_bytes = 0;
+        assert_serves(at_server(layers[i]), ALPS, 8);
+        assert_true(server.sent_bytes > 0);
+    }
+    server.content = object_by_key;
+    assert_serves(at_server("get?key=dem/{z}/{x}/{y}"), ALPS, 8);
+    assert_serves(at_server("get?key=dem/{z}/{x}/{y}"), ANDES, 8);
+}
+
+static bool holds_text(const char *bytes, size_t size, const char *text) {
+    bool found = false;
+    for (size_t at = 0; at + strlen(text) <= size; at++) {
+        found |= memcmp(bytes + at, text, strlen(text)) == 0;
+    }
+    return found;
+}
+
+static void a_key_that_a_tilejson_echoes_is_not_cached_yet_works_offline(void **state) {
+    (void)state;
+    write_text("set.json", "{\"maxzoom\": 8, \"tiles\": [\"" HEIGHTS "?key=Zq81xTop\"]}");
+    assert_serves(at_server("set.json?key=Zq81xTop"), ALPS, 0);
+    path_list files = {0};
+    path_list_add_folder(&files, "scarp/tiles", NULL, NULL);
+    int tilejson_count = 0;
+    for (int i = 0; i < files.count; i++) {
+        size_t size = 0;
+        char *bytes = read_bytes(files.paths[i], &size);
+        tilejson_count += holds_text(bytes, size, "maxzoom");
+        assert_false(holds_text(bytes, size, "Zq81xTop"));
+        free(bytes);
+    }
+    path_list_free(&files);
+    assert_int_equal(tilejson_count, 1);
+    server.failure = ANSWER("500", "\r\n");
+    server.failures = 1000;
+    assert_serves(at_server("set.json?key=Zq81xTop"), ALPS, 0);
+}
+
+static double spacing_at(const char *path, scarp_degrees place) {
+    scarp_dataset *dataset = open_at(path, place, 8);
+    double spacing_m = scarp_dataset_describe(dataset).spacing_m.x;
+    scarp_dataset_close(dataset);
+    return spacing_m;
+}
+
+static void a_spell_of_empty_answers_does_no_lasting_harm(void **state) {
+    (void)state;
+    const char *const spells[] = {ANSWER("200", "Content-Length: 0\r\n\r\n"),
+                                  ANSWER("404", "\r\n")};
+    const scarp_degrees places[] = {ALPS, HIMALAYA};
+    for (int i = 0; i < 2; i++) {
+        assert_serves("earth", places[i], 7);
+        server.failure = spells[i];
+        server.failures = 1000;
+        double coarse_m = spacing_at("earth", places[i]);
+        server.failures = 0;
+        assert_near(spacing_at("earth", places[i]), coarse_m / 2, 1e-6);
+    }
+}
+
+static void a_server_may_refuse_the_tiles_that_it_lacks(void **state) {
+    (void)state;
+    server.absent_status = 403;
+    listener heard = {0};
+    scarp_dataset *earth =
+        open_terrain("earth", (scarp_dataset_desc){.has_start = true, .start = ALPS}, &heard);
+    assert_near(scarp_dataset_describe(earth).spacing_m.x, ZOOM_8_M, 1);
+    assert_near(height_at(earth, ANDES), served_height_m(ANDES), 0.05);
+    assert_null(strstr(heard.notes, "warning"));
+    scarp_dataset_close(earth);
+    run_result run = run_scarp("info '%s'", at_server("nothing/{z}/{x}/{y}"));
+    assert_status(run, 1);
+    assert_contains(run.err, "HTTP 403; check the key");
+}
+
+static void a_region_is_not_saved_from_coarse_tiles_when_fine_ones_fail(void **state) {
+    (void)state;
+    assert_serves("earth", ALPS, 7);
+    server.failure = ANSWER("503", "Retry-After: 60\r\n\r\n");
+    server.failures = 1000;
+    run_result run = run_scarp("export earth --bbox 7.7,45.9,7.9,46.1 --max-zoom 8 -o a.r32");
+    assert_status(run, 1);
+    assert_contains(run.err, "HTTP 503");
+    assert_false(path_exists("a.r32"));
 }
 
 static void the_cache_keeps_to_its_limit_and_replaces_what_is_damaged(void **state) {
@@ -295,32 +354,33 @@ static uint64_t put_directory(uint8_t *at, uint64_t number, uint64_t run, uint64
     return ZSTD_compress(at, 100, plain, (size_t)(put_varint(end, 1) - plain), 1);
 }
 
-/// Holds the tile 7/66/45 alone, in a leaf directory, far behind the head.
-static void write_archive(const char *path, uint8_t filler) {
-    enum { ROOT = 127, LEAVES = 20000, TILES = 40000 };
+/// Holds the tile 7/66/45 alone, in a leaf directory, which starts at `leaves`.
+static void write_archive(const char *path, uint8_t filler, uint64_t leaves) {
+    enum { ROOT = 127 };
+    const uint64_t tiles = 2 * leaves;
     static uint8_t bytes[60000];
     int size = 0;
     uint8_t *tile = served_tile(false, 7, 66, 45, &size);
     memset(bytes, filler, sizeof bytes);
-    memcpy(bytes + TILES, tile, (size_t)size);
+    memcpy(bytes + tiles, tile, (size_t)size);
     uint64_t number = pmtiles_number((tile_id){7, 66, 45});
-    uint64_t leaf_size = put_directory(bytes + LEAVES, number, 1, (uint64_t)size);
+    uint64_t leaf_size = put_directory(bytes + leaves, number, 1, (uint64_t)size);
     const uint64_t spans[] = {ROOT,   put_directory(bytes + ROOT, number, 0, leaf_size),
                               0,      0,
-                              LEAVES, leaf_size,
-                              TILES,  (uint64_t)size};
+                              leaves, leaf_size,
+                              tiles,  (uint64_t)size};
     memcpy(bytes, "PMTiles\3", sizeof "PMTiles\3");
     memcpy(bytes + 8, spans, sizeof spans);
     memcpy(bytes + 97, (uint8_t[]){4, 1, 2, 7, 7}, 5);
     memcpy(bytes + 102, (int32_t[]){40000000, 440000000, 100000000, 480000000}, 16);
-    write_bytes(path, bytes, sizeof bytes);
+    write_bytes(path, bytes, tiles + (size_t)size);
     free(tile);
 }
 
 static void pmtiles_are_read_from_disk_and_by_ranges(void **state) {
     (void)state;
     assert_int_equal(pmtiles_number((tile_id){12, 3423, 1763}), 19078479);
-    write_archive("alps.pmtiles", 0);
+    write_archive("alps.pmtiles", 0, 20000);
     assert_serves("alps.pmtiles", ALPS, 0);
     assert_int_equal(server.requests, 0);
     scarp_dataset *alps = open_at(at_server("alps.pmtiles"), ALPS, 0);
@@ -330,11 +390,37 @@ static void pmtiles_are_read_from_disk_and_by_ranges(void **state) {
     assert_int_equal(server.requests, 3);
     scarp_dataset_close(alps);
 
-    write_archive("alps.pmtiles", 1);
+    write_archive("alps.pmtiles", 1, 20000);
     assert_serves(at_server("alps.pmtiles"), ALPS, 0);
     assert_int_equal(server.requests, 6); // Nothing of the former edition is used.
     assert_int_equal(truncate("alps.pmtiles", 45000), 0);
     assert_refused("alps.pmtiles", (scarp_dataset_desc){0}, "cut short");
+}
+
+static void pmtiles_are_read_from_servers_that_bend_the_rules(void **state) {
+    (void)state;
+    setenv("SCARP_TILE_CACHE_MIB", "0", 1);
+    write_archive("alps.pmtiles", 0, 20000);
+    write_archive("small.pmtiles", 0, 1000);
+    atomic_bool *const quirks[] = {&server.ranges_as_200, &server.strict_ranges,
+                                   &server.weak_etags};
+    for (int i = 0; i < 3; i++) {
+        *quirks[i] = true;
+        assert_serves(at_server("alps.pmtiles"), ALPS, 0);
+        assert_serves(at_server("small.pmtiles"), ALPS, 0);
+        *quirks[i] = false;
+    }
+}
+
+static void a_region_past_the_limit_is_refused_at_once(void **state) {
+    (void)state;
+    server.content = object_by_key;
+    run_result run =
+        run_scarp("pack '%s' --bbox 0,40,20,55 -o a.scarp", at_server("get?key=dem/{z}/{x}/{y}"));
+    assert_status(run, 1);
+    assert_contains(run.err, "limit of 30 billion samples");
+    assert_contains(run.err, "--max-zoom");
+    assert_in_range(server.requests, 1, 20);
 }
 
 static void a_region_is_packed_after_its_size_is_told(void **state) {
@@ -372,12 +458,29 @@ static void a_geotiff_is_read_in_part_and_as_the_file_is(void **state) {
     server.failures = 1000;
     assert_int_not_equal(scarp_dataset_sample(served, (scarp_vec2){0}, &(double){0}, &error), 0);
     assert_contains(error.message, "HTTP 401");
+    assert_true(scarp_dataset_describe(served).is_estimate);
+    scarp_dataset_close(served);
+    scarp_dataset_close(file);
+}
+
+static void a_geotiff_in_strips_is_the_file_itself_after_few_requests(void **state) {
+    (void)state;
+    translate("strips.tif", "-outsize 1536 1024 -a_nodata %g", rough_height_m(20, 20));
+    scarp_dataset *file = open_terrain("strips.tif", (scarp_dataset_desc){0}, NULL);
+    scarp_dataset *served = open_terrain(at_server("strips.tif"), (scarp_dataset_desc){0}, NULL);
+    scarp_dataset_info want = scarp_dataset_describe(file);
+    scarp_dataset_info got = scarp_dataset_describe(served);
+    assert_true(want.nodata_count >= 1024 && !got.is_estimate);
+    assert_int_equal(got.nodata_count, want.nodata_count);
+    assert_near(got.min_m, want.min_m, 0);
+    assert_near(got.max_m, want.max_m, 0);
+    assert_near(got.spacing_m.x, want.spacing_m.x, 1e-9);
+    assert_near(sample_at(served, 1535, 1023), rough_height_m(GIS_COLS - 1, GIS_ROWS - 1), 0);
+    assert_in_range(server.requests, 1, 6);
     scarp_dataset_close(served);
     scarp_dataset_close(file);
 }
 #endif
-
-#define SERVED(test) cmocka_unit_test_setup_teardown(test, start, stop)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -388,12 +491,20 @@ int main(void) {
         SERVED(busy_and_cut_answers_are_tried_again_but_no_sooner_than_asked),
         SERVED(what_is_no_tile_is_refused_and_not_kept),
         SERVED(the_cache_follows_the_headers_and_serves_offline),
+        SERVED(every_part_of_a_query_keeps_cached_tiles_apart),
+        SERVED(a_key_that_a_tilejson_echoes_is_not_cached_yet_works_offline),
+        SERVED(a_spell_of_empty_answers_does_no_lasting_harm),
+        SERVED(a_server_may_refuse_the_tiles_that_it_lacks),
+        SERVED(a_region_is_not_saved_from_coarse_tiles_when_fine_ones_fail),
         SERVED(the_cache_keeps_to_its_limit_and_replaces_what_is_damaged),
         SERVED(imagery_from_a_tilejson_lies_on_the_terrain_with_its_credit),
         SERVED(pmtiles_are_read_from_disk_and_by_ranges),
+        SERVED(pmtiles_are_read_from_servers_that_bend_the_rules),
+        SERVED(a_region_past_the_limit_is_refused_at_once),
         SERVED(a_region_is_packed_after_its_size_is_told),
 #ifdef SCARP_GDAL_LIBRARY
         SERVED(a_geotiff_is_read_in_part_and_as_the_file_is),
+        SERVED(a_geotiff_in_strips_is_the_file_itself_after_few_requests),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

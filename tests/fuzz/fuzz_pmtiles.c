@@ -1,4 +1,4 @@
-// The header, the metadata and the directories of an archive, and the size of a tile's picture.
+// The header, the metadata and the directories of an archive, and a tile's picture.
 #include "dataset/remote/pmtiles.h"
 #include "dataset/remote/tile_image.h"
 #include "fuzz/fuzz.h"
@@ -13,10 +13,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             uint8_t *bytes = NULL;
             size_t count = 0;
             pmtiles_read(&archive, (tile_id){zoom, zoom, zoom / 2}, &bytes, &count, NULL);
-            if (metadata.max_zoom > ZOOM_LIMIT ||
-                (bytes && tile_image_side_px(bytes, count) > TILE_PX_LIMIT)) {
+            tile_image image = bytes ? tile_image_decode(bytes, count) : (tile_image){0};
+            if (metadata.max_zoom > ZOOM_LIMIT || image.side_px > TILE_PX_LIMIT) {
                 abort();
             }
+            free(image.rgba);
             free(bytes);
         }
     }

@@ -18,9 +18,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     if (url_resolve("http://user:word@host/set/tiles.json?key=1", metadata.pattern, pattern) &&
         url_expand(pattern, metadata.max_zoom, 0, 0, url)) {
-        url_without_keys(url, pattern);
-        url_name(url, name);
-        if (strlen(name) > strlen(url) || strchr(name, '#')) {
+        url_redact_text(url, pattern, sizeof pattern);
+        url_redact(url, name, sizeof name);
+        if (strchr(name, '#')) {
             abort();
         }
     }

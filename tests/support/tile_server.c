@@ -63,21 +63,35 @@ static uint8_t *find_content(char *path, int *size) {
     return (uint8_t *)bytes;
 }
 
+static int status_of(const tile_server *server, const char *request, const char *etag,
+                     bool passes_end) {
+    if (strstr(request, etag)) {
+        return 304;
+    }
+    if (passes_end && server->strict_ranges) {
+        return 416;
+    }
+    return strstr(request, "Range: bytes=") && !server->ranges_as_200 ? 206 : 200;
+}
+
 static void answer(tile_server *server, const char *request, FILE *out) {
     char path[256] = "";
-    sscanf(request, "GET /%255[^? ]", path);
+    sscanf(request, "GET /%255[^ ]", path);
     int size = 0;
-    uint8_t *bytes = find_content(path, &size);
+    uint8_t *bytes = server->content ? server->content(path, &size) : NULL;
+    path[strcspn(path, "?")] = 0;
+    bytes = bytes ? bytes : find_content(path, &size);
     char etag[16];
-    snprintf(etag, sizeof etag, "\"%08lx\"", crc32(0, bytes, (uInt)size));
+    snprintf(etag, sizeof etag, "%s\"%08lx\"", server->weak_etags ? "W/" : "",
+             server->weak_etags ? (uLong)server->requests : crc32(0, bytes, (uInt)size));
     char *range = strstr(request, "Range: bytes=");
     int first = range && bytes ? (int)strtol(range + strlen("Range: bytes="), &range, 10) : 0;
-    int end = range && bytes ? (int)fmin(strtod(range + 1, NULL) + 1, size) : size;
+    int end = range && bytes ? (int)strtol(range + 1, NULL, 10) + 1 : size;
+    int absent_status = server->absent_status ? server->absent_status : 404;
     int status = !strstr(request, "User-Agent: Scarp/") ? 403
-                 : !bytes                               ? 404
-                 : strstr(request, etag)                ? 304
-                 : range                                ? 206
-                                                        : 200;
+                 : !bytes                               ? absent_status
+                          : status_of(server, request, etag, end > size);
+    end = end < size ? end : size;
     int count = status < 300 ? end - first : 0;
     server->not_modified += status == 304;
     server->sent_bytes += count;

@@ -20,6 +20,12 @@ typedef struct tile_server {
     const char *_Atomic failure;
     const char *_Atomic headers; ///< Optional lines for every other answer.
     atomic_bool stalls;          ///< Requests are taken, and not answered.
+    atomic_int absent_status;    ///< In place of 404.
+    atomic_bool ranges_as_200;   ///< A range is sent as if it were the whole.
+    atomic_bool strict_ranges;   ///< A range that passes the file's end gets a 416.
+    atomic_bool weak_etags;      ///< Each answer has another.
+    /// Optional. Makes what is at a path and its query, or returns NULL to leave it to the server.
+    uint8_t *(*_Atomic content)(const char *target, int *size);
 
     int socket;
     atomic_bool stopping;

@@ -174,10 +174,10 @@ static void add_pair(cJSON *object, const char *key, double first, double second
 
 /// Reports get shared, so an address loses its key.
 static void add_input(cJSON *used, const char *field, const char *path) {
-    char name[URL_NAME_LIMIT];
-    url_name(path, name);
+    char name[URL_LIMIT];
+    url_redact(path, name, sizeof name);
     cJSON_DeleteItemFromObject(used, field);
-    cJSON_AddStringToObject(used, field, url_is_http(path) ? name : path);
+    cJSON_AddStringToObject(used, field, name);
 }
 
 /// Every option that changes what is drawn, so that `bench compare` can tell two workloads apart.

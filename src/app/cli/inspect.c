@@ -46,6 +46,7 @@ static void print_json(const scarp_dataset *dataset, const scarp_sky *sky) {
            "\"min_m\": %.9g, \"max_m\": %.9g, \"nodata_count\": %" PRId64,
            info.cols, info.rows, info.spacing_m.x, info.spacing_m.z, info.min_m, info.max_m,
            info.nodata_count);
+    fputs(info.is_estimate ? ", \"is_estimate\": true" : "", stdout);
     scarp_degrees centre;
     if (find_centre(dataset, &centre)) {
         printf(", \"centre\": {\"latitude_deg\": %.8f, \"longitude_deg\": %.8f}",
@@ -77,9 +78,14 @@ static void print_grid(scarp_dataset_info info) {
     printf("spacing  %g x %g m\n", info.spacing_m.x, info.spacing_m.z);
     printf("extent   %.4g x %.4g km\n", (double)(info.cols - 1) * info.spacing_m.x / 1e3,
            (double)(info.rows - 1) * info.spacing_m.z / 1e3);
+    double nodata_percent = 100 * (double)info.nodata_count / (double)(info.cols * info.rows);
+    if (info.is_estimate) {
+        printf("heights  about %.0f to %.0f m, from a coarse survey\n", info.min_m, info.max_m);
+        printf("no-data  about %.2g%%\n", nodata_percent);
+        return;
+    }
     printf("heights  %g to %g m\n", info.min_m, info.max_m);
-    printf("no-data  %" PRId64 " samples (%.3g%%)\n", info.nodata_count,
-           100 * (double)info.nodata_count / (double)(info.cols * info.rows));
+    printf("no-data  %" PRId64 " samples (%.3g%%)\n", info.nodata_count, nodata_percent);
 }
 
 static void print_table(const scarp_dataset *dataset, const scarp_sky *sky) {

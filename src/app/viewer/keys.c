@@ -5,6 +5,7 @@
 #include "app/viewer/unused_name.h"
 #include "app/viewer/view_command.h"
 #include "base/angles.h"
+#include "system/url.h"
 
 #include <SDL.h>
 #include <time.h>
@@ -169,7 +170,10 @@ static void copy_command(viewer *app) {
         SDL_SetClipboardText(line);
         puts(line);
         fflush(stdout);
-        overlay_say(&app->overlay, "Copied and printed the command that opens this view");
+        overlay_say(&app->overlay, strstr(line, URL_MASK)
+                                       ? "Copied and printed the command, with " URL_MASK
+                                         " for what may be a key"
+                                       : "Copied and printed the command that opens this view");
     }
     free(line);
 }

@@ -258,7 +258,7 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
     const view_settings *settings = app->settings;
     char name[URL_NAME_LIMIT];
     char title[URL_NAME_LIMIT + 16];
-    url_name(call->operand_count ? call->operands[0] : "", name);
+    url_redact(call->operand_count ? call->operands[0] : "", name, sizeof name);
     snprintf(title, sizeof title, "%s%sScarp", name, name[0] ? " - " : "");
     scene_options options = camera_options_start(&settings->camera, settings->scene);
     if (options.drawing.edits_path && !path_exists(options.drawing.edits_path)) {

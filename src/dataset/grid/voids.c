@@ -204,6 +204,21 @@ bool voids_fill(const void_grid *grid) {
     return filled;
 }
 
+bool voids_fill_from(const void_grid *grid, const float *others_m) {
+    int64_t count = grid->cols * grid->rows;
+    voids_mark(grid);
+    for (int64_t i = 0; i < count; i++) {
+        if (grid->kinds[i] == SAMPLE_FILLED && isnan(others_m[i]) &&
+            !voids_flood(grid, i, SAMPLE_ABSENT)) {
+            return false;
+        }
+    }
+    for (int64_t i = 0; i < count; i++) {
+        grid->heights_m[i] = grid->kinds[i] == SAMPLE_FILLED ? others_m[i] : grid->heights_m[i];
+    }
+    return true;
+}
+
 bool voids_fill_enclosed(const void_grid *grid) {
     voids_mark(grid);
     for (int64_t step = 0; step < voids_border_length(grid); step++) {

@@ -45,5 +45,9 @@ int64_t voids_border_sample(const void_grid *grid, int64_t step);
 /// Gives a height to each `SAMPLE_FILLED` sample that is NaN. False for lack of memory.
 bool voids_fill(const void_grid *grid);
 
-/// All of the above, for a grid that is a whole terrain.
+/// Gives each void the heights of another grid of the same size, if that has them all over the
+/// void. False for lack of memory.
+bool voids_fill_from(const void_grid *grid, const float *others_m);
+
+/// Marks and fills the enclosed voids of a grid that is a whole terrain.
 bool voids_fill_enclosed(const void_grid *grid);

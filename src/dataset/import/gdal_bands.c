@@ -85,6 +85,7 @@ void bands_choose(band_layout *layout, GDALDatasetH handle, raster *grid, bool i
     int block_cols = 0;
     gdal->GDALGetBlockSize(first, &block_cols, &(int){0});
     grid->by_rows = block_cols > 4096;
+    grid->in_strips = block_cols == grid->cols;
     grid->integer_type = gdal->GDALDataTypeIsInteger(type);
     grid->is_8_bit = gdal->GDALGetDataTypeSizeBytes(type) == 1;
     grid->colour = imagery || (type == GDT_Byte && (layout->colour_count == 3 || has_palette));

@@ -7,6 +7,7 @@
 #include "dataset/pack/tile_codec.h"
 #include "dataset/pack/void_labels.h"
 #include "dataset/raster/jobs.h"
+#include "system/folders.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -319,6 +320,20 @@ static scarp_status write_header(pack_writer *writer, scarp_error *error) {
     return status;
 }
 
+/// A pack is about as large as the download that it is made from.
+static scarp_status check_room(const char *path, const terrain_input *input, scarp_error *error) {
+    char folder[PATH_LIMIT];
+    path_split(path, folder);
+    double needed_bytes = input->download_bytes;
+    double free_bytes = folder_free_bytes(folder);
+    if (free_bytes > 0 && needed_bytes > free_bytes) {
+        return fail(error, SCARP_IO_FAILED,
+                    "%s: the region needs about %.1f GB, and the disk has %.1f GB free", path,
+                    needed_bytes / 1e9, free_bytes / 1e9);
+    }
+    return SCARP_OK;
+}
+
 scarp_status pack_write(atomic_file *file, terrain_input *input, const pack_settings *settings,
                         scarp_error *error) {
     pack_writer writer = {.file = file,
@@ -328,7 +343,10 @@ scarp_status pack_write(atomic_file *file, terrain_input *input, const pack_sett
                           .layout = pack_layout_make(&input->metadata)};
     writer.header.metadata.quantum =
         choose_quantization(input->metadata.quantum, settings->max_error_m);
-    scarp_status status = input->heights.by_rows ? spool_raster(&input->heights, error) : SCARP_OK;
+    scarp_status status = check_room(file->draft.path, input, error);
+    if (status == SCARP_OK && input->heights.by_rows) {
+        status = spool_raster(&input->heights, error);
+    }
     if (status == SCARP_OK) {
         status = write_heights(&writer, error);
     }

@@ -56,6 +56,7 @@ struct raster {
 
     bool colour;
     bool by_rows;            ///< A narrow box costs as much as its whole rows.
+    bool in_strips;          ///< It is stored in whole rows, however short.
     bool integer_type;       ///< The stored type has no fractions.
     bool never_guess_nodata; ///< No value is to be taken for an untagged fill value.
     bool is_8_bit;

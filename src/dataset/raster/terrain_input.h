@@ -19,4 +19,5 @@ typedef struct terrain_metadata {
 typedef struct terrain_input {
     terrain_metadata metadata; ///< Its WKT belongs to `heights`. It has no statistics yet.
     raster heights, imagery;
+    double download_bytes; ///< Roughly what reading all of it takes from a server.
 } terrain_input;

@@ -19,14 +19,10 @@ static gdal_stream *streams;
 #ifdef SCARP_GDAL_LIBRARY
 #include "dataset/import/gdal_library.h"
 
-/// Headers and indices are read a few bytes at a time, so those reads go by blocks.
-enum { BLOCK_BYTES = HEAD_BYTES };
-
 typedef struct stream_handle {
     gdal_stream *stream;
     int64_t at;
-    uint8_t *block; ///< What was read last.
-    int64_t block_start, block_end;
+    block_reader reader;
 } stream_handle;
 
 static gdal_stream *find_stream(const char *name) {
@@ -49,15 +45,15 @@ static int stat_file(void *user, const char *name, VSIStatBufL *facts, int flags
 static void *open_file(void *user, const char *name, const char *access) {
     (void)user;
     gdal_stream *stream = strpbrk(access, "wa+") ? NULL : find_stream(name);
-    stream_handle *handle = stream ? calloc(1, sizeof *handle) : NULL;
+    stream_handle *handle = stream ? malloc(sizeof *handle) : NULL;
     if (handle) {
-        handle->stream = stream;
+        *handle = (stream_handle){stream, .reader.file = stream->file};
     }
     return handle;
 }
 
 static int close_file(void *file) {
-    free(((stream_handle *)file)->block);
+    free(((stream_handle *)file)->reader.block);
     free(file);
     return 0;
 }
@@ -81,43 +77,21 @@ static int is_at_end(void *file) {
     return handle->at == handle->stream->file->size_bytes;
 }
 
-static bool load_block(stream_handle *handle, int64_t end) {
+static size_t read_file(void *file, void *bytes, size_t size, size_t count) {
+    stream_handle *handle = file;
     gdal_stream *stream = handle->stream;
-    int64_t start = handle->at;
-    if (end - start < BLOCK_BYTES) {
-        start -= start % BLOCK_BYTES;
-        end = min_i64(start + BLOCK_BYTES, stream->file->size_bytes);
-    }
-    free(handle->block);
+    int64_t length = min_i64((int64_t)(size * count), stream->file->size_bytes - handle->at);
     scarp_error failure;
-    bool loaded = ranged_file_load(stream->file, (uint64_t)start, (uint64_t)(end - start),
-                                   &handle->block, &failure) == SCARP_OK;
-    handle->block_start = start;
-    handle->block_end = loaded ? end : start;
-    if (!loaded) {
+    handle->reader.block_bytes = stream->block_bytes;
+    if (block_reader_read(&handle->reader, handle->at, bytes, length, &failure) != SCARP_OK) {
         pthread_mutex_lock(&streams_lock);
         stream->failure = failure;
         stream->failure_count++;
         pthread_mutex_unlock(&streams_lock);
+        return 0;
     }
-    return loaded;
-}
-
-static size_t read_file(void *file, void *bytes, size_t size, size_t count) {
-    stream_handle *handle = file;
-    int64_t first = handle->at;
-    int64_t end = min_i64(first + (int64_t)(size * count), handle->stream->file->size_bytes);
-    while (handle->at < end) {
-        bool is_held = handle->at >= handle->block_start && handle->at < handle->block_end;
-        if (!is_held && !load_block(handle, end)) {
-            break;
-        }
-        int64_t length = min_i64(end, handle->block_end) - handle->at;
-        memcpy((uint8_t *)bytes + (handle->at - first),
-               handle->block + (handle->at - handle->block_start), (size_t)length);
-        handle->at += length;
-    }
-    return size ? (size_t)(handle->at - first) / size : 0;
+    handle->at += length;
+    return size ? (size_t)length / size : 0;
 }
 
 static void install_file_system(void) {
@@ -140,13 +114,13 @@ static void install_file_system(void) {
 }
 #endif
 
-void gdal_stream_open(gdal_stream *stream, const ranged_file *file, const char *extension) {
+void gdal_stream_open(gdal_stream *stream, const ranged_file *file) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     static unsigned opened;
     pthread_once(&once, install_file_system);
     pthread_mutex_lock(&streams_lock);
-    *stream = (gdal_stream){.file = file, .next = streams};
-    snprintf(stream->gdal_name, sizeof stream->gdal_name, PREFIX "%u.%s", opened++, extension);
+    *stream = (gdal_stream){.file = file, .block_bytes = HEAD_BYTES, .next = streams};
+    snprintf(stream->gdal_name, sizeof stream->gdal_name, PREFIX "%u.tif", opened++);
     streams = stream;
     pthread_mutex_unlock(&streams_lock);
 }

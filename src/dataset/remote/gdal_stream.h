@@ -10,13 +10,13 @@
 typedef struct gdal_stream {
     char gdal_name[64];
     const ranged_file *file;
+    int64_t block_bytes; ///< The least that is fetched at once.
     atomic_int failure_count;
     scarp_error failure;
     struct gdal_stream *next;
 } gdal_stream;
 
-/// `extension` is the one that GDAL's driver expects.
-void gdal_stream_open(gdal_stream *stream, const ranged_file *file, const char *extension);
+void gdal_stream_open(gdal_stream *stream, const ranged_file *file);
 void gdal_stream_close(gdal_stream *stream);
 
 /// GDAL takes a read that fails for damage, or for an empty block. So if any has failed since

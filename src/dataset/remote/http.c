@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/reporter.h"
 #include "base/status.h"
+#include "dataset/remote/compression.h"
 #include "dataset/remote/http_cache.h"
 #include "system/text_buffer.h"
 #include "system/url.h"
@@ -38,7 +39,7 @@ struct http_client {
     /// A circuit breaker: after the server could not be reached, requests fail at once for a
     /// growing time, so that what is cached does not queue behind them.
     double outage_ms, outage_end_ms;
-    char outage_cause[96];
+    char outage_cause[PROBLEM_LIMIT];
     bool stopping;
 };
 
@@ -76,14 +77,13 @@ void http_stop(http_client *client) {
     }
 }
 
+/// All of the URL counts, as any part of it may choose the data.
 static uint64_t cache_name(const http_request *request) {
-    char plain[URL_LIMIT];
-    url_without_keys(request->url, plain);
-    const char *url = request->is_index ? request->url : plain;
     const uint64_t numbers[] = {(uint64_t)request->offset, request->count, request->version};
     uint8_t bytes[sizeof numbers];
     memcpy(bytes, numbers, sizeof bytes);
-    return hash_bytes(hash_bytes(HASH_START, url, strlen(url)), bytes, sizeof bytes);
+    return hash_bytes(hash_bytes(HASH_START, request->url, strlen(request->url)), bytes,
+                      sizeof bytes);
 }
 
 void http_forget(const http_request *request) {
@@ -120,7 +120,7 @@ static void drop_claim(http_client *client, const claim *own) {
 typedef struct attempts {
     int left;
     double next_ms, last_ms, backoff_ms;
-    char cause[96]; ///< Of the latest failure.
+    char cause[PROBLEM_LIMIT]; ///< Of the latest failure.
 } attempts;
 
 /// Waits out the backoff and any Retry-After. False if there is to be no other attempt.
@@ -162,16 +162,37 @@ static void note_outcome(http_client *client, const attempts *tries, const http_
     pthread_mutex_unlock(&client->lock);
 }
 
-/// Leaves `tries->cause` empty if the answer is of use.
-static void attempt(http_client *client, const transfer_desc *desc, attempts *tries,
-                    http_response *response) {
-    transfer_outcome outcome = transfers_run(client->wire, desc, response);
+/// One transfer, and a second where its answer needs that to be understood.
+static transfer_outcome ask(http_client *client, const http_request *request,
+                            const http_headers *known, http_response *response) {
+    transfer_desc desc = {request->url, request->offset, request->count, known};
+    transfer_outcome outcome = transfers_run(client->wire, &desc, response);
     int status = response->headers.status;
-    tries->cause[0] = 0;
-    if (outcome.problem) {
-        text_copy(tries->cause, outcome.problem, sizeof tries->cause);
-    } else if (status != 200 && !(status == 206 && desc->count) &&
-               !(status == 304 && desc->known) && !http_is_absent(response)) {
+    if (status == 416 && desc.offset == 0) { // Some refuse a range that passes the file's end.
+        free(response->body);
+        desc.count = 0;
+        return transfers_run(client->wire, &desc, response);
+    }
+    if (request->witness_url && (status == 400 || status == 403 || status == 422)) {
+        free(response->body);
+        outcome = transfers_run(client->wire, &(transfer_desc){request->witness_url, .count = 1},
+                                response);
+        int answer = response->headers.status;
+        response->headers.status = answer == 200 || answer == 206 ? 404
+                                   : http_is_absent(response)     ? status
+                                                                  : answer;
+    }
+    return outcome;
+}
+
+/// Leaves `tries->cause` empty if the answer is of use.
+static void attempt(http_client *client, const http_request *request, const http_headers *known,
+                    attempts *tries, http_response *response) {
+    transfer_outcome outcome = ask(client, request, known, response);
+    int status = response->headers.status;
+    text_copy(tries->cause, outcome.problem, sizeof tries->cause);
+    if (!tries->cause[0] && status != 200 && !(status == 206 && request->count) &&
+        !(status == 304 && known) && !http_is_absent(response)) {
         snprintf(tries->cause, sizeof tries->cause, "HTTP %d%s", status,
                  status == 401 || status == 403 ? "; check the key" : "");
         outcome.may_pass = status == 408 || status == 429 || status >= 500;
@@ -182,11 +203,12 @@ static void attempt(http_client *client, const transfer_desc *desc, attempts *tr
     note_outcome(client, tries, &response->headers);
 }
 
-static scarp_status download(http_client *client, const transfer_desc *desc, int attempt_count,
-                             http_response *response, scarp_error *error) {
+static scarp_status download(http_client *client, const http_request *request,
+                             const http_headers *known, int attempt_count, http_response *response,
+                             scarp_error *error) {
     attempts tries = {attempt_count, 0, clock_ms() + PATIENCE_MS, .backoff_ms = FIRST_BACKOFF_MS};
     while (await_turn(client, &tries)) {
-        attempt(client, desc, &tries, response);
+        attempt(client, request, known, &tries, response);
         if (!tries.cause[0]) {
             return SCARP_OK;
         }
@@ -194,7 +216,7 @@ static scarp_status download(http_client *client, const transfer_desc *desc, int
         response->body = NULL;
     }
     char name[URL_NAME_LIMIT];
-    url_name(desc->url, name);
+    url_redact(request->url, name, sizeof name);
     return fail(error, SCARP_IO_FAILED, "%s: %s", name, tries.cause[0] ? tries.cause : "stopped");
 }
 
@@ -208,19 +230,32 @@ static void renew(http_response *kept, http_headers current) {
     kept->headers = current;
 }
 
+/// Object stores send a file as it was uploaded, whatever encodings the client accepts.
+static void decompress_if_whole(const http_request *request, http_response *answer) {
+    http_headers *headers = &answer->headers;
+    bool is_whole = request->offset == 0 &&
+                    (headers->status == 200 || headers->total_bytes == (int64_t)answer->size);
+    if (is_whole && is_compressed(answer->body, answer->size) &&
+        decompress(&answer->body, &answer->size)) {
+        headers->total_bytes = (int64_t)answer->size;
+    }
+}
+
+/// A server may deny for a while what it has. So an absence is kept only for working offline, and
+/// never takes the place of content.
 static scarp_status get_claimed(http_client *client, const http_request *request, uint64_t name,
                                 http_response *response, scarp_error *error) {
     bool is_fresh = false;
-    bool is_kept = http_cache_load(name, response, &is_fresh);
-    if (is_kept && is_fresh && !request->is_index) {
+    bool is_kept = http_cache_load(name, request->url, response, &is_fresh);
+    bool has_content = is_kept && !http_is_absent(response);
+    if (has_content && is_fresh && !request->is_index) {
         return SCARP_OK;
     }
     bool may_stand_in = is_kept && (is_fresh || !response->headers.must_revalidate);
-    transfer_desc desc = {request->url, request->offset, request->count,
-                          is_kept ? &response->headers : NULL};
     http_response answer = {0};
     scarp_error failure;
-    if (download(client, &desc, may_stand_in ? 1 : ATTEMPT_LIMIT, &answer, &failure) != SCARP_OK) {
+    if (download(client, request, has_content ? &response->headers : NULL,
+                 may_stand_in ? 1 : ATTEMPT_LIMIT, &answer, &failure) != SCARP_OK) {
         if (may_stand_in) {
             return SCARP_OK;
         }
@@ -228,15 +263,23 @@ static scarp_status get_claimed(http_client *client, const http_request *request
         *response = (http_response){0};
         return fail(error, failure.status, "%s", failure.message);
     }
+    bool is_absent = http_is_absent(&answer);
+    if (is_absent && has_content && may_stand_in && !request->is_index) {
+        free(answer.body);
+        return SCARP_OK;
+    }
     if (answer.headers.status == 304) {
         renew(response, answer.headers);
         free(answer.body);
     } else {
+        answer.size = is_absent ? 0 : answer.size;
+        decompress_if_whole(request, &answer);
         free(response->body);
         *response = answer;
-        response->size = http_is_absent(response) ? 0 : response->size;
     }
-    http_cache_store(&client->cache, name, response);
+    if (!is_absent || !has_content) {
+        http_cache_store(&client->cache, name, request->url, response);
+    }
     return SCARP_OK;
 }
 

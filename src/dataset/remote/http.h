@@ -11,9 +11,10 @@ typedef struct http_request {
     int64_t offset;
     size_t count;     ///< 0 for the whole.
     uint64_t version; ///< Keeps ranges of different editions of a file apart in the cache.
-    /// It says where other data is, and may hold the caller's key. So it is checked with the server
-    /// every time, and cached for that key alone.
-    bool is_index;
+    bool is_index;    ///< It says where other data is, so it is checked with the server every time.
+    /// Optional: a URL that is known to exist. Some servers refuse what they lack, as S3 does with
+    /// 403. If this one is still served, then the key is good, and a refusal counts as a 404.
+    const char *witness_url;
 } http_request;
 
 /// For one service. Returns NULL on failure, with a message that starts with `name`.
@@ -24,7 +25,7 @@ void http_destroy(http_client *client);
 void http_stop(http_client *client);
 
 /// Succeeds with the content, or with an answer for which `http_is_absent`. The caller then frees
-/// the body. Safe from several threads at once.
+/// the body. A whole file that is compressed comes decompressed. Safe from several threads at once.
 scarp_status http_get(http_client *client, const http_request *request, http_response *response,
                       scarp_error *error);
 

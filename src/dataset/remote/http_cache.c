@@ -1,6 +1,7 @@
 #include "dataset/remote/http_cache.h"
 
 #include "base/box.h"
+#include "dataset/remote/url_echoes.h"
 #include "system/atomic_file.h"
 #include "system/byte_cursor.h"
 #include "system/eviction.h"
@@ -23,16 +24,18 @@ static bool entry_path(uint64_t name, bool to_write, char path[PATH_LIMIT]) {
     return cache_path(file, to_write, path);
 }
 
-static void move_record(byte_cursor *cursor, http_headers *headers, int64_t *fresh_until_s) {
-    uint8_t must_revalidate = headers->must_revalidate;
+static void move_record(byte_cursor *cursor, http_headers *headers, int64_t *fresh_until_s,
+                        bool *has_echoes) {
+    uint8_t flags = (uint8_t)(headers->must_revalidate | *has_echoes << 1);
     CURSOR_FIELD(cursor, *fresh_until_s);
     CURSOR_FIELD(cursor, headers->status);
     CURSOR_FIELD(cursor, headers->first_byte);
     CURSOR_FIELD(cursor, headers->total_bytes);
-    CURSOR_FIELD(cursor, must_revalidate);
+    CURSOR_FIELD(cursor, flags);
     CURSOR_FIELD(cursor, headers->etag);
     CURSOR_FIELD(cursor, headers->last_modified);
-    headers->must_revalidate = must_revalidate;
+    headers->must_revalidate = flags & 1;
+    *has_echoes = flags & 2;
     headers->etag[HTTP_VALIDATOR_LIMIT - 1] = headers->last_modified[HTTP_VALIDATOR_LIMIT - 1] = 0;
 }
 
@@ -40,7 +43,7 @@ static uint32_t checksum(const http_response *response, const uint8_t *record) {
     return (uint32_t)crc32(crc32(0, response->body, (uInt)response->size), record, RECORD_BYTES);
 }
 
-bool http_cache_load(uint64_t name, http_response *response, bool *is_fresh) {
+bool http_cache_load(uint64_t name, const char *url, http_response *response, bool *is_fresh) {
     char path[PATH_LIMIT];
     input_file file = {0};
     *response = (http_response){0};
@@ -53,9 +56,13 @@ bool http_cache_load(uint64_t name, http_response *response, bool *is_fresh) {
         byte_cursor cursor = cursor_to_read(response->body + response->size, TAIL_BYTES);
         int64_t fresh_until_s = 0;
         uint32_t sum = 0;
-        move_record(&cursor, &response->headers, &fresh_until_s);
+        bool has_echoes = false;
+        move_record(&cursor, &response->headers, &fresh_until_s, &has_echoes);
         CURSOR_FIELD(&cursor, sum);
         found = sum == checksum(response, response->body + response->size);
+        if (found && has_echoes) {
+            url_echoes_restore(url, response->body, response->size);
+        }
         *is_fresh = time(NULL) < fresh_until_s;
     }
     input_file_close(&file);
@@ -73,7 +80,7 @@ static int64_t limit_bytes(void) {
     return (end != given ? clamp_i64(mib, 0, INT32_MAX) : DEFAULT_LIMIT_MIB) << 20;
 }
 
-void http_cache_store(http_cache *cache, uint64_t name, const http_response *response) {
+void http_cache_store(http_cache *cache, uint64_t name, const char *url, http_response *response) {
     char path[PATH_LIMIT];
     atomic_file file;
     if (response->headers.no_store || limit_bytes() == 0) {
@@ -87,10 +94,15 @@ void http_cache_store(http_cache *cache, uint64_t name, const http_response *res
     byte_cursor cursor = cursor_to_write(tail, sizeof tail);
     http_headers headers = response->headers;
     int64_t now_s = time(NULL);
-    move_record(&cursor, &headers, &(int64_t){now_s + http_headers_lifetime_s(&headers, now_s)});
+    bool has_echoes = url_echoes_hide(url, response->body, response->size);
+    move_record(&cursor, &headers, &(int64_t){now_s + http_headers_lifetime_s(&headers, now_s)},
+                &has_echoes);
     uint32_t sum = checksum(response, tail);
     CURSOR_FIELD(&cursor, sum);
     scarp_status status = atomic_file_append(&file, response->body, response->size, NULL);
+    if (has_echoes) {
+        url_echoes_restore(url, response->body, response->size);
+    }
     status = status == SCARP_OK ? atomic_file_append(&file, tail, sizeof tail, NULL) : status;
     atomic_file_end(&file, status, NULL);
 

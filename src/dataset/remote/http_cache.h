@@ -1,5 +1,5 @@
 // Answers kept in the user's cache, one file each. Nothing here fails: what cannot be read is not
-// there, and what cannot be written is not kept.
+// there, and what cannot be written is not kept. No part of a URL is written, as it may be a key.
 #pragma once
 
 #include "dataset/remote/http_response.h"
@@ -12,10 +12,10 @@ typedef struct http_cache {
 } http_cache;
 
 /// Returns whether the answer with this `name` is there, whole. The caller then frees its body.
-bool http_cache_load(uint64_t name, http_response *response, bool *is_fresh);
+bool http_cache_load(uint64_t name, const char *url, http_response *response, bool *is_fresh);
 
 /// Keeps an answer that has just arrived, unless its headers forbid it. Now and then the least
 /// recently used are evicted, beyond SCARP_TILE_CACHE_MIB of the environment or else 1 GiB.
-void http_cache_store(http_cache *cache, uint64_t name, const http_response *response);
+void http_cache_store(http_cache *cache, uint64_t name, const char *url, http_response *response);
 
 void http_cache_remove(uint64_t name);

@@ -89,5 +89,5 @@ int64_t http_headers_lifetime_s(const http_headers *headers, int64_t arrived_s) 
 
 bool http_is_absent(const http_response *response) {
     int status = response->headers.status;
-    return status == 204 || status == 404 || status == 410;
+    return status == 204 || status == 404 || status == 410 || (status == 200 && !response->size);
 }

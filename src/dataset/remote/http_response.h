@@ -29,5 +29,5 @@ void http_headers_add(http_headers *headers, const char *line, size_t length, in
 /// For how long after it arrived an answer may be used without asking again.
 int64_t http_headers_lifetime_s(const http_headers *headers, int64_t arrived_s);
 
-/// Whether the status says that there is no such thing.
+/// Whether the answer says that there is no such thing, or is empty.
 bool http_is_absent(const http_response *response);

@@ -35,3 +35,26 @@ static inline scarp_area mercator_area(scarp_degrees south_west, scarp_degrees n
     return (scarp_area){{low.x, clamp(high.z, 0, 1)},
                         {high.x + (high.x < low.x), clamp(low.z, 0, 1)}};
 }
+
+static inline bool mercator_encloses(scarp_area area, scarp_vec2 uv) {
+    return uv.x - floor(uv.x - area.min.x) <= area.max.x && uv.z >= area.min.z &&
+           uv.z <= area.max.z;
+}
+
+/// Cuts an area to the bounds, on whichever turn of the world is nearest. False if none is left.
+static inline bool mercator_clip(scarp_area *area, scarp_area bounds) {
+    if (bounds.max.x - bounds.min.x < 1) {
+        double turns = round((area->min.x + area->max.x - bounds.min.x - bounds.max.x) / 2);
+        area->min.x = fmax(area->min.x, bounds.min.x + turns);
+        area->max.x = fmin(area->max.x, bounds.max.x + turns);
+    }
+    area->min.z = fmax(area->min.z, bounds.min.z);
+    area->max.z = fmin(area->max.z, bounds.max.z);
+    return area->min.x < area->max.x && area->min.z < area->max.z;
+}
+
+/// The point that lies so many shares of an area east and south of its corner.
+static inline scarp_vec2 area_at(scarp_area area, double east, double south) {
+    return (scarp_vec2){area.min.x + east * (area.max.x - area.min.x),
+                        area.min.z + south * (area.max.z - area.min.z)};
+}

@@ -8,18 +8,17 @@
 enum {
     TILE_PX = 512, ///< The usual block of a cloud-optimised GeoTIFF.
     COARSEST_SIDE_LIMIT = 4096,
+    SMALL_BYTES = 2 << 20,
+    WHOLE_BYTES_LIMIT = 256 << 20,
+    STRIP_BLOCK_BYTES = 1 << 20, ///< A tile needs hundreds of strips, which lie one after another.
 };
 
-static bool is_tiff(const ranged_file *file) {
+bool overviews_can_read(const ranged_file *file) {
     return ranged_file_starts_with(file, "II*", 3) || ranged_file_starts_with(file, "II+", 3) ||
            ranged_file_starts_with(file, "MM\0", 3);
 }
 
-bool overviews_can_read(const ranged_file *file) {
-    return is_tiff(file) || ranged_file_starts_with(file, "SQLite format 3", 15);
-}
-
-static scarp_status load_tile(void *user, tile_id tile, void *texels, bool *found,
+static scarp_status load_tile(void *user, tile_id tile, void *texels, tile_content *content,
                               scarp_error *error) {
     overviews *set = user;
     raster *grid = &set->rasters[set->pyramid.max_zoom - tile.zoom];
@@ -27,7 +26,7 @@ static scarp_status load_tile(void *user, tile_id tile, void *texels, bool *foun
                      {min_i64((tile.col + 1) * TILE_PX, grid->cols),
                       min_i64((tile.row + 1) * TILE_PX, grid->rows)}};
     int failures = set->stream.failure_count;
-    *found = true;
+    *content = CONTENT_TEXELS;
     scarp_status status = raster_read(grid, set->pyramid.colour, box, texels, TILE_PX, error);
     return gdal_stream_check(&set->stream, failures, status, error);
 }
@@ -53,41 +52,43 @@ static int open_coarser(overviews *set, raster_request request) {
             raster_open_virtual(next, set->pyramid.name, request, NULL) != SCARP_OK) {
             break;
         }
-        inherit_meaning(next, set->rasters);
     }
     return request.overview;
 }
 
-scarp_status overviews_open(overviews *set, const ranged_file *file, const scarp_dataset_desc *desc,
-                            scarp_error *error) {
+scarp_status overviews_open(overviews *set, const ranged_file *file, bool imagery,
+                            const scarp_dataset_desc *desc, scarp_error *error) {
     tile_pyramid *pyramid = &set->pyramid;
     raster *first = set->rasters;
-    gdal_stream_open(&set->stream, file, is_tiff(file) ? "tif" : "mbtiles");
+    *pyramid = (tile_pyramid){file->name,        TILE_PX,           .bounds_uv.max = {1, 1},
+                              .colour = imagery, .load = load_tile, .user = set};
+    gdal_stream_open(&set->stream, file);
     raster_request request = {desc, pyramid->colour, .gdal_name = set->stream.gdal_name};
     scarp_status status = raster_open_virtual(first, pyramid->name, request, error);
-    if (status == SCARP_OK && !pyramid->colour) {
-        status = georeference_resolve(first, desc, &set->metadata, error);
-    }
     int count = status == SCARP_OK ? open_coarser(set, request) : 0;
     if ((status = gdal_stream_check(&set->stream, 0, status, error)) != SCARP_OK) {
         return status;
     }
-    if (max_i64(first[count - 1].cols, first[count - 1].rows) > COARSEST_SIDE_LIMIT) {
-        return fail(
-            error, SCARP_BAD_INPUT,
-            "%s: it lacks overviews, so cannot be streamed; download it, or convert it with "
-            "'gdal_translate -of COG'",
-            pyramid->name);
-    }
-    *pyramid = (tile_pyramid){pyramid->name,
-                              TILE_PX,
-                              .max_zoom = count - 1,
-                              .bounds_uv.max = {1, 1},
-                              .colour = pyramid->colour,
-                              .load = load_tile,
-                              .user = set};
+    set->stream.block_bytes = first->in_strips ? STRIP_BLOCK_BYTES : HEAD_BYTES;
+    bool streams_well = count > 1 && !first->in_strips;
+    set->is_small = !imagery && first->cols * first->rows <= MEMORY_SAMPLES &&
+                    file->size_bytes <= (streams_well ? SMALL_BYTES : WHOLE_BYTES_LIMIT);
+    set->lacks_overviews =
+        max_i64(first[count - 1].cols, first[count - 1].rows) > COARSEST_SIDE_LIMIT;
+    pyramid->max_zoom = count - 1;
     for (int i = 0; i < count; i++) {
         pyramid->size_px[count - 1 - i] = (scarp_texel){first[i].cols, first[i].rows};
+    }
+    return SCARP_OK;
+}
+
+scarp_status overviews_resolve(overviews *set, const scarp_dataset_desc *desc, scarp_error *error) {
+    const tile_pyramid *pyramid = &set->pyramid;
+    raster *first = set->rasters;
+    scarp_status status =
+        pyramid->colour ? SCARP_OK : georeference_resolve(first, desc, &set->metadata, error);
+    for (int i = 1; i <= pyramid->max_zoom; i++) {
+        inherit_meaning(&first[i], first);
     }
     set->metadata.info.cols = first->cols;
     set->metadata.info.rows = first->rows;
@@ -95,7 +96,7 @@ scarp_status overviews_open(overviews *set, const ranged_file *file, const scarp
     if (first->georef.known && first->georef.wkt && (pyramid->colour || desc->has_bbox)) {
         set->from_degrees = crs_transform_create("EPSG:4326", first->georef.wkt);
     }
-    return SCARP_OK;
+    return status;
 }
 
 void overviews_close(overviews *set) {

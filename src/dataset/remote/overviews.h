@@ -1,4 +1,4 @@
-// A GeoTIFF or an MBTiles file on a server, with its overviews, as a pyramid.
+// A GeoTIFF on a server, with its overviews, as a pyramid.
 #pragma once
 
 #include "dataset/import/crs.h"
@@ -13,16 +13,20 @@ typedef struct overviews {
     terrain_metadata metadata;      ///< Its WKT belongs to the first raster. It has no statistics.
     crs_transform *from_degrees;    ///< NULL if the file is not georeferenced.
     tile_pyramid pyramid;
+    bool is_small;        ///< Streaming its heights would gain little over reading them whole.
+    bool lacks_overviews; ///< Even the coarsest raster is too large for a view from afar.
 } overviews;
 
-/// Whether the file starts as one of the two formats.
+/// Whether the file starts as a TIFF does.
 bool overviews_can_read(const ranged_file *file);
 
-/// `file` must outlive them. `name` and `colour` of the pyramid must be set. Close them whatever
-/// the outcome.
-scarp_status overviews_open(overviews *set, const ranged_file *file, const scarp_dataset_desc *desc,
-                            scarp_error *error);
+/// `file` must outlive them. Close them whatever the outcome.
+scarp_status overviews_open(overviews *set, const ranged_file *file, bool imagery,
+                            const scarp_dataset_desc *desc, scarp_error *error);
 void overviews_close(overviews *set);
+
+/// Settles the metadata and the heights' unit. No tile may be loaded before.
+scarp_status overviews_resolve(overviews *set, const scarp_dataset_desc *desc, scarp_error *error);
 
 /// NaN if the file is not georeferenced, or the place is outside its projection.
 scarp_vec2 overviews_uv(const overviews *set, scarp_degrees place);

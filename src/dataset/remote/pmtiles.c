@@ -1,18 +1,16 @@
 #include "dataset/remote/pmtiles.h"
 
 #include "base/box.h"
-#include "base/reporter.h"
 #include "base/status.h"
+#include "dataset/remote/compression.h"
 #include "system/byte_cursor.h"
 #include "system/text_buffer.h"
 
 #include <stdlib.h>
-#include <zlib.h>
-#include <zstd.h>
 
 enum { COMPRESSION_NONE = 1, COMPRESSION_GZIP, COMPRESSION_BROTLI, COMPRESSION_ZSTD };
-enum { TYPE_VECTOR = 1, TYPE_WEBP = 4 };
-enum { DIRECTORY_DEPTH = 4, EXPANSION_LIMIT = 1100 };
+enum { TYPE_VECTOR = 1 };
+enum { DIRECTORY_DEPTH = 4 };
 
 typedef struct directory_entry {
     uint64_t number;
@@ -42,39 +40,15 @@ static scarp_status fail_damaged(const pmtiles *archive, const char *part, scarp
                 archive->file->name, part);
 }
 
-/// `size` is the room in `out`, and then what was written there.
-static bool decompress(int compression, uint8_t *in, size_t count, uint8_t *out, size_t *size) {
-    if (compression == COMPRESSION_ZSTD) {
-        *size = ZSTD_decompress(out, *size, in, count);
-        return !ZSTD_isError(*size);
-    }
-    z_stream stream = {
-        .next_in = in, .avail_in = (uInt)count, .next_out = out, .avail_out = (uInt)*size};
-    bool done =
-        inflateInit2(&stream, 16 + MAX_WBITS) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
-    *size = stream.total_out;
-    inflateEnd(&stream);
-    return done;
-}
-
 static scarp_status load(const pmtiles *archive, byte_span span, int compression, uint8_t **bytes,
                          size_t *size, scarp_error *error) {
     scarp_status status = ranged_file_load(archive->file, span.offset, span.count, bytes, error);
     *size = span.count;
-    if (status != SCARP_OK || compression <= COMPRESSION_NONE) {
-        return status;
-    }
-    uint8_t *packed = *bytes;
-    *size = (size_t)min_i64((int64_t)(EXPANSION_LIMIT * (span.count + 1)), HTTP_BODY_LIMIT);
-    *bytes = malloc(*size);
-    if (!*bytes) {
-        status = fail_memory(error, archive->file->name);
-    } else if (!decompress(compression, packed, span.count, *bytes, size)) {
+    if (status == SCARP_OK && compression > COMPRESSION_NONE && !decompress(bytes, size)) {
         status = fail_damaged(archive, "a compressed part", error);
         free(*bytes);
         *bytes = NULL;
     }
-    free(packed);
     return status;
 }
 
@@ -166,15 +140,14 @@ static void read_coverage(byte_cursor *cursor, tileset_metadata *metadata) {
     }
     metadata->min_zoom = (int)min_i64(zooms[0], ZOOM_LIMIT);
     metadata->max_zoom = (int)min_i64(zooms[1], ZOOM_LIMIT);
+    metadata->has_centre = false;
+    metadata->bounds_uv = (scarp_area){.max = {1, 1}};
     tileset_metadata_set_bounds(metadata, degrees);
 }
 
-static const char *refusal(const pmtiles *archive, int version, int type) {
+static const char *refusal(const pmtiles *archive, int version) {
     if (version != 3) {
         return "only version 3 of PMTiles is read; 'pmtiles convert' makes it";
-    }
-    if (type == TYPE_VECTOR || type > TYPE_WEBP) {
-        return "its tiles are vectors, or pictures other than PNG, JPEG and WebP";
     }
     const int compressions[] = {archive->directory_compression, archive->tile_compression};
     for (int i = 0; i < 2; i++) {
@@ -201,11 +174,12 @@ scarp_status pmtiles_open(pmtiles *archive, const ranged_file *file, tileset_met
     CURSOR_FIELD(&cursor, archive->directory_compression);
     CURSOR_FIELD(&cursor, archive->tile_compression);
     CURSOR_FIELD(&cursor, type);
+    byte_cursor coverage = cursor;
     read_coverage(&cursor, metadata);
     if (cursor.failed) {
         return fail_damaged(archive, "the header", error);
     }
-    const char *problem = refusal(archive, version, type);
+    const char *problem = refusal(archive, version);
     if (problem) {
         return fail(error, SCARP_BAD_INPUT, "%s: %s", file->name, problem);
     }
@@ -214,12 +188,13 @@ scarp_status pmtiles_open(pmtiles *archive, const ranged_file *file, tileset_met
     scarp_status status =
         json.count ? load(archive, json, archive->directory_compression, &text, &size, error)
                    : SCARP_OK;
-    // An extract keeps the metadata of the whole, so coverage is taken from the header alone.
-    tileset_metadata stated = *metadata;
-    if (text && tilejson_read(text, size, &stated)) {
-        metadata->encoding = stated.encoding;
-        text_copy(metadata->attribution, stated.attribution, ATTRIBUTION_LIMIT);
+    if (text) {
+        tilejson_read(text, size, metadata);
     }
+    // An extract keeps the metadata of the whole, so coverage is taken from the header alone.
+    read_coverage(&coverage, metadata);
+    metadata->has_vectors = type == TYPE_VECTOR;
+    metadata->pattern[0] = 0;
     free(text);
     return status;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dataset/remote/ranged_file.h"
-#include "dataset/remote/tile_pyramid.h"
+#include "dataset/remote/tilejson.h"
 
 #define PMTILES_MAGIC "PMTiles"
 
@@ -20,7 +20,7 @@ typedef struct pmtiles {
 scarp_status pmtiles_open(pmtiles *archive, const ranged_file *file, tileset_metadata *metadata,
                           scarp_error *error);
 
-/// Sets `bytes` to a picture that the caller frees, or to NULL if there is no such tile. Safe from
+/// Sets `bytes` to a tile that the caller frees, or to NULL if there is no such tile. Safe from
 /// several threads at once.
 scarp_status pmtiles_read(const pmtiles *archive, tile_id tile, uint8_t **bytes, size_t *size,
                           scarp_error *error);

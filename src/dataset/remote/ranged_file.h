@@ -7,6 +7,9 @@
 
 enum { HEAD_BYTES = 16384 };
 
+/// The size of a file whose server does not tell it.
+#define UNKNOWN_SIZE (INT64_C(1) << 56)
+
 /// All zeros is a closed file.
 typedef struct ranged_file {
     char url[URL_LIMIT], name[URL_NAME_LIMIT];
@@ -27,4 +30,20 @@ void ranged_file_close(ranged_file *file);
 scarp_status ranged_file_load(const ranged_file *file, uint64_t offset, uint64_t count,
                               uint8_t **bytes, scarp_error *error);
 
+/// Makes the head the whole file, with few requests. No other thread may be reading.
+scarp_status ranged_file_load_all(ranged_file *file, scarp_error *error);
+
 bool ranged_file_starts_with(const ranged_file *file, const char *magic, size_t length);
+
+/// Serves small reads from aligned blocks, for one thread. Set `file` and `block_bytes`, and free
+/// `block` at the end.
+typedef struct block_reader {
+    const ranged_file *file;
+    int64_t block_bytes;
+    uint8_t *block; ///< What was read last.
+    int64_t block_start, block_end;
+} block_reader;
+
+/// The bytes must lie within the file.
+scarp_status block_reader_read(block_reader *reader, int64_t offset, void *bytes, int64_t count,
+                               scarp_error *error);

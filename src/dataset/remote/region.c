@@ -6,7 +6,13 @@
 #include "dataset/remote/mercator.h"
 #include "dataset/remote/remote_layer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+enum { SIZE_TEXT_LIMIT = 200 };
+
+/// Switzerland at 2 m has 19 billion samples.
+static const double SAMPLE_LIMIT = 30e9;
 
 typedef struct region {
     remote_layer *layer;
@@ -46,7 +52,8 @@ static scarp_box find_pixels(const remote_layer *layer, const scarp_dataset_desc
     scarp_texel size = pyramid->size_px[layer->finest_zoom];
     scarp_area area = pyramid->bounds_uv;
     if (desc->has_bbox && pyramid->wraps) {
-        area = mercator_area(desc->south_west, desc->north_east);
+        area = pyramid->colour ? layer->pictures.wanted_uv
+                               : mercator_area(desc->south_west, desc->north_east);
     } else if (desc->has_bbox) {
         area = (scarp_area){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
         for (int i = 0; i < 4; i++) {
@@ -58,10 +65,12 @@ static scarp_box find_pixels(const remote_layer *layer, const scarp_dataset_desc
                                 {fmax(area.max.x, uv.x), fmax(area.max.z, uv.z)}};
         }
     }
-    scarp_box pixels = {{texel_floor(area.min.x * (double)size.x - 0.5),
-                         texel_floor(area.min.z * (double)size.z - 0.5)},
-                        {texel_ceil(area.max.x * (double)size.x + 0.5),
-                         texel_ceil(area.max.z * (double)size.z + 0.5)}};
+    // A box needs samples on both sides of its edges. The data's own bounds have none beyond.
+    double margin_px = desc->has_bbox ? 0.5 : -0.01;
+    scarp_box pixels = {{texel_floor(area.min.x * (double)size.x - margin_px),
+                         texel_floor(area.min.z * (double)size.z - margin_px)},
+                        {texel_ceil(area.max.x * (double)size.x + margin_px),
+                         texel_ceil(area.max.z * (double)size.z + margin_px)}};
     int64_t beyond = pyramid->wraps ? size.x : 0;
     return box_intersect(pixels, (scarp_box){{-beyond, 0}, {size.x + beyond, size.z}});
 }
@@ -85,30 +94,37 @@ static bool set_georef(raster *grid, const remote_layer *layer, scarp_box pixels
     return georef_copy(&grid->georef, &whole);
 }
 
-static void report_size(const raster *grid, const remote_layer *layer, scarp_box pixels) {
+/// Returns roughly how many bytes the pixels take at their source, and puts their size in words.
+static double describe_size(const remote_layer *layer, scarp_box pixels,
+                            char text[SIZE_TEXT_LIMIT]) {
     int64_t side = layer->pyramid->tile_px;
+    int zoom = layer->finest_zoom;
+    double cols = (double)box_width(pixels);
+    double rows = (double)box_height(pixels);
+    if (!layer->pyramid->wraps) {
+        scarp_texel size = layer->pyramid->size_px[zoom];
+        double bytes =
+            cols / (double)size.x * rows / (double)size.z * (double)layer->from.file.size_bytes;
+        snprintf(text, SIZE_TEXT_LIMIT, "%.0f x %.0f samples, about %.1f MB", cols, rows,
+                 bytes / 1e6);
+        return bytes;
+    }
     double tiles = (double)(ceil_div(pixels.max.x, side) - floor_div(pixels.min.x, side)) *
                    (double)(ceil_div(pixels.max.z, side) - floor_div(pixels.min.z, side));
-    if (layer->pyramid->wraps) {
-        report_note(&grid->reporter,
-                    "%s: %lld x %lld samples from %.0f tiles of zoom %d, about %.1f MB; each step "
-                    "down in `max_zoom` takes a quarter",
-                    grid->path, (long long)grid->cols, (long long)grid->rows, tiles,
-                    layer->finest_zoom, tiles * (double)layer->tiles.finest_bytes / 1e6);
-    } else {
-        scarp_texel size = layer->pyramid->size_px[layer->finest_zoom];
-        double share = (double)box_area(pixels) / (double)size.x / (double)size.z;
-        report_note(&grid->reporter, "%s: %lld x %lld samples, about %.1f MB", grid->path,
-                    (long long)grid->cols, (long long)grid->rows,
-                    share * (double)layer->file.size_bytes / 1e6);
-    }
+    double bytes = tiles * (double)layer->pictures.tile_bytes[zoom];
+    snprintf(text, SIZE_TEXT_LIMIT,
+             "%.0f x %.0f samples from %.0f tiles of zoom %d, about %.1f MB; each step down in "
+             "`max_zoom` takes a quarter",
+             cols, rows, tiles, zoom, bytes / 1e6);
+    return bytes;
 }
 
 static scarp_status crop(raster *grid, region *part, const scarp_dataset_desc *desc,
-                         scarp_error *error) {
-    const tile_pyramid *pyramid = part->layer->pyramid;
-    scarp_box pixels = find_pixels(part->layer, desc);
-    if (pyramid->wraps && !desc->has_bbox &&
+                         double *download_bytes, scarp_error *error) {
+    const remote_layer *layer = part->layer;
+    const tile_pyramid *pyramid = layer->pyramid;
+    scarp_box pixels = find_pixels(layer, desc);
+    if (pyramid->wraps && !desc->has_bbox && !layer->is_file &&
         pyramid->bounds_uv.max.x - pyramid->bounds_uv.min.x > 0.25) {
         return fail(error, SCARP_BAD_ARGUMENT, "%s: choose a region with `south_west, north_east`",
                     grid->path);
@@ -116,14 +132,22 @@ static scarp_status crop(raster *grid, region *part, const scarp_dataset_desc *d
     if (box_is_empty(pixels)) {
         return fail(error, SCARP_BAD_INPUT, "%s: it has no data in that region", grid->path);
     }
+    double cols = (double)box_width(pixels);
+    double rows = (double)box_height(pixels);
+    char size[SIZE_TEXT_LIMIT];
+    *download_bytes += describe_size(layer, pixels, size);
+    if (cols * rows > SAMPLE_LIMIT) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "%s: the region is past the limit of %.0f billion samples: %s", grid->path,
+                    SAMPLE_LIMIT / 1e9, size);
+    }
     part->first_px = pixels.min;
-    scarp_status status =
-        raster_set_size(grid, (double)box_width(pixels), (double)box_height(pixels), error);
-    if (status == SCARP_OK && !set_georef(grid, part->layer, pixels)) {
+    scarp_status status = raster_set_size(grid, cols, rows, error);
+    if (status == SCARP_OK && !set_georef(grid, layer, pixels)) {
         status = fail_memory(error, grid->path);
     }
-    if (status == SCARP_OK) {
-        report_size(grid, part->layer, pixels);
+    if (status == SCARP_OK && !layer->is_file) {
+        report_note(&grid->reporter, "%s: %s", grid->path, size);
     }
     return status;
 }
@@ -133,14 +157,13 @@ scarp_status region_open(terrain_input *input, const char *path, bool imagery,
     raster *grid = imagery ? &input->imagery : &input->heights;
     scarp_dataset_desc bounded = *desc;
     char name[URL_NAME_LIMIT];
-    url_name(path, name);
+    url_redact(path, name, sizeof name);
     if (imagery && !input->metadata.has_degrees) {
         return fail(error, SCARP_BAD_INPUT, "%s: it needs a terrain that is georeferenced", name);
     }
     if (imagery) {
         enclose_terrain(&input->metadata, &bounded);
     }
-    scarp_error failure;
     region *part = calloc(1, sizeof *part);
     if (raster_begin(grid, name, &desc->reporter, error) != SCARP_OK || !part) {
         free(part);
@@ -153,9 +176,11 @@ scarp_status region_open(terrain_input *input, const char *path, bool imagery,
     grid->unit = UNIT_STATED;
     grid->never_guess_nodata = true;
     grid->offset_m = -desc->height_offset_m; // The layer has added it, and so will the importer.
-    if (!(part->layer = remote_layer_open(path, imagery, &bounded, &failure))) {
-        return fail(error, failure.status, "%s", failure.message);
+    scarp_status status =
+        remote_layer_open(&part->layer, path, imagery, REMOTE_WHOLE, &bounded, error);
+    if (!part->layer) {
+        return status;
     }
     attribution_add(grid->notes.attribution, part->layer->tiles.metadata.attribution);
-    return crop(grid, part, &bounded, error);
+    return crop(grid, part, &bounded, &input->download_bytes, error);
 }

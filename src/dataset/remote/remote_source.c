@@ -45,7 +45,8 @@ static scarp_vec2 uv_of(const remote_source *remote, scarp_vec2 at_m) {
 /// False where there is no data.
 static bool grid_of(const remote_source *remote, int level, scarp_box box, sample_grid *grid) {
     scarp_vec2 spacing_m = scarp_source_spacing_m(&remote->source, level);
-    *grid = (sample_grid){zoom_of(remote->layer, level), box_width(box), .rows = box_height(box)};
+    *grid = (sample_grid){zoom_of(remote->layer, level), box_width(box), box_height(box),
+                          .is_for_drawing = true};
     bool is_known = level <= remote->last_level;
     for (int i = 0; is_known && i < 4; i++) {
         scarp_vec2 *uv = &grid->corners_uv[i];
@@ -70,30 +71,43 @@ static bool next_block(const remote_source *remote, scarp_box box, scarp_box *bl
     return !box_is_empty(*block);
 }
 
+static void warn_once(remote_source *remote, const scarp_error *failure) {
+    if (!atomic_exchange(&remote->has_warned, true)) {
+        report_note(&remote->reporter, "warning: %s; coarser tiles stand in for those that fail",
+                    failure->message);
+    }
+}
+
 static void fill(void *user, int level, scarp_box box, void *texels) {
-    const remote_source *remote = user;
+    remote_source *remote = user;
     ptrdiff_t stride = box_width(box);
     for (scarp_box block = {0}; next_block(remote, box, &block);) {
         void *first =
             (uint32_t *)texels + (block.min.z - box.min.z) * stride + (block.min.x - box.min.x);
         sample_grid grid;
-        if (grid_of(remote, level, block, &grid)) {
-            sampler_fill(remote->layer->loader, &grid, first, stride);
-        } else {
+        scarp_error failure;
+        if (!grid_of(remote, level, block, &grid)) {
             sampler_clear(remote->layer->pyramid, grid.cols, grid.rows, first, stride);
+        } else if (sampler_read(remote->layer->loader, &grid, first, stride, &failure)) {
+            warn_once(remote, &failure);
         }
     }
 }
 
 static scarp_readiness request(void *user, int level, scarp_box box, scarp_error *error) {
-    const remote_source *remote = user;
+    remote_source *remote = user;
     scarp_readiness worst = SCARP_READY;
+    scarp_error failure = {0};
     for (scarp_box block = {0}; next_block(remote, box, &block);) {
         sample_grid grid;
         if (grid_of(remote, level, block, &grid)) {
-            scarp_readiness readiness = sampler_request(remote->layer->loader, &grid, error);
+            scarp_readiness readiness = sampler_request(remote->layer->loader, &grid, &failure);
             worst = readiness > worst ? readiness : worst;
         }
+    }
+    if (worst == SCARP_FAILED) {
+        warn_once(remote, &failure);
+        fail(error, failure.status, "%s", failure.message);
     }
     return worst;
 }
@@ -129,20 +143,22 @@ static int find_last_level(const remote_layer *layer, const scarp_reporter *repo
     return layer->finest_zoom - pyramid->min_zoom + 1;
 }
 
-static bool open_layer(remote_source *remote, const char *path, bool imagery,
-                       const scarp_dataset_desc *desc, scarp_error *error) {
-    remote->layer = remote_layer_open(path, imagery, desc, error);
+static scarp_status open_layer(remote_source *remote, const char *path, bool imagery,
+                               const scarp_dataset_desc *desc, scarp_error *error) {
+    scarp_status status =
+        remote_layer_open(&remote->layer, path, imagery, REMOTE_STREAMED, desc, error);
     if (remote->layer) {
         remote->source = (scarp_source){fill, remote, .request = request, .cancel = cancel};
+        remote->reporter = desc->reporter;
         remote->last_level = find_last_level(remote->layer, &desc->reporter);
     }
-    return remote->layer;
+    return status;
 }
 
 /// The origin is a pixel's centre, so that level 0 is the finest zoom itself.
 static void place_on_earth(remote_source *heights, bool is_given, terrain_metadata *metadata) {
     const remote_layer *layer = heights->layer;
-    scarp_degrees origin = layer->tiles.anchor;
+    scarp_degrees origin = layer->pictures.anchor;
     if (is_given) {
         origin = (scarp_degrees){round(origin.latitude_deg / ORIGIN_STEP_DEG) * ORIGIN_STEP_DEG,
                                  round(origin.longitude_deg / ORIGIN_STEP_DEG) * ORIGIN_STEP_DEG};
@@ -162,7 +178,7 @@ static scarp_status survey(const remote_layer *layer, scarp_dataset_info *info,
     const tile_pyramid *pyramid = layer->pyramid;
     sample_grid grid = sample_grid_over(0, pyramid->bounds_uv, SURVEY_SIDE, SURVEY_SIDE);
     if (pyramid->wraps) {
-        tile_id tile = layer->tiles.survey_tile;
+        tile_id tile = layer->pictures.survey_tile;
         int64_t side = pyramid->tile_px;
         scarp_box pixels = {{tile.col * side, tile.row * side},
                             {(tile.col + 1) * side, (tile.row + 1) * side}};
@@ -176,16 +192,19 @@ static scarp_status survey(const remote_layer *layer, scarp_dataset_info *info,
     stats_add_heights(heights_m, (int64_t)SURVEY_SIDE * SURVEY_SIDE, &found);
     info->min_m = isfinite(found.min_m) ? found.min_m : 0;
     info->max_m = isfinite(found.max_m) ? found.max_m : 0;
+    info->nodata_count = llround((double)found.nodata_count / (SURVEY_SIDE * SURVEY_SIDE) *
+                                 (double)info->cols * (double)info->rows);
+    info->is_estimate = true;
     return status;
 }
 
 scarp_status remote_heights_open(remote_source *heights, const scarp_dataset_desc *desc,
                                  terrain_metadata *metadata, scarp_error *error) {
-    scarp_error failure;
-    if (!open_layer(heights, desc->paths[0], false, desc, &failure)) {
-        return fail(error, failure.status, "%s", failure.message);
-    }
+    scarp_status status = open_layer(heights, desc->paths[0], false, desc, error);
     const remote_layer *layer = heights->layer;
+    if (!layer) {
+        return status;
+    }
     scarp_dataset_info *info = &metadata->info;
     if (layer->pyramid->wraps) {
         place_on_earth(heights, desc->has_start, metadata);
@@ -220,15 +239,15 @@ scarp_status remote_imagery_open(remote_source *imagery, const scarp_dataset_des
     scarp_dataset_desc at_start = *desc;
     scarp_degrees middle;
     char name[URL_NAME_LIMIT];
-    url_name(desc->imagery_path, name);
+    url_redact(desc->imagery_path, name, sizeof name);
     if (!to_degrees(terrain, middle_m, &middle)) {
         return fail(error, SCARP_BAD_INPUT, "%s: it needs a terrain that is georeferenced", name);
     }
     at_start.start = desc->has_start ? desc->start : middle;
     at_start.has_start = true;
-    scarp_error failure;
-    if (!open_layer(imagery, desc->imagery_path, true, &at_start, &failure)) {
-        return fail(error, failure.status, "%s", failure.message);
+    scarp_status status = open_layer(imagery, desc->imagery_path, true, &at_start, error);
+    if (!imagery->layer) {
+        return status;
     }
     imagery->to_degrees = to_degrees;
     imagery->terrain = terrain;
@@ -254,14 +273,14 @@ scarp_status remote_heights_read(const remote_source *heights, scarp_box box, fl
                                  ptrdiff_t stride, scarp_error *error) {
     sample_grid grid;
     grid_of(heights, 0, box, &grid);
+    grid.is_for_drawing = false;
     return sampler_read(heights->layer->loader, &grid, heights_m, stride, error);
 }
 
 static tile_state find_tile(const remote_layer *layer, int zoom, scarp_vec2 uv,
                             scarp_error *error) {
     const void *texels = NULL;
-    tile_state state =
-        tile_loader_acquire(layer->loader, tileset_tile_at(zoom, uv), &texels, error);
+    tile_state state = tile_loader_acquire(layer->loader, tile_at(zoom, uv), &texels, error);
     tile_loader_release(layer->loader, texels);
     return state;
 }

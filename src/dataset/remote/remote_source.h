@@ -14,6 +14,8 @@ typedef struct remote_source {
     remote_layer *layer;
     scarp_source source;
     int last_level; ///< Coarser ones would need too many tiles, and have no data.
+    scarp_reporter reporter;
+    atomic_bool has_warned; ///< Of a tile that failed.
 
     scarp_vec2 origin_uv, size_m; ///< Of heights: where (0, 0) is, and the size of the pyramid.
 
@@ -22,7 +24,8 @@ typedef struct remote_source {
 } remote_source;
 
 /// Sets `metadata`, whose WKT stays the source's. Its heights are those of a coarse survey: of the
-/// whole of a raster, or of one tile at the start. Close the source whatever the outcome.
+/// whole of a raster, or of one tile at the start. Heights that are small enough to be read whole
+/// leave the source closed. Close it whatever the outcome.
 scarp_status remote_heights_open(remote_source *heights, const scarp_dataset_desc *desc,
                                  terrain_metadata *metadata, scarp_error *error);
 

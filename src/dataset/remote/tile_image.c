@@ -4,6 +4,7 @@
 
 #include <spng.h>
 #include <stb_image.h>
+#include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
 
@@ -18,13 +19,14 @@ static bool is_jpeg(const uint8_t *bytes, size_t size) {
     return size > 3 && memcmp(bytes, "\xff\xd8\xff", 3) == 0;
 }
 
-int tile_image_side_px(const uint8_t *bytes, size_t size) {
+/// 0 unless it is a square. Only the header is read.
+static int read_side_px(const uint8_t *bytes, size_t size) {
     int width = 0;
     int height = 0;
     bool read = is_png(bytes, size) || is_jpeg(bytes, size)
                     ? stbi_info_from_memory(bytes, (int)size, &width, &height, &(int){0})
                     : WebPGetInfo(bytes, size, &width, &height);
-    return read && width == height && width <= TILE_PX_LIMIT ? width : 0;
+    return read && width == height ? width : 0;
 }
 
 /// Unlike stb_image, libspng checks the checksums.
@@ -48,13 +50,32 @@ static bool decode_jpeg(const uint8_t *bytes, size_t size, void *rgba, size_t rg
     return true;
 }
 
-bool tile_image_decode(const uint8_t *bytes, size_t size, int side_px, void *rgba) {
-    size_t rgba_bytes = 4 * (size_t)side_px * (size_t)side_px;
-    if (tile_image_side_px(bytes, size) != side_px) {
-        return false;
+static int rim_px(int side_px) {
+    for (int rim = 1; rim <= 2; rim++) {
+        int inner = side_px - 2 * rim;
+        if (inner >= 64 && (inner & (inner - 1)) == 0) {
+            return rim;
+        }
     }
-    return is_png(bytes, size) ? decode_png(bytes, size, rgba, rgba_bytes)
-           : is_jpeg(bytes, size)
-               ? decode_jpeg(bytes, size, rgba, rgba_bytes)
-               : WebPDecodeRGBAInto(bytes, size, rgba, rgba_bytes, 4 * side_px) != NULL;
+    return 0;
+}
+
+tile_image tile_image_decode(const uint8_t *bytes, size_t size) {
+    int whole_px = read_side_px(bytes, size);
+    int rim = rim_px(whole_px);
+    int side_px = whole_px - 2 * rim;
+    size_t rgba_bytes = 4 * (size_t)whole_px * (size_t)whole_px;
+    uint8_t *rgba = side_px > 0 && side_px <= TILE_PX_LIMIT ? malloc(rgba_bytes) : NULL;
+    if (!rgba || !(is_png(bytes, size) ? decode_png(bytes, size, rgba, rgba_bytes)
+                   : is_jpeg(bytes, size)
+                       ? decode_jpeg(bytes, size, rgba, rgba_bytes)
+                       : WebPDecodeRGBAInto(bytes, size, rgba, rgba_bytes, 4 * whole_px) != NULL)) {
+        free(rgba);
+        return (tile_image){0};
+    }
+    for (ptrdiff_t row = 0; rim > 0 && row < side_px; row++) {
+        memmove(rgba + 4 * row * side_px, rgba + 4 * ((row + rim) * whole_px + rim),
+                4 * (size_t)side_px);
+    }
+    return (tile_image){rgba, side_px};
 }

@@ -1,14 +1,16 @@
 // Decodes a tile's picture: PNG, JPEG or WebP.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 enum { TILE_PX_LIMIT = 1024 };
 
-/// Its side, or 0 unless it is a square of at most TILE_PX_LIMIT. Only the header is read.
-int tile_image_side_px(const uint8_t *bytes, size_t size);
+typedef struct tile_image {
+    uint8_t *rgba; ///< From malloc.
+    int side_px;
+} tile_image;
 
-/// False unless it is whole and has that side.
-bool tile_image_decode(const uint8_t *bytes, size_t size, int side_px, void *rgba);
+/// Leaves out a rim of 1 or 2 pixels around a power of two, which repeats the neighbouring tiles.
+/// Gives zeros unless it is a whole square of at most TILE_PX_LIMIT.
+tile_image tile_image_decode(const uint8_t *bytes, size_t size);

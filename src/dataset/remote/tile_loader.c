@@ -5,6 +5,7 @@
 #include "base/job_system.h"
 #include "base/reporter.h"
 #include "base/status.h"
+#include "dataset/grid/voids.h"
 #include "dataset/raster/tile_cache.h"
 #include "dataset/remote/transfers.h"
 
@@ -16,8 +17,17 @@ enum {
     DECODED_BYTES = 96 << 20,
     ABSENT_SLOTS = 2048,
     REQUEST_LIMIT = 512,
-    FAILURE_KEPT_MS = 1000, ///< Long enough for all who asked to hear of it.
+    FAILURE_KEPT_MS = 1000,  ///< Long enough for all who asked to hear of it.
+    ABSENCE_KEPT_MS = 60000, ///< A server may deny for a while what it has.
 };
+
+/// Marks the name of a tile whose voids are filled.
+static const int64_t FILLED = INT64_C(1) << 60;
+
+typedef struct absence {
+    double until_ms;
+    tile_content content;
+} absence;
 
 typedef enum request_state { REQUEST_QUEUED, REQUEST_RUNNING, REQUEST_FAILED } request_state;
 
@@ -31,8 +41,8 @@ typedef struct tile_request {
 struct tile_loader {
     const tile_pyramid *pyramid;
     size_t tile_bytes;
-    tile_cache *decoded;
-    tile_cache *absent; ///< Names alone.
+    tile_cache *decoded; ///< After its texels, each has a word that is 1 if they have voids.
+    tile_cache *absent;
     job_system *threads;
     job serving;
 
@@ -44,28 +54,40 @@ struct tile_loader {
     scarp_error failure; ///< The latest.
 };
 
-static int64_t name_of(tile_id tile) {
-    return (int64_t)(tile.zoom + 1) << 2 * ZOOM_LIMIT | tile.row << ZOOM_LIMIT | tile.col;
-}
-
-static bool holds(tile_cache *cache, tile_id tile) {
-    const void *held = tile_cache_acquire(cache, name_of(tile), NULL);
+static bool holds(tile_cache *cache, int64_t name) {
+    const void *held = tile_cache_acquire(cache, name, NULL);
     tile_cache_release(cache, held, true);
     return held != NULL;
 }
 
-/// An absent tile has no children, unless the whole set starts at a finer zoom.
+/// CONTENT_TEXELS unless the tile is known to have none.
+static tile_content known_content(const tile_loader *loader, tile_id tile) {
+    const absence *held = tile_cache_acquire(loader->absent, tile_pack(tile), NULL);
+    tile_content content = held && clock_ms() < held->until_ms ? held->content : CONTENT_TEXELS;
+    tile_cache_release(loader->absent, held, true);
+    return content;
+}
+
+static void note_absence(const tile_loader *loader, tile_id tile, tile_content content) {
+    absence *slot = tile_cache_acquire(loader->absent, tile_pack(tile), &(bool){false});
+    *slot = (absence){clock_ms() + ABSENCE_KEPT_MS, content};
+    tile_cache_finish(loader->absent, slot, true);
+    tile_cache_release(loader->absent, slot, true);
+}
+
+/// A tile that is not there has no children, unless the whole set starts at a finer zoom.
 static bool is_known_absent(const tile_loader *loader, tile_id tile) {
-    bool absent = !tile_in_bounds(loader->pyramid, tile) || holds(loader->absent, tile);
+    bool absent =
+        !tile_in_bounds(loader->pyramid, tile) || known_content(loader, tile) != CONTENT_TEXELS;
     while (!absent && tile.zoom > loader->coarsest_found) {
         tile = (tile_id){tile.zoom - 1, tile.col / 2, tile.row / 2};
-        absent = holds(loader->absent, tile);
+        absent = known_content(loader, tile) == CONTENT_NONE;
     }
     return absent;
 }
 
 static tile_request *find_request(tile_loader *loader, tile_id tile) {
-    int64_t name = name_of(tile);
+    int64_t name = tile_pack(tile);
     for (int i = 0; i < loader->request_count; i++) {
         if (loader->requests[i].name == name) {
             return &loader->requests[i];
@@ -90,20 +112,30 @@ static tile_request *most_urgent(tile_loader *loader) {
     return best;
 }
 
+static void keep(tile_loader *loader, int64_t name, const void *texels, uint32_t any_voids) {
+    bool is_new = false;
+    uint8_t *slot = tile_cache_acquire(loader->decoded, name, &is_new);
+    if (is_new) {
+        memcpy(slot, texels, loader->tile_bytes);
+        memcpy(slot + loader->tile_bytes, &any_voids, sizeof any_voids);
+        tile_cache_finish(loader->decoded, slot, true);
+    }
+    tile_cache_release(loader->decoded, slot, true);
+}
+
 /// Decodes outside the cache, so that no one who looks a tile up waits for the network.
-static scarp_status load(tile_loader *loader, tile_id tile, bool *found, scarp_error *error) {
+static scarp_status load(tile_loader *loader, tile_id tile, tile_content *content,
+                         scarp_error *error) {
     const tile_pyramid *pyramid = loader->pyramid;
     void *texels = calloc(1, loader->tile_bytes);
     if (!texels) {
         return fail_memory(error, pyramid->name);
     }
-    scarp_status status = pyramid->load(pyramid->user, tile, texels, found, error);
-    if (status == SCARP_OK) {
-        tile_cache *cache = *found ? loader->decoded : loader->absent;
-        void *slot = tile_cache_acquire(cache, name_of(tile), &(bool){false});
-        memcpy(slot, texels, *found ? loader->tile_bytes : 0);
-        tile_cache_finish(cache, slot, true);
-        tile_cache_release(cache, slot, true);
+    scarp_status status = pyramid->load(pyramid->user, tile, texels, content, error);
+    if (status == SCARP_OK && *content == CONTENT_TEXELS) {
+        scarp_dataset_info found = EMPTY_STATS;
+        stats_add_heights(texels, pyramid->colour ? 0 : (int64_t)loader->tile_bytes / 4, &found);
+        keep(loader, tile_pack(tile), texels, found.nodata_count > 0);
     }
     free(texels);
     return status;
@@ -119,17 +151,19 @@ static void serve_request(void *user, int index) {
         remove_request(loader, request);
     } else if (request) {
         tile_id tile = request->tile;
-        bool found = true;
+        tile_content content = CONTENT_NONE;
         scarp_error failure;
         request->state = REQUEST_RUNNING;
         pthread_mutex_unlock(&loader->lock);
-        scarp_status status = load(loader, tile, &found, &failure);
+        scarp_status status = load(loader, tile, &content, &failure);
         pthread_mutex_lock(&loader->lock);
         request = find_request(loader, tile);
-        if (status == SCARP_OK) {
+        if (status == SCARP_OK && content == CONTENT_TEXELS) {
             remove_request(loader, request);
-            loader->coarsest_found =
-                (int)min_i64(loader->coarsest_found, found ? tile.zoom : ZOOM_LIMIT);
+            loader->coarsest_found = (int)min_i64(loader->coarsest_found, tile.zoom);
+        } else if (status == SCARP_OK) {
+            remove_request(loader, request);
+            note_absence(loader, tile, content);
         } else {
             request->state = REQUEST_FAILED;
             request->failed_ms = clock_ms();
@@ -147,8 +181,9 @@ tile_loader *tile_loader_create(const tile_pyramid *pyramid) {
     }
     loader->pyramid = pyramid;
     loader->tile_bytes = 4 * (size_t)pyramid->tile_px * (size_t)pyramid->tile_px;
-    loader->decoded = tile_cache_create(tile_loader_capacity(loader), loader->tile_bytes);
-    loader->absent = tile_cache_create(ABSENT_SLOTS, 1);
+    loader->decoded =
+        tile_cache_create(tile_loader_capacity(loader), loader->tile_bytes + sizeof(uint32_t));
+    loader->absent = tile_cache_create(ABSENT_SLOTS, sizeof(absence));
     loader->threads = job_system_create(CONNECTION_LIMIT, CONNECTION_LIMIT);
     loader->serving = (job){serve_request, loader, .priority = JOB_BACKGROUND};
     pthread_mutex_init(&loader->lock, NULL);
@@ -203,14 +238,14 @@ static tile_state request_locked(tile_loader *loader, tile_id tile, scarp_error 
     if (request) {
         return TILE_LOADING;
     }
-    if (holds(loader->decoded, tile)) {
+    if (holds(loader->decoded, tile_pack(tile))) {
         return TILE_READY;
     }
     if (is_known_absent(loader, tile)) {
         return TILE_ABSENT;
     }
     if (loader->request_count < REQUEST_LIMIT) { // Or else it gets its turn when asked for again.
-        loader->requests[loader->request_count++] = (tile_request){name_of(tile), .tile = tile};
+        loader->requests[loader->request_count++] = (tile_request){tile_pack(tile), .tile = tile};
         job_post(loader->threads, &loader->serving, 1);
     }
     return TILE_LOADING;
@@ -236,9 +271,10 @@ void tile_loader_cancel(tile_loader *loader, tile_id tile) {
 tile_state tile_loader_acquire(tile_loader *loader, tile_id tile, const void **texels,
                                scarp_error *error) {
     tile_state state = TILE_READY;
+    *texels = NULL;
     pthread_mutex_lock(&loader->lock);
     while (state != TILE_ABSENT && state != TILE_FAILED &&
-           !(*texels = tile_cache_acquire(loader->decoded, name_of(tile), NULL))) {
+           !(*texels = tile_cache_acquire(loader->decoded, tile_pack(tile), NULL))) {
         state = request_locked(loader, tile, error);
         if (state == TILE_LOADING) {
             cond_wait_ms(&loader->changed, &loader->lock, 0.5 * FAILURE_KEPT_MS);
@@ -250,4 +286,21 @@ tile_state tile_loader_acquire(tile_loader *loader, tile_id tile, const void **t
 
 void tile_loader_release(tile_loader *loader, const void *texels) {
     tile_cache_release(loader->decoded, texels, true);
+}
+
+static bool has_voids(const tile_loader *loader, const void *texels) {
+    return ((const uint32_t *)texels)[loader->tile_bytes / sizeof(uint32_t)];
+}
+
+const void *tile_loader_acquire_filled(tile_loader *loader, tile_id tile) {
+    const void *texels = tile_cache_acquire(loader->decoded, tile_pack(tile), NULL);
+    if (texels && !has_voids(loader, texels)) {
+        return texels;
+    }
+    tile_loader_release(loader, texels);
+    return tile_cache_acquire(loader->decoded, tile_pack(tile) | FILLED, NULL);
+}
+
+void tile_loader_keep_filled(tile_loader *loader, tile_id tile, const float *heights_m) {
+    keep(loader, tile_pack(tile) | FILLED, heights_m, false);
 }

@@ -8,7 +8,7 @@ typedef struct tile_loader tile_loader;
 
 typedef enum tile_state {
     TILE_READY,
-    TILE_ABSENT, ///< There is no such tile.
+    TILE_ABSENT, ///< There is no such tile, or it is blank.
     TILE_LOADING,
     TILE_FAILED, ///< It is tried again if it is still asked for a second later.
 } tile_state;
@@ -34,3 +34,10 @@ void tile_loader_cancel(tile_loader *loader, tile_id tile);
 tile_state tile_loader_acquire(tile_loader *loader, tile_id tile, const void **texels,
                                scarp_error *error);
 void tile_loader_release(tile_loader *loader, const void *texels);
+
+/// A tile that is ready and has no voids, or else its filled copy; NULL if there is neither. It
+/// does not wait. Release it like any other.
+const void *tile_loader_acquire_filled(tile_loader *loader, tile_id tile);
+
+/// Keeps a copy of a tile whose voids are filled, as far as they are going to be.
+void tile_loader_keep_filled(tile_loader *loader, tile_id tile, const float *heights_m);

@@ -1,13 +1,15 @@
-// A raster in square tiles at several zooms, whose pixels are samples at their centres. A position
-// in it is given as `uv`, from 0 to 1 across the whole of it, eastward and southward.
+// A raster in square tiles at several zooms, whose pixels are samples at their centres.
 #pragma once
 
-#include "dataset/remote/tilejson.h"
+#include "dataset/remote/tile_id.h"
 
-typedef struct tile_id {
-    int zoom;
-    int64_t col, row;
-} tile_id;
+#include <scarp/source.h>
+
+typedef enum tile_content {
+    CONTENT_TEXELS,
+    CONTENT_BLANK, ///< The tile has no data, though finer ones may.
+    CONTENT_NONE,  ///< There is no such tile.
+} tile_content;
 
 typedef struct tile_pyramid {
     const char *name;
@@ -18,8 +20,9 @@ typedef struct tile_pyramid {
     bool wraps;           ///< Columns go around the world.
     bool colour;          ///< Texels are RGBA, and otherwise heights in metres.
 
-    /// Writes a tile's texels, or clears `found`. It may block, and runs on several threads.
-    scarp_status (*load)(void *user, tile_id tile, void *texels, bool *found, scarp_error *error);
+    /// Writes a tile's texels, if it has any. It may block, and runs on several threads.
+    scarp_status (*load)(void *user, tile_id tile, void *texels, tile_content *content,
+                         scarp_error *error);
     void *user;
 } tile_pyramid;
 

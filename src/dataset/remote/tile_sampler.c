@@ -2,6 +2,7 @@
 
 #include "base/box.h"
 #include "base/reporter.h"
+#include "dataset/grid/voids.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,7 @@ typedef struct tile_window {
 
 typedef struct reading {
     tile_loader *loader;
-    bool goes_on; ///< After a tile has failed.
+    bool is_for_drawing;
     scarp_error failure;
 } reading;
 
@@ -47,13 +48,15 @@ static sample_grid grid_part(const sample_grid *grid, scarp_box part) {
                          box_width(part),
                          box_height(part),
                          {grid_uv(grid, part.min.x, part.min.z), grid_uv(grid, last.x, part.min.z),
-                          grid_uv(grid, part.min.x, last.z), grid_uv(grid, last.x, last.z)}};
+                          grid_uv(grid, part.min.x, last.z), grid_uv(grid, last.x, last.z)},
+                         grid->is_for_drawing};
 }
 
 sample_grid sample_grid_over(int zoom, scarp_area area_uv, int64_t cols, int64_t rows) {
     scarp_vec2 min = area_uv.min;
     scarp_vec2 max = area_uv.max;
-    return (sample_grid){zoom, cols, rows, {min, {max.x, min.z}, {min.x, max.z}, max}};
+    return (sample_grid){
+        zoom, cols, rows, {min, {max.x, min.z}, {min.x, max.z}, max}, .is_for_drawing = false};
 }
 
 sample_grid sample_grid_of_pixels(const tile_pyramid *pyramid, int zoom, scarp_box pixels) {
@@ -114,14 +117,30 @@ static bool parent_grid(const tile_walk *walk, sample_grid *parent) {
     return --parent->zoom >= walk->pyramid->min_zoom;
 }
 
+/// The same walk, with all of its tile for the part.
+static tile_walk whole_tile(tile_walk walk) {
+    scarp_texel size = walk.pyramid->size_px[walk.tile.zoom];
+    int64_t side = walk.pyramid->tile_px;
+    walk.part = (scarp_box){walk.corner,
+                            {walk.corner.x + min_i64(side, size.x - walk.tile.col * side),
+                             walk.corner.z + min_i64(side, size.z - walk.tile.row * side)}};
+    return walk;
+}
+
+static bool is_filled(tile_loader *loader, tile_id tile) {
+    const void *filled = tile_loader_acquire_filled(loader, tile);
+    tile_loader_release(loader, filled);
+    return filled != NULL;
+}
+
 static tile_walk walk_once_around(tile_loader *loader, const sample_grid *grid) {
     const tile_pyramid *pyramid = tile_loader_pyramid(loader);
     scarp_box pixels = pixels_around(pyramid, grid);
     pixels.max.x = min_i64(pixels.max.x, pixels.min.x + pyramid->size_px[grid->zoom].x);
     scarp_area bounds = pyramid->bounds_uv;
     scarp_box bounded = pixels_around(
-        pyramid,
-        &(sample_grid){grid->zoom, 2, 2, {bounds.min, bounds.min, bounds.max, bounds.max}});
+        pyramid, &(sample_grid){grid->zoom, 2, 2,
+                                .corners_uv = {bounds.min, bounds.min, bounds.max, bounds.max}});
     if (box_width(pixels) == pyramid->size_px[grid->zoom].x ||
         box_area(pixels) > 4 * box_area(bounded) + WINDOW_PIXELS) {
         pixels = bounded; // A coarse level of a small set spans a great many tiles that it lacks.
@@ -136,8 +155,12 @@ scarp_readiness sampler_request(tile_loader *loader, const sample_grid *grid, sc
         scarp_readiness readiness = state == TILE_FAILED    ? SCARP_FAILED
                                     : state == TILE_LOADING ? SCARP_LATER
                                                             : SCARP_READY;
+        bool lacks_filling =
+            state == TILE_READY && grid->is_for_drawing && !is_filled(loader, walk.tile);
+        tile_walk lacking = lacks_filling ? whole_tile(walk) : walk;
         sample_grid parent;
-        if (state == TILE_ABSENT && parent_grid(&walk, &parent)) {
+        if ((state == TILE_ABSENT || lacks_filling) && parent_grid(&lacking, &parent)) {
+            parent.is_for_drawing = grid->is_for_drawing;
             readiness = sampler_request(loader, &parent, error);
         }
         worst = readiness > worst ? readiness : worst;
@@ -252,22 +275,91 @@ void sampler_clear(const tile_pyramid *pyramid, int64_t cols, int64_t rows, void
 
 static void read_grid(reading *job, const sample_grid *grid, texel *texels, ptrdiff_t stride);
 
-static void copy_tile(reading *job, const tile_walk *walk, texel *to, ptrdiff_t stride) {
-    const void *held = NULL;
-    scarp_box part = walk->part;
+static void copy_rows(texel *to, ptrdiff_t to_stride, const texel *from, ptrdiff_t from_stride,
+                      scarp_box size) {
+    for (int64_t row = 0; row < box_height(size); row++) {
+        memmove(to + row * to_stride, from + row * from_stride,
+                (size_t)box_width(size) * sizeof *to);
+    }
+}
+
+/// A tile cannot tell whether a void at its edge is enclosed, but a coarser zoom can.
+static void fill_from_parent(reading *job, const tile_walk *whole, const void_grid *grid,
+                             texel *coarser) {
     sample_grid parent;
-    if (tile_loader_acquire(job->loader, walk->tile, &held, &job->failure) == TILE_READY) {
-        int64_t side = walk->pyramid->tile_px;
-        const texel *from = (const texel *)held + (part.min.z - walk->corner.z) * side +
-                            (part.min.x - walk->corner.x);
-        for (int64_t row = 0; row < box_height(part); row++) {
-            memcpy(to + row * stride, from + row * side, (size_t)box_width(part) * sizeof *to);
+    if (!memchr(grid->kinds, SAMPLE_ABSENT, (size_t)box_area(whole->part)) ||
+        !parent_grid(whole, &parent)) {
+        return;
+    }
+    read_grid(job, &parent, coarser, grid->cols);
+    scarp_box inside = box_grow((scarp_box){.max = whole->pyramid->size_px[whole->tile.zoom]}, -1);
+    for (int64_t i = 0; !whole->pyramid->wraps && i < box_area(whole->part); i++) {
+        if (!box_holds(inside, whole->corner.x + i % grid->cols,
+                       whole->corner.z + i / grid->cols)) {
+            coarser[i].height_m = NAN; // A void that reaches the terrain's edge is not enclosed.
         }
+    }
+    voids_fill_from(grid, &coarser->height_m);
+}
+
+/// Releases `held`, and returns a filled copy of it that the caller frees; or NULL.
+static texel *fill_voids(reading *job, const tile_walk *walk, const texel *held) {
+    tile_walk whole = whole_tile(*walk);
+    int64_t side = walk->pyramid->tile_px;
+    texel *filled = calloc((size_t)(side * side), 3 * sizeof(texel));
+    if (!filled) {
         tile_loader_release(job->loader, held);
-    } else if (parent_grid(walk, &parent)) {
+        return NULL;
+    }
+    texel *coarser = filled + side * side;
+    void_grid grid = {&filled->height_m, (uint8_t *)(coarser + side * side), box_width(whole.part),
+                      box_height(whole.part)};
+    copy_rows(filled, grid.cols, held, side, whole.part);
+    tile_loader_release(job->loader, held); // Reading the parent takes more of the cache.
+    reading parents = {job->loader, .is_for_drawing = true};
+    voids_fill_enclosed(&grid);
+    fill_from_parent(&parents, &whole, &grid, coarser);
+    // The last row moves first, as the rows spread out again.
+    copy_rows(filled + (grid.rows - 1) * side, -side, filled + (grid.rows - 1) * grid.cols,
+              -grid.cols, whole.part);
+    if (parents.failure.status == SCARP_OK) {
+        tile_loader_keep_filled(job->loader, walk->tile, &filled->height_m);
+    }
+    return filled;
+}
+
+/// False if the tile is absent, or fails.
+static bool copy_own_pixels(reading *job, const tile_walk *walk, texel *to, ptrdiff_t stride) {
+    const void *held = NULL;
+    texel *filled = NULL;
+    if (tile_loader_acquire(job->loader, walk->tile, &held, &job->failure) != TILE_READY || !held) {
+        return false;
+    }
+    if (job->is_for_drawing) {
+        const void *raw = held;
+        if ((held = tile_loader_acquire_filled(job->loader, walk->tile))) {
+            tile_loader_release(job->loader, raw);
+        } else if (!(filled = fill_voids(job, walk, raw))) {
+            return false;
+        }
+    }
+    int64_t side = walk->pyramid->tile_px;
+    int64_t first = (walk->part.min.z - walk->corner.z) * side + walk->part.min.x - walk->corner.x;
+    copy_rows(to, stride, (held ? (const texel *)held : filled) + first, side, walk->part);
+    tile_loader_release(job->loader, held);
+    free(filled);
+    return true;
+}
+
+static void copy_tile(reading *job, const tile_walk *walk, texel *to, ptrdiff_t stride) {
+    sample_grid parent;
+    if (copy_own_pixels(job, walk, to, stride)) {
+        return;
+    }
+    if (parent_grid(walk, &parent)) {
         read_grid(job, &parent, to, stride);
     } else {
-        sampler_clear(walk->pyramid, box_width(part), box_height(part), to, stride);
+        sampler_clear(walk->pyramid, box_width(walk->part), box_height(walk->part), to, stride);
     }
 }
 
@@ -290,7 +382,7 @@ static void read_grid(reading *job, const sample_grid *grid, texel *texels, ptrd
         read_halves(job, grid, texels, stride);
         return;
     }
-    bool has_stopped = job->failure.status != SCARP_OK && !job->goes_on;
+    bool has_stopped = job->failure.status != SCARP_OK && !job->is_for_drawing;
     around.pixels = has_stopped ? NULL : malloc((size_t)box_area(around.box) * sizeof(texel));
     if (!around.pixels) {
         fail_memory(has_stopped ? NULL : &job->failure, pyramid->name);
@@ -307,16 +399,11 @@ static void read_grid(reading *job, const sample_grid *grid, texel *texels, ptrd
 
 scarp_status sampler_read(tile_loader *loader, const sample_grid *grid, void *texels,
                           ptrdiff_t stride, scarp_error *error) {
-    reading job = {.loader = loader};
+    reading job = {loader, .is_for_drawing = grid->is_for_drawing};
     sampler_request(loader, grid, NULL); // So that the tiles load side by side.
     read_grid(&job, grid, texels, stride);
     if (error && job.failure.status != SCARP_OK) {
         *error = job.failure;
     }
     return job.failure.status;
-}
-
-void sampler_fill(tile_loader *loader, const sample_grid *grid, void *texels, ptrdiff_t stride) {
-    sampler_request(loader, grid, NULL);
-    read_grid(&(reading){loader, .goes_on = true}, grid, texels, stride);
 }

@@ -9,6 +9,8 @@ typedef struct sample_grid {
     int zoom;
     int64_t cols, rows;
     scarp_vec2 corners_uv[4]; ///< North-west, north-east, south-west and south-east.
+    /// Enclosed voids are filled, and a tile that fails counts as absent.
+    bool is_for_drawing;
 } sample_grid;
 
 /// The grid whose texels lie in rows and columns from `area_uv.min` to `area_uv.max`.
@@ -24,9 +26,6 @@ void sampler_cancel(tile_loader *loader, const sample_grid *grid);
 /// Writes texels of four bytes, in rows that are `stride` apart, and waits for the tiles.
 scarp_status sampler_read(tile_loader *loader, const sample_grid *grid, void *texels,
                           ptrdiff_t stride, scarp_error *error);
-
-/// The same, but a tile that fails counts as absent.
-void sampler_fill(tile_loader *loader, const sample_grid *grid, void *texels, ptrdiff_t stride);
 
 /// Writes NaN, or clear colours.
 void sampler_clear(const tile_pyramid *pyramid, int64_t cols, int64_t rows, void *texels,

@@ -4,7 +4,6 @@
 #include "system/text_buffer.h"
 
 #include <cJSON.h>
-#include <stdlib.h>
 #include <string.h>
 
 /// The bytes of the UTF-8 character at `text`, or 0 if it is broken or a control character.
@@ -56,18 +55,51 @@ static const char *text_of(const cJSON *item) {
     return cJSON_IsString(item) ? item->valuestring : "";
 }
 
-/// Sets what is not a number to NaN.
-static void read_numbers(const cJSON *array, double *numbers, int count) {
+/// Reads a number, an array of them, or text with commas as MBTiles has it. Leaves what is missing.
+static void read_numbers(const cJSON *item, double *numbers, int count) {
+    const char *text = text_of(item);
     for (int i = 0; i < count; i++) {
-        numbers[i] = cJSON_GetNumberValue(cJSON_GetArrayItem(array, i));
+        const cJSON *part = cJSON_IsArray(item) ? cJSON_GetArrayItem(item, i) : item;
+        text += strspn(text, " ,[");
+        cJSON *parsed = cJSON_ParseWithOpts(text, &text, false);
+        double number = cJSON_GetNumberValue(parsed ? parsed : part);
+        numbers[i] = isfinite(number) ? number : numbers[i];
+        cJSON_Delete(parsed);
     }
 }
 
 static void read_zoom(const cJSON *item, int *zoom) {
-    // Servers that pass on an MBTiles file's metadata may leave its numbers as text.
-    double value = isdigit((unsigned char)*text_of(item)) ? strtod(text_of(item), NULL)
-                                                          : cJSON_GetNumberValue(item);
+    double value = -1;
+    read_numbers(item, &value, 1);
     *zoom = value >= 0 ? (int)fmin(value, ZOOM_LIMIT) : *zoom;
+}
+
+/// A field's text in lower case.
+static char *read_word(const cJSON *root, const char *name, char word[32]) {
+    text_copy(word, text_of(cJSON_GetObjectItem(root, name)), 32);
+    return text_lower(word);
+}
+
+static void read_encoding(const cJSON *root, tileset_metadata *metadata) {
+    static const char *const FACTORS[] = {"redFactor", "greenFactor", "blueFactor"};
+    char word[32];
+    read_word(root, "format", word);
+    metadata->has_vectors |= strcmp(word, "pbf") == 0 || strcmp(word, "mvt") == 0 ||
+                             cJSON_GetArraySize(cJSON_GetObjectItem(root, "vector_layers")) > 0;
+    read_word(root, "encoding", word);
+    if (strcmp(word, "terrarium") == 0) {
+        metadata->encoding = SCARP_ENCODING_TERRARIUM;
+    } else if (strcmp(word, "mapbox") == 0 || strcmp(word, "terrain-rgb") == 0 ||
+               strcmp(word, "terrainrgb") == 0) {
+        metadata->encoding = SCARP_ENCODING_TERRAIN_RGB;
+    } else {
+        text_copy(metadata->other_encoding, word, sizeof metadata->other_encoding);
+    }
+    for (int i = 0; i < 3; i++) {
+        metadata->factors_m[i] = 1;
+        read_numbers(cJSON_GetObjectItem(root, FACTORS[i]), &metadata->factors_m[i], 1);
+    }
+    read_numbers(cJSON_GetObjectItem(root, "baseShift"), &metadata->base_shift_m, 1);
 }
 
 void tileset_metadata_set_bounds(tileset_metadata *metadata, const double degrees[4]) {
@@ -81,23 +113,19 @@ void tileset_metadata_set_bounds(tileset_metadata *metadata, const double degree
 static void read_fields(const cJSON *root, tileset_metadata *metadata) {
     const char *pattern = text_of(cJSON_GetArrayItem(cJSON_GetObjectItem(root, "tiles"), 0));
     text_copy(metadata->pattern, strlen(pattern) < URL_LIMIT ? pattern : "", URL_LIMIT);
-    metadata->rows_from_south = strcmp(text_of(cJSON_GetObjectItem(root, "scheme")), "tms") == 0;
+    metadata->rows_from_south = strcmp(read_word(root, "scheme", (char[32]){0}), "tms") == 0;
     read_zoom(cJSON_GetObjectItem(root, "minzoom"), &metadata->min_zoom);
     read_zoom(cJSON_GetObjectItem(root, "maxzoom"), &metadata->max_zoom);
-    double degrees[4];
+    double degrees[4] = {NAN, NAN, NAN, NAN};
     read_numbers(cJSON_GetObjectItem(root, "bounds"), degrees, 4);
     tileset_metadata_set_bounds(metadata, degrees);
+    degrees[0] = degrees[1] = NAN;
     read_numbers(cJSON_GetObjectItem(root, "center"), degrees, 2);
     if (fabs(degrees[0]) <= 180 && fabs(degrees[1]) <= 85) {
         metadata->has_centre = true;
         metadata->centre = (scarp_degrees){degrees[1], degrees[0]};
     }
-    const char *encoding = text_of(cJSON_GetObjectItem(root, "encoding"));
-    if (strcmp(encoding, "terrarium") == 0) {
-        metadata->encoding = SCARP_ENCODING_TERRARIUM;
-    } else if (strcmp(encoding, "mapbox") == 0) {
-        metadata->encoding = SCARP_ENCODING_TERRAIN_RGB;
-    }
+    read_encoding(root, metadata);
     html_to_text(text_of(cJSON_GetObjectItem(root, "attribution")), metadata->attribution);
 }
 

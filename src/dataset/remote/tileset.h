@@ -1,26 +1,30 @@
-// Web Mercator tiles from a template, a TileJSON or a PMTiles archive, as a pyramid.
+// The bytes of Web Mercator tiles, whatever they hold: from a template, a TileJSON, a PMTiles
+// archive or an MBTiles file.
 #pragma once
 
-#include "dataset/raster/raster.h"
+#include "dataset/remote/endpoint.h"
+#include "dataset/remote/mbtiles.h"
 #include "dataset/remote/pmtiles.h"
 
-/// The caller sets `http`, which is NULL for files on disk, and what it knows of `metadata`.
-typedef struct tileset {
-    http_client *http;
-    tileset_metadata metadata;
-    pmtiles archive; ///< With no file, tiles come from the metadata's pattern.
-    raster decoding; ///< How colours become heights.
-    tile_pyramid pyramid;
+#include <stdatomic.h>
 
-    scarp_degrees anchor;
-    int finest_zoom;     ///< That has a tile at the anchor.
-    size_t finest_bytes; ///< Of that tile.
-    tile_id survey_tile; ///< A coarser one there, which is cached already.
+/// Starts as zeros, with what `metadata` is to have where the set does not say.
+typedef struct tileset {
+    const endpoint *from;
+    tileset_metadata metadata;
+    pmtiles archive;     ///< In use if it has a file.
+    mbtiles *database;   ///< In use if not NULL. With neither, the metadata's pattern is.
+    atomic_llong served; ///< A tile that the server has, packed; or 0.
 } tileset;
 
-/// `file` is the TileJSON or the archive, which must outlive the set; or NULL for a template. Looks
-/// at the tiles of `desc`'s starting place. `name` and `colour` of the pyramid must be set.
-scarp_status tileset_open(tileset *set, const ranged_file *file, const scarp_dataset_desc *desc,
-                          scarp_error *error);
+/// The endpoint must outlive the set. Close the set whatever the outcome.
+scarp_status tileset_open(tileset *set, const endpoint *from, scarp_error *error);
+void tileset_close(tileset *set);
 
-tile_id tileset_tile_at(int zoom, scarp_vec2 uv);
+/// Sets `bytes` to a tile, decompressed, that the caller frees; or to NULL if there is none or on
+/// failure. Safe from several threads at once.
+scarp_status tileset_fetch(tileset *set, tile_id tile, uint8_t **bytes, size_t *size,
+                           scarp_error *error);
+
+/// Takes a tile that cannot be decoded out of the cache: it may be a portal's login page.
+void tileset_forget(const tileset *set, tile_id tile);

@@ -19,6 +19,7 @@ typedef struct http_transfer {
     size_t capacity;
     bool started, done, too_large;
     CURLcode code;
+    char reason[CURL_ERROR_SIZE];
     struct http_transfer *next;
 } http_transfer;
 
@@ -134,6 +135,19 @@ static size_t take_body(char *bytes, size_t size, size_t count, void *user) {
     return size * count;
 }
 
+/// libcurl leaves these variables to the program, and `curl` itself takes them in this order.
+static void set_authorities(CURL *handle) {
+    const char *bundle = getenv("CURL_CA_BUNDLE");
+    const char *folder = getenv("SSL_CERT_DIR");
+    bundle = bundle && bundle[0] ? bundle : getenv("SSL_CERT_FILE");
+    if (bundle && bundle[0]) {
+        libcurl()->easy_setopt(handle, CURLOPT_CAINFO, bundle);
+    }
+    if (folder && folder[0]) {
+        libcurl()->easy_setopt(handle, CURLOPT_CAPATH, folder);
+    }
+}
+
 static void set_options(http_transfer *job, const transfer_desc *desc,
                         struct curl_slist *condition) {
     CURL *handle = job->handle;
@@ -156,6 +170,8 @@ static void set_options(http_transfer *job, const transfer_desc *desc,
     libcurl()->easy_setopt(handle, CURLOPT_HEADERDATA, &job->response->headers);
     libcurl()->easy_setopt(handle, CURLOPT_WRITEFUNCTION, take_body);
     libcurl()->easy_setopt(handle, CURLOPT_WRITEDATA, job);
+    libcurl()->easy_setopt(handle, CURLOPT_ERRORBUFFER, job->reason);
+    set_authorities(handle);
 }
 
 static transfer_outcome outcome_of(const http_transfer *job) {
@@ -164,9 +180,14 @@ static transfer_outcome outcome_of(const http_transfer *job) {
     }
     bool lasts = job->code == CURLE_UNSUPPORTED_PROTOCOL || job->code == CURLE_URL_MALFORMAT ||
                  job->code == CURLE_TOO_MANY_REDIRECTS || job->code == CURLE_ABORTED_BY_CALLBACK ||
-                 job->code == CURLE_PEER_FAILED_VERIFICATION;
-    return job->code == CURLE_OK ? (transfer_outcome){0}
-                                 : (transfer_outcome){libcurl()->easy_strerror(job->code), !lasts};
+                 job->code == CURLE_PEER_FAILED_VERIFICATION ||
+                 job->code == CURLE_SSL_CACERT_BADFILE;
+    transfer_outcome outcome = {.may_pass = job->code != CURLE_OK && !lasts};
+    if (job->code != CURLE_OK) { // The reason may quote a proxy's URL.
+        url_redact_text(job->reason[0] ? job->reason : libcurl()->easy_strerror(job->code),
+                        outcome.problem, sizeof outcome.problem);
+    }
+    return outcome;
 }
 
 transfer_outcome transfers_run(transfers *self, const transfer_desc *desc,

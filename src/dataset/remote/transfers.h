@@ -6,7 +6,7 @@
 
 #include <scarp/base.h>
 
-enum { CONNECTION_LIMIT = 6 };
+enum { CONNECTION_LIMIT = 6, PROBLEM_LIMIT = 256 };
 
 typedef struct transfers transfers;
 
@@ -18,8 +18,8 @@ typedef struct transfer_desc {
 } transfer_desc;
 
 typedef struct transfer_outcome {
-    const char *problem; ///< NULL if a whole answer came, whatever its status.
-    bool may_pass;       ///< Another try could go better.
+    char problem[PROBLEM_LIMIT]; ///< Empty if a whole answer came, whatever its status.
+    bool may_pass;               ///< Another try could go better.
 } transfer_outcome;
 
 /// Loads libcurl. Returns NULL on failure, with a message that starts with `name`.

@@ -154,7 +154,7 @@ scarp_status scarp_vectors_read(scarp_vectors *file, const char *path,
     vector_builder found = {file, path, .reporter = reporter ? reporter : &(scarp_reporter){0}};
     if (strstr(path, "://") && !path_exists(path)) {
         char name[URL_NAME_LIMIT];
-        url_name(path, name);
+        url_redact(path, name, sizeof name);
         return fail(error, SCARP_UNSUPPORTED, "%s: a track must be a file; download it first",
                     name);
     }

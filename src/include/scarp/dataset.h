@@ -52,8 +52,7 @@ typedef enum scarp_body {
     SCARP_BODY_OTHER, ///< Such as the Moon or Mars.
 } scarp_body;
 
-/// The data itself, before voids are filled. Of a remote terrain, the heights are those of a coarse
-/// survey around the start, and voids are neither counted nor filled.
+/// The data itself, before voids are filled.
 typedef struct scarp_dataset_info {
     int64_t cols, rows; ///< 0 by 0 if it is endless.
     scarp_vec2 spacing_m;
@@ -61,6 +60,9 @@ typedef struct scarp_dataset_info {
     int64_t nodata_count;
     scarp_body body;      ///< What the data is georeferenced on.
     double body_radius_m; ///< At the equator; 0 if the body is unknown.
+    /// The terrain is streamed, so its heights and voids are those of a coarse survey: around the
+    /// start if it is endless.
+    bool is_estimate;
 } scarp_dataset_info;
 
 /// Returns NULL on failure. Data too large for memory is first packed into the user's cache, and is
@@ -134,7 +136,7 @@ SCARP_API scarp_georef scarp_dataset_georef(const scarp_dataset *dataset, scarp_
 typedef enum scarp_path_kind {
     SCARP_PATH_OTHER,
     SCARP_PATH_PACK,
-    SCARP_PATH_REMOTE, ///< A URL, a template, "earth" or a PMTiles archive.
+    SCARP_PATH_REMOTE, ///< A URL, a template, "earth" or a PMTiles or MBTiles archive.
 } scarp_path_kind;
 
 SCARP_API scarp_path_kind scarp_dataset_path_kind(const char *path);

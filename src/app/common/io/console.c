@@ -4,6 +4,7 @@
 #include "app/common/io/utf8.h"
 #include "base/clock.h"
 #include "system/terminal.h"
+#include "system/url.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -19,8 +20,10 @@ static void erase_bar(console *terminal) {
 }
 
 void console_print(const char *message) {
-    char flagged[1024];
-    command_name_flags(message, flagged, sizeof flagged);
+    char redacted[1024];
+    char flagged[sizeof redacted];
+    url_redact_text(message, redacted, sizeof redacted);
+    command_name_flags(redacted, flagged, sizeof flagged);
     const char *line = flagged;
     char shown[sizeof flagged];
     size_t size = 0;

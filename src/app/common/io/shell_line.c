@@ -1,6 +1,7 @@
 #include "app/common/io/shell_line.h"
 
 #include "app/common/io/utf8.h"
+#include "system/url.h"
 
 #include <SDL_platform.h>
 #include <stdarg.h>
@@ -66,7 +67,9 @@ static void add_windows_word(shell_line *line, const char *word) {
     shell_line_add(line, "\"");
 }
 
-void shell_line_add_word(shell_line *line, const char *word) {
+void shell_line_add_word(shell_line *line, const char *text) {
+    char word[URL_LIMIT];
+    url_redact(text, word, sizeof word);
     bool is_posix = line->kind == SHELL_POSIX;
     if (word[0] && !word[strspn(word, is_posix ? PLAIN ",@%" : PLAIN "\\")]) {
         shell_line_add(line, " %s", word);

@@ -23,5 +23,5 @@ shell_line shell_line_start(void);
 PRINTF_LIKE(2, 3) void shell_line_add(shell_line *line, const char *format, ...);
 
 /// Adds a space and a word, quoted if need be. Control characters are escaped, so that the command
-/// is one line and safe on a terminal.
-void shell_line_add_word(shell_line *line, const char *word);
+/// is one line and safe on a terminal. Commands get shared, so a URL loses its secrets.
+void shell_line_add_word(shell_line *line, const char *text);
