@@ -167,13 +167,14 @@ static void openexr_is_read_in_any_layout(void **state) {
 static void untagged_fill_values_are_no_data_unless_another_is_given(void **state) {
     (void)state;
     listener heard;
-    const float heights_m[] = {5, -9999, -32767, -3.4e38F, NAN, INFINITY, -400, 9, -32768};
-    scarp_dataset_desc desc = write_floats("fill.r32", heights_m, 3, 3);
+    const float heights_m[] = {5,    -9999, -32767, -3.4e38F, NAN, INFINITY,
+                               -400, 9,     -32768, -10000,   6,   7};
+    scarp_dataset_desc desc = write_floats("fill.r32", heights_m, 3, 4);
     scarp_dataset *guessed = open_terrain("fill.r32", desc, &heard);
     desc.has_nodata = true;
     desc.nodata = 9;
     scarp_dataset *told = open_terrain("fill.r32", desc, NULL);
-    assert_int_equal(scarp_dataset_describe(guessed).nodata_count, 6);
+    assert_int_equal(scarp_dataset_describe(guessed).nodata_count, 7);
     assert_near(scarp_dataset_describe(guessed).min_m, -400, 0);
     assert_contains(heard.notes, "taking -9999 to mean no data; `nodata`");
     assert_int_equal(scarp_dataset_describe(told).nodata_count, 4);
@@ -187,9 +188,9 @@ static void untagged_fill_values_are_no_data_unless_another_is_given(void **stat
 static void pictures_hold_heights_as_grey_or_by_an_encoding(void **state) {
     (void)state;
     // 1, 134, 160 is 100000 tenths of a metre; 128, 100, 64 is 32868.25 m.
-    const uint8_t colours[] = {1, 134, 160, 128, 100, 64};
+    const uint8_t colours[] = {1, 134, 160, 128, 100, 64, 0, 0, 0};
     const uint8_t greys[] = {10, 10, 10, 255, 77, 78, 76, 255, 9, 9, 9, 0};
-    stbi_write_png("colour.dat", 2, 1, 3, colours, 0);
+    stbi_write_png("colour.dat", 3, 1, 3, colours, 0);
     stbi_write_png("grey.png", 3, 1, 4, greys, 0);
     scarp_dataset *rgb = open_terrain(
         "colour.dat", (scarp_dataset_desc){.encoding = SCARP_ENCODING_TERRAIN_RGB}, NULL);
@@ -198,6 +199,7 @@ static void pictures_hold_heights_as_grey_or_by_an_encoding(void **state) {
     scarp_dataset *grey = open_terrain("grey.png", METRES, NULL);
     assert_near(sample_at(rgb, 0, 0), 0, 1e-6);
     assert_near(sample_at(terrarium, 1, 0), 100.25, 0);
+    assert_true(isnan(sample_at(rgb, 2, 0)) && isnan(sample_at(terrarium, 2, 0)));
     assert_near(sample_at(grey, 1, 0), 77, 0);
     assert_true(isnan(sample_at(grey, 2, 0)));
     scarp_dataset_close(rgb);

@@ -95,7 +95,8 @@ static bool decode_colours(scarp_encoding encoding, float *row, int64_t count) {
     for (int64_t x = 0; x < count; x++) {
         uint8_t rgba[4];
         memcpy(rgba, &row[x], 4);
-        if (rgba[3] == 0) {
+        // Encoded black is 10 km or more below the sea, and is what tools pad a picture with.
+        if (rgba[3] == 0 || (encoding != SCARP_ENCODING_GREY && !(rgba[0] | rgba[1] | rgba[2]))) {
             row[x] = NAN;
         } else if (encoding != SCARP_ENCODING_GREY) {
             row[x] = (float)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
@@ -109,14 +110,14 @@ static bool decode_colours(scarp_encoding encoding, float *row, int64_t count) {
 }
 
 /// What files put in voids without saying so.
-static bool is_usual_fill(float value) {
+static bool is_usual_fill(const raster *grid, float value) {
     static const float FILLS[] = {-9999, -32767, -32768, -99999, -999999, 32767, 65535};
     for (size_t i = 0; i < sizeof FILLS / sizeof *FILLS; i++) {
         if (value == FILLS[i]) {
             return true;
         }
     }
-    return false;
+    return value == -10000 && !grid->integer_type; // In whole metres, it is in an ocean trench.
 }
 
 /// Whether the row holds anything that could mean no data. Nearly all rows do not.
@@ -140,7 +141,7 @@ static void mark_nodata(raster *grid, float *row, int64_t count) {
     }
     atomic_bool *noted = &(grid->parent ? grid->parent : grid)->fill_value_noted;
     for (int64_t x = 0; x < count; x++) {
-        bool guessed = guess && is_usual_fill(row[x]);
+        bool guessed = guess && is_usual_fill(grid, row[x]);
         if (guessed && !atomic_load(noted) && !atomic_exchange(noted, true)) {
             report_note(&grid->reporter, "%s: taking %.0f to mean no data; `nodata` overrides this",
                         grid->path, row[x]);
