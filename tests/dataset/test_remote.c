@@ -3,6 +3,9 @@
 #include "support/gis_files.h"
 #include "support/served_terrain.h"
 
+#include "dataset/import/input.h"
+#include "dataset/input_files.h"
+#include "dataset/pack/writer.h"
 #include "dataset/remote/pmtiles.h"
 #include "system/folders.h"
 
@@ -423,6 +426,27 @@ static void a_region_past_the_limit_is_refused_at_once(void **state) {
     assert_in_range(server.requests, 1, 20);
 }
 
+static void a_region_past_the_free_disk_is_refused_before_its_download(void **state) {
+    (void)state;
+    scarp_dataset_desc desc = {
+        (const char *[]){"earth"}, 1, .max_zoom = 8, .has_bbox = true, .south_west = {40, 2},
+        .north_east = {50, 12}};
+    terrain_input input;
+    atomic_file file;
+    scarp_error error;
+    assert_int_equal(dataset_open_inputs(&input, &desc, &error), SCARP_OK);
+    // About 8 x 11 tiles, of three bytes to a pixel.
+    assert_near(input.download_bytes / (88 * 3 * SERVED_TILE_PX * SERVED_TILE_PX), 1, 0.15);
+    input.download_bytes = 1e18;
+    server.requests = 0;
+    assert_int_equal(atomic_file_begin(&file, "a.scarp", &error), SCARP_OK);
+    scarp_status status = pack_write(&file, &input, &(pack_settings){0}, &error);
+    assert_int_equal(atomic_file_end(&file, status, NULL), SCARP_IO_FAILED);
+    assert_contains(error.message, "GB free");
+    assert_int_equal(server.requests, 0);
+    terrain_input_close(&input);
+}
+
 static void a_region_is_packed_after_its_size_is_told(void **state) {
     (void)state;
     run_result run = run_scarp("pack earth -o all.scarp");
@@ -463,6 +487,23 @@ static void a_geotiff_is_read_in_part_and_as_the_file_is(void **state) {
     scarp_dataset_close(file);
 }
 
+static void a_coast_stays_where_it_is_though_overviews_have_lost_it(void **state) {
+    (void)state;
+    // The land is columns 256 to 1791 and rows 256 to 1279, in a sea of NaN.
+    translate("coast.tif",
+              "-of COG -srcwin -8 -8 64 48 -outsize 2048 1536 -a_nodata nan -co COMPRESS=NONE");
+    scarp_dataset *served = open_terrain(at_server("coast.tif"), (scarp_dataset_desc){0}, NULL);
+    float *heights_m = read_level(scarp_dataset_heights(served), 2);
+    scarp_box all = scarp_source_extent(scarp_dataset_heights(served), 2);
+    int64_t land = 0;
+    for (int64_t i = 0; i < all.max.x * all.max.z; i++) {
+        land += !isnan(heights_m[i]);
+    }
+    assert_int_equal(land, 1536 * 1024 / 16);
+    free(heights_m);
+    scarp_dataset_close(served);
+}
+
 static void a_geotiff_in_strips_is_the_file_itself_after_few_requests(void **state) {
     (void)state;
     translate("strips.tif", "-outsize 1536 1024 -a_nodata %g", rough_height_m(20, 20));
@@ -501,9 +542,11 @@ int main(void) {
         SERVED(pmtiles_are_read_from_disk_and_by_ranges),
         SERVED(pmtiles_are_read_from_servers_that_bend_the_rules),
         SERVED(a_region_past_the_limit_is_refused_at_once),
+        SERVED(a_region_past_the_free_disk_is_refused_before_its_download),
         SERVED(a_region_is_packed_after_its_size_is_told),
 #ifdef SCARP_GDAL_LIBRARY
         SERVED(a_geotiff_is_read_in_part_and_as_the_file_is),
+        SERVED(a_coast_stays_where_it_is_though_overviews_have_lost_it),
         SERVED(a_geotiff_in_strips_is_the_file_itself_after_few_requests),
 #endif
     };

@@ -6,6 +6,7 @@
 #include "app/common/scene/reading.h"
 #include "base/status.h"
 #include "system/terminal.h"
+#include "system/url.h"
 
 #include <SDL_messagebox.h>
 #include <errno.h>
@@ -212,7 +213,9 @@ int dispatch_command_line(int argc, char **argv) {
     }
     fflush(stdout);
     if (chosen == &VIEW_COMMAND && terminal_loses_errors()) {
-        SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "Scarp", error.message, NULL);
+        char shown[sizeof error.message];
+        url_redact_text(error.message, shown, sizeof shown);
+        SDL_ShowSimpleMessageBox(SDL_MESSAGEBOX_ERROR, "Scarp", shown, NULL);
     }
     if (error.status == SCARP_BAD_ARGUMENT) {
         char line[sizeof error.message + 64];

@@ -107,6 +107,19 @@ void overviews_close(overviews *set) {
     gdal_stream_close(&set->stream);
 }
 
+// Unless no-data is a tagged number, GDAL's default filter spreads it, so that each overview loses
+// a few more of its pixels along a coast.
+int overviews_coarsest_with_coasts(const overviews *set) {
+    const scarp_texel *size_px = set->pyramid.size_px;
+    bool spreads = !set->rasters->has_nodata || isnan(set->rasters->nodata);
+    int zoom = 0;
+    while (spreads && zoom < set->pyramid.max_zoom &&
+           max_i64(size_px[zoom + 1].x, size_px[zoom + 1].z) <= COARSEST_SIDE_LIMIT) {
+        zoom++;
+    }
+    return zoom;
+}
+
 scarp_vec2 overviews_uv(const overviews *set, scarp_degrees place) {
     const raster *first = set->rasters;
     if (!set->from_degrees) {

@@ -28,5 +28,8 @@ void overviews_close(overviews *set);
 /// Settles the metadata and the heights' unit. No tile may be loaded before.
 scarp_status overviews_resolve(overviews *set, const scarp_dataset_desc *desc, scarp_error *error);
 
+/// The coarsest zoom in which the edges of no-data can be trusted, as far as memory allows.
+int overviews_coarsest_with_coasts(const overviews *set);
+
 /// NaN if the file is not georeferenced, or the place is outside its projection.
 scarp_vec2 overviews_uv(const overviews *set, scarp_degrees place);

@@ -18,11 +18,12 @@ enum {
 static const double ORIGIN_STEP_DEG = 0.1;
 
 /// The coarsest zoom that is about as fine as the level, or finer.
-static int zoom_of(const remote_layer *layer, int level) {
+static int zoom_of(const remote_source *remote, int level) {
+    const remote_layer *layer = remote->layer;
     const tile_pyramid *pyramid = layer->pyramid;
     double wanted_px = 0.75 * ldexp((double)pyramid->size_px[layer->finest_zoom].x, -level);
     int zoom = layer->finest_zoom;
-    while (zoom > pyramid->min_zoom && (double)pyramid->size_px[zoom - 1].x >= wanted_px) {
+    while (zoom > remote->coarsest_zoom && (double)pyramid->size_px[zoom - 1].x >= wanted_px) {
         zoom--;
     }
     return zoom;
@@ -45,7 +46,7 @@ static scarp_vec2 uv_of(const remote_source *remote, scarp_vec2 at_m) {
 /// False where there is no data.
 static bool grid_of(const remote_source *remote, int level, scarp_box box, sample_grid *grid) {
     scarp_vec2 spacing_m = scarp_source_spacing_m(&remote->source, level);
-    *grid = (sample_grid){zoom_of(remote->layer, level), box_width(box), box_height(box),
+    *grid = (sample_grid){zoom_of(remote, level), box_width(box), box_height(box),
                           .is_for_drawing = true};
     bool is_known = level <= remote->last_level;
     for (int i = 0; is_known && i < 4; i++) {
@@ -150,6 +151,7 @@ static scarp_status open_layer(remote_source *remote, const char *path, bool ima
     if (remote->layer) {
         remote->source = (scarp_source){fill, remote, .request = request, .cancel = cancel};
         remote->reporter = desc->reporter;
+        remote->coarsest_zoom = remote->layer->pyramid->min_zoom;
         remote->last_level = find_last_level(remote->layer, &desc->reporter);
     }
     return status;
@@ -218,7 +220,11 @@ scarp_status remote_heights_open(remote_source *heights, const scarp_dataset_des
         (scarp_vec2){(double)size_px.x * info->spacing_m.x, (double)size_px.z * info->spacing_m.z};
     heights->source.cols = info->cols;
     heights->source.rows = info->rows;
-    return survey(layer, info, error);
+    status = survey(layer, info, error);
+    if (info->nodata_count > 0) {
+        heights->coarsest_zoom = overviews_coarsest_with_coasts(&layer->raster);
+    }
+    return status;
 }
 
 /// The metres of ground to a pixel of the finest zoom, along a step of one metre.

@@ -13,7 +13,8 @@ typedef bool degrees_finder(const void *terrain, scarp_vec2 at_m, scarp_degrees 
 typedef struct remote_source {
     remote_layer *layer;
     scarp_source source;
-    int last_level; ///< Coarser ones would need too many tiles, and have no data.
+    int last_level;    ///< Coarser ones would need too many tiles, and have no data.
+    int coarsest_zoom; ///< That levels are read from.
     scarp_reporter reporter;
     atomic_bool has_warned; ///< Of a tile that failed.
 

@@ -210,6 +210,10 @@ static texel nearest(const texel *pixels, const resample_taps *across, const res
 
 static texel interpolate_height(const texel *pixels, const resample_taps *across,
                                 const resample_taps *down) {
+    texel closest = nearest(pixels, across, down);
+    if (isnan(closest.height_m)) {
+        return closest;
+    }
     float column_m[4];
     for (int z = 0; z < 4; z++) {
         float row_m[4];
@@ -219,7 +223,7 @@ static texel interpolate_height(const texel *pixels, const resample_taps *across
         column_m[z] = spline(row_m, across->share);
     }
     float height_m = spline(column_m, down->share);
-    return isnan(height_m) ? nearest(pixels, across, down) : (texel){height_m};
+    return isnan(height_m) ? closest : (texel){height_m};
 }
 
 /// Colours count by their alpha, so that those of clear pixels do not bleed.
