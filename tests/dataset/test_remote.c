@@ -3,7 +3,7 @@
 #include "support/gis_files.h"
 #include "support/served_terrain.h"
 
-#include "dataset/import/input.h"
+#include "dataset/dataset_internal.h"
 #include "dataset/input_files.h"
 #include "dataset/pack/writer.h"
 #include "dataset/remote/pmtiles.h"
@@ -273,6 +273,28 @@ static void a_spell_of_empty_answers_does_no_lasting_harm(void **state) {
     }
 }
 
+static void a_region_is_cached_only_if_no_tile_was_missing(void **state) {
+    (void)state;
+    // Zoom 8 ends at Greenwich.
+    const double wests_deg[] = {-1, 1};
+    for (int i = 0; i < 2; i++) {
+        scarp_dataset_desc desc = {(const char *[]){"earth"},
+                                   1,
+                                   .max_zoom = 8,
+                                   .has_bbox = true,
+                                   .south_west = {45, wests_deg[i]},
+                                   .north_east = {46, 3}};
+        scarp_dataset *region = dataset_open(&desc, 0, NULL);
+        assert_non_null(region);
+        assert_true(isfinite(sample_at(region, 0, 0)));
+        scarp_dataset_close(region);
+        path_list packs = {0};
+        path_list_add_folder(&packs, "scarp", "scarp", NULL);
+        assert_int_equal(packs.count, i);
+        path_list_free(&packs);
+    }
+}
+
 static void a_server_may_refuse_the_tiles_that_it_lacks(void **state) {
     (void)state;
     server.absent_status = 403;
@@ -535,6 +557,7 @@ int main(void) {
         SERVED(every_part_of_a_query_keeps_cached_tiles_apart),
         SERVED(a_key_that_a_tilejson_echoes_is_not_cached_yet_works_offline),
         SERVED(a_spell_of_empty_answers_does_no_lasting_harm),
+        SERVED(a_region_is_cached_only_if_no_tile_was_missing),
         SERVED(a_server_may_refuse_the_tiles_that_it_lacks),
         SERVED(a_region_is_not_saved_from_coarse_tiles_when_fine_ones_fail),
         SERVED(the_cache_keeps_to_its_limit_and_replaces_what_is_damaged),

@@ -106,7 +106,7 @@ pack_reader *cache_store(const cache_key *key, terrain_input *input, const scarp
         descriptor_touch(file.draft.descriptor, SEALED_S);
     }
     scarp_error failure;
-    bool publishing = key && status == SCARP_OK;
+    bool publishing = key && status == SCARP_OK && !input->has_gaps;
     if (atomic_file_end(&file, publishing ? SCARP_OK : SCARP_CANCELLED, &failure) && publishing) {
         report_note(reporter, "warning: %s", failure.message);
     }

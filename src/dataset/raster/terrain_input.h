@@ -20,4 +20,5 @@ typedef struct terrain_input {
     terrain_metadata metadata; ///< Its WKT belongs to `heights`. It has no statistics yet.
     raster heights, imagery;
     double download_bytes; ///< Roughly what reading all of it takes from a server.
+    atomic_bool has_gaps;  ///< A server denied some tiles, and may have them another time.
 } terrain_input;

@@ -17,6 +17,7 @@ static const double SAMPLE_LIMIT = 30e9;
 typedef struct region {
     remote_layer *layer;
     scarp_texel first_px;
+    terrain_input *input; ///< That the raster is of.
 } region;
 
 static void release(void *state) {
@@ -30,7 +31,11 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
     const remote_layer *layer = part->layer;
     sample_grid pixels =
         sample_grid_of_pixels(layer->pyramid, layer->finest_zoom, box_shift(box, part->first_px));
-    return sampler_read(layer->loader, &pixels, texels, stride, error);
+    scarp_status status = sampler_read(layer->loader, &pixels, texels, stride, error);
+    if (layer->tiles.denied_zooms >> layer->finest_zoom & 1) {
+        part->input->has_gaps = true;
+    }
+    return status;
 }
 
 static void enclose_terrain(const terrain_metadata *metadata, scarp_dataset_desc *desc) {
@@ -120,7 +125,7 @@ static double describe_size(const remote_layer *layer, scarp_box pixels,
 }
 
 static scarp_status crop(raster *grid, region *part, const scarp_dataset_desc *desc,
-                         double *download_bytes, scarp_error *error) {
+                         scarp_error *error) {
     const remote_layer *layer = part->layer;
     const tile_pyramid *pyramid = layer->pyramid;
     scarp_box pixels = find_pixels(layer, desc);
@@ -135,7 +140,7 @@ static scarp_status crop(raster *grid, region *part, const scarp_dataset_desc *d
     double cols = (double)box_width(pixels);
     double rows = (double)box_height(pixels);
     char size[SIZE_TEXT_LIMIT];
-    *download_bytes += describe_size(layer, pixels, size);
+    part->input->download_bytes += describe_size(layer, pixels, size);
     if (cols * rows > SAMPLE_LIMIT) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: the region is past the limit of %.0f billion samples: %s", grid->path,
@@ -169,6 +174,7 @@ scarp_status region_open(terrain_input *input, const char *path, bool imagery,
         free(part);
         return fail_memory(error, name);
     }
+    part->input = input;
     grid->state = part;
     grid->release = release;
     grid->read = read_box;
@@ -182,5 +188,5 @@ scarp_status region_open(terrain_input *input, const char *path, bool imagery,
         return status;
     }
     attribution_add(grid->notes.attribution, part->layer->tiles.metadata.attribution);
-    return crop(grid, part, &bounded, &input->download_bytes, error);
+    return crop(grid, part, &bounded, error);
 }

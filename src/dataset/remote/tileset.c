@@ -45,6 +45,8 @@ static scarp_status fetch_by_pattern(tileset *set, tile_id tile, uint8_t **bytes
     *size = response.size;
     if (response.size > 0) {
         set->served = tile_pack(tile);
+    } else if (status == SCARP_OK) {
+        set->denied_zooms |= 1U << tile.zoom;
     }
     return status;
 }

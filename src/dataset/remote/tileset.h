@@ -12,9 +12,10 @@
 typedef struct tileset {
     const endpoint *from;
     tileset_metadata metadata;
-    pmtiles archive;     ///< In use if it has a file.
-    mbtiles *database;   ///< In use if not NULL. With neither, the metadata's pattern is.
-    atomic_llong served; ///< A tile that the server has, packed; or 0.
+    pmtiles archive;          ///< In use if it has a file.
+    mbtiles *database;        ///< In use if not NULL. With neither, the metadata's pattern is.
+    atomic_llong served;      ///< A tile that the server has, packed; or 0.
+    atomic_uint denied_zooms; ///< A bit for each on which the server has said that it lacks a tile.
 } tileset;
 
 /// The endpoint must outlive the set. Close the set whatever the outcome.
