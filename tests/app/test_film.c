@@ -97,12 +97,18 @@ static void a_buried_keyframe_is_raised_but_not_the_shot_before_it(void **state)
 
 static void a_keyframe_is_appended_only_where_it_reads_back(void **state) {
     (void)state;
-    scarp_camera camera = {{1, 2, 3}, .yaw_deg = 40, .pitch_deg = -5};
-    assert_int_equal(path_append_keyframe("new.csv", &camera, NULL), 1);
-    assert_int_equal(path_append_keyframe("new.csv", &camera, NULL), 2);
+    // A 36 by 24 mm frame behind a lens of 12 mm spans 90 degrees.
+    scarp_view view = {.camera = {{1, 2, 3}, .yaw_deg = 40, .pitch_deg = -5, .fov_deg = 90},
+                       .width_px = 36,
+                       .height_px = 24};
+    assert_int_equal(path_append_keyframe("new.csv", &view, 7.5, NULL), 1);
+    assert_int_equal(path_append_keyframe("new.csv", &view, 7.5, NULL), 2);
+    char *text = read_bytes("new.csv", NULL);
+    assert_contains(text, "\n4,1.000,2.000,3.000,40.0000,-5.0000,12.000,7.5000\n");
+    free(text);
     write_text("own.csv", "# Mine\n" HEADER "7,0,0,0,0,0");
-    assert_int_equal(path_append_keyframe("own.csv", &camera, NULL), 2);
-    char *text = read_bytes("own.csv", NULL);
+    assert_int_equal(path_append_keyframe("own.csv", &view, 7.5, NULL), 2);
+    text = read_bytes("own.csv", NULL);
     assert_string_equal(text,
                         "# Mine\n" HEADER "7,0,0,0,0,0\n11,1.000,2.000,3.000,40.0000,-5.0000\n");
     free(text);
@@ -110,11 +116,27 @@ static void a_keyframe_is_appended_only_where_it_reads_back(void **state) {
     const char other[] = "t,z,y,x,yaw,pitch\n0,0,0,0,0,0\n";
     write_text("own.csv", other);
     scarp_error error;
-    assert_int_equal(path_append_keyframe("own.csv", &camera, &error), 0);
+    assert_int_equal(path_append_keyframe("own.csv", &view, 7.5, &error), 0);
     assert_contains(error.message, "t,x,y,z,yaw,pitch");
     text = read_bytes("own.csv", NULL);
     assert_string_equal(text, other);
     free(text);
+}
+
+static void keyframes_change_the_lens_and_the_hour_and_an_empty_cell_holds(void **state) {
+    (void)state;
+    table path = interpolated("t,x,y,z,yaw,pitch,lens,hour\n0,0,0,0,0,0,,23\n"
+                              "2,0,0,0,0,0,12,25\n4,0,0,0,0,0,,27\n",
+                              1);
+    scarp_view view = {.width_px = 36, .height_px = 24};
+    scarp_look look = {0};
+    path_set_lens_and_hour(&path, 3, NAN, &view, &look);
+    assert_near(view.camera.fov_deg, 90, 0.01);
+    assert_near(look.time_h, 2, 1e-9);
+    look = (scarp_look){.utc_s = 1782048600};           // 2026-06-21T06:30-07:00
+    path_set_lens_and_hour(&path, 1, -7, &view, &look); // Midnight at the end of that day.
+    assert_near(look.utc_s, 1782111600, 1e-3);
+    table_free(&path);
 }
 
 static void write_inputs(void) {
@@ -122,6 +144,25 @@ static void write_inputs(void) {
     write_floats("ground.r32", heights_m, 17, 17);
     free(heights_m);
     write_text("keys.csv", HEADER "0,80,1700,80,0,-90\n1,80,1600,80,20,-90\n");
+}
+
+static void half_an_orbit_shows_the_block_as_the_opposite_look_does(void **state) {
+    (void)state;
+    write_inputs();
+    const char *block = "render ground.r32 --spacing 100 --size 32x24 --shading plain --block 50";
+    run_result run = run_scarp("%s --look 90 --fly orbit --duration 2 --fps 1 -o turn.png", block);
+    assert_status(run, 0);
+    run = run_scarp("%s --look 270 --fly orbit --duration 0.1 --fps 1 -o west.png", block);
+    assert_status(run, 0);
+    const char *names[] = {"west_00000.png", "turn_00000.png", "turn_00001.png", "turn_00002.png"};
+    size_t sizes[2];
+    char *west = read_bytes(names[0], &sizes[0]);
+    for (int i = 1; i < 4; i++) {
+        char *frame = read_bytes(names[i], &sizes[1]);
+        assert_int_equal(sizes[0] == sizes[1] && memcmp(west, frame, sizes[0]) == 0, i == 2);
+        free(frame);
+    }
+    free(west);
 }
 
 static void a_film_has_every_frame_under_any_name(void **state) {
@@ -216,6 +257,8 @@ int main(void) {
         cmocka_unit_test(a_path_is_eased_over_a_ridge_and_keeps_its_keyframes),
         cmocka_unit_test(a_buried_keyframe_is_raised_but_not_the_shot_before_it),
         cmocka_unit_test(a_keyframe_is_appended_only_where_it_reads_back),
+        cmocka_unit_test(keyframes_change_the_lens_and_the_hour_and_an_empty_cell_holds),
+        cmocka_unit_test(half_an_orbit_shows_the_block_as_the_opposite_look_does),
         cmocka_unit_test(a_film_has_every_frame_under_any_name),
         cmocka_unit_test(a_film_is_h264_with_colour_tags),
         cmocka_unit_test(a_buried_camera_is_raised_with_a_note_unless_that_is_off),

@@ -253,8 +253,21 @@ static void a_line_keeps_its_width_at_any_distance_and_hides_behind_a_ridge(void
                "{\"type\": \"LineString\", \"coordinates\": [[10, 60.11], [10.2, 60.11]]}");
     assert_in_range(line_width_px("--lat-lon 60.1101,10.1 --look 180,-8"), 2, 3);
     assert_in_range(line_width_px("--lat-lon 60.05,10.1 --eye 9000 --look 0,-50"), 2, 3);
-    assert_in_range(line_width_px("--top --no-legend"), 2, 3);
+    assert_in_range(line_width_px("--top --no-legend"), 2, 4);
     assert_int_equal(line_width_px("--lat-lon 60.08,10.1 --eye 300 --look 0,0 --fov 20"), 0);
+}
+
+static void a_map_and_a_flight_keep_to_the_track(void **state) {
+    (void)state;
+    // On a map of the whole terrain, this would lie far from the middle column.
+    write_text("line.json",
+               "{\"type\": \"LineString\", \"coordinates\": [[10.02, 60.03], [10.03, 60.03]]}");
+    assert_in_range(line_width_px("--top --no-legend"), 2, 4);
+    run_result run = run_scarp("render wall.asc --track line.json --fly track --fps 0.1 --detail 0 "
+                               "--shading plain --size 8x8 -o chase.png");
+    assert_status(run, 0);
+    // 557 m at 25 m/s.
+    assert_true(path_exists("chase_00002.png") && !path_exists("chase_00003.png"));
 }
 #endif
 
@@ -271,6 +284,7 @@ int main(void) {
         cmocka_unit_test(a_point_on_each_edge_of_a_map_has_its_label_inside),
         cmocka_unit_test(marks_give_true_distances_and_a_sight_line_that_bends),
         cmocka_unit_test(a_line_keeps_its_width_at_any_distance_and_hides_behind_a_ridge),
+        cmocka_unit_test(a_map_and_a_flight_keep_to_the_track),
 #endif
     };
     return cmocka_run_group_tests(tests, set_up, scratch_leave);

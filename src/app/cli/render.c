@@ -1,9 +1,10 @@
 // `scarp render`: one picture, or the frames of a path as pictures or as a film.
 #include "app/cli/crop_option.h"
 #include "app/cli/overwrite_check.h"
+#include "app/common/io/notation.h"
+#include "app/common/scene/camera_moves.h"
 #include "app/common/scene/camera_options.h"
 #include "app/common/scene/labels.h"
-#include "app/common/scene/path.h"
 #include "app/common/scene/screen_point.h"
 #include "app/common/scene/track_lines.h"
 #include "app/common/scene/viewpoint.h"
@@ -22,7 +23,8 @@ typedef struct render_settings {
     camera_options camera;
     bool on_foot;
     int supersample;
-    double fps;
+    camera_move move;
+    double fps, duration_s;
     bool through_ground;
     bool top, no_legend;
     scarp_area crop_m;
@@ -44,6 +46,14 @@ typedef struct render_job {
 
 static bool is_film(const render_settings *settings) {
     return path_has_extension(settings->output, "mp4");
+}
+
+static bool is_sequence(const render_settings *settings) {
+    return settings->path || settings->move != MOVE_NONE;
+}
+
+static double frame_rate(const render_settings *settings) {
+    return settings->fps == 0 && settings->move != MOVE_NONE ? 30 : settings->fps;
 }
 
 static void place_labels(render_job *job) {
@@ -79,11 +89,12 @@ static bool write_colour(render_job *job, const char *path, scarp_error *error) 
     const render_settings *settings = job->settings;
     const scarp_view *view = &job->world.view;
     tiled_frame_desc frame = {.supersample = settings->supersample,
-                              .is_sequence = settings->path,
+                              .is_sequence = is_sequence(settings),
                               .draw_over = job->ui.program ? draw_over : NULL,
                               .take_strip = write_strip,
                               .user = job,
-                              .reporter = settings->path ? (scarp_reporter){0} : job->reporter};
+                              .reporter =
+                                  is_sequence(settings) ? (scarp_reporter){0} : job->reporter};
     place_labels(job);
     if (is_film(settings)) {
         return tiled_frame_draw(&job->world, &frame, error);
@@ -129,22 +140,43 @@ static bool check_frame_names(const render_settings *settings, const invocation 
 
 static bool read_path(const render_settings *settings, const invocation *call, table *path,
                       scarp_error *error) {
-    return table_read(path, settings->path, PATH_COLUMNS, error) &&
-           (settings->fps == 0 || path_interpolate(path, settings->path, settings->fps, error)) &&
+    if (!table_read(path, settings->path, PATH_COLUMNS, error)) {
+        return false;
+    }
+    if (options_given(&call->given, "lens") || options_given(&call->given, "fov")) {
+        path_drop_if_constant(path, PATH_LENS);
+    }
+    if (options_given(&call->given, "time") || options_given(&call->given, "when")) {
+        path_drop_if_constant(path, PATH_HOUR);
+    }
+    return (settings->fps == 0 || path_interpolate(path, settings->path, settings->fps, error)) &&
            check_frame_names(settings, call, path->row_count, error);
 }
 
-static bool write_path(render_job *job, table *path, scarp_error *error) {
+static bool finish_path(render_job *job, const invocation *call, table *path, scarp_error *error) {
     const render_settings *settings = job->settings;
-    if (!settings->through_ground &&
-        !path_clear_ground(path, settings->path, settings->fps, job->world.terrain, &job->reporter,
-                           error)) {
+    if (settings->move != MOVE_NONE) {
+        return camera_move_path(path, settings->move, &job->world, &job->route,
+                                settings->duration_s, frame_rate(settings), error) &&
+               check_frame_names(settings, call, path->row_count, error);
+    }
+    return settings->through_ground || path_clear_ground(path, settings->path, settings->fps,
+                                                         job->world.terrain, &job->reporter, error);
+}
+
+static bool write_path(render_job *job, const invocation *call, table *path, scarp_error *error) {
+    const render_settings *settings = job->settings;
+    scene *world = &job->world;
+    if (!finish_path(job, call, path, error)) {
         return false;
     }
+    double zone_h = moment_zone_h(options_given(&call->given, "when"));
     for (size_t row = 0; row < path->row_count; row++) {
         char picture[PATH_LIMIT];
         char depth[PATH_LIMIT];
-        job->world.look.clock_s = path_place_camera(path, row, &job->world.view.camera);
+        world->look.clock_s = path_place_camera(path, row, &world->view.camera);
+        world->look.utc_s = settings->scene.drawing.look.utc_s;
+        path_set_lens_and_hour(path, row, zone_h, &world->view, &world->look);
         if (!write_frame(job, numbered(settings->output, row, picture),
                          settings->depth ? numbered(settings->depth, row, depth) : NULL, error) ||
             report_progress(&job->reporter, "drawing frames", (int64_t)row + 1,
@@ -155,18 +187,56 @@ static bool write_path(render_job *job, table *path, scarp_error *error) {
     return true;
 }
 
-static bool place_camera(render_job *job, scarp_error *error) {
+/// A map with a track shows its lines and the points near them. A remote region is already just
+/// that.
+static scarp_area choose_crop_m(const render_job *job, const invocation *call) {
+    const double least_margin_m = 250;
+    scarp_area area_m = job->settings->crop_m;
+    if (area_m.max.x > area_m.min.x || job->route.length_m == 0 ||
+        scarp_dataset_path_kind(call->operands[0]) == SCARP_PATH_REMOTE) {
+        return area_m;
+    }
+    scarp_area lines_m = area_m = job->route.area_m;
+    double side_m = fmax(lines_m.max.x - lines_m.min.x, lines_m.max.z - lines_m.min.z);
+    for (int i = 0; i < job->route.point_count; i++) {
+        scarp_vec2 at_m = job->route.points[i].at_m;
+        if (hypot(at_m.x - clamp(at_m.x, lines_m.min.x, lines_m.max.x),
+                  at_m.z - clamp(at_m.z, lines_m.min.z, lines_m.max.z)) < side_m / 2) {
+            area_m = area_enclose(area_m, (scarp_area){at_m, at_m});
+        }
+    }
+    const scarp_source *source = scarp_terrain_source(job->world.terrain);
+    scarp_vec2 spacing_m = scarp_source_spacing_m(source, 0);
+    double margin_m = 0.1 * side_m + fmax(least_margin_m, 2 * fmax(spacing_m.x, spacing_m.z));
+    scarp_vec2 size_m = source_area_m(source).max;
+    return (scarp_area){
+        {fmax(area_m.min.x - margin_m, 0), fmax(area_m.min.z - margin_m, 0)},
+        {fmin(area_m.max.x + margin_m, size_m.x), fmin(area_m.max.z + margin_m, size_m.z)}};
+}
+
+/// --look alone turns the block, unless it looks level or upward.
+static bool turns_overview(const render_job *job) {
+    const camera_options *given = &job->settings->camera;
+    return given->look_deg.count && (given->look_deg.count == 1 || given->look_deg.values[1] < 0) &&
+           !job->settings->on_foot && !camera_options_have_place(given) &&
+           !camera_options_have_height(given) && !scene_is_endless(&job->world);
+}
+
+static bool place_camera(render_job *job, const invocation *call, scarp_error *error) {
     const render_settings *settings = job->settings;
     const camera_options *given = &settings->camera;
     scene *world = &job->world;
     scarp_camera *camera = &world->view.camera;
     if (settings->top) {
-        return map_sheet_make(&job->sheet, world, settings->crop_m, !settings->no_legend,
+        return map_sheet_make(&job->sheet, world, choose_crop_m(job, call), !settings->no_legend,
                               &job->reporter, error);
     }
     camera_options_set_lens(given, &world->view);
     if (settings->path) {
         return true;
+    }
+    if (turns_overview(job)) {
+        return viewpoint_overview(world, &given->look_deg, camera, error);
     }
     bool on_foot =
         settings->on_foot || camera_options_have_height(given) || camera_options_have_aim(given);
@@ -176,8 +246,32 @@ static bool place_camera(render_job *job, scarp_error *error) {
     }
     return (camera_options_have_place(given) ||
             (on_foot ? viewpoint_on_foot(world, NULL, camera, error)
-                     : viewpoint_overview(world, camera, error))) &&
+                     : viewpoint_overview(world, &given->look_deg, camera, error))) &&
            camera_options_apply(given, world, &job->reporter, error);
+}
+
+static bool check_sequence(const render_settings *settings, scarp_error *error) {
+    const camera_options *camera = &settings->camera;
+    bool has_pose = camera_options_have_height(camera) || camera_options_have_aim(camera);
+    const char *problem = NULL;
+    if (settings->move != MOVE_NONE && (settings->path || settings->top)) {
+        problem = "give only one of --fly, --top and --path";
+    } else if (settings->path && has_pose) {
+        problem = "--path gives the camera's height and where it looks";
+    } else if (settings->move == MOVE_TRACK &&
+               (!settings->tracks.count || has_pose || camera_options_have_place(camera))) {
+        problem = "--fly track needs --track, which gives the camera's place and where it looks";
+    } else if (settings->fps > 0 && !is_sequence(settings)) {
+        problem = "--fps needs --path or --fly";
+    } else if (settings->through_ground && !settings->path) {
+        problem = "--through-ground needs --path";
+    } else if (settings->duration_s > 0 && settings->move == MOVE_NONE) {
+        problem = "--duration needs --fly";
+    } else if (is_film(settings) && frame_rate(settings) == 0) {
+        return failed(error, SCARP_BAD_ARGUMENT, "%s: a film needs --path and --fps, or --fly",
+                      settings->output);
+    }
+    return !problem || failed(error, SCARP_BAD_ARGUMENT, "%s", problem);
 }
 
 static bool check_settings(const render_settings *settings, scarp_error *error) {
@@ -194,22 +288,14 @@ static bool check_settings(const render_settings *settings, scarp_error *error) 
     } else if (!settings->top &&
                (settings->no_legend || settings->crop_m.max.x > settings->crop_m.min.x)) {
         fail(error, SCARP_BAD_ARGUMENT, "--crop and --no-legend need --top");
-    } else if (settings->path &&
-               (camera_options_have_height(camera) || camera_options_have_aim(camera))) {
-        fail(error, SCARP_BAD_ARGUMENT, "--path gives the camera's height and where it looks");
     } else if (settings->supersample * SDL_max(view->width_px, view->height_px) > MAX_SIDE_PX) {
         fail(error, SCARP_BAD_ARGUMENT, "--size times --supersample must be at most %d a side",
              MAX_SIDE_PX);
-    } else if ((settings->fps > 0 || settings->through_ground) && !settings->path) {
-        fail(error, SCARP_BAD_ARGUMENT, "%s needs --path",
-             settings->fps > 0 ? "--fps" : "--through-ground");
-    } else if (is_film(settings) && settings->fps == 0) {
-        fail(error, SCARP_BAD_ARGUMENT, "%s: a film needs --path and --fps", settings->output);
     } else if (!is_film(settings) && !picture_has_format(settings->output)) {
         fail(error, SCARP_BAD_ARGUMENT, "%s: the name must end in .png, .jpg, .tif or .mp4",
              settings->output);
     } else {
-        return true;
+        return check_sequence(settings, error);
     }
     return false;
 }
@@ -249,10 +335,11 @@ static bool draw(render_job *job, const invocation *call, table *path, scarp_err
                     "--imagery is not drawn under --map or --shading; leave that out "
                     "to see it");
     }
-    bool done = (!(settings->tracks.count || settings->top) || canvas_create(&job->ui, error)) &&
-                (!settings->tracks.count || show_track(job, error)) && place_camera(job, error) &&
-                (settings->path ? write_path(job, path, error)
-                                : write_frame(job, settings->output, settings->depth, error));
+    bool done =
+        (!(settings->tracks.count || settings->top) || canvas_create(&job->ui, error)) &&
+        (!settings->tracks.count || show_track(job, error)) && place_camera(job, call, error) &&
+        (is_sequence(settings) ? write_path(job, call, path, error)
+                               : write_frame(job, settings->output, settings->depth, error));
     canvas_destroy(&job->ui);
     labels_free(&job->names);
     track_lines_destroy(job->lines);
@@ -271,7 +358,7 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
                 track_read(&job.route, settings->tracks.paths, settings->tracks.count,
                            &call->reporter, error) &&
                 (!is_film(settings) || film_open(&job.film, settings->output, view->width_px,
-                                                 view->height_px, settings->fps, error)) &&
+                                                 view->height_px, frame_rate(settings), error)) &&
                 draw(&job, call, &path, error);
     table_free(&path);
     track_free(&job.route);
@@ -295,8 +382,12 @@ static const option_row OPTIONS[] = {
      OPTION_FLAG, FIELD(no_legend)},
     {"path", "PATH.csv", "Writes OUT_00000.png and on, one for each row of t,x,y,z,yaw,pitch",
      OPTION_INPUT, FIELD(path)},
-    {"fps", "N", "Takes the path's rows as keyframes, and draws N frames a second", OPTION_NUMBER,
-     FIELD(fps), .min = 0.01, .max = 1000},
+    {"fps", "N", "Draws N frames a second, with a path's rows as keyframes (30 for --fly)",
+     OPTION_NUMBER, FIELD(fps), .min = 0.01, .max = 1000},
+    {"fly", "orbit|track", "Films a turn around what is in view, or a flight along the --track",
+     OPTION_CHOICE, FIELD(move), .min = MOVE_ORBIT},
+    {"duration", "SECONDS", "How long --fly takes (default: 20 for an orbit, about 60 for a track)",
+     OPTION_NUMBER, FIELD(duration_s), .min = 0.1, .max = 1e5},
     {"through-ground", NULL, "Does not raise the path where it goes under the ground", OPTION_FLAG,
      FIELD(through_ground)},
     {"supersample", "N", "Averages N by N samples for each pixel", OPTION_INTEGER,

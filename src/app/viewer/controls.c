@@ -1,5 +1,6 @@
 #include "app/viewer/controls.h"
 
+#include "app/common/scene/screen_point.h"
 #include "app/viewer/go_to.h"
 #include "app/viewer/keys.h"
 #include "base/angles.h"

@@ -1,6 +1,7 @@
 #include "app/viewer/keys.h"
 
 #include "app/common/scene/path.h"
+#include "app/common/scene/time_of_day.h"
 #include "app/viewer/go_to.h"
 #include "app/viewer/unused_name.h"
 #include "app/viewer/view_command.h"
@@ -186,7 +187,7 @@ static void add_keyframe(viewer *app) {
         unused_name("", "csv", path);
     }
     scarp_error error;
-    size_t count = path_append_keyframe(path, &app->view.camera, &error);
+    size_t count = path_append_keyframe(path, &app->view, look_hour(&app->look, NAN), &error);
     if (count == 0) {
         viewer_say(app, "%s", error.message);
     } else {

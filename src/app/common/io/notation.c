@@ -218,6 +218,14 @@ bool read_moment(const char *text, void *utc_s) {
     return !*text && !isnan(moment_s);
 }
 
+double moment_zone_h(const char *text) {
+    if (!text || isnan(read_date_s(&text)) || !*text++) {
+        return NAN;
+    }
+    read_clock_s(&text);
+    return read_offset_s(&text) / 3600;
+}
+
 void print_moment(const void *utc_s, char text[OPTION_TEXT_BYTES]) {
     double ms = round(*(const double *)utc_s * 1e3);
     time_t seconds = (time_t)floor(ms / 1e3);

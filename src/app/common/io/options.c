@@ -183,6 +183,23 @@ static void refuse_value(const option_row *row, const char *text, scarp_error *e
     fail(error, SCARP_BAD_ARGUMENT, "--%s needs %s%s, not '%s'", row->name, expected, range, text);
 }
 
+bool options_read_value(const option_row *row, const char *text, void *field, scarp_error *error) {
+    bool is_read = read_value(row, text, field);
+    if (!is_read) {
+        refuse_value(row, text, error);
+    }
+    return is_read;
+}
+
+const char *options_given(const option_list *given, const char *name) {
+    for (int i = 0; i < given->count; i++) {
+        if (strcmp(given->rows[i]->name, name) == 0) {
+            return given->texts[i];
+        }
+    }
+    return NULL;
+}
+
 static void add_row(parser *into, const option_row *row, void *field) {
     int argument = row->type == OPTION_FLAG ? no_argument : required_argument;
     into->list.rows[into->list.count] = row;
@@ -225,13 +242,12 @@ static options_result read_option(parser *from, int count, char **words, int *at
     int index = row_of_code(from, code);
     if (index >= 0) {
         const char *text = from->list.texts[index] = optarg ? optarg : "";
-        if (read_value(from->list.rows[index], text, from->fields[index])) {
+        if (options_read_value(from->list.rows[index], text, from->fields[index], error)) {
             if (from->list.rows[index]->explain) {
                 from->list.rows[index]->explain(text, from->fields[index], from->reporter);
             }
             return OPTIONS_READ;
         }
-        refuse_value(from->list.rows[index], text, error);
     } else if ((index = row_of_code(from, optopt)) < 0) {
         fail(error, SCARP_BAD_ARGUMENT, "there is no option %s", word);
     } else if (code == ':') {

@@ -77,6 +77,12 @@ options_result options_read(const option_group *groups, int count, char **words,
 
 void options_print_help(const option_group *groups, FILE *out);
 
+/// Reads one value into its field, as if it followed the option.
+bool options_read_value(const option_row *row, const char *text, void *field, scarp_error *error);
+
+/// The text that an option was given, or NULL.
+const char *options_given(const option_list *given, const char *name);
+
 /// The word of a choice's value, which is as long as `*length`.
 const char *options_choice_word(const option_row *row, int choice, int *length);
 

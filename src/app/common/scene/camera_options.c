@@ -4,12 +4,10 @@
 #include "app/common/io/notation.h"
 #include "app/common/scene/height_grid.h"
 #include "app/common/scene/path.h"
+#include "app/common/scene/screen_point.h"
 #include "app/common/scene/viewpoint.h"
 #include "base/angles.h"
 #include "base/status.h"
-
-/// Half the diagonal of a 36 by 24 mm frame, by which focal lengths are equivalent.
-#define HALF_DIAGONAL_MM 21.633
 
 bool read_place_option(const char *text, void *field) {
     place_option *place = field;
@@ -123,18 +121,9 @@ scene_options camera_options_start(const camera_options *options, scene_options 
     return given;
 }
 
-static double half_height_mm(const scarp_view *view) {
-    return HALF_DIAGONAL_MM * view->height_px / hypot(view->width_px, view->height_px);
-}
-
-double camera_lens_mm(const scarp_view *view) {
-    return half_height_mm(view) / tan(view->camera.fov_deg / 2 * RADIANS_PER_DEGREE);
-}
-
 void camera_options_set_lens(const camera_options *options, scarp_view *view) {
     if (options->lens_mm > 0) {
-        view->camera.fov_deg =
-            fmax(2 * atan(half_height_mm(view) / options->lens_mm) / RADIANS_PER_DEGREE, 0.1);
+        camera_set_lens(view, options->lens_mm);
     }
 }
 

@@ -33,9 +33,6 @@ scene_options camera_options_start(const camera_options *options, scene_options 
 
 void camera_options_set_lens(const camera_options *options, scarp_view *view);
 
-/// The 35 mm-equivalent focal length of a view.
-double camera_lens_mm(const scarp_view *view);
-
 /// Changes what the options give of the scene's pose, and leaves the rest. With a place, all of
 /// the pose is set. Warns of an eye under the ground.
 bool camera_options_apply(const camera_options *options, scene *world,

@@ -1,6 +1,8 @@
 #include "app/common/scene/path.h"
 
 #include "app/common/io/output.h"
+#include "app/common/scene/screen_point.h"
+#include "app/common/scene/time_of_day.h"
 #include "base/reporter.h"
 #include "base/status.h"
 #include "system/folders.h"
@@ -11,7 +13,7 @@
 #include <string.h>
 
 /// Interpolated rows have one more column, which is 1 in the rows next to a keyframe.
-enum { COLUMN_COUNT = PATH_PITCH + 1, IS_AT_KEY = COLUMN_COUNT, FRAME_COLUMNS };
+enum { IS_AT_KEY = PATH_COLUMN_COUNT, FRAME_COLUMNS };
 enum { MAX_FRAMES = 1000000, KEYFRAME_STEP_S = 4 };
 
 /// A camera that is lower is in the ground, as --eye has it.
@@ -27,6 +29,8 @@ const table_column PATH_COLUMNS[] = {
     [PATH_Z] = {"z", .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
     [PATH_YAW] = {"yaw", .min = -1e9, .max = 1e9},
     [PATH_PITCH] = {"pitch", .min = -90, .max = 90},
+    [PATH_LENS] = {"lens", .min = 1, .max = 50000, .optional = true},
+    [PATH_HOUR] = {"hour", .min = -1e4, .max = 1e4, .optional = true},
     {0},
 };
 
@@ -36,6 +40,45 @@ double path_place_camera(const table *path, size_t row, scarp_camera *camera) {
     camera->yaw_deg = cells[PATH_YAW];
     camera->pitch_deg = cells[PATH_PITCH];
     return cells[PATH_T];
+}
+
+void path_set_lens_and_hour(const table *path, size_t row, double zone_h, scarp_view *view,
+                            scarp_look *look) {
+    const double *cells = table_row(path, row);
+    if (!isnan(cells[PATH_LENS])) {
+        camera_set_lens(view, cells[PATH_LENS]);
+    }
+    if (!isnan(cells[PATH_HOUR])) {
+        look_set_hour(look, zone_h, cells[PATH_HOUR]);
+    }
+}
+
+static double *cell_at(table *path, size_t row, int column) {
+    return path->values + row * (size_t)path->column_count + column;
+}
+
+void path_drop_if_constant(table *path, int column) {
+    double low = NAN;
+    double high = NAN;
+    for (size_t row = 0; row < path->row_count; row++) {
+        low = fmin(low, *cell_at(path, row, column));
+        high = fmax(high, *cell_at(path, row, column));
+    }
+    for (size_t row = 0; row < path->row_count && low == high; row++) {
+        *cell_at(path, row, column) = NAN;
+    }
+}
+
+/// An empty cell takes the value above it, and those at the top take the first that there is.
+static void fill_empty_cells(table *keys, int column) {
+    double held = NAN;
+    for (size_t row = 0; row < keys->row_count && isnan(held); row++) {
+        held = *cell_at(keys, row, column);
+    }
+    for (size_t row = 0; row < keys->row_count; row++) {
+        double *cell = cell_at(keys, row, column);
+        held = *cell = isnan(*cell) ? held : *cell;
+    }
 }
 
 static double duration_s(const table *keys, size_t from) {
@@ -74,23 +117,38 @@ static double interpolate(const table *keys, size_t key, int column, double time
                ((1 - t) * tangent(keys, key, column) - t * tangent(keys, key + 1, column));
 }
 
-bool path_interpolate(table *path, const char *name, double fps, scarp_error *error) {
-    double start_s = table_row(path, 0)[PATH_T];
-    double length_s = table_row(path, path->row_count - 1)[PATH_T] - start_s;
+bool path_make_frames(table *frames, const char *name, double length_s, double fps,
+                      scarp_error *error) {
     double count = floor(length_s * fps + 1e-3) + 1;
     if (count > MAX_FRAMES) {
         return failed(error, SCARP_BAD_INPUT, "%s: %g s make %.0f frames, and the limit is %d",
                       name, length_s, count, MAX_FRAMES);
     }
-    table frames = {(size_t)count, FRAME_COLUMNS,
-                    calloc((size_t)count, sizeof(double[FRAME_COLUMNS]))};
-    if (!frames.values) {
+    *frames =
+        (table){(size_t)count, FRAME_COLUMNS, calloc((size_t)count, sizeof(double[FRAME_COLUMNS]))};
+    if (!frames->values) {
         fail_memory(error, name);
         return false;
     }
+    for (size_t row = 0; row < frames->row_count; row++) {
+        *cell_at(frames, row, PATH_T) = (double)row / fps;
+        *cell_at(frames, row, PATH_LENS) = *cell_at(frames, row, PATH_HOUR) = NAN;
+    }
+    return true;
+}
+
+bool path_interpolate(table *path, const char *name, double fps, scarp_error *error) {
+    double start_s = table_row(path, 0)[PATH_T];
+    double length_s = table_row(path, path->row_count - 1)[PATH_T] - start_s;
+    table frames = {0};
+    if (!path_make_frames(&frames, name, length_s, fps, error)) {
+        return false;
+    }
+    fill_empty_cells(path, PATH_LENS);
+    fill_empty_cells(path, PATH_HOUR);
     for (size_t frame = 0, key = 0; frame < frames.row_count; frame++) {
         double *cells = frames.values + frame * FRAME_COLUMNS;
-        cells[PATH_T] = start_s + (double)frame / fps;
+        cells[PATH_T] += start_s;
         size_t former_key = key;
         while (key + 1 < path->row_count && table_row(path, key + 1)[PATH_T] <= cells[PATH_T]) {
             key++;
@@ -99,7 +157,7 @@ bool path_interpolate(table *path, const char *name, double fps, scarp_error *er
         if (frame > 0 && key > former_key + 1) { // The last frame before a cut.
             cells[IS_AT_KEY - FRAME_COLUMNS] = 1;
         }
-        for (int column = PATH_X; column < COLUMN_COUNT; column++) {
+        for (int column = PATH_X; column < PATH_COLUMN_COUNT; column++) {
             cells[column] = interpolate(path, key, column, cells[PATH_T]);
         }
     }
@@ -183,8 +241,9 @@ static size_t write_with_line(const char *name, const char *kept, size_t kept_si
     memcpy(text + kept_size, line, strlen(line) + 1);
     table keys = {0};
     bool agrees = table_parse(&keys, name, text, size, PATH_COLUMNS, NULL);
-    for (int column = 0; agrees && column < COLUMN_COUNT; column++) {
-        agrees = fabs(table_row(&keys, keys.row_count - 1)[column] - cells[column]) < 0.01;
+    for (int column = 0; agrees && column < PATH_COLUMN_COUNT; column++) {
+        // An optional column that the file lacks reads as NaN.
+        agrees = !(fabs(table_row(&keys, keys.row_count - 1)[column] - cells[column]) >= 0.01);
     }
     output out;
     size_t count = 0;
@@ -200,10 +259,16 @@ static size_t write_with_line(const char *name, const char *kept, size_t kept_si
     return count;
 }
 
-size_t path_append_keyframe(const char *name, const scarp_camera *camera, scarp_error *error) {
-    static const char HEADER[] = "t,x,y,z,yaw,pitch\n";
+size_t path_append_keyframe(const char *name, const scarp_view *view, double hour,
+                            scarp_error *error) {
+    static const char HEADER[] = "t,x,y,z,yaw,pitch,lens,hour\n";
+    const scarp_camera *camera = &view->camera;
     scarp_vec3 eye_m = camera->eye_m;
-    double cells[] = {0, eye_m.x, eye_m.y, eye_m.z, camera->yaw_deg, camera->pitch_deg};
+    double cells[] = {
+        0,   eye_m.x, eye_m.y, eye_m.z, camera->yaw_deg, camera->pitch_deg, camera_lens_mm(view),
+        hour};
+    char optional[64];
+    snprintf(optional, sizeof optional, ",%.3f,%.4f", cells[PATH_LENS], hour);
     char *kept = NULL;
     size_t size = strlen(HEADER);
     if (path_stamp(name).size_bytes > 0) {
@@ -211,7 +276,11 @@ size_t path_append_keyframe(const char *name, const scarp_camera *camera, scarp_
         if (!table_read(&keys, name, PATH_COLUMNS, error)) {
             return 0;
         }
-        cells[PATH_T] = table_row(&keys, keys.row_count - 1)[PATH_T] + KEYFRAME_STEP_S;
+        const double *last = table_row(&keys, keys.row_count - 1);
+        cells[PATH_T] = last[PATH_T] + KEYFRAME_STEP_S;
+        if (isnan(last[PATH_LENS] + last[PATH_HOUR])) {
+            optional[0] = '\0';
+        }
         table_free(&keys);
         kept = SDL_LoadFile(name, &size);
         if (!kept || size == 0) {
@@ -221,9 +290,9 @@ size_t path_append_keyframe(const char *name, const scarp_camera *camera, scarp_
         }
     }
     char line[256];
-    snprintf(line, sizeof line, "%s%.15g,%.3f,%.3f,%.3f,%.4f,%.4f\n",
+    snprintf(line, sizeof line, "%s%.15g,%.3f,%.3f,%.3f,%.4f,%.4f%s\n",
              kept && kept[size - 1] != '\n' ? "\n" : "", cells[PATH_T], eye_m.x, eye_m.y, eye_m.z,
-             camera->yaw_deg, camera->pitch_deg);
+             camera->yaw_deg, camera->pitch_deg, optional);
     size_t count = write_with_line(name, kept ? kept : HEADER, size, line, cells, error);
     SDL_free(kept);
     return count;

@@ -20,6 +20,21 @@ static inline double focal_length_px(const scarp_view *view) {
     return view->height_px / 2.0 / tan(view->camera.fov_deg / 2 * RADIANS_PER_DEGREE);
 }
 
+/// Half the height of the 35 mm film frame that has the picture's shape. Focal lengths are
+/// equivalent by the diagonal, which is that of 36 by 24 mm.
+static inline double half_height_mm(const scarp_view *view) {
+    return 21.633 * view->height_px / hypot(view->width_px, view->height_px);
+}
+
+/// The 35 mm-equivalent focal length of a view.
+static inline double camera_lens_mm(const scarp_view *view) {
+    return half_height_mm(view) / tan(view->camera.fov_deg / 2 * RADIANS_PER_DEGREE);
+}
+
+static inline void camera_set_lens(scarp_view *view, double lens_mm) {
+    view->camera.fov_deg = fmax(2 * atan(half_height_mm(view) / lens_mm) / RADIANS_PER_DEGREE, 0.1);
+}
+
 /// The width of a pixel at a depth.
 static inline double pixel_width_m(const scarp_view *view, double depth_m) {
     return (view->orthographic_m > 0 ? view->orthographic_m : depth_m) / focal_length_px(view);
@@ -42,6 +57,16 @@ static inline screen_point screen_point_of(const scarp_view *view, scarp_vec3 ma
     return (screen_point){view->width_px / 2.0 + right_m / pixel_m,
                           view->height_px / 2.0 - vec3_dot(shown_m, axes.up) / pixel_m, depth_m,
                           drawn_m};
+}
+
+/// The way from the eye through a pixel of a perspective view, as `drawn_m` is, for 1 m of depth.
+static inline scarp_vec3 screen_ray(const scarp_view *view, double x_px, double y_px) {
+    frame_axes axes = axes_of(view->camera.yaw_deg, view->camera.pitch_deg);
+    double focal_px = focal_length_px(view);
+    scarp_vec3 ray = vec3_step(axes.ahead, axes.right, (x_px - view->width_px / 2.0) / focal_px);
+    ray = vec3_step(ray, axes.up, (view->height_px / 2.0 - y_px) / focal_px);
+    ray.y /= view->exaggeration;
+    return ray;
 }
 
 /// Whether the point is ahead of the eye, and at most `margin_px` outside the picture.

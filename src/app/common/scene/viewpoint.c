@@ -257,7 +257,8 @@ static void frame_data(const scene *world, const height_grid *grid, double floor
     camera->eye_m.y /= view->exaggeration;
 }
 
-static bool frame_whole(scene *world, scarp_camera *camera, scarp_error *error) {
+static bool frame_whole(scene *world, const option_numbers *look_deg, scarp_camera *camera,
+                        scarp_error *error) {
     height_grid grid;
     if (!coarse_grid_read(&grid, scarp_terrain_source(world->terrain), (scarp_vec2){0}, 0, error)) {
         return false;
@@ -278,14 +279,17 @@ static bool frame_whole(scene *world, scarp_camera *camera, scarp_error *error) 
         camera->yaw_deg = !is_map && size_m.z > 1.5 * size_m.x ? 90 : 0;
         camera->pitch_deg = is_map ? -90 : -45;
     }
+    camera->yaw_deg = look_deg->count > 0 ? wrap_deg(look_deg->values[0]) : camera->yaw_deg;
+    camera->pitch_deg = look_deg->count > 1 ? look_deg->values[1] : camera->pitch_deg;
     frame_data(world, &grid, look->low_m - look->block_m, camera);
     free(grid.heights_m);
     return true;
 }
 
-bool viewpoint_overview(scene *world, scarp_camera *camera, scarp_error *error) {
+bool viewpoint_overview(scene *world, const option_numbers *look_deg, scarp_camera *camera,
+                        scarp_error *error) {
     if (!scene_is_endless(world)) {
-        return frame_whole(world, camera, error);
+        return frame_whole(world, look_deg, camera, error);
     }
     if (!viewpoint_on_foot(world, NULL, camera, error)) {
         return false;

@@ -13,5 +13,7 @@ bool viewpoint_on_foot(scene *world, const scarp_vec2 *at_m, scarp_camera *camer
 /// Keeps invented trees out of the view of a camera that stands on the ground.
 void viewpoint_clear_view(scene *world, const scarp_camera *camera);
 
-/// Frames the whole terrain, from above for a map. The endless world gets a view from the air.
-bool viewpoint_overview(scene *world, scarp_camera *camera, scarp_error *error);
+/// Frames the whole terrain, from above for a map, unless `look_deg` has a yaw or also a pitch. The
+/// endless world gets a view from the air.
+bool viewpoint_overview(scene *world, const option_numbers *look_deg, scarp_camera *camera,
+                        scarp_error *error);
