@@ -12,6 +12,15 @@
 #define HAVE_AVX2_KERNELS 0
 #endif
 
+#ifdef __aarch64__ // Every such CPU has NEON.
+#include <arm_neon.h>
+#define HAVE_NEON_KERNELS 1
+#define VECTOR_KERNELS_NAME "NEON"
+#else
+#define HAVE_NEON_KERNELS 0
+#define VECTOR_KERNELS_NAME "AVX2"
+#endif
+
 static inline bool cpu_has_avx2(void) {
 #if HAVE_AVX2_KERNELS
     return __builtin_cpu_supports("avx2");

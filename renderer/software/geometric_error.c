@@ -133,13 +133,74 @@ AVX2_KERNEL static void measure_row_avx2(const diamond_row *row) {
     }
 }
 
+#elif HAVE_NEON_KERNELS
+
+/// NEON cannot gather, so the cells at four columns are loaded one by one. Returns the heights, and
+/// then the errors with the bounds.
+static inline uint32x4x2_t gather(const error_cell *cells, int32x4_t columns, int32_t mask) {
+    int32x4_t at = columns & mask;
+    error_cell four[] = {cells[at[0]], cells[at[1]], cells[at[2]], cells[at[3]]};
+    uint32_t words[8];
+    memcpy(words, four, sizeof words);
+    return vld2q_u32(words);
+}
+
+static inline float32x4_t heights_at(const error_cell *cells, int32x4_t columns, int32_t mask) {
+    return vreinterpretq_f32_u32(gather(cells, columns, mask).val[0]);
+}
+
+static inline float32x4_t fourth_powers(float32x4_t values) {
+    return values * values * (values * values);
+}
+
+/// Measures four diamonds from column `x`. Returns false if one is near no data.
+static inline bool measure_four(const diamond_row *row, int32_t x) {
+    int32x4_t columns = (int32x4_t){0, 2, 4, 6} + x;
+    float32x4_t child_errors = vdupq_n_f32(0);
+    uint32x4_t greatest_bound = vdupq_n_u32(0);
+    for (int i = 0; i < 4 && row->children[0]; i++) {
+        int32x4_t at = vshlq_s32(columns, vdupq_n_s32(row->child_shift)) + row->child_offsets[i];
+        uint32x4_t both = gather(row->children[i], at, row->child_mask).val[1];
+        child_errors += fourth_powers(vreinterpretq_f32_u32(both << 16));
+        greatest_bound = vmaxq_u32(greatest_bound, both >> 16);
+    }
+    int32x4_t lean = vbslq_s32(vtstq_s32(columns ^ row->z, vdupq_n_s32(row->flip)),
+                               vdupq_n_s32(-row->lean), vdupq_n_s32(row->lean));
+    float32x4_t ends_m = heights_at(row->north, columns - lean, row->mask) +
+                         heights_at(row->south, columns + lean, row->mask);
+    float32x4_t off_m = vabsq_f32(heights_at(row->cells, columns, row->mask) - 0.5F * ends_m);
+    float32x4_t bound_m = off_m + vreinterpretq_f32_u32(greatest_bound << 16);
+    if (!vminvq_u32(vcltq_f32(bound_m, vdupq_n_f32(INFINITY)))) {
+        return false;
+    }
+    float32x4_t error_m = vsqrtq_f32(vsqrtq_f32(fourth_powers(off_m) + 0.25F * child_errors));
+    error_m = vmaxq_f32(error_m, LEAST_ERROR_PER_BOUND * bound_m);
+    for (int i = 0; i < 4; i++) {
+        error_cell *cell = &row->cells[(x + 2 * i) & row->mask];
+        cell->error_m = rounded_up(error_m[i]);
+        cell->bound_m = rounded_up(bound_m[i]);
+    }
+    return true;
+}
+
+static void measure_row_neon(const diamond_row *row) {
+    int32_t x = row->x;
+    for (; x + 6 < row->end_x; x += 8) {
+        if (!measure_four(row, x)) {
+            measure_columns(row, x, x + 8);
+        }
+    }
+    measure_columns(row, x, row->end_x);
+}
+
 #endif
 
 row_kernel *fastest_row_kernel(void) {
 #if HAVE_AVX2_KERNELS
-    if (cpu_has_avx2()) {
-        return measure_row_avx2;
-    }
-#endif
+    return cpu_has_avx2() ? measure_row_avx2 : measure_row_scalar;
+#elif HAVE_NEON_KERNELS
+    return measure_row_neon;
+#else
     return measure_row_scalar;
+#endif
 }

@@ -1,4 +1,4 @@
-// Measures a row of diamonds: the error metric, as a scalar kernel and its AVX2 twin.
+// Measures a row of diamonds: the error metric, as a scalar kernel and its vector twins.
 #pragma once
 
 #include <stdint.h>
@@ -49,5 +49,5 @@ typedef void row_kernel(const diamond_row *row);
 
 row_kernel measure_row_scalar;
 
-/// The AVX2 twin where the CPU has it, which gives the same bits.
+/// The AVX2 or NEON twin where the CPU has it, which gives the same bits.
 row_kernel *fastest_row_kernel(void);

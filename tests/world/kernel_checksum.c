@@ -1,5 +1,8 @@
-// Prints a checksum of procedural heights from the scalar kernels, and then from the vector ones.
+// Prints a checksum of what the scalar kernels compute, and then of what the vector ones do.
 // It needs no library, so that .ci/neon can cross-compile it.
+#include "base/hash.h"
+#include "dataset/pack/refine.h"
+#include "software/geometric_error.h"
 #include "world/procedural/detail.h"
 #include "world/procedural/land.h"
 
@@ -32,8 +35,46 @@ static void fill_with_void(void *user, int level, scarp_box box, void *texels) {
     }
 }
 
-static void print_checksum(const synthesis_kernels *kernels) {
-    uint64_t sum = 0;
+static uint64_t add_decoding(uint64_t sum, const refine_kernels *kernels) {
+    uint32_t rows[5][COLS];
+    for (int i = 0; i < 5 * COLS; i++) {
+        rows[i / COLS][i % COLS] = (uint32_t)rng_fork((rng_state){1}, i).state;
+    }
+    uint32_t restored[COLS];
+    uint32_t both[2 * COLS];
+    float heights_m[2 * COLS];
+    kernels->widen((uint8_t *)rows[0], 0, COLS, rows[4]);
+    kernels->widen((uint8_t *)rows[1], 24, COLS, rows[4]);
+    kernels->restore((neighbours){{rows[0], rows[1]}, {rows[2], rows[3]}}, rows[4], COLS, restored);
+    kernels->interleave(rows[0], restored, COLS, both);
+    kernels->dequantize(both, (quantization){.step_m = 0.1, .base_m = -7.3}, 2 * COLS - 1,
+                        heights_m);
+    return hash_bytes(hash_bytes(sum, both, sizeof both), heights_m, sizeof(float[2 * COLS - 1]));
+}
+
+static uint64_t add_errors(uint64_t sum, row_kernel *measure_row) {
+    enum { WIDTH = 128 };
+    error_cell rows[7][WIDTH];
+    for (int i = 0; i < 7 * WIDTH; i++) {
+        uint64_t bits = rng_fork((rng_state){2}, i).state;
+        bfloat16 error_m = (bfloat16)(0x4000 + (bits >> 32) % 512); // From 2 to 32.
+        rows[i / WIDTH][i % WIDTH] = (error_cell){i == 40 ? NAN : (float)(bits % 999) / 7, error_m,
+                                                  (bfloat16)(error_m + 99)};
+    }
+    for (int way = 0; way < 8; way++) {
+        measure_row(&(diamond_row){
+            rows[0], 3 + way, 3 + COLS, WIDTH - 1, rows[1], rows[2], .lean = way % 2, .z = way,
+            .flip = way & 2, .children = {way < 6 ? rows[3] : NULL, rows[4], rows[5], rows[6]},
+            .child_offsets = {-1, 1, 0, 1}, .child_shift = way / 4, .child_mask = WIDTH - 1,
+            .border_error_m = 5});
+        sum = hash_bytes(sum, rows[0], sizeof rows[0]);
+    }
+    return sum;
+}
+
+static void print_checksum(const synthesis_kernels *kernels, const refine_kernels *decoding,
+                           row_kernel *measure_row) {
+    uint64_t sum = add_errors(add_decoding(HASH_START, decoding), measure_row);
     for (uint64_t seed = 0; kernels && seed < 3; seed++) {
         land world = land_make(seed, kernels);
         scarp_source ground = land_source(&world);
@@ -49,7 +90,7 @@ static void print_checksum(const synthesis_kernels *kernels) {
 }
 
 int main(void) {
-    print_checksum(synthesis_scalar());
-    print_checksum(synthesis_simd());
+    print_checksum(synthesis_scalar(), &REFINE_SCALAR, measure_row_scalar);
+    print_checksum(synthesis_simd(), refine_fastest(), fastest_row_kernel());
     return 0;
 }

@@ -57,7 +57,7 @@ static bool measure_all(cJSON *report, int repeats, const scarp_reporter *report
     float *values = calloc(2 * (size_t)KERNEL_MAX_VALUES, sizeof *values);
     bool done = values != NULL;
     for (int i = 0; i < KERNEL_COUNT && done; i++) {
-        if (KERNELS[i].needs_avx2 && !cpu_has_avx2()) {
+        if (KERNELS[i].needs_vectors && !HAVE_NEON_KERNELS && !cpu_has_avx2()) {
             report_add_unsupported(report, KERNELS[i].name, "this processor lacks AVX2");
         } else {
             kernel_run runs[2] = {{.values = values}, {.values = values + KERNEL_MAX_VALUES}};

@@ -2,6 +2,7 @@
 
 #include "base/angles.h"
 #include "base/clock.h"
+#include "base/simd.h"
 #include "dataset/pack/tile_codec.h"
 #include "software/error_pyramid.h"
 #include "world/procedural/detail.h"
@@ -133,10 +134,14 @@ static bool cast_rays(bool fast, kernel_run *result) {
 }
 
 const kernel KERNELS[] = {
-    {"procedural land", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = make_land},
-    {"invented detail", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = invent_detail},
-    {"pack decoding", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = decode_tiles},
-    {"error metric", "texel", "scalar", "AVX2", .needs_avx2 = true, .run = measure_errors},
+    {"procedural land", "texel", "scalar", VECTOR_KERNELS_NAME, .needs_vectors = true,
+     .run = make_land},
+    {"invented detail", "texel", "scalar", VECTOR_KERNELS_NAME, .needs_vectors = true,
+     .run = invent_detail},
+    {"pack decoding", "texel", "scalar", VECTOR_KERNELS_NAME, .needs_vectors = true,
+     .run = decode_tiles},
+    {"error metric", "texel", "scalar", VECTOR_KERNELS_NAME, .needs_vectors = true,
+     .run = measure_errors},
     {"ray cast", "ray", "cell by cell", "skipping", .tolerance = 0.01F, .run = cast_rays},
 };
 

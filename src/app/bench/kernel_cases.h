@@ -16,7 +16,7 @@ typedef struct kernel {
     const char *name;
     const char *item; ///< What the times are for one of.
     const char *plain, *fast;
-    bool needs_avx2;
+    bool needs_vectors;
     float tolerance;
     /// Sets up, and then times the work alone. Returns false if there is no memory.
     bool (*run)(bool fast, kernel_run *result);

@@ -99,14 +99,67 @@ AVX2_KERNEL static void dequantize_avx2(const uint32_t *numbers, quantization qu
     _mm256_zeroupper();
     dequantize(numbers + i, quantum, count - i, heights_m + i);
 }
+#elif HAVE_NEON_KERNELS
+static void widen_neon(const uint8_t *bytes, int shift, int count, uint32_t *numbers) {
+    int i = 0;
+    for (; i + 8 <= count; i += 8) {
+        uint16x8_t halves = vmovl_u8(vld1_u8(bytes + i));
+        uint32x4x2_t lanes = {{vmovl_u16(vget_low_u16(halves)), vmovl_high_u16(halves)}};
+        if (shift) {
+            uint32x4x2_t earlier = vld1q_u32_x2(numbers + i);
+            lanes.val[0] = earlier.val[0] | lanes.val[0] << shift;
+            lanes.val[1] = earlier.val[1] | lanes.val[1] << shift;
+        }
+        vst1q_u32_x2(numbers + i, lanes);
+    }
+    widen(bytes + i, shift, count - i, numbers + i);
+}
+
+static void restore_neon(neighbours around, const uint32_t *residuals, int count,
+                         uint32_t *numbers) {
+    int i = 0;
+    for (; i + 4 <= count; i += 4) {
+        uint32x4_t start = vld1q_u32(around.near[0] + i);
+        uint32x4_t far = vld1q_u32(around.far[0] + i) + vld1q_u32(around.far[1] + i);
+        uint32x4_t sixteenths = 9 * vld1q_u32(around.near[1] + i) - far - 7 * start + 8;
+        uint32x4_t offset = vreinterpretq_u32_s32(vreinterpretq_s32_u32(sixteenths) >> 4);
+        uint32x4_t code = vld1q_u32(residuals + i);
+        vst1q_u32(numbers + i, start + offset + ((code >> 1) ^ (0 - (code & 1))));
+    }
+    for (; i < count; i++) {
+        numbers[i] = restored(around, residuals, i);
+    }
+}
+
+static void interleave_neon(const uint32_t *even, const uint32_t *odd, int count,
+                            uint32_t *numbers) {
+    ptrdiff_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        uint32x4x2_t both = {{vld1q_u32(even + i), vld1q_u32(odd + i)}};
+        vst2q_u32(numbers + 2 * i, both);
+    }
+    interleave(even + i, odd + i, count - (int)i, numbers + 2 * i);
+}
+
+static void dequantize_neon(const uint32_t *numbers, quantization quantum, int count,
+                            float *heights_m) {
+    int i = 0;
+    for (; i + 2 <= count; i += 2) {
+        float64x2_t steps = vcvtq_f64_s64(vmovl_s32(vreinterpret_s32_u32(vld1_u32(numbers + i))));
+        vst1_f32(heights_m + i, vcvt_f32_f64(steps * quantum.step_m + quantum.base_m));
+    }
+    dequantize(numbers + i, quantum, count - i, heights_m + i);
+}
 #endif
 
 const refine_kernels *refine_fastest(void) {
 #if HAVE_AVX2_KERNELS
     static const refine_kernels AVX2 = {widen_avx2, restore_avx2, interleave_avx2, dequantize_avx2};
-    if (cpu_has_avx2()) {
-        return &AVX2;
-    }
-#endif
+    return cpu_has_avx2() ? &AVX2 : &REFINE_SCALAR;
+#elif HAVE_NEON_KERNELS
+    static const refine_kernels NEON = {widen_neon, restore_neon, interleave_neon, dequantize_neon};
+    return &NEON;
+#else
     return &REFINE_SCALAR;
+#endif
 }

@@ -1,4 +1,4 @@
-// The decoder's inner loops, as plain C and with AVX2. Both give the same bits.
+// The decoder's inner loops, as plain C and with AVX2 or NEON. All give the same bits.
 #pragma once
 
 #include "dataset/raster/raster.h"

@@ -61,9 +61,7 @@ LANE_INLINE void store_interleaved(float *to, floats even, floats odd) {
     _mm256_storeu_ps(to + 8, _mm256_permute2f128_ps(low, high, 0x31));
 }
 
-#elif defined(WITH_SIMD_LANES) && defined(__aarch64__)
-
-#include <arm_neon.h>
+#elif defined(WITH_SIMD_LANES) && HAVE_NEON_KERNELS
 
 #define LANES 4
 #define LANE_KERNEL static
