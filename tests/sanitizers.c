@@ -1,6 +1,6 @@
 // Linked into every program of a sanitized build, so that it needs no environment to run right.
-#include <dlfcn.h>
 
+int dlclose(void *handle);
 const char *__asan_default_options(void);
 const char *__ubsan_default_options(void);
 const char *__lsan_default_options(void);
@@ -26,7 +26,8 @@ const char *__lsan_default_suppressions(void) {
     return "leak:_dri.so\n"
            "leak:libgallium\n"
            "leak:libEGL_mesa\n"
-           "leak:libLLVM\n";
+           "leak:libLLVM\n"
+           "leak:VSIFileManager::Get\n"; // GDAL forgets a file system that is replaced.
 }
 
 // Mesa's threads synchronise in ways that the sanitizer cannot see.

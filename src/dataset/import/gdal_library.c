@@ -3,6 +3,7 @@
 
 #include "base/reporter.h"
 #include "base/status.h"
+#include "dataset/import/gdal_offline.h"
 #include "system/fork_guard.h"
 #include "system/sandbox.h"
 #include "system/shared_library.h"
@@ -14,39 +15,25 @@
 /// GDAL's default is a twentieth of the machine's memory, and each block is read about once.
 static const int64_t BLOCK_CACHE_BYTES = INT64_C(48) << 20;
 
-/// For systems with no sandbox: these follow no reference to another file or an address.
-static const char *const SELF_CONTAINED_DRIVERS[] = {
-    "GTiff",       "SRTMHGT", "DTED",     "USGSDEM", "BT",   "Terragen", "AAIGrid", "GSAG",
-    "GSBG",        "GS7BG",   "Leveller", "HF2",     "SAGA", "WEBP",     "ENVI",    "EHdr",
-    "JP2OpenJPEG", "PNG",     "JPEG",     "BMP",     "PNM",  NULL};
-
 static gdal_library loaded;
-static bool is_loaded;
+static bool is_loaded, has_sandbox;
 static int (*set_hdf5_error_printer)(int64_t stack, void *printer, void *user); ///< Optional.
 
 static void do_nothing(void *user) {
     (void)user;
 }
 
-static void register_drivers(void *library) {
-    if (sandbox_run(do_nothing, NULL) != SANDBOX_UNSUPPORTED) {
+static bool register_drivers(void *library) {
+    has_sandbox = sandbox_run(do_nothing, NULL) != SANDBOX_UNSUPPORTED;
+    if (has_sandbox) {
         loaded.GDALAllRegister();
-        return;
     }
-    // Registering only these also keeps sidecar files, such as masks, to them.
-    loaded.allowed_drivers = SELF_CONTAINED_DRIVERS;
-    for (const char *const *driver = SELF_CONTAINED_DRIVERS; *driver; driver++) {
-        char name[64];
-        void (*add_driver)(void) = NULL;
-        snprintf(name, sizeof name, "GDALRegister_%s", *driver);
-        if (shared_library_find(library, name, &add_driver)) {
-            add_driver();
-        }
-    }
+    return has_sandbox || gdal_offline_start(library);
 }
 
 static void load_once(void) {
     void *library = shared_library_open(SCARP_GDAL_LIBRARY);
+    library = library ? library : shared_library_open_any("gdal");
     if (!library) {
         return;
     }
@@ -59,8 +46,12 @@ static void load_once(void) {
     }
     shared_library_find(library, "H5Eset_auto2", &set_hdf5_error_printer);
     gdal_enter(&loaded);
-    register_drivers(library);
+    is_loaded = register_drivers(library);
     gdal_leave(&loaded);
+    char folder[PATH_LIMIT];
+    if (shared_library_data(library, "proj", folder)) {
+        loaded.OSRSetPROJSearchPaths((const char *const[]){folder, NULL});
+    }
     loaded.OSRSetPROJEnableNetwork(0);
     if (loaded.GDALGetCacheMax64() > BLOCK_CACHE_BYTES) {
         loaded.GDALSetCacheMax64(BLOCK_CACHE_BYTES);
@@ -94,7 +85,6 @@ typedef struct gdal_call {
 static void run_task(void *user) {
     static const char *const OPTIONS[][2] = {
         {"GDAL_VRT_ENABLE_PYTHON", "NO"},
-        {"CPL_VSIL_CURL_ALLOWED_FILENAME", "none"}, // For an .aux.xml, where there is no sandbox.
         {"VRT_NUM_THREADS", "1"}, // GDAL's shared workers are outside the sandbox.
         {"GTI_NUM_THREADS", "1"},
         {"GDAL_NUM_THREADS", "1"},
@@ -109,9 +99,11 @@ static void run_task(void *user) {
         set_hdf5_error_printer(0, NULL,
                                NULL); // HDF5 prints its errors unless each thread says not to.
     }
+    gdal_offline_enter();
     gdal_enter(&loaded);
     call->status = call->task(&loaded, call->user, call->error);
     gdal_leave(&loaded);
+    gdal_offline_leave();
     for (size_t i = 0; i < count; i++) {
         loaded.CPLSetThreadLocalConfigOption(OPTIONS[i][0], NULL);
     }
@@ -123,7 +115,7 @@ scarp_status gdal_run(gdal_task *task, void *user, const char *path, scarp_error
                     path, SCARP_GDAL_LIBRARY);
     }
     gdal_call call = {task, user, error, SCARP_OK};
-    if (loaded.allowed_drivers) {
+    if (!has_sandbox) {
         run_task(&call);
     } else if (sandbox_run(run_task, &call) != SANDBOX_RAN) {
         return fail_memory(error, path);

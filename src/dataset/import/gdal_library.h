@@ -31,7 +31,7 @@
     F(OSRIsGeographic) F(OSRIsProjected) F(OSRNewSpatialReference) F(OSRSetAxisMappingStrategy) \
     F(OSRSetFromUserInput) F(OSRSetPROJEnableNetwork) F(VSIFCloseL) F(VSIFOpenL) F(VSIFReadL) \
     F(VSIFree) F(VSIReadDirRecursive) F(VSIStatL) \
-    F(VSIAllocFilesystemPluginCallbacksStruct) F(VSIInstallPluginHandler) \
+    F(VSIAllocFilesystemPluginCallbacksStruct) F(VSIInstallPluginHandler) F(OSRSetPROJSearchPaths) \
     F(GDALDatasetGetLayer) F(GDALDatasetGetLayerCount) F(OGR_F_Destroy) F(OGR_F_GetFieldAsString) \
     F(OGR_F_GetFieldIndex) F(OGR_F_GetGeometryRef) F(OGR_G_GetDimension) \
     F(OGR_G_GetGeometryCount) F(OGR_G_GetGeometryRef) F(OGR_G_GetPointCount) F(OGR_G_GetX) \
@@ -46,7 +46,6 @@ typedef struct gdal_library {
 #define GDAL_MEMBER(name) __typeof__(name) *(name);
     GDAL_FUNCTIONS(GDAL_MEMBER)
 #undef GDAL_MEMBER
-    const char *const *allowed_drivers; ///< NULL for all.
 } gdal_library;
 
 /// Loads GDAL on the first call. Returns NULL if it is not installed.
@@ -59,7 +58,8 @@ void gdal_leave(const gdal_library *gdal);
 typedef scarp_status gdal_task(const gdal_library *gdal, void *user, scarp_error *error);
 
 /// Runs a task that opens or reads the user's file `path`. A file may refer to others, and to
-/// addresses, through many drivers and their libraries, so the task runs in a sandbox.
+/// addresses, through many drivers and their libraries, so the task runs in a sandbox, or else as
+/// gdal_offline.h says.
 scarp_status gdal_run(gdal_task *task, void *user, const char *path, scarp_error *error);
 
 /// Fails with "PATH: WHAT (GDAL's last error)".

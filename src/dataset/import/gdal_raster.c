@@ -7,6 +7,7 @@
 #ifdef SCARP_GDAL_LIBRARY
 #include "base/reporter.h"
 #include "dataset/import/gdal_bands.h"
+#include "dataset/import/gdal_offline.h"
 #include "dataset/import/source_file.h"
 #include "system/text_buffer.h"
 
@@ -62,11 +63,20 @@ static void release(void *state) {
     free(file);
 }
 
+static const char *const NETCDF[] = {"netCDF", NULL};
+
 static GDALDatasetH open_handle(const gdal_library *gdal, const gdal_file *file) {
     char level[32];
     snprintf(level, sizeof level, "OVERVIEW_LEVEL=%d", file->overview - 1);
     const char *const options[] = {file->overview ? level : NULL, NULL};
-    return gdal->GDALOpenEx(file->name, GDAL_OF_RASTER, gdal->allowed_drivers, options, NULL);
+    bool admitted = file->driver && strcmp(file->driver, NETCDF[0]) == 0 &&
+                    gdal_offline_admit_netcdf(file->name);
+    GDALDatasetH handle =
+        gdal->GDALOpenEx(file->name, GDAL_OF_RASTER, admitted ? NETCDF : NULL, options, NULL);
+    if (admitted) {
+        gdal_offline_expel_netcdf();
+    }
+    return handle;
 }
 
 static bool is_one_of(const char *word, const char *words) {
@@ -127,8 +137,11 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
 static scarp_status identify_task(const gdal_library *gdal, void *user, scarp_error *error) {
     (void)error;
     gdal_file *file = user;
-    GDALDriverH driver =
-        gdal->GDALIdentifyDriverEx(file->name, GDAL_OF_RASTER, gdal->allowed_drivers, NULL);
+    GDALDriverH driver = gdal->GDALIdentifyDriverEx(file->name, GDAL_OF_RASTER, NULL, NULL);
+    if (!driver && gdal_offline_admit_netcdf(file->name)) {
+        driver = gdal->GDALIdentifyDriverEx(file->name, GDAL_OF_RASTER, NETCDF, NULL);
+        gdal_offline_expel_netcdf();
+    }
     file->driver = driver ? gdal->GDALGetDriverShortName(driver) : NULL;
     return SCARP_OK;
 }
@@ -180,8 +193,7 @@ static scarp_status open_first(const gdal_library *gdal, gdal_file *file, const 
         return SCARP_OK;
     }
     if (gdal->CPLGetLastErrorType() < CE_Failure) {
-        GDALDriverH vector =
-            gdal->GDALIdentifyDriverEx(file->name, GDAL_OF_VECTOR, gdal->allowed_drivers, NULL);
+        GDALDriverH vector = gdal->GDALIdentifyDriverEx(file->name, GDAL_OF_VECTOR, NULL, NULL);
         if (vector) {
             return fail(error, SCARP_BAD_INPUT, "%s: this %s file is damaged, or holds no raster",
                         path, gdal->GDALGetDriverShortName(vector));

@@ -58,12 +58,6 @@ static void add_layer(const gdal_library *gdal, vector_builder *into, OGRLayerH 
 static scarp_status read_layers(const gdal_library *gdal, void *user, scarp_error *error) {
     static const char *const DRIVERS[] = {"ESRI Shapefile", "GPKG", "FlatGeobuf", NULL};
     vector_builder *into = user;
-    if (gdal->allowed_drivers) {
-        return fail(error, SCARP_UNSUPPORTED,
-                    "%s: GIS formats are read in a sandbox, and this system has none; save it as "
-                    "GeoJSON",
-                    into->path);
-    }
     char name[GDAL_NAME_LIMIT];
     source_gdal_name(into->path, name);
     GDALDatasetH opened = gdal->GDALOpenEx(name, GDAL_OF_VECTOR, DRIVERS, NULL, NULL);

@@ -12,10 +12,6 @@ static pthread_mutex_t entry = PTHREAD_MUTEX_INITIALIZER;
 static atomic_int threads_inside;
 static _Thread_local int depth;
 
-#ifdef _WIN32
-static void add_fork_handlers(void) {
-}
-#else
 static void before_fork(void) {
     pthread_mutex_lock(&entry);
     for (int ms = 0; ms < MOST_WAIT_MS && threads_inside > (depth > 0); ms++) {
@@ -30,7 +26,6 @@ static void after_fork(void) {
 static void add_fork_handlers(void) {
     pthread_atfork(before_fork, after_fork, after_fork);
 }
-#endif
 
 void fork_guard_enter(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
