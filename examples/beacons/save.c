@@ -48,13 +48,18 @@ const char *game_load(game *play, const char *path) {
     return NULL;
 }
 
+#ifdef _WIN32 // There `rename` keeps a file that is in the way.
+#include <windows.h>
+#define rename(from, to) (MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : (errno = EACCES))
+#endif
+
 // Written beside the old file and then renamed over it, so that a crash leaves one or the other.
 const char *game_save(const game *play, const char *path) {
     char draft[4096];
     if (snprintf(draft, sizeof draft, "%s.new", path) >= (int)sizeof draft) {
         return "the path is too long";
     }
-    FILE *file = fopen(draft, "w");
+    FILE *file = fopen(draft, "wb");
     if (!file) {
         return strerror(errno);
     }

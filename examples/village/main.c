@@ -101,7 +101,7 @@ static void run_game(game *play, picture *screen, SDL_Window *window) {
 }
 
 static SDL_Window *open_window(const options *given) {
-    if (given->demo_path) {
+    if (given->demo_path && strcmp(SDL_GetPlatform(), "Linux") == 0) { // It needs EGL.
         SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
     }
     require(SDL_Init(SDL_INIT_VIDEO) == 0, "cannot start SDL", SDL_GetError());

@@ -1,5 +1,4 @@
 #define _XOPEN_SOURCE 700
-#define _DARWIN_C_SOURCE
 #define _FILE_OFFSET_BITS 64
 #include "system/files.h"
 

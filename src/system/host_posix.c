@@ -1,6 +1,4 @@
-#ifndef __APPLE__
 #define _POSIX_C_SOURCE 200809L
-#endif
 #include "system/host.h"
 
 #include "system/usage.h"

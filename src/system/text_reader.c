@@ -3,8 +3,8 @@
 #include "base/box.h"
 #include "base/reporter.h"
 #include "base/status.h"
+#include "system/charset.h"
 
-#include <iconv.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -50,7 +50,7 @@ static void skip_byte_order_mark(text_reader *text) {
 scarp_status text_open_memory(text_reader *text, const char *name, const void *bytes, size_t size,
                               scarp_error *error) {
     bool wide = is_utf_16(bytes, size);
-    size_t room = wide ? size / 2 * 3 : size;
+    size_t room = wide ? 3 * size : size;
     *text = (text_reader){
         .name = name, .buffer = calloc(room + 1, 1), .end = size, .spaces_delimit = true};
     if (!text->buffer) {
@@ -58,15 +58,12 @@ scarp_status text_open_memory(text_reader *text, const char *name, const void *b
     }
     if (wide) {
         char *out = text->buffer;
-        iconv_t converter = iconv_open("UTF-8", "UTF-16");
-        iconv(converter, &(char *){(char *)bytes}, &size, &out, &room);
-        iconv_close(converter);
+        if (charset_to_utf_8("UTF-16", bytes, size / 2 * 2, &out) != 0) {
+            return fail(error, SCARP_BAD_INPUT, "%s: its UTF-16 text is damaged", name);
+        }
         text->end = (size_t)(out - text->buffer);
     } else {
         memcpy(text->buffer, bytes, size);
-    }
-    if (wide && size > 1) {
-        return fail(error, SCARP_BAD_INPUT, "%s: its UTF-16 text is damaged", name);
     }
     skip_byte_order_mark(text);
     return SCARP_OK;
@@ -94,25 +91,8 @@ scarp_status text_open(text_reader *text, const input_file *file, scarp_error *e
     return SCARP_OK;
 }
 
-/// `out` needs three bytes for each of the text's. Returns how many bytes were not in the encoding,
-/// or -1 if that is unknown.
 static int64_t recode(const text_reader *text, const char *encoding, char **out) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        return -1;
-    }
-    iconv_t for_strays = iconv_open("UTF-8", "CP1252");
-    char *in = text->buffer + text->at;
-    size_t left = text->end - text->at;
-    size_t room = 3 * left;
-    int64_t strays = 0;
-    for (; iconv(converter, &in, &left, out, &room) == (size_t)-1 && left > 0; in++, left--) {
-        iconv(for_strays, &(char *){in}, &(size_t){1}, out, &room);
-        strays++;
-    }
-    iconv_close(for_strays);
-    iconv_close(converter);
-    return strays;
+    return charset_to_utf_8(encoding, text->buffer + text->at, text->end - text->at, out);
 }
 
 scarp_status text_make_utf_8(text_reader *text, const char *encoding, scarp_error *error) {

@@ -1,5 +1,4 @@
 #define _POSIX_C_SOURCE 200809L
-#define _DARWIN_C_SOURCE // ru_maxrss
 #include "system/usage.h"
 
 #include <sys/resource.h>

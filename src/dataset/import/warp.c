@@ -79,7 +79,7 @@ static bool find_window(const raster *source, const grid_map *map, scarp_box box
         scarp_vec2 at = grid_map_apply(
             map, (scarp_vec2){(double)box.min.x + uv.x * (double)(box_width(box) - 1),
                               (double)box.min.z + uv.z * (double)(box_height(box) - 1)});
-        outside += isnan(at.x);
+        outside += isnan(at.x) != 0;
         if (i >= 4) {
             scarp_vec2 guess = window_at(under, uv.x, uv.z);
             linear &= hypot(guess.x - at.x, guess.z - at.z) < LINEAR_TOLERANCE_TEXELS;

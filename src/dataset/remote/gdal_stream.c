@@ -58,7 +58,7 @@ static int close_file(void *file) {
     return 0;
 }
 
-static vsi_l_offset tell(void *file) {
+static vsi_l_offset tell_position(void *file) {
     return (vsi_l_offset)((stream_handle *)file)->at;
 }
 
@@ -102,7 +102,7 @@ static void install_file_system(void) {
         callbacks->stat = stat_file;
         callbacks->open = open_file;
         callbacks->close = close_file;
-        callbacks->tell = tell;
+        callbacks->tell = tell_position;
         callbacks->seek = seek;
         callbacks->eof = is_at_end;
         callbacks->read = read_file;

@@ -250,7 +250,7 @@ static options_result read_option(parser *from, int count, char **words, int *at
         }
     } else if ((index = row_of_code(from, optopt)) < 0) {
         fail(error, SCARP_BAD_ARGUMENT, "there is no option %s", word);
-    } else if (code == ':') {
+    } else if (code == ':' && from->list.rows[index]->value) {
         fail(error, SCARP_BAD_ARGUMENT, "%s needs a value: %s", word,
              from->list.rows[index]->value);
     } else {
