@@ -14,7 +14,10 @@ foreach(file IN LISTS example_projects)
 endforeach()
 
 add_test(NAME example_minimal COMMAND minimal 2)
-set_tests_properties(example_minimal PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=offscreen
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  set(no_display SDL_VIDEODRIVER=offscreen) # It needs EGL.
+endif()
+set_tests_properties(example_minimal PROPERTIES ENVIRONMENT "${no_display}"
   PASS_REGULAR_EXPRESSION "had [1-9][0-9][0-9][0-9]+ triangles" FAIL_REGULAR_EXPRESSION "Sanitizer")
 
 if(TARGET village)
@@ -29,10 +32,12 @@ add_custom_command(OUTPUT tutorial.c
   DEPENDS "${extract}" "${tutorial}" VERBATIM)
 add_library(tutorial OBJECT tutorial.c)
 target_include_directories(tutorial PRIVATE "${PROJECT_SOURCE_DIR}/tests/examples")
-target_link_libraries(tutorial PRIVATE scarp::scarp PkgConfig::SCARP_SDL2)
+target_link_libraries(tutorial PRIVATE scarp::scarp scarp_sdl)
 target_compile_options(tutorial PRIVATE -Wall -Wconversion -Wno-unused
   $<$<BOOL:${SCARP_WARNINGS_AS_ERRORS}>:-Werror>)
 
 add_test(NAME example_beacons COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:beacons>"
+  "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
   "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/beacons_test"
   -P "${PROJECT_SOURCE_DIR}/tests/examples/beacons.cmake")
+set_tests_properties(example_beacons PROPERTIES ENVIRONMENT "${no_display}")

@@ -5,7 +5,8 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 scarp_add_part(scarp_test_support STATIC tests/support/)
 target_include_directories(scarp_test_support PUBLIC . ../renderer ../shaders)
-target_link_libraries(scarp_test_support PUBLIC scarp_app PkgConfig::CMOCKA)
+target_link_libraries(scarp_test_support PUBLIC scarp_app PkgConfig::CMOCKA
+  $<$<PLATFORM_ID:Windows>:ws2_32>)
 target_compile_definitions(scarp_test_support PUBLIC
   SCARP_PROGRAM="$<TARGET_FILE:scarp_program>" SCARP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   SCARP_CMAKE="${CMAKE_COMMAND}")
@@ -29,10 +30,12 @@ set(threaded_tests test_edit_streaming test_late_sources test_packs test_remote 
 add_custom_target(scarp_threaded_tests)
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS test_*.c)
+list(FILTER test_files EXCLUDE REGEX "${other_systems}")
 foreach(file IN LISTS test_files)
   get_filename_component(name "${file}" NAME_WE)
   file(STRINGS "${file}" wraps_allocations REGEX support/allocations.h)
-  if(wraps_allocations AND APPLE) # Its linker cannot wrap a function.
+  # Apple's linker cannot wrap a function, and MinGW's also wraps those of its threads library.
+  if(wraps_allocations AND (APPLE OR WIN32))
     continue()
   endif()
   add_executable(${name} "${file}")
@@ -56,6 +59,10 @@ foreach(file IN LISTS test_files)
     add_test(NAME ${name}_baseline_cpu COMMAND ${name})
     set_tests_properties(${name}_baseline_cpu PROPERTIES LABELS baseline ENVIRONMENT "${baseline_gl}")
   endif()
+  if(name MATCHES "^test_(gis|gis_formats|offline|vectors)$" AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_test(NAME ${name}_no_sandbox COMMAND ${name}) # As on Windows and macOS.
+    set_tests_properties(${name}_no_sandbox PROPERTIES ENVIRONMENT SCARP_TEST_NO_SANDBOX=1)
+  endif()
   file(STRINGS "${file}" starts_thread REGEX SDL_CreateThread)
   if(starts_thread OR name IN_LIST threaded_tests)
     set_property(TEST ${name} APPEND PROPERTY LABELS threads)
@@ -64,6 +71,7 @@ foreach(file IN LISTS test_files)
 endforeach()
 
 add_executable(kernel_checksum world/kernel_checksum.c) # For .ci/neon.
+target_include_directories(kernel_checksum PRIVATE ../renderer)
 target_link_libraries(kernel_checksum PRIVATE scarp_static scarp_strict)
 
 # Fuzz targets link only under the fuzz preset, but every build compiles them, so they cannot rot.

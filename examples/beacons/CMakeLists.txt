@@ -14,4 +14,5 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS spike.glsl)
 
 add_executable(beacons game.c main.c picture.c save.c)
 target_include_directories(beacons PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(beacons PRIVATE SDL_MAIN_HANDLED) # On Windows too, `main` is our own.
 target_link_libraries(beacons PRIVATE scarp::core SDL2::SDL2 m)

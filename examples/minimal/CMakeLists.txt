@@ -14,4 +14,5 @@ endif()
 find_package(SDL2 REQUIRED)
 
 add_executable(minimal main.c)
+target_compile_definitions(minimal PRIVATE SDL_MAIN_HANDLED) # On Windows too, `main` is our own.
 target_link_libraries(minimal PRIVATE scarp::core SDL2::SDL2)

@@ -21,4 +21,5 @@ endforeach()
 add_executable(village
   bloom.c demo.c game.c level.c main.c mesh.c models.c picture.c program.c vehicle.c)
 target_include_directories(village PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(village PRIVATE SDL_MAIN_HANDLED) # On Windows too, `main` is our own.
 target_link_libraries(village PRIVATE scarp::core SDL2::SDL2 PkgConfig::VILLAGE m)

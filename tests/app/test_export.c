@@ -1,5 +1,6 @@
 // Crops, stretched pictures and meshes. Meshes are read back through assimp.
 #include "app/products/export/mesh_formats.h"
+#include "support/posix.h"
 #include "support/terrain_files.h"
 #include "system/folders.h"
 

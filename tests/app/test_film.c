@@ -1,12 +1,12 @@
 // Keyframes, and films through ffmpeg.
 #define _POSIX_C_SOURCE 200809L
 #include "app/common/scene/path.h"
+#include "support/posix.h"
 #include "support/terrain_files.h"
 #include "system/folders.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define HEADER "t,x,y,z,yaw,pitch\n"
 #define FILM "--spacing 10 --detail 0 --shading plain --size 32x24 --path keys.csv --fps 4 "
@@ -167,6 +167,7 @@ static void half_an_orbit_shows_the_block_as_the_opposite_look_does(void **state
 
 static void a_film_has_every_frame_under_any_name(void **state) {
     (void)state;
+    skip_on_windows(); // Wine has no ffmpeg.
     write_inputs();
     run_result run = run_scarp("render ground.r32 " FILM "--output='-pipe:1 $x.mp4'");
     assert_status(run, 0);
@@ -176,6 +177,7 @@ static void a_film_has_every_frame_under_any_name(void **state) {
 
 static void a_film_is_h264_with_colour_tags(void **state) {
     (void)state;
+    skip_on_windows(); // Wine has no ffmpeg.
     write_inputs();
     run_result run = run_scarp("render ground.r32 " FILM "-o a.mp4");
     assert_status(run, 0);
@@ -242,6 +244,7 @@ static void a_missing_or_failing_ffmpeg_leaves_the_earlier_film(void **state) {
     assert_status(run, 1);
     assert_contains(run.err, "needs ffmpeg");
 
+    skip_on_windows();
     write_text("ffmpeg", "#!/bin/sh\necho half a film\nexit 1\n");
     chmod("ffmpeg", 0700);
     run = run_with_only_this_folder_on_the_path("ground.r32");

@@ -116,7 +116,9 @@ static void a_mistake_gets_one_line_and_the_right_exit_status(void **state) {
         {"render nowhere.r32 -o a.png", 1, "nowhere.r32"},
         {"--headless --replay nowhere.csv", 1, "nowhere.csv"},
         {"info odd.r16", 1, "not a square grid; give --raw-size WxH"},
+#ifdef __linux__ // Other systems always have one.
         {"", 1, "no display"},
+#endif
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         run_result run = run_scarp("%s", cases[i].line);

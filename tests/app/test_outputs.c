@@ -1,5 +1,6 @@
 // No command may lose a file: not an input, not another output, and not an earlier result.
 #define _XOPEN_SOURCE 700
+#include "support/posix.h"
 #include "support/run.h"
 
 #include "app/common/io/output.h"
@@ -7,9 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { SIDE = 33 };
 
@@ -31,7 +29,7 @@ static void assert_file_holds(const char *path, const char *text) {
 }
 
 static int set_up(void **state) {
-    if (scratch_enter(state) != 0 || mkdir("tiles", 0700) != 0 || symlink("kept", "link") != 0) {
+    if (scratch_enter(state) != 0 || mkdir("tiles", 0700) != 0) {
         return -1;
     }
     write_ground("ground.r32");
@@ -43,6 +41,8 @@ static int set_up(void **state) {
 
 static void an_output_that_is_an_input_or_another_output_is_refused(void **state) {
     (void)state;
+    write_text("kept", "");
+    assert_int_equal(symlink("kept", "link"), 0);
     const struct {
         const char *kept, *line, *message;
     } cases[] = {
@@ -107,6 +107,7 @@ static void with_standard_error_closed_no_message_lands_in_a_file(void **state) 
 
 static void standard_output_may_be_named_as_the_file(void **state) {
     (void)state;
+    skip_on_windows(); // It has no name there.
     run_result run = run_scarp("render ground.r32" SMALL "-o /dev/stdout");
     assert_status(run, 0);
     assert_memory_equal(run.out, "\x89PNG", 4);
@@ -147,6 +148,7 @@ static void a_broken_pipe_is_an_error_that_lets_the_viewer_finish_its_files(void
 
 static void a_latin_1_name_is_valid_utf8_in_json_and_html(void **state) {
     (void)state;
+    skip_on_windows(); // Names are Unicode there.
     write_ground("Z\xfcrich.r32");
     run_result run =
         run_scarp("bench fly Z\xfcrich.r32" SMALL "--path path.csv --json --html a.html");

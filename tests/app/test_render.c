@@ -1,12 +1,12 @@
 #define _POSIX_C_SOURCE 200809L
 #include "app/common/gl/picture.h"
+#include "support/posix.h"
 #include "support/run.h"
 
 #include <math.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 enum { SIDE = 33, WIDTH = 64, HEIGHT = 48 };
 
@@ -90,6 +90,7 @@ static void supersampling_blends_the_edge_of_the_ground_into_the_sky(void **stat
 
 static void an_old_driver_is_named_in_one_line(void **state) {
     (void)state;
+    skip_on_windows(); // The variables are Mesa's.
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
     setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
     run_result run = run_scarp("render -o a.png");

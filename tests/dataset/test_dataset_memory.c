@@ -2,10 +2,10 @@
 #define _POSIX_C_SOURCE 200809L
 #include "dataset/dataset_internal.h"
 #include "support/allocations.h"
+#include "support/posix.h"
 #include "support/terrain_files.h"
 
 #include <stb_image_write.h>
-#include <sys/stat.h>
 
 /// Opens, packs, reopens and exports. Whatever succeeds must have the right heights.
 static scarp_status convert(const char *path, scarp_dataset_desc desc, int64_t memory_limit,

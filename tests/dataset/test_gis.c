@@ -1,4 +1,5 @@
 // The formats that need GDAL, and coordinate systems.
+#include "support/posix.h"
 #include "support/terrain_files.h"
 
 #ifdef SCARP_GDAL_LIBRARY

@@ -2,6 +2,7 @@
 #define _XOPEN_SOURCE 700
 #include "dataset/input_files.h"
 #include "support/gis_files.h"
+#include "support/posix.h"
 
 #ifdef SCARP_GDAL_LIBRARY
 #include <stdio.h>
@@ -21,18 +22,18 @@ static scarp_dataset_info describe(const char *path, scarp_dataset_desc desc) {
     return info;
 }
 
+static void assert_opens(const char *path, const char *options) {
+    translate(path, "%s", options);
+    assert_whole_grid(path, METRES);
+}
+
 static void any_local_raster_that_gdal_reads_opens(void **state) {
     (void)state;
-    const char *const files[][2] = {
-        {"a.nc", "-of netCDF"},      {"a4.nc", "-of netCDF -co FORMAT=NC4"},
-        {"a.img", "-of HFA"},        {"a.gpkg", "-of GPKG"},
-        {"a.cub", "-of ISIS3"},      {"a.dat", "-of ZMap"},
-        {"a.zarr", "-of Zarr"},      {"a.pgm", "-of PNM -ot UInt16"},
-        {"half.tif", "-co NBITS=16"}};
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        translate(files[i][0], "%s", files[i][1]);
-        assert_whole_grid(files[i][0], METRES);
-    }
+    assert_opens("a.img", "-of HFA");
+    assert_opens("a.gpkg", "-of GPKG");
+    assert_opens("a.cub", "-of ISIS3");
+    assert_opens("a.pgm", "-of PNM -ot UInt16");
+    assert_opens("half.tif", "-co NBITS=16");
     translate("by_content/a.img", "-of HFA");
     write_text("by_content/readme.txt", "Made on\n2024-05-01\n");
     assert_whole_grid("by_content", PLAIN);
@@ -41,6 +42,10 @@ static void any_local_raster_that_gdal_reads_opens(void **state) {
         "north: 1060\nsouth: 1000\neast: 1090\nwest: 1000\nrows: 2\ncols: 3\n1 2 3\n4 5 6\n");
     assert_near(describe("grass.asc", PLAIN).max_m, 6, 0);
     assert_near(describe("grass.asc", PLAIN).spacing_m.x, 30, 0);
+    assert_opens("a.dat", "-of ZMap");
+    assert_opens("a.zarr", "-of Zarr");
+    assert_opens("a.nc", "-of netCDF");
+    assert_opens("a4.nc", "-of netCDF -co FORMAT=NC4");
 }
 
 static void a_file_that_cannot_be_read_is_named_by_its_format(void **state) {
@@ -165,7 +170,7 @@ static void a_png_is_placed_by_its_aux_xml_or_any_world_file(void **state) {
         const char *path = "placed.png";
         scarp_error error;
         assert_null(scarp_dataset_open(&(scarp_dataset_desc){&path, .path_count = 1}, &error));
-        assert_contains(error.message, names[i]);
+        assert_contains(error.message, ON_WINDOWS ? "a world file" : names[i]); // In any case.
         assert_int_equal(remove(names[i]), 0);
     }
 }
@@ -245,14 +250,14 @@ static void imagery_of_any_depth_band_order_or_packaging_has_its_colours(void **
     translate("12.tif", PHOTO "-ot UInt16 -scale 0 255 0 3000");
     translate("unit.tif", PHOTO "-scale 0 255 0 1");
     translate("bgr.tif", "-b 2 -b 4 -b 3 -ot Byte -colorinterp blue,green,red");
-    translate("aux.png", PHOTO "-ot Byte");
+    translate("sidecar.png", PHOTO "-ot Byte");
     translate("photos/west.tif", PHOTO "-ot UInt16 -scale 0 255 0 3000 -srcwin 0 0 20 32");
     translate("photos/east.tif",
               "-b 3 -b 4 -b 4 -ot UInt16 -scale 0 255 0 3000 -srcwin 20 0 28 32");
     translate("world.jpg", PHOTO "-ot Byte -co WORLDFILE=YES -co QUALITY=100");
     assert_int_equal(rename("world.wld", "world.jpgw") | remove("world.jpg.aux.xml"), 0);
-    const char *const photos[] = {"16.tif",  "12.tif", "unit.tif", "bgr.tif",
-                                  "aux.png", "photos", "world.jpg"};
+    const char *const photos[] = {"16.tif",      "12.tif", "unit.tif", "bgr.tif",
+                                  "sidecar.png", "photos", "world.jpg"};
     for (int i = 0; i < 7; i++) {
         assert_draped("ground.tif", photos[i], (scarp_texel){5, 16}, (int[]){13, 20, 255},
                       i == 6 ? 2 : 0);

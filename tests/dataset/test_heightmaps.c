@@ -1,5 +1,6 @@
 // Raw files and pictures.
 #define _POSIX_C_SOURCE 200809L
+#include "support/posix.h"
 #include "support/terrain_files.h"
 
 #include <openexr.h>
@@ -7,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <zlib.h>
 
 static const scarp_dataset_desc PLAIN = {0};

@@ -4,15 +4,14 @@
 
 #ifdef SCARP_GDAL_LIBRARY
 #include "dataset/import/gdal_library.h"
+#include "support/loopback.h"
+#include "support/posix.h"
 #include "system/folders.h"
 
 #include <SDL_thread.h>
-#include <arpa/inet.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #define VRT(band)                                                                      \
     "<VRTDataset rasterXSize='48' rasterYSize='32'><VRTRasterBand dataType='Float32' " \
@@ -21,37 +20,29 @@
     VRT("><SimpleSource><SourceFilename>" source "</SourceFilename></SimpleSource>")
 
 typedef struct server {
-    int socket;
-    char url[64];
+    intptr_t socket;
+    char url[LOOPBACK_URL_BYTES];
     atomic_int connections;
+    atomic_bool stopping;
 } server;
 
 static int serve(void *user) {
     server *own = user;
-    for (int client; (client = accept(own->socket, NULL, NULL)) >= 0; close(client)) {
-        atomic_fetch_add(&own->connections, 1);
+    while (!own->stopping) {
+        int client = loopback_accept(own->socket);
+        if (client >= 0) {
+            own->connections++;
+            close(client);
+        }
     }
     return 0;
-}
-
-static SDL_Thread *start_server(server *own) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof address;
-    own->socket = socket(AF_INET, SOCK_STREAM, 0);
-    if (own->socket < 0 || bind(own->socket, (struct sockaddr *)&address, size) != 0 ||
-        listen(own->socket, 16) != 0 ||
-        getsockname(own->socket, (struct sockaddr *)&address, &size) != 0) {
-        fail_msg("cannot listen on loopback");
-    }
-    snprintf(own->url, sizeof own->url, "http://127.0.0.1:%d", ntohs(address.sin_port));
-    setenv("no_proxy", "*", 1);
-    return SDL_CreateThread(serve, "server", own);
 }
 
 static void no_reference_in_a_file_reaches_the_network(void **state) {
     (void)state;
     static server own;
-    SDL_Thread *thread = start_server(&own);
+    own.socket = loopback_listen(own.url);
+    SDL_Thread *thread = SDL_CreateThread(serve, "server", &own);
     const char *const files[][2] = {
         {"wms.xml",
          "<GDAL_WMS><Service name='TMS'><ServerUrl>%s/${z}/${x}/${y}.png</ServerUrl></Service>"
@@ -59,6 +50,13 @@ static void no_reference_in_a_file_reaches_the_network(void **state) {
         {"wms.vrt", VRT_OF("wms.xml")},
         {"curl.vrt", VRT_OF("/vsicurl/%s/a.tif")},
         {"stream.vrt", VRT_OF("/vsicurl_streaming/%s/a.tif")},
+        {"query.vrt", VRT_OF("/vsicurl?url=%s/a.tif")},
+        {"crs.vrt", "<VRTDataset rasterXSize='48' rasterYSize='32'><SRS>%s/crs</SRS></VRTDataset>"},
+        {"warped.vrt",
+         "<VRTDataset rasterXSize='48' rasterYSize='32' subClass='VRTWarpedDataset'>"
+         "<VRTRasterBand dataType='Float32' band='1' subClass='VRTWarpedRasterBand'/>"
+         "<GDALWarpOptions><SourceDataset>NETCDF:\"%s/a.nc\":z</SourceDataset></GDALWarpOptions>"
+         "</VRTDataset>"},
         {"zip.vrt", VRT_OF("/vsizip//vsicurl/%s/a.zip/a.tif")},
         {"http.vrt", VRT_OF("%s/a.tif")},
         {"dap.vrt", VRT_OF("NETCDF:\"%s/a.nc\":z")},
@@ -92,14 +90,16 @@ static void no_reference_in_a_file_reaches_the_network(void **state) {
     // The program's own use of GDAL is not confined, which also shows that the server counts.
     const gdal_library *gdal = gdal_load();
     char name[128];
-    snprintf(name, sizeof name, "/vsicurl/%s/own.tif", own.url);
+    snprintf(name, sizeof name, "%s/own.wkt", own.url);
     gdal_enter(gdal);
-    assert_null(gdal->GDALOpenEx(name, GDAL_OF_RASTER, NULL, NULL, NULL));
+    OGRSpatialReferenceH crs = gdal->OSRNewSpatialReference(NULL);
+    gdal->OSRSetFromUserInput(crs, name);
+    gdal->OSRDestroySpatialReference(crs);
     gdal_leave(gdal);
-    assert_true(atomic_load(&own.connections) > 0);
-    shutdown(own.socket, SHUT_RDWR);
-    close(own.socket);
+    assert_true(own.connections > 0 || ON_WINDOWS); // The GDAL built for the zip has no client.
+    own.stopping = true;
     SDL_WaitThread(thread, NULL);
+    loopback_close(own.socket);
 }
 
 static void python_in_a_vrt_is_not_run_even_if_gdal_is_told_to(void **state) {

@@ -2,19 +2,15 @@
 #define _XOPEN_SOURCE 700
 #include "dataset/dataset_internal.h"
 #include "dataset/import/formats.h"
+#include "support/posix.h"
 #include "support/terrain_files.h"
 
 #include <SDL_timer.h>
 #include <dirent.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <utime.h>
 
 enum { COLS = 3100, ROWS = 130 };
 
@@ -82,9 +78,10 @@ static void every_cut_and_every_flipped_byte_is_noticed(void **state) {
     assert_false(complains_or_is_right("small.scarp", whole));
     int file = open("small.scarp", O_WRONLY);
     for (size_t at = size; at-- > 0;) {
-        assert_int_equal(pwrite(file, &(char){(char)(bytes[at] ^ 1 << at % 8)}, 1, (off_t)at), 1);
+        assert_int_equal(
+            descriptor_write_at(file, (int64_t)at, &(char){(char)(bytes[at] ^ 1 << at % 8)}, 1), 1);
         assert_true(complains_or_is_right("small.scarp", whole));
-        assert_int_equal(pwrite(file, &bytes[at], 1, (off_t)at), 1);
+        assert_int_equal(descriptor_write_at(file, (int64_t)at, &bytes[at], 1), 1);
     }
     for (size_t at = size; at-- > 0;) {
         assert_int_equal(ftruncate(file, (off_t)at), 0);
@@ -132,6 +129,7 @@ static int descriptor_of(const char *path) {
 
 static void a_read_that_failed_is_tried_again(void **state) {
     (void)state;
+    skip_on_windows(); // A folder cannot be opened as a file.
     listener heard;
     pack_terrain(SOURCE, write_source(COLS, ROWS), "share.scarp", 0);
     scarp_dataset *dataset = open_terrain("share.scarp", PLAIN, &heard);
@@ -292,8 +290,7 @@ static void damage_cache(const char *folder, bool unseen) {
     }
     write_bytes(packs.paths[0], bytes, size);
     if (unseen) {
-        utimensat(AT_FDCWD, packs.paths[0], (struct timespec[2]){{0}, {.tv_sec = before.st_mtime}},
-                  0);
+        utime(packs.paths[0], &(struct utimbuf){.modtime = before.st_mtime});
     }
     free(bytes);
     path_list_free(&packs);
@@ -315,6 +312,7 @@ static void a_damaged_pack_in_the_cache_is_made_again(void **state) {
 
 static void the_cache_evicts_the_least_recently_used_beyond_its_limit(void **state) {
     (void)state;
+    skip_on_windows(); // The files would not be sparse.
     listener heard;
     use_cache("small");
     const char *const packs[] = {"small/scarp/a.scarp", "small/scarp/b.scarp",
@@ -323,8 +321,8 @@ static void the_cache_evicts_the_least_recently_used_beyond_its_limit(void **sta
     make_folders(packs[0]);
     for (int i = 0; i < 3; i++) {
         write_text(packs[i], "");
-        assert_int_equal(truncate(packs[i], (off_t)6 << 30), 0); // Sparse.
-        utimensat(AT_FDCWD, packs[i], (struct timespec[2]){{.tv_sec = used_s[i]}}, 0);
+        assert_int_equal(truncate(packs[i], (off_t)(INT64_C(6) << 30)), 0);
+        utime(packs[i], &(struct utimbuf){.actime = used_s[i]});
     }
     assert_true(open_through_cache(write_source(COLS, ROWS), &heard));
     assert_true(path_exists(packs[0]) && !path_exists(packs[1]) && path_exists(packs[2]));

@@ -1,6 +1,7 @@
 // Terrain and imagery from a server. The only address is that of this test's own.
 #define _POSIX_C_SOURCE 200809L
 #include "support/gis_files.h"
+#include "support/posix.h"
 #include "support/served_terrain.h"
 
 #include "dataset/dataset_internal.h"
@@ -13,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <webp/encode.h>
 #include <zstd.h>
 
@@ -159,7 +159,8 @@ static void what_is_no_tile_is_refused_and_not_kept(void **state) {
     assert_refused(at_server(HEIGHTS), desc, "not a whole PNG");
     server.failure = ANSWER("302", "Location: file:///dev/null\r\n\r\n");
     server.failures = 1;
-    assert_refused(at_server("moved.json"), desc, "\"file\""); // As libcurl names the protocol.
+    // libcurl names the protocol, if it was built with it.
+    assert_refused(at_server("moved.json"), desc, ON_WINDOWS ? "URL" : "\"file\"");
     assert_serves("earth", ALPS, 8);
     assert_refused(at_server("colours/{z}/{x}/{y}"), desc, "`imagery_path`");
     assert_refused(at_server("nothing/{z}/{x}/{y}"), desc, "404");

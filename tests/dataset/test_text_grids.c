@@ -1,10 +1,10 @@
 // ESRI ASCII grids and XYZ points.
 #define _POSIX_C_SOURCE 200809L
+#include "support/posix.h"
 #include "support/terrain_files.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define HEADER "ncols 3\nnrows 2\nxllcorner 5000\nyllcorner 9000\ncellsize 2.5\n"
 

@@ -1,5 +1,6 @@
 // Tiles as real services and archives have them: blank, with rims or voids, and missing at sea.
 #define _POSIX_C_SOURCE 200809L
+#include "support/posix.h"
 #include "support/served_terrain.h"
 
 #include "base/angles.h"

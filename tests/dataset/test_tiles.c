@@ -1,5 +1,6 @@
 // Sets of tiles: in folders and archives, placed by name or by georeferencing.
 #include "support/gis_files.h"
+#include "support/posix.h"
 
 #include <stb_image_write.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // Tracks and places as devices, websites, scripts and people write them.
 #include "support/gis_files.h"
+#include "support/posix.h"
 #include "support/tile_server.h"
 #include "system/text_buffer.h"
 
@@ -375,8 +376,9 @@ static void gis_files_and_archives_are_read_in_any_coordinate_system(void **stat
         convert(lines[i], "-t_srs EPSG:3035", "line.json");
         assert_walk(lines[i], NULL, NULL);
     }
-    convert("/vsizip/a.kmz/doc.kml", "-f KML", "both.json");
-    assert_walk("a.kmz", "Hütte", NULL);
+    write_text("doc.kml", KML(LINE_STRING("-8.25,46.5 -8.24,46.51 -8.26,46.52")));
+    assert_int_equal(system(SCARP_CMAKE " -E tar cf a.kmz --format=zip doc.kml"), 0);
+    assert_walk("a.kmz", "Hut", NULL);
 }
 #endif
 

@@ -1,11 +1,11 @@
-# Script: has the game in PROGRAM play itself with no display, in the folder SCRATCH.
+# Script: has the game in PROGRAM play itself, in the folder SCRATCH.
 file(REMOVE_RECURSE "${SCRATCH}")
 file(MAKE_DIRECTORY "${SCRATCH}")
-set(ENV{SDL_VIDEODRIVER} offscreen)
 set(save "${SCRATCH}/game.save")
 
 function(play seconds expected_status expected_output expected_save)
-  execute_process(COMMAND "${PROGRAM}" --save "${save}" --height 90 --demo ${seconds} ${ARGN}
+  execute_process(
+    COMMAND ${EMULATOR} "${PROGRAM}" --save "${save}" --height 90 --demo ${seconds} ${ARGN}
     RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
   file(READ "${save}" saved)
   if(NOT status EQUAL expected_status OR NOT output MATCHES "${expected_output}" OR

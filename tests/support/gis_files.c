@@ -1,7 +1,10 @@
+#define _POSIX_C_SOURCE 200809L
 #include "support/gis_files.h"
 
 #ifdef SCARP_GDAL_LIBRARY
 #include "dataset/import/gdal_library.h"
+#include "dataset/import/gdal_offline.h"
+#include "support/posix.h"
 #include "system/shared_library.h"
 
 #include <gdal_utils.h>
@@ -45,7 +48,16 @@ void translate(const char *path, const char *options, ...) {
     va_start(arguments, options);
     vsnprintf(line + (strstr(options, "-b ") ? 0 : 5), sizeof line - 5, options, arguments);
     va_end(arguments);
+    char driver[32] = "GTiff";
+    if (strstr(line, "-of ")) {
+        sscanf(strstr(line, "-of "), "-of %31s", driver);
+    }
+    if (ON_WINDOWS && !gdal->GDALGetDriverByName(driver)) {
+        skip(); // The zip's GDAL is a small one.
+    }
     make_folders(path);
+    gdal_offline_enter();
+    bool admitted = gdal_offline_admit_netcdf(path);
     gdal_enter(gdal);
     char **words = gdal->CSLTokenizeString2(line, " ", CSLT_HONOURSTRINGS);
     GDALTranslateOptions *parsed = parse(words, NULL);
@@ -59,6 +71,10 @@ void translate(const char *path, const char *options, ...) {
     free_options(parsed);
     gdal->CSLDestroy(words);
     gdal_leave(gdal);
+    if (admitted) {
+        gdal_offline_expel_netcdf();
+    }
+    gdal_offline_leave();
 }
 #endif
 

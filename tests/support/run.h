@@ -1,7 +1,6 @@
 // Runs the program as a user would, in a scratch folder.
 #pragma once
 
-#include "base/status.h"
 #include "support/test.h"
 
 #include <stdbool.h>

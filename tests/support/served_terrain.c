@@ -1,5 +1,6 @@
 #define _POSIX_C_SOURCE 200809L
 #include "support/served_terrain.h"
+#include "support/posix.h"
 
 #include <stdio.h>
 #include <stdlib.h>

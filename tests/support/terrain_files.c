@@ -1,9 +1,9 @@
 #include "support/terrain_files.h"
+#include "support/posix.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static void note(void *user, const char *line) {
     listener *heard = user;

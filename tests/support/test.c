@@ -1,14 +1,16 @@
 #include "support/test.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 void test_fail(const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vprint_error(format, arguments);
+    char message[4096];
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    print_error("\n");
+    print_error("%s\n", message);
     _fail(file, line);
     abort();
 }

@@ -1,6 +1,8 @@
 // What every test includes: cmocka, and seeded random numbers.
 #pragma once
 
+#include "base/status.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -17,8 +19,7 @@
 #define assert_near(got, expected, tolerance) \
     test_near((got), (expected), (tolerance), #got, __FILE__, __LINE__)
 
-__attribute__((noreturn, format(printf, 3, 4))) void test_fail(const char *file, int line,
-                                                               const char *format, ...);
+PRINTF_LIKE(3, 4) _Noreturn void test_fail(const char *file, int line, const char *format, ...);
 void test_near(double got, double expected, double tolerance, const char *what, const char *file,
                int line);
 

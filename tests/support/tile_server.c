@@ -5,14 +5,10 @@
 #include "system/folders.h"
 
 #include <SDL_timer.h>
-#include <arpa/inet.h>
-#include <poll.h>
-#include <signal.h>
 #include <spng.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -102,7 +98,8 @@ static void answer(tile_server *server, const char *request, FILE *out) {
     }
     fputs("\r\n", out);
     if (count > 0) {
-        fwrite(bytes + first, 1, (size_t)count, out);
+        fflush(out);
+        loopback_send(fileno(out), bytes + first, count);
     }
     free(bytes);
 }
@@ -110,15 +107,16 @@ static void answer(tile_server *server, const char *request, FILE *out) {
 static void take_request(tile_server *server, int client) {
     char request[2048] = "";
     size_t used = 0;
-    for (ssize_t got; !strstr(request, "\r\n\r\n") &&
-                      (got = read(client, request + used, sizeof request - 1 - used)) > 0;) {
+    for (ssize_t got;
+         !strstr(request, "\r\n\r\n") &&
+         (got = read(client, request + used, (unsigned)(sizeof request - 1 - used))) > 0;) {
         used += (size_t)got;
     }
     server->requests++;
     while (server->stalls && !server->stopping) {
         SDL_Delay(1);
     }
-    FILE *out = fdopen(client, "w");
+    FILE *out = fdopen(client, "wb");
     if (server->failures > 0) {
         server->failures--;
         fputs(server->failure, out);
@@ -131,30 +129,21 @@ static void take_request(tile_server *server, int client) {
 static int serve(void *user) {
     tile_server *server = user;
     while (!server->stopping) {
-        if (poll(&(struct pollfd){server->socket, .events = POLLIN}, 1, 10) > 0) {
-            take_request(server, accept(server->socket, NULL, NULL));
+        int client = loopback_accept(server->socket);
+        if (client >= 0) {
+            take_request(server, client);
         }
     }
     return 0;
 }
 
 void tile_server_start(tile_server *server) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    socklen_t size = sizeof address;
-    server->socket = socket(AF_INET, SOCK_STREAM, 0);
-    if (server->socket < 0 || bind(server->socket, (struct sockaddr *)&address, size) != 0 ||
-        listen(server->socket, 64) != 0 ||
-        getsockname(server->socket, (struct sockaddr *)&address, &size) != 0) {
-        fail_msg("cannot listen on loopback");
-    }
-    snprintf(server->url, sizeof server->url, "http://127.0.0.1:%d", ntohs(address.sin_port));
-    setenv("no_proxy", "*", 1);
-    signal(SIGPIPE, SIG_IGN); // A client may hang up.
+    server->socket = loopback_listen(server->url);
     server->thread = SDL_CreateThread(serve, "server", server);
 }
 
 void tile_server_stop(tile_server *server) {
     server->stopping = true;
     SDL_WaitThread(server->thread, NULL);
-    close(server->socket);
+    loopback_close(server->socket);
 }

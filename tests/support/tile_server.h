@@ -5,6 +5,7 @@
 //   /NAME            a file of the working folder, with ranges
 #pragma once
 
+#include "support/loopback.h"
 #include "support/terrain_files.h"
 
 #include <SDL_thread.h>
@@ -14,7 +15,7 @@ enum { SERVED_TILE_PX = 64 };
 
 /// Starts as zeros. Change the text only while no request is on its way.
 typedef struct tile_server {
-    char url[32];
+    char url[LOOPBACK_URL_BYTES];
     atomic_int requests, not_modified, sent_bytes;
     atomic_int failures; ///< So many of the next answers are `failure`, byte for byte.
     const char *_Atomic failure;
@@ -27,7 +28,7 @@ typedef struct tile_server {
     /// Optional. Makes what is at a path and its query, or returns NULL to leave it to the server.
     uint8_t *(*_Atomic content)(const char *target, int *size);
 
-    int socket;
+    intptr_t socket;
     atomic_bool stopping;
     SDL_Thread *thread;
 } tile_server;

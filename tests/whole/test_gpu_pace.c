@@ -3,6 +3,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "support/gl.h"
 #include "support/hills.h"
+#include "support/posix.h"
 
 #include <SDL.h>
 #include <math.h>
@@ -54,6 +55,7 @@ static void change_at_random(uint64_t *seed, scarp_view *view, scarp_look *look)
 
 /// `terrain` is edited, unless it is NULL.
 static void soak(const scarp_source *source, scarp_terrain *terrain, uint64_t seed) {
+    skip_on_windows(); // Only Mesa can be told to draw nothing.
     scarp_renderer *renderer =
         gl_test_renderer((scarp_renderer_desc){.heights = source, .mesh = SCARP_MESH_GPU}, NULL);
     link_program = glad_glLinkProgram;

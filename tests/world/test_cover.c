@@ -144,7 +144,8 @@ static void assert_each_kind(scarp_terrain *terrain, bool there) {
     assert_near(cover_at(terrain, 0, -20).paint_share, there ? 0.5 : 0, 1e-6);
     assert_int_equal(cover_at(terrain, 0, -20).paint, there ? 3 : 0);
     assert_near(cover_at(terrain, 0, -30).growth, there ? 0.5 : 1, 1e-6);
-    assert_true(isnan(height_at(terrain, 0, -40)) == there && !cover_at(terrain, 3, -40).hole);
+    assert_true((isnan(height_at(terrain, 0, -40)) != 0) == there &&
+                !cover_at(terrain, 3, -40).hole);
     assert_true((cover_at(terrain, -30, 50).lake_m == 3) == there);
     assert_true(growth_of(terrain, UINT64_MAX, 0, -50) == !there &&
                 growth_of(terrain, 7, 0, -50) == 1);

@@ -1,15 +1,12 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include "support/grounds.h"
+#include "support/posix.h"
 #include "support/run.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 
 #define SAMPLE SCARP_SOURCE_DIR "/tests/fuzz/seeds/edits/version1.edits"
 
@@ -220,7 +217,7 @@ static void a_kill_while_saving_leaves_a_whole_file_with_all_that_was_saved(void
         close(channel[1]);
         char byte;
         saved_m += round % 2 && read(channel[0], &byte, 1) == 1;
-        nanosleep(&(struct timespec){.tv_nsec = random_int(&seed, 0, 6000000)}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = (long)random_int(&seed, 0, 6000000)}, NULL);
         kill(child, SIGKILL);
         int status;
         assert_true(waitpid(child, &status, 0) == child && WIFSIGNALED(status));

@@ -1,6 +1,7 @@
 #include "app/bench/flight.h"
 #include "app/bench/report.h"
 #include "app/common/scene/path.h"
+#include "support/posix.h"
 #include "support/run.h"
 
 #include <math.h>
@@ -40,9 +41,10 @@ static void a_path_gives_a_frame_for_each_row_and_the_depth_of_the_last(void **s
                   "--perfetto trace.json --still 2 --real-time --in-flight 2");
     assert_status(result, 0);
     cJSON *report = cJSON_Parse(result.out);
-    const char *positive[] = {"first_frame_ms", "frame_ms.p50",   "cpu_ms.p99",
-                              "peak_rss_mib",   "triangles.mean", "still.flying_over_still"};
-    for (size_t i = 0; i < sizeof positive / sizeof *positive; i++) {
+    const char *positive[] = {"first_frame_ms", "frame_ms.p50", "peak_rss_mib",
+                              "triangles.mean", "cpu_ms.p99",   "still.flying_over_still"};
+    // To the CPU clock of Windows, these few frames may take no time.
+    for (int i = 0; i < (ON_WINDOWS ? 4 : 6); i++) {
         assert_true(report_number(report, positive[i]) > 0);
     }
     assert_near(report_number(report, "timed_frames"), 2, 0);

@@ -1,4 +1,5 @@
 #include "support/gl.h"
+#include "support/posix.h"
 #include "support/run.h"
 
 #include <stdlib.h>
@@ -44,6 +45,7 @@ static void a_target_past_the_drivers_limit_is_refused(void **state) {
 }
 
 static void a_listed_device_can_be_chosen_and_another_is_refused_by_number(void **state) {
+    skip_on_windows(); // It has no EGL.
     assert_int_equal(scratch_enter(state), 0);
     run_result listed = run_scarp("gpus");
     assert_status(listed, 0);

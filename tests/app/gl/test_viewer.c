@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 #include "app/gl/viewer_driver.h"
 #include "app/viewer/view_command.h"
+#include "support/posix.h"
 
 static void the_mouse_steers_and_a_tap_between_frames_still_jumps(void **state) {
     (void)state;
@@ -144,6 +145,7 @@ static void shift_and_space_climb_hundreds_of_metres_in_three_seconds(void **sta
 
 static void the_copied_command_draws_the_same_picture_through_a_shell(void **state) {
     (void)state;
+    skip_on_windows(); // The shell is bash.
     const char *name = "it's $(a) \033[2J.r32";
     assert_int_equal(rename("flat.r32", name), 0);
     settings.screenshot = "seen.png";

@@ -1,9 +1,7 @@
 // Editing in the viewer, and keeping the edits safe.
 #define _POSIX_C_SOURCE 200809L
 #include "app/gl/viewer_driver.h"
-
-#include <signal.h>
-#include <sys/resource.h>
+#include "support/posix.h"
 
 /// Raises the ground ahead by one dab, and returns where.
 static scarp_vec2 dab(viewer *app) {
@@ -132,7 +130,7 @@ static void a_stroke_is_saved_as_it_ends_and_offered_after_a_crash(void **state)
 
     settings.scene.drawing.edits_path = "other.edits";
     app = open_viewer();
-    assert_contains(notes, "ended early; Ctrl+R or --edits /");
+    assert_contains(notes, "ended early; Ctrl+R or --edits ");
     assert_near(scarp_terrain_height_m(app->world.terrain, at_m), 100, 0);
     move_mouse(900, 0);
     dab(app);
