@@ -21,6 +21,9 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(WIN32 AND PROJECT_IS_TOP_LEVEL) # A program finds the DLLs that lie beside it.
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endif()
 
 # The results are cached, so their prefix keeps them apart from those of an enclosing project.
 find_package(PkgConfig REQUIRED)
@@ -34,7 +37,8 @@ add_library(scarp_internal INTERFACE)
 target_include_directories(scarp_internal INTERFACE renderer/include)
 target_include_directories(scarp_internal SYSTEM INTERFACE
   "${PROJECT_BINARY_DIR}/generated/glad/include" ${SCARP_CGLM_INCLUDE_DIRS})
-target_compile_definitions(scarp_internal INTERFACE SCARP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(scarp_internal INTERFACE SCARP_VERSION="${PROJECT_VERSION}"
+  $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>) # There, asking for POSIX hides all else.
 target_compile_options(scarp_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
   $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -46,7 +50,9 @@ target_link_libraries(scarp_internal INTERFACE Threads::Threads m)
 add_library(scarp_strict INTERFACE)
 target_compile_options(scarp_strict INTERFACE
   -Wall -Wextra -Wshadow -Wconversion -Wvla -Wstrict-prototypes -Wmissing-prototypes
-  $<$<BOOL:${SCARP_WARNINGS_AS_ERRORS}>:-Werror>)
+  $<$<BOOL:${SCARP_WARNINGS_AS_ERRORS}>:-Werror>
+  $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion> # Constants are enums.
+  $<$<PLATFORM_ID:Windows>:-Wno-float-conversion>) # MinGW's `isnan` and its kin would warn.
 
 include(cmake/generated.cmake)
 
@@ -74,12 +80,17 @@ function(scarp_add_part target type prefix)
 endfunction()
 
 # Each of the renderer's folders can include only itself and the folders named after it: a folder's
-# include path holds nothing but a link to it.
+# include path holds nothing but a link to it. Windows lets few users make links, so a build there
+# sees every folder.
 set(include_links "${generated_dir}/renderer")
+target_include_directories(scarp_internal INTERFACE
+  "$<$<BOOL:${CMAKE_HOST_WIN32}>:${PROJECT_SOURCE_DIR}/renderer>")
 macro(scarp_add_layer folder)
   file(MAKE_DIRECTORY "${include_links}/${folder}")
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/renderer/${folder}" "${include_links}/${folder}/${folder}"
-    SYMBOLIC)
+  if(NOT CMAKE_HOST_WIN32)
+    file(CREATE_LINK "${PROJECT_SOURCE_DIR}/renderer/${folder}"
+      "${include_links}/${folder}/${folder}" SYMBOLIC)
+  endif()
   scarp_add_part(scarp_${folder} OBJECT renderer/${folder}/)
   foreach(visible ${ARGV})
     target_include_directories(scarp_${folder} PRIVATE "${include_links}/${visible}")
@@ -116,16 +127,21 @@ set(dependencies ${SCARP_ZLIB_LINK_LIBRARIES} ${CMAKE_THREAD_LIBS_INIT} m)
 scarp_add_library(core scarp-core)
 
 if(SCARP_WITH_DATASETS)
-  pkg_check_modules(SCARP_CODECS REQUIRED stb spng libzstd libwebp libcjson sqlite3)
+  pkg_check_modules(SCARP_CODECS REQUIRED spng libzstd libwebp libcjson sqlite3)
   pkg_check_modules(SCARP_EXR REQUIRED OpenEXR>=3.1)
   list(FILTER SCARP_EXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore) # The C library alone.
+  if(APPLE)
+    list(APPEND SCARP_CODECS_LINK_LIBRARIES iconv)
+  endif()
   scarp_add_part(scarp_dataset OBJECT "src/(dataset|system)/")
   target_link_libraries(scarp_dataset PUBLIC scarp_world)
   target_include_directories(scarp_dataset SYSTEM PUBLIC
     ${SCARP_CODECS_INCLUDE_DIRS} ${SCARP_EXR_INCLUDE_DIRS})
+  target_compile_options(scarp_dataset PUBLIC ${SCARP_CODECS_CFLAGS_OTHER})
+  include(cmake/stb.cmake)
   include(cmake/loaded_libraries.cmake)
   list(APPEND parts scarp_dataset)
-  list(PREPEND dependencies
+  list(PREPEND dependencies ${SCARP_STB_LINK_LIBRARIES}
     ${SCARP_CODECS_LINK_LIBRARIES} ${SCARP_EXR_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
   scarp_add_library(scarp scarp)
 elseif(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
@@ -133,15 +149,20 @@ elseif(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
 endif()
 
 if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
-  pkg_check_modules(SCARP_SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.24)
+  pkg_check_modules(SCARP_SDL2 REQUIRED sdl2>=2.24)
+  # Without its other flags, which on Windows take over `main` and give every program no console.
+  list(FILTER SCARP_SDL2_LINK_LIBRARIES EXCLUDE REGEX "SDL2main|mingw32")
+  add_library(scarp_sdl INTERFACE)
+  target_include_directories(scarp_sdl SYSTEM INTERFACE ${SCARP_SDL2_INCLUDE_DIRS})
+  target_link_libraries(scarp_sdl INTERFACE ${SCARP_SDL2_LINK_LIBRARIES})
+  # SDL.h would pull every x86 intrinsic into every file, which doubles the time to compile one.
+  target_compile_definitions(scarp_sdl INTERFACE SDL_DISABLE_IMMINTRIN_H SDL_MAIN_HANDLED)
 
   # The whole library with its internals linkable, for the program and the tests.
   add_library(scarp_static STATIC)
-  target_link_libraries(scarp_static PUBLIC ${parts} ${dependencies} PkgConfig::SCARP_SDL2)
-  # SDL.h would pull every x86 intrinsic into every file, which doubles the time to compile one.
-  target_compile_definitions(scarp_static INTERFACE SDL_DISABLE_IMMINTRIN_H SDL_MAIN_HANDLED)
+  target_link_libraries(scarp_static PUBLIC ${parts} ${dependencies} scarp_sdl)
 
-# The benchmarks measure the renderer's internals, so they alone may include them.
+  # The benchmarks measure the renderer's internals, so they alone may include them.
   scarp_add_part(scarp_bench OBJECT src/app/bench/)
   target_include_directories(scarp_bench PRIVATE renderer shaders)
   target_link_libraries(scarp_bench PUBLIC scarp_static)
@@ -151,8 +172,9 @@ if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
   pkg_check_modules(SCARP_FRIBIDI REQUIRED IMPORTED_TARGET fribidi>=1.0)
   scarp_add_part(scarp_app STATIC src/app/)
   target_link_libraries(scarp_app PUBLIC scarp_bench PkgConfig::SCARP_JPEG PkgConfig::SCARP_FRIBIDI)
-  find_file(SCARP_FONT DejaVuSans.ttf REQUIRED
+  find_file(SCARP_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
     PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts ~/Library/Fonts
+          "$ENV{MINGW_PREFIX}/share/fonts"
     PATH_SUFFIXES truetype/dejavu truetype dejavu dejavu-sans-fonts TTF)
   scarp_embed(scarp_app overlay_font "${SCARP_FONT}")
   scarp_embed(scarp_app overlay_vert "${generated_dir}/shaders/app/overlay.vert")
@@ -168,7 +190,9 @@ endif()
 
 if(SCARP_INSTALL)
   include(cmake/install.cmake)
-  if(PROJECT_IS_TOP_LEVEL)
+  if(SCARP_WINDOWS_PREFIX)
+    include(cmake/package_windows.cmake)
+  elseif(PROJECT_IS_TOP_LEVEL)
     include(cmake/package.cmake)
   endif()
 endif()
@@ -177,5 +201,7 @@ if(SCARP_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(examples)
-  add_subdirectory(race)
+  if(NOT WIN32)
+    add_subdirectory(race)
+  endif()
 endif()

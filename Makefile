@@ -11,14 +11,14 @@ packages = scripts/install-packages
 configure = cmake --preset $(1) $(CMAKE_FLAGS) >/dev/null
 build = cmake --build --preset $(1) --parallel $(JOBS)
 
-.PHONY: all run gallery test install deb format lint sanitize tsan fuzz soak race clean help configure
+.PHONY: all run gallery test install deb windows format lint sanitize tsan fuzz soak race clean help configure
 .NOTPARALLEL:
 
 all: configure ## Build build/scarp
 	@$(call build,release) --target scarp_program
 
 run: all ## Open the viewer, or with no display render a picture; ARGS=FILE opens your terrain
-	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" != Linux ]; then \
 		build/scarp view $(ARGS); \
 	else \
 		build/scarp render $(ARGS) -o "$(PICTURE)" && \
@@ -40,6 +40,10 @@ deb: configure ## Make build/scarp_VERSION_ARCH.deb
 	@$(packages) package
 	@$(call build,release) --target scarp_installed
 	@cd build && cpack
+
+windows: ## Cross-build for Windows, make a zip in build/windows/, and run the tests under Wine
+	@$(packages) build windows
+	@JOBS=$(JOBS) scripts/windows/build $(CMAKE_FLAGS)
 
 format: ## Format the C code
 	@$(packages) lint

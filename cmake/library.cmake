@@ -1,3 +1,17 @@
+# Names a DLL as MSVC would. With LLVM at hand, the import library is in Microsoft's format, which
+# MinGW reads too; MSVC can drop the imports of GNU's format when it optimises.
+function(scarp_suit_msvc target file_name)
+  set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+  find_program(SCARP_LLVM_DLLTOOL llvm-dlltool)
+  if(SCARP_LLVM_DLLTOOL)
+    set(exports "${generated_dir}/${file_name}.def")
+    target_link_options(${target} PRIVATE "LINKER:--output-def,${exports}")
+    add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+      COMMAND "${SCARP_LLVM_DLLTOOL}" -m i386:x86-64 -d "${exports}" -D ${file_name}.dll
+              -l "$<TARGET_LINKER_FILE:${target}>")
+  endif()
+endfunction()
+
 # Makes scarp::NAME, which users link, from the lists `parts` and `dependencies`. Only the public
 # functions are visible, so Scarp's GL loader never meets a game's own.
 function(scarp_add_library name file_name)
@@ -16,8 +30,11 @@ function(scarp_add_library name file_name)
   else()
     add_library(${target} SHARED ${objects})
     target_link_options(${target} PRIVATE
-      "$<$<PLATFORM_ID:Linux>:LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map>"
+      "$<$<PLATFORM_ID:Linux,Windows>:LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map>"
       "$<$<PLATFORM_ID:Linux>:LINKER:--as-needed>")
+    if(WIN32)
+      scarp_suit_msvc(${target} ${file_name})
+    endif()
   endif()
   add_library(scarp::${name} ALIAS ${target})
   target_link_libraries(${target} PRIVATE ${dependencies})

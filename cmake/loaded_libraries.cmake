@@ -4,9 +4,16 @@
 function(scarp_load_at_run_time name)
   # The soname ties the headers to the library that they describe.
   list(GET SCARP_${name}_LINK_LIBRARIES 0 library)
-  execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${library}" OUTPUT_VARIABLE headers ERROR_QUIET)
-  if(headers MATCHES "SONAME +([^\n]+)")
-    set(library "${CMAKE_MATCH_1}")
+  if(WIN32)
+    execute_process(COMMAND "${CMAKE_DLLTOOL}" --identify "${library}" OUTPUT_VARIABLE library
+      OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  elseif(library MATCHES "([^/]+)\\.tbd$") # Apple's SDK has only stubs of the system's libraries.
+    set(library "/usr/lib/${CMAKE_MATCH_1}.dylib")
+  else()
+    execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${library}" OUTPUT_VARIABLE headers ERROR_QUIET)
+    if(headers MATCHES "SONAME +([^\n]+)")
+      set(library "${CMAKE_MATCH_1}")
+    endif()
   endif()
   target_compile_definitions(scarp_dataset PUBLIC SCARP_${name}_LIBRARY="${library}")
   target_include_directories(scarp_dataset SYSTEM PUBLIC ${SCARP_${name}_INCLUDE_DIRS})

@@ -1,0 +1,15 @@
+# Debian has stb as a library. Elsewhere it is only headers, which are compiled here.
+pkg_check_modules(SCARP_STB QUIET stb)
+if(NOT SCARP_STB_LINK_LIBRARIES)
+  find_path(SCARP_STB_DIR stb_image.h PATH_SUFFIXES stb REQUIRED DOC "A checkout of stb")
+  set(SCARP_STB_INCLUDE_DIRS "${SCARP_STB_DIR}" "${SCARP_STB_DIR}/deprecated")
+  foreach(header image image_resize image_write truetype)
+    string(TOUPPER ${header} name)
+    set(source "${generated_dir}/stb_${header}.c")
+    file(CONFIGURE OUTPUT "${source}"
+      CONTENT "#define STB_${name}_IMPLEMENTATION\n#include <stb_${header}.h>\n")
+    set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS -w)
+    target_sources(scarp_dataset PRIVATE "${source}")
+  endforeach()
+endif()
+target_include_directories(scarp_dataset SYSTEM PUBLIC ${SCARP_STB_INCLUDE_DIRS})
