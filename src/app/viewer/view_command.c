@@ -2,21 +2,25 @@
 
 #include "app/common/io/shell_line.h"
 #include "base/angles.h"
+#include "system/text_buffer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /// With the fewest digits, from 15 up, that read back as the same number.
 static void write_numbers(shell_line *out, const char *name, int count, const double *values) {
-    shell_line_add(out, " --%s", name);
+    char list[256] = "";
     for (int i = 0; i < count; i++) {
         char text[32];
         int digits = 15;
         do {
             snprintf(text, sizeof text, "%.*g", digits, values[i]);
         } while (strtod(text, NULL) != values[i] && ++digits <= 17);
-        shell_line_add(out, "%c%s", i ? ',' : ' ', text);
+        text_append(list, i ? "," : "", sizeof list);
+        text_append(list, text, sizeof list);
     }
+    shell_line_add(out, " --%s", name);
+    shell_line_add_word(out, list); // PowerShell would split it at the commas.
 }
 
 #define WRITE_NUMBERS(out, name, ...) \

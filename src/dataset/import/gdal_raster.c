@@ -96,6 +96,8 @@ static scarp_status fail_format(const gdal_library *gdal, const gdal_file *file,
                      : "");
     } else if (path_has_extension(path, "ecw sid")) {
         snprintf(what, sizeof what, "ECW and MrSID need a plugin that this GDAL lacks");
+    } else if (path_has_extension(path, "nc nc4")) {
+        snprintf(what, sizeof what, "it is not NetCDF, or this GDAL lacks the driver for that");
     }
     return gdal_fail(gdal, SCARP_BAD_INPUT, path, what, error);
 }
