@@ -61,7 +61,9 @@ foreach(file IN LISTS test_files)
   endif()
   if(name MATCHES "^test_(gis|gis_formats|offline|vectors)$" AND CMAKE_SYSTEM_NAME STREQUAL Linux)
     add_test(NAME ${name}_no_sandbox COMMAND ${name}) # As on Windows and macOS.
-    set_tests_properties(${name}_no_sandbox PROPERTIES ENVIRONMENT SCARP_TEST_NO_SANDBOX=1)
+    # GDAL never frees a file system that is replaced, and leaves no stack to suppress that by.
+    set_tests_properties(${name}_no_sandbox PROPERTIES
+      ENVIRONMENT "SCARP_TEST_NO_SANDBOX=1;ASAN_OPTIONS=detect_leaks=0")
   endif()
   file(STRINGS "${file}" starts_thread REGEX SDL_CreateThread)
   if(starts_thread OR name IN_LIST threaded_tests)

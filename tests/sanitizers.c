@@ -26,8 +26,7 @@ const char *__lsan_default_suppressions(void) {
     return "leak:_dri.so\n"
            "leak:libgallium\n"
            "leak:libEGL_mesa\n"
-           "leak:libLLVM\n"
-           "leak:VSIFileManager::Get\n"; // GDAL forgets a file system that is replaced.
+           "leak:libLLVM\n";
 }
 
 // Mesa's threads synchronise in ways that the sanitizer cannot see.
