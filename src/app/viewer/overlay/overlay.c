@@ -20,6 +20,7 @@ bool overlay_create(overlay *self, scarp_error *error) {
 }
 
 void overlay_destroy(overlay *self) {
+    labels_free(&self->names);
     minimap_destroy(&self->map);
     canvas_destroy(&self->canvas);
 }
