@@ -39,6 +39,7 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     gl->is_software =
         desc->mesh == SCARP_MESH_AUTO ? driver_is_software() : desc->mesh == SCARP_MESH_CPU;
     gl->features = gl->is_software ? WITH_SOFTWARE : desc->imagery ? WITH_IMAGERY : 0U;
+    gl->features |= desc->heights->cover && desc->heights->cover->land ? WITH_LAND : 0U;
     gl->programs =
         program_cache_acquire(desc->share ? desc->share->gl.programs : NULL, desc->cache_folder);
     state_init(gl);
@@ -55,6 +56,7 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
                             &resident->heights,
                             desc->imagery ? &resident->imagery : NULL,
                             .cover = &resident->cover,
+                            .land = &resident->land,
                             .slopes = &resident->slopes};
     terrain_mesh *mesh = NULL;
     if (gl->programs && renderer->jobs) {

@@ -2,7 +2,7 @@
 // grow. Every callback is safe from any thread, and reads no heights.
 #pragma once
 
-#include <scarp/source.h>
+#include "base/land_cover.h"
 
 enum { PAINT_LAYERS = 8, LAKE_LIMIT = 256, LAKE_MASK_SIZE = 128 };
 
@@ -43,4 +43,6 @@ typedef struct scarp_cover_source {
 
     /// Returns all shapes as `scarp_provenance` has them, to be freed; NULL if memory runs out.
     uint8_t *(*encode_shapes)(void *user, size_t *size_bytes);
+
+    const land_cover_source *land; ///< NULL if the terrain has no map features.
 } scarp_cover_source;

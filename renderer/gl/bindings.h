@@ -23,6 +23,8 @@ typedef enum texture_unit {
     UNIT_NEXT_CONTROL,
     UNIT_PAINTS,
     UNIT_SHADOW_ATLAS,
+    UNIT_LAND,
+    UNIT_NEXT_LAND,
     UNIT_COUNT,
 
     UNIT_HEIGHTS = UNIT_IMAGE,
@@ -70,4 +72,5 @@ enum {
     WITH_LAKE = 1 << 17,
     WITH_FINE = 1 << 18,
     WITH_TONE_MAP = 1 << 19,
+    WITH_LAND = 1 << 20,
 };

@@ -5,6 +5,7 @@
 #include "gl/depth.h"
 #include "gl/frame_targets.h"
 #include "gl/gpu_timers.h"
+#include "gl/land_layer.h"
 
 typedef struct frame {
     gl_state *gl;
@@ -13,6 +14,7 @@ typedef struct frame {
     const layer *heights;
     const layer *imagery; ///< NULL if there is none.
     const cover_layer *cover;
+    const land_layer *land;
     const layer *slopes;
 
     int64_t number; ///< Counts the updates.

@@ -11,7 +11,7 @@ enum { LOG_BYTES = 400, PRELUDE_BYTES = 512 };
 static const char *const FEATURE_NAMES[] = {
     "SOFTWARE", "LINEAR", "DISPLAY", "ROUND",      "BLEND",      "IMAGERY",     "COVER",
     "HOLES",    "DETAIL", "CANOPY",  "BILLBOARDS", "SUN_SHADOW", "FIRE_SHADOW", "FIRE",
-    "CLOUDS",   "NIGHT",  "DISC",    "LAKE",       "FINE",       "TONE_MAP"};
+    "CLOUDS",   "NIGHT",  "DISC",    "LAKE",       "FINE",       "TONE_MAP",    "LAND"};
 
 static const char *const BLOCK_NAMES[BLOCK_COUNT] = {"scarp_scene", "look_block", "view_block",
                                                      "batch_block", "bake_block"};
@@ -30,6 +30,8 @@ static const sampler_unit SHARED_SAMPLERS[] = {
     {"u_control", UNIT_CONTROL},
     {"u_next_control", UNIT_NEXT_CONTROL},
     {"u_paints", UNIT_PAINTS},
+    {"u_land", UNIT_LAND},
+    {"u_next_land", UNIT_NEXT_LAND},
     {"u_noise", UNIT_NOISE},
     {"u_detail", UNIT_DETAIL},
     {"u_sky_table", UNIT_SKY},

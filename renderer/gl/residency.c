@@ -38,6 +38,7 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, te
     self->heights.mesh = mesh;
     self->heights.has_floats = self->slopes.has_floats = true;
     self->heights.jobs = self->imagery.jobs = self->slopes.jobs = self->cover.control.jobs = jobs;
+    self->land.texels.jobs = jobs;
     scarp_renderer_desc full = *desc;
     full.upload_budget_bytes =
         desc->upload_budget_bytes ? desc->upload_budget_bytes : DEFAULT_BUDGET_BYTES;
@@ -53,18 +54,21 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, te
     }
     layer *heights = &self->heights;
     heights->uploads = self->imagery.uploads = self->slopes.uploads = self->uploads;
+    self->land.texels.uploads = self->uploads;
     scarp_source source = *desc->heights;
     source.origin_m = (scarp_vec2){0};
     scarp_status status = layer_init(heights, &source, &full, error);
     if (status == SCARP_OK && desc->imagery) {
         status = layer_init(&self->imagery, desc->imagery, &full, error);
     }
+    status = status == SCARP_OK ? land_layer_init(&self->land, &full, error) : status;
     return status == SCARP_OK ? cover_layer_init(&self->cover, &full, self->uploads, error)
                               : status;
 }
 
 void residency_free(residency *self) {
     cover_layer_free(&self->cover);
+    land_layer_free(&self->land);
     layer_free(&self->slopes);
     layer_free(&self->imagery);
     layer_free(&self->heights);
@@ -96,7 +100,7 @@ static scarp_status update_layer(residency *self, layer *own, level_needs *needs
         }
         if (own == &self->cover.control) {
             follower_select_levels(own, needs->heights, self->cover.edited.area_m);
-        } else if (own == &self->slopes) {
+        } else if (own == &self->slopes || own == &self->land.texels) {
             follower_select_levels(own, needs->heights, (scarp_area){{-1e18, -1e18}, {1e18, 1e18}});
         } else {
             select_levels(needs, map);
@@ -114,6 +118,7 @@ void residency_pause(residency *self) {
     clipmap_begin(&self->heights.map);
     clipmap_begin(&self->imagery.map);
     clipmap_begin(&self->slopes.map);
+    clipmap_begin(&self->land.texels.map);
     clipmap_begin(&self->cover.control.map);
 }
 
@@ -143,7 +148,11 @@ scarp_status residency_update(residency *self, const residency_request *request,
         status = update_layer(self, control, &needs, error);
         cover_layer_measure(&self->cover, needs.heights, needs.view);
     }
-    if (status == SCARP_OK && self->has_imagery && request->with_imagery) {
+    if (status == SCARP_OK && self->land.source && request->is_full) {
+        status = update_layer(self, &self->land.texels, &needs, error);
+        self->loaded &= land_layer_follow(&self->land, request->view->eye_m, request->wait);
+    }
+    if (status == SCARP_OK && self->has_imagery && request->is_full) {
         status = update_layer(self, &self->imagery, &needs, error);
     }
     if (status == SCARP_OK && request->with_slopes) {

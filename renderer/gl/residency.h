@@ -2,12 +2,14 @@
 #pragma once
 
 #include "gl/cover_layer.h"
+#include "gl/land_layer.h"
 
 typedef struct residency {
     uploader *uploads;
     layer heights, imagery;
     layer slopes; ///< Has no levels until a map needs it.
     cover_layer cover;
+    land_layer land;
     bool has_imagery;
     int size_texels;
     size_t budget_bytes;
@@ -28,7 +30,8 @@ void residency_free(residency *self);
 
 typedef struct residency_request {
     const projection *view;
-    bool with_imagery, with_slopes;
+    bool is_full; ///< Full shading needs the imagery and the land cover.
+    bool with_slopes;
     bool wait; ///< Until all is loaded, with no budget.
 } residency_request;
 

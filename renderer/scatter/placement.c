@@ -17,6 +17,8 @@ typedef struct slot {
     const placement *input;
     scarp_vec3 at_m;
     double slope;
+    mapped_cover map;
+    double sea_m;
     cover shares;
     float rank; ///< From 0, for the largest and farthest seen, to 1.
     uint64_t id;
@@ -51,13 +53,13 @@ static bool choose_tree(slot *own, scatter_instance *out) {
     const biome *land = own->input->land;
     double headroom_m = land->forest_to_m - own->at_m.y;
     double lone = headroom_m > 0 ? 0.02 * own->shares.grass * (0.1 + patchiness(own, 1024, 2)) : 0;
-    if (own->slope > 0.9 || own->shares.glade >= 1 ||
+    if (own->slope > (own->map.woods > 0 ? 1.2 : 0.9) || own->shares.glade >= 1 ||
         !by_chance(own, 0.72 * own->shares.forest + lone) ||
-        by_chance(own, (prominence_m(own) - 3) / 2)) {
+        by_chance(own, own->map.woods > 0 ? 0 : (prominence_m(own) - 3) / 2)) {
         return false;
     }
     float vigour = (1.15F - 0.55F * own->rank) * (float)(1 + 0.9 * patchiness(own, 2048, 1));
-    if (land->ground == SCARP_GROUND_DESERT) {
+    if (land->ground == SCARP_GROUND_DESERT && own->map.woods <= 0) {
         out->kind = KIND_BUSH;
         out->height_m = 4 * vigour;
         return true;
@@ -82,7 +84,9 @@ static bool choose_scrub(slot *own, scatter_instance *out) {
     double stony =
         (0.035 + 0.25 * shares->rock + 0.12 * fmin(land->dryness, 1) + 0.15 * own->slope) *
         (1 + 7 * patchiness(own, 512, 0));
-    if (own->slope > 0.85 || shares->snow > 0.3) {
+    bool is_tended = own->map.ground == GROUND_TOWN || own->map.ground == GROUND_FARMLAND ||
+                     own->map.ground == GROUND_SAND;
+    if (own->slope > 0.85 || shares->snow > 0.3 || (is_tended && own->map.woods <= 0)) {
         return false;
     }
     if (by_chance(own, stony * bare)) {
@@ -94,7 +98,7 @@ static bool choose_scrub(slot *own, scatter_instance *out) {
     out->height_m = (1.5F - own->rank) * (float)(1.1 - 0.5 * land->dryness);
     double bushy = (0.03 + 0.2 * shares->forest + 0.2 * land->dryness * land->dryness) *
                    (1 + 8 * patchiness(own, 512, 3));
-    return land->ground != SCARP_GROUND_BARREN && own->at_m.y > land->sea_level_m + 3 &&
+    return land->ground != SCARP_GROUND_BARREN && own->at_m.y > own->sea_m + 3 &&
            by_chance(own, bushy * bare * (1 - shares->rock));
 }
 
@@ -125,7 +129,7 @@ static bool is_left(const slot *own, double ground_m) {
     const scarp_cover_source *edits = own->input->ground->heights.map.source.cover;
     scarp_vec3 foot_m = {own->at_m.x, ground_m, own->at_m.z};
     slot same_draw = *own;
-    return isfinite(ground_m) && ground_m > own->input->land->sea_level_m &&
+    return isfinite(ground_m) && ground_m > own->sea_m &&
            (!edits || by_chance(&same_draw, edits->growth(edits->control.user, foot_m, own->id)));
 }
 
@@ -136,12 +140,15 @@ static bool fill_slot(slot *own, scatter_layer which, scarp_vec2 at_m, scatter_i
     const cpu_level *heights = &input->ground->heights;
     height_sample broad =
         height_sample_of(level_surface_at(heights->lv, at_m), heights->lv->spacing_m);
-    if (!isfinite(broad.height_m) || broad.height_m <= input->land->sea_level_m + 0.5) {
+    // Grass grows up to a path's edge, as the shader keeps it to the turf.
+    bool is_free = site_read_map(input->ground, at_m, &own->map) || which == LAYER_GRASS;
+    own->sea_m = own->map.is_dry ? -INFINITY : input->land->sea_level_m;
+    if (!is_free || !isfinite(broad.height_m) || broad.height_m <= own->sea_m + 0.5) {
         return false;
     }
     own->at_m = (scarp_vec3){at_m.x, broad.height_m, at_m.z};
     own->slope = sqrt(broad.rise.x * broad.rise.x + broad.rise.z * broad.rise.z);
-    own->shares = biome_cover(input->land, input->noise, own->at_m, own->slope);
+    own->shares = biome_cover(input->land, input->noise, own->at_m, own->slope, own->map);
     if (!choose[which](own, out) || input->hidden_kinds >> out->kind & 1 ||
         !is_within_data(&heights->map.source, at_m) ||
         !site_allows(input->ground, at_m, out->kind == KIND_STONE)) {

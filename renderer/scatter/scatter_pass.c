@@ -1,10 +1,11 @@
-// Draws the trees, bushes, stones and grass around the eye, and casts their shadows.
+// Draws the trees, bushes, stones, grass and buildings around the eye, and casts their shadows.
 #include "base/angles.h"
 #include "base/status.h"
 #include "gl/model.h"
 #include "gl/texture.h"
 #include "gl/uniforms.h"
 #include "scatter/atlas.h"
+#include "scatter/buildings.h"
 #include "scatter/scatter_plan.h"
 
 #include <stdlib.h>
@@ -39,6 +40,7 @@ typedef struct scatter {
     model models[MESH_COUNT];
     GLuint atlas;
     sent_list sent[LIST_COUNT];
+    buildings town;
 } scatter;
 
 static bool make_meshes(scatter *self, gl_state *gl, atlas *sheet, shape *scratch) {
@@ -61,6 +63,7 @@ static bool make_meshes(scatter *self, gl_state *gl, atlas *sheet, shape *scratc
 static void free_scatter(void *state, gl_state *gl) {
     scatter *self = state;
     scatter_plan_free(&self->plan);
+    buildings_free(&self->town);
     for (int i = 0; i < MESH_COUNT; i++) {
         model_free(&self->models[i]);
     }
@@ -168,7 +171,8 @@ static void cast_shadows(const scatter *self, shadow_maps *maps, const frame *fr
     for (int i = 0; i < SHADOW_VIEWS; i++) {
         const shadow_view *own = &maps->views[i];
         const sent_list *sent = &self->sent[min_i64(LIST_CASTERS + i, LIST_CUBE)];
-        int64_t casters = self->is_shown && sent->first[MESH_COUNT] > 0 ? sent->serial : 0;
+        int64_t plants = self->is_shown && sent->first[MESH_COUNT] > 0 ? sent->serial : 0;
+        int64_t casters = plants + (self->town.serial << 40);
         if (own->radius_m == 0 || (casters == own->casters && !(casters && own->has_moved))) {
             continue;
         }
@@ -177,10 +181,13 @@ static void cast_shadows(const scatter *self, shadow_maps *maps, const frame *fr
             mat4 to_clip;
             depth_fit_clip_range(own->to_clip, to_clip);
             frame_send_view(frm, to_clip);
+            buildings_draw(&self->town, frm, &BUILDING_CASTER_PROGRAM, 0);
+        }
+        if (plants) {
             state_use_program(gl, &CASTER_PROGRAM, 0);
             use_list(self, sent, frm);
         }
-        for (int mesh = 0; casters && mesh < MESH_COUNT; mesh++) {
+        for (int mesh = 0; plants && mesh < MESH_COUNT; mesh++) {
             draw_run(self, gl, mesh, &sent->first[mesh]);
         }
     }
@@ -200,6 +207,7 @@ static bool update(void *state, shading_context *ctx, const frame *frm, scarp_er
             find_runs(&self->sent[i], &self->plan.lists[i].list, frm);
         }
     }
+    buildings_update(&self->town, frm);
     cast_shadows(self, &ctx->light.cast, frm);
     return true;
 }
@@ -258,16 +266,20 @@ static void bind_imagery(const frame *frm, scarp_area area_m) {
 
 static void draw(const void *state, const shading_context *ctx, const frame *frm) {
     const scatter *self = state;
+    gl_state *gl = frm->gl;
+    unsigned features =
+        shadow_maps_features(&ctx->light.cast, 0) | scene_light_fire_features(&ctx->light, 0);
+    for (int slice = 0; slice < frm->depth.count && self->town.serial; slice++) {
+        state_switch(gl, SWITCH_DEPTH_TEST | SWITCH_CULL);
+        frame_use_slice(frm, slice, true);
+        buildings_draw(&self->town, frm, &BUILDING_PROGRAM, features);
+    }
     if (!self->is_shown) {
         return;
     }
-    gl_state *gl = frm->gl;
     const cell_grid *grids = self->plan.grids;
     state_switch(gl, SWITCH_DEPTH_TEST);
-    state_use_program(gl, &SCATTER_PROGRAM,
-                      (frm->imagery ? WITH_IMAGERY : 0U) |
-                          shadow_maps_features(&ctx->light.cast, 0) |
-                          scene_light_fire_features(&ctx->light, 0));
+    state_use_program(gl, &SCATTER_PROGRAM, features | (frm->imagery ? WITH_IMAGERY : 0U));
     scarp_vec3 eye_m = frm->view.eye_m;
     set_float(gl, "u_mesh_scale", ctx->quality.scatter_reach);
     set_vec2(gl, "u_wind_m_s", finite_or_zero(frm->look.wind_m_s.x),
@@ -293,10 +305,11 @@ static void draw(const void *state, const shading_context *ctx, const frame *frm
     }
 }
 
-const render_pass SCATTER_PASS = {SCARP_PASS_SCATTER,
-                                  {&SCATTER_PROGRAM, &CASTER_PROGRAM},
-                                  sizeof(scatter),
-                                  update,
-                                  plan,
-                                  .draw[STAGE_GEOMETRY] = draw,
-                                  .free = free_scatter};
+const render_pass SCATTER_PASS = {
+    SCARP_PASS_SCATTER,
+    {&SCATTER_PROGRAM, &CASTER_PROGRAM, &BUILDING_PROGRAM, &BUILDING_CASTER_PROGRAM},
+    sizeof(scatter),
+    update,
+    plan,
+    .draw[STAGE_GEOMETRY] = draw,
+    .free = free_scatter};

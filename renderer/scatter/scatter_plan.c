@@ -198,6 +198,7 @@ bool scatter_plan_update(scatter_plan *self, shading_context *ctx, const frame *
         cell_grid_invalidate_fresh(grid, &self->ground.heights.map,
                                    i == LAYER_TREES ? SITE_MARGIN_M : 0);
         cell_grid_invalidate_fresh(grid, &self->ground.imagery.map, 0);
+        cell_grid_invalidate_fresh(grid, &self->ground.land.map, 0);
     }
     if (frm->waits) {
         place(self, &frm->view, NULL);

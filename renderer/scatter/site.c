@@ -1,15 +1,22 @@
 #include "scatter/site.h"
 
+#include "base/cover_source.h"
+
 #include <string.h>
 
 /// Heights show slopes and hilltops, and imagery shows a road of two lanes.
 #define HEIGHT_TEXEL_M 6
 #define IMAGERY_TEXEL_M 1.5
+#define LAND_TEXEL_M 3
 
 scarp_status site_init(site *self, job_system *jobs, const scarp_source *heights,
                        const scarp_source *imagery, scarp_error *error) {
     scarp_status status =
         cpu_level_init(&self->heights, jobs, heights, true, HEIGHT_TEXEL_M, error);
+    if (status == SCARP_OK && heights->cover && heights->cover->land) {
+        status = cpu_level_init(&self->land, jobs, &heights->cover->land->site_texels, false,
+                                LAND_TEXEL_M, error);
+    }
     return status == SCARP_OK && imagery
                ? cpu_level_init(&self->imagery, jobs, imagery, false, IMAGERY_TEXEL_M, error)
                : status;
@@ -18,19 +25,24 @@ scarp_status site_init(site *self, job_system *jobs, const scarp_source *heights
 void site_free(site *self) {
     cpu_level_free(&self->heights);
     cpu_level_free(&self->imagery);
+    cpu_level_free(&self->land);
 }
 
 scarp_status site_update(site *self, scarp_vec2 centre_m, double half_side_m, bool wait,
                          scarp_error *error) {
     scarp_status status =
         cpu_level_update(&self->heights, centre_m, half_side_m + SITE_MARGIN_M, wait, error);
+    if (status == SCARP_OK && self->land.lv) {
+        status = cpu_level_update(&self->land, centre_m, half_side_m, wait, error);
+    }
     return status == SCARP_OK && self->imagery.lv
                ? cpu_level_update(&self->imagery, centre_m, half_side_m, wait, error)
                : status;
 }
 
 bool site_is_loaded(const site *self) {
-    return clipmap_is_loaded(&self->heights.map) && clipmap_is_loaded(&self->imagery.map);
+    return clipmap_is_loaded(&self->heights.map) && clipmap_is_loaded(&self->imagery.map) &&
+           clipmap_is_loaded(&self->land.map);
 }
 
 /// The north-west corner of the cell that holds a point.
@@ -49,10 +61,33 @@ bool texels_cover(const level *lv, scarp_box texels, scarp_area area_m) {
 bool site_holds(const site *self, scarp_area area_m) {
     const level *heights = self->heights.lv;
     const level *imagery = self->imagery.lv;
+    const level *land = self->land.lv;
     scarp_area around_m = {{area_m.min.x - SITE_MARGIN_M, area_m.min.z - SITE_MARGIN_M},
                            {area_m.max.x + SITE_MARGIN_M, area_m.max.z + SITE_MARGIN_M}};
     return texels_cover(heights, heights->valid, around_m) &&
-           (!imagery || texels_cover(imagery, imagery->valid, area_m));
+           (!imagery || texels_cover(imagery, imagery->valid, area_m)) &&
+           (!land || texels_cover(land, land->valid, area_m));
+}
+
+bool site_read_map(const site *self, scarp_vec2 at_m, mapped_cover *found) {
+    const level *lv = self->land.lv;
+    double covered = 0;
+    *found = (mapped_cover){0};
+    for (int i = 0; i < 4 && lv; i++) {
+        scarp_texel cell = cell_at(lv, at_m);
+        scarp_texel at = {cell.x + i % 2, cell.z + i / 2};
+        double weight = (1 - fabs(at_m.x / lv->spacing_m.x - (double)at.x)) *
+                        (1 - fabs(at_m.z / lv->spacing_m.z - (double)at.z));
+        land_texel texel = {0};
+        if (box_holds(lv->valid, at.x, at.z)) {
+            memcpy(&texel, toroidal_grid_at(&lv->heights, at.x, at.z), sizeof texel);
+        }
+        covered += weight * land_share(texel.surface);
+        found->woods += weight * (texel.woods & ~1) / 126;
+        found->ground = land_share(texel.ground) > 0.5 ? land_class(texel.ground) : found->ground;
+        found->is_dry = texel.woods & 1;
+    }
+    return covered < 0.04;
 }
 
 /// From 0 to 1 in sRGB; `has_data` is false off the imagery.

@@ -1,8 +1,9 @@
-// The heights and the imagery that decide what grows. Each is one fixed level of its source, so no
+// The heights, imagery and map that decide what grows. Each is one fixed level of its source, so no
 // decision depends on the eye, or on what a renderer holds. Calls no GL.
 #pragma once
 
 #include "clipmap/cpu_level.h"
+#include "shading/biome.h"
 
 /// Placement reads heights this far around an instance.
 #define SITE_MARGIN_M 60.0
@@ -10,7 +11,7 @@
 /// Starts as zeros.
 typedef struct site {
     cpu_level heights;
-    cpu_level imagery; ///< Its level is NULL if there is none.
+    cpu_level imagery, land; ///< The level of each is NULL if there is none.
 } site;
 
 /// `imagery` may be NULL. Free the site even on failure.
@@ -26,6 +27,9 @@ bool site_is_loaded(const site *self);
 
 /// Whether it has all that placement reads for an area.
 bool site_holds(const site *self, scarp_area area_m);
+
+/// Returns false on or beside a road, a building or water.
+bool site_read_map(const site *self, scarp_vec2 at_m, mapped_cover *found);
 
 /// Plants stand only where the imagery is green, and stones off its snow and water. Nothing stands
 /// on grey, which may be a road or a roof. Where there is no imagery, anything may.

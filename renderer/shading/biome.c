@@ -1,5 +1,7 @@
 #include "shading/biome.h"
 
+#include "base/angles.h"
+#include "base/land_cover.h"
 #include "shading/climate.h"
 #include "shading/forest_constants.h"
 #include "shading/ramp.h"
@@ -138,14 +140,24 @@ double biome_forest_score(const biome *land, const noise_table *noise, scarp_vec
            land->forest_bias;
 }
 
-cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope) {
+cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope,
+                  mapped_cover map) {
     double score = biome_forest_score(land, noise, place_m, slope);
-    double dry_land = ramp(FOREST_SHORE_FROM_M, FOREST_SHORE_TO_M, place_m.y - land->sea_level_m);
+    double dry_land =
+        map.is_dry ? 1
+                   : ramp(FOREST_SHORE_FROM_M, FOREST_SHORE_TO_M, place_m.y - land->sea_level_m);
     cover found = {.glade = glade_share(land, place_m),
                    .snow = ramp(-150, 50, place_m.y - land->snow_line_m)};
-    found.rock = ramp(0.7, 1.0, slope + 0.7 * ramp(-500, 0, place_m.y - land->rock_line_m));
-    found.forest =
-        ramp(-0.02, 0.02, score) * dry_land * ramp(50, -150, place_m.y - land->rock_line_m);
+    if (map.woods != 0) { // As mapped_forest_score() in forest.glsl.
+        double held = copysign(MAPPED_FOREST, map.woods) - GLADE_WEIGHT * found.glade;
+        score = clamp(score, -MAPPED_FOREST, MAPPED_FOREST);
+        score += (held - score) * fabs(map.woods);
+    }
+    double barren = map.woods > 0 ? -INFINITY : place_m.y - land->rock_line_m;
+    found.rock = ramp(0.7, 1.0, slope + 0.7 * ramp(-500, 0, barren));
+    found.rock = map.ground >= GROUND_SAND ? 1 : found.rock;
+    found.snow = map.ground == GROUND_ICE ? 1 : found.snow;
+    found.forest = ramp(-0.02, 0.02, score) * dry_land * ramp(50, -150, barren);
     found.grass = (1 - found.rock) * (1 - found.snow) * dry_land * fmax(1 - land->dryness, 0);
     found.rock *= 1 - found.snow;
     return found;

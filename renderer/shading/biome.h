@@ -34,6 +34,13 @@ biome biome_choose(const scarp_look *look, const terrain_survey *terrain);
 /// Whether two that were chosen for one terrain are the same.
 bool biome_equals(const biome *a, const biome *b);
 
+/// What a map says of a place. All zeros is nothing.
+typedef struct mapped_cover {
+    double woods; ///< From -1 for open ground to 1.
+    int ground;   ///< The class of a `land_texel`, or 0.
+    bool is_dry;  ///< Even below the sea.
+} mapped_cover;
+
 /// Positive in a forest: the twin of shaders/shading/forest.glsl. `slope` is rise over run.
 double biome_forest_score(const biome *land, const noise_table *noise, scarp_vec3 place_m,
                           double slope);
@@ -45,4 +52,5 @@ typedef struct cover {
 } cover;
 
 /// The broad pattern that ground.glsl bakes, so that plants can stand where it shows them.
-cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope);
+cover biome_cover(const biome *land, const noise_table *noise, scarp_vec3 place_m, double slope,
+                  mapped_cover map);

@@ -53,6 +53,7 @@ void look_uniforms_send(shading_context *ctx, const frame *frm) {
     scarp_vec3 eye_m = frm->mesh->eye_m;
     struct look_block block = {.u_steepening = projection_steepening(&frm->view),
                                .u_image_texel_m = 1,
+                               .u_clock_s = (float)fmod(finite_or_zero(frm->look.clock_s), 64),
                                .u_image_m = {1, 1, -1, -1}};
     put_land(&block, &ctx->land, eye_m);
     put_detail(&block, ctx, frm);
@@ -66,7 +67,8 @@ void look_uniforms_send(shading_context *ctx, const frame *frm) {
     }
     // Some drivers clip by every distance that a shader writes, so with no sea it must clip
     // nothing.
-    double hidden_m = water_is_drawn(ctx, frm) ? ctx->land.sea_level_m - eye_m.y : frm->mesh->low_m;
+    double hidden_m =
+        water_hides_ground(ctx, frm) ? ctx->land.sea_level_m - eye_m.y : frm->mesh->low_m;
     put2(block.u_hidden, -3 * water_lift(&frm->view), hidden_m - 1);
     state_send_block(frm->gl, BLOCK_LOOK, &block, sizeof block);
     if (block.u_has_billboards > 0) {

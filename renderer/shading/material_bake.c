@@ -135,6 +135,22 @@ static void set_up_shadow(gl_state *gl, const material_params *params, const mat
     send_block(gl, &block, halved(box), own->target->size_texels / 2, windows);
 }
 
+/// A level's own land cover, and the next that there is, which stands in where that is late.
+static void set_up_land(gl_state *gl, const material_input *own, scarp_box box,
+                        struct bake_block *block) {
+    const clipmap *map = &own->land->map;
+    int first = own->heights->number - map->source.finest_level;
+    for (int index = first, slot = 0; index < map->level_count && slot < 2; index++) {
+        const level *lv = &map->levels[index];
+        if (!box_is_empty(lv->valid)) {
+            bind_texture(gl, slot ? UNIT_NEXT_LAND : UNIT_LAND, own->land->textures[index].name);
+            put_window((window){lv->valid, lv->bounds.size_texels, ldexp(1, first - index)}, box,
+                       block->u_land_windows[slot], block->u_to_land[slot]);
+            slot++;
+        }
+    }
+}
+
 static void set_up_surface(gl_state *gl, const material_params *params, const material_input *own,
                            scarp_box box) {
     int size_texels = own->target->size_texels;
@@ -153,6 +169,7 @@ static void set_up_surface(gl_state *gl, const material_params *params, const ma
     cloud_layer_shadow(params->clouds, params->key, corner_m, block.u_corner_cloud_shadow);
     block.u_bumps = params->adds_bumps;
     block.u_sea_flat_m = (float)params->land.sea_flat_m;
+    set_up_land(gl, own, box, &block);
     if (own->control) {
         bind_texture(gl, UNIT_CONTROL, own->control_texture);
         put_window((window){own->control->valid, own->control->bounds.size_texels, 1}, box,

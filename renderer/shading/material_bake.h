@@ -2,7 +2,7 @@
 // occlusion.
 #pragma once
 
-#include "clipmap/level.h"
+#include "gl/layer.h"
 #include "gl/state.h"
 #include "shading/cloud_layer.h"
 #include "shading/tile_set.h"
@@ -23,7 +23,7 @@ typedef struct material_level {
     GLuint surface_framebuffer, shadow_framebuffer;
     scarp_box baked;       ///< The texels that agree with the heights.
     box_list edited;       ///< Within `baked`: the heights have changed since.
-    box_list covered;      ///< The same for the control map, which casts no shadow.
+    box_list covered;      ///< The same for the control map and the land cover.
     material_tiles held;   ///< Of `baked`, the textures hold only what is in these.
     material_tiles wanted; ///< These, and what the last view reads.
     double reach_m;        ///< How far from the eye that view reads the surface.
@@ -50,6 +50,7 @@ typedef struct material_input {
     const material_level *target;
     const level *control; ///< Of the control map; NULL where there is no cover.
     GLuint control_texture;
+    const layer *land; ///< The land cover, whose levels have the indices of the heights'.
 } material_input;
 
 extern const program_desc SHADOW_BAKE_PROGRAM, MATERIAL_BAKE_PROGRAM;

@@ -46,6 +46,10 @@ void material_cache_invalidate(material_cache *all, const frame *frm) {
         for (int j = 0; j < lv->fresh_count; j++) {
             box_list_add(&own->edited, box_intersect(lv->fresh[j], own->baked));
         }
+        const level *land = &frm->land->texels.map.levels[i];
+        for (int j = 0; j < land->fresh_count; j++) {
+            box_list_add(&own->covered, box_intersect(land->fresh[j], own->baked));
+        }
         const level *control = &edits->control.map.levels[i];
         for (int j = 0; j < control->fresh_count; j++) {
             scarp_box fresh = box_intersect(control->fresh[j], cover_layer_box(edits, i));
@@ -80,7 +84,8 @@ static material_input input_of(const baker *run, int index) {
     const layer *heights = run->work->frm->heights;
     const layer *control = &run->work->frm->cover->control;
     material_input input = {&heights->map.levels[index], heights->textures[index].name,
-                            .target = &run->all->levels[index]};
+                            .target = &run->all->levels[index],
+                            .land = &run->work->frm->land->texels};
     if (!box_is_empty(control->map.levels[index].valid)) {
         input.control = &control->map.levels[index];
         input.control_texture = control->textures[index].name;

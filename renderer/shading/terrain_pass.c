@@ -14,19 +14,23 @@
 
 static const program_desc SURFACE_PROGRAM = TERRAIN_PROGRAM("shading/terrain.frag");
 static const program_desc LONG_LENS_PROGRAM = TERRAIN_PROGRAM("shading/terrain_long_lens.frag");
-static const program_desc MAP_PROGRAM = TERRAIN_PROGRAM("shading/map.frag");
+static const program_desc MAP_PROGRAM = {"shading/terrain.vert",
+                                         "shading/map.frag",
+                                         WITH_ROUND | WITH_BLEND,
+                                         {WITH_COVER | WITH_HOLES},
+                                         {{"u_slope", UNIT_SKY}, {"u_next_slope", UNIT_PANORAMA}}};
 
 /// Imagery is filtered with at least this many taps, on any quality.
 enum { LEAST_IMAGE_ANISOTROPY = 4 };
 
-/// They take the place of the imagery in the block, and the units of the ground.
+/// They take the place of the imagery in the block, and the units of the sky.
 static bool bind_slopes(const frame *frm, lod_stage stage, struct batch_block *block) {
     GLuint textures[2];
     for (int next = 0; next < 2; next++) {
         textures[next] = follower_texture(frm->slopes, &frm->heights->map,
                                           stage.range.index + (next && stage.blends),
                                           frm->mesh->eye_m, block->u_places[2 + next]);
-        bind_texture(frm->gl, next ? UNIT_NEXT_GROUND : UNIT_GROUND, textures[next]);
+        bind_texture(frm->gl, next ? UNIT_PANORAMA : UNIT_SKY, textures[next]);
     }
     return textures[0] && textures[1];
 }
@@ -45,6 +49,10 @@ static void set_map(const shading_context *ctx, const frame *frm, const batch *p
     gl_state *gl = frm->gl;
     set_vec3s(gl, "u_colours", SCARP_LEGEND_COLOURS, colours[0]);
     double per_unit = legend.high > legend.low ? 1 / (legend.high - legend.low) : 0;
+    float land_mapping[4];
+    land_layer_bind(frm->land, &frm->heights->map, lod_drawable(ctx, part->heights).range.index,
+                    frm->mesh->eye_m, gl, land_mapping);
+    set_vec4s(gl, "u_land_mapping", 1, land_mapping);
     bool by_slope = ranged.map == SCARP_MAP_SLOPE;
     set_vec2(gl, "u_scale", per_unit, -legend.low * per_unit);
     set_vec2(gl, "u_slopes", by_slope,
@@ -71,6 +79,8 @@ void terrain_set_up(const shading_context *ctx, const frame *frm, const batch *p
         state_use_program(gl, &LONG_LENS_PROGRAM, features);
         lod_stage stage = lod_drawable(ctx, part->heights);
         const material_level *own = &ctx->materials.levels[stage.range.index];
+        land_layer_bind(frm->land, &frm->heights->map, stage.range.index, frm->mesh->eye_m, gl,
+                        block->u_places[2]);
         bind_texture(gl, UNIT_GROUND, own->shadow);
         bind_texture(gl, UNIT_NEXT_GROUND, own[stage.blends].shadow);
     } else {
@@ -80,7 +90,7 @@ void terrain_set_up(const shading_context *ctx, const frame *frm, const batch *p
 
 unsigned terrain_switches(const shading_context *ctx, const frame *frm) {
     return SWITCH_DEPTH_TEST | SWITCH_CULL | SWITCH_CLIP_EDGES |
-           (water_is_drawn(ctx, frm) ? SWITCH_CLIP_SEA : 0U);
+           (water_hides_ground(ctx, frm) ? SWITCH_CLIP_SEA : 0U);
 }
 
 static void set_up(const void *user, const frame *frm, const batch *part,

@@ -25,6 +25,7 @@ static const program_desc WATER_PROGRAM = {"shading/water.vert",
 
 /// Scales the depth of a lake whose bed the heights do not hold.
 #define FLAT_LAKE_DEEPENING 8.0
+#define MAPPED_LAKE_DEEPENING 2.0
 
 /// Hills are reflected from the finest level that is this wide.
 #define REFLECTED_WIDTH_M 50e3
@@ -43,36 +44,46 @@ static bool is_seen_at(const frame *frm, double level_m) {
            !is_frozen_elsewhere(frm);
 }
 
-bool water_is_drawn(const shading_context *ctx, const frame *frm) {
-    return is_seen_at(frm, ctx->land.sea_level_m);
+bool water_hides_ground(const shading_context *ctx, const frame *frm) {
+    const land_cover_source *land = frm->land->source;
+    return is_seen_at(frm, ctx->land.sea_level_m) && !(land && land->has_coast);
 }
 
 /// The sea, or a lake.
 typedef struct water_body {
     double level_m;
     scarp_area area_m; ///< Relative to the eye, and within the ground that is drawn.
-    const lake_texture *lake;
+    bool is_lake;
+    const lake_texture *outlined; ///< NULL unless it is a lake with a mask of its own.
 } water_body;
 
-/// Body 0 is the sea, and the lakes follow.
+static int body_count(const frame *frm) {
+    return 1 + frm->cover->lake_count + frm->land->near.lake_count;
+}
+
+/// Body 0 is the sea. The terrain's own lakes follow, and then the map's.
 static water_body body_of(const shading_context *ctx, const frame *frm, int index) {
     scarp_area drawn_m = frm->mesh->drawn_m;
     if (index == 0) {
-        return (water_body){ctx->land.sea_level_m, drawn_m, NULL};
+        return (water_body){ctx->land.sea_level_m, .area_m = drawn_m};
     }
-    const lake_texture *lake = &frm->cover->lakes[index - 1];
-    scarp_area own_m = lake->bounds.area_m;
+    int mapped = index - 1 - frm->cover->lake_count;
+    const lake_texture *outlined = mapped < 0 ? &frm->cover->lakes[index - 1] : NULL;
+    mapped_lake lake = outlined ? (mapped_lake){outlined->bounds.area_m, outlined->bounds.level_m}
+                                : frm->land->near.lakes[mapped];
+    scarp_area own_m = lake.area_m;
     scarp_vec3 eye_m = frm->view.eye_m;
     return (water_body){
-        lake->bounds.level_m,
+        lake.level_m,
         {{fmax(own_m.min.x - eye_m.x, drawn_m.min.x), fmax(own_m.min.z - eye_m.z, drawn_m.min.z)},
          {fmin(own_m.max.x - eye_m.x, drawn_m.max.x), fmin(own_m.max.z - eye_m.z, drawn_m.max.z)}},
-        lake};
+        true,
+        outlined};
 }
 
 static unsigned features_of(const shading_context *ctx, const frame *frm, const water_body *body,
                             double near_m) {
-    return frame_clip_features(frm) | (body->lake ? WITH_LAKE : 0U) |
+    return frame_clip_features(frm) | (body->is_lake ? WITH_LAKE : 0U) |
            (sky_reflects_clouds(ctx, frm) ? WITH_CLOUDS : 0U) |
            scene_light_fire_features(&ctx->light, near_m);
 }
@@ -135,7 +146,7 @@ static bool is_in_sector(scarp_area area_m, view_sector seen) {
 // Lists the rings that reach the water, nearest first, and returns their number.
 static int list_rings(const frame *frm, const water_body *body, sea_ring found[MAX_LEVELS]) {
     if (!is_seen_at(frm, body->level_m) ||
-        (body->lake && !is_in_sector(body->area_m, sector_of(&frm->view, INFINITY)))) {
+        (body->is_lake && !is_in_sector(body->area_m, sector_of(&frm->view, INFINITY)))) {
         return 0;
     }
     const lod_ranges *all = &frm->mesh->heights;
@@ -178,7 +189,7 @@ static int list_rings(const frame *frm, const water_body *body, sea_ring found[M
 
 static bool update(void *state, shading_context *ctx, const frame *frm, scarp_error *error) {
     (void)state, (void)error;
-    for (int index = 0; index <= frm->cover->lake_count && !ctx->has_water; index++) {
+    for (int index = 0; index < body_count(frm) && !ctx->has_water; index++) {
         water_body body = body_of(ctx, frm, index);
         ctx->has_water = list_rings(frm, &body, (sea_ring[MAX_LEVELS]){0}) > 0;
     }
@@ -213,13 +224,17 @@ static void set_body(const shading_context *ctx, const frame *frm, const water_b
     gl_state *gl = frm->gl;
     set_hills(ctx, frm);
     sky_bind_clouds(ctx, frm, sky_reflects_clouds(ctx, frm));
-    set_waves(frm, !body->lake && frm->look.has_place && fabs(ctx->land.sea_level_m) < 2);
+    set_waves(frm, !body->is_lake && frm->look.has_place && fabs(ctx->land.sea_level_m) < 2);
     set_vec3(gl, "u_sea", body->level_m, body->level_m - frm->view.eye_m.y, water_lift(&frm->view));
     bind_texture(gl, UNIT_OWN, ctx->textures.waves);
-    if (body->lake) {
-        set_float(gl, "u_lake_depth", body->lake->bounds.is_flat ? FLAT_LAKE_DEEPENING : 1);
-        set_area(gl, "u_lake_m", body->lake->bounds.area_m, frm->view.eye_m);
-        bind_texture(gl, UNIT_DETAIL, body->lake->mask);
+    if (body->outlined) {
+        set_float(gl, "u_lake_depth", body->outlined->bounds.is_flat ? FLAT_LAKE_DEEPENING : 1);
+        set_area(gl, "u_lake_m", body->outlined->bounds.area_m, frm->view.eye_m);
+        bind_texture(gl, UNIT_DETAIL, body->outlined->mask);
+    } else if (body->is_lake) {
+        set_float(gl, "u_lake_depth", MAPPED_LAKE_DEEPENING);
+        set_vec4(gl, "u_lake_m", 0, 0, 0, 0);
+        bind_texture(gl, UNIT_DETAIL, ctx->textures.waves); // Any will do.
     }
 }
 
@@ -229,6 +244,7 @@ static void draw_ring(const shading_context *ctx, const frame *frm, const water_
     lod_stage stage = lod_drawable(ctx, (lod_stage){.range.index = own.level_index});
     struct batch_block block = {0};
     int index = frame_place_level(frm, frm->heights, stage, false, &block);
+    land_layer_bind(frm->land, &frm->heights->map, index, frm->mesh->eye_m, gl, block.u_places[2]);
     put_area(block.u_drawn_m, body->area_m, (scarp_vec3){0});
 
     bind_texture(gl, UNIT_GROUND, ctx->materials.levels[index].ground);
@@ -255,7 +271,7 @@ static void draw_ring(const shading_context *ctx, const frame *frm, const water_
 
 static void draw(const void *state, const shading_context *ctx, const frame *frm) {
     (void)state;
-    for (int index = 0; ctx->has_water && index <= frm->cover->lake_count; index++) {
+    for (int index = 0; ctx->has_water && index < body_count(frm); index++) {
         water_body body = body_of(ctx, frm, index);
         sea_ring found[MAX_LEVELS];
         int count = list_rings(frm, &body, found);

@@ -6,4 +6,4 @@
 /// How far the sea is drawn above its level, for each metre of distance.
 double water_lift(const projection *view);
 
-bool water_is_drawn(const shading_context *ctx, const frame *frm);
+bool water_hides_ground(const shading_context *ctx, const frame *frm);

@@ -9,6 +9,8 @@ SCARP_BLOCK(bake_block) {
     // Three wrapping textures. A place is the texel `xy + place * z` in each; w is 1 / its size.
     ivec4 u_heights_window, u_shadow_window, u_control_window;
     vec4 u_to_heights, u_to_shadow, u_to_control;
+    ivec4 u_land_windows[2]; // the same for two levels of the land cover
+    vec4 u_to_land[2];
     vec4 u_round_m; // on a round world, xyz: how much more shadows sink, as a plane; w: the sag
     vec4 u_corner_glade_m, u_corner_cloud_shadow[2]; // as in look_block.h, but from the corner
     vec2 u_texel_m;

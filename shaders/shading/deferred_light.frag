@@ -5,7 +5,7 @@
 #include "shading/aerial_volume.glsl"
 #include "shading/gbuffer.glsl"
 #include "shading/ground_detail.glsl"
-#include "shading/irradiance.glsl"
+#include "shading/wet_ground.glsl"
 
 uniform sampler2D u_albedos, u_normals, u_facets;
 uniform float u_orthographic_far_m; // 0 in perspective
@@ -32,13 +32,14 @@ void main() {
     surface own = decode_surface(mat3x4(texelFetch(u_albedos, pixel, 0),
                                         texelFetch(u_normals, pixel, 0),
                                         texelFetch(u_facets, pixel, 0)));
+    incident light = incident_at(position_m, air_in_volume(position_m, drawn_m, v_in_picture));
+    light.along_key = depth_m * v_ray_along_key;
+    light.glow += reflect_from_water(own, position_m, light);
     if (u_has_detail > 0.0 && own.detail > 0.0) {
         // The next pixel up may show another surface, so its ray is met with this one's plane.
         vec3 step_m = origin_step_m + depth_m * ray_step;
         add_detail(own, position_m,
                    step_m - ray * (dot(own.facet, step_m) / min(dot(own.facet, ray), -0.01)));
     }
-    incident light = incident_at(position_m, air_in_volume(position_m, drawn_m, v_in_picture));
-    light.along_key = depth_m * v_ray_along_key;
     o_light = vec4(max(own.albedo * irradiance(own, position_m, light) + light.glow, 0.0), 1.0);
 }

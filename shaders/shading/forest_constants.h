@@ -21,3 +21,7 @@
 // Trees come in over these heights above the sea.
 #define FOREST_SHORE_FROM_M 1.5
 #define FOREST_SHORE_TO_M 4.0
+
+// The score of a wood on a map, and the slope past which it gives way to rock.
+#define MAPPED_FOREST 0.12
+#define MAPPED_FOREST_SLOPE 1.1

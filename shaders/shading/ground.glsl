@@ -3,7 +3,7 @@
 #include "shading/forest.glsl"
 
 struct site {
-    float height_m;
+    float height_m, above_sea_m;
     float slope;  // rise over run
     float shade;  // positive where the slope faces away from the noon sun
     float hollow; // over hundreds of metres
@@ -11,7 +11,7 @@ struct site {
     float texel_m;
     float coarse_m; // the texel that `slope` was measured over
     float afar;   // 0 where trees are drawn, and 1 where the ground stands for them
-    float forest; // see forest_score()
+    float forest, glade; // see forest.glsl
     vec4 wide, middle, fine; // noise with features of up to 16 km, 250 m and 13 m
     vec2 beds;               // noise by height
     vec4 speck;              // noise with features of a texel or two
@@ -22,6 +22,7 @@ struct site {
 site site_at(vec3 place_m, vec2 world_m, vec2 rise, float texel_m, float coarse_m, vec4 glade_m) {
     site at;
     at.height_m = place_m.y;
+    at.above_sea_m = place_m.y - u_lines_m.x;
     at.texel_m = texel_m;
     at.coarse_m = coarse_m;
     // Coarse texels smooth slopes away; without this, far cliffs would turn to grass.
@@ -30,7 +31,8 @@ site site_at(vec3 place_m, vec2 world_m, vec2 rise, float texel_m, float coarse_
     vec4 wide = wide_noise(world_m, texel_m);
     at.wide = 0.7 * wide;
     at.middle = middle_noise(world_m, texel_m);
-    at.forest = forest_score(wide.x + at.middle.x, place_m, at.slope, glade_m);
+    at.glade = glade_share(place_m, glade_m);
+    at.forest = forest_score(wide.x + at.middle.x, place_m.y, at.slope, at.glade);
     at.beds = noise4(vec2(place_m.y + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
                      texel_m * (0.15 + 0.6 * at.slope) / 1500.0)
                   .xy;
@@ -42,6 +44,7 @@ site site_at(vec3 place_m, vec2 world_m, vec2 rise, float texel_m, float coarse_
 void thin_forest(inout site at, vec4 control) {
     float thinned = float(int(control.b * 255.0 + 0.5) >> 4) / 15.0;
     at.forest = mix(at.forest, min(at.forest, -0.2), thinned * thinned);
+    at.glade = max(at.glade, thinned * thinned);
 }
 
 // `detail` picks the detail texture. Between two kinds it blends them.
@@ -126,7 +129,13 @@ float snow_share(site at) {
     return edge(above_m, 14.0 + 0.3 * at.texel_m) * edge(holds - at.slope, 0.045);
 }
 
-ground dry_ground(site at) {
+// A low coast would have a beach that is far too wide, if it went by height alone.
+float up_the_shore_m(site at) {
+    return at.above_sea_m * (1.0 + 0.2 / (at.slope + 0.002)) + 5.0 * at.middle.y + at.fine.y;
+}
+
+// Grass, scree and rock.
+ground natural_ground(site at) {
     vec3 rock = bedrock(at);
     vec3 soil = mix(vec3(0.14, 0.108, 0.07), 0.65 * rock + vec3(0.075, 0.052, 0.03), u_desert);
     ground made = meadow(at, soil);
@@ -146,10 +155,11 @@ ground dry_ground(site at) {
     made.albedo =
         mix(made.albedo, vec3(0.055, 0.06, 0.033),
             bushes * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
+    return made;
+}
 
-    // A low coast would have a beach that is far too wide, if it went by height alone.
-    float shore_m = (at.height_m - u_lines_m.x) * (1.0 + 0.2 / (at.slope + 0.002)) +
-                    5.0 * at.middle.y + at.fine.y;
+ground with_woods_and_snow(site at, ground made) {
+    float shore_m = up_the_shore_m(at);
     float wooded = forest_share(at, shore_m);
     made = overlay(made, forest(at), wooded);
     float beach =
@@ -157,7 +167,7 @@ ground dry_ground(site at) {
     made = overlay(made, ground(vec3(0.4, 0.335, 0.225), SMOOTH, 0.03), beach);
     made.albedo *=
         1.0 + 0.35 * at.middle.z + 0.4 * at.fine.w + 0.2 * at.speck.w / (1.0 + 3.0 * at.slope);
-    made.albedo *= 0.6 + 0.4 * smoothstep(0.05, 0.4, at.height_m - u_lines_m.x);
+    made.albedo *= 0.6 + 0.4 * smoothstep(0.05, 0.4, at.above_sea_m);
     // From afar, crowns hide most of the snow under them.
     float hidden = 0.9 * wooded * at.afar;
     return overlay(made, ground(vec3(0.64, 0.69, 0.75) * (1.0 + 0.3 * at.fine.w), SMOOTH, 0.06),

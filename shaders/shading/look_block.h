@@ -21,6 +21,7 @@ SCARP_BLOCK(look_block) {
     vec2 u_lines_m;        // of the sea and of the snow
     vec2 u_hidden;         // the sea hides what is below this line over distance
     float u_has_detail, u_has_canopy, u_has_billboards;
+    float u_clock_s; // within a period of all that it drives
 };
 
 #endif

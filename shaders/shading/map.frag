@@ -3,6 +3,7 @@
 #include "gl/target.glsl"
 #include "gl/window.glsl"
 #include "mesh/control_map.glsl"
+#include "shading/land_cover.glsl"
 #include "shading/lod.glsl"
 #include "shading/look_block.h"
 #include "shading/scene_block.h"
@@ -10,7 +11,8 @@
 #include "shading/terrain_varyings.glsl"
 
 uniform sampler2D u_heights, u_next_heights, u_light, u_next_light;
-uniform sampler2D u_ground, u_next_ground; // slopes, in degrees
+uniform sampler2D u_slope, u_next_slope; // in degrees
+uniform vec4 u_land_mapping;
 uniform vec3 u_colours[8];
 uniform vec2 u_scale;        // the place in the legend: x times a height or a slope, plus y
 uniform vec2 u_slopes;       // whether the colours are of slopes, and whether those have arrived
@@ -41,12 +43,12 @@ float contour(float value, float width) {
 vec3 slope_colour() {
     float slope_deg = 0.0;
     if (u_slopes.y == 0.0 ||
-        !interpolate_height(u_ground, v_position.xz * u_places[2].xy + u_places[2].zw, slope_deg)) {
+        !interpolate_height(u_slope, v_position.xz * u_places[2].xy + u_places[2].zw, slope_deg)) {
         return vec3(0.6);
     }
     if (lod_blends()) {
         float next_deg = slope_deg;
-        interpolate_height(u_next_ground, v_position.xz * u_places[3].xy + u_places[3].zw, next_deg);
+        interpolate_height(u_next_slope, v_position.xz * u_places[3].xy + u_places[3].zw, next_deg);
         slope_deg += (next_deg - slope_deg) * next_share();
     }
     return legend_colour(u_scale.x * slope_deg + u_scale.y);
@@ -73,7 +75,11 @@ void main() {
     float line = max(0.55 * contour(height_m * u_per_contour, 0.9),
                      0.9 * contour(0.2 * height_m * u_per_contour, 1.5));
     colour = mix(colour, vec3(0.45, 0.27, 0.12), line);
-    colour = height_m <= u_lines_m.x ? vec3(0.62, 0.78, 0.88) : colour;
+    land_cover land = land_cover_at(v_position.xz, u_land_mapping);
+    const vec3 WATER = vec3(0.62, 0.78, 0.88);
+    vec3 ink = land.surface_class > SURFACE_SEA ? vec3(0.22) : land.surface_class == SURFACE_STREAM ? 0.6 * WATER : WATER;
+    colour = mix(colour, ink, sqrt(land.surface_share));
+    colour = height_m <= u_lines_m.x && !land.is_dry ? WATER : colour;
     o_colour = vec4(colour_to_target(colour), 1.0) * v_covered;
     cut_holes();
 }

@@ -1,7 +1,7 @@
 // Bakes the two textures of the material cache that the terrain's pixels read.
 
 #include "shading/cloud_cover.glsl"
-#include "shading/ground.glsl"
+#include "shading/mapped_ground.glsl"
 #include "shading/material_bake.glsl"
 #include "shading/penumbra.glsl"
 
@@ -18,6 +18,23 @@ vec4 control_at(vec2 place) {
                : vec4(0.0);
 #else
     return vec4(0.0);
+#endif
+}
+
+#ifdef LAND
+uniform sampler2D u_next_land;
+#endif
+
+land_cover land_at(vec2 place) {
+#ifdef LAND
+    vec2 own = texel_at(u_to_land[0], place), next = texel_at(u_to_land[1], place);
+    return decode_land(window_holds(u_land_windows[0], own)
+                           ? window_fetch(u_land, u_land_windows[0], ivec2(own))
+                       : window_holds(u_land_windows[1], next)
+                           ? window_fetch(u_next_land, u_land_windows[1], ivec2(next))
+                           : vec4(0.0));
+#else
+    return UNMAPPED;
 #endif
 }
 
@@ -40,7 +57,9 @@ void main() {
     thin_forest(at, control);
     at.speck = random4((u_corner_texel + ivec2(place)) & 65535, 0) - 0.5;
 
-    ground made = dry_ground(at);
+    land_cover land = land_at(place);
+    float natural;
+    ground made = mapped_ground(at, world_m, land, rise, natural);
     // Many files hold no sea bed, only a flat at sea level, which stands for deep water.
     float depth_m = u_heights_m.y - height_m;
     bool is_flat = all(lessThan(abs(around_m - height_m), vec4(1e-4))) && depth_m < 0.01;
@@ -48,7 +67,8 @@ void main() {
     float shelf_m = (0.3 + min(depth_m / max(u_sea_flat_m, 0.01), 1.0)) *
                     (6.0 + 30.0 * exp(-40.0 * max(at.hollow, 0.0)));
     depth_m = u_sea_flat_m > 0.0 ? shelf_m : is_flat ? 40.0 : depth_m;
-    if (height_m <= u_heights_m.y) {
+    float top_m = land.is_dry ? height_m : max(height_m, u_heights_m.y);
+    if (height_m <= u_heights_m.y && !land.is_dry) {
         // Under water, the kind of detail says where gusts roughen the sea.
         float gusts = edge(at.wide.z + 0.6 * at.middle.z, 0.2);
         made = ground(water_colour(depth_m), 0.1 * gusts, 0.0);
@@ -57,18 +77,18 @@ void main() {
     o_ground = vec4(sqrt(max(made.albedo, 0.0)),
                     made.detail + 0.12 * at.speck.x * max(made.detail - 0.1, 0.0));
 
-    rise = rise * u_exaggeration + u_bumps * (1.0 - control.g) * bump_slopes(at, made, rise);
+    rise = rise * u_exaggeration + u_bumps * natural * (1.0 - control.g) * bump_slopes(at, made, rise);
     vec3 normal = normalize(vec3(-rise.x, 1.0, -rise.y));
     vec2 tops_m = max(shadow.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
     float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));
-    float sun = scarp_penumbra(tops_m, max(height_m, u_heights_m.y) + blur_m, blur_m);
+    float sun = scarp_penumbra(tops_m, top_m + blur_m, blur_m);
     // Levels that are seen from above all weather, where the clouds fade out, have none of it.
-    vec3 shaded_m = vec3(place * u_texel_m, max(height_m, u_heights_m.y)).xzy;
+    vec3 shaded_m = vec3(place * u_texel_m, top_m).xzy;
     sun *= mix(cloud_sunlight(u_corner_cloud_shadow, shaded_m), 1.0,
                smoothstep(150.0, 600.0, at.texel_m));
     float sky = shadow.z * (1.0 - 0.8 * max(at.crease, 0.0));
     // Near enough to see a forest's floor, it is dappled with the shade of the crowns.
-    float canopy = forest_share(at, height_m - u_heights_m.y) *
+    float canopy = forest_share(at, at.above_sea_m) * (0.4 + 0.6 * natural) *
                    (1.0 - smoothstep(0.7, 3.0, at.texel_m)) * (1.0 - u_desert);
     canopy *= smoothstep(-0.24, -0.1, at.hollow); // Trees leave hilltops bare.
     float gaps = noise4(world_m / 64.0, at.texel_m / 64.0).x + 0.08 * at.speck.y;

@@ -49,7 +49,8 @@ void main() {
     own.detail = 1.0;
 #ifdef IMAGERY
     own.albedo = draped(own.albedo);
-    own.kind *= 0.1 + 0.9 / (1.0 + 8.0 * v_image.y);
+    own.kind = mix(min(own.kind, 0.1), own.kind, 1.0 / (1.0 + 8.0 * v_image.y));
+    own.detail = 0.5 + 0.5 / (1.0 + 8.0 * v_image.y);
 #endif
     write_ground(own);
 }

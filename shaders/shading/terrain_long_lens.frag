@@ -4,8 +4,8 @@
 #include "shading/terrain_output.glsl"
 
 #include "shading/cloud_cover.glsl"
-#include "shading/ground.glsl"
 #include "shading/gullies.glsl"
+#include "shading/mapped_ground.glsl"
 
 uniform sampler2D u_light, u_next_light;
 uniform sampler2D u_ground, u_next_ground; // here, the cache's shadow textures
@@ -36,7 +36,11 @@ void main() {
                 texelFetch(u_control,
                            ivec2(fract(v_control_places.xy) * vec2(textureSize(u_control, 0))), 0));
 #endif
-    ground made = dry_ground(at);
+    // Sharpens the edges that a magnified texel blurs.
+    land_cover land = land_cover_at(v_position.xz, u_places[2]);
+    land.surface_share = smoothstep(0.0, 1.0, land.surface_share);
+    float natural;
+    ground made = mapped_ground(at, world_m.xz, land, rise, natural);
 
     // Layered rock has ledges, with shade under them.
     float bed =
@@ -49,8 +53,8 @@ void main() {
 
     // Snow and soil fill the gullies that bare rock shows.
     made.bumps = 0.0;
-    rise = mix(rise, rough, 0.5 + 0.5 * made.detail);
-    rise = rise * u_steepening + bump_slopes(at, made, rise);
+    rise = mix(rise, rough, natural * (0.5 + 0.5 * made.detail));
+    rise = rise * u_steepening + natural * bump_slopes(at, made, rise);
     normal = normalize(vec3(-rise.x, 1.0, -rise.y));
 
     // A texel blurs a shadow's edge, which ribs and crags should break instead.

@@ -8,6 +8,7 @@
 #include "shading/output.glsl"
 #include "shading/paint.glsl"
 #include "shading/terrain_varyings.glsl"
+#include "shading/wet_ground.glsl"
 
 #ifdef SOFTWARE
 out vec4 o_colour;
@@ -20,10 +21,11 @@ void write_ground(surface own) {
     own.detail *= add_paint(position_m, next_share(), own.albedo, own.normal);
 #endif
 #ifdef SOFTWARE
+    incident light = light_at_pixel(position_m);
+    light.glow += reflect_from_water(own, position_m, light);
 #ifdef DETAIL
     add_detail(own, position_m, dFdy(position_m));
 #endif
-    incident light = light_at_pixel(position_m);
     o_colour = to_target(own.albedo * irradiance(own, position_m, light) + light.glow, v_covered);
 #else
     write_gbuffer(encode_ground(own));

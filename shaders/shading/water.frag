@@ -4,8 +4,10 @@
 #include "shading/cloud_panorama.glsl"
 
 #include "shading/forward_light.glsl"
+#include "shading/land_cover.glsl"
 #include "shading/lod.glsl"
 #include "shading/output.glsl"
+#include "shading/water_surface.glsl"
 #include "shading/water_varyings.glsl"
 
 uniform sampler2D u_heights, u_ground, u_light, u_waves, u_panorama;
@@ -14,7 +16,7 @@ uniform vec4 u_cloud_shift_km;
 #ifdef LAKE
 uniform sampler2D u_lake_mask; // above a half within the outline
 uniform float u_lake_depth;    // scales its depth, for its colour
-uniform vec4 u_lake_m;         // what the mask covers, like u_drawn_m
+uniform vec4 u_lake_m;         // what the mask covers, like u_drawn_m; zeros for a map's lake
 #endif
 
 out vec4 o_colour;
@@ -26,16 +28,6 @@ vec2 waves() {
                texture(u_waves, v_wave_places.zw, -0.7).xy * 0.6 +
                texture(u_waves, v_swell_place, -0.7).xy * 0.4 - 1.0039;
     return sum * to_wind * u_wind.z;
-}
-
-// A microfacet highlight with Schlick's Fresnel term. `rough` is the variance of a pixel's slopes.
-float specular(vec3 normal, vec3 to_eye, vec3 to_light, float rough) {
-    vec3 halfway = normalize(to_eye + to_light);
-    float facing = max(dot(normal, halfway), 0.0);
-    float spread = 1.0 + (1.0 - facing * facing) / (3.0 * rough);
-    float graze = 1.0 - dot(halfway, to_eye);
-    float fresnel = 0.02 + graze * graze * graze * graze * graze;
-    return fresnel * 0.11 / (rough * spread * spread * spread * max(to_eye.y, 0.25));
 }
 
 // What is seen along a reflected ray, which waves have turned from an elevation of `level_sine`.
@@ -67,23 +59,31 @@ void main() {
     float shore_m = fwidth(depth_m);
     float cover = clamp(1.0 + depth_m / (shore_m + 1e-3), 0.0, 1.0);
     float shallow = smoothstep(0.1, 0.3, body.r); // by its colour, as the heights may hold no bed
+    land_cover land = land_cover_at(v_position.xz, u_places[2]);
 #ifdef LAKE
     // The material cache holds a lake's bed as dry ground. A lake is clear at its edge, with no surf.
-    vec3 clear = exp(-max(depth_m, 0.0) * u_lake_depth * vec3(1.6, 0.9, 1.0));
-    body.rgb = sqrt(mix(vec3(0.005, 0.019, 0.022), vec3(0.055, 0.05, 0.03), clear));
+        bool is_mapped = u_lake_m.x == u_lake_m.z;
+    // Far from the eye, the heights have no bed for a map's lake.
+    float seen_m = depth_m + (is_mapped ? max(3.0 * distance_m * u_pixel - 1.0, 0.0) : 0.0);
+    vec3 clear = exp(-max(seen_m, 0.0) * u_lake_depth * vec3(1.6, 0.9, 1.0));
+    body.rgb = sqrt(mix(vec3(0.005, 0.019, 0.025), vec3(0.055, 0.05, 0.03), clear));
     visibility = scarp_visibility(v_position.xyz);
     wave *= 0.5;
     shallow = 0.0;
-    vec2 in_mask = (v_position.xz - u_lake_m.xy) / (u_lake_m.zw - u_lake_m.xy);
-    cover = smoothstep(0.0, 0.25, depth_m) * step(0.5, textureLod(u_lake_mask, in_mask, 0.0).x);
+    vec2 in_mask = (v_position.xz - u_lake_m.xy) / max(u_lake_m.zw - u_lake_m.xy, 1e-3);
+    // Other water, further down, is no part of it.
+    float mapped = land.surface_class == SURFACE_STILL_WATER && depth_m < 4.5 ? land.surface_share : 0.0;
+    cover = smoothstep(0.0, 0.25, seen_m) *
+            (is_mapped ? mapped : step(0.5, textureLod(u_lake_mask, in_mask, 0.0).x));
+#else
+    cover = land.is_dry ? 0.0 : cover;
 #endif
     float near = 1.0 / (1.0 + distance_m * u_pixel);
 
     // From low down one sees mostly the sides of waves that lean this way.
     vec3 normal = normalize(vec3(-wave.x, 1.0, -wave.y) + to_eye * (0.06 * u_wind.z));
     vec3 reflected = reflect(-to_eye, normal);
-    float graze = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
-    float fresnel = (0.025 + 0.85 * graze * graze * graze * graze * graze) *
+    float fresnel = water_fresnel(dot(normal, to_eye)) *
                     smoothstep(-0.02, 0.25, depth_m + shore_m + 1.0 - shallow);
     incident light = light_at_pixel(v_position.xyz);
     vec3 image = reflection(reflected, to_eye.y, gust * u_wind.z * mix(0.3, 0.1, near), light.key);

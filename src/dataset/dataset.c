@@ -183,12 +183,19 @@ scarp_dataset *dataset_open(const scarp_dataset_desc *desc, int64_t memory_limit
     if (dataset_check_inputs(desc, &dataset->files, &outcome) == SCARP_OK) {
         open_layers(dataset, desc, memory_limit, &outcome);
     }
+    if (outcome.status == SCARP_OK) {
+        identify_body(&dataset->metadata);
+        feature_tiles_open(&dataset->features, dataset, desc, desc->has_bbox, &outcome);
+    }
     if (outcome.status != SCARP_OK) {
         fail(error, outcome.status, "%s", outcome.message);
         scarp_dataset_close(dataset);
         return NULL;
     }
-    identify_body(&dataset->metadata);
+    if (dataset->features) {
+        attribution_add(dataset->metadata.notes.attribution,
+                        dataset->features->set.metadata.attribution);
+    }
     dataset_set_provenance(dataset, desc);
     return dataset;
 }
@@ -199,6 +206,7 @@ scarp_dataset *scarp_dataset_open(const scarp_dataset_desc *desc, scarp_error *e
 
 void scarp_dataset_close(scarp_dataset *dataset) {
     if (dataset) {
+        feature_tiles_close(dataset->features);
         remote_source_close(&dataset->remote_imagery);
         remote_source_close(&dataset->remote_heights);
         pack_reader_close(dataset->pack);
@@ -226,6 +234,10 @@ const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset) {
 const scarp_source *scarp_dataset_imagery(const scarp_dataset *dataset) {
     return dataset->metadata.imagery.cols > 0 || dataset->remote_imagery.layer ? &dataset->imagery
                                                                                : NULL;
+}
+
+const scarp_feature_source *scarp_dataset_features(const scarp_dataset *dataset) {
+    return dataset->features ? &dataset->features->source : NULL;
 }
 
 scarp_status scarp_dataset_read(const scarp_dataset *dataset, scarp_box box, float *heights_m,

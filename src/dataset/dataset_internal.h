@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/provenance.h"
+#include "dataset/features/feature_tiles.h"
 #include "dataset/grid/grid.h"
 #include "dataset/grid/imagery.h"
 #include "dataset/import/input.h"
@@ -17,6 +18,7 @@ struct scarp_dataset {
     memory_grid grid;
     imagery_pyramid picture;
     scarp_source heights, imagery;
+    feature_tiles *features; ///< Or NULL.
 };
 
 /// `scarp_dataset_open`, with the size beyond which a layer is packed into the cache.

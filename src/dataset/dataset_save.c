@@ -6,6 +6,7 @@
 #include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/export/export.h"
+#include "dataset/import/georeference.h"
 #include "dataset/input_files.h"
 #include "dataset/pack/writer.h"
 #include "dataset/raster/jobs.h"
@@ -118,18 +119,24 @@ static bool is_crop(scarp_area crop_m) {
     return crop_m.min.x != 0 || crop_m.min.z != 0 || crop_m.max.x != 0 || crop_m.max.z != 0;
 }
 
-static scarp_status write_pack(terrain_input *input, const scarp_save_desc *desc,
-                               scarp_error *error) {
+/// `features` may be NULL.
+static scarp_status write_pack(terrain_input *input, feature_tiles *features,
+                               const scarp_save_desc *desc, scarp_error *error) {
     if (is_crop(desc->crop_m)) {
         return fail(error, SCARP_BAD_ARGUMENT, "scarp_save_desc.crop_m is only for an export");
     }
+    packing_desc map =
+        features ? feature_tiles_packing(features, &desc->reporter) : (packing_desc){0};
     atomic_file file;
-    scarp_status status = atomic_file_begin(&file, desc->path, error);
+    scarp_status status = features ? packed_tiles_check(&map, desc->path, error) : SCARP_OK;
+    status = status == SCARP_OK ? atomic_file_begin(&file, desc->path, error) : status;
     if (status != SCARP_OK) {
         return status;
     }
     pack_settings settings = {.max_error_m = desc->max_error_m, .reporter = desc->reporter};
-    return atomic_file_end(&file, pack_write(&file, input, &settings, error), error);
+    status = pack_write(&file, input, &settings, error);
+    status = status == SCARP_OK && features ? packed_tiles_write(&file, &map, error) : status;
+    return atomic_file_end(&file, status, error);
 }
 
 scarp_status scarp_dataset_pack(const scarp_dataset *dataset, const scarp_save_desc *desc,
@@ -148,7 +155,7 @@ scarp_status scarp_dataset_pack(const scarp_dataset *dataset, const scarp_save_d
         notes->shapes = shapes = cover->encode_shapes(cover->control.user, &notes->shape_bytes);
         status = shapes ? SCARP_OK : fail_memory(error, desc->path);
     }
-    status = status == SCARP_OK ? write_pack(&save.input, desc, error) : status;
+    status = status == SCARP_OK ? write_pack(&save.input, dataset->features, desc, error) : status;
     free(shapes);
     return status;
 }
@@ -168,9 +175,19 @@ scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_d
     if (status == SCARP_OK) {
         status = dataset_open_inputs(&input, from, error);
     }
+    scarp_dataset placed = {.metadata = input.metadata}; // Only to say where the tiles lie.
     if (status == SCARP_OK) {
-        status = write_pack(&input, desc, error);
+        identify_body(&placed.metadata);
+        status = feature_tiles_open(&placed.features, &placed, from, true, error);
     }
+    if (placed.features) {
+        attribution_add(input.metadata.notes.attribution,
+                        placed.features->set.metadata.attribution);
+    }
+    if (status == SCARP_OK) {
+        status = write_pack(&input, placed.features, desc, error);
+    }
+    feature_tiles_close(placed.features);
     terrain_input_close(&input);
     path_list_free(&files);
     return status;

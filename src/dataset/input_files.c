@@ -15,6 +15,9 @@ scarp_status scarp_dataset_list_files(const scarp_dataset_desc *desc,
     path_list inputs = {0}; // What cannot be listed is left out, since opening reports it.
     scarp_status status =
         terrain_list_inputs(desc, &inputs, NULL) == SCARP_NO_MEMORY ? SCARP_NO_MEMORY : SCARP_OK;
+    if (desc && desc->features_path && !path_list_add(&inputs, desc->features_path)) {
+        status = SCARP_NO_MEMORY;
+    }
     for (int i = 0; status == SCARP_OK && i < inputs.count; i++) {
         status = take(user, inputs.paths[i]) ? SCARP_OK : SCARP_CANCELLED;
     }

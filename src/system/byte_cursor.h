@@ -44,3 +44,18 @@ static inline void cursor_scalar(byte_cursor *cursor, void *value, size_t size) 
 
 /// Moves an integer or a floating-point number, at the size of its type.
 #define CURSOR_FIELD(cursor, field) cursor_scalar((cursor), &(field), sizeof(field))
+
+/// Reads an unsigned number of seven bits a byte, the lowest first.
+static inline uint64_t cursor_varint(byte_cursor *cursor) {
+    uint64_t value = 0;
+    for (int shift = 0; shift < 64; shift += 7) {
+        uint8_t byte = 0;
+        CURSOR_FIELD(cursor, byte);
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80) {
+            return value;
+        }
+    }
+    cursor->failed = true;
+    return 0;
+}

@@ -22,3 +22,20 @@ static inline char *text_lower(char *text) {
     }
     return text;
 }
+
+/// Copies UTF-8 as one line, with single spaces and none at its ends. It is cut between characters.
+static inline size_t text_copy_line(char *line, const char *text, size_t size) {
+    size_t length = 0;
+    for (; *text && length + 1 < size; text++) {
+        int is_space = (unsigned char)*text <= ' ';
+        if (!is_space || (length > 0 && line[length - 1] != ' ')) {
+            line[length++] = (char)(is_space ? ' ' : *text);
+        }
+    }
+    for (; length > 0 && (*text & 0xc0) == 0x80; text--) {
+        length--;
+    }
+    length -= length > 0 && line[length - 1] == ' ';
+    line[length] = '\0';
+    return length;
+}

@@ -84,8 +84,11 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
         terrain->identity = (terrain_identity){0, 0, base.spacing_m, LAND_VERSION, desc->seed};
     }
     terrain->ground = base;
+    terrain->features.source = desc->features ? *desc->features : (scarp_feature_source){0};
+    terrain->features.base = base;
     if (desc->detail > 0 || !desc->base) {
         terrain->fine_detail = detail_make(&base, desc->seed, desc->detail, kernels);
+        terrain->fine_detail.features = terrain_has_features(terrain) ? &terrain->features : NULL;
         terrain->ground = detail_source(&terrain->fine_detail);
     }
     terrain->source = terrain->ground;
@@ -97,7 +100,7 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
     terrain->cover = terrain_cover_source(terrain);
     terrain->source.cover = &terrain->cover;
     terrain->source.changed_areas = changed_areas;
-    terrain->source.request = base.request ? request : NULL;
+    terrain->source.request = terrain->ground.request ? request : NULL;
     terrain->source.cancel = base.cancel ? cancel : NULL;
 }
 
@@ -116,6 +119,7 @@ scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error 
     if (terrain) {
         pthread_mutex_init(&terrain->editing_lock, NULL);
         pthread_mutex_init(&terrain->tiles_lock, NULL);
+        pthread_mutex_init(&terrain->features.lock, NULL);
         pthread_mutex_init(&terrain->changes.lock, NULL);
         pthread_mutex_init(&terrain->cover_changes.lock, NULL);
     }
@@ -150,6 +154,7 @@ void scarp_terrain_destroy(scarp_terrain *terrain) {
     decals_free(&terrain->decals);
     pthread_mutex_destroy(&terrain->editing_lock);
     pthread_mutex_destroy(&terrain->tiles_lock);
+    pthread_mutex_destroy(&terrain->features.lock);
     pthread_mutex_destroy(&terrain->changes.lock);
     pthread_mutex_destroy(&terrain->cover_changes.lock);
     query_cache_free(&terrain->cache);

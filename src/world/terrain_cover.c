@@ -201,5 +201,14 @@ scarp_cover_source terrain_cover_source(scarp_terrain *terrain) {
                             .finest_level = heights->finest_level,
                             .changed = changed,
                             .changed_areas = changed_areas};
-    return (scarp_cover_source){control, growth, find_holes, list_lakes, fill_lake, encode_shapes};
+    if (terrain_has_features(terrain)) {
+        features_make_cover(&terrain->features, heights);
+    }
+    return (scarp_cover_source){control,
+                                growth,
+                                find_holes,
+                                list_lakes,
+                                fill_lake,
+                                encode_shapes,
+                                terrain_has_features(terrain) ? &terrain->features.cover : NULL};
 }

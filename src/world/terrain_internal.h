@@ -14,6 +14,7 @@
 
 struct scarp_terrain {
     land world;
+    feature_layer features;
     detail fine_detail;
     scarp_source ground, source;
     terrain_identity identity;
@@ -40,6 +41,10 @@ struct scarp_terrain {
     change_log changes;
     query_cache cache;
 };
+
+static inline bool terrain_has_features(const scarp_terrain *terrain) {
+    return terrain->features.source.visit;
+}
 
 /// Adds the edits from `first_layer` up to a box of the ground's heights.
 void terrain_add_edits(scarp_terrain *terrain, int first_layer, int level, scarp_box box,

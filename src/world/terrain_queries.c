@@ -37,9 +37,21 @@ void scarp_terrain_set_sea(scarp_terrain *terrain, double level_m) {
 
 scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m) {
     double sea_m = terrain->sea_m;
-    bool may_be_wet = !isnan(sea_m) || terrain_has_cover(terrain);
+    bool is_mapped = terrain_has_features(terrain) && fabs(at_m.x) + fabs(at_m.z) < 1e14;
+    bool may_be_wet = !isnan(sea_m) || terrain_has_cover(terrain) || is_mapped;
     double ground_m = may_be_wet ? scarp_terrain_height_m(terrain, at_m) : NAN;
     scarp_cover found = terrain_cover_at(terrain, at_m, ground_m);
+    scarp_feature_query near = {.area_m = segment_bounds_m(at_m, at_m, FEATURE_REACH_M)};
+    if (is_mapped && !isnan(ground_m) &&
+        (terrain->cache.waits || features_are_ready(&terrain->features, near))) {
+        mapped_water water = features_water_at(&terrain->features, at_m);
+        found.is_inland = water.is_dry_land;
+        sea_m = water.is_dry_land ? NAN : sea_m;
+        if (water.level_m > fmax(found.lake_m, ground_m)) {
+            found.lake_m = water.level_m;
+            found.flow_m_s = water.flow_m_s;
+        }
+    }
     found.water_m = fmax(found.lake_m, ground_m <= sea_m ? sea_m : NAN);
     return found;
 }

@@ -168,8 +168,8 @@ static void labels_hide_behind_a_ridge_and_do_not_overlap(void **state) {
                        .exaggeration = 1};
     view.camera.eye_m.y += 2;
     labels names = {0};
-    labels_update(&names,
-                  &(labels_desc){&route, &world, &view, {0, 0, 640, 360}, 1, INFINITY, NULL});
+    labels_update(
+        &names, &(labels_desc){&route, &world, &view, {0, 0, 640, 360}, 1, .budget_ms = INFINITY});
     assert_int_equal(names.count, 2);
     assert_string_not_equal(names.placed[0].name, "Behind");
     assert_string_not_equal(names.placed[1].name, "Behind");
@@ -194,8 +194,9 @@ static void a_point_on_each_edge_of_a_map_has_its_label_inside(void **state) {
     static map_sheet sheet;
     assert_true(map_sheet_make(&sheet, &world, (scarp_area){0}, false, &(scarp_reporter){0}, NULL));
     labels names = {0};
-    labels_update(&names,
-                  &(labels_desc){&route, &world, &world.view, {0, 0, 200, 400}, 1, INFINITY, NULL});
+    labels_update(
+        &names,
+        &(labels_desc){&route, &world, &world.view, {0, 0, 200, 400}, 1, .budget_ms = INFINITY});
     assert_int_equal(names.count, 4);
     for (int i = 0; i < 4; i++) {
         rect box = names.placed[i].box;

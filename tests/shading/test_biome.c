@@ -51,10 +51,18 @@ static void trees_keep_off_cliffs_summits_and_the_sea(void **state) {
     for (int i = 0; i < 1000; i++) {
         double x = random_real(&seed, -1e5, 1e5);
         double z = random_real(&seed, -1e5, 1e5);
-        in_valleys += biome_cover(&land, &noise, (scarp_vec3){x, 400, z}, 0.1).forest / 1000;
-        assert_near(biome_cover(&land, &noise, (scarp_vec3){x, 400, z}, 2).forest, 0, 0.01);
-        assert_near(biome_cover(&land, &noise, (scarp_vec3){x, -5, z}, 0.1).forest, 0, 0);
-        assert_near(biome_cover(&land, &noise, (scarp_vec3){x, 3900, z}, 0.1).snow, 1, 0);
+        in_valleys +=
+            biome_cover(&land, &noise, (scarp_vec3){x, 400, z}, 0.1, (mapped_cover){0}).forest /
+            1000;
+        assert_near(
+            biome_cover(&land, &noise, (scarp_vec3){x, 400, z}, 2, (mapped_cover){0}).forest, 0,
+            0.01);
+        assert_near(
+            biome_cover(&land, &noise, (scarp_vec3){x, -5, z}, 0.1, (mapped_cover){0}).forest, 0,
+            0);
+        assert_near(
+            biome_cover(&land, &noise, (scarp_vec3){x, 3900, z}, 0.1, (mapped_cover){0}).snow, 1,
+            0);
     }
     assert_near(in_valleys, 0.65, 0.25);
 }
@@ -101,7 +109,8 @@ static void a_given_ground_or_snow_line_overrides_the_climate(void **state) {
     terrain_survey heights = {100, 9000, .median_m = 900};
     biome land = biome_choose(&look, &heights);
     for (int i = 1; i < 90; i++) {
-        cover found = biome_cover(&land, &noise, (scarp_vec3){977.0 * i, 100.0 * i, 0}, 0.1);
+        cover found = biome_cover(&land, &noise, (scarp_vec3){977.0 * i, 100.0 * i, 0}, 0.1,
+                                  (mapped_cover){0});
         assert_near(found.forest + found.grass + found.snow, 0, 0);
     }
     look.has_snow_line = true;

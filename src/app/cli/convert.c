@@ -38,6 +38,9 @@ static bool convert(const convert_settings *settings, const invocation *call, da
     scarp_dataset_desc from = reading_desc(&settings->scene.reading, call, call->operand_count);
     scarp_save_desc to = {settings->output, settings->max_error_m, .reporter = call->reporter,
                           .crop_m = settings->crop_m, .stretch = settings->stretch};
+    if (save == scarp_dataset_pack) {
+        reading_add_features(&from);
+    }
     interrupt_catch();
     if (save == scarp_dataset_pack && !edits_path) {
         return scarp_pack_files(&from, &to, error) == SCARP_OK;

@@ -21,7 +21,7 @@ typedef struct render_settings {
     const char *output, *depth, *path;
     option_paths tracks;
     camera_options camera;
-    bool on_foot;
+    bool on_foot, with_labels;
     int supersample;
     camera_move move;
     double fps, duration_s;
@@ -64,8 +64,11 @@ static void place_labels(render_job *job) {
     point_px max = job->settings->top ? job->sheet.max : (point_px){view.width_px, view.height_px};
     rect room = {(float)min.x, (float)min.y, (float)(max.x - min.x), (float)(max.y - min.y)};
     job->label_unit_px = (float)fmax(picture_unit_px(&view), 1);
-    labels_update(&job->names, &(labels_desc){&job->route, &job->world, &view, room,
-                                              job->label_unit_px, INFINITY, NULL});
+    labels_update(&job->names,
+                  &(labels_desc){&job->route, &job->world, &view, room, job->label_unit_px,
+                                 INFINITY,
+                                 .with_map = job->settings->with_labels ||
+                                             (job->settings->top && !job->settings->no_legend)});
 }
 
 static void draw_over(void *user, const scarp_view *tiled) {
@@ -247,7 +250,7 @@ static bool place_camera(render_job *job, const invocation *call, scarp_error *e
     return (camera_options_have_place(given) ||
             (on_foot ? viewpoint_on_foot(world, NULL, camera, error)
                      : viewpoint_overview(world, &given->look_deg, camera, error))) &&
-           camera_options_apply(given, world, &job->reporter, error);
+           camera_options_apply(given, world, &job->route, &job->reporter, error);
 }
 
 static bool check_sequence(const render_settings *settings, scarp_error *error) {
@@ -336,7 +339,8 @@ static bool draw(render_job *job, const invocation *call, table *path, scarp_err
                     "to see it");
     }
     bool done =
-        (!(settings->tracks.count || settings->top) || canvas_create(&job->ui, error)) &&
+        (!(settings->tracks.count || settings->top || settings->with_labels) ||
+         canvas_create(&job->ui, error)) &&
         (!settings->tracks.count || show_track(job, error)) && place_camera(job, call, error) &&
         (is_sequence(settings) ? write_path(job, call, path, error)
                                : write_frame(job, settings->output, settings->depth, error));
@@ -374,6 +378,8 @@ static const option_row OPTIONS[] = {
      FIELD(depth)},
     TRACK_OPTION(offsetof(render_settings, tracks)),
     {"on-foot", NULL, "Looks from where the viewer would start", OPTION_FLAG, FIELD(on_foot)},
+    {"labels", NULL, "Names the summits, towns and lakes of --features that are in sight",
+     OPTION_FLAG, FIELD(with_labels)},
     {"top", NULL, "A map: orthographic, with north up. A .tif is georeferenced", OPTION_FLAG,
      FIELD(top)},
     CROP_OPTION("Maps only this part: its north-west corner and its size, in metres",

@@ -158,7 +158,7 @@ static bool find_start(viewer *app, tick_input *start, scarp_error *error) {
         (!camera_options_have_place(given) && !shows_track &&
          !viewpoint_on_foot(&app->world, has_start ? &at_m : NULL, &app->world.view.camera,
                             error)) ||
-        !camera_options_apply(given, &app->world, &app->reporter, error)) {
+        !camera_options_apply(given, &app->world, &app->route, &app->reporter, error)) {
         return false;
     }
     scarp_camera camera = app->world.view.camera;

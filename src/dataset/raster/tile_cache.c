@@ -18,6 +18,7 @@ struct tile_cache {
     size_t tile_bytes;
     char *tiles;
     uint64_t clock;
+    void (*drop)(void *tile);
 };
 
 tile_cache *tile_cache_create(int slot_count, size_t tile_bytes) {
@@ -38,9 +39,22 @@ tile_cache *tile_cache_create(int slot_count, size_t tile_bytes) {
     return cache;
 }
 
+void tile_cache_set_dropper(tile_cache *cache, void (*drop)(void *tile)) {
+    cache->drop = drop;
+}
+
+static void evict(const tile_cache *cache, const cache_slot *slot) {
+    if (cache->drop && slot->ready) {
+        cache->drop(cache->tiles + (size_t)(slot - cache->slots) * cache->tile_bytes);
+    }
+}
+
 void tile_cache_destroy(tile_cache *cache) {
     if (!cache) {
         return;
+    }
+    for (int i = 0; i < cache->slot_count && cache->drop; i++) {
+        evict(cache, &cache->slots[i]);
     }
     pthread_cond_destroy(&cache->changed);
     pthread_mutex_destroy(&cache->lock);
@@ -77,6 +91,7 @@ void *tile_cache_acquire(tile_cache *cache, int64_t name, bool *to_decode) {
     cache_slot *found = NULL;
     while ((found = find(cache, name)) ? !found->ready : to_decode != NULL) {
         if (!found && (found = oldest_free(cache))) {
+            evict(cache, found);
             *found = (cache_slot){.name = name};
             break;
         }

@@ -9,6 +9,9 @@ typedef struct tile_cache tile_cache;
 
 /// Returns NULL for lack of memory. A slot's memory is not touched until it is needed.
 tile_cache *tile_cache_create(int slot_count, size_t tile_bytes);
+/// For tiles that own memory: has `drop` called on each that is evicted or left at the end.
+void tile_cache_set_dropper(tile_cache *cache, void (*drop)(void *tile));
+
 void tile_cache_destroy(tile_cache *cache);
 
 /// Takes a reference to the tile with `name`, which is above 0, waiting if another thread is

@@ -52,40 +52,26 @@ static scarp_status load(const pmtiles *archive, byte_span span, int compression
     return status;
 }
 
-static uint64_t read_varint(byte_cursor *cursor) {
-    uint64_t value = 0;
-    for (int shift = 0; shift < 64; shift += 7) {
-        uint8_t byte = 0;
-        CURSOR_FIELD(cursor, byte);
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80) {
-            return value;
-        }
-    }
-    cursor->failed = true;
-    return 0;
-}
-
 /// Finds the last entry at or before `number`, or leaves zeros. A directory is a count and four
 /// columns: steps between numbers, runs, lengths, and offsets plus 1, or 0 to follow the last.
 static bool find_entry(byte_cursor cursor, uint64_t number, directory_entry *entry) {
-    uint64_t count = read_varint(&cursor);
+    uint64_t count = cursor_varint(&cursor);
     byte_cursor columns[4];
     for (int column = 0; column < 4; column++) {
         columns[column] = cursor;
         for (uint64_t i = 0; i < count && !cursor.failed; i++) {
-            read_varint(&cursor);
+            cursor_varint(&cursor);
         }
     }
     *entry = (directory_entry){0};
     for (uint64_t i = 0; i < count && !cursor.failed; i++) {
-        directory_entry next = {.number = entry->number + read_varint(&columns[0])};
+        directory_entry next = {.number = entry->number + cursor_varint(&columns[0])};
         if (next.number > number) {
             break;
         }
-        next.run = read_varint(&columns[1]);
-        next.span.count = read_varint(&columns[2]);
-        uint64_t offset = read_varint(&columns[3]);
+        next.run = cursor_varint(&columns[1]);
+        next.span.count = cursor_varint(&columns[2]);
+        uint64_t offset = cursor_varint(&columns[3]);
         next.span.offset = offset ? offset - 1 : entry->span.offset + entry->span.count;
         *entry = next;
     }

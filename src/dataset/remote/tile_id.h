@@ -18,6 +18,21 @@ static inline tile_id tile_at(int zoom, scarp_vec2 uv) {
                      clamp_i64(texel_floor(ldexp(uv.z, zoom)), 0, count - 1)};
 }
 
+/// The columns and rows of the Web Mercator tiles that an area touches. Columns may pass the last.
+static inline scarp_box tiles_under(int zoom, scarp_area area_uv) {
+    int64_t count = INT64_C(1) << zoom;
+    int64_t west = texel_floor(ldexp(area_uv.min.x, zoom));
+    return (scarp_box){{west, tile_at(zoom, area_uv.min).row},
+                       {min_i64(texel_floor(ldexp(area_uv.max.x, zoom)) + 1, west + count),
+                        tile_at(zoom, area_uv.max).row + 1}};
+}
+
+/// The tiles of such a box, counted by rows.
+static inline tile_id tile_in_box(int zoom, scarp_box box, int64_t index) {
+    return (tile_id){zoom, floor_mod(box.min.x + index % box_width(box), INT64_C(1) << zoom),
+                     box.min.z + index / box_width(box)};
+}
+
 /// One number for the three, which is above 0.
 static inline int64_t tile_pack(tile_id tile) {
     return (int64_t)(tile.zoom + 1) << 2 * ZOOM_LIMIT | tile.row << ZOOM_LIMIT | tile.col;

@@ -15,6 +15,7 @@
 
 enum {
     DECODED_BYTES = 96 << 20,
+    OWNING_SLOTS = 320,
     ABSENT_SLOTS = 2048,
     REQUEST_LIMIT = 512,
     FAILURE_KEPT_MS = 1000,  ///< Long enough for all who asked to hear of it.
@@ -193,6 +194,7 @@ tile_loader *tile_loader_create(const tile_pyramid *pyramid) {
         tile_loader_destroy(loader);
         return NULL;
     }
+    tile_cache_set_dropper(loader->decoded, pyramid->drop);
     return loader;
 }
 
@@ -215,7 +217,9 @@ const tile_pyramid *tile_loader_pyramid(const tile_loader *loader) {
 }
 
 int tile_loader_capacity(const tile_loader *loader) {
-    return (int)min_i64((int64_t)(DECODED_BYTES / loader->tile_bytes), 1024);
+    return loader->pyramid->drop
+               ? OWNING_SLOTS
+               : (int)min_i64((int64_t)(DECODED_BYTES / loader->tile_bytes), 1024);
 }
 
 static void drop_old_failures(tile_loader *loader) {

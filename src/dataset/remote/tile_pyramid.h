@@ -24,6 +24,7 @@ typedef struct tile_pyramid {
     scarp_status (*load)(void *user, tile_id tile, void *texels, tile_content *content,
                          scarp_error *error);
     void *user;
+    void (*drop)(void *texels); ///< Optional, for "texels" that own memory. Fewer are then kept.
 } tile_pyramid;
 
 /// Whether a tile overlaps the bounds.

@@ -3,6 +3,7 @@
 #include "base/angles.h"
 #include "base/reporter.h"
 #include "base/status.h"
+#include "system/text_buffer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -106,18 +107,7 @@ void builder_add_point(vector_builder *self, double x, double y) {
 void builder_name_points(vector_builder *self, const char *name) {
     scarp_vectors *file = self->file;
     char line[sizeof file->points->name] = "";
-    size_t length = 0;
-    for (; *name && length + 1 < sizeof line; name++) {
-        bool is_space = (unsigned char)*name <= ' ';
-        if (!is_space || (length > 0 && line[length - 1] != ' ')) {
-            line[length++] = (char)(is_space ? ' ' : *name);
-        }
-    }
-    for (; length > 0 && (*name & 0xc0) == 0x80; name--) { // Cut between characters.
-        length--;
-    }
-    length -= length > 0 && line[length - 1] == ' ';
-    line[length] = '\0';
+    size_t length = text_copy_line(line, name, sizeof line);
     for (; length > 0 && self->named_count < file->point_count; self->named_count++) {
         memcpy(file->points[self->named_count].name, line, sizeof line);
     }

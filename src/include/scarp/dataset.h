@@ -2,8 +2,8 @@
 #ifndef SCARP_DATASET_H
 #define SCARP_DATASET_H
 
+#include <scarp/features.h>
 #include <scarp/globe.h>
-#include <scarp/source.h>
 
 typedef struct scarp_dataset scarp_dataset;
 
@@ -44,6 +44,10 @@ typedef struct scarp_dataset_desc {
     /// Reads this region of a remote terrain whole, as if it were a file.
     bool has_bbox;
     scarp_degrees south_west, north_east;
+
+    /// Vector tiles in the OpenMapTiles schema: a template, a TileJSON, a PMTiles or MBTiles
+    /// archive, "earth" for an open service, or "none". Default: a pack's own, if it has any.
+    const char *features_path;
 } scarp_dataset_desc;
 
 typedef enum scarp_body {
@@ -82,6 +86,9 @@ SCARP_API const scarp_source *scarp_dataset_heights(const scarp_dataset *dataset
 
 /// The imagery, or NULL if there is none.
 SCARP_API const scarp_source *scarp_dataset_imagery(const scarp_dataset *dataset);
+
+/// The map features, for `scarp_terrain_desc`; or NULL if there are none, or their server failed.
+SCARP_API const scarp_feature_source *scarp_dataset_features(const scarp_dataset *dataset);
 
 /// The data itself at a point: a sample's own height on a sample, and that of the triangles between
 /// them. NaN in a void and off the terrain. Fails only where a pack is damaged, or a
@@ -162,7 +169,7 @@ typedef struct scarp_save_desc {
     bool stretch; ///< A 16-bit export uses its full range, even where exact heights would fit.
 } scarp_save_desc;
 
-/// Writes a pack, with the imagery.
+/// Writes a pack, with the imagery and the features.
 SCARP_API scarp_status scarp_dataset_pack(const scarp_dataset *dataset, const scarp_save_desc *desc,
                                           scarp_error *error);
 

@@ -18,6 +18,9 @@ typedef struct scarp_terrain_desc {
     /// Makes water of the largest wide flats that lie in hollows, as lakes do in surveyed heights.
     /// It reads up to 2 million texels, and is ignored for a base that is endless or has `request`.
     bool find_lakes;
+    /// Optional, such as `scarp_dataset_features`. They decide what covers the ground, and shape
+    /// the invented detail into lake beds and roads. Copied, like the base.
+    const scarp_feature_source *features;
 } scarp_terrain_desc;
 
 /// Returns NULL on failure.
@@ -56,9 +59,11 @@ typedef struct scarp_cover {
     int paint;          ///< The layer that covers most.
     double paint_share; ///< How much it covers; 0 where there is no paint.
     double growth;      ///< The share of plants and stones that are left, from 0 to 1.
-    double lake_m;      ///< NaN unless a lake is over the ground.
+    double lake_m;      ///< NaN unless a lake or a river is over the ground.
     bool hole;
-    double water_m; ///< The surface of the sea or of a lake; NaN where the ground is dry.
+    double water_m;      ///< The surface of any water; NaN where the ground is dry.
+    scarp_vec2 flow_m_s; ///< Of that water.
+    bool is_inland;      ///< A map's coastline keeps the sea out, however low the ground.
 } scarp_cover;
 
 SCARP_API scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m);

@@ -27,6 +27,14 @@ typedef struct scarp_vectors {
 /// nor a named point, and then leaves nothing to free.
 SCARP_API scarp_status scarp_vectors_read(scarp_vectors *file, const char *path,
                                           const scarp_reporter *reporter, scarp_error *error);
+
+/// Asks OpenStreetMap's Nominatim for the places of a name, and gives them as points, the likeliest
+/// first. There may be none. `around` is optional. Call it only when the user asks, and credit
+/// OpenStreetMap. It waits, and keeps a second between requests. SCARP_SEARCH_URL names another
+/// server.
+SCARP_API scarp_status scarp_vectors_search(scarp_vectors *found, const char *name,
+                                            const scarp_degrees *around, scarp_error *error);
+
 SCARP_API void scarp_vectors_free(scarp_vectors *file);
 
 #endif

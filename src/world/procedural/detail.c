@@ -95,6 +95,9 @@ static void fill(void *user, int level, scarp_box box, void *texels) {
         for (int64_t x = box.min.x; x < box.max.x; x += cols) {
             scarp_box block = box_intersect(box, (scarp_box){{x, z}, {x + cols, z + rows}});
             synthesise(self, level, block, heights_m, scratch);
+            if (self->features) {
+                features_shape(self->features, level, block, heights_m);
+            }
             copy_heights(texels, box, heights_m, block);
         }
     }
@@ -111,11 +114,12 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     if (found->min_m <= found->max_m) {
         // The last term covers rounding, which can add up to a few steps of a float.
         float rounding_m = fmaxf(fabsf(found->min_m), fabsf(found->max_m)) * 0x1p-20F;
-        float margin_m = self->levels[-top].error_m + rounding_m;
+        float shift_m = self->features ? FEATURE_SHIFT_M : 0;
+        float margin_m = self->levels[-top].error_m + rounding_m + shift_m;
         found->min_m -= margin_m;
         found->max_m += margin_m;
-        found->error_m =
-            level < top ? self->levels[-level].error_m + rounding_m : found->error_m + margin_m;
+        found->error_m = level < top ? self->levels[-level].error_m + rounding_m + 2 * shift_m
+                                     : found->error_m + margin_m;
     }
     return true;
 }
@@ -135,8 +139,12 @@ static void prefetch(void *user, int level, scarp_box box) {
 
 static scarp_readiness request(void *user, int level, scarp_box box, scarp_error *error) {
     const detail *self = user;
+    feature_grid grid = {box, scarp_source_spacing_m(&self->base, level)};
+    bool is_mapped = !self->features || level >= self->base.finest_level ||
+                     features_are_ready(self->features, grid_query(&grid, 0, FEATURE_REACH_M));
     level = to_base(self, level, &box);
-    return self->base.request(self->base.user, level, box, error);
+    scarp_readiness readiness = source_request(&self->base, level, box, error);
+    return readiness == SCARP_READY && !is_mapped ? SCARP_LATER : readiness;
 }
 
 static void cancel(void *user, int level, scarp_box box) {
@@ -183,7 +191,8 @@ scarp_source detail_source(detail *self) {
     source.prefetch = source.prefetch ? prefetch : NULL;
     source.changed_areas = source.changed || source.changed_areas ? changed_areas : NULL;
     source.changed = NULL;
-    source.request = source.request ? request : NULL;
+    bool is_slow = source.request || (self->features && self->features->source.is_slow);
+    source.request = is_slow ? request : NULL;
     source.cancel = source.cancel ? cancel : NULL;
     return source;
 }

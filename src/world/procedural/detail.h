@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/source_limits.h"
+#include "world/features/feature_layer.h"
 #include "world/procedural/kernels.h"
 
 #include <scarp/source.h>
@@ -17,6 +18,7 @@ typedef struct detail_level {
 typedef struct detail {
     const synthesis_kernels *kernels;
     scarp_source base;
+    feature_layer *features; ///< Optional. They shape the invented levels.
     int finest_level;
     detail_level levels[1 - FINEST_LEVEL]; ///< Indexed by minus the level.
 } detail;

@@ -95,7 +95,7 @@ static void every_panel_draws_and_a_click_on_the_minimap_goes_there(void **state
 // gdalinfo puts the middle of the file's 403 by 344 samples at this latitude and longitude.
 static void a_start_in_degrees_lands_on_the_sample_that_gdal_names(void **state) {
     (void)state;
-    settings.camera.place = (place_option){true, {36.5895833, -84.2458333}};
+    settings.camera.place = (place_option){true, .degrees = {36.5895833, -84.2458333}};
     settings.scene.reading = (scarp_dataset_desc){0};
     const char *path = SCARP_SOURCE_DIR "/data/jacksboro.tif";
     viewer *app =
@@ -196,7 +196,7 @@ static void drop(const char *path) {
 static void dropped_tracks_are_flown_and_copied_and_a_bad_file_keeps_them(void **state) {
     (void)state;
     settings.start.count = 0;
-    settings.camera.place = (place_option){true, {36.6, -84.25}};
+    settings.camera.place = (place_option){true, .degrees = {36.6, -84.25}};
     settings.camera.look_deg.count = 1;
     settings.scene.reading = (scarp_dataset_desc){0};
     settings.fps = 1;

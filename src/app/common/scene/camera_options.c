@@ -4,6 +4,7 @@
 #include "app/common/io/notation.h"
 #include "app/common/scene/height_grid.h"
 #include "app/common/scene/path.h"
+#include "app/common/scene/place_search.h"
 #include "app/common/scene/screen_point.h"
 #include "app/common/scene/viewpoint.h"
 #include "base/angles.h"
@@ -13,6 +14,21 @@ bool read_place_option(const char *text, void *field) {
     place_option *place = field;
     place->given = true;
     return read_place(text, &place->degrees);
+}
+
+/// Text with no word in it is a position, or a mistake in one.
+static bool read_place_or_name(const char *text, void *field) {
+    place_option *place = field;
+    int letters = 0;
+    for (const char *at = text; *at && letters < 3; at++) {
+        letters = SDL_isalpha(*at) || (*at & 0x80) ? letters + 1 : 0;
+    }
+    bool is_position = read_place_option(text, field);
+    place->name =
+        !is_position && (letters == 3 || !strchr(text, ',')) && !SDL_isdigit(*text) && *text ? text
+                                                                                             : NULL;
+    place->degrees = is_position ? place->degrees : (scarp_degrees){0};
+    return is_position || place->name;
 }
 
 bool camera_options_have_place(const camera_options *options) {
@@ -116,7 +132,8 @@ static bool aim(const camera_options *options, scene *world, scarp_error *error)
 }
 
 scene_options camera_options_start(const camera_options *options, scene_options given) {
-    given.reading.has_start = options->place.given;
+    given.start_name = options->place.name;
+    given.reading.has_start = options->place.given && !options->place.name;
     given.reading.start = options->place.degrees;
     return given;
 }
@@ -152,15 +169,31 @@ static void note_false_skyline(scene *world, const scarp_reporter *reporter) {
     }
 }
 
-bool camera_options_apply(const camera_options *options, scene *world,
+static bool look_up(place_option *place, const scene *world, const track *route, scarp_vec2 near_m,
+                    const scarp_reporter *reporter, scarp_error *error) {
+    return !place->name ||
+           place_search(world, route, place->name, near_m, reporter, &place->degrees, error);
+}
+
+bool camera_options_apply(const camera_options *named, scene *world, const track *route,
                           const scarp_reporter *reporter, scarp_error *error) {
+    camera_options found = *named;
+    const camera_options *options = &found;
     scarp_camera *camera = &world->view.camera;
+    scarp_vec2 size_m = scene_is_endless(world)
+                            ? (scarp_vec2){0}
+                            : source_area_m(scarp_terrain_source(world->terrain)).max;
     if (options->pose.count) {
         const double *given = options->pose.values;
         camera->eye_m = (scarp_vec3){given[0], given[1], given[2]};
         camera->yaw_deg = given[3];
         camera->pitch_deg = given[4];
-    } else if (!place_eye(options, world, error) || !aim(options, world, error)) {
+    } else if (!look_up(&found.place, world, route, (scarp_vec2){size_m.x / 2, size_m.z / 2},
+                        reporter, error) ||
+               !place_eye(options, world, error) ||
+               !look_up(&found.target, world, route, (scarp_vec2){camera->eye_m.x, camera->eye_m.z},
+                        reporter, error) ||
+               !aim(options, world, error)) {
         return false;
     } else if (camera_options_have_aim(options) && !options->altitude_m.count) {
         viewpoint_clear_view(world, camera);
@@ -180,6 +213,8 @@ bool camera_options_apply(const camera_options *options, scene *world,
 const option_row CAMERA_OPTIONS[] = {
     {"lat-lon", "LAT,LON", "Stands there: degrees north and east, or as 36.0617N 112.1078W",
      OPTION_CUSTOM, FIELD(place), .parse = read_place_option, .expected = PLACE_EXPECTED},
+    {"place", "NAME", "Stands at a summit, town, lake or track's point, in place of --lat-lon",
+     OPTION_CUSTOM, FIELD(place), .parse = read_place_or_name, .expected = "a name"},
     {"eye", "METRES", "The eye's height above the ground (default 1.7)", OPTION_NUMBERS,
      FIELD(eye_m), .min = 0.1, .max = 1e7},
     {"altitude", "METRES", "The eye's height above the sea", OPTION_NUMBERS, FIELD(altitude_m),
@@ -187,8 +222,8 @@ const option_row CAMERA_OPTIONS[] = {
     {"look", "YAW[,PITCH]",
      "Degrees from north, which with --lat-lon is true north, and from level", OPTION_NUMBERS,
      FIELD(look_deg), .min = -360, .max = 360},
-    {"look-at", "LAT,LON", "Looks at the ground there", OPTION_CUSTOM, FIELD(target),
-     .parse = read_place_option, .expected = PLACE_EXPECTED},
+    {"look-at", "LAT,LON|NAME", "Looks at the ground there", OPTION_CUSTOM, FIELD(target),
+     .parse = read_place_or_name, .expected = "a name, or " PLACE_EXPECTED},
     {"lens", "MM", "A 35 mm-equivalent focal length, in place of --fov", OPTION_NUMBER,
      FIELD(lens_mm), .min = 6, .max = 5000},
     {"camera", "X,Y,Z,YAW,PITCH", "Metres east, up and south; degrees from north and from level",

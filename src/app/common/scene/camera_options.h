@@ -1,11 +1,12 @@
 // The options that place and aim a camera, which `view` and `render` share.
 #pragma once
 
-#include "app/common/scene/scene.h"
+#include "app/common/scene/track.h"
 
 typedef struct place_option {
     bool given;
     scarp_degrees degrees;
+    const char *name; ///< In place of the degrees, or NULL.
 } place_option;
 
 typedef struct camera_options {
@@ -34,6 +35,6 @@ scene_options camera_options_start(const camera_options *options, scene_options 
 void camera_options_set_lens(const camera_options *options, scarp_view *view);
 
 /// Changes what the options give of the scene's pose, and leaves the rest. With a place, all of
-/// the pose is set. Warns of an eye under the ground.
-bool camera_options_apply(const camera_options *options, scene *world,
+/// the pose is set. Looks up names, and warns of an eye under the ground.
+bool camera_options_apply(const camera_options *options, scene *world, const track *route,
                           const scarp_reporter *reporter, scarp_error *error);

@@ -103,10 +103,24 @@ static bool has_dry_basin(const scarp_dataset *dataset, const scarp_reporter *re
     return is_dry;
 }
 
+static void note_coast(void *has_coast, const scarp_feature *land) {
+    (void)land;
+    *(bool *)has_coast = true;
+}
+
 bool dataset_has_sea(const scarp_dataset *dataset, const scarp_reporter *reporter) {
     scarp_dataset_info info = scarp_dataset_describe(dataset);
     if (info.body == SCARP_BODY_UNKNOWN) {
         return info.min_m == 0 && info.max_m > 0 && share_below(dataset, 0) >= LEAST_SHARE;
+    }
+    const scarp_feature_source *map = scarp_dataset_features(dataset);
+    bool is_mapped = false;
+    if (map) {
+        map->visit(map->user, &(scarp_feature_query){SCARP_FEATURE_LAND, .texel_m = 1e6},
+                   note_coast, &is_mapped);
+    }
+    if (is_mapped) {
+        return true; // The map says where it is.
     }
     if (info.cols == 0) {
         return !has_dry_basin(dataset, reporter);

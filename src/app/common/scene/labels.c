@@ -13,6 +13,9 @@ static const float PADDING = 6;
 static const float STEM = 12;
 static const float GAP = 3;
 
+static const double MOST_COVERED = 0.08;
+static const double STEP_M = 700;
+static const double LEAST_RANK = 0.025; ///< A landmark is named up to 40 times its dominance away.
 static const double FARTHEST_M = 400e3; ///< From the ground; no sight line on Earth is much longer.
 
 /// A summit's coordinates seldom fall on the data's highest sample, so the sight line aims a
@@ -28,28 +31,86 @@ static bool is_in_sight(const scene *world, const scarp_view *view, screen_point
                                NULL);
 }
 
-static screen_point project(const scarp_view *view, const track_point *point, double height_m) {
-    return screen_point_of(view, (scarp_vec3){point->at_m.x, height_m, point->at_m.z});
+static screen_point project(const scarp_view *view, const label_sighting *point) {
+    return screen_point_of(view, (scarp_vec3){point->at_m.x, point->height_m, point->at_m.z});
 }
 
-static label_sighting look_at(const track *route, int index, const scene *world,
-                              const scarp_view *view) {
-    const track_point *point = &route->points[index];
+static void look_at(label_sighting *point, const scene *world, const scarp_view *view) {
     scarp_vec3 eye_m = view->camera.eye_m;
-    if (hypot(point->at_m.x - eye_m.x, point->at_m.z - eye_m.z) > FARTHEST_M + 2 * eye_m.y) {
-        return (label_sighting){0};
+    point->is_in_sight = false;
+    if (hypot(point->at_m.x - eye_m.x, point->at_m.z - eye_m.z) <= FARTHEST_M + 2 * eye_m.y) {
+        point->height_m = scene_data_surface_m(world, point->at_m);
+        screen_point seen = project(view, point);
+        point->is_in_sight = screen_point_is_seen(view, seen, view->width_px / 8.0) &&
+                             is_in_sight(world, view, seen);
     }
-    double height_m = scene_surface_m(world, point->at_m);
-    screen_point seen = project(view, point, height_m);
-    return (label_sighting){index, height_m,
-                            screen_point_is_seen(view, seen, view->width_px / 8.0) &&
-                                is_in_sight(world, view, seen)};
 }
 
 static int highest_first(const void *one, const void *other) {
     const label_sighting *a = one;
     const label_sighting *b = other;
-    return a->height_m == b->height_m ? a->index - b->index : a->height_m > b->height_m ? -1 : 1;
+    return a->rank == b->rank ? strcmp(a->text, b->text) : a->rank > b->rank ? -1 : 1;
+}
+
+/// A track's points come first, the highest of them first. A landmark that was known keeps its
+/// place, so that no label blinks.
+static label_sighting sighting_of(const labels *former, const landmark *point,
+                                  const labels_desc *desc) {
+    scarp_vec3 eye_m = desc->view->camera.eye_m;
+    double apart_m = desc->view->orthographic_m > 0
+                         ? 0
+                         : hypot(point->at_m.x - eye_m.x, point->at_m.z - eye_m.z);
+    label_sighting made = {
+        point->at_m, .rank = point->kind == LANDMARK_OF_TRACK
+                                 ? 1e9 + fmax(scene_data_surface_m(desc->world, point->at_m), -1e5)
+                                 : point->dominance_m / (apart_m + 2000)};
+    snprintf(made.text, sizeof made.text, isnan(point->height_m) ? "%s" : "%s %.0f m", point->name,
+             point->height_m);
+    for (int i = 0; i < former->sighting_count; i++) {
+        const label_sighting *had = &former->sightings[i];
+        if (had->slot && fabs(had->at_m.x - made.at_m.x) < 200 &&
+            strcmp(had->text, made.text) == 0) {
+            made.is_in_sight = had->is_in_sight;
+            made.height_m = had->height_m;
+            made.slot = had->slot;
+        }
+    }
+    return made;
+}
+
+/// Lists the landmarks anew if the eye has left them behind, and the map there has come.
+static void gather(labels *self, const labels_desc *desc) {
+    scarp_vec2 centre_m = {desc->view->camera.eye_m.x, desc->view->camera.eye_m.z};
+    bool is_due = desc->with_map &&
+                  (!self->has_map ||
+                   hypot(centre_m.x - self->centre_m.x, centre_m.z - self->centre_m.z) > STEP_M);
+    bool with_map =
+        is_due && (isinf(desc->budget_ms) || landmarks_are_ready(desc->world, centre_m));
+    if (self->has_gathered && !with_map && (desc->with_map || !self->has_map)) {
+        return;
+    }
+    landmarks all = {0};
+    landmarks_add_track(&all, desc->route);
+    if (with_map) {
+        landmarks_add_map(&all, desc->world, centre_m);
+    }
+    label_sighting *kept = calloc((size_t)all.count + 1, sizeof *kept);
+    int count = 0;
+    for (int i = 0; i < all.count && kept; i++) {
+        kept[count] = sighting_of(self, &all.items[i], desc);
+        count += kept[count].rank >= LEAST_RANK;
+    }
+    if (kept) {
+        qsort(kept, (size_t)count, sizeof *kept, highest_first);
+    }
+    free(all.items);
+    free(self->sightings);
+    self->sightings = kept;
+    self->sighting_count = count;
+    self->has_gathered = true;
+    self->has_map = with_map;
+    self->centre_m = centre_m;
+    self->next = 0;
 }
 
 static bool overlap(rect a, rect b, float gap_px) {
@@ -86,64 +147,56 @@ static bool is_free(const labels *self, const placed_label *wanted, const labels
     return true;
 }
 
-/// Tries each tier from the lowest and then below the point, with the box centred on the stem and
-/// then to either side.
-static void place(labels *self, const char *name, screen_point seen, const labels_desc *desc) {
-    static const double ALIGNS[] = {0.5, 0.05, 0.95};
+/// Tries the last slot, and then each tier from the lowest and below the point, with the box
+/// centred on the stem and then to either side. Returns the slot, or 0.
+static int place(labels *self, const label_sighting *point, screen_point seen,
+                 const labels_desc *desc) {
+    enum { ALIGN_COUNT = 3 };
+    static const double ALIGNS[ALIGN_COUNT] = {0.5, 0.05, 0.95};
     float unit_px = desc->unit_px;
     rect room = desc->room;
-    placed_label wanted = {name,
+    placed_label wanted = {point->text,
                            (float)seen.x_px,
                            (float)seen.y_px,
                            {.width = 2 * PADDING * unit_px, .height = HEIGHT * unit_px}};
     rect *box = &wanted.box;
-    box->width += (float)font_width_px((int)lroundf(CAPITAL_UNITS * unit_px), name);
+    box->width += (float)font_width_px((int)lroundf(CAPITAL_UNITS * unit_px), point->text);
     int tiers = desc->view->orthographic_m > 0 ? MAP_TIERS : TIERS;
-    for (int tier = 0; tier <= tiers; tier++) {
+    for (int turn = point->slot ? 0 : 1; turn <= (tiers + 1) * ALIGN_COUNT; turn++) {
+        int slot = turn ? turn : point->slot;
+        int tier = (slot - 1) / ALIGN_COUNT;
         float rise = tier < tiers ? STEM + HEIGHT + (float)tier * (HEIGHT + GAP + 1) : -STEM;
         box->y = wanted.y_px - rise * unit_px;
-        bool fits = box->y >= room.y && box->y + box->height <= room.y + room.height;
-        for (size_t i = 0; i < SDL_arraysize(ALIGNS) && fits; i++) {
-            box->x = (float)clamp(seen.x_px - ALIGNS[i] * box->width, room.x,
-                                  room.x + room.width - box->width);
-            if (is_free(self, &wanted, desc)) {
-                self->placed[self->count++] = wanted;
-                return;
-            }
+        box->x = (float)clamp(seen.x_px - ALIGNS[(slot - 1) % ALIGN_COUNT] * box->width, room.x,
+                              room.x + room.width - box->width);
+        if (box->y >= room.y && box->y + box->height <= room.y + room.height &&
+            is_free(self, &wanted, desc)) {
+            self->placed[self->count++] = wanted;
+            return slot;
         }
     }
+    return 0;
 }
 
 void labels_update(labels *self, const labels_desc *desc) {
-    const track *route = desc->route;
-    const scarp_view *view = desc->view;
-    int count = route->point_count;
+    gather(self, desc);
     self->count = 0;
-    if (!self->sightings && count > 0) {
-        self->sightings = calloc(2 * (size_t)count, sizeof *self->sightings);
-    }
-    if (!self->sightings) {
-        return;
-    }
     double end_ms = clock_ms() + desc->budget_ms;
-    for (int i = 0; i < count && clock_ms() < end_ms; i++) {
-        self->sightings[self->next] = look_at(route, self->next, desc->world, view);
-        self->next = (self->next + 1) % count;
+    for (int i = 0; i < self->sighting_count && clock_ms() < end_ms; i++) {
+        look_at(&self->sightings[self->next], desc->world, desc->view);
+        self->next = (self->next + 1) % self->sighting_count;
     }
-    label_sighting *sorted = self->sightings + count;
-    size_t in_sight = 0;
-    for (int i = 0; i < count; i++) {
-        sorted[in_sight] = self->sightings[i];
-        in_sight += self->sightings[i].is_in_sight;
-    }
-    qsort(sorted, in_sight, sizeof *sorted, highest_first);
-    for (size_t i = 0; i < in_sight && self->count < MOST_LABELS; i++) {
-        const track_point *point = &route->points[sorted[i].index];
-        screen_point seen = project(view, point, sorted[i].height_m);
-        if (seen.depth_m > 0 &&
-            overlap(desc->room, (rect){(float)seen.x_px, (float)seen.y_px, 0, 0}, 1)) {
-            place(self, point->name, seen, desc);
-        }
+    // A map's names leave most of the picture free.
+    double box_px2 = 150 * HEIGHT * desc->unit_px * desc->unit_px;
+    double most_mapped = MOST_COVERED * desc->room.width * desc->room.height / box_px2;
+    for (label_sighting *point = self->sightings; point < self->sightings + self->sighting_count;
+         point++) {
+        screen_point seen = project(desc->view, point);
+        bool has_room = self->count < MOST_LABELS &&
+                        (point->rank > 1e8 || self->count < most_mapped + (point->slot ? 3 : 0));
+        bool is_shown = point->is_in_sight && has_room && seen.depth_m > 0 &&
+                        overlap(desc->room, (rect){(float)seen.x_px, (float)seen.y_px, 0, 0}, 1);
+        point->slot = is_shown ? place(self, point, seen, desc) : 0;
     }
 }
 

@@ -1,8 +1,8 @@
-// Lays out the names of a track's points: those in sight, the highest first, and none over another.
+// Lays out the names of landmarks: those in sight, the most prominent first, and none over another.
 #pragma once
 
 #include "app/common/gl/canvas.h"
-#include "app/common/scene/track.h"
+#include "app/common/scene/landmarks.h"
 
 enum { MOST_LABELS = 256 };
 
@@ -13,17 +13,23 @@ typedef struct placed_label {
     rect box;
 } placed_label;
 
-/// What was last found out about a point.
+/// What was last found out about a landmark.
 typedef struct label_sighting {
-    int index;
+    scarp_vec2 at_m;
     double height_m;
+    double rank; ///< The highest is placed first.
     bool is_in_sight;
+    int slot; ///< Where its box was last, counted from 1; or 0 if it had none.
+    char text[112];
 } label_sighting;
 
-/// Starts as zeros, and is freed when the track changes.
+/// Starts as zeros, and is freed when the track or the terrain changes.
 typedef struct labels {
-    label_sighting *sightings; ///< One for each point, and then room to sort them.
-    int next;                  ///< The point to look at next.
+    bool has_gathered, has_map;
+    scarp_vec2 centre_m; ///< That they were gathered around.
+    label_sighting *sightings;
+    int sighting_count;
+    int next; ///< The one to look at next.
     int count;
     placed_label placed[MOST_LABELS];
 } labels;
@@ -36,6 +42,7 @@ typedef struct labels_desc {
     float unit_px;    ///< As the canvas's scale.
     double budget_ms; ///< For sight lines. Points that it does not reach keep their last answer.
     const panel_list *avoided; ///< May be NULL.
+    bool with_map;             ///< Names the features too, and not only the track's points.
 } labels_desc;
 
 void labels_update(labels *self, const labels_desc *desc);

@@ -89,6 +89,8 @@ const option_row READING_OPTIONS[] = {
      FIELD(encoding), .min = SCARP_ENCODING_TERRAIN_RGB},
     {"imagery", "FILE", "A photo or map to drape over the terrain, or its URL", OPTION_INPUT,
      FIELD(imagery_path)},
+    {"features", "FILE|URL|earth|none", "Vector tiles of woods, water, roads, buildings and names",
+     OPTION_INPUT, FIELD(features_path)},
     {"bbox", "W,S,E,N", "Downloads this region of a remote terrain whole", OPTION_CUSTOM,
      .field = "south_west, north_east", .parse = read_bbox,
      .expected = "west, south, east and north in degrees"},
@@ -104,6 +106,20 @@ scarp_dataset_desc reading_desc(const scarp_dataset_desc *options, const invocat
     desc.path_count = path_count;
     desc.reporter = call->reporter;
     return desc;
+}
+
+bool reading_may_use(const scarp_dataset_desc *desc, const char *variable) {
+    const char *heights_url = getenv("SCARP_EARTH_URL");
+    const char *own_url = getenv(variable);
+    return desc->path_count == 1 && strcmp(desc->paths[0], "earth") == 0 &&
+           scarp_dataset_path_kind(desc->paths[0]) == SCARP_PATH_REMOTE &&
+           (!heights_url || !heights_url[0] || (own_url && own_url[0]));
+}
+
+void reading_add_features(scarp_dataset_desc *desc) {
+    if (!desc->features_path && reading_may_use(desc, "SCARP_FEATURES_URL")) {
+        desc->features_path = "earth";
+    }
 }
 
 bool load_edits(scarp_terrain *terrain, const scarp_dataset *dataset, const char *path,

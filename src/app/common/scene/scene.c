@@ -8,6 +8,8 @@
 #include "base/status.h"
 #include "system/folders.h"
 
+#include <scarp/vectors.h>
+
 #include <SDL_thread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +39,20 @@ static bool open_dataset(terrain_job *job, scarp_terrain_desc *terrain) {
     scarp_dataset_desc dataset =
         reading_desc(&job->options->reading, job->call, job->call->operand_count);
     scarp_edits_info edits = scarp_edits_describe(drawing->edits_path);
+    bool is_full = world->look.shading == SCARP_SHADING_FULL;
+    world->may_search = reading_may_use(&dataset, "SCARP_SEARCH_URL");
+    if (job->options->start_name && !dataset.has_start && world->may_search) {
+        scarp_vectors found;
+        if (scarp_vectors_search(&found, job->options->start_name, NULL, &job->error) != SCARP_OK) {
+            return false;
+        }
+        dataset.has_start = found.point_count > 0;
+        dataset.start = dataset.has_start ? found.points[0].place : dataset.start;
+        scarp_vectors_free(&found);
+    }
+    if (is_full) {
+        reading_add_features(&dataset);
+    }
     start_at_edits(&dataset, &edits);
     world->dataset = scarp_dataset_open(&dataset, &job->error);
     if (!world->dataset) {
@@ -50,12 +66,13 @@ static bool open_dataset(terrain_job *job, scarp_terrain_desc *terrain) {
         look->ground = SCARP_GROUND_BARREN;
         look->no_clouds = true;
     }
-    bool is_full = look->shading == SCARP_SHADING_FULL;
+    const scarp_feature_source *features = scarp_dataset_features(world->dataset);
     if (!drawing->sea_given && (is_full || info.cols > 0)) {
         look->no_sea = !dataset_has_sea(world->dataset, &job->call->reporter);
     }
-    terrain->find_lakes =
-        info.body == SCARP_BODY_EARTH && !(drawing->sea_given && look->no_sea) && is_full;
+    terrain->find_lakes = info.body == SCARP_BODY_EARTH && !(drawing->sea_given && look->no_sea) &&
+                          is_full && !features;
+    terrain->features = is_full ? features : NULL;
     terrain->base = scarp_dataset_heights(world->dataset);
     return true;
 }
@@ -92,6 +109,7 @@ static int open_terrain(void *user) {
     // The procedural world's finest surface is its truth.
     data.finest_level = world->dataset ? 0 : data.finest_level;
     data.provenance = NULL;
+    data.request = terrain.base && terrain.base->request ? data.request : NULL;
     world->data = scarp_terrain_create(&(scarp_terrain_desc){.base = &data}, &job->error);
     return 0;
 }
@@ -202,17 +220,24 @@ void scene_close(scene *opened) {
     *opened = (scene){0};
 }
 
-static double over_sea_m(const scarp_look *look, double ground_m) {
+double scene_sea_m(const scene *world, const scarp_look *look, scarp_vec2 at_m) {
     bool has_sea = look->shading == SCARP_SHADING_FULL && !look->no_sea;
-    return has_sea && ground_m < look->sea_level_m ? look->sea_level_m : ground_m;
+    return has_sea && !scarp_terrain_cover(world->terrain, at_m).is_inland ? look->sea_level_m
+                                                                           : NAN;
+}
+
+static double over_sea_m(const scene *world, scarp_vec2 at_m, double ground_m) {
+    return ground_m < world->look.sea_level_m
+               ? fmax(scene_sea_m(world, &world->look, at_m), ground_m)
+               : ground_m;
 }
 
 double scene_surface_m(const scene *world, scarp_vec2 at_m) {
-    return over_sea_m(&world->look, scarp_terrain_height_m(world->terrain, at_m));
+    return over_sea_m(world, at_m, scarp_terrain_height_m(world->terrain, at_m));
 }
 
 double scene_data_surface_m(const scene *world, scarp_vec2 at_m) {
-    return over_sea_m(&world->look, scarp_terrain_height_m(world->data, at_m));
+    return over_sea_m(world, at_m, scarp_terrain_height_m(world->data, at_m));
 }
 
 scarp_vec3 scene_data_eye_m(const scene *world, scarp_vec3 eye_m) {

@@ -13,6 +13,7 @@ typedef struct scene_options {
     drawing_options drawing;
     bool in_tiles;   ///< The view will be drawn a tile at a time, so it need not fit in memory.
     bool without_gl; ///< Opens the terrain alone.
+    const char *start_name; ///< Optional: the place at which `earth` opens, if it has no start.
 } scene_options;
 
 /// The option groups of a command whose settings hold a `scene_options scene`.
@@ -26,6 +27,7 @@ typedef struct scene {
     scarp_dataset *dataset; ///< NULL for the procedural world.
     scarp_terrain *terrain; ///< What is drawn and walked on.
     scarp_terrain *data;    ///< The same, with its edits, but no invented detail: for answers.
+    bool may_search;        ///< For places, on the network.
     context gl;
     context upload_gl; ///< Only for `--upload thread`.
     scarp_renderer *renderer;
@@ -53,6 +55,9 @@ bool scene_swap_terrain(scene *world, scene *spare, const scene_options *options
 static inline bool scene_is_endless(const scene *world) {
     return scarp_terrain_source(world->terrain)->cols == 0;
 }
+
+/// The level of the sea that a look draws at a point, or NaN where it draws none.
+double scene_sea_m(const scene *world, const scarp_look *look, scarp_vec2 at_m);
 
 /// The height of the ground, or of the sea where that is drawn over it. NaN where there is no data.
 double scene_surface_m(const scene *world, scarp_vec2 at_m);

@@ -157,6 +157,11 @@ static viewpoint find_best(const view_search *search) {
 void viewpoint_clear_view(scene *world, const scarp_camera *camera) {
     const double tree_m = 30;
     const double side_m = 50;
+    scarp_vec3 eye_m = camera->eye_m;
+    if (eye_m.y >
+        scarp_terrain_height_m(world->data, (scarp_vec2){eye_m.x, eye_m.z}) + 2 * tree_m) {
+        return;
+    }
     // Out to where the treetops sink below a line a little under the middle of the picture.
     scarp_vec3 ahead = axes_of(camera->yaw_deg, 0).ahead;
     double rise = tan(fmax(camera->pitch_deg - 5, 5) * RADIANS_PER_DEGREE);

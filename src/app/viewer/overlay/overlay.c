@@ -268,7 +268,7 @@ static void draw_route(overlay *self, const overlay_frame *frame) {
                   &(labels_desc){frame->route, frame->world, frame->view,
                                  (rect){0, 0, ui->width_px, ui->height_px}, ui->scale,
                                  frame->may_wait || frame->is_picture ? INFINITY : LABELS_MS,
-                                 frame->is_picture ? NULL : &self->last_panels});
+                                 frame->is_picture ? NULL : &self->last_panels, true});
     labels_draw(&self->names, ui);
     if (!frame->route_profile) {
         return;
