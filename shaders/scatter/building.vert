@@ -25,7 +25,7 @@ void main() {
     v_normal = normalize(a_normal_tint.xyz);
     v_wall = a_wall;
     vec2 random = fract(a_normal_tint.w * vec2(7.3, 19.7));
-    vec3 wall = mix(vec3(0.24, 0.2, 0.16), vec3(0.46, 0.42, 0.35), random.x);
+    vec3 wall = mix(vec3(0.3, 0.27, 0.21), vec3(0.58, 0.56, 0.48), random.x);
     vec3 roof = mix(vec3(0.085, 0.085, 0.095), vec3(0.2, 0.125, 0.09), random.y * random.y);
     v_albedo = v_normal.y > 0.5 ? roof : wall;
     // A wall's foot is underground, so it takes the light of its top.

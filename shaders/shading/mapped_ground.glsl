@@ -20,9 +20,11 @@ ground farmland(site at, vec2 world_m) {
 }
 
 ground town(site at, ground lawn) {
-    float paved = edge(0.4 * at.fine.x + at.middle.z + 0.03 * at.speck.y + 0.03, 0.02 + 0.02 * at.texel_m);
-    vec3 paving = vec3(0.165, 0.155, 0.14) * (1.0 + 0.8 * at.speck.w * smoothstep(2.0, 8.0, at.texel_m));
-    return overlay(lawn, ground(paving, 0.15, 0.03), paved);
+    float paved = edge(0.4 * at.fine.x + at.middle.z + 0.03 * at.speck.y - 0.07, 0.02 + 0.02 * at.texel_m);
+    vec3 paving = vec3(0.17, 0.15, 0.125) * (1.0 + 1.2 * at.speck.w * smoothstep(2.0, 8.0, at.texel_m));
+    // From afar, where no building is drawn, it is speckled with roofs.
+    float roofed = edge(at.speck.x, 0.2) * smoothstep(2.0, 8.0, at.texel_m);
+    return overlay(lawn, ground(paving, 0.15, 0.03), max(paved, roofed));
 }
 
 // Crevasses open across the steep parts, where the ice shows through the snow.

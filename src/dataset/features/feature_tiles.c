@@ -17,7 +17,7 @@ enum { FINEST_ZOOM = 14, VISITED_TILE_LIMIT = 20000, REST_MS = 60000 };
 
 /// A tile spans at least this many texels. A server is asked for larger tiles, of fewer zooms.
 enum { LOCAL_TILE_TEXELS = 256, REMOTE_TILE_TEXELS = 640 };
-static const int REMOTE_ZOOMS[FINEST_ZOOM + 1] = {0, 0, 2, 2, 2, 5, 5, 5, 8, 8, 10, 10, 12, 12, 14};
+static const int REMOTE_ZOOMS[FINEST_ZOOM + 1] = {0, 0, 0, 3, 3, 3, 3, 7, 7, 7, 10, 10, 12, 12, 14};
 
 static scarp_vec2 middle_uv(const feature_tiles *self) {
     return area_at(self->terrain_uv, 0.5, 0.5);

@@ -73,6 +73,9 @@ static bool open_dataset(terrain_job *job, scarp_terrain_desc *terrain) {
     terrain->find_lakes = info.body == SCARP_BODY_EARTH && !(drawing->sea_given && look->no_sea) &&
                           is_full && !features;
     terrain->features = is_full ? features : NULL;
+    // A map draws roads on the finer levels, and reads its heights from the data's own.
+    terrain->detail =
+        features && look->map != SCARP_MAP_NONE ? fmax(terrain->detail, 1e-9) : terrain->detail;
     terrain->base = scarp_dataset_heights(world->dataset);
     return true;
 }
