@@ -1,8 +1,8 @@
 // Collects the points, lines and rings of a vector tile, and sorts them into features.
 #pragma once
 
+#include "dataset/features/decoded_tile.h"
 #include "dataset/features/schema.h"
-#include "dataset/features/vector_tile.h"
 
 typedef struct feature_draft feature_draft;
 
