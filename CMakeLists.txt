@@ -172,11 +172,14 @@ if(SCARP_BUILD_PROGRAM OR SCARP_BUILD_TESTS)
   pkg_check_modules(SCARP_FRIBIDI REQUIRED IMPORTED_TARGET fribidi>=1.0)
   scarp_add_part(scarp_app STATIC src/app/)
   target_link_libraries(scarp_app PUBLIC scarp_bench PkgConfig::SCARP_JPEG PkgConfig::SCARP_FRIBIDI)
+  include(cmake/imgui.cmake)
+  target_link_libraries(scarp_app PRIVATE scarp_widgets)
   find_file(SCARP_FONT DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH
     PATHS /usr/share/fonts /usr/local/share/fonts /Library/Fonts ~/Library/Fonts
           "$ENV{MINGW_PREFIX}/share/fonts"
     PATH_SUFFIXES truetype/dejavu truetype dejavu dejavu-sans-fonts TTF)
   scarp_embed(scarp_app overlay_font "${SCARP_FONT}")
+  scarp_embed(scarp_app window_icon "${PROJECT_SOURCE_DIR}/src/app/desktop/scarp.png")
   scarp_embed(scarp_app overlay_vert "${generated_dir}/shaders/app/overlay.vert")
   scarp_embed(scarp_app overlay_frag "${generated_dir}/shaders/app/overlay.frag")
 

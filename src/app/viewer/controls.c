@@ -1,13 +1,20 @@
 #include "app/viewer/controls.h"
 
 #include "app/common/scene/screen_point.h"
+#include "app/common/scene/time_of_day.h"
 #include "app/viewer/go_to.h"
 #include "app/viewer/keys.h"
+#include "app/viewer/opening.h"
+#include "app/viewer/overlay/widgets.h"
+#include "app/viewer/panel/panel.h"
 #include "base/angles.h"
 
 #include <SDL.h>
+#include <float.h>
 
 static const double MOUSE_DEG_PER_PX = 0.1;
+static const double ORBIT_DEG_PER_POINT = 0.3;
+static const double DRAG_POINTS = 4; ///< A press that moves less is a click.
 static const double TURN_DEG_PER_S = 110;
 
 static void turn(viewer *app, double right_deg, double up_deg) {
@@ -17,16 +24,16 @@ static void turn(viewer *app, double right_deg, double up_deg) {
     controls->pitch_deg = clamp(controls->pitch_deg + up_deg * zoom, -90, 90);
 }
 
-/// Sizes the brush, or zooms the minimap under a free mouse, or else the lens.
+/// With the mouse free it zooms the minimap or the map. Else it sizes the brush or zooms the lens.
 static void on_wheel(viewer *app, int notches) {
-    int x = 0;
-    int y = 0;
-    SDL_GetMouseState(&x, &y);
+    input_state *input = &app->input;
     minimap *map = &app->overlay.map;
-    if (!app->input.mouse_captured &&
-        minimap_place_at(map, (float)x * app->pixels_per_point, (float)y * app->pixels_per_point,
-                         &(scarp_vec2){0})) {
+    if (!input->mouse_captured &&
+        minimap_place_at(map, (float)input->x_px, (float)input->y_px, &(scarp_vec2){0})) {
         minimap_set_zoom(map, &app->world, map->zoom + notches);
+    } else if (!input->mouse_captured && !app->settings->replay) {
+        app->flight.is_flying = false;
+        map_camera_zoom(&app->camera, input->x_px, input->y_px, notches);
     } else if (app->editor.active) {
         app->editor.brush.radius_m =
             clamp(app->editor.brush.radius_m * pow(1.2, notches), 0.25, 20000);
@@ -38,18 +45,138 @@ static void on_wheel(viewer *app, int notches) {
     }
 }
 
-static void on_click(viewer *app, const SDL_MouseButtonEvent *click) {
+/// A brush that lays cover follows each event, so that a slow frame cuts no corner of the stroke.
+static bool traces_pointer(const viewer *app) {
+    return app->input.held_button == SDL_BUTTON_LEFT && app->editor.active &&
+           app->editor.brush.kind > SCARP_BRUSH_FLATTEN;
+}
+
+static void on_press(viewer *app, const SDL_MouseButtonEvent *press) {
     input_state *input = &app->input;
+    bool is_left = press->button == SDL_BUTTON_LEFT;
+    bool is_second = is_left && press->clicks == 2 && !app->editor.active;
     scarp_vec2 to_m;
     if (input->mouse_captured) {
-        input->button_down = input->button_tapped = true;
-    } else if (app->replay.rows.values) {
+        if (is_second || press->button == SDL_BUTTON_RIGHT) {
+            input_capture_mouse(input, false);
+        }
+        if (!is_second) {
+            input->button_down = input->button_tapped = is_left;
+            return;
+        }
+    }
+    bool closes_menu = app->panel.shows_menu;
+    app->panel.shows_menu = false;
+    if (app->settings->replay || input->held_button || (closes_menu && is_left)) {
         return;
-    } else if (minimap_place_at(&app->overlay.map, (float)click->x * app->pixels_per_point,
-                                (float)click->y * app->pixels_per_point, &to_m)) {
+    }
+    if (is_left &&
+        minimap_place_at(&app->overlay.map, (float)input->x_px, (float)input->y_px, &to_m)) {
         go_to(app, to_m);
-    } else {
+        return;
+    }
+    input->held_button = press->button;
+    input->held_x_px = input->x_px;
+    input->held_y_px = input->y_px;
+    input->is_dragging = false;
+    input->is_second_click = is_second;
+    input->button_down = is_left && app->editor.active;
+    input->button_tapped = input->button_down && !traces_pointer(app);
+    map_camera_grip(&app->camera, input->x_px, input->y_px);
+    if (traces_pointer(app)) {
+        viewer_use_brush(app, true, DBL_MIN);
+    }
+}
+
+static void on_drag(viewer *app, double right_px, double down_px) {
+    input_state *input = &app->input;
+    if (input->button_down) {
+        if (traces_pointer(app)) {
+            viewer_use_brush(app, true, DBL_MIN);
+        }
+        return;
+    }
+    if (!input->is_dragging) {
+        right_px = input->x_px - input->held_x_px;
+        down_px = input->y_px - input->held_y_px;
+        input->is_dragging = hypot(right_px, down_px) > DRAG_POINTS * app->pixels_per_point;
+    }
+    if (!input->is_dragging) {
+        return;
+    }
+    input->was_captured = app->flight.is_flying = false;
+    if (input->held_button == SDL_BUTTON_RIGHT) {
+        double deg_per_px = ORBIT_DEG_PER_POINT / app->pixels_per_point;
+        map_camera_orbit(&app->camera, right_px * deg_per_px, -down_px * deg_per_px);
+    } else if (!input->next.controls.fly ||
+               !map_camera_pan(&app->camera, input->x_px, input->y_px)) {
+        double deg_per_px = 60.0 / app->view.height_px; // What is held follows the pointer.
+        turn(app, -right_px * deg_per_px, down_px * deg_per_px);
+    }
+}
+
+static void on_click(viewer *app, int button) {
+    input_state *input = &app->input;
+    scarp_vec3 at_m = app->camera.grip_m;
+    bool is_ground = app->camera.has_grip;
+    if (button == SDL_BUTTON_RIGHT) {
+        app->panel.shows_menu = is_ground;
+        app->panel.menu_m = at_m;
+        app->panel.menu_x_px = input->x_px;
+        app->panel.menu_y_px = input->y_px;
+    } else if (button == SDL_BUTTON_MIDDLE && is_ground) {
+        go_stand(app, (scarp_vec2){at_m.x, at_m.z});
+    } else if (button != SDL_BUTTON_LEFT || app->editor.active) {
+        return;
+    } else if (app->measured.shows_crosshair) {
+        keys_press(app, KEY(E));
+    } else if (input->is_second_click && is_ground) {
+        input->was_captured = app->flight.is_flying = false;
+        map_camera_fly_to(&app->camera, at_m);
+    } else if (!input->is_second_click && (!input->next.controls.fly || input->was_captured)) {
         input_capture_mouse(input, true);
+    }
+}
+
+static void on_release(viewer *app, int button) {
+    input_state *input = &app->input;
+    input->button_down &= button != SDL_BUTTON_LEFT;
+    if (button != input->held_button) {
+        return;
+    }
+    if (traces_pointer(app)) {
+        viewer_use_brush(app, false, 0);
+    }
+    input->held_button = 0;
+    if (!input->is_dragging) {
+        on_click(app, button);
+    }
+}
+
+static void on_mouse(viewer *app, const SDL_Event *event) {
+    input_state *input = &app->input;
+    double before_x_px = input->x_px;
+    double before_y_px = input->y_px;
+    bool is_motion = event->type == SDL_MOUSEMOTION;
+    if (event->type != SDL_MOUSEWHEEL && !input->mouse_captured) {
+        input->x_px =
+            (double)app->pixels_per_point * (is_motion ? event->motion.x : event->button.x);
+        input->y_px =
+            (double)app->pixels_per_point * (is_motion ? event->motion.y : event->button.y);
+    }
+    input->is_over_scene = input->held_button || !widgets_have_mouse();
+    if (is_motion && input->mouse_captured) {
+        turn(app, event->motion.xrel * MOUSE_DEG_PER_PX, -event->motion.yrel * MOUSE_DEG_PER_PX);
+    } else if (is_motion && input->held_button) {
+        on_drag(app, input->x_px - before_x_px, input->y_px - before_y_px);
+    } else if (event->type == SDL_MOUSEBUTTONUP) {
+        on_release(app, event->button.button);
+    } else if (event->type == SDL_MOUSEBUTTONDOWN && input->is_over_scene) {
+        on_press(app, &event->button);
+    } else if (event->type == SDL_MOUSEBUTTONDOWN) {
+        input->was_captured = false;
+    } else if (event->type == SDL_MOUSEWHEEL && input->is_over_scene) {
+        on_wheel(app, event->wheel.y);
     }
 }
 
@@ -92,21 +219,10 @@ static void on_event(viewer *app, const SDL_Event *event) {
         on_key(app, &event->key);
         break;
     case SDL_MOUSEMOTION:
-        if (input->mouse_captured) {
-            turn(app, event->motion.xrel * MOUSE_DEG_PER_PX,
-                 -event->motion.yrel * MOUSE_DEG_PER_PX);
-        }
-        break;
     case SDL_MOUSEBUTTONDOWN:
-        if (event->button.button == SDL_BUTTON_LEFT) {
-            on_click(app, &event->button);
-        }
-        break;
     case SDL_MOUSEBUTTONUP:
-        input->button_down &= event->button.button != SDL_BUTTON_LEFT;
-        break;
     case SDL_MOUSEWHEEL:
-        on_wheel(app, event->wheel.y);
+        on_mouse(app, event);
         break;
     case SDL_DROPFILE:
         path_list_add(&app->dropped, event->drop.file);
@@ -114,7 +230,7 @@ static void on_event(viewer *app, const SDL_Event *event) {
         break;
     case SDL_DROPCOMPLETE:
         if (app->dropped.count > 0) {
-            viewer_open_dropped(app);
+            opening_drop(app, &app->dropped);
         }
         break;
     case SDL_CONTROLLERBUTTONDOWN:
@@ -129,22 +245,46 @@ static void on_event(viewer *app, const SDL_Event *event) {
     }
 }
 
-static void pass_time(viewer *app, double hours) {
-    if (app->look.utc_s != 0) {
-        app->look.utc_s += 3600 * hours;
-        return;
+/// One click chooses a file. The second of a double click would land on whatever comes up next.
+static bool is_stray_click(viewer *app, const SDL_Event *event) {
+    if (event->type == SDL_MOUSEBUTTONDOWN && event->button.clicks <= 1) {
+        app->input.clicked_in_dialog = app->panel.dialog != DIALOG_NONE;
     }
-    double time_h = scarp_look_sky(&app->look).time_h;
-    time_h = fmod(time_h + hours + 24, 24);
-    app->look.time_h = time_h > 0 ? time_h : 24;
+    return event->type == SDL_MOUSEBUTTONDOWN && event->button.clicks == 2 &&
+           app->input.clicked_in_dialog;
+}
+
+/// The widgets run for each click and key, so that they miss none however slow frames are.
+static void take_event(viewer *app, const SDL_Event *event) {
+    bool is_typed = widgets_have_keys() && event->type == SDL_KEYDOWN;
+    bool is_step = event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP ||
+                   event->type == SDL_MOUSEWHEEL || event->type == SDL_KEYDOWN ||
+                   event->type == SDL_TEXTINPUT;
+    if (event->type == SDL_MOUSEBUTTONUP) {
+        panel_update(app); // A slider has yet to hear of the last motion.
+    }
+    if (!app->input.mouse_captured || event->type == SDL_MOUSEBUTTONUP || is_typed ||
+        event->type == SDL_TEXTINPUT) {
+        widgets_take_event(event, app->pixels_per_point);
+    }
+    if (is_step) {
+        panel_update(app);
+    }
+    if (!is_typed) {
+        on_event(app, event);
+    }
+    // A window that opens takes a pass to find its size, and an entry two to get the keyboard.
+    for (int pass = 0; is_step && pass < 4; pass++) {
+        panel_update(app);
+    }
 }
 
 void controls_poll(viewer *app, double dt_s) {
     input_state *input = &app->input;
     input->button_tapped = false;
     for (SDL_Event event; SDL_PollEvent(&event);) {
-        if (!go_to_take_event(app, &event)) {
-            on_event(app, &event);
+        if (!is_stray_click(app, &event)) {
+            take_event(app, &event);
         }
     }
     double right = input_key_axis(input, SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT) +
@@ -156,6 +296,7 @@ void controls_poll(viewer *app, double dt_s) {
                    input_button(input, SDL_CONTROLLER_BUTTON_RIGHTSHOULDER) -
                    input_button(input, SDL_CONTROLLER_BUTTON_LEFTSHOULDER);
     if (later != 0) {
-        pass_time(app, 2 * later * dt_s);
+        look_set_hour(&app->look, app->zone_h,
+                      look_hour(&app->look, app->zone_h) + 2 * later * dt_s);
     }
 }

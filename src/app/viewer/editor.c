@@ -8,7 +8,7 @@
 #include <SDL_filesystem.h>
 #include <string.h>
 
-static const double REACH_M = 50000;
+static const double REACH_M = 500e3;
 static const double STROKE_AUTOSAVE_S = 2;
 static const double RETRY_S = 60;
 static const double SAVING_SHARE = 0.05; ///< Of the time, at most, however large the edits are.
@@ -95,15 +95,13 @@ static bool continue_stroke(editor *self, scarp_vec3 at_m, double dt_s, scarp_er
     return brush->kind == SCARP_BRUSH_LAKE ? dig_lake(self, error) : edit(self, moved, error);
 }
 
-bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt_s,
+bool editor_update(editor *self, const scarp_view *view, scarp_vec3 aim, bool pressed, double dt_s,
                    scarp_error *error) {
     self->unsaved_s = scarp_terrain_has_unsaved_edits(self->terrain) ? self->unsaved_s + dt_s : 0;
     self->rest_s -= dt_s;
-    scarp_vec3 ahead = axes_of(view->camera.yaw_deg, view->camera.pitch_deg).ahead;
-    ahead.y /= view->exaggeration;
     scarp_hit hit = {0};
     self->aimed = self->active && scarp_terrain_pick(self->terrain, &view->globe,
-                                                     view->camera.eye_m, ahead, REACH_M, &hit);
+                                                     view->camera.eye_m, aim, REACH_M, &hit);
     self->brush.centre_m = (scarp_vec2){hit.at_m.x, hit.at_m.z};
     if (self->stroking && !(pressed && self->active)) {
         return end_stroke(self, error);

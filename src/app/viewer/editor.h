@@ -5,6 +5,10 @@
 #include "app/common/scene/scene.h"
 #include "system/folders.h"
 
+/// In the order of `scarp_brush_kind`, and of the renderer's own paints.
+#define BRUSH_NAMES "raise|lower|smooth|flatten|paint|road|clear|hole|lake|erase"
+#define PAINT_NAMES "gravel|asphalt|earth|sand|cobbles|paving|lawn|snow"
+
 enum { ROAD_POINT_LIMIT = 512 };
 
 typedef struct editor {
@@ -26,8 +30,8 @@ typedef struct editor {
 /// `path` may be NULL.
 editor editor_make(scarp_terrain *terrain, const char *path);
 
-/// Aims the brush along the camera, and applies it for `dt_s` while it is `pressed`.
-bool editor_update(editor *self, const scarp_view *view, bool pressed, double dt_s,
+/// Aims the brush from the eye along `aim`, and applies it for `dt_s` while it is `pressed`.
+bool editor_update(editor *self, const scarp_view *view, scarp_vec3 aim, bool pressed, double dt_s,
                    scarp_error *error);
 
 /// Whether to save without being asked: after each stroke or undo, and during a long stroke.

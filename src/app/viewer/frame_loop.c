@@ -1,12 +1,17 @@
 #include "app/viewer/frame_loop.h"
 
 #include "app/common/gl/picture.h"
+#include "app/common/scene/viewpoint.h"
+#include "app/products/export/mesh_export.h"
 #include "app/viewer/controls.h"
-#include "app/viewer/keys.h"
 #include "app/viewer/obstacle.h"
+#include "app/viewer/opening.h"
+#include "app/viewer/overlay/widgets.h"
+#include "app/viewer/panel/panel.h"
 #include "app/viewer/unused_name.h"
 #include "base/angles.h"
 #include "base/clock.h"
+#include "base/reporter.h"
 
 #include <SDL.h>
 
@@ -21,7 +26,7 @@ static double refresh_hz(const viewer *app) {
 
 static void adapt(viewer *app, double frame_s) {
     int before = app->governor.step;
-    if (app->settings->no_adapt ||
+    if (app->settings->no_adapt || app->is_fresh || filming_is_running(&app->filming) ||
         !governor_watch(&app->governor, frame_s, app->work_s, refresh_hz(app))) {
         return;
     }
@@ -29,11 +34,11 @@ static void adapt(viewer *app, double frame_s) {
     scarp_look look = app->look;
     governor_apply(&app->governor, false, &view, &look);
     if (view.height_px != app->world.view.height_px || look.quality != app->world.look.quality) {
-        viewer_say(app, "frames are %s, so it now draws %dx%d pixels at %s quality",
-                   app->governor.step > before ? "slow" : "fast", view.width_px, view.height_px,
-                   look.quality == SCARP_QUALITY_LOW    ? "low"
-                   : look.quality == SCARP_QUALITY_HIGH ? "high"
-                                                        : "medium");
+        report_note(&app->reporter, "frames are %s, so it now draws %dx%d pixels at %s quality",
+                    app->governor.step > before ? "slow" : "fast", view.width_px, view.height_px,
+                    look.quality == SCARP_QUALITY_LOW    ? "low"
+                    : look.quality == SCARP_QUALITY_HIGH ? "high"
+                                                         : "medium");
     }
 }
 
@@ -92,36 +97,20 @@ static void run_ticks(viewer *app) {
 
 /// The camera turns every frame, without waiting for a tick.
 static void place_camera(viewer *app) {
-    if (!app->settings->headless) {
-        int points = 0;
-        SDL_GetWindowSize(app->world.gl.window, &points, NULL);
-        SDL_GL_GetDrawableSize(app->world.gl.window, &app->view.width_px, &app->view.height_px);
-        app->view.width_px = SDL_max(app->view.width_px, 1);
-        app->view.height_px = SDL_max(app->view.height_px, 1);
-        app->pixels_per_point = (float)app->view.width_px / (float)SDL_max(points, 1);
-    }
     app->view.camera.yaw_deg = app->input.next.controls.yaw_deg;
     app->view.camera.pitch_deg = app->input.next.controls.pitch_deg;
     app->look.clock_s = app->time_s;
     character_place_eye(&app->character, app->time_s, &app->view);
+    if (app->input.next.teleports && !isnan(app->input.next.teleport_m.y)) {
+        app->view.camera.eye_m = app->input.next.teleport_m; // No tick fell in this frame.
+        app->view.camera.eye_m.y += EYE_HEIGHT_M;
+    }
     scene_locate(&app->world, &app->view, &app->look);
-}
-
-static void use_brush(viewer *app, double dt_s) {
-    scarp_error error;
-    bool pressed = app->input.button_down || app->input.button_tapped;
-    if (!editor_update(&app->editor, &app->view, pressed, dt_s, &error)) {
-        overlay_say(&app->overlay, "%s", error.message);
-    }
-    app->may_drop_edits &= !app->editor.stroking;
-    if (editor_is_due_to_save(&app->editor)) {
-        viewer_save_edits(app, false);
-    }
 }
 
 static const char *screenshot_path(const viewer *app, char name[PATH_LIMIT]) {
     if (app->wants_screenshot) {
-        unused_name("", "png", name);
+        unused_name(app->kept.save_folder, "png", name);
         return name;
     }
     return app->quitting ? app->settings->screenshot : NULL;
@@ -130,20 +119,23 @@ static const char *screenshot_path(const viewer *app, char name[PATH_LIMIT]) {
 /// With `full_quality` the frame is fully loaded, and has the window's resolution.
 static bool draw_scene(viewer *app, bool full_quality, scarp_error *error) {
     scene *world = &app->world;
-    scarp_fire torch = app->character.torch;
-    torch.brightness = app->torch_out ? 0 : torch.brightness;
     world->view = app->view;
     world->look = app->look;
-    world->look.fires = &torch;
-    world->look.fire_count = !app->input.next.controls.fly;
+    bool is_film = filming_is_running(&app->filming);
+    world->look.fires = &app->character.torch;
+    world->look.fire_count = !app->input.next.controls.fly && !is_film && viewer_torch_is_lit(app);
     if (!app->settings->headless && !app->settings->no_adapt) {
-        governor_apply(&app->governor, full_quality, &world->view, &world->look);
+        governor_apply(&app->governor, full_quality || is_film, &world->view, &world->look);
+    }
+    if (is_film) {
+        filming_place(&app->filming, app->zone_h, world);
     }
     // The first frame is sharp, unless that would mean waiting for a network.
     bool is_local = !scarp_terrain_source(world->terrain)->request;
-    bool waits = full_quality || (app->frames == 1 && is_local);
-    bool drawn = scene_draw(world, waits ? FRAME_LOADED : FRAME_LIVE, error);
+    bool waits = full_quality || (app->is_fresh && is_local);
+    bool drawn = scene_draw(world, is_film ? FRAME_FILM : waits ? FRAME_LOADED : FRAME_LIVE, error);
     world->look.fires = NULL;
+    world->look.fire_count = 0;
     return drawn;
 }
 
@@ -167,39 +159,69 @@ static void copy_to_window(const viewer *app) {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
-static void draw_overlay(viewer *app) {
-    if (app->measured.shows_crosshair) {
-        survey_aim(&app->measured, &app->world, &app->view, app->settings->headless);
+static void draw_overlay(viewer *app, const scarp_view *view, bool is_picture) {
+    if (app->measured.shows_crosshair && !is_picture) {
+        survey_aim(&app->measured, &app->world, view, viewer_aim(app), app->settings->headless);
     }
-    scarp_vec3 velocity = app->character.player.velocity_m_s;
-    overlay_draw(
-        &app->overlay,
-        &(overlay_frame){
-            .world = &app->world,
-            .view = &app->view,
-            .feet_m = app->character.shown_m,
-            .speed_m_s =
-                app->flight.is_flying ? app->flight.speed_m_s : sqrt(vec3_dot(velocity, velocity)),
-            .flying = app->input.next.controls.fly,
-            .brush = app->editor.active ? &app->editor.brush : NULL,
-            .brush_aimed = app->editor.aimed,
-            .road_m = app->editor.road_m,
-            .road_count = app->editor.road_count,
-            .mouse_free = !app->input.mouse_captured && !app->settings->replay,
-            .pixels_per_point = app->pixels_per_point,
-            .describe_key = keys_describe,
-            .notice =
-                app->shows_offer
-                    ? "The last run ended early. Ctrl+R brings back its edits, and Esc hides this"
-                    : NULL,
-            .may_wait = app->settings->headless,
-            .route = &app->route,
-            .route_profile = app->flight.shows_profile ? &app->flight.ground : NULL,
-            .route_along_m = app->flight.along_m,
-            .measured = &app->measured,
-            .typed = app->is_asking ? app->typed : NULL,
-            .is_picture = app->wants_screenshot,
-        });
+    overlay_draw(&app->overlay,
+                 &(overlay_frame){
+                     .world = &app->world,
+                     .view = view,
+                     .scale = viewer_scale(app),
+                     .flying = app->input.next.controls.fly,
+                     .brush = app->editor.active ? &app->editor.brush : NULL,
+                     .brush_aimed = app->editor.aimed,
+                     .road_m = app->editor.road_m,
+                     .road_count = app->editor.road_count,
+                     .mouse_captured = app->input.mouse_captured,
+                     .is_pointing = input_is_pointing(&app->input),
+                     .may_wait = app->settings->headless,
+                     .route = &app->route,
+                     .route_profile = app->flight.shows_profile ? &app->flight.ground : NULL,
+                     .route_along_m = app->flight.along_m,
+                     .measured = &app->measured,
+                     .is_picture = is_picture,
+                 });
+}
+
+static void draw_panel(viewer *app) {
+    double began_ms = clock_ms();
+    panel_update(app);
+    widgets_draw();
+    app->overlay.totals.panel_ms += clock_ms() - began_ms;
+}
+
+static void say_saved(viewer *app, bool is_saved, const char *path, const scarp_error *error) {
+    char absolute[PATH_LIMIT];
+    viewer_say(app, is_saved ? "saved %s" : "%s",
+               !is_saved                      ? error->message
+               : path_resolve(path, absolute) ? absolute
+                                              : path);
+}
+
+static void add_to_film(viewer *app) {
+    filming *shot = &app->filming;
+    scarp_error error;
+    draw_overlay(app, &app->world.view, true);
+    if (!filming_take(shot, &error) || !filming_is_running(shot)) {
+        say_saved(app, filming_end(shot, &error), shot->name, &error);
+    }
+}
+
+/// Of the ground that the minimap shows.
+static void save_mesh(viewer *app) {
+    const minimap *map = &app->overlay.map;
+    scarp_vec2 spacing_m = scarp_dataset_describe(app->world.dataset).spacing_m;
+    char name[PATH_LIMIT];
+    unused_name(app->kept.save_folder, app->wanted_mesh, name);
+    mesh_export_desc desc = {name, .max_error_m = fmin(spacing_m.x, spacing_m.z) / 10,
+                             .texture_px = 2048, .base_m = NAN};
+    if (map->zoom > 0) {
+        desc.crop_m = map->area_m;
+    }
+    scarp_error error;
+    say_saved(app, mesh_export(&app->world, &desc, &app->reporter, &error), name, &error);
+    app->wanted_mesh = NULL;
 }
 
 /// A screenshot by key that fails is only mentioned: it is no reason to end the walk.
@@ -208,7 +230,7 @@ static bool save_screenshot(viewer *app, const char *path, scarp_error *error) {
     if (!app->wants_screenshot) {
         return saved;
     }
-    viewer_say(app, saved ? "saved %s" : "%s", saved ? path : error->message);
+    say_saved(app, saved, path, error);
     app->wants_screenshot = false;
     return true;
 }
@@ -217,19 +239,29 @@ static bool draw(viewer *app, scarp_error *error) {
     char name[PATH_LIMIT];
     const char *screenshot = screenshot_path(app, name);
     bool headless = app->settings->headless;
-    if (!headless && app->frames == 1) {
+    if (!headless && app->is_fresh) {
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
-        overlay_draw_loading_screen(&app->overlay, &app->view, app->pixels_per_point);
+        overlay_draw_loading_screen(&app->overlay, &app->view, viewer_scale(app));
         SDL_GL_SwapWindow(app->world.gl.window);
     }
     if (!draw_scene(app, headless || screenshot, error)) {
         return false;
     }
+    app->is_fresh = false;
+    bool is_film = filming_is_running(&app->filming);
+    if (is_film) {
+        add_to_film(app);
+    }
     if (!headless) {
         measure_work(app);
         copy_to_window(app);
     }
-    draw_overlay(app);
+    if (!is_film) {
+        draw_overlay(app, &app->view, app->wants_screenshot);
+    }
+    if (!app->wants_screenshot) {
+        draw_panel(app);
+    }
     if (screenshot && !save_screenshot(app, screenshot, error)) {
         return false;
     }
@@ -262,20 +294,57 @@ static void write_trace(viewer *app) {
     app->quitting |= !output_check(&app->trace) && app->settings->headless;
 }
 
+/// With nothing asked for, the viewer starts with what it can open.
+static void greet(viewer *app) {
+    const invocation *call = &app->opened->call;
+    bool is_bare = call->operand_count == 0;
+    for (int i = 0; i < call->given.count; i++) {
+        const char *name = call->given.rows[i]->name;
+        is_bare &= !call->given.texts[i] || !strcmp(name, "as-dropped") || !strcmp(name, "size");
+    }
+    opening_offer(app);
+    if (app->dropped.count) {
+        app->panel.shows_offer = false;
+        opening_drop(app, &app->dropped);
+    } else if (is_bare) {
+        app->panel.shows_offer = false;
+        panel_show(&app->panel, DIALOG_START);
+    }
+}
+
 bool viewer_frame(viewer *app, scarp_error *error) {
     double dt_s = advance_clock(app);
+    viewer_fit_window(app);
+    if (app->frames == 1) {
+        greet(app);
+    }
     controls_poll(app, dt_s);
+    if (!opening_poll(app, error)) {
+        return false;
+    }
     track_flight_step(&app->flight, &app->route, &app->world, dt_s, &app->input.next);
+    app->is_anchored |= map_camera_step(&app->camera, dt_s);
     run_ticks(app);
     if (!viewer_rebase(app, error)) {
         return false;
     }
     place_camera(app);
     character_carry_torch(&app->character, &app->view, &app->look, dt_s);
-    use_brush(app, dt_s);
+    viewer_use_brush(app, app->input.button_down || app->input.button_tapped, dt_s);
+    char note[NOTE_BYTES];
+    if (document_take_note(app->opened, note) && !app->settings->replay && !strchr(note, '`') &&
+        !strstr(note, " --")) { // Advice on options is for the terminal.
+        overlay_say(&app->overlay, "%s", note);
+    }
     if (!draw(app, error)) {
         return false;
     }
     write_trace(app);
+    if (app->wanted_mesh) {
+        save_mesh(app);
+    }
+    if (app->quitting || app->wants_remembering) {
+        opening_remember(app);
+    }
     return true;
 }

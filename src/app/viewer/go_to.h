@@ -3,13 +3,13 @@
 
 #include "app/viewer/viewer.h"
 
-#include <SDL_events.h>
-
 /// Keeps a flier's height above the ground. Says so, and returns false, if there is no ground.
 bool go_to(viewer *app, scarp_vec2 to_m);
 
-/// Opens the line where a place is typed.
-void go_to_ask(viewer *app);
+/// The same for a latitude and a longitude, a point's name, or metres.
+bool go_to_typed(viewer *app, const char *text);
 
-/// Takes a key or text for that line while it is open. Returns whether it did.
-bool go_to_take_event(viewer *app, const SDL_Event *event);
+/// Glides down to the ground there, or else to where the viewer began.
+void go_stand(viewer *app, scarp_vec2 at_m);
+
+void go_home(viewer *app);

@@ -10,7 +10,9 @@ static const double RUNNING_RISE = 0.375;
 
 void input_capture_mouse(input_state *self, bool captured) {
     SDL_SetRelativeMouseMode(captured);
+    self->was_captured |= self->mouse_captured;
     self->mouse_captured = captured;
+    self->held_button = 0;
     self->button_down = false;
 }
 

@@ -14,7 +14,19 @@ typedef struct input_state {
     bool mouse_captured;
     bool button_down, button_tapped;
     SDL_GameController *gamepad;
+
+    /// Of a free mouse.
+    double x_px, y_px;
+    bool is_over_scene;
+    int held_button; ///< The one that went down over the scene, or 0.
+    double held_x_px, held_y_px;
+    bool is_dragging, is_second_click, clicked_in_dialog;
+    bool was_captured; ///< It was freed, and has not moved the map since.
 } input_state;
+
+static inline bool input_is_pointing(const input_state *self) {
+    return !self->mouse_captured && self->is_over_scene;
+}
 
 /// Reads the movement for one tick, and clears the taps.
 tick_input input_take_tick(input_state *self);

@@ -3,64 +3,90 @@
 #include "app/common/scene/path.h"
 #include "app/common/scene/time_of_day.h"
 #include "app/viewer/go_to.h"
+#include "app/viewer/opening.h"
 #include "app/viewer/unused_name.h"
 #include "app/viewer/view_command.h"
 #include "base/angles.h"
+#include "base/reporter.h"
 #include "system/url.h"
 
 #include <SDL.h>
 #include <time.h>
 
-/// Steps `value` through a NULL-ended list of names, and says where it got to.
-static int cycle(viewer *app, const char *what, int value, const char *const *names) {
-    int next = names[value + 1] ? value + 1 : 0;
-    overlay_say(&app->overlay, "%s: %s", what, names[next]);
+/// Steps `value` through names that are separated by bars, and says where it got to.
+static int cycle(viewer *app, const char *what, int value, const char *names) {
+    const option_row choices = {.value = names};
+    int length = 0;
+    const char *name = options_choice_word(&choices, value, &length);
+    int next = name[length] ? value + 1 : 0;
+    name = options_choice_word(&choices, next, &length);
+    overlay_say(&app->overlay, "%s: %.*s", what, length, name);
     return next;
 }
 
-#define CYCLE(app, what, value, ...) \
-    cycle(app, what, (int)(value), (const char *[]){__VA_ARGS__, NULL})
-
 static void toggle_flight(viewer *app) {
-    app->input.next.controls.fly = !app->input.next.controls.fly;
+    const double drop_m = 3; // From any higher, the player is flown down.
+    scarp_vec3 feet_m = app->character.player.feet_m;
+    scarp_vec2 at_m = {feet_m.x, feet_m.z};
+    bool *flies = &app->input.next.controls.fly;
+    if (*flies && !(feet_m.y < scene_surface_m(&app->world, at_m) + drop_m)) {
+        go_stand(app, at_m);
+    } else {
+        *flies = !*flies;
+        app->camera.left_s = 0;
+    }
 }
 
 static void toggle_torch(viewer *app) {
-    app->torch_out = !app->torch_out;
+    app->torch = viewer_torch_is_lit(app) ? TRISTATE_OFF : TRISTATE_ON;
 }
 
-static void free_mouse(viewer *app) {
+static void back_out(viewer *app) {
     input_capture_mouse(&app->input, false);
-    app->overlay.shows_keys = app->shows_offer = false;
+    app->panel.shows_offer = app->panel.shows_menu = app->panel.focuses_place = false;
     app->flight.shows_profile &= app->flight.is_flying;
+    panel_show(&app->panel, DIALOG_NONE);
+    filming_end(&app->filming, NULL);
+    if (app->loading) {
+        app->loading->is_cancelled = true;
+    }
+}
+
+static void ask_for_place(viewer *app) {
+    if (!app->settings->replay) {
+        app->panel.focuses_place = true;
+        app->overlay.hidden = false;
+        SDL_zeroa(app->input.down);
+    }
 }
 
 static void next_map(viewer *app) {
-    app->look.map = (scarp_map)CYCLE(app, "Map style", app->look.map, "landscape", "height",
-                                     "hillshade", "slope", "contours");
+    app->look.map = (scarp_map)cycle(app, "Map style", (int)app->look.map,
+                                     "landscape|height|hillshade|slope|contours");
     app->look.shading = SCARP_SHADING_FULL;
 }
 
 static void next_ground(viewer *app) {
-    app->look.ground = (scarp_ground)CYCLE(app, "Ground", app->look.ground, "automatic", "alpine",
-                                           "desert", "temperate");
+    app->look.ground = (scarp_ground)cycle(app, "Ground", (int)app->look.ground,
+                                           "automatic|alpine|desert|temperate|barren");
 }
 
 static void next_quality(viewer *app) {
-    app->look.quality = (scarp_quality)CYCLE(app, "Quality", app->look.quality, "automatic", "low",
-                                             "medium", "high");
+    app->look.quality =
+        (scarp_quality)cycle(app, "Quality", (int)app->look.quality, "automatic|low|medium|high");
+    app->kept.quality = (int)app->look.quality;
 }
 
 static void toggle_scatter(viewer *app) {
-    app->look.no_scatter = CYCLE(app, "Plants and stones", app->look.no_scatter, "on", "off");
+    app->look.no_scatter = cycle(app, "Plants and stones", app->look.no_scatter, "on|off");
 }
 
 static void toggle_clouds(viewer *app) {
-    app->look.no_clouds = CYCLE(app, "Clouds", app->look.no_clouds, "on", "off");
+    app->look.no_clouds = cycle(app, "Clouds", app->look.no_clouds, "on|off");
 }
 
 static void toggle_sea(viewer *app) {
-    app->look.no_sea = CYCLE(app, "Water", app->look.no_sea, "on", "off");
+    app->look.no_sea = cycle(app, "Water", app->look.no_sea, "on|off");
 }
 
 /// Steps by a round number near a hundredth of the relief, and skips the levels that flood nothing.
@@ -98,49 +124,46 @@ static void stretch_more(viewer *app) {
 
 static void next_minimap(viewer *app) {
     app->overlay.map.size =
-        (minimap_size)CYCLE(app, "Minimap", app->overlay.map.size, "small", "large", "off");
-}
-
-/// Edits are not part of a recording, so they would lead its replay astray.
-static bool may_edit(viewer *app) {
-    bool scripted = app->replay.rows.values || app->recorder.log.file;
-    if (scripted) {
-        overlay_say(&app->overlay, "There is no editing during a recording or a replay");
-    }
-    return !scripted;
+        (minimap_size)cycle(app, "Minimap", (int)app->overlay.map.size, "small|large|off");
 }
 
 static void next_brush(viewer *app) {
-    if (may_edit(app)) {
+    if (viewer_may_change_ground(app)) {
         editor *editing = &app->editor;
-        int choice =
-            CYCLE(app, "Brush", editing->active ? editing->brush.kind + 1 : 0, "off", BRUSH_NAMES);
+        int choice = cycle(app, "Brush", editing->active ? (int)editing->brush.kind + 1 : 0,
+                           "off|" BRUSH_NAMES);
         editing->active = choice > 0;
         editing->brush.kind = (scarp_brush_kind)(choice > 0 ? choice - 1 : 0);
+        app->panel.tab = editing->active ? TAB_EDIT : app->panel.tab;
     }
 }
 
 static void next_paint(viewer *app) {
-    app->editor.brush.paint = CYCLE(app, "Paint", app->editor.brush.paint, PAINT_NAMES);
+    app->editor.brush.paint = cycle(app, "Paint", app->editor.brush.paint, PAINT_NAMES);
 }
 
 static void next_shading(viewer *app) {
     // What one shading costs says nothing of the next.
     app->governor = governor_start(app->governor.is_software);
-    app->look.shading = (scarp_shading)CYCLE(app, "Shading", app->look.shading, "full", "plain",
-                                             "a colour for each level", "wireframe");
+    app->look.shading = (scarp_shading)cycle(app, "Shading", (int)app->look.shading,
+                                             "full|plain|a colour for each level|wireframe");
 }
 
 static void toggle_freeze(viewer *app) {
-    app->view.frozen = CYCLE(app, "Culling and streaming", app->view.frozen, "live", "frozen");
+    app->view.frozen = cycle(app, "Culling and streaming", app->view.frozen, "live|frozen");
 }
 
 static void toggle_levels(viewer *app) {
     app->overlay.shows_levels = !app->overlay.shows_levels;
 }
 
+static void toggle_developer(viewer *app) {
+    app->kept.is_developer = !app->kept.is_developer;
+    app->view.frozen = app->overlay.shows_levels = false;
+}
+
 static void toggle_keys(viewer *app) {
-    app->overlay.shows_keys = !app->overlay.shows_keys;
+    panel_show(&app->panel, app->panel.dialog == DIALOG_KEYS ? DIALOG_NONE : DIALOG_KEYS);
 }
 
 static void toggle_overlay(viewer *app) {
@@ -148,8 +171,8 @@ static void toggle_overlay(viewer *app) {
 }
 
 static void toggle_vsync(viewer *app) {
-    app->no_vsync = CYCLE(app, "Vsync", app->no_vsync, "on", "off");
-    if (SDL_GL_SetSwapInterval(!app->no_vsync) != 0) {
+    app->kept.no_vsync = cycle(app, "Vsync", SDL_GL_GetSwapInterval() == 0, "on|off");
+    if (SDL_GL_SetSwapInterval(!app->kept.no_vsync) != 0) {
         overlay_say(&app->overlay, "The driver does not let vsync be changed");
     }
 }
@@ -184,15 +207,17 @@ static void add_keyframe(viewer *app) {
     if (app->settings->keyframes) {
         snprintf(path, PATH_LIMIT, "%s", app->settings->keyframes);
     } else if (!path[0]) {
-        unused_name("", "csv", path);
+        unused_name(app->kept.save_folder, "csv", path);
     }
     scarp_error error;
-    size_t count = path_append_keyframe(path, &app->view, look_hour(&app->look, NAN), &error);
+    size_t count =
+        path_append_keyframe(path, &app->view, look_hour(&app->look, app->zone_h), &error);
     if (count == 0) {
         viewer_say(app, "%s", error.message);
     } else {
-        viewer_say(app, "added keyframe %zu; film them with render --path %s --fps 30", count,
-                   path);
+        report_note(&app->reporter, "added keyframe %zu; film them with render --path %s --fps 30",
+                    count, path);
+        overlay_say(&app->overlay, "Added keyframe %zu to %s", count, path);
     }
 }
 
@@ -242,7 +267,7 @@ static void set_mark(viewer *app) {
     measured->shows_crosshair = true;
     app->view.camera.yaw_deg = app->input.next.controls.yaw_deg;
     app->view.camera.pitch_deg = app->input.next.controls.pitch_deg;
-    survey_aim(measured, &app->world, &app->view, true);
+    survey_aim(measured, &app->world, &app->view, viewer_aim(app), true);
     if (measured->is_aimed) {
         survey_mark(measured, &app->world, measured->aim_m);
         app->flight.shows_profile = false;
@@ -259,11 +284,10 @@ static void toggle_track_flight(viewer *app) {
         app->flight.is_flying = false;
     } else if (!app->settings->replay) {
         app->measured.mark_count = 0;
+        app->camera.left_s = 0;
         track_flight_start(&app->flight, &app->route, &app->world);
     }
 }
-
-#define KEY(name) SDL_SCANCODE_##name
 
 /// A row with no key and no label is a heading. Keys with no action are held, and read in
 /// input_state.c.
@@ -272,7 +296,15 @@ static const struct binding {
     SDL_Scancode keys[4];
     void (*actions[4])(viewer *app);
     const char *label;
+    bool is_debug;
 } BINDINGS[] = {
+    {.text = "With the mouse free"},
+    {"Pan; on foot, look around", .label = "Drag"},
+    {"Orbit the point", .label = "Right drag"},
+    {"Zoom toward it", .label = "Wheel"},
+    {"Fly there", .label = "Double click"},
+    {"Stand there", .label = "Middle click"},
+    {"A menu for the point", .label = "Right click"},
     {.text = "Move"},
     {"Walk", .keys = {KEY(W), KEY(A), KEY(S), KEY(D)}},
     {"Look", .label = "Mouse  Arrows"},
@@ -280,9 +312,13 @@ static const struct binding {
     {"Jump, or rise", .keys = {KEY(SPACE)}},
     {"Sink", .keys = {KEY(C)}},
     {"Fly or walk", .keys = {KEY(F)}, {toggle_flight}},
-    {"Free the mouse", .keys = {KEY(ESCAPE)}, {free_mouse}, "Esc"},
+    {"Back to the start", .keys = {KEY(HOME)}, {go_home}},
+    {"Free the mouse, or close", .keys = {KEY(ESCAPE)}, {back_out}, "Esc"},
     {"Zoom the lens", .label = "Wheel"},
-    {"Go to a typed place", .keys = {KEY(RETURN), KEY(KP_ENTER)}, {go_to_ask, go_to_ask}, "Enter"},
+    {"Go to a typed place",
+     .keys = {KEY(RETURN), KEY(KP_ENTER)},
+     {ask_for_place, ask_for_place},
+     "Enter"},
     {"Minimap, and its zoom", .keys = {KEY(N), KEY(Z)}, {next_minimap, zoom_minimap}},
     {.text = "World"},
     {"Light or put out the torch", .keys = {KEY(T)}, {toggle_torch}},
@@ -304,19 +340,22 @@ static const struct binding {
     {"Brush, paint; click to apply", .keys = {KEY(B), KEY(J)}, {next_brush, next_paint}},
     {"Brush size", .label = "Wheel"},
     {"Undo, redo", .label = "Ctrl+Z  Ctrl+Y"},
-    {"Save, recover", .label = "Ctrl+S  Ctrl+R"},
-    {.text = "Debug"},
-    {"Plain, levels, wireframe", .keys = {KEY(V)}, {next_shading}},
-    {"Freeze culling", .keys = {KEY(X)}, {toggle_freeze}},
-    {"Wrapping textures", .keys = {KEY(L)}, {toggle_levels}},
+    {"Save", .label = "Ctrl+S"},
     {.text = "Window"},
+    {"Open a file", .label = "Ctrl+O"},
+    {"Bring back the last view and edits", .label = "Ctrl+R"},
     {"This list", .keys = {KEY(H), KEY(F1)}, {toggle_keys, toggle_keys}},
-    {"Overlay", .keys = {KEY(TAB)}, {toggle_overlay}},
+    {"Hide or show the panels", .keys = {KEY(TAB)}, {toggle_overlay}},
     {"Quality", .keys = {KEY(U)}, {next_quality}},
     {"Copy the view, add a keyframe", .keys = {KEY(I), KEY(Y)}, {copy_command, add_keyframe}},
     {"Vsync, fullscreen", .keys = {KEY(F10), KEY(F11)}, {toggle_vsync, toggle_fullscreen}},
     {"Screenshot", .keys = {KEY(F12)}, {take_screenshot}},
     {"Quit", .label = "Ctrl+Q"},
+    {"Developer view", .keys = {KEY(F3)}, {toggle_developer}},
+    {.text = "In the developer view"},
+    {"Plain, levels, wireframe", .keys = {KEY(V)}, {next_shading}, .is_debug = true},
+    {"Freeze culling", .keys = {KEY(X)}, {toggle_freeze}, .is_debug = true},
+    {"Wrapping textures", .keys = {KEY(L)}, {toggle_levels}, .is_debug = true},
 };
 
 enum { BINDING_COUNT = sizeof BINDINGS / sizeof *BINDINGS };
@@ -324,7 +363,8 @@ enum { BINDING_COUNT = sizeof BINDINGS / sizeof *BINDINGS };
 void keys_press(viewer *app, SDL_Scancode key) {
     for (int row = 0; row < BINDING_COUNT; row++) {
         for (int i = 0; i < 4; i++) {
-            if (BINDINGS[row].keys[i] == key && BINDINGS[row].actions[i]) {
+            if (BINDINGS[row].keys[i] == key && BINDINGS[row].actions[i] &&
+                (!BINDINGS[row].is_debug || app->kept.is_developer)) {
                 BINDINGS[row].actions[i](app);
             }
         }
@@ -338,7 +378,10 @@ void keys_press_shortcut(viewer *app, SDL_Keycode letter, bool shift) {
     } else if (letter == SDLK_s) {
         viewer_save_edits(app, true);
     } else if (letter == SDLK_r) {
-        viewer_recover_edits(app);
+        opening_take_offer(app);
+    } else if (letter == SDLK_o) {
+        input_capture_mouse(&app->input, false);
+        panel_show(&app->panel, DIALOG_FILE);
     } else if (letter == SDLK_y || (letter == SDLK_z && shift)) {
         overlay_say(&app->overlay, scarp_terrain_redo(terrain) ? "Redone" : "Nothing to redo");
     } else if (letter == SDLK_z) {
@@ -346,18 +389,29 @@ void keys_press_shortcut(viewer *app, SDL_Keycode letter, bool shift) {
     }
 }
 
-bool keys_describe(int line, key_help *help) {
+static void add_name(key_names *names, SDL_Scancode key) {
+    if (key) {
+        const char *name = SDL_GetKeyName(SDL_GetKeyFromScancode(key));
+        SDL_strlcat(names->text, names->text[0] ? "  " : "", sizeof names->text);
+        SDL_strlcat(names->text, name[0] ? name : SDL_GetScancodeName(key), sizeof names->text);
+    }
+}
+
+key_names keys_name(SDL_Scancode first, SDL_Scancode second) {
+    key_names names = {""};
+    add_name(&names, first);
+    add_name(&names, second);
+    return names;
+}
+
+const char *keys_describe(int line, key_names *keys) {
     if (line >= BINDING_COUNT) {
-        return false;
+        return NULL;
     }
     const struct binding *row = &BINDINGS[line];
-    *help = (key_help){.text = row->text};
-    SDL_strlcpy(help->keys, row->label ? row->label : "", sizeof help->keys);
-    for (int i = 0; i < 4 && row->keys[i] && !row->label; i++) {
-        const char *name = SDL_GetKeyName(SDL_GetKeyFromScancode(row->keys[i]));
-        SDL_strlcat(help->keys, i ? "  " : "", sizeof help->keys);
-        SDL_strlcat(help->keys, name[0] ? name : SDL_GetScancodeName(row->keys[i]),
-                    sizeof help->keys);
+    SDL_strlcpy(keys->text, row->label ? row->label : "", sizeof keys->text);
+    for (int i = 0; i < 4 && !row->label; i++) {
+        add_name(keys, row->keys[i]);
     }
-    return true;
+    return row->text;
 }

@@ -5,6 +5,14 @@
 static const double HURRY = 4;
 static const double REMOTE_REFRESH_S = 3;
 
+void track_flight_measure(track_flight *self, const track *route, const scene *world) {
+    if (self->ground.length_m == 0 ||
+        (self->ground_age_s > REMOTE_REFRESH_S && scarp_terrain_source(world->terrain)->request)) {
+        self->ground = profile_of(route, world); // Finer ground may have arrived.
+        self->ground_age_s = 0;
+    }
+}
+
 void track_flight_start(track_flight *self, const track *route, const scene *world) {
     *self = (track_flight){.is_flying = true,
                            .shows_profile = true,
@@ -16,10 +24,8 @@ void track_flight_start(track_flight *self, const track *route, const scene *wor
 void track_flight_step(track_flight *self, const track *route, const scene *world, double dt_s,
                        tick_input *next) {
     self->ground_age_s += dt_s;
-    if (self->shows_profile && self->ground_age_s > REMOTE_REFRESH_S &&
-        scarp_terrain_source(world->terrain)->request) {
-        self->ground = profile_of(route, world); // Finer ground may have arrived.
-        self->ground_age_s = 0;
+    if (self->shows_profile) {
+        track_flight_measure(self, route, world);
     }
     const scarp_controls *held = &next->controls;
     bool is_steered = held->forward != 0 || held->strafe != 0 || held->rise != 0 || !held->fly;

@@ -13,6 +13,9 @@ typedef struct track_flight {
     double eye_y_m; ///< Smoothed; NaN before the first step.
 } track_flight;
 
+/// Works out `ground`, unless that is up to date. The track must have a line.
+void track_flight_measure(track_flight *self, const track *route, const scene *world);
+
 /// Starts at the beginning, or goes on where it stopped. The track must have a line.
 void track_flight_start(track_flight *self, const track *route, const scene *world);
 

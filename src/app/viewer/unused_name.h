@@ -9,6 +9,7 @@
 static inline void unused_name(const char *folder, const char *extension, char path[PATH_LIMIT]) {
     int number = 0;
     do {
-        snprintf(path, PATH_LIMIT, "%sscarp-%03d.%s", folder, ++number, extension);
+        snprintf(path, PATH_LIMIT, "%.*sscarp-%03d.%s", PATH_LIMIT - 32, folder, ++number,
+                 extension);
     } while (path_exists(path));
 }

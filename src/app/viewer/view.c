@@ -2,22 +2,26 @@
 #include "app/common/io/console.h"
 #include "app/common/scene/path.h"
 #include "app/viewer/frame_loop.h"
+#include "app/viewer/opening.h"
 #include "base/status.h"
 #include "system/terminal.h"
+
+#include <SDL_filesystem.h>
 
 static bool check_settings(const view_settings *settings, scarp_error *error) {
     if (settings->headless && !settings->replay) {
         fail(error, SCARP_BAD_ARGUMENT, "--headless needs --replay INPUTS.csv");
     } else if (settings->start.count && camera_options_have_place(&settings->camera)) {
         fail(error, SCARP_BAD_ARGUMENT, "give only one of --start, --lat-lon and --camera");
+    } else if (settings->torch && settings->no_torch) {
+        fail(error, SCARP_BAD_ARGUMENT, "give only one of --torch and --no-torch");
     } else {
         return camera_options_check(&settings->camera, error);
     }
     return false;
 }
 
-static bool run(const void *options, const invocation *call, scarp_error *error) {
-    const view_settings *settings = options;
+static bool run_viewer(const view_settings *settings, const invocation *call, scarp_error *error) {
     viewer *app = check_settings(settings, error) ? viewer_open(settings, call, error) : NULL;
     if (!app) {
         return false;
@@ -35,6 +39,9 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
         ran = false;
         fail(error, SCARP_CANCELLED, "the replay was interrupted at t = %.2f", app->time_s);
     }
+    if (ran && !app->quitting) {
+        opening_remember(app);
+    }
     scarp_error closing;
     if (!viewer_close(app, &closing)) {
         if (!ran) {
@@ -44,6 +51,19 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
         return false;
     }
     return ran;
+}
+
+/// A recording or a replay depends on its command line alone, and leaves no trace in later runs.
+static bool run(const void *options, const invocation *call, scarp_error *error) {
+    view_settings settings = *(const view_settings *)options;
+    char *folder = settings.replay || settings.record ? NULL : SDL_GetPrefPath(NULL, "scarp");
+    char path[PATH_LIMIT];
+    if (folder) {
+        snprintf(path, sizeof path, "%sviewer.json", folder);
+        settings.preferences_path = path;
+    }
+    SDL_free(folder);
+    return run_viewer(&settings, call, error);
 }
 
 #define FIELD(name) .offset = offsetof(view_settings, name)
@@ -56,7 +76,13 @@ static const option_row OPTIONS[] = {
      OPTION_OUTPUT, FIELD(keyframes)},
     {"braking", "exponential|linear", "How the player stops (default exponential)", OPTION_CHOICE,
      FIELD(braking), .min = 1},
-    {"no-torch", NULL, "Starts with the torch put out", OPTION_FLAG, FIELD(no_torch)},
+    {"as-dropped", NULL,
+     "Takes terrains, tracks, imagery and edits as if dropped on the window, and shows errors "
+     "there",
+     OPTION_FLAG, FIELD(as_dropped)},
+    {"torch", NULL, "Starts with the torch lit, also by day", OPTION_FLAG, FIELD(torch)},
+    {"no-torch", NULL, "Starts with the torch put out, also at night", OPTION_FLAG,
+     FIELD(no_torch)},
     {"no-overlay", NULL, "Starts with the overlay hidden", OPTION_FLAG, FIELD(no_overlay)},
     {"fullscreen", NULL, "Starts in fullscreen", OPTION_FLAG, FIELD(fullscreen)},
     {"no-vsync", NULL, "Does not wait for the display", OPTION_FLAG, FIELD(no_vsync)},
@@ -78,8 +104,9 @@ static const option_row OPTIONS[] = {
 const command VIEW_COMMAND = {
     .name = "view",
     .operands = "[TERRAIN]",
-    .summary = "Walks the terrain with a torch",
-    .details = "WASD and the mouse move, F flies, and H lists all keys.",
+    .summary = "Opens a window, to explore the terrain or walk it with a torch",
+    .details = "Drag to pan, right-drag to orbit, and turn the wheel to zoom. WASD moves, and H "
+               "lists all keys.",
     .example = "scarp view canyon.tif --time 20:30 --wind 2,0",
     .max_operands = ANY_OPERANDS,
     .settings_bytes = sizeof(view_settings),

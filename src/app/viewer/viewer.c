@@ -1,13 +1,15 @@
 #include "app/viewer/viewer.h"
 
 #include "app/common/io/console.h"
-#include "app/common/scene/height_grid.h"
+#include "app/common/io/notation.h"
+#include "app/common/scene/screen_point.h"
 #include "app/common/scene/viewpoint.h"
-#include "base/status.h"
-#include "system/folders.h"
-#include "system/url.h"
+#include "app/viewer/overlay/widgets.h"
+#include "base/clock.h"
+#include "system/terminal.h"
 
 #include <SDL.h>
+#include <stb_image.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -30,12 +32,13 @@ static bool save_edits(viewer *app, bool asked, scarp_error *error) {
         }
         if (strcmp(editing->path, app->announced_path) != 0) {
             memcpy(app->announced_path, editing->path, sizeof editing->path);
-            recovery_remember(&app->recovery, editing->path);
+            app->wants_remembering = true;
             asked = true;
         }
     }
     if (asked && app->announced_path[0]) {
-        viewer_say(app, "saved the edits; open them with --edits %s", editing->path);
+        report_note(&app->reporter, "saved the edits; open them with --edits %s", editing->path);
+        overlay_say(&app->overlay, "Saved the edits in %s", editing->path);
     }
     return true;
 }
@@ -49,32 +52,36 @@ bool viewer_save_edits(viewer *app, bool asked) {
     return saved;
 }
 
-static void offer_edits(viewer *app, const invocation *call) {
-    recovery_begin(&app->recovery, call, app->settings->scene.drawing.seed);
-    const char *path = app->recovery.offered;
-    app->shows_offer = path[0] && !path_is_same(path, app->editor.path);
-    if (app->shows_offer) {
-        report_note(&app->reporter,
-                    "the last run ended early; Ctrl+R or --edits %s brings back its edits", path);
+bool viewer_may_change_ground(viewer *app) {
+    bool is_scripted = app->settings->replay || app->settings->record;
+    if (is_scripted) {
+        overlay_say(&app->overlay, "The ground cannot change during a recording or a replay");
+    }
+    return !is_scripted;
+}
+
+scarp_vec3 viewer_aim(const viewer *app) {
+    const scarp_view *view = &app->view;
+    const input_state *input = &app->input;
+    return input_is_pointing(input) ? screen_ray(view, input->x_px, input->y_px)
+                                    : screen_ray(view, view->width_px / 2.0, view->height_px / 2.0);
+}
+
+void viewer_use_brush(viewer *app, bool pressed, double dt_s) {
+    scarp_error error;
+    if (!editor_update(&app->editor, &app->view, viewer_aim(app), pressed, dt_s, &error)) {
+        overlay_say(&app->overlay, "%s", error.message);
+    }
+    app->may_drop_edits &= !app->editor.stroking;
+    if (editor_is_due_to_save(&app->editor)) {
+        viewer_save_edits(app, false);
     }
 }
 
-void viewer_recover_edits(viewer *app) {
-    char *path = app->recovery.offered;
-    scarp_error error;
-    if (!path[0]) {
-        overlay_say(&app->overlay, "There are no edits to bring back");
-    } else if (!viewer_save_edits(app, false)) {
-        return;
-    } else if (scarp_terrain_load_edits(app->world.terrain, path, &error) != SCARP_OK) {
-        viewer_say(app, "%s", error.message);
-    } else {
-        app->editor = editor_make(app->world.terrain, path);
-        app->announced_path[0] = '\0';
-        viewer_say(app, "now editing %s", path);
-        path[0] = '\0';
-        app->shows_offer = false;
-    }
+bool viewer_torch_is_lit(const viewer *app) {
+    const double dusk_sine = -0.04; // The sun is over 2 degrees below the horizon.
+    return app->torch == TRISTATE_AUTO ? scarp_look_sky(&app->look).sun.y < dusk_sine
+                                       : app->torch == TRISTATE_ON;
 }
 
 void viewer_ask_to_quit(viewer *app) {
@@ -86,109 +93,21 @@ void viewer_ask_to_quit(viewer *app) {
     }
 }
 
-static bool show_track(viewer *app, track *read, scarp_error *error) {
-    if (!track_place(read, &app->world, error)) {
-        return false;
-    }
-    app->lines = app->lines ? app->lines : track_lines_create(&app->world, &app->route, error);
-    return app->lines;
-}
-
 /// Drops what was worked out from the track.
 static void forget_track(viewer *app) {
     labels_free(&app->overlay.names);
     app->flight = (track_flight){0};
 }
 
-void viewer_open_dropped(viewer *app) {
-    track dropped;
-    scarp_error error;
-    bool is_read = track_read(&dropped, (const char *const *)app->dropped.paths, app->dropped.count,
-                              &app->reporter, &error);
-    path_list_free(&app->dropped);
-    if (!is_read || !show_track(app, &dropped, &error)) {
-        track_free(&dropped);
-        viewer_say(app, "%s", error.message);
-        return;
-    }
+bool viewer_set_track(viewer *app, track *placed, scarp_error *error) {
     track_free(&app->route);
-    app->route = dropped;
+    app->route = *placed;
+    *placed = (track){0};
     forget_track(app);
-    if (dropped.length_m > 0 && !app->settings->replay) {
-        track_frame(&dropped, &app->world);
-        const scarp_camera *camera = &app->world.view.camera;
-        app->input.next = (tick_input){
-            .controls = {.yaw_deg = camera->yaw_deg, .pitch_deg = camera->pitch_deg, .fly = true},
-            .teleports = true,
-            .teleport_m = camera->eye_m};
+    if (!app->lines && app->route.paths.count) {
+        app->lines = track_lines_create(&app->world, &app->route, error);
     }
-    overlay_say(&app->overlay, "Named points: %d. Lines: %.2f km%s", dropped.point_count,
-                dropped.length_m / 1000, dropped.length_m > 0 ? "; R flies along them" : "");
-}
-
-/// Finds the place that --start names.
-static bool find_given_start(const viewer *app, scarp_vec2 *at_m, scarp_error *error) {
-    const scene *world = &app->world;
-    *at_m = (scarp_vec2){app->settings->start.values[0], app->settings->start.values[1]};
-    if (isnan(scarp_terrain_height_m(world->terrain, *at_m))) {
-        scarp_vec2 size_m = source_area_m(scarp_terrain_source(world->terrain)).max;
-        return failed(
-            error, SCARP_BAD_INPUT,
-            "there is no data to start on at %.10g,%.10g; the terrain spans 0,0 to %.10g,%.10g",
-            at_m->x, at_m->z, size_m.x, size_m.z);
-    }
-    return true;
-}
-
-/// The command line comes first, then a replay's first row, then a track, then a spot with a view.
-static bool find_start(viewer *app, tick_input *start, scarp_error *error) {
-    const view_settings *settings = app->settings;
-    const camera_options *given = &settings->camera;
-    bool has_start = settings->start.count;
-    scarp_vec2 at_m = {0};
-    if (start->teleports && !has_start && !camera_options_have_place(given)) {
-        return true;
-    }
-    bool shows_track = app->route.length_m > 0 && !has_start && !settings->replay &&
-                       !camera_options_have_place(given);
-    if (shows_track) {
-        track_frame(&app->route, &app->world);
-    }
-    if ((has_start && !find_given_start(app, &at_m, error)) ||
-        (!camera_options_have_place(given) && !shows_track &&
-         !viewpoint_on_foot(&app->world, has_start ? &at_m : NULL, &app->world.view.camera,
-                            error)) ||
-        !camera_options_apply(given, &app->world, &app->route, &app->reporter, error)) {
-        return false;
-    }
-    scarp_camera camera = app->world.view.camera;
-    app->is_anchored = given->place.given || (given->pose.count && !settings->replay);
-    start->teleport_m = camera.eye_m;
-    start->teleport_m.y =
-        camera_options_have_height(given) || shows_track ? camera.eye_m.y - EYE_HEIGHT_M : NAN;
-    if (!settings->replay) {
-        double ground_m = scarp_terrain_height_m(app->world.terrain,
-                                                 (scarp_vec2){camera.eye_m.x, camera.eye_m.z});
-        start->controls =
-            (scarp_controls){.yaw_deg = camera.yaw_deg,
-                             .pitch_deg = camera.pitch_deg,
-                             .fly = start->teleport_m.y > ground_m + 0.5 || isnan(ground_m)};
-    }
-    return true;
-}
-
-static bool spawn_character(viewer *app, scarp_error *error) {
-    const view_settings *settings = app->settings;
-    scarp_braking braking = SCARP_BRAKING_EXPONENTIAL;
-    tick_input start = settings->replay ? replay_start(&app->replay, &braking) : (tick_input){0};
-    if (!find_start(app, &start, error)) {
-        return false;
-    }
-    braking = settings->braking ? (scarp_braking)(settings->braking - 1) : braking;
-    app->character = character_make(app->world.terrain, start.teleport_m, braking);
-    app->input.next.controls = start.controls;
-    app->look.glade_m = app->world.look.glade_m;
-    return true;
+    return app->lines || !app->route.paths.count;
 }
 
 static bool open_scatter(viewer *app, scarp_error *error) {
@@ -200,14 +119,8 @@ static bool open_scatter(viewer *app, scarp_error *error) {
     return app->scatter != NULL;
 }
 
-bool viewer_rebase(viewer *app, scarp_error *error) {
-    scene *world = &app->world;
-    character *actor = &app->character;
-    if (app->input.next.controls.fly || app->settings->replay || app->settings->record ||
-        app->editor.path[0] || scarp_terrain_has_unsaved_edits(world->terrain) ||
-        !rebase_poll(&app->rebase, world, &actor->player.feet_m)) {
-        return true;
-    }
+/// Ends what reads the terrain, before that is replaced.
+static void leave_terrain(viewer *app) {
     minimap *map = &app->overlay.map;
     minimap_size size = map->size;
     scarp_scatter_destroy(app->scatter);
@@ -215,6 +128,27 @@ bool viewer_rebase(viewer *app, scarp_error *error) {
     minimap_destroy(map);
     memset(map, 0, sizeof *map);
     map->size = size;
+    app->measured.mark_count = 0;
+    app->camera.left_s = 0;
+    app->panel.shows_menu = false;
+}
+
+bool viewer_rebase(viewer *app, scarp_error *error) {
+    scene *world = &app->world;
+    character *actor = &app->character;
+    if (app->input.next.controls.fly || app->settings->replay || app->settings->record ||
+        filming_is_running(&app->filming) || app->editor.path[0] ||
+        scarp_terrain_has_unsaved_edits(world->terrain) ||
+        !rebase_poll(&app->rebase, world, &actor->player.feet_m)) {
+        return true;
+    }
+    leave_terrain(app);
+    scarp_degrees home;
+    scarp_vec2 home_m = {app->home.eye_m.x, app->home.eye_m.z};
+    if (scarp_dataset_to_degrees(world->dataset, home_m, &home) &&
+        scarp_dataset_from_degrees(app->rebase.spare.dataset, home, &home_m)) {
+        app->home.eye_m = (scarp_vec3){home_m.x, app->home.eye_m.y, home_m.z};
+    }
     app->look.low_m = app->rebase.spare.look.low_m;
     app->look.high_m = app->rebase.spare.look.high_m;
     if (app->look.no_sea == app->began_dry) { // The user has left the sea as it was.
@@ -226,7 +160,6 @@ bool viewer_rebase(viewer *app, scarp_error *error) {
     app->editor.terrain = actor->terrain = world->terrain;
     actor->before_m = actor->player.feet_m;
     actor->holds_torch = false;
-    app->measured.mark_count = 0;
     if (app->route.paths.count && !track_place(&app->route, world, NULL)) {
         track_free(&app->route);
     }
@@ -235,60 +168,214 @@ bool viewer_rebase(viewer *app, scarp_error *error) {
     return swapped && open_scatter(app, error);
 }
 
-static void show_window(viewer *app) {
+static void spawn_character(viewer *app) {
+    const view_settings *settings = &app->opened->settings;
+    const tick_input *start = &app->opened->start;
+    scarp_braking braking = SCARP_BRAKING_EXPONENTIAL;
+    if (app->settings->replay) {
+        replay_start(&app->replay, &braking);
+    }
+    braking = app->settings->braking ? (scarp_braking)(app->settings->braking - 1) : braking;
+    int64_t ticks = app->character.ticks;
+    app->character = character_make(app->world.terrain, start->teleport_m, braking);
+    app->character.ticks = ticks;
+    app->input.next = (tick_input){.controls = start->controls};
+    app->is_anchored =
+        settings->camera.place.given || (settings->camera.pose.count && !settings->replay);
+    app->home = app->view.camera;
+    app->is_home_on_foot = !start->controls.fly;
+}
+
+bool viewer_adopt(viewer *app, scarp_error *error) {
+    document *loaded = app->loading;
+    scene *world = &app->world;
+    filming_end(&app->filming, NULL);
+    leave_terrain(app);
+    rebase_end(&app->rebase);
+    bool is_shown = (loaded->options.drawing.upload_method != SCARP_UPLOAD_THREAD ||
+                     world->upload_gl.gl || context_open_shared(&world->upload_gl, error)) &&
+                    scene_swap_terrain(world, &loaded->world, &loaded->options, error) &&
+                    viewer_set_track(app, &loaded->route, error);
+    app->editor = (editor){0};
+    if (!is_shown) {
+        return false;
+    }
+    scene_close(&loaded->world);
+    document_destroy(app->opened);
+    app->opened = loaded;
+    app->loading = NULL;
+    app->rebase = (rebase){.options = loaded->options, .call = loaded->call};
+    app->view = world->view;
+    app->look = world->look;
+    app->zone_h = moment_zone_h(options_given(&loaded->call.given, "when"));
+    app->began_dry = app->look.no_sea;
+    app->editor = editor_make(world->terrain, loaded->settings.scene.drawing.edits_path);
+    app->announced_path[0] = app->keyframes_path[0] = '\0';
+    app->is_fresh = true;
+    spawn_character(app);
+    if (!app->settings->headless) {
+        char name[NAME_BYTES];
+        char title[NAME_BYTES + 16];
+        terrain_name(loaded->call.operand_count ? loaded->call.operands[0] : NULL, name,
+                     sizeof name);
+        snprintf(title, sizeof title, "%s - Scarp", name);
+        SDL_SetWindowTitle(world->gl.window, title);
+        // A replay must end where it did, however late its ground is.
+        scene_set_queries_wait(world, app->settings->replay || app->settings->record);
+    }
+    return app->settings->replay || open_scatter(app, error);
+}
+
+void viewer_fit_window(viewer *app) {
+    if (!app->settings->headless) {
+        int points = 0;
+        SDL_GetWindowSize(app->world.gl.window, &points, NULL);
+        SDL_GL_GetDrawableSize(app->world.gl.window, &app->view.width_px, &app->view.height_px);
+        app->view.width_px = SDL_max(app->view.width_px, 1);
+        app->view.height_px = SDL_max(app->view.height_px, 1);
+        app->pixels_per_point = (float)app->view.width_px / (float)SDL_max(points, 1);
+    }
+}
+
+float viewer_scale(const viewer *app) {
+    const scarp_view *view = &app->view;
+    // Some desktops give a dense display's pixels as points, so a large window also scales up.
+    double scale =
+        fmax(app->pixels_per_point, fmin(view->height_px / 900.0, view->width_px / 1200.0));
+    scale = fmin(scale * (1 + app->kept.text_size / 4.0), view->width_px / 640.0);
+    return (float)clamp(floor(4 * scale + 0.25) / 4, 1, 4);
+}
+
+static bool is_on_a_display(const preferences *kept) {
+    SDL_Rect display;
+    for (int i = 0; SDL_GetDisplayBounds(i, &display) == 0; i++) {
+        if (SDL_PointInRect(&(SDL_Point){kept->x + kept->width / 2, kept->y}, &display)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void set_icon(SDL_Window *window) {
+    extern const unsigned char window_icon[]; // Embedded by CMakeLists.txt.
+    extern const unsigned long window_icon_size;
+    int width_px = 0;
+    int height_px = 0;
+    stbi_uc *rgba =
+        stbi_load_from_memory(window_icon, (int)window_icon_size, &width_px, &height_px, NULL, 4);
+    SDL_Surface *icon = SDL_CreateRGBSurfaceWithFormatFrom(rgba, width_px, height_px, 32,
+                                                           4 * width_px, SDL_PIXELFORMAT_RGBA32);
+    SDL_SetWindowIcon(window, icon);
+    SDL_FreeSurface(icon);
+    stbi_image_free(rgba);
+}
+
+static void show_window(viewer *app, bool is_as_kept) {
     const view_settings *settings = app->settings;
     SDL_Window *window = app->world.gl.window;
+    set_icon(window);
     SDL_SetWindowMinimumSize(window, 64, 64);
+    if (is_as_kept && is_on_a_display(&app->kept)) {
+        SDL_SetWindowPosition(window, app->kept.x, app->kept.y);
+    }
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_ShowWindow(window);
+    if (is_as_kept && app->kept.is_maximised) {
+        SDL_MaximizeWindow(window);
+    }
     if (settings->fullscreen) {
         SDL_SetWindowFullscreen(window, SDL_WINDOW_FULLSCREEN_DESKTOP);
     }
-    SDL_GL_SetSwapInterval(!settings->no_vsync);
-    SDL_StopTextInput(); // Or holding a letter may bring up an input method's menu.
+    SDL_GL_SetSwapInterval(!settings->no_vsync && !app->kept.no_vsync);
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); // Without it there are still keys and a mouse.
-    input_capture_mouse(&app->input, !settings->replay);
-    app->governor = governor_start(context_is_software());
-    if (!settings->no_adapt && context_is_software()) {
-        viewer_say(
-            app, "there is no GPU, so resolution and quality are lowered (--no-adapt keeps them)");
+    viewer_fit_window(app);
+}
+
+/// Shows the progress of the first terrain, while there is no frame loop yet.
+static void watch_loading(viewer *app) {
+    document *first = app->loading;
+    while (!first->is_done) {
+        SDL_Event event = {0};
+        if (SDL_WaitEventTimeout(&event, 15)) {
+            widgets_take_event(&event, app->pixels_per_point);
+        }
+        if (event.type == SDL_QUIT || interrupt_requested() ||
+            (event.type == SDL_KEYDOWN && event.key.keysym.scancode == SDL_SCANCODE_ESCAPE)) {
+            first->is_cancelled = true;
+        }
+        viewer_fit_window(app);
+        float scale = viewer_scale(app);
+        widgets_begin(app->view.width_px, app->view.height_px, scale, true);
+        widgets_begin_window("loading", (widget_window){(float)app->view.width_px / scale / 2,
+                                                        (float)app->view.height_px / scale / 2,
+                                                        0.5F, 0.5F, .width = 320});
+        document_show_progress(first);
+        widgets_end_window();
+        widgets_end();
+        glClear(GL_COLOR_BUFFER_BIT);
+        widgets_draw();
+        SDL_GL_SwapWindow(app->world.gl.window);
     }
+}
+
+/// The terrain loads while GL starts. One that is quick to fail shows no window.
+static bool open_first(viewer *app, const invocation *call, scarp_error *error) {
+    const double quiet_ms = 400;
+    const view_settings *settings = app->settings;
+    document *first = app->loading;
+    drawing_options *drawing = &first->settings.scene.drawing;
+    bool is_as_kept = app->kept.width > 0 && app->kept.height > 0 && !settings->headless &&
+                      !options_given(&call->given, "size");
+    app->view = drawing->view;
+    if (is_as_kept) {
+        app->view.width_px = app->kept.width;
+        app->view.height_px = app->kept.height;
+    }
+    if (!drawing->look.quality) {
+        drawing->look.quality = (scarp_quality)app->kept.quality;
+    }
+    double began_ms = clock_ms();
+    document_load(first, app->view.width_px, app->view.height_px);
+    context_desc window = {settings->headless ? NULL : "Scarp", app->view.width_px,
+                           app->view.height_px, .gpu = drawing->gpu};
+    bool has_gl =
+        context_open(&app->world.gl, &window, error) && overlay_create(&app->overlay, error);
+    while (has_gl && !first->is_done && clock_ms() < began_ms + quiet_ms) {
+        SDL_Delay(2);
+    }
+    if (has_gl && !settings->headless && (!first->is_done || first->is_loaded)) {
+        show_window(app, is_as_kept);
+        watch_loading(app);
+    }
+    if (!document_finish(first)) {
+        return failed(error, first->error.status, "%s", first->error.message);
+    }
+    if (first->is_cancelled) {
+        return failed(error, SCARP_CANCELLED, "the opening was cancelled");
+    }
+    return has_gl && viewer_adopt(app, error);
 }
 
 static bool open_parts(viewer *app, const invocation *call, scarp_error *error) {
     const view_settings *settings = app->settings;
-    char name[URL_NAME_LIMIT];
-    char title[URL_NAME_LIMIT + 16];
-    url_redact(call->operand_count ? call->operands[0] : "", name, sizeof name);
-    snprintf(title, sizeof title, "%s%sScarp", name, name[0] ? " - " : "");
-    scene_options options = camera_options_start(&settings->camera, settings->scene);
-    if (options.drawing.edits_path && !path_exists(options.drawing.edits_path)) {
-        options.drawing.edits_path = NULL; // The viewer will make it.
-    }
-    if (!track_read(&app->route, settings->tracks.paths, settings->tracks.count, &call->reporter,
-                    error)) {
+    app->loading = document_create(settings, call, error);
+    if (!app->loading) {
         return false;
     }
-    track_choose_start(&app->route, &options.reading);
-    if ((settings->replay && !replay_open(&app->replay, settings->replay, error)) ||
-        !scene_open(&app->world, &options, call, settings->headless ? NULL : title, error) ||
-        (settings->tracks.count && !show_track(app, &app->route, error))) {
-        return false;
+    if (settings->as_dropped) {
+        for (; app->loading->call.operand_count > 0; app->loading->call.operand_count--) {
+            path_list_add(&app->dropped, *app->loading->call.operands++);
+        }
     }
-    app->rebase.options = options;
-    app->rebase.call = *call;
-    camera_options_set_lens(&settings->camera, &app->world.view);
-    app->view = app->world.view;
-    app->look = app->world.look;
-    app->began_dry = app->look.no_sea;
-    app->editor = editor_make(app->world.terrain, settings->scene.drawing.edits_path);
-    if (!spawn_character(app, error) || !overlay_create(&app->overlay, error) ||
-        (!settings->replay && !open_scatter(app, error)) ||
-        (settings->trace && !output_open_log(&app->trace, settings->trace, error)) ||
-        (settings->record && !recorder_open(&app->recorder, settings->record, error))) {
-        return false;
+    if (settings->replay) {
+        if (!replay_open(&app->replay, settings->replay, error)) {
+            return false;
+        }
+        app->loading->start = replay_start(&app->replay, &(scarp_braking){0});
     }
-    app->overlay.hidden = settings->no_overlay || app->look.shading == SCARP_SHADING_PLAIN;
-    return true;
+    return open_first(app, call, error) &&
+           (!settings->trace || output_open_log(&app->trace, settings->trace, error)) &&
+           (!settings->record || recorder_open(&app->recorder, settings->record, error));
 }
 
 viewer *viewer_open(const view_settings *settings, const invocation *call, scarp_error *error) {
@@ -300,19 +387,20 @@ viewer *viewer_open(const view_settings *settings, const invocation *call, scarp
     app->settings = settings;
     app->reporter = call->reporter;
     app->pixels_per_point = 1;
-    app->torch_out = settings->no_torch;
-    app->no_vsync = settings->no_vsync;
+    app->camera = (map_camera){.world = &app->world, .view = &app->view, .next = &app->input.next};
+    app->torch = settings->no_torch ? TRISTATE_OFF : settings->torch ? TRISTATE_ON : TRISTATE_AUTO;
+    preferences_read(&app->kept, settings->preferences_path);
+    app->overlay.map.size = (minimap_size)app->kept.minimap;
     if (!open_parts(app, call, error)) {
         viewer_close(app, NULL);
         return NULL;
     }
-    if (!settings->replay && !settings->record) {
-        offer_edits(app, call);
-    }
-    if (!settings->headless) {
-        show_window(app);
-        // A replay must end where it did, however late its ground is.
-        scene_set_queries_wait(&app->world, settings->replay || settings->record);
+    app->overlay.hidden = settings->no_overlay || app->look.shading == SCARP_SHADING_PLAIN;
+    app->governor = governor_start(context_is_software());
+    if (!settings->headless && !settings->no_adapt && context_is_software()) {
+        report_note(
+            &app->reporter,
+            "there is no GPU, so resolution and quality are lowered (--no-adapt keeps them)");
     }
     return app;
 }
@@ -322,7 +410,7 @@ bool viewer_close(viewer *app, scarp_error *error) {
     bool closed = output_close(&app->trace, error);
     closed &= recorder_close(&app->recorder, &app->character, error);
     closed &= save_edits(app, false, error);
-    recovery_end(&app->recovery);
+    filming_end(&app->filming, NULL);
     input_close(&app->input);
     SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
     overlay_destroy(&app->overlay);
@@ -331,7 +419,14 @@ bool viewer_close(viewer *app, scarp_error *error) {
     track_lines_destroy(app->lines);
     track_free(&app->route);
     path_list_free(&app->dropped);
+    path_list_free(&app->last_view);
+    path_list_free(&app->panel.folders);
+    path_list_free(&app->panel.files);
+    path_list_free(&app->panel.retry);
     scene_close(&app->world);
+    document_destroy(app->loading);
+    document_destroy(app->opened);
+    preferences_free(&app->kept);
     replay_close(&app->replay);
     free(app);
     return closed;

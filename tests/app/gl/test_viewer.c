@@ -1,6 +1,7 @@
 // Drives the viewer's frame loop with SDL events, as a user would.
 #define _POSIX_C_SOURCE 200809L
 #include "app/gl/viewer_driver.h"
+#include "app/viewer/overlay/widgets.h"
 #include "app/viewer/view_command.h"
 #include "support/posix.h"
 
@@ -71,8 +72,8 @@ static void every_panel_draws_and_a_click_on_the_minimap_goes_there(void **state
     settings.scene.drawing.view.width_px = 864;
     settings.scene.drawing.view.height_px = 270;
     viewer *app = open_viewer();
-    const SDL_Scancode keys[] = {SDL_SCANCODE_TAB,    SDL_SCANCODE_L, SDL_SCANCODE_B,
-                                 SDL_SCANCODE_ESCAPE, SDL_SCANCODE_H, SDL_SCANCODE_V,
+    const SDL_Scancode keys[] = {SDL_SCANCODE_TAB, SDL_SCANCODE_F3,     SDL_SCANCODE_L,
+                                 SDL_SCANCODE_B,   SDL_SCANCODE_ESCAPE, SDL_SCANCODE_V,
                                  SDL_SCANCODE_X};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         tap(keys[i]);
@@ -108,21 +109,18 @@ static void a_start_in_degrees_lands_on_the_sample_that_gdal_names(void **state)
 }
 #endif
 
-static void type(const char *text) {
-    SDL_Event event = {.type = SDL_TEXTINPUT};
-    SDL_strlcpy(event.text.text, text, sizeof event.text.text);
-    SDL_PushEvent(&event);
-}
-
 static void a_typed_place_is_gone_to_and_its_letters_press_no_keys(void **state) {
     (void)state;
+    settings.scene.drawing.view.width_px = 480;
+    settings.scene.drawing.view.height_px = 270;
     viewer *app = open_viewer();
     tap(SDL_SCANCODE_RETURN);
     tap(SDL_SCANCODE_F);
     type("10, 50é");
     tap(SDL_SCANCODE_RETURN);
     run_frames(app, 1);
-    assert_true(app->is_asking && !app->input.next.controls.fly);
+    assert_true(widgets_have_keys() && !app->input.next.controls.fly);
+    tap(SDL_SCANCODE_END);
     tap(SDL_SCANCODE_BACKSPACE);
     tap(SDL_SCANCODE_RETURN);
     run_frames(app, 1);
@@ -131,7 +129,7 @@ static void a_typed_place_is_gone_to_and_its_letters_press_no_keys(void **state)
     assert_true(viewer_close(app, NULL));
 }
 
-static void shift_and_space_climb_hundreds_of_metres_in_three_seconds(void **state) {
+static void shift_and_space_climb_hundreds_of_metres_and_f_lands_again(void **state) {
     (void)state;
     settings.fps = 4;
     viewer *app = open_viewer();
@@ -140,6 +138,10 @@ static void shift_and_space_climb_hundreds_of_metres_in_three_seconds(void **sta
     key(SDL_SCANCODE_SPACE, true);
     run_frames(app, 12);
     assert_in_range(app->character.player.feet_m.y - 100, 150, 500);
+    key(SDL_SCANCODE_SPACE, false);
+    tap(SDL_SCANCODE_F);
+    run_frames(app, 6); // A fall would take over 5 seconds.
+    assert_true(app->character.player.on_ground && !app->input.next.controls.fly);
     assert_true(viewer_close(app, NULL));
 }
 
@@ -175,6 +177,20 @@ static void the_copied_command_draws_the_same_picture_through_a_shell(void **sta
     assert_int_equal(system("bash copied.sh && cmp seen.png drawn.png"), 0); // NOLINT(cert-env33-c)
 }
 
+static void debug_keys_need_the_developer_view_and_the_torch_needs_the_dark(void **state) {
+    (void)state;
+    viewer *app = open_viewer();
+    tap(SDL_SCANCODE_X);
+    run_frames(app, 1);
+    assert_false(app->view.frozen || viewer_torch_is_lit(app));
+    tap(SDL_SCANCODE_F3);
+    tap(SDL_SCANCODE_X);
+    app->look.time_h = 22;
+    run_frames(app, 1);
+    assert_true(app->view.frozen && viewer_torch_is_lit(app));
+    assert_true(viewer_close(app, NULL));
+}
+
 static void each_press_of_y_adds_a_keyframe(void **state) {
     (void)state;
     settings.keyframes = "keys.csv";
@@ -189,10 +205,6 @@ static void each_press_of_y_adds_a_keyframe(void **state) {
 }
 
 #ifdef SCARP_GDAL_LIBRARY
-static void drop(const char *path) {
-    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}});
-} // NOLINT(clang-analyzer-unix.Malloc): whoever takes the event frees its name.
-
 static void dropped_tracks_are_flown_and_copied_and_a_bad_file_keeps_them(void **state) {
     (void)state;
     settings.start.count = 0;
@@ -210,7 +222,8 @@ static void dropped_tracks_are_flown_and_copied_and_a_bad_file_keeps_them(void *
     drop("east.geojson");
     drop("hut.csv");
     SDL_PushEvent(&(SDL_Event){.type = SDL_DROPCOMPLETE});
-    drop("flat.r32");
+    finish_loading(app);
+    drop("missing.gpx");
     SDL_PushEvent(&(SDL_Event){.type = SDL_DROPCOMPLETE});
     tap(SDL_SCANCODE_R);
     key(SDL_SCANCODE_LSHIFT, true);
@@ -235,8 +248,9 @@ int main(void) {
         viewer_test(a_start_in_degrees_lands_on_the_sample_that_gdal_names),
 #endif
         viewer_test(a_typed_place_is_gone_to_and_its_letters_press_no_keys),
-        viewer_test(shift_and_space_climb_hundreds_of_metres_in_three_seconds),
+        viewer_test(shift_and_space_climb_hundreds_of_metres_and_f_lands_again),
         viewer_test(the_copied_command_draws_the_same_picture_through_a_shell),
+        viewer_test(debug_keys_need_the_developer_view_and_the_torch_needs_the_dark),
         viewer_test(each_press_of_y_adds_a_keyframe),
 #ifdef SCARP_GDAL_LIBRARY
         viewer_test(dropped_tracks_are_flown_and_copied_and_a_bad_file_keeps_them),

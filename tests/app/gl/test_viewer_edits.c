@@ -119,31 +119,27 @@ static void on_a_full_disk_quitting_takes_asking_twice_and_fails(void **state) {
 
 static void a_stroke_is_saved_as_it_ends_and_offered_after_a_crash(void **state) {
     (void)state;
+    settings.preferences_path = "crash.json";
     viewer *app = open_viewer();
-    assert_false(app->shows_offer);
+    assert_false(app->panel.shows_offer);
     scarp_vec2 at_m = dab(app);
     run_frames(app, 1);
     assert_false(scarp_terrain_has_unsaved_edits(app->world.terrain));
     double raised_m = scarp_terrain_height_m(app->world.terrain, at_m);
-    app->recovery = (recovery){0}; // A crash would not reach `recovery_end`.
-    assert_true(viewer_close(app, NULL));
+    assert_true(viewer_close(app, NULL)); // Like a crash, this skips the last frame.
 
     settings.scene.drawing.edits_path = "other.edits";
     app = open_viewer();
-    assert_contains(notes, "ended early; Ctrl+R or --edits ");
+    assert_true(app->panel.shows_offer);
     assert_near(scarp_terrain_height_m(app->world.terrain, at_m), 100, 0);
     move_mouse(900, 0);
     dab(app);
     shortcut(SDLK_r);
-    run_frames(app, 1);
+    finish_loading(app);
     assert_true(raised_m > 100.02);
     assert_near(scarp_terrain_height_m(app->world.terrain, at_m), raised_m, 0);
     assert_true(viewer_close(app, NULL));
     assert_true(path_exists("other.edits"));
-
-    app = open_viewer();
-    assert_false(app->shows_offer);
-    assert_true(viewer_close(app, NULL));
 }
 
 int main(void) {

@@ -1,6 +1,7 @@
 // Opens a headless viewer on flat ground, and sends it SDL events.
 #pragma once
 
+#include "app/viewer/controls.h"
 #include "app/viewer/frame_loop.h"
 #include "support/gl.h"
 #include "support/run.h"
@@ -48,10 +49,11 @@ static inline void run_frames(viewer *app, int count) {
 }
 
 static inline viewer *try_to_open(scarp_error *error) {
-    return viewer_open(&settings,
-                       &(invocation){(const char *[]){"flat.r32"}, 1, .reporter.note = keep_note,
-                                     .given = {1, {READING_OPTIONS}, {"1"}}},
-                       error);
+    static const char *const FLAT[] = {"flat.r32"};
+    return viewer_open(
+        &settings,
+        &(invocation){FLAT, 1, .reporter.note = keep_note, .given = {1, {READING_OPTIONS}, {"1"}}},
+        error);
 }
 
 static inline viewer *open_viewer(void) {
@@ -69,8 +71,8 @@ static inline viewer *open_viewer(void) {
 }
 
 static inline void key(SDL_Scancode code, bool down) {
-    SDL_PushEvent(
-        &(SDL_Event){.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP, .keysym.scancode = code}});
+    SDL_PushEvent(&(SDL_Event){.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP,
+                                       .keysym = {code, .sym = SDL_GetKeyFromScancode(code)}}});
 }
 
 static inline void tap(SDL_Scancode code) {
@@ -94,6 +96,25 @@ static inline void click(int x_px, int y_px) {
     SDL_PushEvent(&(SDL_Event){.button = button});
     button.type = SDL_MOUSEBUTTONUP;
     SDL_PushEvent(&(SDL_Event){.button = button});
+}
+
+static inline void type(const char *text) {
+    SDL_Event event = {.type = SDL_TEXTINPUT};
+    SDL_strlcpy(event.text.text, text, sizeof event.text.text);
+    SDL_PushEvent(&event);
+}
+
+static inline void drop(const char *path) {
+    SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}});
+} // NOLINT(clang-analyzer-unix.Malloc): whoever takes the event frees its name.
+
+/// Takes the waiting events, and runs frames until all that they open has loaded or failed.
+static inline void finish_loading(viewer *app) {
+    controls_poll(app, 0);
+    while (app->loading) {
+        document_finish(app->loading);
+        run_frames(app, 1);
+    }
 }
 
 #define viewer_test(test) cmocka_unit_test_setup(test, set_up)

@@ -235,3 +235,11 @@ void print_moment(const void *utc_s, char text[OPTION_TEXT_BYTES]) {
         snprintf(text + used, OPTION_TEXT_BYTES - used, ".%03.0fZ", ms - 1e3 * (double)seconds);
     }
 }
+
+void print_moment_in_zone(double utc_s, double zone_h, char text[OPTION_TEXT_BYTES]) {
+    int minutes = (int)lround(60 * zone_h);
+    print_moment(&(double){utc_s + 60 * minutes}, text);
+    size_t used = strcspn(text, "Z");
+    snprintf(text + used, OPTION_TEXT_BYTES - used, "%c%02d:%02d", minutes < 0 ? '-' : '+',
+             abs(minutes) / 60, abs(minutes) % 60);
+}

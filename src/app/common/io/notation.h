@@ -17,6 +17,7 @@ bool read_place(const char *text, scarp_degrees *place);
 /// since 1970, and never 0.
 bool read_moment(const char *text, void *utc_s);
 void print_moment(const void *utc_s, char text[OPTION_TEXT_BYTES]);
+void print_moment_in_zone(double utc_s, double zone_h, char text[OPTION_TEXT_BYTES]);
 
 /// How many hours a moment's zone is ahead of UTC. NaN if the text is NULL, or names no zone.
 double moment_zone_h(const char *text);

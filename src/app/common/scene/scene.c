@@ -84,7 +84,8 @@ static void note_guessed_lakes(const terrain_job *job) {
     const scarp_cover_source *cover = scarp_terrain_source(job->world->terrain)->cover;
     lake_bounds lakes[LAKE_LIMIT];
     if (cover->list_lakes(cover->control.user, lakes) > 0 && lakes[0].is_flat &&
-        job->world->look.map == SCARP_MAP_NONE && !job->options->without_gl) {
+        job->world->look.map == SCARP_MAP_NONE &&
+        (!job->options->without_gl || job->options->is_drawn_later)) {
         report_note(&job->call->reporter, "level ground in hollows is drawn as lakes, which is a "
                                           "guess; --sea-level none leaves it dry");
     }
@@ -202,10 +203,16 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
 bool scene_swap_terrain(scene *world, scene *spare, const scene_options *options,
                         scarp_error *error) {
     scarp_renderer_destroy(world->renderer);
-    scene former = {.dataset = world->dataset, .terrain = world->terrain, .data = world->data};
-    world->dataset = spare->dataset;
-    world->terrain = spare->terrain;
-    world->data = spare->data;
+    scene former = *world;
+    *world = *spare;
+    world->gl = former.gl;
+    world->upload_gl = former.upload_gl;
+    world->frame = former.frame;
+    world->draw_meshes = former.draw_meshes;
+    world->meshes_user = former.meshes_user;
+    former.gl = former.upload_gl = (context){0};
+    former.frame = (target){0};
+    former.renderer = NULL;
     *spare = former;
     create_renderer(world, options, error);
     return world->renderer;

@@ -11,8 +11,9 @@
 typedef struct scene_options {
     scarp_dataset_desc reading;
     drawing_options drawing;
-    bool in_tiles;   ///< The view will be drawn a tile at a time, so it need not fit in memory.
-    bool without_gl; ///< Opens the terrain alone.
+    bool in_tiles;       ///< The view will be drawn a tile at a time, so it need not fit in memory.
+    bool without_gl;     ///< Opens the terrain alone.
+    bool is_drawn_later; ///< By `scene_swap_terrain`, though it is opened without GL.
     const char *start_name; ///< Optional: the place at which `earth` opens, if it has no start.
 } scene_options;
 

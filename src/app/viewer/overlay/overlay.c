@@ -1,12 +1,14 @@
 #include "app/viewer/overlay/overlay.h"
 
+#include "app/common/io/command.h"
 #include "app/common/scene/screen_point.h"
 #include "app/viewer/overlay/level_textures.h"
 #include "app/viewer/overlay/survey_panels.h"
+#include "app/viewer/overlay/widgets.h"
+#include "system/url.h"
 
 #include <stdarg.h>
 #include <string.h>
-#include <time.h>
 
 /// In units of layout, which the canvas's scale turns into pixels.
 static const float MARGIN = 12;
@@ -16,6 +18,7 @@ static const float LINE = 18;
 static const double LABELS_MS = 1; ///< A frame, for their sight lines.
 
 bool overlay_create(overlay *self, scarp_error *error) {
+    widgets_create();
     return canvas_create(&self->canvas, error);
 }
 
@@ -23,6 +26,7 @@ void overlay_destroy(overlay *self) {
     labels_free(&self->names);
     minimap_destroy(&self->map);
     canvas_destroy(&self->canvas);
+    widgets_destroy();
 }
 
 void overlay_count_frame(overlay *self, double frame_s) {
@@ -32,96 +36,29 @@ void overlay_count_frame(overlay *self, double frame_s) {
     if (self->totals.seconds > 0.4 || (self->frame_ms == 0 && frame_s > 0)) {
         self->frame_ms = 1e3 * self->totals.seconds / self->totals.frames;
         self->gpu_ms = self->totals.gpu_ms / self->totals.frames;
+        self->panel_ms = self->totals.panel_ms / self->totals.frames;
         self->bytes_per_frame = self->totals.bytes / self->totals.frames;
         SDL_zero(self->totals);
     }
 }
 
+void overlay_word_message(const char *message, char *shown, size_t size) {
+    char redacted[2 * OVERLAY_MESSAGE_BYTES];
+    url_redact_text(message, redacted, sizeof redacted);
+    command_name_flags(redacted, shown, size);
+    if (strcspn(shown, " ") < strcspn(shown, ".:/")) { // A file's name keeps its case.
+        shown[0] = (char)SDL_toupper(shown[0]);
+    }
+}
+
 void overlay_say(overlay *self, const char *format, ...) {
+    char line[OVERLAY_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(self->message, sizeof self->message, format, arguments);
+    vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    self->message[0] = (char)SDL_toupper(self->message[0]);
+    overlay_word_message(line, self->message, sizeof self->message);
     self->message_left_s = 2 + 0.05 * (double)strlen(self->message);
-}
-
-typedef struct readout {
-    int count;
-    const char *labels[12];
-    char values[12][80];
-} readout;
-
-PRINTF_LIKE(3, 4) static void add_line(readout *to, const char *label, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    to->labels[to->count] = label;
-    vsnprintf(to->values[to->count++], sizeof to->values[0], format, arguments);
-    va_end(arguments);
-}
-
-static void collect_stats(const overlay *self, const overlay_frame *frame, readout *lines) {
-    const scene *world = frame->world;
-    scarp_stats stats = scarp_renderer_stats(world->renderer);
-    scarp_vec3 feet_m = scene_data_eye_m(world, frame->feet_m);
-    double ground_m = scarp_terrain_height_m(world->data, (scarp_vec2){feet_m.x, feet_m.z});
-    long minutes = lround(60 * scarp_look_sky(&world->look).time_h);
-    add_line(lines, "Position", "%.1f, %.1f", feet_m.x, feet_m.z);
-    char text[PLACE_TEXT_BYTES];
-    if (format_place(world, (scarp_vec2){feet_m.x, feet_m.z}, text)) {
-        add_line(lines, "Lat, lon", "%s", text);
-    }
-    if (frame->flying && !isnan(ground_m)) {
-        add_line(lines, "Height", "%.0f m, %.0f above ground", feet_m.y, feet_m.y - ground_m);
-    } else {
-        add_line(lines, "Height", "%.1f m", feet_m.y);
-    }
-    add_line(lines, frame->flying ? "Flying" : "On foot", "%.1f m/s", frame->speed_m_s);
-    add_line(lines, "Time", "%02ld:%02ld%s", minutes / 60 % 24, minutes % 60,
-             world->look.utc_s != 0 ? " solar" : "");
-    time_t moment = (time_t)world->look.utc_s;
-    const struct tm *utc = moment ? gmtime(&moment) : NULL;
-    if (utc && strftime(text, sizeof text, "%Y-%m-%d %H:%M UTC", utc)) {
-        add_line(lines, "Date", "%s", text);
-    }
-    add_line(lines, "Frame", "%.1f ms at %dx%d", self->frame_ms, world->view.width_px,
-             world->view.height_px);
-    if (self->gpu_ms > 0) {
-        add_line(lines, "GPU", "%.2f ms", self->gpu_ms);
-    }
-    add_line(lines, "Triangles", "%d%s", stats.triangles,
-             world->view.frozen ? ", frozen"
-             : stats.loaded     ? ""
-                                : ", loading");
-    add_line(lines, "Uploaded", "%.1f KiB a frame", self->bytes_per_frame / 1024);
-    if (frame->brush) {
-        static const char *const KINDS[] = {BRUSH_NAMES};
-        static const char *const PAINTS[] = {PAINT_NAMES};
-        const scarp_brush *brush = frame->brush;
-        bool paints = brush->kind == SCARP_BRUSH_PAINT || brush->kind == SCARP_BRUSH_ROAD;
-        add_line(lines, "Brush", "%s%s%s, radius %.5g m", KINDS[brush->kind], paints ? ", " : "",
-                 paints ? PAINTS[brush->paint] : "", round(10 * brush->radius_m) / 10);
-    }
-}
-
-static void draw_stats(overlay *self, const overlay_frame *frame) {
-    canvas *ui = &self->canvas;
-    float unit = ui->scale;
-    readout lines = {0};
-    collect_stats(self, frame, &lines);
-    float label_px = canvas_text_width_px(ui, "Triangles") + 14 * unit;
-    float value_px = canvas_text_width_px(ui, "000.0 ms at 0000x0000");
-    for (int i = 0; i < lines.count; i++) {
-        value_px = fmaxf(value_px, canvas_text_width_px(ui, lines.values[i]));
-    }
-    canvas_panel(ui, (rect){MARGIN * unit, MARGIN * unit, label_px + value_px + 2 * PADDING * unit,
-                            (LINE * (float)lines.count + PADDING) * unit});
-    float x = (MARGIN + PADDING) * unit;
-    for (int i = 0; i < lines.count; i++) {
-        float y = (MARGIN + PADDING / 2 + LINE * ((float)i + 0.5F)) * unit;
-        canvas_text(ui, x, y, 0, FAINT_INK, lines.labels[i]);
-        canvas_text(ui, x + label_px, y, 0, INK, lines.values[i]);
-    }
 }
 
 static void draw_compass(canvas *ui, double yaw_deg) {
@@ -202,8 +139,10 @@ static void draw_brush(canvas *ui, const overlay_frame *frame) {
     const scarp_brush *brush = frame->brush;
     float x = ui->width_px / 2;
     float y = ui->height_px / 2;
-    canvas_line(ui, x, y, x, y, 7 * ui->scale, PANEL);
-    canvas_line(ui, x, y, x, y, 4 * ui->scale, INK);
+    if (!frame->is_pointing) {
+        canvas_line(ui, x, y, x, y, 7 * ui->scale, PANEL);
+        canvas_line(ui, x, y, x, y, 4 * ui->scale, INK);
+    }
     scarp_vec3 rim_m[PIECES + 1];
     for (int i = 0; i <= PIECES; i++) {
         rim_m[i] = vec3_step((scarp_vec3){brush->centre_m.x, 0, brush->centre_m.z},
@@ -220,34 +159,62 @@ static void draw_label(canvas *ui, float x, float y, float align, colour fill, c
     canvas_text(ui, x + PADDING * ui->scale, y, 0, fill, text);
 }
 
+/// Where the eye is, and how to get the mouse back.
+static void describe_eye(const overlay_frame *frame, char text[AIM_TEXT_BYTES]) {
+    const scene *world = frame->world;
+    scarp_vec3 eye_m = scene_data_eye_m(world, frame->view->camera.eye_m);
+    double ground_m = scarp_terrain_height_m(world->data, (scarp_vec2){eye_m.x, eye_m.z});
+    char place[PLACE_TEXT_BYTES];
+    format_place(world, (scarp_vec2){eye_m.x, eye_m.z}, place);
+    if (frame->mouse_captured) {
+        snprintf(text, AIM_TEXT_BYTES, "WASD moves  ·  Esc or a right click frees the mouse");
+    } else if (isnan(ground_m)) {
+        snprintf(text, AIM_TEXT_BYTES, "%s  ·  eye at %.0f m", place, eye_m.y);
+    } else if (frame->flying) {
+        snprintf(text, AIM_TEXT_BYTES, "%s  ·  eye at %.0f m, %.0f m above the ground", place,
+                 eye_m.y, eye_m.y - ground_m);
+    } else {
+        snprintf(text, AIM_TEXT_BYTES, "%s  ·  standing at %.0f m", place, ground_m);
+    }
+}
+
+static const char *credit_of(const scene *world) {
+    return world->dataset ? scarp_dataset_attribution(world->dataset) : "";
+}
+
+/// In the bottom left corner, or above the credit if that would be in the way.
+static void draw_status(canvas *ui, const scene *world, colour fill, const char *text) {
+    float unit = ui->scale;
+    float both_px = canvas_text_width_px(ui, text) + canvas_text_width_px(ui, credit_of(world));
+    bool is_crowded =
+        credit_of(world)[0] && both_px + (4 * PADDING + 3 * MARGIN) * unit > ui->width_px;
+    draw_label(ui, MARGIN * unit, ui->height_px - (MARGIN + (is_crowded ? 40.0F : 12.0F)) * unit, 0,
+               fill, text);
+}
+
 static void draw_panels(overlay *self, const overlay_frame *frame) {
     canvas *ui = &self->canvas;
-    const scene *world = frame->world;
-    float unit = ui->scale;
-    draw_stats(self, frame);
-    if (ui->width_px >= 860 * unit) {
+    if (ui->width_px >= 920 * ui->scale) {
         draw_compass(ui, frame->view->camera.yaw_deg);
     }
     if (self->map.size != MINIMAP_OFF) {
-        minimap_draw(&self->map, ui, world, frame->route, frame->may_wait);
+        minimap_draw(&self->map, ui, frame->world, frame->route, frame->may_wait);
     }
-    if (self->shows_levels || frame->measured->shows_crosshair) {
-        return; // They take the bottom of the screen.
+    if (!self->shows_levels && !frame->measured->shows_crosshair) { // They take its place.
+        char text[AIM_TEXT_BYTES];
+        describe_eye(frame, text);
+        draw_status(ui, frame->world, FAINT_INK, text);
     }
-    draw_label(ui, MARGIN * unit, ui->height_px - (MARGIN + 12) * unit, 0, FAINT_INK,
-               frame->mouse_free ? "Click to look around, or click the map to go there"
-                                 : "H lists the keys");
 }
 
-static void begin(canvas *ui, const scarp_view *view, float pixels_per_point) {
-    // Some desktops give a dense display's pixels as points, so a large window also scales up.
-    double scale = fmax(pixels_per_point, fmin(view->height_px / 900.0, view->width_px / 1200.0));
-    canvas_begin(ui, view->width_px, view->height_px, (float)clamp(round(4 * scale) / 4, 1, 4));
+bool overlay_has_panels(const overlay *self, const scarp_view *view, float scale) {
+    return !self->hidden && (float)view->width_px >= 480 * scale &&
+           (float)view->height_px >= 270 * scale;
 }
 
-void overlay_draw_loading_screen(overlay *self, const scarp_view *view, float pixels_per_point) {
+void overlay_draw_loading_screen(overlay *self, const scarp_view *view, float scale) {
     canvas *ui = &self->canvas;
-    begin(ui, view, pixels_per_point);
+    canvas_begin(ui, view->width_px, view->height_px, scale);
     canvas_box(ui, (rect){0, 0, ui->width_px, ui->height_px}, 0, PANEL | 0xff);
     canvas_text(ui, ui->width_px / 2, ui->height_px / 2, 0.5F, FAINT_INK, "Loading the view...");
     canvas_end(ui);
@@ -255,7 +222,7 @@ void overlay_draw_loading_screen(overlay *self, const scarp_view *view, float pi
 
 /// Providers ask for it to be seen, so it stays while the rest is hidden.
 static void draw_attribution(canvas *ui, const scene *world) {
-    const char *credit = world->dataset ? scarp_dataset_attribution(world->dataset) : "";
+    const char *credit = credit_of(world);
     if (credit[0]) {
         draw_label(ui, ui->width_px - MARGIN * ui->scale, ui->height_px - (MARGIN + 12) * ui->scale,
                    1, FAINT_INK, credit);
@@ -282,24 +249,6 @@ static void draw_route(overlay *self, const overlay_frame *frame) {
     survey_draw_track_profile(ui, frame->route_profile, frame->route_along_m);
 }
 
-/// They stack upward, clear of a profile.
-static void draw_messages(overlay *self, const overlay_frame *frame) {
-    canvas *ui = &self->canvas;
-    bool has_profile = frame->route_profile || frame->measured->mark_count == 2;
-    float x = ui->width_px / 2;
-    float y = ui->height_px - (MARGIN + (has_profile ? 148.0F : 44.0F)) * ui->scale;
-    if (frame->typed) {
-        char line[160];
-        snprintf(line, sizeof line, "Go to: %s|", frame->typed);
-        draw_label(ui, x, y - 32 * ui->scale, 0.5F, ACCENT, line);
-    } else if (frame->notice) {
-        draw_label(ui, x, y - 32 * ui->scale, 0.5F, ACCENT, frame->notice);
-    }
-    if (self->message_left_s > 0) {
-        draw_label(ui, x, y, 0.5F, INK, self->message);
-    }
-}
-
 static void draw_controls(overlay *self, const overlay_frame *frame, bool has_panels) {
     canvas *ui = &self->canvas;
     self->map.box = (rect){0};
@@ -314,16 +263,14 @@ static void draw_controls(overlay *self, const overlay_frame *frame, bool has_pa
         if (frame->measured->is_aimed) {
             survey_describe_aim(frame->measured, frame->world, text);
         }
-        survey_draw_crosshair(ui);
-        draw_label(ui, MARGIN * ui->scale, ui->height_px - (MARGIN + 12) * ui->scale, 0, INK, text);
+        if (!frame->is_pointing) {
+            survey_draw_crosshair(ui);
+        }
+        draw_status(ui, frame->world, INK, text);
     }
     if (self->shows_levels) {
         level_textures_draw(ui, frame->world->renderer);
     }
-    if (self->shows_keys) {
-        key_list_draw(ui, frame->describe_key);
-    }
-    draw_messages(self, frame);
 }
 
 void overlay_draw(overlay *self, const overlay_frame *frame) {
@@ -332,9 +279,8 @@ void overlay_draw(overlay *self, const overlay_frame *frame) {
     scarp_stats stats = scarp_renderer_stats(frame->world->renderer);
     self->totals.bytes += (double)stats.uploaded_bytes;
     self->totals.gpu_ms += stats.gpu_ms;
-    begin(ui, frame->view, frame->pixels_per_point);
-    bool has_panels =
-        !self->hidden && ui->width_px >= 480 * ui->scale && ui->height_px >= 270 * ui->scale;
+    canvas_begin(ui, frame->view->width_px, frame->view->height_px, frame->scale);
+    bool has_panels = overlay_has_panels(self, frame->view, frame->scale);
     draw_route(self, frame);
     survey_draw_marks(ui, frame->measured, frame->view);
     if (has_panels && !self->shows_levels && look->map != SCARP_MAP_NONE &&
@@ -344,7 +290,10 @@ void overlay_draw(overlay *self, const overlay_frame *frame) {
     draw_attribution(ui, frame->world);
     if (!frame->is_picture) {
         draw_controls(self, frame, has_panels);
-        self->last_panels = ui->panels;
+        panel_list *avoided = &self->last_panels;
+        *avoided = ui->panels;
+        avoided->count += avoided->count < CANVAS_MAX_PANELS;
+        avoided->boxes[avoided->count - 1] = self->widgets_box;
     }
     canvas_end(ui);
 }

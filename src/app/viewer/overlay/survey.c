@@ -22,16 +22,15 @@ static survey_leg measure(const scarp_globe *globe, double north_yaw_deg, scarp_
         map_m.y - drawn_m.y};
 }
 
-void survey_aim(survey *self, const scene *world, const scarp_view *view, bool now) {
+void survey_aim(survey *self, const scene *world, const scarp_view *view, scarp_vec3 aim,
+                bool now) {
     double began_ms = clock_ms();
     if (!now && began_ms < self->rest_until_ms) {
         return;
     }
     scarp_vec3 eye_m = scene_data_eye_m(world, view->camera.eye_m);
-    scarp_vec3 ahead = axes_of(view->camera.yaw_deg, view->camera.pitch_deg).ahead;
-    ahead.y /= view->exaggeration;
     scarp_hit hit = {0};
-    self->is_aimed = scarp_terrain_pick(world->data, &view->globe, eye_m, ahead, REACH_M, &hit);
+    self->is_aimed = scarp_terrain_pick(world->data, &view->globe, eye_m, aim, REACH_M, &hit);
     self->aim_m = hit.at_m;
     double north_yaw_deg = 0;
     scarp_globe globe = globe_at(world, eye_m, &north_yaw_deg);

@@ -27,8 +27,9 @@ typedef struct survey {
     double blocked_at_m; ///< How far from the first mark the line meets the ground; NaN if clear.
 } survey;
 
-/// Finds the ground under the crosshair, in at most a tenth of the time unless it is needed `now`.
-void survey_aim(survey *self, const scene *world, const scarp_view *view, bool now);
+/// Finds the ground along `aim` from the eye, in at most a tenth of the time unless it is needed
+/// `now`.
+void survey_aim(survey *self, const scene *world, const scarp_view *view, scarp_vec3 aim, bool now);
 
 /// Sets the first or the second mark, or else starts again with the first.
 void survey_mark(survey *self, const scene *world, scarp_vec3 at_m);

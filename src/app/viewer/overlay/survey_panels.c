@@ -15,15 +15,15 @@ static const colour GROUND = 0x77838fffU;
 static const colour CLEAR = 0x6fe39affU;
 static const colour BLOCKED = 0xff6b5effU;
 
-bool format_place(const scene *world, scarp_vec2 at_m, char text[PLACE_TEXT_BYTES]) {
+void format_place(const scene *world, scarp_vec2 at_m, char text[PLACE_TEXT_BYTES]) {
     scarp_degrees place;
     if (!world->dataset || !scarp_dataset_to_degrees(world->dataset, at_m, &place)) {
-        return false;
+        snprintf(text, PLACE_TEXT_BYTES, "%.1f, %.1f", at_m.x, at_m.z);
+        return;
     }
     snprintf(text, PLACE_TEXT_BYTES, "%.5f° %c, %.5f° %c", fabs(place.latitude_deg),
              place.latitude_deg < 0 ? 'S' : 'N', fabs(place.longitude_deg),
              place.longitude_deg < 0 ? 'W' : 'E');
-    return true;
 }
 
 typedef struct length_text {
@@ -56,9 +56,7 @@ void survey_draw_crosshair(canvas *ui) {
 void survey_describe_aim(const survey *measured, const scene *world, char text[AIM_TEXT_BYTES]) {
     scarp_vec3 at_m = measured->aim_m;
     char place[PLACE_TEXT_BYTES];
-    if (!format_place(world, (scarp_vec2){at_m.x, at_m.z}, place)) {
-        snprintf(place, sizeof place, "%.1f, %.1f", at_m.x, at_m.z);
-    }
+    format_place(world, (scarp_vec2){at_m.x, at_m.z}, place);
     snprintf(text, AIM_TEXT_BYTES, "%s  ·  %.0f m high  ·  %s away at %.1f°", place, at_m.y,
              format_length(measured->to_aim.distance_m).text, measured->to_aim.bearing_deg);
 }

@@ -6,8 +6,8 @@
 
 enum { PLACE_TEXT_BYTES = 64, AIM_TEXT_BYTES = 160 };
 
-/// Writes a point's latitude and longitude. False if the terrain has none.
-bool format_place(const scene *world, scarp_vec2 at_m, char text[PLACE_TEXT_BYTES]);
+/// Writes a point's latitude and longitude, or its metres if the terrain has none.
+void format_place(const scene *world, scarp_vec2 at_m, char text[PLACE_TEXT_BYTES]);
 
 void survey_draw_crosshair(canvas *ui);
 void survey_describe_aim(const survey *measured, const scene *world, char text[AIM_TEXT_BYTES]);

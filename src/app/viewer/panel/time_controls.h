@@ -1,0 +1,6 @@
+// The date and the time of day.
+#pragma once
+
+#include "app/viewer/viewer.h"
+
+void time_controls_show(viewer *app);
