@@ -99,6 +99,7 @@ static void edits_that_another_viewer_saved_meanwhile_are_not_overwritten(void *
 
 static void on_a_full_disk_quitting_takes_asking_twice_and_fails(void **state) {
     (void)state;
+    skip_on_windows(); // Before there is a viewer to leave open.
     setenv("XDG_DATA_HOME", ".", 1);
     viewer *app = open_viewer();
     dab(app);
