@@ -114,7 +114,7 @@ target_include_directories(scarp_renderer PRIVATE renderer shaders)
 
 # Of the renderer, src/ sees the public headers and base/.
 scarp_add_part(scarp_world OBJECT
-  "src/(world/|motion/|system/(atomic_file|draft|files|folders|input_file))")
+  "src/(world/|motion/|system/(atomic_file|draft|files|folders|input_file|tile_cache))")
 target_include_directories(scarp_world PUBLIC src src/include "${include_links}/base")
 target_include_directories(scarp_world SYSTEM PUBLIC ${SCARP_ZLIB_INCLUDE_DIRS})
 # Honours `omp simd` on loops, and needs no OpenMP library.

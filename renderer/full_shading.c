@@ -72,7 +72,7 @@ full_shading *full_shading_create(const frame *frm) {
     shading_context *ctx = &self->context;
     self->budget_texels = FIRST_BUDGET_TEXELS;
     self->has_true_timers = !driver_is_software();
-    noise_fill(&ctx->noise);
+    noise_fill(&ctx->noise, source_world_key(&frm->heights->map.source));
     if (!surveyor_init(&self->heights, frm->heights->jobs, &frm->heights->map.source) ||
         !procedural_textures_init(&ctx->textures, frm->gl, &ctx->noise) ||
         !start_passes(self, frm->gl)) {

@@ -39,7 +39,9 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
     gl->is_software =
         desc->mesh == SCARP_MESH_AUTO ? driver_is_software() : desc->mesh == SCARP_MESH_CPU;
     gl->features = gl->is_software ? WITH_SOFTWARE : desc->imagery ? WITH_IMAGERY : 0U;
-    gl->features |= desc->heights->cover && desc->heights->cover->land ? WITH_LAND : 0U;
+    // A GPU has all its programs from the start, and a brush may cut a river at any time.
+    const scarp_cover_source *edits = desc->heights->cover;
+    gl->features |= edits && (edits->land || !gl->is_software) ? WITH_LAND : 0U;
     gl->programs =
         program_cache_acquire(desc->share ? desc->share->gl.programs : NULL, desc->cache_folder);
     state_init(gl);
@@ -123,6 +125,7 @@ static scarp_status stream(scarp_renderer *renderer, scarp_error *error) {
         &(residency_request){&frm->view, is_full(frm),
                              is_full(frm) && frm->look.map == SCARP_MAP_SLOPE, frm->waits},
         error);
+    renderer->gl.features |= cover_layer_is_used(&resident->cover) ? WITH_LAND : 0U;
     renderer->gl.now.has_plain_unpack = status == SCARP_OK; // As the uploader leaves it.
     renderer->stats.loaded = resident->loaded;
     renderer->stats.uploaded_texels = (int64_t)(resident->filled_bytes / TEXEL_BYTES);

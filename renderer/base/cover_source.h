@@ -10,6 +10,7 @@ enum { PAINT_LAYERS = 8, LAKE_LIMIT = 256, LAKE_MASK_SIZE = 128 };
 #define EDGE_RANGE_TEXELS 2.0
 
 /// A texel of the control map; shaders/shading/paint.glsl reads it. All zeros is untouched ground.
+/// A layer from 8 up is a river, and the other seven bits are the bearing of its flow.
 typedef struct control_texel {
     uint8_t layers;  ///< The strongest paint layer, and 16 times the next.
     uint8_t painted; ///< The share of the ground under paint.
@@ -46,3 +47,7 @@ typedef struct scarp_cover_source {
 
     const land_cover_source *land; ///< NULL if the terrain has no map features.
 } scarp_cover_source;
+
+static inline uint64_t source_world_key(const scarp_source *heights) {
+    return heights->cover && heights->cover->land ? heights->cover->land->world_key : 0;
+}

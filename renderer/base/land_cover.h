@@ -75,5 +75,7 @@ typedef struct land_cover_source {
     bool (*request)(void *user, scarp_vec2 centre_m);
     void (*survey)(void *user, neighbourhood *around);
 
+    /// In world 2, from its seed: plants, clouds and regions of climate follow it. Otherwise 0.
+    uint64_t world_key;
     bool has_coast; ///< Some ground below the sea may be dry.
 } land_cover_source;

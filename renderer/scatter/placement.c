@@ -2,6 +2,7 @@
 
 #include "base/box.h"
 #include "base/cover_source.h"
+#include "shading/forest_constants.h"
 
 enum { SIDE_SLOTS = 8 };
 
@@ -15,8 +16,9 @@ static const struct {
 
 typedef struct slot {
     const placement *input;
+    const biome *land; ///< In this cell.
     scarp_vec3 at_m;
-    double slope;
+    double slope, shade; ///< The second is positive where the ground faces north.
     mapped_cover map;
     double sea_m;
     cover shares;
@@ -50,7 +52,7 @@ static double prominence_m(const slot *own) {
 }
 
 static bool choose_tree(slot *own, scatter_instance *out) {
-    const biome *land = own->input->land;
+    const biome *land = own->land;
     double headroom_m = land->forest_to_m - own->at_m.y;
     double lone = headroom_m > 0 ? 0.02 * own->shares.grass * (0.1 + patchiness(own, 1024, 2)) : 0;
     if (own->slope > (own->map.woods > 0 ? 1.2 : 0.9) || own->shares.glade >= 1 ||
@@ -77,8 +79,18 @@ static bool choose_tree(slot *own, scatter_instance *out) {
     return true;
 }
 
+/// Snow reaches below its line in patches, as snow_share() in ground.glsl has it. The margin is for
+/// hollows.
+static bool may_be_snowy(const slot *own) {
+    const double margin_m = 280;
+    double above_m = own->at_m.y - own->land->snow_line_m + 260 * fmin(own->shade, 0.7) + margin_m;
+    return above_m > -300 && above_m + 210 * patchiness(own, FOREST_WIDE_M, 3) +
+                                     260 * patchiness(own, FOREST_MIDDLE_M, 3) >
+                                 0;
+}
+
 static bool choose_scrub(slot *own, scatter_instance *out) {
-    const biome *land = own->input->land;
+    const biome *land = own->land;
     const cover *shares = &own->shares;
     double bare = 1 - shares->snow;
     double stony =
@@ -86,10 +98,11 @@ static bool choose_scrub(slot *own, scatter_instance *out) {
         (1 + 7 * patchiness(own, 512, 0));
     bool is_tended = own->map.ground == GROUND_TOWN || own->map.ground == GROUND_FARMLAND ||
                      own->map.ground == GROUND_SAND;
-    if (own->slope > 0.85 || shares->snow > 0.3 || (is_tended && own->map.woods <= 0)) {
+    if (own->slope > 0.85 || shares->snow > 0.3 || may_be_snowy(own) ||
+        (is_tended && own->map.woods <= 0)) {
         return false;
     }
-    if (by_chance(own, stony * bare)) {
+    if (own->map.is_bank || by_chance(own, stony * bare)) {
         out->kind = KIND_STONE;
         out->height_m = 0.14F / (0.1F + own->rank) * rng_uniform(&own->rng, 0.6F, 1.1F);
         return true;
@@ -108,8 +121,7 @@ static bool choose_grass(slot *own, scatter_instance *out) {
     out->kind = KIND_TUFT;
     out->height_m = rng_uniform(&own->rng, 0.2F, 0.36F) * (float)lush;
     return lush > 0.4 && own->slope < 0.9 && own->shares.snow < 0.5 &&
-           by_chance(own,
-                     (0.95 - 0.85 * own->input->land->dryness) * (1 - 0.7 * own->shares.forest));
+           by_chance(own, (0.95 - 0.85 * own->land->dryness) * (1 - 0.7 * own->shares.forest));
 }
 
 static bool is_within_data(const scarp_source *source, scarp_vec2 at_m) {
@@ -141,14 +153,16 @@ static bool fill_slot(slot *own, scatter_layer which, scarp_vec2 at_m, scatter_i
     height_sample broad =
         height_sample_of(level_surface_at(heights->lv, at_m), heights->lv->spacing_m);
     // Grass grows up to a path's edge, as the shader keeps it to the turf.
-    bool is_free = site_read_map(input->ground, at_m, &own->map) || which == LAYER_GRASS;
-    own->sea_m = own->map.is_dry ? -INFINITY : input->land->sea_level_m;
+    bool is_free = site_read_map(input->ground, at_m, &own->map) || which == LAYER_GRASS ||
+                   (which == LAYER_SCRUB && own->map.is_bank);
+    own->sea_m = own->map.is_dry ? -INFINITY : own->land->sea_level_m;
     if (!is_free || !isfinite(broad.height_m) || broad.height_m <= own->sea_m + 0.5) {
         return false;
     }
     own->at_m = (scarp_vec3){at_m.x, broad.height_m, at_m.z};
     own->slope = sqrt(broad.rise.x * broad.rise.x + broad.rise.z * broad.rise.z);
-    own->shares = biome_cover(input->land, input->noise, own->at_m, own->slope, own->map);
+    own->shade = broad.rise.z;
+    own->shares = biome_cover(own->land, input->noise, own->at_m, own->slope, own->map);
     if (!choose[which](own, out) || input->hidden_kinds >> out->kind & 1 ||
         !is_within_data(&heights->map.source, at_m) ||
         !site_allows(input->ground, at_m, out->kind == KIND_STONE)) {
@@ -190,7 +204,9 @@ int place_instances(const placement *input, scatter_layer which, scarp_texel cel
                     (scarp_area){corner_m, {corner_m.x + cell_m, corner_m.z + cell_m}})) {
         return -1;
     }
+    biome local = biome_at(input->land, corner_m);
     rng_state rng = cell_rng(which, cell);
+    rng.state ^= source_world_key(&input->ground->heights.map.source) >> 1;
     uint8_t unused[CELL_SLOTS];
     for (int i = 0; i < CELL_SLOTS; i++) {
         unused[i] = (uint8_t)i;
@@ -202,8 +218,8 @@ int place_instances(const placement *input, scatter_layer which, scarp_texel cel
         int row = *drawn / SIDE_SLOTS;
         *drawn = unused[i];
 
-        slot own = {input, .rank = ((float)i + 0.5F) / CELL_SLOTS, placement_id(which, cell, i),
-                    rng_fork(rng, i)};
+        slot own = {input, &local, .rank = ((float)i + 0.5F) / CELL_SLOTS,
+                    placement_id(which, cell, i), rng_fork(rng, i)};
         scatter_instance made = {.reach = fminf(LAYERS[which].least_reach / sqrtf(own.rank), 1),
                                  .rank = (uint8_t)i};
         float slot_m = (float)cell_m / SIDE_SLOTS;

@@ -1,4 +1,5 @@
 // The calls of scarp/scatter.h.
+#include "base/cover_source.h"
 #include "base/source_calls.h"
 #include "base/status.h"
 #include "scatter/placement.h"
@@ -38,7 +39,7 @@ scarp_scatter *scarp_scatter_create(const scarp_scatter_desc *desc, scarp_error 
         return NULL;
     }
     self->waits = !desc->no_wait;
-    noise_fill(&self->noise);
+    noise_fill(&self->noise, source_world_key(&heights));
     return self;
 }
 

@@ -85,8 +85,10 @@ bool site_read_map(const site *self, scarp_vec2 at_m, mapped_cover *found) {
         covered += weight * land_share(texel.surface);
         found->woods += weight * (texel.woods & ~1) / 126;
         found->ground = land_share(texel.ground) > 0.5 ? land_class(texel.ground) : found->ground;
+        found->is_bank |= land_class(texel.surface) == SURFACE_STREAM;
         found->is_dry = texel.woods & 1;
     }
+    found->is_bank &= covered > 0.08 && covered < 0.8;
     return covered < 0.04;
 }
 

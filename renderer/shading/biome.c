@@ -2,6 +2,7 @@
 
 #include "base/angles.h"
 #include "base/land_cover.h"
+#include "base/random.h"
 #include "shading/climate.h"
 #include "shading/forest_constants.h"
 #include "shading/ramp.h"
@@ -100,8 +101,15 @@ biome biome_choose(const scarp_look *look, const terrain_survey *terrain) {
         fabs(look->latitude_deg) + fabs(look->longitude_deg) + fabs(look->utc_s) < 1e15) {
         apply_climate(&land, look);
     } else {
-        land.ground = is_auto ? guess_ground(&land, terrain->median_m) : land.ground;
+        land.ground = !is_auto             ? land.ground
+                      : terrain->world_key ? SCARP_GROUND_ALPINE
+                                           : guess_ground(&land, terrain->median_m);
         apply_preset(&land);
+    }
+    land.has_regions = is_auto && !look->has_place && terrain->world_key;
+    rng_state rng = {terrain->world_key >> 1};
+    for (int i = 0; i < 4 && land.has_regions; i++) {
+        land.region_turns[i] = rng_uniform(&rng, 0, 1);
     }
     if (look->has_snow_line && fabs(look->snow_line_m) < 1e12) {
         land.snow_line_m = look->snow_line_m;
@@ -109,13 +117,40 @@ biome biome_choose(const scarp_look *look, const terrain_survey *terrain) {
     return land;
 }
 
+biome biome_at(const biome *land, scarp_vec2 at_m) {
+    biome local = *land;
+    if (!land->has_regions) {
+        return local;
+    }
+    static const double CYCLES[4][2] = {
+        {REGION_WAVE_0}, {REGION_WAVE_1}, {REGION_WAVE_2}, {REGION_WAVE_3}};
+    double waves[4];
+    for (int i = 0; i < 4; i++) {
+        double turns =
+            (CYCLES[i][0] * at_m.x + CYCLES[i][1] * at_m.z) / FOREST_WIDE_M + land->region_turns[i];
+        double along = 1 - 2 * (turns - floor(turns));
+        waves[i] = 4 * along * (1 - fabs(along));
+    }
+    double warmth = (waves[0] + waves[1]) / 2;
+    double dryness = (waves[2] + waves[3]) / 2;
+    double lift_m = REGION_WARM_LIFT_M * warmth + REGION_DRY_LIFT_M * fmax(dryness, 0);
+    local.snow_line_m += lift_m;
+    local.rock_line_m += lift_m;
+    local.forest_to_m += lift_m;
+    local.dryness += REGION_DRYING * fmax(dryness, 0.3 * dryness);
+    local.forest_bias -= REGION_THINNING * (fmax(dryness, 0.15 * dryness) + fmax(-warmth - 0.4, 0));
+    local.red_rock = ramp(0.45, 0.75, dryness + 0.3 * fmin(warmth, 0));
+    local.ground = local.red_rock > 0.5 ? SCARP_GROUND_DESERT : land->ground;
+    return local;
+}
+
 bool biome_equals(const biome *a, const biome *b) {
-    return a->ground == b->ground && a->low_m == b->low_m && a->high_m == b->high_m &&
-           a->sea_level_m == b->sea_level_m && a->snow_line_m == b->snow_line_m &&
-           a->forest_to_m == b->forest_to_m && a->dryness == b->dryness &&
-           a->red_rock == b->red_rock && a->glade_m.min.x == b->glade_m.min.x &&
-           a->glade_m.min.z == b->glade_m.min.z && a->glade_m.max.x == b->glade_m.max.x &&
-           a->glade_m.max.z == b->glade_m.max.z;
+    return a->has_regions == b->has_regions && a->ground == b->ground && a->low_m == b->low_m &&
+           a->high_m == b->high_m && a->sea_level_m == b->sea_level_m &&
+           a->snow_line_m == b->snow_line_m && a->forest_to_m == b->forest_to_m &&
+           a->dryness == b->dryness && a->red_rock == b->red_rock &&
+           a->glade_m.min.x == b->glade_m.min.x && a->glade_m.min.z == b->glade_m.min.z &&
+           a->glade_m.max.x == b->glade_m.max.x && a->glade_m.max.z == b->glade_m.max.z;
 }
 
 static double glade_share(const biome *land, scarp_vec3 place_m) {

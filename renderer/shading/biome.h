@@ -11,6 +11,7 @@ typedef struct terrain_survey {
     bool has_flat;
     double flat_m;               ///< The height of a level floor under most of the lowest ground.
     int with_data, without_data; ///< Of the texels that were read.
+    uint64_t world_key;          ///< As `source_world_key`.
 } terrain_survey;
 
 typedef struct biome {
@@ -27,9 +28,15 @@ typedef struct biome {
     double forest_bias; ///< 0 puts trees on half of the ground that suits them.
     double dryness;     ///< 0 for lush grass, 1 for bare earth.
     scarp_area glade_m; ///< Far from any eye if there is none.
+    /// In world 2, warmth and dryness vary about the above, as four waves with these phases.
+    bool has_regions;
+    double region_turns[4];
 } biome;
 
 biome biome_choose(const scarp_look *look, const terrain_survey *terrain);
+
+/// The biome in one region: the twin of climate_at() in shaders/shading/climate.glsl.
+biome biome_at(const biome *land, scarp_vec2 at_m);
 
 /// Whether two that were chosen for one terrain are the same.
 bool biome_equals(const biome *a, const biome *b);
@@ -39,6 +46,7 @@ typedef struct mapped_cover {
     double woods; ///< From -1 for open ground to 1.
     int ground;   ///< The class of a `land_texel`, or 0.
     bool is_dry;  ///< Even below the sea.
+    bool is_bank; ///< Of a stream, or in its shallows.
 } mapped_cover;
 
 /// Positive in a forest: the twin of shaders/shading/forest.glsl. `slope` is rise over run.

@@ -27,6 +27,9 @@ static void put_land(struct look_block *block, const biome *land, scarp_vec3 eye
     put_area(block->u_glade_m, land->glade_m, eye_m);
     put2(block->u_lines_m, land->sea_level_m, land->snow_line_m);
     put3(block->u_rock_m, land->strata_m[0], land->strata_m[1], land->rock_line_m);
+    const double *turns = land->region_turns;
+    put4(block->u_region_turns, turns[0], turns[1], turns[2], turns[3]);
+    block->u_has_regions = land->has_regions;
     block->u_dryness = (float)land->dryness;
     block->u_desert = (float)land->red_rock;
 }

@@ -11,9 +11,10 @@ typedef struct gradients {
     channels x, z;
 } gradients;
 
-static gradients gradients_at(int x, int z, int cells) {
+static gradients gradients_at(int x, int z, int cells, uint64_t salt) {
     uint64_t bits =
         (uint64_t)(x & (cells - 1)) | (uint64_t)(z & (cells - 1)) << 16 | (uint64_t)cells << 32;
+    bits += salt;
     for (int round = 0; round < 3; round++) {
         bits = (bits ^ bits >> 29) * UINT64_C(0xbf58476d1ce4e5b9);
     }
@@ -31,14 +32,14 @@ static float ease(float t) {
 }
 
 // Adds one octave of gradient noise (Perlin 1985) to a row.
-static void add_octave(channels *row, int z, int cells, float weight) {
+static void add_octave(channels *row, int z, int cells, float weight, uint64_t salt) {
     int width = NOISE_TEXELS / cells;
     float v = ((float)(z % width) + 0.5F) / (float)width;
-    gradients north[2] = {gradients_at(0, z / width, cells)};
-    gradients south[2] = {gradients_at(0, z / width + 1, cells)};
+    gradients north[2] = {gradients_at(0, z / width, cells, salt)};
+    gradients south[2] = {gradients_at(0, z / width + 1, cells, salt)};
     for (int cell = 0; cell < cells; cell++) {
-        north[1] = gradients_at(cell + 1, z / width, cells);
-        south[1] = gradients_at(cell + 1, z / width + 1, cells);
+        north[1] = gradients_at(cell + 1, z / width, cells, salt);
+        south[1] = gradients_at(cell + 1, z / width + 1, cells, salt);
         for (int x = 0; x < width; x++) {
             float u = ((float)x + 0.5F) / (float)width;
             channels sides[2];
@@ -54,13 +55,14 @@ static void add_octave(channels *row, int z, int cells, float weight) {
     }
 }
 
-void noise_fill(noise_table *table) {
+void noise_fill(noise_table *table, uint64_t world_key) {
     for (int z = 0; z < NOISE_TEXELS; z++) {
         channels row[NOISE_TEXELS] = {{0}};
         float weight = 115;
         for (int octave = 0; octave < OCTAVES; octave++) {
             // Each octave is shifted, or all would be zero on the coarsest lattice.
-            add_octave(row, (z + 37 * octave) % NOISE_TEXELS, COARSEST_CELLS << octave, weight);
+            add_octave(row, (z + 37 * octave) % NOISE_TEXELS, COARSEST_CELLS << octave, weight,
+                       (world_key >> 1) * UINT64_C(0x9e3779b97f4a7c15));
             weight *= 0.66F;
         }
         for (int x = 0; x < NOISE_TEXELS; x++) {

@@ -11,7 +11,8 @@ typedef struct noise_table {
     uint8_t texels[NOISE_TEXELS][NOISE_TEXELS][4];
 } noise_table;
 
-void noise_fill(noise_table *table);
+/// The key is that of `source_world_key`.
+void noise_fill(noise_table *table, uint64_t world_key);
 
 /// From -0.5 to 0.5, filtered like the texture. The table repeats at whole `u` and `v`.
 double noise_at(const noise_table *table, double u, double v, int channel);

@@ -1,5 +1,7 @@
 #include "shading/surveyor.h"
 
+#include "base/cover_source.h"
+
 #include <stdlib.h>
 
 enum { SURVEY_TEXELS = 64 };
@@ -130,4 +132,5 @@ void surveyor_update(surveyor *self, const clipmap *map, bool wait) {
     if (!self->has_read) {
         estimate(&self->found, map);
     }
+    self->found.world_key = source_world_key(&map->source);
 }

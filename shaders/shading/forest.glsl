@@ -1,8 +1,7 @@
 // The broad pattern of forest. biome_forest_score() in biome.c is its twin, which places the trees.
 
 #include "gl/random.glsl"
-#include "shading/forest_constants.h"
-#include "shading/look_block.h"
+#include "shading/climate.glsl"
 
 vec4 wide_noise(vec2 world_m, float texel_m) {
     return noise4(world_m / FOREST_WIDE_M, texel_m / FOREST_WIDE_M) +
@@ -20,11 +19,11 @@ float glade_share(vec3 place_m, vec4 glade_m) {
 }
 
 // Positive in a forest. `noise` is the sum of the first channels of the two above.
-float forest_score(float noise, float height_m, float slope, float glade) {
+float forest_score(climate here, float noise, float height_m, float slope, float glade) {
     float penalty = smoothstep(FOREST_SLOPE_FROM, FOREST_SLOPE_TO, slope) +
-                    smoothstep(FOREST_LINE_FROM_M, FOREST_LINE_TO_M, height_m - u_forest.y) +
-                    smoothstep(FOREST_LINE_FROM_M, FOREST_LINE_TO_M, u_forest.x - height_m);
-    return FOREST_WEIGHT * (noise - penalty) - GLADE_WEIGHT * glade + u_forest.z;
+                    smoothstep(FOREST_LINE_FROM_M, FOREST_LINE_TO_M, height_m - here.forest.y) +
+                    smoothstep(FOREST_LINE_FROM_M, FOREST_LINE_TO_M, here.forest.x - height_m);
+    return FOREST_WEIGHT * (noise - penalty) - GLADE_WEIGHT * glade + here.forest.z;
 }
 
 // The same where a map has woods, from -1 for none to 1.

@@ -25,3 +25,14 @@
 // The score of a wood on a map, and the slope past which it gives way to rock.
 #define MAPPED_FOREST 0.12
 #define MAPPED_FOREST_SLOPE 1.1
+
+// Regions of climate: two waves of warmth and two of dryness, each with so many cycles east and
+// south in the widest noise's period. Then what a unit of each does to the lines, grass and forest.
+#define REGION_WAVE_0 2.0, 1.0
+#define REGION_WAVE_1 -1.0, 3.0
+#define REGION_WAVE_2 3.0, -1.0
+#define REGION_WAVE_3 1.0, 2.0
+#define REGION_WARM_LIFT_M 850.0
+#define REGION_DRY_LIFT_M 900.0
+#define REGION_DRYING 0.9
+#define REGION_THINNING 0.45

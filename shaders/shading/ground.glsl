@@ -3,6 +3,7 @@
 #include "shading/forest.glsl"
 
 struct site {
+    climate local;
     float height_m, above_sea_m;
     float slope;  // rise over run
     float shade;  // positive where the slope faces away from the noon sun
@@ -21,6 +22,7 @@ struct site {
 // origin of `glade_m`.
 site site_at(vec3 place_m, vec2 world_m, vec2 rise, float texel_m, float coarse_m, vec4 glade_m) {
     site at;
+    at.local = climate_at(world_m);
     at.height_m = place_m.y;
     at.above_sea_m = place_m.y - u_lines_m.x;
     at.texel_m = texel_m;
@@ -32,7 +34,7 @@ site site_at(vec3 place_m, vec2 world_m, vec2 rise, float texel_m, float coarse_
     at.wide = 0.7 * wide;
     at.middle = middle_noise(world_m, texel_m);
     at.glade = glade_share(place_m, glade_m);
-    at.forest = forest_score(wide.x + at.middle.x, place_m.y, at.slope, at.glade);
+    at.forest = forest_score(at.local, wide.x + at.middle.x, place_m.y, at.slope, at.glade);
     at.beds = noise4(vec2(place_m.y + 25.0 * at.wide.y + 5.0 * at.middle.y, 0.0) / 1500.0,
                      texel_m * (0.15 + 0.6 * at.slope) / 1500.0)
                   .xy;
@@ -66,14 +68,14 @@ float edge(float value, float softness) {
 }
 
 // From 0 in green country to 1 in dry.
-float aridity() {
-    return smoothstep(0.3, 0.55, u_dryness);
+float aridity(site at) {
+    return smoothstep(0.3, 0.55, at.local.dryness);
 }
 
 vec3 bedrock(site at) {
     vec3 grey = mix(vec3(0.085, 0.088, 0.09), vec3(0.17, 0.152, 0.125),
                     edge(at.wide.z + 0.6 * at.middle.z, 0.25));
-    grey *= mix(vec3(1.0), vec3(1.2, 1.03, 0.78), aridity() * step(u_dryness, 2.0));
+    grey *= mix(vec3(1.0), vec3(1.2, 1.03, 0.78), aridity(at) * step(at.local.dryness, 2.0));
     float bed = (at.height_m - u_rock_m.x) / (u_rock_m.y - u_rock_m.x) + 0.03 * at.wide.z;
     vec3 red = mix(vec3(0.12, 0.085, 0.07), vec3(0.225, 0.15, 0.09), edge(bed - 0.17, 0.04));
     red = mix(vec3(0.33, 0.22, 0.12), red, edge(bed + 0.02, 0.04));
@@ -82,33 +84,36 @@ vec3 bedrock(site at) {
     red = mix(red, vec3(0.35, 0.235, 0.135), edge(bed - 0.6, 0.025));
     red = mix(red, vec3(0.27, 0.185, 0.115), edge(bed - 0.68, 0.03));
     red *= 0.85 + at.beds.y * vec3(1.35, 1.9, 2.15);
-    return mix(grey * (1.0 + 0.55 * at.beds.y), red, u_desert);
+    return mix(grey * (1.0 + 0.55 * at.beds.y), red, at.local.desert);
 }
 
 ground meadow(site at, vec3 soil) {
-    float dry = u_dryness - (0.9 - 0.35 * u_desert) * at.hollow - 0.3 * at.shade + 0.8 * at.wide.y +
+    float dry = at.local.dryness - (0.9 - 0.35 * at.local.desert) * at.hollow - 0.3 * at.shade + 0.8 * at.wide.y +
                 0.7 * at.middle.y + 0.55 * at.fine.y +
-                0.4 * smoothstep(-300.0, 600.0, at.height_m - u_forest.y);
+                0.4 * smoothstep(-300.0, 600.0, at.height_m - at.local.forest.y);
     vec3 grass = mix(vec3(0.06, 0.095, 0.027), vec3(0.135, 0.14, 0.042), edge(dry - 0.15, 0.35));
     // What is green in dry country is scrub.
     vec3 scrub = mix(vec3(0.042, 0.056, 0.026), vec3(0.095, 0.09, 0.045), edge(dry - 0.3, 0.3));
-    grass = mix(grass, scrub, 0.85 * aridity());
+    grass = mix(grass, scrub, 0.85 * aridity(at));
     grass = mix(grass, vec3(0.19, 0.15, 0.075), edge(dry - 0.7, 0.3));
-    float bare = dry + 0.5 * at.slope + 0.9 * at.fine.z + 0.3 * at.speck.z - 1.0 + 0.2 * u_desert;
+    // Tundra has the rust and grey of moss and lichen.
+    vec3 tundra = mix(vec3(0.115, 0.078, 0.04), vec3(0.12, 0.125, 0.08), edge(at.fine.x + at.middle.z, 0.2));
+    grass = mix(grass, tundra, 0.85 * smoothstep(0.3, 0.75, -at.local.warmth));
+    float bare = dry + 0.5 * at.slope + 0.9 * at.fine.z + 0.3 * at.speck.z - 1.0 + 0.2 * at.local.desert;
     return overlay(ground(grass, TURF, 0.12), ground(soil, STONES, 0.2), edge(bare, 0.22));
 }
 
 float forest_share(site at, float above_sea_m) {
     float score = at.forest + 0.12 * at.hollow + 0.1 * at.fine.x + 0.1 * at.speck.x;
-    return edge(score, 0.015 + 0.05 * u_desert) *
+    return edge(score, 0.015 + 0.05 * at.local.desert) *
            smoothstep(FOREST_SHORE_FROM_M, FOREST_SHORE_TO_M, above_sea_m);
 }
 
 // From afar a forest is its crowns, and from within, its floor.
 ground forest(site at) {
     vec3 crowns = mix(vec3(0.021, 0.04, 0.02), vec3(0.05, 0.07, 0.024),
-                      edge(at.middle.w + at.wide.w + at.fine.w, 0.4));
-    crowns = mix(crowns, vec3(0.06, 0.068, 0.034), u_desert);
+                      edge(at.middle.w + at.wide.w + at.fine.w + 0.6 * at.local.warmth, 0.4));
+    crowns = mix(crowns, vec3(0.06, 0.068, 0.034), at.local.desert);
     // Finer texels leave most of this to the canopy.
     float crown_sized =
         at.afar * (0.25 + 0.5 * smoothstep(3.0, 9.0, at.texel_m)) / (1.0 + at.texel_m / 14.0);
@@ -119,7 +124,7 @@ ground forest(site at) {
 }
 
 float snow_share(site at) {
-    float above_m = at.height_m - u_lines_m.y + 900.0 * at.hollow + 260.0 * at.shade +
+    float above_m = at.height_m - at.local.snow_line_m + 900.0 * at.hollow + 260.0 * at.shade +
                     300.0 * at.wide.w + 260.0 * at.middle.w + 90.0 * at.fine.w;
     // Wide texels hide the steep steps from which snow slides.
     float cling =
@@ -137,13 +142,13 @@ float up_the_shore_m(site at) {
 // Grass, scree and rock.
 ground natural_ground(site at) {
     vec3 rock = bedrock(at);
-    vec3 soil = mix(vec3(0.14, 0.108, 0.07), 0.65 * rock + vec3(0.075, 0.052, 0.03), u_desert);
+    vec3 soil = mix(vec3(0.14, 0.108, 0.07), 0.65 * rock + vec3(0.075, 0.052, 0.03), at.local.desert);
     ground made = meadow(at, soil);
 
-    float barren = smoothstep(-500.0, 0.0, at.height_m - u_rock_m.z);
+    float barren = smoothstep(-500.0, 0.0, at.height_m - at.local.rock_line_m);
     float steep = at.slope + 0.35 * at.middle.z + 0.3 * at.fine.z +
-                  u_desert * (0.2 + at.beds.x * at.slope * 2.5);
-    vec3 scree = mix(rock, vec3(0.2, 0.185, 0.16), 0.5 - 0.2 * u_desert);
+                  at.local.desert * (0.2 + at.beds.x * at.slope * 2.5);
+    vec3 scree = mix(rock, vec3(0.2, 0.185, 0.16), 0.5 - 0.2 * at.local.desert);
     made = overlay(made, ground(scree, STONES, 0.3), edge(steep + 0.7 * barren - 0.72, 0.1));
     float outcrop = steep + 0.2 * barren - 0.7 * at.hollow - 0.6 * at.crease;
     made = overlay(made, ground(rock * (1.0 - 0.9 * at.crease), ROCK, 0.4),
@@ -151,7 +156,7 @@ ground natural_ground(site at) {
 
     // Dry country is dotted with bushes.
     float bushes = edge(at.speck.x + at.middle.w + 0.5 * at.hollow - 0.3 * at.slope - 0.3, 0.1);
-    bushes *= smoothstep(0.4, 0.8, u_dryness) * step(u_dryness, 2.0);
+    bushes *= smoothstep(0.4, 0.8, at.local.dryness) * step(at.local.dryness, 2.0);
     made.albedo =
         mix(made.albedo, vec3(0.055, 0.06, 0.033),
             bushes * smoothstep(0.5, 2.0, at.texel_m) / (1.3 + at.texel_m / 12.0));
@@ -178,7 +183,7 @@ ground with_woods_and_snow(site at, ground made) {
 vec2 bump_slopes(site at, ground made, vec2 rise) {
     vec2 crags = (0.8 * at.middle.yw + 0.9 * at.fine.xz) * min(0.3 + at.slope, 1.0) *
                  (0.15 + made.detail * made.detail) * min(3.0 * made.detail, 1.0);
-    vec2 ledges = rise * (3.0 * at.beds.x * u_desert * smoothstep(0.15, 0.5, at.slope));
+    vec2 ledges = rise * (3.0 * at.beds.x * at.local.desert * smoothstep(0.15, 0.5, at.slope));
     return crags + ledges + made.bumps * at.speck.zw / (1.0 + 3.0 * dot(rise, rise));
 }
 

@@ -54,3 +54,13 @@ land_cover land_cover_at(vec2 position_m, vec4 mapping) {
     return UNMAPPED;
 }
 #endif
+
+// Adds a river that a brush has cut, from a texel of the control map.
+void add_river(inout land_cover land, vec4 control) {
+    int layers = int(control.r * 255.0 + 0.5);
+    if ((layers & 8) != 0 && control.g > land.surface_share) {
+        land.surface_class = SURFACE_STREAM;
+        land.surface_share = control.g;
+        land.flow_turns = float((layers & 7) + 8 * (layers >> 4)) / 128.0;
+    }
+}

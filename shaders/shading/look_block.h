@@ -8,6 +8,7 @@ SCARP_BLOCK(look_block) {
     vec4 u_glade_m;         // its least and greatest x and z
     vec4 u_cloud_shadow[2]; // see cloud_sunlight()
     vec4 u_image_m;         // where there is imagery, like u_drawn_m
+    vec4 u_region_turns;    // see climate.glsl
     vec3 u_forest;          // the heights between which trees grow, and their bias
     float u_dryness;        // above 2, nothing grows anywhere
     vec3 u_rock_m;          // the heights that the beds span, and that above which nothing grows
@@ -21,6 +22,7 @@ SCARP_BLOCK(look_block) {
     vec2 u_lines_m;        // of the sea and of the snow
     vec2 u_hidden;         // the sea hides what is below this line over distance
     float u_has_detail, u_has_canopy, u_has_billboards;
+    float u_has_regions;
     float u_clock_s; // within a period of all that it drives
 };
 

@@ -14,7 +14,7 @@ ground farmland(site at, vec2 world_m) {
     vec2 plots = turned(world_m + 60.0 * at.middle.xy) / vec2(512.0, 1024.0);
     vec4 crop = random4(ivec2(floor(plots)) & 127, 3);
     vec3 colour = mix(vec3(0.065, 0.11, 0.028), vec3(0.13, 0.145, 0.045), crop.x);
-    colour = mix(colour, vec3(0.23, 0.18, 0.075), step(0.75 - 0.6 * aridity(), crop.y));
+    colour = mix(colour, vec3(0.23, 0.18, 0.075), step(0.75 - 0.6 * aridity(at), crop.y));
     colour = mix(colour, vec3(0.115, 0.125, 0.045), smoothstep(40.0, 120.0, at.texel_m));
     return ground(colour * (1.0 + 0.3 * at.fine.w), TURF, 0.04);
 }
@@ -29,7 +29,7 @@ ground town(site at, ground lawn) {
 
 // Crevasses open across the steep parts, where the ice shows through the snow.
 ground glacier(site at) {
-    float bare = edge(u_lines_m.y - at.height_m + 400.0 * at.middle.w, 150.0);
+    float bare = edge(at.local.snow_line_m - at.height_m + 400.0 * at.middle.w, 150.0);
     float crevasse = edge(0.03 - abs(at.beds.x + 0.3 * at.fine.x), 0.03) *
                      smoothstep(0.15, 0.4, at.slope) / (1.0 + 0.1 * at.texel_m);
     vec3 ice = mix(vec3(0.64, 0.69, 0.75), vec3(0.42, 0.5, 0.55) * (1.0 + at.middle.y), bare);
@@ -53,14 +53,22 @@ ground ground_of_class(site at, vec2 world_m, int kind) {
 }
 
 // A stream leans the way that it flows, and is white where it falls. A detail of 0 marks water.
-ground water_of(site at, land_cover land, inout vec2 rise) {
+ground with_water(site at, ground made, land_cover land, inout vec2 rise) {
+    bool is_stream = land.surface_class == SURFACE_STREAM;
+    // From near, half a stream's share is its edge. Less is a bank of gravel, and more is depth.
+    float near = is_stream ? 1.0 - smoothstep(1.0, 4.0, at.texel_m) : 0.0;
+    float share = land.surface_share * (1.0 + 0.9 * at.fine.y + 0.25 * at.speck.z);
+    float wet = mix(land.surface_share, edge(share - 0.5, 0.03 + 0.1 * at.texel_m), near);
+    vec3 gravel = mix(vec3(0.2, 0.18, 0.15), vec3(0.08, 0.07, 0.055), edge(share - 0.42, 0.1));
+    made = overlay(made, ground(gravel, STONES, 0.3), near * edge(share + at.fine.x - 0.25, 0.1) * min(9.0 * share, 1.0));
+
     vec2 downstream = vec2(cos(6.2831853 * land.flow_turns), sin(6.2831853 * land.flow_turns));
-    float fall = land.surface_class == SURFACE_STREAM ? clamp(-dot(rise, downstream), 0.0, 0.4) : 0.0;
-    float lean = land.surface_class == SURFACE_STREAM ? 0.06 + fall : 0.0;
-    rise = mix(rise, -lean * downstream, land.surface_share);
-    float foam = edge(1.5 * fall + at.fine.z + 0.25 * at.speck.x - 0.5, 0.2) * min(30.0 * fall, 1.0);
-    vec3 deep = lean > 0.0 ? vec3(0.014, 0.03, 0.032) : vec3(0.006, 0.021, 0.028);
-    return ground(mix(deep, vec3(0.4, 0.44, 0.45), 0.6 * foam), 0.0, 0.0);
+    float fall = is_stream ? clamp(-dot(rise, downstream), 0.0, 0.4) : 0.0;
+    rise = mix(rise, -downstream * (is_stream ? 0.06 + fall : 0.0), wet);
+    float foam = edge(1.5 * fall + 1.5 * at.fine.z + 0.4 * at.speck.x - 0.45, 0.2) * min(30.0 * fall, 1.0);
+    vec3 body = is_stream ? vec3(0.012, 0.028, 0.027) : vec3(0.006, 0.021, 0.028);
+    body = mix(body, vec3(0.06, 0.052, 0.03), near * (1.0 - smoothstep(0.5, 1.0, share)));
+    return overlay(made, ground(mix(body, vec3(0.4, 0.44, 0.45), 0.6 * foam), 0.0, 0.0), wet);
 }
 
 ground way_of(site at, int kind) {
@@ -87,7 +95,7 @@ ground mapped_ground(inout site at, vec2 world_m, land_cover land, inout vec2 ri
         float snowed = land.surface_class < SURFACE_ROAD ? snow_share(at) : 0.0;
         return overlay(made, way_of(at, land.surface_class), land.surface_share * (1.0 - snowed));
     }
-    return overlay(made, water_of(at, land, rise), land.surface_share);
+    return with_water(at, made, land, rise);
 #else
     return with_woods_and_snow(at, natural_ground(at));
 #endif

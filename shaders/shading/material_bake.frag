@@ -58,6 +58,7 @@ void main() {
     at.speck = random4((u_corner_texel + ivec2(place)) & 65535, 0) - 0.5;
 
     land_cover land = land_at(place);
+    add_river(land, control);
     float natural;
     ground made = mapped_ground(at, world_m, land, rise, natural);
     // Many files hold no sea bed, only a flat at sea level, which stands for deep water.
@@ -89,7 +90,7 @@ void main() {
     float sky = shadow.z * (1.0 - 0.8 * max(at.crease, 0.0));
     // Near enough to see a forest's floor, it is dappled with the shade of the crowns.
     float canopy = forest_share(at, at.above_sea_m) * (0.4 + 0.6 * natural) *
-                   (1.0 - smoothstep(0.7, 3.0, at.texel_m)) * (1.0 - u_desert);
+                   (1.0 - smoothstep(0.7, 3.0, at.texel_m)) * (1.0 - at.local.desert);
     canopy *= smoothstep(-0.24, -0.1, at.hollow); // Trees leave hilltops bare.
     float gaps = noise4(world_m / 64.0, at.texel_m / 64.0).x + 0.08 * at.speck.y;
     sun *= 1.0 - 0.85 * canopy * edge(gaps + 0.03, 0.07);

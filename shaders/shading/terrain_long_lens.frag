@@ -31,14 +31,15 @@ void main() {
     at.crease = clamp(-0.35 * raised, -0.4, 0.4);
     at.afar = afar;
     at.speck = noise4(turned(world_m.zx) / 2048.0, blur_m * 5.0 / 2048.0);
-#ifdef COVER
-    thin_forest(at,
-                texelFetch(u_control,
-                           ivec2(fract(v_control_places.xy) * vec2(textureSize(u_control, 0))), 0));
-#endif
     // Sharpens the edges that a magnified texel blurs.
     land_cover land = land_cover_at(v_position.xz, u_places[2]);
     land.surface_share = smoothstep(0.0, 1.0, land.surface_share);
+#ifdef COVER
+    vec4 control =
+        texelFetch(u_control, ivec2(fract(v_control_places.xy) * vec2(textureSize(u_control, 0))), 0);
+    thin_forest(at, control);
+    add_river(land, control);
+#endif
     float natural;
     ground made = mapped_ground(at, world_m.xz, land, rise, natural);
 
@@ -47,7 +48,7 @@ void main() {
         noise4(vec2(world_m.y + 5.0 * at.middle.y + 2.0 * at.fine.y, world_m.x / 64.0) / 512.0,
                blur_m / 512.0)
             .z;
-    float undercut = u_desert * made.detail * made.detail *
+    float undercut = at.local.desert * made.detail * made.detail *
                      edge(0.005 - abs(bed) + 0.15 * at.middle.w + 0.15 * at.fine.z, 0.02);
     made.albedo *= 1.0 - 0.5 * undercut;
 
@@ -64,6 +65,6 @@ void main() {
                            light.w * (1.0 - 0.8 * max(at.crease, 0.0)));
     surface own = plain_surface(max(made.albedo, 0.0), normal, visibility);
     own.kind = made.detail;
-    own.detail = 1.0 + 0.4 * u_desert;
+    own.detail = 1.0 + 0.4 * at.local.desert;
     write_ground(own);
 }

@@ -71,9 +71,11 @@ static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
     return changed_areas(user, revision, area_m, 1) > 0;
 }
 
-static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc) {
+/// Returns false if memory runs out.
+static bool stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc) {
     const synthesis_kernels *kernels = synthesis_simd() ? synthesis_simd() : synthesis_scalar();
     scarp_source base;
+    terrain->features.source = desc->features ? *desc->features : (scarp_feature_source){0};
     if (desc->base) {
         base = *desc->base;
         base.spacing_m = scarp_source_spacing_m(&base, 0);
@@ -81,11 +83,19 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
     } else {
         terrain->world = land_make(desc->seed, kernels);
         base = land_source(&terrain->world);
-        terrain->identity = (terrain_identity){0, 0, base.spacing_m, LAND_VERSION, desc->seed};
+        terrain->identity =
+            (terrain_identity){0, 0, base.spacing_m, desc->world == 2 ? 2 : 1, desc->seed};
+    }
+    if (terrain->identity.world_version == 2) {
+        if (!drainage_init(&terrain->rivers, &terrain->world)) {
+            return false;
+        }
+        base = drainage_source(&terrain->rivers);
+        terrain->features.source = drainage_features(&terrain->rivers);
     }
     terrain->ground = base;
-    terrain->features.source = desc->features ? *desc->features : (scarp_feature_source){0};
     terrain->features.base = base;
+    terrain->features.ground = &terrain->ground;
     if (desc->detail > 0 || !desc->base) {
         terrain->fine_detail = detail_make(&base, desc->seed, desc->detail, kernels);
         terrain->fine_detail.features = terrain_has_features(terrain) ? &terrain->features : NULL;
@@ -102,6 +112,9 @@ static void stack_sources(scarp_terrain *terrain, const scarp_terrain_desc *desc
     terrain->source.changed_areas = changed_areas;
     terrain->source.request = terrain->ground.request ? request : NULL;
     terrain->source.cancel = base.cancel ? cancel : NULL;
+    terrain->features.cover.world_key =
+        terrain->identity.world_version == 2 ? 2 * desc->seed + 1 : 0;
+    return true;
 }
 
 scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error *error) {
@@ -109,6 +122,11 @@ scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error 
     desc = desc ? desc : &defaults;
     if (!(desc->detail >= 0 && desc->detail <= DETAIL_LIMIT)) {
         fail(error, SCARP_BAD_ARGUMENT, "scarp_terrain_desc.detail must be from 0 to 10");
+        return NULL;
+    }
+    if (desc->world < 0 || desc->world > 2 || (desc->world == 2 && !desc->base && desc->features)) {
+        fail(error, SCARP_BAD_ARGUMENT,
+             "scarp_terrain_desc.world must be 1 or 2, and 2 has its own features");
         return NULL;
     }
     if (desc->base &&
@@ -123,12 +141,12 @@ scarp_terrain *scarp_terrain_create(const scarp_terrain_desc *desc, scarp_error 
         pthread_mutex_init(&terrain->changes.lock, NULL);
         pthread_mutex_init(&terrain->cover_changes.lock, NULL);
     }
-    if (!terrain || !query_cache_init(&terrain->cache, &terrain->source, desc->query_cache_bytes)) {
+    if (!terrain || !query_cache_init(&terrain->cache, &terrain->source, desc->query_cache_bytes) ||
+        !stack_sources(terrain, desc)) {
         scarp_terrain_destroy(terrain);
         fail(error, SCARP_NO_MEMORY, "out of memory for a terrain");
         return NULL;
     }
-    stack_sources(terrain, desc);
     terrain->sea_m = desc->base ? NAN : 0;
     if (terrain_load_baked_decals(terrain, error) != SCARP_OK) {
         scarp_terrain_destroy(terrain);
@@ -158,10 +176,15 @@ void scarp_terrain_destroy(scarp_terrain *terrain) {
     pthread_mutex_destroy(&terrain->changes.lock);
     pthread_mutex_destroy(&terrain->cover_changes.lock);
     query_cache_free(&terrain->cache);
+    drainage_free(&terrain->rivers);
     free(terrain->lakes);
     free(terrain);
 }
 
 const scarp_source *scarp_terrain_source(const scarp_terrain *terrain) {
     return &terrain->source;
+}
+
+const scarp_feature_source *scarp_terrain_features(const scarp_terrain *terrain) {
+    return terrain_has_features(terrain) ? &terrain->features.source : NULL;
 }

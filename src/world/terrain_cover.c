@@ -115,6 +115,10 @@ scarp_cover terrain_cover_at(scarp_terrain *terrain, scarp_vec2 at_m, double gro
     found.hole = sample.hole_m > 0;
     double level_m = lake_level_m(terrain, at_m, NULL, NULL);
 
+    if (sample.river > 0.45F && !(level_m > ground_m + sample.river_depth_m)) {
+        level_m = ground_m + sample.river_depth_m;
+        found.flow_m_s = (scarp_vec2){cosf(sample.flow_rad), sinf(sample.flow_rad)};
+    }
     found.lake_m = ground_m >= level_m ? NAN : level_m;
     found.growth = ground_m < level_m + SHORE_M ? 0 : sample.growth;
     return found;

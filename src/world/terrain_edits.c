@@ -7,6 +7,7 @@
 #include "world/edits/compositing.h"
 #include "world/edits/polyline.h"
 #include "world/terrain_internal.h"
+#include "world/water_brushes.h"
 
 #include <stdlib.h>
 
@@ -94,7 +95,7 @@ static scarp_status add_decal(scarp_terrain *terrain, const decal *added, const 
     pthread_mutex_lock(&terrain->tiles_lock);
     scarp_status status = decals_reserve(&terrain->decals, added, error);
     pthread_mutex_unlock(&terrain->tiles_lock);
-    if (status == SCARP_OK && added->kind == DECAL_ROAD) {
+    if (status == SCARP_OK && (added->kind == DECAL_ROAD || added->kind == DECAL_RIVER)) {
         status = edit_heights(terrain, brush, error);
     }
     if (status == SCARP_OK) {
@@ -119,7 +120,8 @@ static scarp_status edit_cover(scarp_terrain *terrain, scarp_brush brush, scarp_
     static const decal_kind kinds[] = {
         [SCARP_BRUSH_PAINT] = DECAL_PAINT, [SCARP_BRUSH_ROAD] = DECAL_ROAD,
         [SCARP_BRUSH_CLEAR] = DECAL_CLEAR, [SCARP_BRUSH_HOLE] = DECAL_HOLE,
-        [SCARP_BRUSH_LAKE] = DECAL_LAKE,   [SCARP_BRUSH_ERASE] = DECAL_ERASE};
+        [SCARP_BRUSH_LAKE] = DECAL_LAKE,   [SCARP_BRUSH_ERASE] = DECAL_ERASE,
+        [SCARP_BRUSH_RIVER] = DECAL_RIVER};
     scarp_vec3 centre_m = {brush.centre_m.x, brush.target_m, brush.centre_m.z};
     if (brush.path_count == 0) {
         brush.path_m = &centre_m;
@@ -137,10 +139,19 @@ scarp_status scarp_terrain_edit(scarp_terrain *terrain, const scarp_brush *brush
         return status;
     }
     scarp_brush full = brush_with_defaults(brush);
-    pthread_mutex_lock(&terrain->editing_lock);
-    status = full.kind > SCARP_BRUSH_FLATTEN ? edit_cover(terrain, full, error)
-                                             : edit_heights(terrain, &full, error);
-    pthread_mutex_unlock(&terrain->editing_lock);
+    scarp_vec3 *path_m = NULL;
+    if (full.kind >= SCARP_BRUSH_FILL) {
+        path_m = malloc(PATH_POINT_LIMIT * sizeof *path_m);
+        status =
+            path_m ? fit_water_brush(terrain, &full, path_m, error) : edit_status(false, error);
+    }
+    if (status == SCARP_OK) {
+        pthread_mutex_lock(&terrain->editing_lock);
+        status = full.kind > SCARP_BRUSH_FLATTEN ? edit_cover(terrain, full, error)
+                                                 : edit_heights(terrain, &full, error);
+        pthread_mutex_unlock(&terrain->editing_lock);
+    }
+    free(path_m);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "world/change_log.h"
+#include "world/drainage/drainage.h"
 #include "world/edits/edit_file.h"
 #include "world/edits/history.h"
 #include "world/flat_lakes.h"
@@ -14,6 +15,7 @@
 
 struct scarp_terrain {
     land world;
+    drainage rivers; ///< Of world 2.
     feature_layer features;
     detail fine_detail;
     scarp_source ground, source;
@@ -65,7 +67,8 @@ scarp_cover_source terrain_cover_source(scarp_terrain *terrain);
 /// Whether there are lakes, or edits other than of heights.
 bool terrain_has_cover(const scarp_terrain *terrain);
 
-/// `scarp_terrain_cover` without the sea, where the ground is at `ground_m`.
+/// `scarp_terrain_cover` without the sea or the map, and with a flow of unit length, where the
+/// ground is at `ground_m`.
 scarp_cover terrain_cover_at(scarp_terrain *terrain, scarp_vec2 at_m, double ground_m);
 
 /// How far a point is inside a hole, or less; negative outside.

@@ -35,6 +35,17 @@ void scarp_terrain_set_sea(scarp_terrain *terrain, double level_m) {
     terrain->sea_m = level_m;
 }
 
+/// Water runs faster with the root of its fall, as in Chézy's formula.
+static scarp_vec2 with_speed(scarp_terrain *terrain, scarp_vec2 at_m, scarp_vec2 downstream) {
+    if (downstream.x == 0 && downstream.z == 0) {
+        return downstream;
+    }
+    scarp_vec3 normal = scarp_terrain_normal(terrain, at_m);
+    double fall = (normal.x * downstream.x + normal.z * downstream.z) / normal.y;
+    double speed_m_s = 0.5 + 4 * sqrt(clamp(fall, 0, 0.4));
+    return (scarp_vec2){speed_m_s * downstream.x, speed_m_s * downstream.z};
+}
+
 scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m) {
     double sea_m = terrain->sea_m;
     bool is_mapped = terrain_has_features(terrain) && fabs(at_m.x) + fabs(at_m.z) < 1e14;
@@ -49,9 +60,10 @@ scarp_cover scarp_terrain_cover(scarp_terrain *terrain, scarp_vec2 at_m) {
         sea_m = water.is_dry_land ? NAN : sea_m;
         if (water.level_m > fmax(found.lake_m, ground_m)) {
             found.lake_m = water.level_m;
-            found.flow_m_s = water.flow_m_s;
+            found.flow_m_s = water.downstream;
         }
     }
+    found.flow_m_s = with_speed(terrain, at_m, found.flow_m_s);
     found.water_m = fmax(found.lake_m, ground_m <= sea_m ? sea_m : NAN);
     return found;
 }

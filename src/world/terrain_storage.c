@@ -95,5 +95,9 @@ scarp_edits_info scarp_edits_describe(const char *path) {
         return (scarp_edits_info){0};
     }
     bool has_start = fabs(site.start.z) <= 90 && fabs(site.start.x) <= 360;
-    return (scarp_edits_info){edit_site_has_place(&site), has_start, {site.start.z, site.start.x}};
+    return (scarp_edits_info){edit_site_has_place(&site),
+                              has_start,
+                              {site.start.z, site.start.x},
+                              site.identity.world_version <= 2 ? (int)site.identity.world_version
+                                                               : 0};
 }

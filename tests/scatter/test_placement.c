@@ -37,7 +37,7 @@ static int make_world(void **state) {
                        .glade_m = {{200, 200}, {900, 700}}};
     world.climate = biome_choose(&look, &range);
     world.climate.snow_line_m = world.climate.rock_line_m = range.high_m - quarter_m;
-    noise_fill(&world.noise);
+    noise_fill(&world.noise, 0);
     return 0;
 }
 
@@ -63,7 +63,11 @@ instances_stand_exactly_on_the_ground_and_off_water_cliffs_snow_and_voids(void *
     (void)state;
     uint64_t seed = 5;
     int counts[KIND_COUNT] = {0};
+    double snow_line_m = world.climate.snow_line_m;
     for (int trial = 0; trial < 3000; trial++) {
+        // Bushes and stones keep well below the snow, so they get a turn without it.
+        world.climate.snow_line_m = snow_line_m + (trial < 1500 ? 1000 : 0);
+
         scatter_layer which = (scatter_layer)(trial % LAYER_COUNT);
         double cell_m = scatter_cell_m(which);
         scarp_texel cell = {random_int(&seed, -2, (int64_t)(2200 / cell_m)),

@@ -44,7 +44,7 @@ static void a_survey_leaves_the_source_to_a_worker(void **state) {
 
 static void trees_keep_off_cliffs_summits_and_the_sea(void **state) {
     (void)state;
-    noise_fill(&noise);
+    noise_fill(&noise, 0);
     biome land = biome_choose(&(scarp_look){0}, &(terrain_survey){-200, 4000, .median_m = 900});
     uint64_t seed = 3;
     double in_valleys = 0;
@@ -67,7 +67,7 @@ static void trees_keep_off_cliffs_summits_and_the_sea(void **state) {
     assert_near(in_valleys, 0.65, 0.25);
 }
 
-static biome biome_at(double latitude_deg, double longitude_deg, double utc_s, double high_m) {
+static biome biome_of(double latitude_deg, double longitude_deg, double utc_s, double high_m) {
     scarp_look look = {.has_place = true, latitude_deg, longitude_deg, .utc_s = utc_s};
     return biome_choose(&look, &(terrain_survey){1000, high_m, .median_m = 1200});
 }
@@ -81,13 +81,13 @@ static void the_place_sets_the_tree_line_whatever_the_data_covers(void **state) 
                                 {61.6, 8, 1100},
                                 {-43.6, 170, 1150}};
     for (int i = 0; i < 5; i++) {
-        biome small = biome_at(places[i][0], places[i][1], 0, 1500);
-        biome large = biome_at(places[i][0], places[i][1], 0, 4400);
+        biome small = biome_of(places[i][0], places[i][1], 0, 1500);
+        biome large = biome_of(places[i][0], places[i][1], 0, 4400);
         assert_near(small.forest_to_m, places[i][2], 500);
         assert_near(small.forest_to_m, large.forest_to_m, 0);
         assert_near(small.snow_line_m, large.snow_line_m, 0);
     }
-    biome zion = biome_at(37.25, -113, 0, 2900);
+    biome zion = biome_of(37.25, -113, 0, 2900);
     assert_int_equal(zion.ground, SCARP_GROUND_DESERT);
     assert_true(zion.snow_line_m > 2900);
 }
@@ -96,15 +96,15 @@ static void snow_comes_down_in_each_hemispheres_winter(void **state) {
     (void)state;
     const double february_s = 1770e6;
     const double august_s = february_s + 182 * 86400;
-    assert_true(biome_at(46, 8, february_s, 4000).snow_line_m < 1000);
-    assert_true(biome_at(46, 8, august_s, 4000).snow_line_m > 2400);
-    assert_true(biome_at(-44, 170, august_s, 4000).snow_line_m + 1000 <
-                biome_at(-44, 170, february_s, 4000).snow_line_m);
+    assert_true(biome_of(46, 8, february_s, 4000).snow_line_m < 1000);
+    assert_true(biome_of(46, 8, august_s, 4000).snow_line_m > 2400);
+    assert_true(biome_of(-44, 170, august_s, 4000).snow_line_m + 1000 <
+                biome_of(-44, 170, february_s, 4000).snow_line_m);
 }
 
 static void a_given_ground_or_snow_line_overrides_the_climate(void **state) {
     (void)state;
-    noise_fill(&noise);
+    noise_fill(&noise, 0);
     scarp_look look = {.ground = SCARP_GROUND_BARREN, .has_place = true, .latitude_deg = 46};
     terrain_survey heights = {100, 9000, .median_m = 900};
     biome land = biome_choose(&look, &heights);
@@ -115,6 +115,24 @@ static void a_given_ground_or_snow_line_overrides_the_climate(void **state) {
     }
     look.has_snow_line = true;
     assert_near(biome_choose(&look, &heights).snow_line_m, 0, 0);
+}
+
+static void world_2_has_deserts_woods_and_tundra_within_60_km(void **state) {
+    (void)state;
+    for (uint64_t key = 1; key < 20; key += 2) {
+        biome land = biome_choose(&(scarp_look){0}, &(terrain_survey){0, 3000, .world_key = key});
+        bool has_desert = false;
+        bool has_woods = false;
+        bool has_tundra = false;
+        for (int i = 0; i < 400; i++) {
+            int row = i / 20;
+            biome region = biome_at(&land, (scarp_vec2){3000.0 * (i % 20), 3000.0 * row});
+            has_desert |= region.ground == SCARP_GROUND_DESERT;
+            has_woods |= region.forest_bias >= land.forest_bias;
+            has_tundra |= region.forest_to_m < land.forest_to_m - 400;
+        }
+        assert_true(has_desert && has_woods && has_tundra);
+    }
 }
 
 static void a_legend_has_round_contours_that_suit_the_range(void **state) {
@@ -139,6 +157,7 @@ int main(void) {
         cmocka_unit_test(the_place_sets_the_tree_line_whatever_the_data_covers),
         cmocka_unit_test(snow_comes_down_in_each_hemispheres_winter),
         cmocka_unit_test(a_given_ground_or_snow_line_overrides_the_climate),
+        cmocka_unit_test(world_2_has_deserts_woods_and_tundra_within_60_km),
         cmocka_unit_test(a_legend_has_round_contours_that_suit_the_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

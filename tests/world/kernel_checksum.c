@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "dataset/pack/refine.h"
 #include "software/geometric_error.h"
+#include "world/drainage/drainage.h"
 #include "world/procedural/detail.h"
 #include "world/procedural/land.h"
 
@@ -85,6 +86,13 @@ static void print_checksum(const synthesis_kernels *kernels, const refine_kernel
             sum = add_level(sum, &source, level, (scarp_texel){-7, -5});
             sum = add_level(sum, &source, level, (scarp_texel){123457, -411});
         }
+        drainage rivers;
+        bool has_memory = drainage_init(&rivers, &world);
+        scarp_source drained = drainage_source(&rivers);
+        for (int level = 0; level <= FILLED_LEVEL && has_memory && seed == 0; level++) {
+            sum = add_level(sum, &drained, level, (scarp_texel){20, 20});
+        }
+        drainage_free(&rivers);
     }
     printf("%016llx\n", (unsigned long long)sum);
 }

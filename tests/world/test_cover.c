@@ -304,6 +304,52 @@ static void a_flat_in_a_hollow_is_found_as_a_lake_and_a_terrace_is_not(void **st
     scarp_terrain_destroy(terrain);
 }
 
+/// A trench along x, 5 m deep and 4 m wide, with a dam 3 m high at x = 20.
+static void a_fill_rises_to_its_level_or_to_its_outlet(void **state) {
+    (void)state;
+    static plane ground = {.spacing_m = {1, 1}};
+    scarp_source base = plane_source(&ground);
+    scarp_terrain *terrain = terrain_on(&base, 0);
+    scarp_vec3 trench_m[] = {{-10, -5, 0}, {200, -5, 0}};
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_FLATTEN, .radius_m = 4, .path_m = trench_m, 2});
+    scarp_brush fill = {SCARP_BRUSH_FILL, .radius_m = 60, .target_m = -4};
+    scarp_error error;
+    assert_int_equal(scarp_terrain_edit(terrain, &fill, &error), SCARP_BAD_ARGUMENT);
+    assert_contains(error.message, "no hollow");
+
+    scarp_vec3 dam_m[] = {{20, -2, -3}, {20, -2, 3}};
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_FLATTEN, .radius_m = 4, .path_m = dam_m, 2});
+    must_edit(terrain, fill);
+    assert_near(cover_at(terrain, 12, 1).water_m, -4, 0);
+    fill.target_m = 100;
+    must_edit(terrain, fill);
+    assert_near(cover_at(terrain, -9, -2).water_m, -2, 0.01);
+    assert_true(isnan(cover_at(terrain, 26, 0).water_m) && isnan(cover_at(terrain, 0, 5).water_m));
+    assert_near(height_at(terrain, 0, 0), -5, 1e-4);
+    scarp_terrain_destroy(terrain);
+}
+
+static void a_river_runs_from_its_higher_end_and_cuts_through_a_rise(void **state) {
+    (void)state;
+    scarp_terrain *terrain = hillside(1);
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_RAISE, .radius_m = 12, .strength = 8});
+    scarp_terrain_end_stroke(terrain);
+    scarp_vec3 path_m[] = {{-40, 0, 0}, {40, 0, 0}};
+    must_edit(terrain, (scarp_brush){SCARP_BRUSH_RIVER, .radius_m = 4, .path_m = path_m, 2});
+    double level_m = INFINITY;
+    for (int x_m = 38; x_m > -39; x_m--) {
+        scarp_cover water = cover_at(terrain, x_m, 0);
+        assert_true(water.water_m <= level_m + 0.03);
+        assert_near(water.water_m - height_at(terrain, x_m, 0), 0.6, 0.4);
+        assert_true(water.flow_m_s.x < -0.4 && fabs(water.flow_m_s.z) < 0.1 && water.growth == 0);
+        level_m = water.water_m;
+    }
+    assert_true(isnan(cover_at(terrain, 0, 4).water_m));
+    assert_true(scarp_terrain_undo(terrain));
+    assert_true(isnan(cover_at(terrain, 0, 0).water_m));
+    scarp_terrain_destroy(terrain);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_road_is_within_5_cm_of_its_path_across_its_width_on_a_30_percent_slope),
@@ -311,6 +357,8 @@ int main(void) {
         cmocka_unit_test(later_paint_covers_earlier_and_erasing_takes_all_away),
         cmocka_unit_test(a_hole_has_no_ground_for_any_query),
         cmocka_unit_test(a_lake_covers_the_lower_ground_within_its_outline),
+        cmocka_unit_test(a_fill_rises_to_its_level_or_to_its_outlet),
+        cmocka_unit_test(a_river_runs_from_its_higher_end_and_cuts_through_a_rise),
         cmocka_unit_test(a_flat_in_a_hollow_is_found_as_a_lake_and_a_terrace_is_not),
         cmocka_unit_test(every_kind_of_edit_is_undone_redone_saved_and_loaded),
         cmocka_unit_test(a_file_of_version_2_is_read_as_documented),

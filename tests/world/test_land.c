@@ -166,7 +166,7 @@ static void ranges_enclose_every_finer_level(void **state) {
     scarp_terrain_destroy(terrain);
 }
 
-/// Saved edits and games lie on these heights. If they must change, so must LAND_VERSION.
+/// Saved edits and games lie on these heights. If they must change, that is a new world.
 static void the_default_world_is_the_same_on_every_machine(void **state) {
     (void)state;
     scarp_terrain *terrain = world_of(0);

@@ -222,7 +222,9 @@ static void add_settings(cJSON *report, const flight_run *flight) {
     cJSON_AddNumberToObject(used, "pixel_error_px", drawing->view.error_px);
     cJSON_AddStringToObject(used, "seed", seed);
     cJSON_AddBoolToObject(used, "full_shading", drawing->look.shading == SCARP_SHADING_FULL);
-    add_scene_settings(used, &settings->scene);
+    scene_options resolved = settings->scene;
+    resolved.drawing.world = flight->world.version;
+    add_scene_settings(used, &resolved);
 }
 
 static bool save_trace(const flight_log *log, const char *path, scarp_error *error) {

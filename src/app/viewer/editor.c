@@ -4,6 +4,7 @@
 #include "app/viewer/unused_name.h"
 #include "base/angles.h"
 #include "base/clock.h"
+#include "base/status.h"
 
 #include <SDL_filesystem.h>
 #include <string.h>
@@ -26,7 +27,7 @@ static bool edit(editor *self, scarp_brush brush, scarp_error *error) {
     return scarp_terrain_edit(self->terrain, &brush, error) == SCARP_OK;
 }
 
-/// Takes the hand's shake and the ground's bumps out of the path first.
+/// Or a river. Takes the hand's shake and the ground's bumps out of the path first.
 static bool lay_road(editor *self, scarp_error *error) {
     enum { PASSES = 4 };
     scarp_vec3 *path_m = self->road_m;
@@ -39,7 +40,7 @@ static bool lay_road(editor *self, scarp_error *error) {
         }
     }
     return edit(self,
-                (scarp_brush){SCARP_BRUSH_ROAD, .radius_m = self->brush.radius_m, .path_m = path_m,
+                (scarp_brush){self->brush.kind, .radius_m = self->brush.radius_m, .path_m = path_m,
                               .path_count = self->road_count, .paint = self->brush.paint},
                 error);
 }
@@ -55,8 +56,18 @@ static bool dig_lake(editor *self, scarp_error *error) {
     return edit(self, rim, error) && edit(self, bed, error) && edit(self, lake, error);
 }
 
+/// Up to its outlet.
+static bool fill_hollow(editor *self, scarp_error *error) {
+    scarp_brush lake = {SCARP_BRUSH_FILL, self->brush.centre_m, 16 * self->brush.radius_m,
+                        .target_m = 1e6};
+    return edit(self, lake, NULL) ||
+           failed(error, SCARP_BAD_INPUT,
+                  "water would run off from there; aim at a hollow, or raise a dam");
+}
+
 static bool end_stroke(editor *self, scarp_error *error) {
-    bool done = self->road_count == 0 || lay_road(self, error);
+    bool done =
+        self->road_count < 1 + (self->brush.kind == SCARP_BRUSH_RIVER) || lay_road(self, error);
     scarp_terrain_end_stroke(self->terrain);
     self->stroking = false;
     self->road_count = 0;
@@ -78,13 +89,15 @@ static bool continue_stroke(editor *self, scarp_vec3 at_m, double dt_s, scarp_er
     brush->strength = 1;
     scarp_vec3 step_m[] = {begins ? at_m : (scarp_vec3){self->last_dab_m.x, 0, self->last_dab_m.z},
                            at_m};
-    bool is_single = brush->kind == SCARP_BRUSH_HOLE || brush->kind == SCARP_BRUSH_LAKE;
-    double least_m = brush->radius_m * (brush->kind == SCARP_BRUSH_ROAD ? 1 : 0.25);
+    bool is_single = brush->kind == SCARP_BRUSH_HOLE || brush->kind == SCARP_BRUSH_LAKE ||
+                     brush->kind == SCARP_BRUSH_FILL;
+    bool is_path = brush->kind == SCARP_BRUSH_ROAD || brush->kind == SCARP_BRUSH_RIVER;
+    double least_m = brush->radius_m * (is_path ? 1 : 0.25);
     if (!begins && (is_single || hypot(at_m.x - step_m[0].x, at_m.z - step_m[0].z) < least_m)) {
         return true;
     }
     self->last_dab_m = brush->centre_m;
-    if (brush->kind == SCARP_BRUSH_ROAD) {
+    if (is_path) {
         self->road_count += self->road_count < ROAD_POINT_LIMIT;
         self->road_m[self->road_count - 1] = at_m;
         return true;
@@ -92,7 +105,9 @@ static bool continue_stroke(editor *self, scarp_vec3 at_m, double dt_s, scarp_er
     scarp_brush moved = *brush;
     moved.path_m = step_m;
     moved.path_count = begins ? 1 : 2;
-    return brush->kind == SCARP_BRUSH_LAKE ? dig_lake(self, error) : edit(self, moved, error);
+    return brush->kind == SCARP_BRUSH_LAKE   ? dig_lake(self, error)
+           : brush->kind == SCARP_BRUSH_FILL ? fill_hollow(self, error)
+                                             : edit(self, moved, error);
 }
 
 bool editor_update(editor *self, const scarp_view *view, scarp_vec3 aim, bool pressed, double dt_s,

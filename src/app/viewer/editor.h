@@ -6,7 +6,7 @@
 #include "system/folders.h"
 
 /// In the order of `scarp_brush_kind`, and of the renderer's own paints.
-#define BRUSH_NAMES "raise|lower|smooth|flatten|paint|road|clear|hole|lake|erase"
+#define BRUSH_NAMES "raise|lower|smooth|flatten|paint|road|clear|hole|lake|erase|fill|river"
 #define PAINT_NAMES "gravel|asphalt|earth|sand|cobbles|paving|lawn|snow"
 
 enum { ROAD_POINT_LIMIT = 512 };

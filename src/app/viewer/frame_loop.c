@@ -65,14 +65,16 @@ static double advance_clock(viewer *app) {
     return app->time_s - before_s;
 }
 
-/// The surface of the sea or of a lake at the player's feet, or NaN if none is drawn.
+/// The surface of the sea or of a lake at the player's feet, or NaN if none is drawn. A stream is
+/// waded.
 static double water_level_m(const viewer *app) {
     if (app->look.shading != SCARP_SHADING_FULL) {
         return NAN;
     }
     scarp_vec3 feet_m = app->character.player.feet_m;
-    return fmax(app->look.no_sea ? NAN : app->look.sea_level_m,
-                scarp_terrain_cover(app->world.terrain, (scarp_vec2){feet_m.x, feet_m.z}).lake_m);
+    scarp_cover here = scarp_terrain_cover(app->world.terrain, (scarp_vec2){feet_m.x, feet_m.z});
+    return fmax(app->look.no_sea || here.is_inland ? NAN : app->look.sea_level_m,
+                here.flow_m_s.x == 0 && here.flow_m_s.z == 0 ? here.lake_m : NAN);
 }
 
 static void run_ticks(viewer *app) {

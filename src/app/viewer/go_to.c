@@ -2,6 +2,8 @@
 
 #include "app/common/io/notation.h"
 #include "app/common/scene/path.h"
+#include "app/common/scene/place_search.h"
+#include "base/reporter.h"
 
 #include <SDL.h>
 
@@ -39,21 +41,13 @@ void go_stand(viewer *app, scarp_vec2 at_m) {
     }
 }
 
-/// The point whose name is the text, or else the first whose name holds it.
-static bool find_named(const track *route, const char *text, scarp_vec2 *at_m) {
-    size_t length = strlen(text);
-    bool found = false;
-    for (int i = 0; i < route->point_count; i++) {
-        const char *name = route->points[i].name;
-        for (const char *at = name; *at; at++) {
-            if ((!found && SDL_strncasecmp(at, text, length) == 0) ||
-                (at == name && SDL_strcasecmp(name, text) == 0)) {
-                *at_m = route->points[i].at_m;
-                found = true;
-            }
-        }
+/// The first line is what was chosen, and the terminal gets the others too.
+static void tell(void *user, const char *line) {
+    viewer *app = user;
+    report_note(&app->reporter, "%s", line);
+    if (line[0] != ' ') {
+        overlay_say(&app->overlay, "%c%s", SDL_toupper(line[0]), line + 1);
     }
-    return found;
 }
 
 bool go_to_typed(viewer *app, const char *text) {
@@ -61,6 +55,8 @@ bool go_to_typed(viewer *app, const char *text) {
     bool has_degrees = dataset && scarp_dataset_describe(dataset).body != SCARP_BODY_UNKNOWN;
     scarp_degrees place;
     scarp_vec2 to_m = {0};
+    scarp_vec3 eye_m = app->view.camera.eye_m;
+    scarp_error error;
     double metres[2];
     const char *problem = NULL;
     if (!has_degrees) {
@@ -68,11 +64,14 @@ bool go_to_typed(viewer *app, const char *text) {
                        fmax(fabs(metres[0]), fabs(metres[1])) <= MAX_COORDINATE_M;
         to_m = is_read ? (scarp_vec2){metres[0], metres[1]} : to_m;
         problem = is_read ? NULL : "This terrain has no latitudes; type X,Z in metres";
-    } else if (read_place(text, &place)) {
+    } else if (read_place(text, &place) ||
+               place_search(&app->world, &app->route, text, (scarp_vec2){eye_m.x, eye_m.z},
+                            &(scarp_reporter){tell, .user = app}, &place, &error)) {
         problem =
             scarp_dataset_from_degrees(dataset, place, &to_m) ? NULL : "There is no data there";
-    } else if (!find_named(&app->route, text, &to_m)) {
-        problem = "Type a latitude and a longitude, such as 36.0617, -112.1078, or a point's name";
+    } else {
+        error.message[0] = (char)SDL_toupper(error.message[0]);
+        problem = error.message;
     }
     if (problem) {
         overlay_say(&app->overlay, "%s", problem);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { REPLAY_VERSION = 2 };
+enum { REPLAY_VERSION = 3 };
 enum {
     TIME,
     FORWARD,
@@ -27,7 +27,8 @@ enum {
     OBSTACLE_Y,
     OBSTACLE_Z,
     OBSTACLE_RADIUS,
-    OBSTACLE_HEIGHT
+    OBSTACLE_HEIGHT,
+    WORLD
 };
 
 const table_column REPLAY_COLUMNS[] = {
@@ -55,6 +56,7 @@ const table_column REPLAY_COLUMNS[] = {
                     .optional = true},
     [OBSTACLE_RADIUS] = {"obstacle_radius", .max = 1e3, .optional = true},
     [OBSTACLE_HEIGHT] = {"obstacle_height", .max = 1e3, .optional = true},
+    [WORLD] = {"world", .max = 2, .optional = true},
     {0},
 };
 
@@ -95,6 +97,11 @@ void replay_close(replay *opened) {
 
 double replay_end_s(const replay *from) {
     return table_row(&from->rows, from->rows.row_count - 1)[TIME];
+}
+
+int replay_world(const replay *from) {
+    double world = table_row(&from->rows, 0)[WORLD];
+    return isnan(world) ? 1 : (int)world;
 }
 
 static tick_input input_of_row(const double *cells) {
@@ -145,8 +152,8 @@ tick_input replay_input_at(replay *from, double time_s) {
     return now;
 }
 
-bool recorder_open(recorder *opened, const char *path, scarp_error *error) {
-    *opened = (recorder){0};
+bool recorder_open(recorder *opened, const char *path, int world, scarp_error *error) {
+    *opened = (recorder){.world = world};
     if (!output_open_log(&opened->log, path, error)) {
         return false;
     }
@@ -182,11 +189,12 @@ static void write_row(recorder *into, const character *actor, const tick_input *
     fprintf(log, ",%d", given->is_anchored);
     const scarp_scatter_item *near = &given->obstacle;
     if (near->radius_m > 0) {
-        fprintf(log, ",%.17g,%.17g,%.17g,%.17g,%.17g\n", near->foot_m.x, near->foot_m.y,
+        fprintf(log, ",%.17g,%.17g,%.17g,%.17g,%.17g", near->foot_m.x, near->foot_m.y,
                 near->foot_m.z, near->radius_m, near->height_m);
     } else {
-        fprintf(log, ",,,,,\n");
+        fprintf(log, ",,,,,");
     }
+    fprintf(log, into->has_rows ? ",\n" : ",%d\n", into->world);
     output_check(&into->log);
     into->last = *given;
     into->last.teleports = false;

@@ -21,6 +21,9 @@ void replay_close(replay *opened);
 
 double replay_end_s(const replay *from);
 
+/// The procedural world that it was made in: 1 if it does not say, and 0 for another terrain.
+int replay_world(const replay *from);
+
 /// The first row, whose place is where the walk starts. Sets `braking` if the row has one.
 tick_input replay_start(const replay *from, scarp_braking *braking);
 
@@ -32,9 +35,10 @@ typedef struct recorder {
     output log;
     tick_input last;
     bool has_rows;
+    int world;
 } recorder;
 
-bool recorder_open(recorder *opened, const char *path, scarp_error *error);
+bool recorder_open(recorder *opened, const char *path, int world, scarp_error *error);
 
 /// Rounds `given` to what the file can hold, so that the walk is the one that will be replayed, and
 /// writes a row if it differs from the last. Call it before each tick.

@@ -101,6 +101,7 @@ drawing_options view_drawing(const viewer *app) {
     const scarp_look *look = &app->look;
     now.view = app->view;
     now.look = *look;
+    now.world = app->world.version == 1;
     // Giving none would also drain the lakes, so a default that is unchanged stays unsaid.
     now.sea_given |= look->no_sea != app->began_dry || look->sea_level_m != 0;
     return now;

@@ -371,11 +371,14 @@ static bool open_parts(viewer *app, const invocation *call, scarp_error *error) 
         if (!replay_open(&app->replay, settings->replay, error)) {
             return false;
         }
+        int *world = &app->loading->settings.scene.drawing.world;
+        *world = *world ? *world : replay_world(&app->replay);
         app->loading->start = replay_start(&app->replay, &(scarp_braking){0});
     }
     return open_first(app, call, error) &&
            (!settings->trace || output_open_log(&app->trace, settings->trace, error)) &&
-           (!settings->record || recorder_open(&app->recorder, settings->record, error));
+           (!settings->record ||
+            recorder_open(&app->recorder, settings->record, app->world.version, error));
 }
 
 viewer *viewer_open(const view_settings *settings, const invocation *call, scarp_error *error) {

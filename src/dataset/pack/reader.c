@@ -5,7 +5,7 @@
 #include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/pack/decoder_pool.h"
-#include "dataset/raster/tile_cache.h"
+#include "system/tile_cache.h"
 
 #include <inttypes.h>
 #include <pthread.h>

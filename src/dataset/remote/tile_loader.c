@@ -6,8 +6,8 @@
 #include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/grid/voids.h"
-#include "dataset/raster/tile_cache.h"
 #include "dataset/remote/transfers.h"
+#include "system/tile_cache.h"
 
 #include <pthread.h>
 #include <stdlib.h>

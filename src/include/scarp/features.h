@@ -37,8 +37,10 @@ typedef enum scarp_feature_kind {
 
 typedef struct scarp_feature_vertex {
     float x_m, z_m; ///< From the feature's origin.
-    float y_m;      ///< Of a line, a lake or a summit. NaN takes it from the ground.
-    bool starts;    ///< It is the first of a line or a ring.
+    /// Of a line, a lake or a summit. With NaN it comes from the ground, and a lake is dug out. A
+    /// lake with a level covers only the lower ground within its outline.
+    float y_m;
+    bool starts; ///< It is the first of a line or a ring.
     /// It lies in the margin by which this piece of a feature overlaps the next. An edge between
     /// two such vertices is no shore.
     bool in_margin;

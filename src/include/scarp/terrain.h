@@ -21,6 +21,9 @@ typedef struct scarp_terrain_desc {
     /// Optional, such as `scarp_dataset_features`. They decide what covers the ground, and shape
     /// the invented detail into lake beds and roads. Copied, like the base.
     const scarp_feature_source *features;
+    /// Which procedural world. Default 1; 2 adds rivers, lakes and regions of climate to the same
+    /// land.
+    int world;
 } scarp_terrain_desc;
 
 /// Returns NULL on failure.
@@ -29,6 +32,9 @@ SCARP_API void scarp_terrain_destroy(scarp_terrain *terrain);
 
 /// The source to give a renderer. It lives as long as the terrain.
 SCARP_API const scarp_source *scarp_terrain_source(const scarp_terrain *terrain);
+
+/// Its map, or the streams and lakes of world 2; NULL if it has neither.
+SCARP_API const scarp_feature_source *scarp_terrain_features(const scarp_terrain *terrain);
 
 /// Queries wait for a base that has `request`, and so are exact, until this turns that off. Then
 /// heights, normals, slopes, rays and the player use the finest level that is ready, and see no
@@ -98,7 +104,13 @@ typedef enum scarp_brush_kind {
     SCARP_BRUSH_CLEAR, ///< Takes a share of the plants and stones away.
     SCARP_BRUSH_HOLE,  ///< Cuts the ground away, out to the rim.
     SCARP_BRUSH_LAKE,  ///< Puts water at `target_m` over any lower ground, out to the rim.
-    SCARP_BRUSH_ERASE, ///< Takes paint, clearings, holes and lakes away. Heights stay.
+    SCARP_BRUSH_ERASE, ///< Takes paint, clearings, holes and water away. Heights stay.
+    /// Fills the hollow around `centre_m` with a lake, up to `target_m` or to its outlet if that is
+    /// lower. It is refused unless ground within `radius_m` holds the water.
+    SCARP_BRUSH_FILL,
+    /// Cuts a bed along a path, as wide as the radius, in which water runs from the higher end and
+    /// never uphill. The path's own heights are not used.
+    SCARP_BRUSH_RIVER,
 } scarp_brush_kind;
 
 /// One dab of a round brush. It has its full effect out to half its radius, and none at the rim.
@@ -150,6 +162,7 @@ typedef struct scarp_edits_info {
     /// Of the endless tiles that it was made on. Opened there, they invent the same detail.
     bool has_start;
     scarp_degrees start;
+    int world; ///< The procedural world that it was made in, or 0.
 } scarp_edits_info;
 
 /// All zeros if the file cannot be read.

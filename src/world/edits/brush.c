@@ -27,8 +27,12 @@ static const char *path_problem(const scarp_brush *brush, const scarp_source *gr
     if (brush->path_count > 0 && !brush->path_m) {
         return "path_m is NULL";
     }
-    if (brush->path_count > 0 && brush->kind == SCARP_BRUSH_SMOOTH) {
-        return "path_m cannot be used for smoothing";
+    if (brush->path_count > 0 &&
+        (brush->kind == SCARP_BRUSH_SMOOTH || brush->kind == SCARP_BRUSH_FILL)) {
+        return "path_m cannot be used for smoothing or filling";
+    }
+    if (brush->path_count < 2 && brush->kind == SCARP_BRUSH_RIVER) {
+        return "path_m needs two points for a river";
     }
     for (int i = 0; i < brush->path_count; i++) {
         if (!is_within_reach(on_ground_plane(brush->path_m[i]), ground) ||
@@ -43,7 +47,7 @@ scarp_status brush_check(const scarp_brush *brush, const scarp_source *ground, s
     const char *problem = NULL;
     if (!brush) {
         problem = "is NULL";
-    } else if ((unsigned)brush->kind > SCARP_BRUSH_ERASE) {
+    } else if ((unsigned)brush->kind > SCARP_BRUSH_RIVER) {
         problem = "kind is unknown";
     } else if (!isfinite(brush->centre_m.x) || !isfinite(brush->centre_m.z)) {
         problem = "centre_m must be finite";

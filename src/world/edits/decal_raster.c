@@ -31,9 +31,10 @@ static scarp_box points_within(const raster_grid *grid, scarp_area area_m) {
     return box_intersect(grid->box, box_under(area_m, grid->spacing_m));
 }
 
-/// Writes the distance from each point of `part` to the decal's path, up to its radius and margin.
+/// Writes the distance from each point of `part` to the decal's path, up to its radius and margin;
+/// and the path's bearing there, unless that is NULL.
 static void measure(const decal_list *list, const decal *own, const raster_grid *grid,
-                    scarp_box part, float *distances_m) {
+                    scarp_box part, float *distances_m, float *bearings_rad) {
     const scarp_vec2 *path_m = list->points_m + own->first_point;
     double far_m = own->radius_m + margin_m(grid);
     for (int64_t i = 0; i < box_area(part); i++) {
@@ -46,11 +47,16 @@ static void measure(const decal_list *list, const decal *own, const raster_grid 
         if (!areas_touch(bounds_m, grid_m)) {
             continue;
         }
+        float bearing_rad =
+            bearings_rad ? (float)atan2(path_m[i].z - from_m.z, path_m[i].x - from_m.x) : 0;
         scarp_box near = box_intersect(part, points_within(grid, bounds_m));
         for (int64_t z = near.min.z; z < near.max.z; z++) {
             for (int64_t x = near.min.x; x < near.max.x; x++) {
                 float *least_m = &distances_m[index_in(part, x, z)];
                 double to_m = segment_nearest(from_m, path_m[i], point_m(grid, x, z)).distance_m;
+                if (bearings_rad && to_m <= *least_m) {
+                    bearings_rad[index_in(part, x, z)] = bearing_rad;
+                }
                 *least_m = to_m < *least_m ? (float)to_m : *least_m;
             }
         }
@@ -92,7 +98,7 @@ static void paint(cover_sample *sample, uint32_t layer, float share) {
 }
 
 static void apply(const decal *own, const raster_grid *grid, float distance_m,
-                  cover_sample *sample) {
+                  const float *bearing_rad, cover_sample *sample) {
     double radius_m = own->radius_m;
     float soft =
         (float)own->strength * coverage(own, grid, distance_m, 0.75 * radius_m, radius_m / 2);
@@ -103,12 +109,22 @@ static void apply(const decal *own, const raster_grid *grid, float distance_m,
         double soft_m = fmin(ROAD_EDGE_M, radius_m / 2);
         paint(sample, own->layer, coverage(own, grid, distance_m, (radius_m + soft_m) / 2, soft_m));
         sample->growth = fminf(sample->growth, fmaxf(1 - 2 * soft, 0));
+    } else if (own->kind == DECAL_RIVER) {
+        float share = coverage(own, grid, distance_m, radius_m / 2, 0.7 * radius_m);
+        if (share > sample->river) {
+            sample->river = share;
+            sample->river_depth_m = (float)stream_depth_m(radius_m, distance_m);
+            sample->flow_rad = *bearing_rad;
+            limit_paint(sample, fmaxf(1 - 10 * share, 0));
+            sample->growth = fminf(sample->growth, fmaxf(1 - 10 * share, 0));
+        }
     } else if (own->kind == DECAL_CLEAR) {
         sample->growth = fminf(sample->growth, 1 - soft);
     } else if (own->kind == DECAL_HOLE) {
         sample->hole_m = fmaxf(sample->hole_m, inside_m);
     } else {
         limit_paint(sample, 1 - soft);
+        sample->river *= 1 - soft;
         sample->growth = fmaxf(sample->growth, soft);
         sample->hole_m = fminf(sample->hole_m, -inside_m);
     }
@@ -129,9 +145,10 @@ bool raster_cover(const decal_list *list, const raster_grid *grid, cover_sample 
         scarp_box part =
             points_within(grid, area_grow(own->area_m, (scarp_vec2){1, 1}, margin_m(grid)));
         float distances_m[BLOCK_POINTS];
-        measure(list, own, grid, part, distances_m);
+        float bearings_rad[BLOCK_POINTS];
+        measure(list, own, grid, part, distances_m, own->kind == DECAL_RIVER ? bearings_rad : NULL);
         for (int64_t i = 0; i < box_area(part); i++) {
-            apply(own, grid, distances_m[i],
+            apply(own, grid, distances_m[i], &bearings_rad[i],
                   &samples[index_in(grid->box, part.min.x + i % box_width(part),
                                     part.min.z + i / box_width(part))]);
         }
@@ -167,7 +184,7 @@ static void negate_enclosed(const scarp_vec2 *path_m, size_t count, const raster
 void raster_lake(const decal_list *list, size_t index, const raster_grid *grid, float *inside_m) {
     const decal *lake = &list->items[index];
     int64_t count = box_area(grid->box);
-    measure(list, lake, grid, grid->box, inside_m);
+    measure(list, lake, grid, grid->box, inside_m, NULL);
     negate_enclosed(list->points_m + lake->first_point, lake->point_count, grid, inside_m);
     for (int64_t i = 0; i < count; i++) {
         inside_m[i] = (float)lake->radius_m - inside_m[i];
@@ -177,7 +194,7 @@ void raster_lake(const decal_list *list, size_t index, const raster_grid *grid, 
     for (const decal *own; (own = decals_next(list, grid_m, &next));) {
         if (own->kind == DECAL_ERASE) {
             float distances_m[BLOCK_POINTS];
-            measure(list, own, grid, grid->box, distances_m);
+            measure(list, own, grid, grid->box, distances_m, NULL);
             for (int64_t i = 0; i < count; i++) {
                 inside_m[i] = fminf(inside_m[i], distances_m[i] - (float)own->radius_m);
             }
@@ -203,6 +220,12 @@ control_texel control_texel_of(const cover_sample *sample, double texel_m) {
     float both = sample->paint[first] + sample->paint[second];
     int second_share = both > 0 ? (int)(15 * sample->paint[second] / both + 0.5F) : 0;
     int thinning = (int)(15 * (1 - sample->growth) + 0.5F);
+    if (sample->river > both) {
+        int flow = (int)(lround(sample->flow_rad / RADIANS_PER_DEGREE * 128 / 360) & 127);
+        return (control_texel){(uint8_t)(PAINT_LAYERS + flow % 8 + flow / 8 * 16),
+                               (uint8_t)(255 * sample->river + 0.5F), (uint8_t)(16 * thinning),
+                               edge_byte(sample->hole_m, texel_m)};
+    }
     return (control_texel){(uint8_t)(first + (second_share ? 16 * second : 0)),
                            (uint8_t)(255 * fminf(paint_sum(sample), 1) + 0.5F),
                            (uint8_t)(second_share + 16 * thinning),

@@ -18,6 +18,8 @@ typedef struct cover_sample {
     float paint[PAINT_LAYERS]; ///< Shares of the ground, which add up to at most 1.
     float growth;              ///< As if there were no lakes.
     float hole_m;              ///< How far inside a hole; negative outside.
+    float river;               ///< Its share, as a stream has it in the land cover.
+    float river_depth_m, flow_rad;
 } cover_sample;
 
 #define UNTOUCHED_COVER ((cover_sample){.growth = 1, .hole_m = -INFINITY})

@@ -21,6 +21,7 @@ typedef enum decal_kind {
     DECAL_LAKE,
     DECAL_ERASE,
     DECAL_REMOVAL,
+    DECAL_RIVER,
     DECAL_KIND_COUNT,
 } decal_kind;
 

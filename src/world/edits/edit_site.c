@@ -78,7 +78,8 @@ static scarp_status check_identity(const char *path, terrain_identity stored,
     if (stored.world_version != identity->world_version) {
         other = stored.world_version == 0      ? "a terrain other than the procedural world"
                 : identity->world_version == 0 ? "the procedural world"
-                                               : "another version of the procedural world";
+                : stored.world_version == 1    ? "procedural world 1; see `world`"
+                                               : "procedural world 2; see `world`";
     } else if (stored.world_seed != identity->world_seed) {
         return fail(error, SCARP_BAD_INPUT, "%s: these edits were made on the world of seed %llu",
                     path, (unsigned long long)stored.world_seed);

@@ -91,6 +91,7 @@ static float offset_at_m(const scarp_brush *brush, const segment_list *near, sca
                     : brush->kind == SCARP_BRUSH_LOWER
                         ? -1
                         : path_height_m(brush, near, at_m, least_m) - height_m;
+    full_m -= brush->kind == SCARP_BRUSH_RIVER ? stream_depth_m(brush->radius_m, least_m) : 0;
     return (float)(full_m * brush->strength * brush_falloff(brush, least_m));
 }
 

@@ -30,3 +30,9 @@ static inline scarp_area segment_bounds_m(scarp_vec2 from_m, scarp_vec2 to_m, do
 static inline scarp_vec2 on_ground_plane(scarp_vec3 at_m) {
     return (scarp_vec2){at_m.x, at_m.z};
 }
+
+/// How far a stream's bed is under its water, at a distance from its middle.
+static inline double stream_depth_m(double width_m, double distance_m) {
+    double across = fmin(2 * distance_m / width_m, 1);
+    return fmin(0.1 + 0.06 * width_m, 1.2) * (1 - across * across);
+}

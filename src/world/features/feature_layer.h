@@ -22,6 +22,7 @@ typedef struct kept_lake {
 typedef struct feature_layer {
     scarp_feature_source source; ///< Its `visit` is NULL if there are no features.
     scarp_source base;           ///< The heights that they lie on.
+    const scarp_source *ground;  ///< The same, with invented detail.
     land_cover_source cover;
 
     pthread_mutex_t lock; ///< Guards the next.
@@ -48,9 +49,9 @@ double features_rough_height_m(const feature_layer *self, scarp_vec2 at_m);
 void features_shape(feature_layer *self, int level, scarp_box box, float *heights_m);
 
 typedef struct mapped_water {
-    double level_m; ///< NaN where there is no lake, river or stream.
-    scarp_vec2 flow_m_s;
-    bool is_dry_land; ///< The sea does not reach here.
+    double level_m;        ///< NaN where there is no lake, river or stream.
+    scarp_vec2 downstream; ///< A unit vector, or zeros.
+    bool is_dry_land;      ///< The sea does not reach here.
 } mapped_water;
 
 mapped_water features_water_at(feature_layer *self, scarp_vec2 at_m);

@@ -22,7 +22,10 @@ typedef struct painter {
     const feature_layer *layer;
     feature_grid grid, drawn; ///< Of the texels, and of the present shapes.
     double map_texel_m;
-    bool has_any;
+    bool has_any, has_levels;
+    scarp_feature_kind kind;
+    int level;
+    float levels_m[FEATURE_BLOCK_TEXELS]; ///< Of the lakes that come with one.
     float coverage[FEATURE_BLOCK_TEXELS];
     class_stack stack;
     land_texel texels[FEATURE_BLOCK_TEXELS];
@@ -41,10 +44,60 @@ static void add_area(void *context, const scarp_feature *feature) {
     accumulate_edges(&self->drawn, feature, self->coverage);
 }
 
-/// A box filter of one texel across the line.
+/// A lake that has a level is kept apart, until the ground under it is known.
+static void add_lake(void *context, const scarp_feature *lake) {
+    painter *self = context;
+    scarp_area area_m = NO_AREA;
+    for (int i = 0; i < lake->vertex_count && !isnan(lake->vertices->y_m); i++) {
+        area_m = area_enclose(area_m, (scarp_area){vertex_at_m(lake, i), vertex_at_m(lake, i)});
+    }
+    feature_grid part = {box_intersect(box_under(area_m, self->grid.spacing_m), self->grid.box),
+                         self->grid.spacing_m};
+    if (isnan(lake->vertices->y_m)) {
+        add_area(context, lake);
+        return;
+    }
+    if (box_is_empty(part.box)) {
+        return;
+    }
+    begin_shape(self);
+    for (int64_t i = 0; i < box_area(self->grid.box) && !self->has_levels; i++) {
+        self->levels_m[i] = -INFINITY;
+    }
+    self->has_levels = true;
+    float inside[FEATURE_BLOCK_TEXELS];
+    memset(inside, 0, (size_t)box_area(part.box) * sizeof *inside);
+    accumulate_edges(&part, lake, inside);
+    resolve_coverage(&part, inside);
+    const float *next = inside;
+    for (int64_t z = part.box.min.z; z < part.box.max.z; z++) {
+        float *level_m = &self->levels_m[index_in(self->grid.box, part.box.min.x, z)];
+        for (int64_t x = 0; x < box_width(part.box); x++) {
+            level_m[x] = *next++ > 0.01F ? lake->vertices->y_m : level_m[x];
+        }
+    }
+}
+
+static void flood_lower_ground(painter *self) {
+    float ground_m[FEATURE_BLOCK_TEXELS];
+    const scarp_source *ground = self->layer->ground;
+    if (self->level < ground->finest_level) {
+        return;
+    }
+    read_padded(ground, self->level, self->grid.box, ground_m);
+    float per_m = (float)(1 / fmin(0.1 * grid_texel_m(&self->grid), 2));
+    for (int64_t i = 0; i < box_area(self->grid.box); i++) {
+        float share = (self->levels_m[i] - ground_m[i]) * per_m + 0.2F;
+        self->coverage[i] = share > self->coverage[i] ? share : self->coverage[i];
+    }
+}
+
+/// A box filter across the line, of one texel. A stream's is wider, and so tells its banks and
+/// depth.
 static void add_line(void *context, const scarp_feature *line) {
     painter *self = context;
-    double texel_m = grid_texel_m(&self->grid);
+    double texel_m = fmax(grid_texel_m(&self->grid),
+                          self->kind == SCARP_FEATURE_STREAM ? 0.7 * line->size_m : 0);
     double half_m = line->size_m / 2;
     for (segment_texels part = {0}; next_segment(&self->grid, line, half_m + texel_m / 2, &part);) {
         begin_shape(self);
@@ -97,10 +150,18 @@ static bool rasterise(painter *self, scarp_feature_kind kind, double least_texel
     }
     scarp_feature_query query = grid_query(&self->drawn, kind, is_line ? FEATURE_REACH_M : 0);
     query.texel_m = self->map_texel_m;
-    self->has_any = false;
-    features_visit(self->layer, query, is_line ? add_line : add_area, self);
+    self->has_any = self->has_levels = false;
+    self->kind = kind;
+    features_visit(self->layer, query,
+                   is_line                      ? add_line
+                   : kind == SCARP_FEATURE_LAKE ? add_lake
+                                                : add_area,
+                   self);
     if (self->has_any && !is_line) {
         resolve_coverage(&self->drawn, self->coverage);
+    }
+    if (self->has_levels) {
+        flood_lower_ground(self);
     }
     if (self->has_any && shift > 0) {
         upsample(self, shift);
@@ -199,6 +260,7 @@ static void paint(const feature_layer *layer, int level, scarp_box box, bool for
                   land_texel *texels) {
     painter self;
     self.layer = layer;
+    self.level = level;
     self.grid = (feature_grid){.spacing_m = scarp_source_spacing_m(&layer->base, level)};
     self.map_texel_m = query_of(layer, level, box, for_sites).texel_m;
     while (!box_is_empty(self.grid.box = feature_block_after(box, self.grid.box))) {

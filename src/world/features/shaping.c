@@ -19,7 +19,7 @@ typedef struct shaper {
     float weights[FEATURE_BLOCK_TEXELS], sums[FEATURE_BLOCK_TEXELS], totals[FEATURE_BLOCK_TEXELS];
     float calms[FEATURE_BLOCK_TEXELS]; ///< How much of the invented relief goes.
     float *water_m;                    ///< Optional: takes the surface of water.
-    scarp_vec2 flow_m_s;               ///< With that, for a grid of one texel.
+    scarp_vec2 downstream;             ///< With that, for a grid of one texel.
 
     scarp_box base_box; ///< Empty until the base is needed.
     float base_m[FEATURE_BLOCK_TEXELS];
@@ -107,7 +107,8 @@ static void sink_rivers(shaper *self) {
 
 /// A line's cross-section: level on a road, and hollow in a stream.
 typedef struct cross_section {
-    double half_m, flat_m, bank_m, depth_m;
+    double half_m, flat_m, bank_m;
+    bool is_stream;
     bool is_graded; ///< To the data along its middle. Otherwise it keeps the ground's own heights.
 } cross_section;
 
@@ -130,26 +131,24 @@ static void add_section(shaper *self, const cross_section *shape, const segment_
         level_m = shape->is_graded ? smooth_height_m(self, at_m) : self->heights_m[i];
     }
     double weight = ease(1 - beyond_m / shape->bank_m);
-    double across = fmin(near.distance_m / shape->half_m, 1);
+    double depth_m = shape->is_stream ? stream_depth_m(2 * shape->half_m, near.distance_m) : 0;
     double nearness = 1 / (1 + near.distance_m * near.distance_m);
     double vote = weight * nearness * nearness * nearness;
-    if (self->water_m && shape->depth_m > 0 && across < 1 && vote > self->totals[i]) {
+    if (self->water_m && depth_m > 0 && vote > self->totals[i]) {
         double length_m = fmax(hypot(along_m.x, along_m.z), 1e-6);
         self->water_m[i] = (float)level_m;
-        self->flow_m_s = (scarp_vec2){along_m.x / length_m, along_m.z / length_m};
+        self->downstream = (scarp_vec2){along_m.x / length_m, along_m.z / length_m};
     }
     self->weights[i] = fmaxf(self->weights[i], (float)weight);
     self->totals[i] += (float)vote;
-    self->sums[i] += (float)(vote * (level_m - shape->depth_m * (1 - across * across)));
+    self->sums[i] += (float)(vote * (level_m - depth_m));
 }
 
 static void add_line(void *context, const scarp_feature *line) {
     shaper *self = context;
     double half_m = line->size_m / 2;
     cross_section shape = {half_m, half_m + fmin(0.7 * grid_texel_m(&self->grid), half_m),
-                           fmin(1.5 + line->size_m, 12),
-                           self->kind == SCARP_FEATURE_STREAM ? fmin(0.1 + 0.06 * line->size_m, 1.2)
-                                                              : 0,
+                           fmin(1.5 + line->size_m, 12), self->kind == SCARP_FEATURE_STREAM,
                            self->layer->base.spacing_m.x >= LEAST_GRADED_SPACING_M};
     double reach_m = shape.flat_m + (shape.is_graded ? CALM_M : shape.bank_m);
     for (segment_texels part = {0}; next_segment(&self->grid, line, reach_m, &part);) {
@@ -181,6 +180,14 @@ static void add_still_water(void *context, const scarp_feature *piece) {
     mapped_lake lake = self->kind == SCARP_FEATURE_SEA
                            ? (mapped_lake){piece->area_m, 0}
                            : features_find_lake(self->layer, piece, grid_texel_m(grid));
+    if (self->kind == SCARP_FEATURE_LAKE && !isnan(piece->vertices->y_m)) { // It has its own bed.
+        scarp_vec2 at_m = area_of_box(grid->box, grid->spacing_m).min;
+        if (self->water_m && !(*self->water_m > lake.level_m) && feature_encloses(piece, at_m)) {
+            *self->water_m = (float)lake.level_m;
+            self->downstream = (scarp_vec2){0};
+        }
+        return;
+    }
     if (isnan(lake.level_m)) {
         return;
     }
@@ -223,7 +230,7 @@ static void dig_still_water(shaper *self) {
             move_toward(self, i, is_sea ? fmin(bed_m, self->heights_m[i]) : bed_m, 1);
             if (self->water_m && !is_sea) {
                 self->water_m[i] = self->sums[i];
-                self->flow_m_s = (scarp_vec2){0};
+                self->downstream = (scarp_vec2){0};
             }
         } else if (away < 1) {
             move_toward(self, i, self->sums[i] + 4 * away, ease(1.15 * (1 - away)));
@@ -306,9 +313,9 @@ mapped_water features_water_at(feature_layer *self, scarp_vec2 at_m) {
     shape.grid = (feature_grid){{texel, {texel.x + 1, texel.z + 1}}, {texel_m, texel_m}};
     shape.heights_m = &height_m;
     shape.water_m = &water_m;
-    shape.flow_m_s = (scarp_vec2){0};
+    shape.downstream = (scarp_vec2){0};
     shape_block(&shape);
-    return (mapped_water){water_m, shape.flow_m_s,
+    return (mapped_water){water_m, shape.downstream,
                           is_inside(self, SCARP_FEATURE_LAND, at_m) &&
                               !is_inside(self, SCARP_FEATURE_SEA, at_m)};
 }

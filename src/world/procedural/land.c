@@ -9,8 +9,8 @@ static uint32_t position_of(int64_t texel, int level) {
 }
 
 /// Shapes the texels of `box` from `*next` on, as many as fit, and moves `*next` past them.
-static void shape_batch(const land *world, int level, scarp_box box, scarp_texel *next,
-                        land_batch *batch) {
+static void shape_batch(const land *world, int level, float band_m, scarp_box box,
+                        scarp_texel *next, land_batch *batch) {
     uint32_t step = position_of(1, level);
     int count = 0;
     while (count < LAND_BATCH && next->z < box.max.z) {
@@ -27,16 +27,20 @@ static void shape_batch(const land *world, int level, scarp_box box, scarp_texel
         }
     }
     batch->count = count;
-    world->kernels->shape_land(&world->patterns, ldexpf(LAND_SPACING_M, level), batch);
+    world->kernels->shape_land(&world->patterns, band_m, batch);
 }
 
-static void fill(void *user, int level, scarp_box box, void *texels) {
+void land_fill(const land *world, int level, float band_m, scarp_box box, float *heights_m) {
     land_batch batch = {0};
     scarp_texel next = box.min;
     for (int64_t done = 0; done < box_area(box); done += batch.count) {
-        shape_batch(user, level, box, &next, &batch);
-        memcpy((float *)texels + done, batch.heights_m, (size_t)batch.count * sizeof(float));
+        shape_batch(world, level, band_m, box, &next, &batch);
+        memcpy(heights_m + done, batch.heights_m, (size_t)batch.count * sizeof(float));
     }
+}
+
+static void fill(void *user, int level, scarp_box box, void *texels) {
+    land_fill(user, level, ldexpf(LAND_SPACING_M, level), box, texels);
 }
 
 /// No height is outside these: they add up the extremes of every term.
@@ -62,7 +66,7 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     }
     land_batch batch = {0};
     scarp_texel next = box.min;
-    shape_batch(user, sampled, box, &next, &batch);
+    shape_batch(user, sampled, ldexpf(LAND_SPACING_M, sampled), box, &next, &batch);
     float min_m = HIGHEST_M;
     float max_m = LOWEST_M;
     float amplitude = 0;

@@ -5,10 +5,6 @@
 
 #include <scarp/source.h>
 
-enum {
-    LAND_VERSION = 1, ///< Goes up if a seed's heights change, as saved edits would no longer fit.
-};
-
 typedef struct land {
     const synthesis_kernels *kernels;
     land_noise patterns;
@@ -17,6 +13,9 @@ typedef struct land {
 
 /// The origin is on gentle ground, with a view to the north.
 land land_make(uint64_t seed, const synthesis_kernels *kernels);
+
+/// Fills a box of a level, without what texels of `band_m` would alias.
+void land_fill(const land *world, int level, float band_m, scarp_box box, float *heights_m);
 
 /// `world` must outlive the source.
 scarp_source land_source(land *world);

@@ -74,7 +74,7 @@ static void a_swim_is_recorded_and_replays_with_no_water_drawn(void **state) {
     (void)state;
     character actor = {.player.feet_m = {32, 100, 32}};
     recorder recording;
-    assert_true(recorder_open(&recording, "swim.csv", NULL));
+    assert_true(recorder_open(&recording, "swim.csv", 0, NULL));
     for (; actor.ticks < 24; actor.ticks++) {
         recorder_note(&recording, &actor,
                       &(tick_input){.swims = true, .water_m = actor.ticks < 12 ? 0 : 110});
@@ -126,10 +126,10 @@ static void a_newer_recording_and_a_start_off_the_terrain_are_refused(void **sta
     settings.camera.place.given = true;
     assert_null(try_to_open(&error));
     assert_contains(error.message, "not georeferenced");
-    write_text("new.csv", "t,forward,strafe,yaw,pitch,run,jump,version\n0,0,0,0,0,0,0,3\n");
+    write_text("new.csv", "t,forward,strafe,yaw,pitch,run,jump,version\n0,0,0,0,0,0,0,4\n");
     settings.replay = "new.csv";
     assert_null(try_to_open(&error));
-    assert_contains(error.message, "version 3");
+    assert_contains(error.message, "version 4");
 }
 
 static void a_start_on_a_cliff_holds_until_the_first_move_and_replays_so(void **state) {

@@ -39,7 +39,7 @@ static void the_shader_colours_forest_where_the_cpu_places_trees(void **state) {
                         .forest_to_m = 1500,
                         .forest_bias = 0.05,
                         .glade_m = {{-6000, -2000}, {5000, 3000}}};
-    noise_fill(&noise);
+    noise_fill(&noise, 0);
     GLuint textures[2] = {
         texture_create(&gl, (texture_desc){GL_RGBA32F, SIDE, SIDE, .clamps = true}),
         texture_create(&gl, (texture_desc){GL_RGBA8, NOISE_TEXELS, NOISE_TEXELS, .clamps = false})};

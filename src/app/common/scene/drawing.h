@@ -18,6 +18,7 @@ typedef struct drawing_options {
     tristate curvature, taa;
     double detail;
     uint64_t seed;
+    int world; ///< 0 unless it was asked for.
     const char *edits_path;
     scarp_upload_method upload_method;
     scarp_mesh mesh;

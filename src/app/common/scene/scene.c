@@ -97,6 +97,8 @@ static int open_terrain(void *user) {
     const drawing_options *drawing = &job->options->drawing;
     scarp_terrain_desc terrain = {.seed = drawing->seed, .detail = drawing->detail};
     if (job->call->operand_count == 0) {
+        int stored = scarp_edits_describe(drawing->edits_path).world;
+        world->version = terrain.world = drawing->world ? drawing->world : stored ? stored : 2;
         // The endless world has its view north from the origin.
         world->look.glade_m = (scarp_area){{-25, -170}, {25, 0}};
     } else if (!open_dataset(job, &terrain)) {
@@ -230,15 +232,11 @@ void scene_close(scene *opened) {
     *opened = (scene){0};
 }
 
-double scene_sea_m(const scene *world, const scarp_look *look, scarp_vec2 at_m) {
-    bool has_sea = look->shading == SCARP_SHADING_FULL && !look->no_sea;
-    return has_sea && !scarp_terrain_cover(world->terrain, at_m).is_inland ? look->sea_level_m
-                                                                           : NAN;
-}
-
 static double over_sea_m(const scene *world, scarp_vec2 at_m, double ground_m) {
-    return ground_m < world->look.sea_level_m
-               ? fmax(scene_sea_m(world, &world->look, at_m), ground_m)
+    const scarp_look *look = &world->look;
+    return look->shading == SCARP_SHADING_FULL && !look->no_sea && ground_m < look->sea_level_m &&
+                   !scarp_terrain_cover(world->terrain, at_m).is_inland
+               ? look->sea_level_m
                : ground_m;
 }
 

@@ -28,6 +28,7 @@ typedef struct scene {
     scarp_dataset *dataset; ///< NULL for the procedural world.
     scarp_terrain *terrain; ///< What is drawn and walked on.
     scarp_terrain *data;    ///< The same, with its edits, but no invented detail: for answers.
+    int version;            ///< Of the procedural world, or 0.
     bool may_search;        ///< For places, on the network.
     context gl;
     context upload_gl; ///< Only for `--upload thread`.
@@ -56,9 +57,6 @@ bool scene_swap_terrain(scene *world, scene *spare, const scene_options *options
 static inline bool scene_is_endless(const scene *world) {
     return scarp_terrain_source(world->terrain)->cols == 0;
 }
-
-/// The level of the sea that a look draws at a point, or NaN where it draws none.
-double scene_sea_m(const scene *world, const scarp_look *look, scarp_vec2 at_m);
 
 /// The height of the ground, or of the sea where that is drawn over it. NaN where there is no data.
 double scene_surface_m(const scene *world, scarp_vec2 at_m);

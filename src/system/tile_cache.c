@@ -1,4 +1,4 @@
-#include "dataset/raster/tile_cache.h"
+#include "system/tile_cache.h"
 
 #include <pthread.h>
 #include <stdlib.h>
