@@ -41,6 +41,9 @@ target_compile_definitions(scarp_internal INTERFACE SCARP_VERSION="${PROJECT_VER
   $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>) # There, asking for POSIX hides all else.
 target_compile_options(scarp_internal INTERFACE -ffp-contract=off -fno-math-errno -fno-trapping-math
   $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+# Honours `omp simd` on loops, and needs no OpenMP library.
+target_compile_options(scarp_internal INTERFACE -fopenmp-simd
+  $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>) # Sanitized loops cannot be vectorised.
 if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   # GCC spills AVX registers as if the stack were aligned for them, which on Windows it is not.
   target_compile_options(scarp_internal INTERFACE -Wa,-muse-unaligned-vector-move)
@@ -117,9 +120,6 @@ scarp_add_part(scarp_world OBJECT
   "src/(world/|motion/|system/(atomic_file|draft|files|folders|input_file|tile_cache))")
 target_include_directories(scarp_world PUBLIC src src/include "${include_links}/base")
 target_include_directories(scarp_world SYSTEM PUBLIC ${SCARP_ZLIB_INCLUDE_DIRS})
-# Honours `omp simd` on loops, and needs no OpenMP library.
-target_compile_options(scarp_world PUBLIC -fopenmp-simd
-  $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>) # Sanitized loops cannot be vectorised.
 
 include(cmake/library.cmake)
 set(parts scarp_generated ${renderer_parts} scarp_world)

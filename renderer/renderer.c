@@ -215,7 +215,9 @@ static scarp_status meter(scarp_renderer *renderer, scarp_error *error) {
 
 static scarp_status expose(scarp_renderer *renderer, bool frozen, scarp_error *error) {
     const frame *frm = &renderer->frm;
-    double share = frm->view.orthographic_m > 0 ? 0 : full_shading_metered_share(renderer->full);
+    double share = frm->view.orthographic_m > 0 || frm->look.no_metering
+                       ? 0
+                       : full_shading_metered_share(renderer->full);
     bool has_changed =
         frm->is_moving || !renderer->stats.loaded || renderer->stats.uploaded_texels > 0;
     bool is_due = exposure_is_due(&renderer->meter, has_changed) || frm->waits;

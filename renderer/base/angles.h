@@ -27,6 +27,15 @@ static inline double wrap_deg(double angle_deg) {
     return fmod(fmod(angle_deg, 360) + 360, 360);
 }
 
+/// The yaw and the pitch of a direction of any length.
+static inline double yaw_deg_of(scarp_vec3 toward) {
+    return wrap_deg(atan2(toward.x, 0 - toward.z) / RADIANS_PER_DEGREE);
+}
+
+static inline double pitch_deg_of(scarp_vec3 toward) {
+    return atan2(toward.y, hypot(toward.x, toward.z)) / RADIANS_PER_DEGREE;
+}
+
 /// `from + by * times`.
 static inline scarp_vec3 vec3_step(scarp_vec3 from, scarp_vec3 by, double times) {
     return (scarp_vec3){from.x + by.x * times, from.y + by.y * times, from.z + by.z * times};

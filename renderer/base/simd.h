@@ -21,6 +21,13 @@
 #define VECTOR_KERNELS_NAME "AVX2"
 #endif
 
+/// Marks a function whose `omp simd` loops are also compiled for AVX2, where the loader can choose.
+#if HAVE_AVX2_KERNELS && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
 static inline bool cpu_has_avx2(void) {
 #if HAVE_AVX2_KERNELS
     return __builtin_cpu_supports("avx2");

@@ -16,7 +16,12 @@ static const double ON_SAMPLE = 1e-6;
 
 static bool changes_texels(const scarp_dataset_desc *desc) {
     return desc->imagery_path || desc->height_scale != 0 || desc->height_offset_m != 0 ||
-           desc->has_nodata || desc->flip_rows || desc->encoding != SCARP_ENCODING_GREY;
+           desc->has_bbox || desc->has_nodata || desc->flip_rows ||
+           desc->encoding != SCARP_ENCODING_GREY;
+}
+
+static bool is_download(const scarp_dataset_desc *desc) {
+    return desc->has_bbox && remote_takes(desc->paths[0]);
 }
 
 /// Opens the one file if it is a pack. Returns false if it is not, and true also if it fails.
@@ -76,7 +81,7 @@ static bool import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
             load_into_memory(dataset, &input, outcome);
         } else {
             dataset->pack = cache_store(key, &input, &desc->reporter, outcome);
-            cache_failed = outcome->status == SCARP_IO_FAILED && !desc->has_bbox;
+            cache_failed = outcome->status == SCARP_IO_FAILED && !is_download(desc);
         }
     }
     terrain_input_close(&input);
@@ -117,7 +122,7 @@ static void open_whole(scarp_dataset *dataset, const scarp_dataset_desc *desc, i
     }
     size_sources(dataset);
     const char *credit = dataset->metadata.notes.attribution;
-    if (credit[0] && !desc->has_bbox) { // A remote layer has said so itself.
+    if (credit[0] && !is_download(desc)) { // A remote layer has said so itself.
         report_note(&desc->reporter, "terrain: %s", credit);
     }
 }
@@ -160,7 +165,7 @@ static void stream_imagery(scarp_dataset *dataset, const scarp_dataset_desc *des
 
 static void open_layers(scarp_dataset *dataset, const scarp_dataset_desc *desc,
                         int64_t memory_limit, scarp_error *outcome) {
-    bool streams_imagery = !desc->has_bbox && remote_takes(desc->imagery_path);
+    bool streams_imagery = !is_download(desc) && remote_takes(desc->imagery_path);
     scarp_dataset_desc rest = *desc;
     rest.imagery_path = streams_imagery ? NULL : desc->imagery_path;
     if (desc->has_bbox || !remote_takes(desc->paths[0]) ||

@@ -11,15 +11,17 @@
 #include "dataset/pack/writer.h"
 #include "dataset/raster/jobs.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-enum { COUNT_SIDE = 1024 };
+enum { COUNT_SIDE = 1024, STRIP_ROWS = 64 };
 
 typedef struct save_job {
     const scarp_dataset *dataset;
     const scarp_source *changed; ///< Optional.
     terrain_input input;
-    scarp_texel first; ///< The dataset's sample that is written first.
+    const scarp_source *layer; ///< Optional.
+    scarp_texel first;         ///< The dataset's sample that is written first.
 } save_job;
 
 /// Takes the caller's height wherever it is not the dataset's own, so untouched voids stay voids.
@@ -49,6 +51,30 @@ static scarp_status read_heights(const raster *grid, scarp_box box, void *texels
     scarp_status status = scarp_dataset_read(save->dataset, box, texels, stride, error);
     return status == SCARP_OK && save->changed ? overlay_changes(save, box, texels, stride, error)
                                                : status;
+}
+
+/// The heights are read too, which finds their voids and any damage to a pack.
+static scarp_status read_layer(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
+                               scarp_error *error) {
+    const save_job *save = grid->state;
+    float *values = texels;
+    box = box_shift(box, save->first);
+    assert(stride == box_width(box));
+    save->layer->fill(save->layer->user, 0, box, values);
+    float *heights_m = malloc((size_t)(stride * STRIP_ROWS) * sizeof *heights_m);
+    scarp_status status = heights_m ? SCARP_OK : fail_memory(error, grid->path);
+    for (int64_t z = box.min.z; heights_m && status == SCARP_OK && z < box.max.z; z += STRIP_ROWS) {
+        scarp_box strip = {{box.min.x, z}, {box.max.x, min_i64(z + STRIP_ROWS, box.max.z)}};
+        status = scarp_dataset_read(save->dataset, strip, heights_m, stride, error);
+        int64_t count = status == SCARP_OK ? box_area(strip) : 0;
+#pragma omp simd
+        for (int64_t i = 0; i < count; i++) {
+            values[i] += heights_m[i] - heights_m[i];
+        }
+        values += count;
+    }
+    free(heights_m);
+    return status;
 }
 
 static scarp_status read_imagery(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
@@ -94,10 +120,12 @@ static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
     }
     const terrain_metadata *metadata = &dataset->metadata;
     const scarp_source *changed = desc->heights;
-    if (changed && (!changed->fill || changed->cols != metadata->info.cols ||
-                    changed->rows != metadata->info.rows)) {
+    const scarp_source *given = desc->layer ? desc->layer : changed;
+    if (given && (!given->fill || given->cols != metadata->info.cols ||
+                  given->rows != metadata->info.rows)) {
         return fail(error, SCARP_BAD_ARGUMENT,
-                    "scarp_save_desc.heights needs a fill, and the dataset's columns and rows");
+                    "scarp_save_desc.%s needs a fill, and the dataset's columns and rows",
+                    desc->layer ? "layer" : "heights");
     }
     raster layer = {.path = dataset->files.paths[0],
                     .state = save,
@@ -122,8 +150,9 @@ static bool is_crop(scarp_area crop_m) {
 /// `features` may be NULL.
 static scarp_status write_pack(terrain_input *input, feature_tiles *features,
                                const scarp_save_desc *desc, scarp_error *error) {
-    if (is_crop(desc->crop_m)) {
-        return fail(error, SCARP_BAD_ARGUMENT, "scarp_save_desc.crop_m is only for an export");
+    if (is_crop(desc->crop_m) || desc->layer) {
+        return fail(error, SCARP_BAD_ARGUMENT, "scarp_save_desc.%s is only for an export",
+                    desc->layer ? "layer" : "crop_m");
     }
     packing_desc map =
         features ? feature_tiles_packing(features, &desc->reporter) : (packing_desc){0};
@@ -293,6 +322,17 @@ static scarp_status crop(save_job *save, const scarp_save_desc *desc, scarp_erro
     return status;
 }
 
+static scarp_status export_layer(save_job *save, const scarp_save_desc *desc, scarp_error *error) {
+    if (!path_has_extension(desc->path, EXPORT_GEOTIFF.extensions)) {
+        return fail(error, SCARP_BAD_ARGUMENT, "%s: a layer's name must end in .tif", desc->path);
+    }
+    save->layer = desc->layer;
+    save->input.heights.read = read_layer;
+    save->input.is_layer = true;
+    save->input.is_mask = desc->is_mask;
+    return export_heights(&save->input, desc->path, &desc->reporter, error);
+}
+
 scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save_desc *desc,
                                   scarp_error *error) {
     save_job save = {.dataset = dataset};
@@ -300,6 +340,9 @@ scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save
     save.input.metadata.georef = whole_georef(&dataset->metadata);
     if (status == SCARP_OK && is_crop(desc->crop_m)) {
         status = crop(&save, desc, error);
+    }
+    if (status == SCARP_OK && desc->layer) {
+        return export_layer(&save, desc, error);
     }
     if (status == SCARP_OK && (desc->heights || is_crop(desc->crop_m))) {
         status = recount_stats(&save.input, error);

@@ -36,15 +36,9 @@ scarp_status dataset_check_inputs(const scarp_dataset_desc *desc, path_list *inp
     }
     path_list_free(&listed);
     for (int i = 0; status == SCARP_OK && i < desc->path_count; i++) {
-        bool is_remote = remote_takes(desc->paths[i]);
         url_redact(desc->paths[i], name, sizeof name);
-        if (is_remote && desc->path_count > 1) {
+        if (remote_takes(desc->paths[i]) && desc->path_count > 1) {
             return fail(error, SCARP_BAD_ARGUMENT, "%s: it cannot be joined with others", name);
-        }
-        if (!is_remote && desc->has_bbox) {
-            return fail(error, SCARP_BAD_ARGUMENT,
-                        "%s: `south_west, north_east` is for remote terrain, PMTiles and MBTiles",
-                        name);
         }
     }
     return status;

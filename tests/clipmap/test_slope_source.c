@@ -47,10 +47,24 @@ static void level_0_has_horns_slopes(void **state) {
     }
 }
 
+static void a_plane_faces_against_its_rise_in_every_quadrant(void **state) {
+    (void)state;
+    for (int facing_deg = 5; facing_deg < 360; facing_deg += 35) {
+        double facing_rad = facing_deg * atan(1) / 45;
+        scarp_source heights =
+            plane_source(&(plane){{10, 25}, 0, -sin(facing_rad), cos(facing_rad)});
+        scarp_source aspects = scarp_aspect_source(&heights);
+        float *aspects_deg = fill_box(&aspects, facing_deg % 3, (scarp_box){{-9, 2}, {10, 3}});
+        assert_near(aspects_deg[facing_deg % 19], facing_deg, 2e-3);
+        free(aspects_deg);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steep_ground_is_as_steep_on_a_coarse_level),
         cmocka_unit_test(level_0_has_horns_slopes),
+        cmocka_unit_test(a_plane_faces_against_its_rise_in_every_quadrant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

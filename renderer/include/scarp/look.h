@@ -103,6 +103,8 @@ typedef struct scarp_look {
 
     /// Without these, a `time_h` or a `haze` of 0 means its default.
     bool has_time, has_haze;
+    /// The exposure follows the daylight alone and not what is in view, so that pictures join.
+    bool no_metering;
 } scarp_look;
 
 /// A landscape in good light, whose `time_h` and `haze` may be set to anything, 0 included.

@@ -84,4 +84,8 @@ SCARP_API scarp_vec2 scarp_source_spacing_m(const scarp_source *source, int leve
 /// it is NaN.
 SCARP_API scarp_source scarp_slope_source(const scarp_source *heights);
 
+/// The same for the way that the ground faces, in degrees clockwise from the grid's north. It is
+/// NaN on level ground, and a coarser level has that of its own heights.
+SCARP_API scarp_source scarp_aspect_source(const scarp_source *heights);
+
 #endif

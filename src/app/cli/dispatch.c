@@ -20,6 +20,7 @@ extern const command VIEW_COMMAND;
 extern const command RENDER_COMMAND;
 extern const command INFO_COMMAND;
 extern const command SAMPLE_COMMAND;
+extern const command HORIZON_COMMAND;
 extern const command PACK_COMMAND;
 extern const command EXPORT_COMMAND;
 extern const command GPUS_COMMAND;
@@ -33,6 +34,7 @@ const command *const COMMANDS[] = {
     &RENDER_COMMAND,
     &INFO_COMMAND,
     &SAMPLE_COMMAND,
+    &HORIZON_COMMAND,
     &PACK_COMMAND,
     &EXPORT_COMMAND,
     &GPUS_COMMAND,

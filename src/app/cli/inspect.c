@@ -31,14 +31,6 @@ static bool find_centre(const scarp_dataset *dataset, scarp_degrees *centre) {
     return scarp_dataset_to_degrees(dataset, at_m, centre);
 }
 
-static double azimuth_deg(scarp_vec3 toward) {
-    return wrap_deg(atan2(toward.x, -toward.z) / RADIANS_PER_DEGREE);
-}
-
-static double elevation_deg(scarp_vec3 toward) {
-    return atan2(toward.y, hypot(toward.x, toward.z)) / RADIANS_PER_DEGREE;
-}
-
 /// `sky` may be NULL.
 static void print_json(const scarp_dataset *dataset, const scarp_sky *sky) {
     scarp_dataset_info info = scarp_dataset_describe(dataset);
@@ -61,8 +53,8 @@ static void print_json(const scarp_dataset *dataset, const scarp_sky *sky) {
     if (sky) {
         printf(", \"sun\": {\"azimuth_deg\": %.4f, \"elevation_deg\": %.4f}, "
                "\"moon\": {\"azimuth_deg\": %.4f, \"elevation_deg\": %.4f, \"lit_share\": %.3f}",
-               azimuth_deg(sky->sun), elevation_deg(sky->sun), azimuth_deg(sky->moon),
-               elevation_deg(sky->moon), sky->moon_lit);
+               yaw_deg_of(sky->sun), pitch_deg_of(sky->sun), yaw_deg_of(sky->moon),
+               pitch_deg_of(sky->moon), sky->moon_lit);
     }
     puts("}");
 }
@@ -104,10 +96,10 @@ static void print_table(const scarp_dataset *dataset, const scarp_sky *sky) {
                imagery->rows, imagery->spacing_m.x, imagery->spacing_m.z);
     }
     if (sky) {
-        printf("sun      azimuth %.2f, elevation %.2f degrees\n", azimuth_deg(sky->sun),
-               elevation_deg(sky->sun));
-        printf("moon     azimuth %.2f, elevation %.2f degrees, %.0f%% lit\n",
-               azimuth_deg(sky->moon), elevation_deg(sky->moon), 100 * sky->moon_lit);
+        printf("sun      azimuth %.2f, elevation %.2f degrees\n", yaw_deg_of(sky->sun),
+               pitch_deg_of(sky->sun));
+        printf("moon     azimuth %.2f, elevation %.2f degrees, %.0f%% lit\n", yaw_deg_of(sky->moon),
+               pitch_deg_of(sky->moon), 100 * sky->moon_lit);
     }
 }
 

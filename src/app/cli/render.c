@@ -1,16 +1,17 @@
 // `scarp render`: one picture, or the frames of a path as pictures or as a film.
 #include "app/cli/crop_option.h"
 #include "app/cli/overwrite_check.h"
-#include "app/common/io/notation.h"
+#include "app/common/scene/answers.h"
 #include "app/common/scene/camera_moves.h"
 #include "app/common/scene/camera_options.h"
 #include "app/common/scene/labels.h"
 #include "app/common/scene/screen_point.h"
+#include "app/common/scene/sky_paths.h"
 #include "app/common/scene/track_lines.h"
 #include "app/common/scene/viewpoint.h"
 #include "app/products/film.h"
 #include "app/products/map/map_sheet.h"
-#include "app/products/tiled_frame.h"
+#include "app/products/panorama.h"
 #include "base/reporter.h"
 #include "base/status.h"
 
@@ -26,7 +27,7 @@ typedef struct render_settings {
     camera_move move;
     double fps, duration_s;
     bool through_ground;
-    bool top, no_legend;
+    bool top, no_legend, panorama;
     scarp_area crop_m;
 } render_settings;
 
@@ -39,6 +40,10 @@ typedef struct render_job {
     track_lines *lines;
     labels names;
     float label_unit_px;
+    bool has_placed_labels;
+    scarp_view located; ///< The whole picture, and its look.
+    scarp_look located_look;
+    scarp_skyline skyline; ///< Only for --sun-path.
     canvas ui;
     film film;
     picture_file picture; ///< The frame that is being written, unless there is a film.
@@ -57,27 +62,33 @@ static double frame_rate(const render_settings *settings) {
 }
 
 static void place_labels(render_job *job) {
-    scarp_view view = job->world.view;
-    scarp_look look = job->world.look;
-    scene_locate(&job->world, &view, &look);
+    scarp_view view = job->located;
     point_px min = job->sheet.min;
     point_px max = job->settings->top ? job->sheet.max : (point_px){view.width_px, view.height_px};
     rect room = {(float)min.x, (float)min.y, (float)(max.x - min.x), (float)(max.y - min.y)};
-    job->label_unit_px = (float)fmax(picture_unit_px(&view), 1);
     labels_update(&job->names,
                   &(labels_desc){&job->route, &job->world, &view, room, job->label_unit_px,
-                                 INFINITY,
+                                 INFINITY, &job->ui.panels,
                                  .with_map = job->settings->with_labels ||
                                              (job->settings->top && !job->settings->no_legend)});
 }
 
 static void draw_over(void *user, const scarp_view *tiled) {
     render_job *job = user;
-    canvas_begin_tile(&job->ui, tiled, job->settings->supersample, (float)job->sheet.unit_px);
+    canvas_begin_tile(&job->ui, tiled, tiled->width_px / job->located.width_px,
+                      (float)job->sheet.unit_px);
     if (job->settings->top) {
         map_sheet_draw(&job->sheet, &job->ui);
     }
     job->ui.scale = job->label_unit_px;
+    if (job->settings->scene.drawing.shows_sun_path) {
+        sky_paths_draw(&job->ui, &job->located, &job->located_look, job->world.zone_h,
+                       &job->skyline);
+    }
+    if (!job->has_placed_labels) { // Only now is it known what they must keep clear of.
+        place_labels(job);
+        job->has_placed_labels = true;
+    }
     labels_draw(&job->names, &job->ui);
     canvas_end(&job->ui);
 }
@@ -98,14 +109,27 @@ static bool write_colour(render_job *job, const char *path, scarp_error *error) 
                               .user = job,
                               .reporter =
                                   is_sequence(settings) ? (scarp_reporter){0} : job->reporter};
-    place_labels(job);
+    job->located = *view;
+    job->located_look = job->world.look;
+    scene_locate(&job->world, &job->located, &job->located_look);
+    job->label_unit_px = (float)fmax(picture_unit_px(view), 1);
+    job->has_placed_labels = false;
+    if (settings->scene.drawing.shows_sun_path) {
+        scarp_observer eye =
+            scene_observer(&job->world, scene_data_eye_m(&job->world, view->camera.eye_m));
+        if (scarp_skyline_find(&eye, &job->skyline, error) != SCARP_OK) {
+            return false;
+        }
+    }
     if (is_film(settings)) {
         return tiled_frame_draw(&job->world, &frame, error);
     }
-    scarp_georef place = settings->top ? map_sheet_georef(&job->sheet) : (scarp_georef){0};
+    char xmp[PANORAMA_XMP_BYTES];
+    picture_tags tags = {settings->top ? map_sheet_georef(&job->sheet) : (scarp_georef){0},
+                         settings->panorama ? panorama_xmp(&job->world, xmp) : NULL};
     bool drawn =
-        picture_begin(&job->picture, path, view->width_px, view->height_px, place, error) &&
-        tiled_frame_draw(&job->world, &frame, error);
+        picture_begin(&job->picture, path, view->width_px, view->height_px, tags, error) &&
+        (settings->panorama ? panorama_draw : tiled_frame_draw)(&job->world, &frame, error);
     return picture_end(&job->picture, drawn, error);
 }
 
@@ -173,13 +197,13 @@ static bool write_path(render_job *job, const invocation *call, table *path, sca
     if (!finish_path(job, call, path, error)) {
         return false;
     }
-    double zone_h = moment_zone_h(options_given(&call->given, "when"));
+    double utc_s = world->look.utc_s;
     for (size_t row = 0; row < path->row_count; row++) {
         char picture[PATH_LIMIT];
         char depth[PATH_LIMIT];
         world->look.clock_s = path_place_camera(path, row, &world->view.camera);
-        world->look.utc_s = settings->scene.drawing.look.utc_s;
-        path_set_lens_and_hour(path, row, zone_h, &world->view, &world->look);
+        world->look.utc_s = utc_s;
+        path_set_lens_and_hour(path, row, world->zone_h, &world->view, &world->look);
         if (!write_frame(job, numbered(settings->output, row, picture),
                          settings->depth ? numbered(settings->depth, row, depth) : NULL, error) ||
             report_progress(&job->reporter, "drawing frames", (int64_t)row + 1,
@@ -221,8 +245,9 @@ static scarp_area choose_crop_m(const render_job *job, const invocation *call) {
 static bool turns_overview(const render_job *job) {
     const camera_options *given = &job->settings->camera;
     return given->look_deg.count && (given->look_deg.count == 1 || given->look_deg.values[1] < 0) &&
-           !job->settings->on_foot && !camera_options_have_place(given) &&
-           !camera_options_have_height(given) && !scene_is_endless(&job->world);
+           !job->settings->on_foot && !job->settings->panorama &&
+           !camera_options_have_place(given) && !camera_options_have_height(given) &&
+           !scene_is_endless(&job->world);
 }
 
 static bool place_camera(render_job *job, const invocation *call, scarp_error *error) {
@@ -241,8 +266,8 @@ static bool place_camera(render_job *job, const invocation *call, scarp_error *e
     if (turns_overview(job)) {
         return viewpoint_overview(world, &given->look_deg, camera, error);
     }
-    bool on_foot =
-        settings->on_foot || camera_options_have_height(given) || camera_options_have_aim(given);
+    bool on_foot = settings->on_foot || settings->panorama || camera_options_have_height(given) ||
+                   camera_options_have_aim(given);
     if (job->route.length_m > 0 && !on_foot && !camera_options_have_place(given)) {
         track_frame(&job->route, world);
         return true;
@@ -251,6 +276,33 @@ static bool place_camera(render_job *job, const invocation *call, scarp_error *e
             (on_foot ? viewpoint_on_foot(world, NULL, camera, error)
                      : viewpoint_overview(world, &given->look_deg, camera, error))) &&
            camera_options_apply(given, world, &job->route, &job->reporter, error);
+}
+
+/// North is in its middle, unless it is told where to look.
+static void turn_to_panorama(render_job *job) {
+    scene *world = &job->world;
+    scarp_camera *camera = &world->view.camera;
+    if (!camera_options_have_aim(&job->settings->camera)) {
+        camera->yaw_deg = scene_locate(world, &world->view, &world->look).north_yaw_deg;
+    }
+    camera->fov_deg = PANORAMA_FOV_DEG;
+}
+
+static bool check_surround(const render_settings *settings, const invocation *call,
+                           scarp_error *error) {
+    const scarp_view *view = &settings->scene.drawing.view;
+    const char *problem = NULL;
+    if (settings->top && settings->scene.drawing.shows_sun_path) {
+        problem = "--top shows no sky for --sun-path; --overlay sun-hours maps the light";
+    } else if (!settings->panorama) {
+        return true;
+    } else if (settings->top || is_sequence(settings) || settings->depth ||
+               settings->camera.lens_mm > 0 || options_given(&call->given, "fov")) {
+        problem = "--panorama does not go with --top, --path, --fly, --depth, --lens or --fov";
+    } else if (options_given(&call->given, "size") && view->width_px != 2 * view->height_px) {
+        problem = "a panorama's --size is twice as wide as high, such as 4096x2048";
+    }
+    return !problem || failed(error, SCARP_BAD_ARGUMENT, "%s", problem);
 }
 
 static bool check_sequence(const render_settings *settings, scarp_error *error) {
@@ -322,6 +374,10 @@ static bool draw(render_job *job, const invocation *call, table *path, scarp_err
     const render_settings *settings = job->settings;
     scene_options options = camera_options_start(&settings->camera, settings->scene);
     options.in_tiles = true;
+    if (settings->panorama && !options_given(&call->given, "size")) {
+        options.drawing.view.width_px = 4096;
+        options.drawing.view.height_px = 2048;
+    }
     track_choose_start(&job->route, &options.reading);
     if (settings->top && call->operand_count == 1 &&
         scarp_dataset_path_kind(call->operands[0]) == SCARP_PATH_REMOTE) {
@@ -338,12 +394,20 @@ static bool draw(render_job *job, const invocation *call, table *path, scarp_err
                     "--imagery is not drawn under --map or --shading; leave that out "
                     "to see it");
     }
-    bool done =
-        (!(settings->tracks.count || settings->top || settings->with_labels) ||
-         canvas_create(&job->ui, error)) &&
-        (!settings->tracks.count || show_track(job, error)) && place_camera(job, call, error) &&
-        (is_sequence(settings) ? write_path(job, call, path, error)
-                               : write_frame(job, settings->output, settings->depth, error));
+    if (options.drawing.shows_sun_path) {
+        scene_adopt_today(&job->world);
+    }
+    bool has_canvas = settings->tracks.count || settings->top || settings->with_labels ||
+                      options.drawing.shows_sun_path;
+    bool done = (!has_canvas || canvas_create(&job->ui, error)) &&
+                (!settings->tracks.count || show_track(job, error)) &&
+                place_camera(job, call, error);
+    if (done && settings->panorama) {
+        turn_to_panorama(job);
+    }
+    done = done &&
+           (is_sequence(settings) ? write_path(job, call, path, error)
+                                  : write_frame(job, settings->output, settings->depth, error));
     canvas_destroy(&job->ui);
     labels_free(&job->names);
     track_lines_destroy(job->lines);
@@ -358,6 +422,7 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
     render_job job = {.settings = settings, .reporter = call->reporter};
     table path = {0};
     bool done = camera_options_check(&settings->camera, error) && check_settings(settings, error) &&
+                check_surround(settings, call, error) &&
                 (!settings->path || read_path(settings, call, &path, error)) &&
                 track_read(&job.route, settings->tracks.paths, settings->tracks.count,
                            &call->reporter, error) &&
@@ -380,6 +445,8 @@ static const option_row OPTIONS[] = {
     {"on-foot", NULL, "Looks from where the viewer would start", OPTION_FLAG, FIELD(on_foot)},
     {"labels", NULL, "Names the summits, towns and lakes of --features that are in sight",
      OPTION_FLAG, FIELD(with_labels)},
+    {"panorama", NULL, "All around the eye, for 360-degree viewers (default size: 4096x2048)",
+     OPTION_FLAG, FIELD(panorama)},
     {"top", NULL, "A map: orthographic, with north up. A .tif is georeferenced", OPTION_FLAG,
      FIELD(top)},
     CROP_OPTION("Maps only this part: its north-west corner and its size, in metres",

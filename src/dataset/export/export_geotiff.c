@@ -12,7 +12,9 @@ static scarp_status begin(export_job *job, scarp_error *error) {
                                metadata->info.rows,
                                .georef = metadata->georef,
                                metadata->notes.attribution,
-                               metadata->notes.has_baked_edits};
+                               metadata->notes.has_baked_edits,
+                               job->input->is_layer,
+                               job->input->is_mask};
     job->state = scarp_geotiff_create(&desc, &job->write_error);
     return job->state ? SCARP_OK
                       : fail(error, job->write_error.status, "%s", job->write_error.message);

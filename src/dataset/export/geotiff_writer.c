@@ -44,10 +44,10 @@ static void describe(const gdal_library *gdal, const scarp_geotiff *tiff,
         gdal->GDALSetSpatialRef(tiff->handle, system);
         gdal->OSRDestroySpatialReference(system);
     }
-    if (!tiff->colour) {
+    if (!tiff->colour && !desc->is_mask) {
         GDALRasterBandH band = gdal->GDALGetRasterBand(tiff->handle, 1);
         gdal->GDALSetRasterNoDataValue(band, NAN);
-        gdal->GDALSetRasterUnitType(band, "m");
+        gdal->GDALSetRasterUnitType(band, desc->is_layer ? "" : "m");
     }
     gdal->CPLErrorReset();
 }
@@ -73,12 +73,15 @@ scarp_geotiff *scarp_geotiff_create(const scarp_geotiff_desc *desc, scarp_error 
     char *heights[] = {"TILED=YES",        "COMPRESS=DEFLATE",     "PREDICTOR=3",
                        "BIGTIFF=IF_SAFER", "NUM_THREADS=ALL_CPUS", NULL};
     char *picture[] = {"COMPRESS=LZW", "PREDICTOR=2", NULL}; // What publishing programs all read.
+    char *layer[] = {"TILED=YES", NULL};
+    char *mask[] = {"TILED=YES", "COMPRESS=PACKBITS", "BIGTIFF=IF_SAFER", NULL};
+    char **floats = desc->is_mask ? mask : desc->is_layer ? layer : heights;
     gdal_enter(gdal);
     if (atomic_file_draft_path(&tiff->file, name)) {
         tiff->handle = gdal->GDALCreate(gdal->GDALGetDriverByName("GTiff"), name, (int)desc->cols,
                                         (int)desc->rows, tiff->colour ? 3 : 1,
-                                        tiff->colour ? GDT_Byte : GDT_Float32,
-                                        tiff->colour ? picture : heights);
+                                        tiff->colour || desc->is_mask ? GDT_Byte : GDT_Float32,
+                                        tiff->colour ? picture : floats);
     }
     if (tiff->handle) {
         describe(gdal, tiff, desc);

@@ -2,6 +2,7 @@
 
 #include "base/reporter.h"
 #include "base/status.h"
+#include "dataset/import/crop.h"
 #include "dataset/import/drape.h"
 #include "dataset/import/file_list.h"
 #include "dataset/import/formats.h"
@@ -129,7 +130,12 @@ scarp_status terrain_input_open(terrain_input *input, const scarp_dataset_desc *
     input->metadata.quantum = raster_quantization(heights);
     input->metadata.georef = heights->georef;
     input->metadata.notes = heights->notes;
-    return open_imagery(input, desc, open_picture, error);
+    // Remote imagery is fetched for the crop alone. Any other may be laid out on the whole.
+    bool crops = desc->has_bbox && !open_heights;
+    status = crops && open_picture ? crop_to_region(input, desc, error) : SCARP_OK;
+    status = status == SCARP_OK ? open_imagery(input, desc, open_picture, error) : status;
+    return status == SCARP_OK && crops && !open_picture ? crop_to_region(input, desc, error)
+                                                        : status;
 }
 
 void terrain_input_close(terrain_input *input) {

@@ -41,7 +41,7 @@ typedef struct scarp_dataset_desc {
     bool has_start;
     scarp_degrees start;
     int max_zoom; ///< Of tiles, up to 22. Default: the finest that there is at the start.
-    /// Reads this region of a remote terrain whole, as if it were a file.
+    /// Takes only this region, which of a remote terrain is read whole, as if it were a file.
     bool has_bbox;
     scarp_degrees south_west, north_east;
 
@@ -167,6 +167,10 @@ typedef struct scarp_save_desc {
     /// nearest to the last. Default: all of them.
     scarp_area crop_m;
     bool stretch; ///< A 16-bit export uses its full range, even where exact heights would fit.
+    /// Only for an export to .tif. Level 0 of this source of floats on the dataset's grid, such as
+    /// `scarp_slope_source`, is written in place of heights, except in the data's voids.
+    const scarp_source *layer;
+    bool is_mask; ///< The layer holds only 0 and 1, and is written as bytes.
 } scarp_save_desc;
 
 /// Writes a pack, with the imagery and the features.

@@ -13,6 +13,10 @@ typedef struct scarp_geotiff_desc {
     scarp_georef georef;     ///< Left out unless it is known.
     const char *attribution; ///< Optional. It becomes the copyright tag.
     bool has_baked_edits;    ///< So that they are not laid over it again.
+    /// The floats are not heights, so they have no unit. They would shrink little, and so are not
+    /// compressed.
+    bool is_layer;
+    bool is_mask; ///< The floats are 0 or 1, and are stored as bytes. No data becomes 0.
 } scarp_geotiff_desc;
 
 SCARP_API scarp_geotiff *scarp_geotiff_create(const scarp_geotiff_desc *desc, scarp_error *error);

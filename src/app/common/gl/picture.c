@@ -17,7 +17,7 @@ enum { JPEG_QUALITY = 92 };
 
 typedef struct picture_format {
     const char *extensions;
-    bool (*begin)(picture_file *file, int width_px, int height_px, scarp_georef place,
+    bool (*begin)(picture_file *file, int width_px, int height_px, picture_tags tags,
                   scarp_error *error);
     bool (*put)(picture_file *file, picture_strip strip, scarp_error *error);
     /// Always called after `begin`.
@@ -45,15 +45,21 @@ static bool check_encoder(picture_file *file, bool encoded, scarp_error *error) 
            (encoded || fail_memory(error, file->out.path) == SCARP_OK);
 }
 
-static bool png_begin(picture_file *file, int width_px, int height_px, scarp_georef place,
+static bool png_begin(picture_file *file, int width_px, int height_px, picture_tags tags,
                       scarp_error *error) {
-    (void)place;
     spng_ctx *png = file->encoder = spng_ctx_new(SPNG_CTX_ENCODER);
     spng_set_png_file(png, file->out.file);
     spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 4);
     spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_PAETH);
     spng_set_ihdr(png, &(struct spng_ihdr){(uint32_t)width_px, (uint32_t)height_px, .bit_depth = 8,
                                            .color_type = SPNG_COLOR_TYPE_TRUECOLOR});
+    // It is read when the header is written, below.
+    struct spng_text xmp = {
+        "XML:com.adobe.xmp", SPNG_ITXT,          tags.xmp ? strlen(tags.xmp) : 0,
+        (char *)tags.xmp,    .language_tag = "", .translated_keyword = ""};
+    if (tags.xmp) {
+        spng_set_text(png, &xmp, 1);
+    }
     int flags = SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE;
     return check_encoder(file, spng_encode_image(png, NULL, 0, SPNG_FMT_PNG, flags) == SPNG_OK,
                          error);
@@ -86,9 +92,8 @@ static void jpeg_give_up(j_common_ptr jpeg) {
     longjmp(((jpeg_encoder *)jpeg)->on_error, 1);
 }
 
-static bool jpeg_begin(picture_file *file, int width_px, int height_px, scarp_georef place,
+static bool jpeg_begin(picture_file *file, int width_px, int height_px, picture_tags tags,
                        scarp_error *error) {
-    (void)place;
     jpeg_encoder *encoder = file->encoder = calloc(1, sizeof *encoder);
     if (!encoder) {
         return check_encoder(file, false, error);
@@ -114,6 +119,14 @@ static bool jpeg_begin(picture_file *file, int width_px, int height_px, scarp_ge
     // Subsampled chroma would smear a map's thin lines.
     jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
     jpeg_start_compress(jpeg, TRUE);
+    if (tags.xmp) {
+        static const char XMP_ID[] = "http://ns.adobe.com/xap/1.0/"; // With its terminator.
+        size_t bytes = sizeof XMP_ID + strlen(tags.xmp);
+        jpeg_write_m_header(jpeg, JPEG_APP0 + 1, (unsigned)bytes);
+        for (size_t i = 0; i < bytes; i++) {
+            jpeg_write_m_byte(jpeg, i < sizeof XMP_ID ? XMP_ID[i] : tags.xmp[i - sizeof XMP_ID]);
+        }
+    }
     return true;
 }
 
@@ -143,7 +156,7 @@ static bool jpeg_end(picture_file *file, bool is_whole, scarp_error *error) {
 
 uint8_t *picture_to_jpeg(picture_strip whole, size_t *size) {
     picture_file file = {0};
-    bool encoded = jpeg_begin(&file, whole.width_px, whole.height_px, (scarp_georef){0}, NULL) &&
+    bool encoded = jpeg_begin(&file, whole.width_px, whole.height_px, (picture_tags){0}, NULL) &&
                    jpeg_put(&file, whole, NULL);
     const jpeg_encoder *encoder = file.encoder;
     uint8_t *bytes = encoded ? encoder->bytes : NULL;
@@ -152,9 +165,9 @@ uint8_t *picture_to_jpeg(picture_strip whole, size_t *size) {
     return bytes;
 }
 
-static bool tiff_begin(picture_file *file, int width_px, int height_px, scarp_georef place,
+static bool tiff_begin(picture_file *file, int width_px, int height_px, picture_tags tags,
                        scarp_error *error) {
-    scarp_geotiff_desc desc = {file->out.path, width_px, height_px, true, .georef = place};
+    scarp_geotiff_desc desc = {file->out.path, width_px, height_px, true, .georef = tags.place};
     return (file->encoder = scarp_geotiff_create(&desc, error)) != NULL;
 }
 
@@ -189,10 +202,10 @@ bool picture_has_format(const char *path) {
 }
 
 bool picture_begin(picture_file *file, const char *path, int width_px, int height_px,
-                   scarp_georef place, scarp_error *error) {
+                   picture_tags tags, scarp_error *error) {
     *file = (picture_file){.format = format_of(path), .out.path = path};
     return (file->format->begin == tiff_begin || output_open(&file->out, path, error)) &&
-           file->format->begin(file, width_px, height_px, place, error);
+           file->format->begin(file, width_px, height_px, tags, error);
 }
 
 bool picture_write(picture_file *file, picture_strip strip, scarp_error *error) {
@@ -210,7 +223,7 @@ bool picture_save_frame(const char *path, int width_px, int height_px, scarp_err
         return false;
     }
     picture_file file;
-    bool written = picture_begin(&file, path, width_px, height_px, (scarp_georef){0}, error) &&
+    bool written = picture_begin(&file, path, width_px, height_px, (picture_tags){0}, error) &&
                    picture_write(&file, all, error);
     free(all.rgb);
     return picture_end(&file, written, error);

@@ -10,6 +10,12 @@ typedef struct picture_strip {
     int width_px, top_px, height_px;
 } picture_strip;
 
+/// What a file says of its picture. All of it is optional.
+typedef struct picture_tags {
+    scarp_georef place; ///< Only a TIFF keeps it.
+    const char *xmp;    ///< Only a PNG and a JPEG keep it.
+} picture_tags;
+
 typedef struct picture_file {
     const struct picture_format *format;
     output out;
@@ -23,9 +29,9 @@ bool picture_fits_memory(int width_px, int height_px, scarp_error *error);
 /// Whether the name ends as a PNG's, a JPEG's or a TIFF's does. One with no extension is a PNG.
 bool picture_has_format(const char *path);
 
-/// Only a TIFF keeps `place`, if that is known. Close the file also if this fails.
+/// Close the file also if this fails.
 bool picture_begin(picture_file *file, const char *path, int width_px, int height_px,
-                   scarp_georef place, scarp_error *error);
+                   picture_tags tags, scarp_error *error);
 
 /// Strips come from the top down.
 bool picture_write(picture_file *file, picture_strip strip, scarp_error *error);

@@ -17,3 +17,6 @@ void target_destroy(target *into);
 /// Reads the bound framebuffer as RGB bytes, top row first. The caller frees them; NULL if there
 /// is no memory.
 uint8_t *target_read_rgb(int width_px, int height_px);
+
+/// The reverse of that.
+void target_write_rgb(const uint8_t *rgb, int width_px, int height_px);

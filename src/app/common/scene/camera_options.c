@@ -32,7 +32,7 @@ static bool read_place_or_name(const char *text, void *field) {
 }
 
 bool camera_options_have_place(const camera_options *options) {
-    return options->pose.count || options->place.given;
+    return options->pose.count || options->place.given || options->at_m.count;
 }
 
 bool camera_options_have_height(const camera_options *options) {
@@ -60,6 +60,23 @@ bool camera_options_check(const camera_options *options, scarp_error *error) {
     return !problem || failed(error, SCARP_BAD_ARGUMENT, "%s", problem);
 }
 
+bool camera_options_check_standpoint(const camera_options *options, const char *what,
+                                     scarp_error *error) {
+    if (options->place.given == (options->at_m.count > 0)) {
+        return failed(error, SCARP_BAD_ARGUMENT, "%s needs one of --lat-lon, --place and --at",
+                      what);
+    }
+    return !(options->eye_m.count && options->altitude_m.count) ||
+           failed(error, SCARP_BAD_ARGUMENT, "give only one of --eye and --altitude");
+}
+
+static scarp_vec2 middle_m(const scene *world) {
+    scarp_vec2 size_m = scene_is_endless(world)
+                            ? (scarp_vec2){0}
+                            : source_area_m(scarp_terrain_source(world->terrain)).max;
+    return (scarp_vec2){size_m.x / 2, size_m.z / 2};
+}
+
 static double ground_under_m(const scene *world, scarp_vec3 at_m) {
     return scarp_terrain_height_m(world->terrain, (scarp_vec2){at_m.x, at_m.z});
 }
@@ -67,12 +84,8 @@ static double ground_under_m(const scene *world, scarp_vec3 at_m) {
 /// Finds the surface at a place. Its height is NaN where there is no data, unless that is needed.
 static bool find_place(const scene *world, scarp_degrees place, bool needs_data, scarp_vec3 *at_m,
                        scarp_error *error) {
-    scarp_vec2 size_m = scene_is_endless(world)
-                            ? (scarp_vec2){0}
-                            : source_area_m(scarp_terrain_source(world->terrain)).max;
     scarp_degrees middle;
-    if (!world->dataset || !scarp_dataset_to_degrees(
-                               world->dataset, (scarp_vec2){size_m.x / 2, size_m.z / 2}, &middle)) {
+    if (!world->dataset || !scarp_dataset_to_degrees(world->dataset, middle_m(world), &middle)) {
         return failed(error, SCARP_BAD_INPUT,
                       "the terrain is not georeferenced; give the place in metres, not in degrees");
     }
@@ -180,16 +193,12 @@ bool camera_options_apply(const camera_options *named, scene *world, const track
     camera_options found = *named;
     const camera_options *options = &found;
     scarp_camera *camera = &world->view.camera;
-    scarp_vec2 size_m = scene_is_endless(world)
-                            ? (scarp_vec2){0}
-                            : source_area_m(scarp_terrain_source(world->terrain)).max;
     if (options->pose.count) {
         const double *given = options->pose.values;
         camera->eye_m = (scarp_vec3){given[0], given[1], given[2]};
         camera->yaw_deg = given[3];
         camera->pitch_deg = given[4];
-    } else if (!look_up(&found.place, world, route, (scarp_vec2){size_m.x / 2, size_m.z / 2},
-                        reporter, error) ||
+    } else if (!look_up(&found.place, world, route, middle_m(world), reporter, error) ||
                !place_eye(options, world, error) ||
                !look_up(&found.target, world, route, (scarp_vec2){camera->eye_m.x, camera->eye_m.z},
                         reporter, error) ||
@@ -208,17 +217,50 @@ bool camera_options_apply(const camera_options *named, scene *world, const track
     return true;
 }
 
+bool camera_options_stand(const camera_options *options, const scene *world, const track *route,
+                          const scarp_reporter *reporter, scarp_vec3 *eye_m, scarp_error *error) {
+    place_option place = options->place;
+    *eye_m = (scarp_vec3){options->at_m.values[0], 0, options->at_m.values[1]};
+    if (place.given &&
+        !(look_up(&place, world, route, middle_m(world), reporter, error) &&
+          find_place(world, place.degrees, !options->altitude_m.count, eye_m, error))) {
+        return false;
+    }
+    double surface_m = scene_data_surface_m(world, (scarp_vec2){eye_m->x, eye_m->z});
+    eye_m->y = options->altitude_m.count
+                   ? options->altitude_m.values[0]
+                   : surface_m + (options->eye_m.count ? options->eye_m.values[0] : EYE_HEIGHT_M);
+    if (eye_m->y < surface_m) {
+        return failed(error, SCARP_BAD_INPUT,
+                      "--altitude is under the ground, which is at %.1f m there", surface_m);
+    }
+    return !isnan(eye_m->y) ||
+           failed(error, SCARP_BAD_INPUT, "there is no data at %g,%g", eye_m->x, eye_m->z);
+}
+
 #define FIELD(name) .offset = offsetof(camera_options, name)
 
+// clang-format off
+#define STANDING_ROWS \
+    {"lat-lon", "LAT,LON", "Stands there: degrees north and east, or as 36.0617N 112.1078W", \
+     OPTION_CUSTOM, FIELD(place), .parse = read_place_option, .expected = PLACE_EXPECTED}, \
+    {"place", "NAME", "Stands at a summit, town, lake or track's point, in place of --lat-lon", \
+     OPTION_CUSTOM, FIELD(place), .parse = read_place_or_name, .expected = "a name"}, \
+    {"eye", "METRES", "The eye's height above the ground (default 1.7)", OPTION_NUMBERS, \
+     FIELD(eye_m), .min = 0.1, .max = 1e7}, \
+    {"altitude", "METRES", "The eye's height above the sea", OPTION_NUMBERS, FIELD(altitude_m), \
+     .min = -1e5, .max = 1e7}
+// clang-format on
+
+const option_row STANDPOINT_OPTIONS[] = {
+    STANDING_ROWS,
+    {"at", "X,Z", "Stands there, in metres east and south of the north-west sample", OPTION_NUMBERS,
+     FIELD(at_m), .min = -MAX_COORDINATE_M, .max = MAX_COORDINATE_M},
+    {0},
+};
+
 const option_row CAMERA_OPTIONS[] = {
-    {"lat-lon", "LAT,LON", "Stands there: degrees north and east, or as 36.0617N 112.1078W",
-     OPTION_CUSTOM, FIELD(place), .parse = read_place_option, .expected = PLACE_EXPECTED},
-    {"place", "NAME", "Stands at a summit, town, lake or track's point, in place of --lat-lon",
-     OPTION_CUSTOM, FIELD(place), .parse = read_place_or_name, .expected = "a name"},
-    {"eye", "METRES", "The eye's height above the ground (default 1.7)", OPTION_NUMBERS,
-     FIELD(eye_m), .min = 0.1, .max = 1e7},
-    {"altitude", "METRES", "The eye's height above the sea", OPTION_NUMBERS, FIELD(altitude_m),
-     .min = -1e5, .max = 1e7},
+    STANDING_ROWS,
     {"look", "YAW[,PITCH]",
      "Degrees from north, which with --lat-lon is true north, and from level", OPTION_NUMBERS,
      FIELD(look_deg), .min = -360, .max = 360},

@@ -120,6 +120,8 @@ const option_row DRAWING_OPTIONS[] = {
     {"when", "TIME", "The real sun and moon at a moment, such as 2026-06-21T06:30-07:00",
      OPTION_CUSTOM, FIELD(look.utc_s), .parse = read_moment, .print = print_moment,
      .expected = MOMENT_EXPECTED},
+    {"sun-path", NULL, "Draws the day's paths of the sun and the moon, with the hours", OPTION_FLAG,
+     FIELD(shows_sun_path)},
     {"curvature", "auto|on|off", "Whether the world is round; auto is on for a landscape",
      OPTION_CHOICE, FIELD(curvature), .preset = "auto"},
     {"taa", "auto|on|off",

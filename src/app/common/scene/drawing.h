@@ -15,6 +15,7 @@ typedef struct drawing_options {
     scarp_view view;
     scarp_look look;
     bool sea_given; ///< Otherwise the terrain decides whether it has a sea.
+    bool shows_sun_path;
     tristate curvature, taa;
     double detail;
     uint64_t seed;

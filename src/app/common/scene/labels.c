@@ -1,5 +1,6 @@
 #include "app/common/scene/labels.h"
 
+#include "app/common/scene/answers.h"
 #include "app/common/scene/screen_point.h"
 #include "base/clock.h"
 
@@ -18,32 +19,29 @@ static const double STEP_M = 700;
 static const double LEAST_RANK = 0.025; ///< A landmark is named up to 40 times its dominance away.
 static const double FARTHEST_M = 400e3; ///< From the ground; no sight line on Earth is much longer.
 
-/// A summit's coordinates seldom fall on the data's highest sample, so the sight line aims a
-/// little high and stops a little short.
-static bool is_in_sight(const scene *world, const scarp_view *view, screen_point seen) {
-    scarp_vec2 spacing_m = scarp_source_spacing_m(scarp_terrain_source(world->terrain), 0);
-    double distance_m = sqrt(vec3_dot(seen.drawn_m, seen.drawn_m));
-    double short_m = fmin(2 * fmax(spacing_m.x, spacing_m.z), distance_m / 4);
-    scarp_vec3 eye_m = scene_data_eye_m(world, view->camera.eye_m);
-    seen.drawn_m.y += 2 + 0.001 * distance_m + view->camera.eye_m.y - eye_m.y;
-    return view->orthographic_m > 0 ||
-           !scarp_terrain_pick(world->data, &view->globe, eye_m, seen.drawn_m, distance_m - short_m,
-                               NULL);
-}
-
 static screen_point project(const scarp_view *view, const label_sighting *point) {
     return screen_point_of(view, (scarp_vec3){point->at_m.x, point->height_m, point->at_m.z});
 }
 
-static void look_at(label_sighting *point, const scene *world, const scarp_view *view) {
-    scarp_vec3 eye_m = view->camera.eye_m;
+static void look_at(label_sighting *point, const labels_desc *desc, const scarp_observer *eye) {
+    double away_m = hypot(point->at_m.x - eye->eye_m.x, point->at_m.z - eye->eye_m.z);
     point->is_in_sight = false;
-    if (hypot(point->at_m.x - eye_m.x, point->at_m.z - eye_m.z) <= FARTHEST_M + 2 * eye_m.y) {
-        point->height_m = scene_data_surface_m(world, point->at_m);
-        screen_point seen = project(view, point);
-        point->is_in_sight = screen_point_is_seen(view, seen, view->width_px / 8.0) &&
-                             is_in_sight(world, view, seen);
+    if (desc->view->orthographic_m > 0) {
+        point->height_m = scene_data_surface_m(desc->world, point->at_m);
+        point->is_in_sight = !isnan(point->height_m);
+    } else if (away_m <= FARTHEST_M + 2 * eye->eye_m.y) {
+        scarp_sighting seen = scarp_sight_landmark(eye, point->at_m);
+        point->height_m = seen.height_m;
+        point->is_in_sight = isnan(seen.blocked_m);
     }
+}
+
+/// Sight lines follow the world as it is drawn, which may be flat.
+static scarp_observer observer_of(const labels_desc *desc) {
+    scarp_observer eye =
+        scene_observer(desc->world, scene_data_eye_m(desc->world, desc->view->camera.eye_m));
+    eye.location.globe = desc->view->globe;
+    return eye;
 }
 
 static int highest_first(const void *one, const void *other) {
@@ -55,15 +53,16 @@ static int highest_first(const void *one, const void *other) {
 /// A track's points come first, the highest of them first. A landmark that was known keeps its
 /// place, so that no label blinks.
 static label_sighting sighting_of(const labels *former, const landmark *point,
-                                  const labels_desc *desc) {
+                                  const labels_desc *desc, const scarp_observer *eye) {
     scarp_vec3 eye_m = desc->view->camera.eye_m;
     double apart_m = desc->view->orthographic_m > 0
                          ? 0
                          : hypot(point->at_m.x - eye_m.x, point->at_m.z - eye_m.z);
-    label_sighting made = {
-        point->at_m, .rank = point->kind == LANDMARK_OF_TRACK
-                                 ? 1e9 + fmax(scene_data_surface_m(desc->world, point->at_m), -1e5)
-                                 : point->dominance_m / (apart_m + 2000)};
+    label_sighting made = {point->at_m, .rank = point->dominance_m / (apart_m + 2000)};
+    if (point->kind == LANDMARK_OF_TRACK) {
+        look_at(&made, desc, eye);
+        made.rank = 1e9 + fmax(made.height_m, -1e5);
+    }
     snprintf(made.text, sizeof made.text, isnan(point->height_m) ? "%s" : "%s %.0f m", point->name,
              point->height_m);
     for (int i = 0; i < former->sighting_count; i++) {
@@ -79,7 +78,7 @@ static label_sighting sighting_of(const labels *former, const landmark *point,
 }
 
 /// Lists the landmarks anew if the eye has left them behind, and the map there has come.
-static void gather(labels *self, const labels_desc *desc) {
+static void gather(labels *self, const labels_desc *desc, const scarp_observer *eye) {
     scarp_vec2 centre_m = {desc->view->camera.eye_m.x, desc->view->camera.eye_m.z};
     bool is_due = desc->with_map &&
                   (!self->has_map ||
@@ -97,7 +96,7 @@ static void gather(labels *self, const labels_desc *desc) {
     label_sighting *kept = calloc((size_t)all.count + 1, sizeof *kept);
     int count = 0;
     for (int i = 0; i < all.count && kept; i++) {
-        kept[count] = sighting_of(self, &all.items[i], desc);
+        kept[count] = sighting_of(self, &all.items[i], desc, eye);
         count += kept[count].rank >= LEAST_RANK;
     }
     if (kept) {
@@ -179,11 +178,12 @@ static int place(labels *self, const label_sighting *point, screen_point seen,
 }
 
 void labels_update(labels *self, const labels_desc *desc) {
-    gather(self, desc);
+    scarp_observer eye = observer_of(desc);
+    gather(self, desc, &eye);
     self->count = 0;
     double end_ms = clock_ms() + desc->budget_ms;
     for (int i = 0; i < self->sighting_count && clock_ms() < end_ms; i++) {
-        look_at(&self->sightings[self->next], desc->world, desc->view);
+        look_at(&self->sightings[self->next], desc, &eye);
         self->next = (self->next + 1) % self->sighting_count;
     }
     // A map's names leave most of the picture free.

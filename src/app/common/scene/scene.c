@@ -2,6 +2,7 @@
 
 #include "app/common/gl/picture.h"
 #include "app/common/io/console.h"
+#include "app/common/io/notation.h"
 #include "app/common/scene/default_sea.h"
 #include "app/common/scene/height_grid.h"
 #include "base/cover_source.h"
@@ -71,8 +72,8 @@ static bool open_dataset(terrain_job *job, scarp_terrain_desc *terrain) {
         look->no_sea = !dataset_has_sea(world->dataset, &job->call->reporter);
     }
     terrain->find_lakes = info.body == SCARP_BODY_EARTH && !(drawing->sea_given && look->no_sea) &&
-                          is_full && !features;
-    terrain->features = is_full ? features : NULL;
+                          is_full && !features && !job->options->without_gl;
+    terrain->features = is_full && !job->options->without_gl ? features : NULL;
     // A map draws roads on the finer levels, and reads its heights from the data's own.
     terrain->detail =
         features && look->map != SCARP_MAP_NONE ? fmax(terrain->detail, 1e-9) : terrain->detail;
@@ -176,6 +177,7 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
                 const char *title, scarp_error *error) {
     *opened = (scene){.view = options->drawing.view,
                       .look = options->drawing.look,
+                      .zone_h = moment_zone_h(options_given(&call->given, "when")),
                       .curvature = options->drawing.curvature,
                       .taa = options->drawing.taa,
                       .is_rescaled = options->reading.spacing_m.x != 0};
@@ -258,6 +260,7 @@ scarp_vec3 scene_data_eye_m(const scene *world, scarp_vec3 eye_m) {
 }
 
 void scene_set_queries_wait(scene *world, bool wait) {
+    world->is_impatient = !wait;
     scarp_terrain_set_queries_wait(world->terrain, wait);
     scarp_terrain_set_queries_wait(world->data, wait);
 }

@@ -6,6 +6,7 @@
 #include "app/common/scene/drawing.h"
 #include "app/common/scene/reading.h"
 
+#include <scarp/analysis.h>
 #include <scarp/terrain.h>
 
 typedef struct scene_options {
@@ -36,6 +37,8 @@ typedef struct scene {
     target frame;
     scarp_view view; ///< The view and the look start from the options; change them freely.
     scarp_look look;
+    double zone_h;     ///< Of --when, as in time_of_day.h.
+    bool is_impatient; ///< Its queries do not wait for remote ground.
     tristate curvature, taa;
     bool is_rescaled; ///< The user gave the spacing, so the map's own scale does not count.
     /// Optional. Draws between the renderer's opaque and transparent parts.

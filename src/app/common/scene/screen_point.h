@@ -11,9 +11,17 @@ typedef struct screen_point {
     scarp_vec3 drawn_m; ///< From the eye: bent over the globe, but not exaggerated.
 } screen_point;
 
+/// A view with this field stands for an equirectangular picture, in which depth is distance.
+#define PANORAMA_FOV_DEG 180
+
+static inline bool is_panorama(const scarp_view *view) {
+    return view->camera.fov_deg == PANORAMA_FOV_DEG;
+}
+
 /// What lines and labels are measured in: a pixel of a picture that is 720 high.
 static inline double picture_unit_px(const scarp_view *view) {
-    return fmin(view->height_px / 720.0, view->width_px / 960.0);
+    return is_panorama(view) ? view->width_px / 3072.0
+                             : fmin(view->height_px / 720.0, view->width_px / 960.0);
 }
 
 static inline double focal_length_px(const scarp_view *view) {
@@ -46,10 +54,14 @@ static inline double picture_stretch(const scarp_view *view) {
     return own ? (double)own[0] * view->width_px / ((double)own[5] * view->height_px) : 1;
 }
 
-static inline screen_point screen_point_of(const scarp_view *view, scarp_vec3 map_m) {
-    scarp_vec3 drawn_m = vec3_step(map_m, view->camera.eye_m, -1);
-    drawn_m = view->orthographic_m > 0 ? drawn_m : scarp_globe_to_drawn(&view->globe, drawn_m);
+static inline screen_point screen_point_drawn(const scarp_view *view, scarp_vec3 drawn_m) {
     scarp_vec3 shown_m = {drawn_m.x, drawn_m.y * view->exaggeration, drawn_m.z};
+    if (is_panorama(view)) {
+        double pixel_deg = 360.0 / view->width_px;
+        return (screen_point){
+            wrap_deg(yaw_deg_of(shown_m) - view->camera.yaw_deg + 180) / pixel_deg,
+            (90 - pitch_deg_of(shown_m)) / pixel_deg, sqrt(vec3_dot(shown_m, shown_m)), drawn_m};
+    }
     frame_axes axes = axes_of(view->camera.yaw_deg, view->camera.pitch_deg);
     double depth_m = vec3_dot(shown_m, axes.ahead);
     double pixel_m = pixel_width_m(view, depth_m);
@@ -57,6 +69,13 @@ static inline screen_point screen_point_of(const scarp_view *view, scarp_vec3 ma
     return (screen_point){view->width_px / 2.0 + right_m / pixel_m,
                           view->height_px / 2.0 - vec3_dot(shown_m, axes.up) / pixel_m, depth_m,
                           drawn_m};
+}
+
+static inline screen_point screen_point_of(const scarp_view *view, scarp_vec3 map_m) {
+    scarp_vec3 from_eye_m = vec3_step(map_m, view->camera.eye_m, -1);
+    return screen_point_drawn(view, view->orthographic_m > 0
+                                        ? from_eye_m
+                                        : scarp_globe_to_drawn(&view->globe, from_eye_m));
 }
 
 /// The way from the eye through a pixel of a perspective view, as `drawn_m` is, for 1 m of depth.

@@ -7,6 +7,7 @@
 typedef struct terrain_piece {
     rtin surface;
     double exaggeration;
+    double mm_per_m;    ///< Of a solid that is to be printed; otherwise 0.
     const char *credit; ///< Of the data, or "".
 } terrain_piece;
 

@@ -57,12 +57,14 @@ static void put_facet(solid *self, const scarp_texel corners[3], unsigned on_flo
     const terrain_piece *piece = self->piece;
     const height_grid *field = piece->surface.field;
     vec3 facet[4]; // The normal, and the corners.
+    double scale = piece->mm_per_m > 0 ? piece->mm_per_m : 1;
     for (int i = 0; i < 3; i++) {
         double rise_m = on_floor >> i & 1 ? 0 : height_grid_at(field, corners[i]) - self->floor_m;
-        facet[i + 1][0] = (float)((double)(corners[i].x - field->box.min.x) * field->spacing_m.x);
+        facet[i + 1][0] =
+            (float)((double)(corners[i].x - field->box.min.x) * field->spacing_m.x * scale);
         facet[i + 1][1] =
-            (float)((double)(field->box.max.z - 1 - corners[i].z) * field->spacing_m.z);
-        facet[i + 1][2] = (float)(rise_m * piece->exaggeration);
+            (float)((double)(field->box.max.z - 1 - corners[i].z) * field->spacing_m.z * scale);
+        facet[i + 1][2] = (float)(rise_m * piece->exaggeration * scale);
     }
     vec3 sides[2];
     glm_vec3_sub(facet[2], facet[1], sides[0]);
@@ -117,7 +119,7 @@ bool stl_write(FILE *file, const terrain_piece *piece, double floor_m) {
     }
     solid self = {NULL, piece, floor_m, 0};
     put_solid(&self, &base);
-    fprintf(file, "%-80s", "Terrain from Scarp, in metres");
+    fprintf(file, "Terrain from Scarp, in %-57s", piece->mm_per_m > 0 ? "millimetres" : "metres");
     fwrite(&self.facet_count, 4, 1, file);
     self.file = file;
     put_solid(&self, &base);
