@@ -1,6 +1,7 @@
 // The public renderer: stream, select the mesh, bake, draw.
 #include "base/angles.h"
 #include "base/clock.h"
+#include "base/look_rules.h"
 #include "base/status.h"
 #include "gl/driver.h"
 #include "renderer_draw.h"
@@ -59,7 +60,7 @@ static scarp_status init(scarp_renderer *renderer, const scarp_renderer_desc *de
                             desc->imagery ? &resident->imagery : NULL,
                             .cover = &resident->cover,
                             .land = &resident->land,
-                            .slopes = &resident->slopes};
+                            .overlay = &resident->overlay};
     terrain_mesh *mesh = NULL;
     if (gl->programs && renderer->jobs) {
         mesh = gl->is_software
@@ -123,7 +124,8 @@ static scarp_status stream(scarp_renderer *renderer, scarp_error *error) {
     scarp_status status = residency_update(
         resident,
         &(residency_request){&frm->view, is_full(frm),
-                             is_full(frm) && frm->look.map == SCARP_MAP_SLOPE, frm->waits},
+                             is_full(frm) ? look_overlay_values(&frm->look) : SCARP_OVERLAY_NONE,
+                             frm->look.overlay_source, frm->waits},
         error);
     renderer->gl.features |= cover_layer_is_used(&resident->cover) ? WITH_LAND : 0U;
     renderer->gl.now.has_plain_unpack = status == SCARP_OK; // As the uploader leaves it.
@@ -250,6 +252,8 @@ static scarp_status begin_frame(scarp_renderer *renderer, const scarp_view *view
         return status;
     }
     frm->look = look ? *look : (scarp_look){0};
+    frm->look.map = look_shown_map(&frm->look);
+    frm->look.no_scatter |= frm->look.overlay != SCARP_OVERLAY_NONE; // Plants would hide it.
     if (view->orthographic_m > 0) { // These are made for an eye that is among or under them.
         frm->look.no_scatter = frm->look.no_clouds = true;
     }

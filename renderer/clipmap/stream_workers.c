@@ -209,7 +209,8 @@ void stream_workers_destroy(stream_workers *self) {
     self->stopping = true;
     pthread_mutex_unlock(&self->lock);
     job_cancel(self->desc.jobs, &self->step);
-    for (const piece_job *each = self->table.jobs; each < self->table.end; each++) {
+    for (piece_job *each = self->table.jobs; each < self->table.end; each++) {
+        return_lent(self, each);
         if (job_is_unanswered(each)) {
             box_request_cancel(&each->request, &self->source);
         }

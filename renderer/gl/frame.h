@@ -15,7 +15,7 @@ typedef struct frame {
     const layer *imagery; ///< NULL if there is none.
     const cover_layer *cover;
     const land_layer *land;
-    const layer *slopes;
+    const layer *overlay;
 
     int64_t number; ///< Counts the updates.
     bool waits;     ///< The update leaves nothing for later ones.

@@ -36,8 +36,8 @@ scarp_status residency_check(const scarp_renderer_desc *desc, scarp_error *error
 scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, terrain_mesh *mesh,
                             job_system *jobs, scarp_error *error) {
     self->heights.mesh = mesh;
-    self->heights.has_floats = self->slopes.has_floats = true;
-    self->heights.jobs = self->imagery.jobs = self->slopes.jobs = self->cover.control.jobs = jobs;
+    self->heights.has_floats = self->overlay.has_floats = true;
+    self->heights.jobs = self->imagery.jobs = self->overlay.jobs = self->cover.control.jobs = jobs;
     self->land.texels.jobs = jobs;
     scarp_renderer_desc full = *desc;
     full.upload_budget_bytes =
@@ -53,7 +53,7 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, te
         return SCARP_UNSUPPORTED;
     }
     layer *heights = &self->heights;
-    heights->uploads = self->imagery.uploads = self->slopes.uploads = self->uploads;
+    heights->uploads = self->imagery.uploads = self->overlay.uploads = self->uploads;
     self->land.texels.uploads = self->uploads;
     scarp_source source = *desc->heights;
     source.origin_m = (scarp_vec2){0};
@@ -69,7 +69,7 @@ scarp_status residency_init(residency *self, const scarp_renderer_desc *desc, te
 void residency_free(residency *self) {
     cover_layer_free(&self->cover);
     land_layer_free(&self->land);
-    layer_free(&self->slopes);
+    layer_free(&self->overlay);
     layer_free(&self->imagery);
     layer_free(&self->heights);
     uploader_destroy(self->uploads);
@@ -100,7 +100,7 @@ static scarp_status update_layer(residency *self, layer *own, level_needs *needs
         }
         if (own == &self->cover.control) {
             follower_select_levels(own, needs->heights, self->cover.edited.area_m);
-        } else if (own == &self->slopes || own == &self->land.texels) {
+        } else if (own == &self->overlay || own == &self->land.texels) {
             follower_select_levels(own, needs->heights, (scarp_area){{-1e18, -1e18}, {1e18, 1e18}});
         } else {
             select_levels(needs, map);
@@ -117,9 +117,44 @@ static scarp_status update_layer(residency *self, layer *own, level_needs *needs
 void residency_pause(residency *self) {
     clipmap_begin(&self->heights.map);
     clipmap_begin(&self->imagery.map);
-    clipmap_begin(&self->slopes.map);
+    clipmap_begin(&self->overlay.map);
     clipmap_begin(&self->land.texels.map);
     clipmap_begin(&self->cover.control.map);
+}
+
+static scarp_status choose_overlay(residency *self, const residency_request *request,
+                                   scarp_error *error) {
+    scarp_overlay values = request->overlay_values;
+    const scarp_source *given = values > SCARP_OVERLAY_ASPECT ? request->overlay_source : NULL;
+    if (values == self->overlay_values && given == self->overlay_source) {
+        return SCARP_OK;
+    }
+    layer *own = &self->overlay;
+    layer_free(own);
+    own->map.level_count = 0;
+    own->map.source = (scarp_source){0};
+    self->overlay_values = SCARP_OVERLAY_NONE;
+    self->overlay_source = NULL;
+    if (values == SCARP_OVERLAY_NONE) {
+        return SCARP_OK;
+    }
+    const scarp_source *heights = &self->heights.map.source;
+    scarp_source source = given                           ? *given
+                          : values == SCARP_OVERLAY_SLOPE ? scarp_slope_source(heights)
+                                                          : scarp_aspect_source(heights);
+    if (!source.fill || source.cols != heights->cols || source.rows != heights->rows) {
+        return fail(error, SCARP_BAD_ARGUMENT,
+                    "scarp_look.overlay_source needs a fill, and the heights' columns and rows");
+    }
+    source.spacing_m = heights->spacing_m;
+    source.origin_m = heights->origin_m;
+    source.finest_level = 0;
+    scarp_status status = layer_init(own, &source, &self->cover.streaming, error);
+    if (status == SCARP_OK) {
+        self->overlay_values = values;
+        self->overlay_source = given;
+    }
+    return status;
 }
 
 scarp_status residency_update(residency *self, const residency_request *request,
@@ -134,10 +169,7 @@ scarp_status residency_update(residency *self, const residency_request *request,
     layer *control = &self->cover.control;
 
     scarp_status status = cover_layer_refresh(&self->cover, error);
-    if (status == SCARP_OK && request->with_slopes && !self->slopes.map.workers) {
-        scarp_source slopes = scarp_slope_source(&self->heights.map.source);
-        status = layer_init(&self->slopes, &slopes, &self->cover.streaming, error);
-    }
+    status = status == SCARP_OK ? choose_overlay(self, request, error) : status;
     if (status != SCARP_OK) {
         return status;
     }
@@ -155,8 +187,8 @@ scarp_status residency_update(residency *self, const residency_request *request,
     if (status == SCARP_OK && self->has_imagery && request->is_full) {
         status = update_layer(self, &self->imagery, &needs, error);
     }
-    if (status == SCARP_OK && request->with_slopes) {
-        status = update_layer(self, &self->slopes, &needs, error);
+    if (status == SCARP_OK && self->overlay.map.workers) {
+        status = update_layer(self, &self->overlay, &needs, error);
     }
     self->sent_bytes = uploader_end(self->uploads);
     return status;

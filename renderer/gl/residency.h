@@ -1,4 +1,4 @@
-// What is resident: the layers of heights, imagery, slopes and cover, kept around the eye.
+// What is resident: the layers of heights, imagery, the overlay and cover, kept around the eye.
 #pragma once
 
 #include "gl/cover_layer.h"
@@ -7,7 +7,9 @@
 typedef struct residency {
     uploader *uploads;
     layer heights, imagery;
-    layer slopes; ///< Has no levels until a map needs it.
+    layer overlay; ///< Has levels only while a look needs it.
+    scarp_overlay overlay_values;
+    const scarp_source *overlay_source;
     cover_layer cover;
     land_layer land;
     bool has_imagery;
@@ -31,8 +33,9 @@ void residency_free(residency *self);
 typedef struct residency_request {
     const projection *view;
     bool is_full; ///< Full shading needs the imagery and the land cover.
-    bool with_slopes;
-    bool wait; ///< Until all is loaded, with no budget.
+    scarp_overlay overlay_values;
+    const scarp_source *overlay_source; ///< Of those that are not made from the heights here.
+    bool wait;                          ///< Until all is loaded, with no budget.
 } residency_request;
 
 /// Uploads what has been filled, moves the levels, and hands their new strips to the workers.

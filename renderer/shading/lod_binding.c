@@ -16,11 +16,11 @@ unsigned lod_bind_levels(const shading_context *ctx, const frame *frm, const bat
     gl_state *gl = frm->gl;
     lod_stage ground = lod_drawable(ctx, part->heights);
     int data_index = -frm->heights->map.source.finest_level;
-    if (is_map(&frm->look) && ground.range.index < data_index &&
-        data_index <= ctx->materials.coarsest) {
-        ground = (lod_stage){{data_index, INFINITY, INFINITY}, false}; // A map shows the data.
+    if (with_heights && ground.range.index < data_index && data_index <= ctx->materials.coarsest) {
+        ground = (lod_stage){{data_index, INFINITY, INFINITY},
+                             false}; // Maps and overlays show the data.
     }
-    bool has_imagery = lod_has_imagery(frm, part);
+    bool has_imagery = !with_heights && lod_has_imagery(frm, part);
     for (int next = 0; next < 2; next++) {
         int index = frame_place_level(frm, frm->heights, ground, next, block);
         bind_texture(gl, next ? UNIT_NEXT_GROUND : UNIT_GROUND,

@@ -23,24 +23,34 @@ static const program_desc MAP_PROGRAM = {"shading/terrain.vert",
 /// Imagery is filtered with at least this many taps, on any quality.
 enum { LEAST_IMAGE_ANISOTROPY = 4 };
 
-/// They take the place of the imagery in the block, and the units of the sky.
-static bool bind_slopes(const frame *frm, lod_stage stage, struct batch_block *block) {
+bool terrain_bind_overlay(const shading_context *ctx, const frame *frm, const batch *part,
+                          texture_unit first, struct batch_block *block) {
+    lod_stage stage = lod_drawable(ctx, part->heights);
     GLuint textures[2];
     for (int next = 0; next < 2; next++) {
-        textures[next] = follower_texture(frm->slopes, &frm->heights->map,
+        textures[next] = follower_texture(frm->overlay, &frm->heights->map,
                                           stage.range.index + (next && stage.blends),
                                           frm->mesh->eye_m, block->u_places[2 + next]);
-        bind_texture(frm->gl, next ? UNIT_PANORAMA : UNIT_SKY, textures[next]);
+        bind_texture(frm->gl, next ? first + 1 : first, textures[next]);
     }
     return textures[0] && textures[1];
 }
 
-static void set_map(const shading_context *ctx, const frame *frm, const batch *part,
-                    struct batch_block *block) {
+scarp_legend terrain_legend(const shading_context *ctx, const frame *frm) {
     scarp_look ranged = frm->look;
     ranged.low_m = ctx->land.low_m;
     ranged.high_m = ctx->land.high_m;
-    scarp_legend legend = scarp_look_legend(&ranged);
+    return scarp_look_legend(&ranged);
+}
+
+void terrain_set_contours(const frame *frm, double contour_m) {
+    set_vec2(frm->gl, "u_contours", contour_m > 0 ? 1 / contour_m : 0,
+             fmin(fmax(frm->view.height_px / 720.0, 1), 4));
+}
+
+static void set_map(const shading_context *ctx, const frame *frm, const batch *part,
+                    struct batch_block *block) {
+    scarp_legend legend = terrain_legend(ctx, frm);
     float colours[SCARP_LEGEND_COLOURS][3];
     for (int i = 0; i < 3 * SCARP_LEGEND_COLOURS; i++) {
         uint8_t byte = legend.colours[i / 3][i % 3];
@@ -53,17 +63,16 @@ static void set_map(const shading_context *ctx, const frame *frm, const batch *p
     land_layer_bind(frm->land, &frm->heights->map, lod_drawable(ctx, part->heights).range.index,
                     frm->mesh->eye_m, gl, land_mapping);
     set_vec4s(gl, "u_land_mapping", 1, land_mapping);
-    bool by_slope = ranged.map == SCARP_MAP_SLOPE;
+    bool by_slope = frm->look.map == SCARP_MAP_SLOPE;
     set_vec2(gl, "u_scale", per_unit, -legend.low * per_unit);
     set_vec2(gl, "u_slopes", by_slope,
-             by_slope && bind_slopes(frm, lod_drawable(ctx, part->heights), block));
+             by_slope && terrain_bind_overlay(ctx, frm, part, UNIT_SKY, block));
     static const double hillshades[] = {[SCARP_MAP_HEIGHT] = 0.65,
                                         [SCARP_MAP_HILLSHADE] = 1,
                                         [SCARP_MAP_SLOPE] = 0,
                                         [SCARP_MAP_CONTOURS] = 0.3};
-    set_float(gl, "u_hillshade", hillshades[ranged.map]);
-    set_float(gl, "u_per_contour", legend.contour_m > 0 ? 1 / legend.contour_m : 0);
-    set_float(gl, "u_line_px", fmin(fmax(frm->view.height_px / 720.0, 1), 4));
+    set_float(gl, "u_hillshade", hillshades[frm->look.map]);
+    terrain_set_contours(frm, frm->look.map == SCARP_MAP_CONTOURS ? legend.contour_m : 0);
 }
 
 void terrain_set_up(const shading_context *ctx, const frame *frm, const batch *part,

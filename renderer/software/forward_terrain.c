@@ -32,8 +32,10 @@ const render_pass FORWARD_TERRAIN_PASS = {SCARP_PASS_TERRAIN, .draw[STAGE_GEOMET
 static bool trace_silhouette(void *state, shading_context *ctx, const frame *frm,
                              scarp_error *error) {
     bool *is_traced = state;
-    *is_traced = ctx->quality.edge_antialiasing && has_ground(ctx) && !is_frozen_elsewhere(frm) &&
-                 frm->view.orthographic_m == 0;
+    bool is_tinted = frm->look.overlay != SCARP_OVERLAY_NONE &&
+                     frm->look.overlay != SCARP_OVERLAY_CONTOURS; // The strip would not be.
+    *is_traced = !is_tinted && ctx->quality.edge_antialiasing && has_ground(ctx) &&
+                 !is_frozen_elsewhere(frm) && frm->view.orthographic_m == 0;
     return !*is_traced ||
            roam_mesh_trace_silhouette(frm->heights->mesh, &frm->heights->map, &frm->view) ||
            failed(error, SCARP_NO_MEMORY, "not enough memory for the ridges' outline");

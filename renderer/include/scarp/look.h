@@ -29,6 +29,16 @@ typedef enum scarp_map {
     SCARP_MAP_CONTOURS,
 } scarp_map;
 
+/// A tint over the landscape, the imagery or a map style, in full shading. Plants are left out.
+typedef enum scarp_overlay {
+    SCARP_OVERLAY_NONE,
+    SCARP_OVERLAY_SLOPE, ///< In the classes of avalanche maps.
+    SCARP_OVERLAY_ASPECT,
+    SCARP_OVERLAY_VIEWSHED, ///< This and the next need an `overlay_source`.
+    SCARP_OVERLAY_SUN_HOURS,
+    SCARP_OVERLAY_CONTOURS, ///< The others have contours too, if `contour_m` is given.
+} scarp_overlay;
+
 /// What full shading may cost. It can change from one frame to the next.
 typedef enum scarp_quality {
     SCARP_QUALITY_DEFAULT, ///< Medium.
@@ -105,6 +115,13 @@ typedef struct scarp_look {
     bool has_time, has_haze;
     /// The exposure follows the daylight alone and not what is in view, so that pictures join.
     bool no_metering;
+
+    /// Over a slope map, any overlay that has other values makes that a hillshade.
+    scarp_overlay overlay;
+    /// Floats on the grid of the heights, such as `scarp_analysis_source`. It must stay valid
+    /// until an update with another overlay, or the renderer's end.
+    const struct scarp_source *overlay_source;
+    bool in_feet; ///< The default `contour_m` is a round number of feet.
 } scarp_look;
 
 /// A landscape in good light, whose `time_h` and `haze` may be set to anything, 0 included.
@@ -132,5 +149,20 @@ typedef struct scarp_legend {
 
 /// Set `low_m` and `high_m` in the look, so that the legend and the picture share a range.
 SCARP_API scarp_legend scarp_look_legend(const scarp_look *look);
+
+typedef struct scarp_overlay_class {
+    double least;    ///< It holds the values from this up to the next class's.
+    uint8_t rgba[4]; ///< sRGB, and how much of the ground it hides.
+    char label[24];  ///< UTF-8.
+} scarp_overlay_class;
+
+/// The key to an overlay. Contours have no classes, and are in `scarp_look_legend`.
+typedef struct scarp_overlay_legend {
+    const char *title;
+    int class_count;
+    scarp_overlay_class classes[SCARP_LEGEND_COLOURS];
+} scarp_overlay_legend;
+
+SCARP_API scarp_overlay_legend scarp_look_overlay_legend(const scarp_look *look);
 
 #endif

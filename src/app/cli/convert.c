@@ -1,7 +1,6 @@
 // `scarp pack` and `scarp export`: a terrain in another format, with its edits baked in.
 #include "app/cli/crop_option.h"
 #include "app/cli/overwrite_check.h"
-#include "app/common/scene/answers.h"
 #include "app/common/scene/camera_options.h"
 #include "app/products/export/mesh_export.h"
 #include "base/reporter.h"
@@ -132,7 +131,7 @@ static scarp_analysis *start_analysis(const convert_settings *settings, scene *w
         return NULL;
     }
     if (!is_viewshed && world->look.utc_s == 0) {
-        scene_adopt_today(world);
+        scene_adopt_today(world, &world->look);
         report_note(reporter, world->look.has_place
                                   ? "the hours of sun are today's; --when gives another day"
                                   : "the terrain has no place on Earth, so the hours of sun are "
@@ -175,10 +174,10 @@ static bool export_layer(const convert_settings *settings, const invocation *cal
 }
 
 /// What is wrong with the options of a layer or a print, or NULL.
-static const char *product_problem(const convert_settings *settings, const invocation *call) {
+static const char *product_problem(const convert_settings *settings) {
     const char *path = settings->output;
     const camera_options *standpoint = &settings->standpoint;
-    bool has_base = options_given(&call->given, "print-base");
+    bool has_base = settings->print_base_mm > 0;
     if (settings->layer != LAYER_NONE && !path_has_extension(path, "tif tiff")) {
         return "--layer is for .tif";
     }
@@ -202,7 +201,7 @@ static bool run_export(const void *options, const invocation *call, scarp_error 
     const convert_settings *settings = options;
     const char *path = settings->output;
     bool is_mesh = path_has_extension(path, "stl glb");
-    const char *problem = product_problem(settings, call);
+    const char *problem = product_problem(settings);
     if (!is_mesh && !path_has_extension(path, "r32 f32 r16 raw png tif tiff")) {
         problem = "an export's name must end in .r32, .r16, .png, .tif, .stl or .glb";
     } else if (settings->stretch && !path_has_extension(path, "png r16 raw")) {
@@ -254,8 +253,8 @@ static const option_row EXPORT_OPTIONS[] = {
      .min = -1e7, .max = 1e7},
     {"print-width", "MM", "An .stl's size from west to east; it is then in millimetres",
      OPTION_NUMBER, FIELD(print_width_mm), .min = 1, .max = 1e5},
-    {"print-base", "MM", "A print's thickness under its lowest ground", OPTION_NUMBER,
-     FIELD(print_base_mm), .preset = "3", .min = 0.1, .max = 1e4},
+    {"print-base", "MM", "A print's thickness under its lowest ground (default 3)", OPTION_NUMBER,
+     FIELD(print_base_mm), .min = 0.1, .max = 1e4},
     {"pieces", "COLSxROWS", "Cuts an .stl into files that join, named as OUT_r1_c2.stl",
      OPTION_CUSTOM, FIELD(pieces), .preset = "1x1", .parse = read_pieces,
      .expected = "COLSxROWS, each from 1 to 32"},

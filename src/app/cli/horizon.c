@@ -1,6 +1,5 @@
 // `scarp horizon`: the skyline of a place, the summits in sight, and when the sun and the moon are.
 #include "app/common/io/notation.h"
-#include "app/common/scene/answers.h"
 #include "app/common/scene/camera_options.h"
 #include "app/common/scene/landmarks.h"
 #include "app/common/scene/time_of_day.h"
@@ -80,7 +79,7 @@ static void note_open_bearings(horizon_job *job, const scarp_reporter *reporter)
     double nearest_m = INFINITY;
     for (int i = 0; i < SCARP_SKYLINE_POINTS; i++) {
         scarp_skyline_point point = job->skyline.points[i];
-        job->is_open[i] = skyline_is_open(&job->world, &job->observer, point);
+        job->is_open[i] = scene_skyline_is_open(&job->world, &job->observer, point);
         count += job->is_open[i];
         nearest_m = job->is_open[i] ? fmin(nearest_m, point.data_ends_m) : nearest_m;
     }

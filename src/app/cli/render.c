@@ -1,10 +1,10 @@
 // `scarp render`: one picture, or the frames of a path as pictures or as a film.
 #include "app/cli/crop_option.h"
 #include "app/cli/overwrite_check.h"
-#include "app/common/scene/answers.h"
 #include "app/common/scene/camera_moves.h"
 #include "app/common/scene/camera_options.h"
 #include "app/common/scene/labels.h"
+#include "app/common/scene/overlay_key.h"
 #include "app/common/scene/screen_point.h"
 #include "app/common/scene/sky_paths.h"
 #include "app/common/scene/track_lines.h"
@@ -12,6 +12,7 @@
 #include "app/products/film.h"
 #include "app/products/map/map_sheet.h"
 #include "app/products/panorama.h"
+#include "base/look_rules.h"
 #include "base/reporter.h"
 #include "base/status.h"
 
@@ -81,9 +82,17 @@ static void draw_over(void *user, const scarp_view *tiled) {
         map_sheet_draw(&job->sheet, &job->ui);
     }
     job->ui.scale = job->label_unit_px;
-    if (job->settings->scene.drawing.shows_sun_path) {
+    if (job->settings->scene.drawing.answers.shows_sun_path) {
         sky_paths_draw(&job->ui, &job->located, &job->located_look, job->world.zone_h,
                        &job->skyline);
+    }
+    if (job->world.look.overlay != SCARP_OVERLAY_NONE && !job->settings->no_legend) {
+        float margin_px = 10 * job->ui.scale;
+        overlay_pin_draw(&job->ui, &job->world, &job->located);
+        if (!job->settings->top) {
+            overlay_key_draw_panel(&job->ui, &job->world, job->ui.width_px - margin_px,
+                                   job->ui.height_px - margin_px);
+        }
     }
     if (!job->has_placed_labels) { // Only now is it known what they must keep clear of.
         place_labels(job);
@@ -114,7 +123,7 @@ static bool write_colour(render_job *job, const char *path, scarp_error *error) 
     scene_locate(&job->world, &job->located, &job->located_look);
     job->label_unit_px = (float)fmax(picture_unit_px(view), 1);
     job->has_placed_labels = false;
-    if (settings->scene.drawing.shows_sun_path) {
+    if (settings->scene.drawing.answers.shows_sun_path) {
         scarp_observer eye =
             scene_observer(&job->world, scene_data_eye_m(&job->world, view->camera.eye_m));
         if (scarp_skyline_find(&eye, &job->skyline, error) != SCARP_OK) {
@@ -292,7 +301,7 @@ static bool check_surround(const render_settings *settings, const invocation *ca
                            scarp_error *error) {
     const scarp_view *view = &settings->scene.drawing.view;
     const char *problem = NULL;
-    if (settings->top && settings->scene.drawing.shows_sun_path) {
+    if (settings->top && settings->scene.drawing.answers.shows_sun_path) {
         problem = "--top shows no sky for --sun-path; --overlay sun-hours maps the light";
     } else if (!settings->panorama) {
         return true;
@@ -331,6 +340,7 @@ static bool check_sequence(const render_settings *settings, scarp_error *error) 
 
 static bool check_settings(const render_settings *settings, scarp_error *error) {
     const scarp_view *view = &settings->scene.drawing.view;
+    const scarp_look *look = &settings->scene.drawing.look;
     const camera_options *camera = &settings->camera;
     if (camera_options_have_place(camera) + (settings->path != NULL) + settings->on_foot +
             settings->top >
@@ -340,9 +350,15 @@ static bool check_settings(const render_settings *settings, scarp_error *error) 
     } else if (settings->top && (camera_options_have_height(camera) ||
                                  camera_options_have_aim(camera) || camera->lens_mm > 0)) {
         fail(error, SCARP_BAD_ARGUMENT, "--top has no camera to set; --crop chooses the ground");
-    } else if (!settings->top &&
-               (settings->no_legend || settings->crop_m.max.x > settings->crop_m.min.x)) {
-        fail(error, SCARP_BAD_ARGUMENT, "--crop and --no-legend need --top");
+    } else if (!settings->top && settings->crop_m.max.x > settings->crop_m.min.x) {
+        fail(error, SCARP_BAD_ARGUMENT, "--crop needs --top");
+    } else if (!settings->top && settings->no_legend && look->overlay == SCARP_OVERLAY_NONE) {
+        fail(error, SCARP_BAD_ARGUMENT, "--no-legend needs --top or --overlay");
+    } else if (look->overlay != SCARP_OVERLAY_NONE && look->shading != SCARP_SHADING_FULL) {
+        fail(error, SCARP_BAD_ARGUMENT, "--overlay needs full shading");
+    } else if (settings->scene.drawing.answers.observer.given &&
+               look->overlay != SCARP_OVERLAY_VIEWSHED) {
+        fail(error, SCARP_BAD_ARGUMENT, "--seen-from needs --overlay viewshed");
     } else if (settings->supersample * SDL_max(view->width_px, view->height_px) > MAX_SIDE_PX) {
         fail(error, SCARP_BAD_ARGUMENT, "--size times --supersample must be at most %d a side",
              MAX_SIDE_PX);
@@ -367,7 +383,8 @@ static bool show_track(render_job *job, scarp_error *error) {
 static int region_px(const drawing_options *drawing) {
     enum { USUAL_PX = 4096, MOST_PX = 16384 };
     int wanted_px = 2 * SDL_max(drawing->view.width_px, drawing->view.height_px);
-    return drawing->look.map == SCARP_MAP_SLOPE ? MOST_PX : SDL_clamp(wanted_px, USUAL_PX, MOST_PX);
+    bool has_slopes = look_overlay_values(&drawing->look) == SCARP_OVERLAY_SLOPE;
+    return has_slopes ? MOST_PX : SDL_clamp(wanted_px, USUAL_PX, MOST_PX);
 }
 
 static bool draw(render_job *job, const invocation *call, table *path, scarp_error *error) {
@@ -375,8 +392,8 @@ static bool draw(render_job *job, const invocation *call, table *path, scarp_err
     scene_options options = camera_options_start(&settings->camera, settings->scene);
     options.in_tiles = true;
     if (settings->panorama && !options_given(&call->given, "size")) {
-        options.drawing.view.width_px = 4096;
-        options.drawing.view.height_px = 2048;
+        options.drawing.view.width_px = PANORAMA_WIDTH_PX;
+        options.drawing.view.height_px = PANORAMA_WIDTH_PX / 2;
     }
     track_choose_start(&job->route, &options.reading);
     if (settings->top && call->operand_count == 1 &&
@@ -394,15 +411,18 @@ static bool draw(render_job *job, const invocation *call, table *path, scarp_err
                     "--imagery is not drawn under --map or --shading; leave that out "
                     "to see it");
     }
-    if (options.drawing.shows_sun_path) {
-        scene_adopt_today(&job->world);
+    if (options.drawing.answers.shows_sun_path ||
+        options.drawing.look.overlay == SCARP_OVERLAY_SUN_HOURS) {
+        scene_adopt_today(&job->world, &job->world.look);
     }
     bool has_canvas = settings->tracks.count || settings->top || settings->with_labels ||
-                      options.drawing.shows_sun_path;
+                      options.drawing.answers.shows_sun_path ||
+                      options.drawing.look.overlay != SCARP_OVERLAY_NONE;
     bool done = (!has_canvas || canvas_create(&job->ui, error)) &&
                 (!settings->tracks.count || show_track(job, error)) &&
                 place_camera(job, call, error);
     if (done && settings->panorama) {
+        done = scene_update_overlay(&job->world, error); // While the view still has a middle.
         turn_to_panorama(job);
     }
     done = done &&
@@ -451,7 +471,7 @@ static const option_row OPTIONS[] = {
      FIELD(top)},
     CROP_OPTION("Maps only this part: its north-west corner and its size, in metres",
                 offsetof(render_settings, crop_m)),
-    {"no-legend", NULL, "Leaves out the map's margins, legend, scale bar and north arrow",
+    {"no-legend", NULL, "Leaves out the legend, and a map's margins, scale bar and north arrow",
      OPTION_FLAG, FIELD(no_legend)},
     {"path", "PATH.csv", "Writes OUT_00000.png and on, one for each row of t,x,y,z,yaw,pitch",
      OPTION_INPUT, FIELD(path)},

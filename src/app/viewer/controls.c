@@ -51,6 +51,35 @@ static bool traces_pointer(const viewer *app) {
            app->editor.brush.kind > SCARP_BRUSH_FLATTEN;
 }
 
+static bool is_over_pin(const viewer *app) {
+    screen_point pin = screen_point_of(&app->view, app->world.observer_m);
+    double unit_px = viewer_scale(app);
+    return app->look.overlay == SCARP_OVERLAY_VIEWSHED &&
+           screen_point_is_seen(&app->view, pin, 0) &&
+           hypot(app->input.x_px - pin.x_px, app->input.y_px - pin.y_px + 8 * unit_px) <
+               18 * unit_px;
+}
+
+/// Mark A goes along, if that is where the pin stands.
+static void drag_pin(viewer *app) {
+    survey *measured = &app->measured;
+    scarp_vec3 from_m = app->world.observer_m;
+    if (!map_camera_grip(&app->camera, app->input.x_px, app->input.y_px)) {
+        return;
+    }
+    viewer_see_from(app, app->camera.grip_m);
+    int count = measured->mark_count;
+    if (count > 0 &&
+        hypot(measured->marks_m[0].x - from_m.x, measured->marks_m[0].z - from_m.z) < 1) {
+        measured->mark_count = 0;
+        survey_mark(measured, &app->world,
+                    (scarp_vec3){app->camera.grip_m.x, -INFINITY, app->camera.grip_m.z});
+        if (count == 2) {
+            survey_mark(measured, &app->world, measured->marks_m[1]);
+        }
+    }
+}
+
 static void on_press(viewer *app, const SDL_MouseButtonEvent *press) {
     input_state *input = &app->input;
     bool is_left = press->button == SDL_BUTTON_LEFT;
@@ -80,6 +109,7 @@ static void on_press(viewer *app, const SDL_MouseButtonEvent *press) {
     input->held_y_px = input->y_px;
     input->is_dragging = false;
     input->is_second_click = is_second;
+    input->holds_pin = is_left && !app->editor.active && is_over_pin(app);
     input->button_down = is_left && app->editor.active;
     input->button_tapped = input->button_down && !traces_pointer(app);
     map_camera_grip(&app->camera, input->x_px, input->y_px);
@@ -105,7 +135,9 @@ static void on_drag(viewer *app, double right_px, double down_px) {
         return;
     }
     input->was_captured = app->flight.is_flying = false;
-    if (input->held_button == SDL_BUTTON_RIGHT) {
+    if (input->holds_pin) {
+        drag_pin(app);
+    } else if (input->held_button == SDL_BUTTON_RIGHT) {
         double deg_per_px = ORBIT_DEG_PER_POINT / app->pixels_per_point;
         map_camera_orbit(&app->camera, right_px * deg_per_px, -down_px * deg_per_px);
     } else if (!input->next.controls.fly ||

@@ -1,8 +1,10 @@
 #include "app/viewer/frame_loop.h"
 
 #include "app/common/gl/picture.h"
+#include "app/common/scene/screen_point.h"
 #include "app/common/scene/viewpoint.h"
 #include "app/products/export/mesh_export.h"
+#include "app/products/panorama.h"
 #include "app/viewer/controls.h"
 #include "app/viewer/obstacle.h"
 #include "app/viewer/opening.h"
@@ -122,7 +124,12 @@ static const char *screenshot_path(const viewer *app, char name[PATH_LIMIT]) {
 static bool draw_scene(viewer *app, bool full_quality, scarp_error *error) {
     scene *world = &app->world;
     world->view = app->view;
+    if (app->answers.shows_sun_path || app->look.overlay == SCARP_OVERLAY_SUN_HOURS) {
+        scene_adopt_today(world, &app->look);
+    }
     world->look = app->look;
+    world->answers = app->answers;
+    world->zone_h = app->zone_h;
     bool is_film = filming_is_running(&app->filming);
     world->look.fires = &app->character.torch;
     world->look.fire_count = !app->input.next.controls.fly && !is_film && viewer_torch_is_lit(app);
@@ -218,12 +225,43 @@ static void save_mesh(viewer *app) {
     unused_name(app->kept.save_folder, app->wanted_mesh, name);
     mesh_export_desc desc = {name, .max_error_m = fmin(spacing_m.x, spacing_m.z) / 10,
                              .texture_px = 2048, .base_m = NAN};
+    if (path_has_extension(name, "stl")) {
+        desc.print_width_mm = app->panel.print_width_mm;
+        desc.max_error_m = NAN;
+        desc.route = &app->route;
+    }
     if (map->zoom > 0) {
         desc.crop_m = map->area_m;
     }
     scarp_error error;
     say_saved(app, mesh_export(&app->world, &desc, &app->reporter, &error), name, &error);
     app->wanted_mesh = NULL;
+}
+
+static bool write_strip(void *file, picture_strip strip, scarp_error *error) {
+    return picture_write(file, strip, error);
+}
+
+static void save_panorama(viewer *app) {
+    scene *world = &app->world;
+    world->view = app->view;
+    world->look = app->look;
+    world->view.width_px = PANORAMA_WIDTH_PX;
+    world->view.height_px = PANORAMA_WIDTH_PX / 2;
+    world->view.camera.fov_deg = PANORAMA_FOV_DEG;
+    char name[PATH_LIMIT];
+    char xmp[PANORAMA_XMP_BYTES];
+    unused_name(app->kept.save_folder, "jpg", name);
+    picture_file file;
+    scarp_error error;
+    bool drawn =
+        picture_begin(&file, name, world->view.width_px, world->view.height_px,
+                      (picture_tags){.xmp = panorama_xmp(world, xmp)}, &error) &&
+        panorama_draw(world, &(tiled_frame_desc){1, .take_strip = write_strip, .user = &file},
+                      &error);
+    say_saved(app, picture_end(&file, drawn, &error), name, &error);
+    world->view = app->view;
+    app->wants_panorama = false;
 }
 
 /// A screenshot by key that fails is only mentioned: it is no reason to end the walk.
@@ -344,6 +382,9 @@ bool viewer_frame(viewer *app, scarp_error *error) {
     write_trace(app);
     if (app->wanted_mesh) {
         save_mesh(app);
+    }
+    if (app->wants_panorama) {
+        save_panorama(app);
     }
     if (app->quitting || app->wants_remembering) {
         opening_remember(app);

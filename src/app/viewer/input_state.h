@@ -22,6 +22,7 @@ typedef struct input_state {
     double held_x_px, held_y_px;
     bool is_dragging, is_second_click, clicked_in_dialog;
     bool was_captured; ///< It was freed, and has not moved the map since.
+    bool holds_pin;    ///< The held button drags the point that a viewshed is seen from.
 } input_state;
 
 static inline bool input_is_pointing(const input_state *self) {

@@ -271,6 +271,9 @@ static void set_mark(viewer *app) {
     if (measured->is_aimed) {
         survey_mark(measured, &app->world, measured->aim_m);
         app->flight.shows_profile = false;
+        if (measured->mark_count == 1 && app->look.overlay == SCARP_OVERLAY_VIEWSHED) {
+            viewer_see_from(app, measured->marks_m[0]);
+        }
     } else {
         overlay_say(&app->overlay, "There is no ground under the crosshair");
     }

@@ -39,6 +39,8 @@ typedef struct panel_state {
     char place[96], earth_place[96];
     bool shows_offer; ///< Of the viewer's `last_view`.
 
+    double print_width_mm; ///< 0 until the Save tab has been shown.
+
     bool shows_menu; ///< Of the ground at `menu_m`.
     scarp_vec3 menu_m;
     double menu_x_px, menu_y_px;

@@ -102,6 +102,13 @@ drawing_options view_drawing(const viewer *app) {
     now.view = app->view;
     now.look = *look;
     now.world = app->world.version == 1;
+    now.answers = app->answers;
+    const scene *world = &app->world;
+    now.answers.observer.given =
+        look->overlay == SCARP_OVERLAY_VIEWSHED && world->has_observer && world->dataset &&
+        scarp_dataset_to_degrees(world->dataset,
+                                 (scarp_vec2){world->observer_m.x, world->observer_m.z},
+                                 &now.answers.observer.place);
     // Giving none would also drain the lakes, so a default that is unchanged stays unsaid.
     now.sea_given |= look->no_sea != app->began_dry || look->sea_level_m != 0;
     return now;

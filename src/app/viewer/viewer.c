@@ -78,6 +78,17 @@ void viewer_use_brush(viewer *app, bool pressed, double dt_s) {
     }
 }
 
+void viewer_see_from(viewer *app, scarp_vec3 at_m) {
+    scene *world = &app->world;
+    observer_option *observer = &app->answers.observer;
+    app->look.overlay = SCARP_OVERLAY_VIEWSHED;
+    world->observer_m = at_m;
+    world->has_observer = true;
+    observer->given =
+        world->dataset &&
+        scarp_dataset_to_degrees(world->dataset, (scarp_vec2){at_m.x, at_m.z}, &observer->place);
+}
+
 bool viewer_torch_is_lit(const viewer *app) {
     const double dusk_sine = -0.04; // The sun is over 2 degrees below the horizon.
     return app->torch == TRISTATE_AUTO ? scarp_look_sky(&app->look).sun.y < dusk_sine
@@ -125,6 +136,8 @@ static void leave_terrain(viewer *app) {
     minimap_size size = map->size;
     scarp_scatter_destroy(app->scatter);
     app->scatter = NULL;
+    skyline_job_end(&app->overlay.around_eye);
+    skyline_job_end(&app->overlay.around_aim);
     minimap_destroy(map);
     memset(map, 0, sizeof *map);
     map->size = size;
@@ -207,7 +220,8 @@ bool viewer_adopt(viewer *app, scarp_error *error) {
     app->rebase = (rebase){.options = loaded->options, .call = loaded->call};
     app->view = world->view;
     app->look = world->look;
-    app->zone_h = moment_zone_h(options_given(&loaded->call.given, "when"));
+    app->answers = world->answers;
+    app->zone_h = world->zone_h;
     app->began_dry = app->look.no_sea;
     app->editor = editor_make(world->terrain, loaded->settings.scene.drawing.edits_path);
     app->announced_path[0] = app->keyframes_path[0] = '\0';

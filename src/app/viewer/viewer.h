@@ -26,6 +26,7 @@ typedef struct viewer {
     /// As the user wants them. Each frame the scene gets a copy, which the governor may lower.
     scarp_view view;
     scarp_look look;
+    answer_options answers;
     double zone_h; ///< As in time_of_day.h.
     float pixels_per_point;
 
@@ -59,7 +60,7 @@ typedef struct viewer {
     double work_s;   ///< What the last frame took of the CPU or the GPU, whichever is more.
     tristate torch;  ///< By itself it is lit in the dark.
     bool is_fresh;   ///< The terrain has yet to be drawn.
-    bool wants_screenshot;
+    bool wants_screenshot, wants_panorama;
     const char *wanted_mesh; ///< The extension of a mesh that is to be saved after this frame.
     bool wants_remembering;  ///< The recent views do not know of the edits' file yet.
     bool is_anchored;        ///< The user named a place, and has yet to move.
@@ -101,6 +102,9 @@ bool viewer_save_edits(viewer *app, bool asked);
 
 /// Aims the brush at the pointer, and applies it for `dt_s` if it is `pressed`.
 void viewer_use_brush(viewer *app, bool pressed, double dt_s);
+
+/// Shows the viewshed of a point of the ground.
+void viewer_see_from(viewer *app, scarp_vec3 at_m);
 
 bool viewer_torch_is_lit(const viewer *app);
 

@@ -45,7 +45,9 @@ typedef struct sweeper {
     float fan, slope, drop_per_m;
     double cosines[MOST_RAYS], sines[MOST_RAYS];
     float away_m[MOST_RAYS], step_m[MOST_RAYS], minor[MOST_RAYS], drift[MOST_RAYS];
-    float heights_m[BAND_TEXELS]; ///< Of the band, from the eye's.
+    float found[MOST_RAYS];        ///< The rises on the last line.
+    float passed_m, passed_over_m; ///< Where a single ray last passed the ground, and how high.
+    float heights_m[BAND_TEXELS];  ///< Of the band, from the eye's.
 } sweeper;
 
 int sweep_cells(const scarp_source *heights) {
@@ -209,7 +211,7 @@ VECTORISED static void cross_line(sweeper *self, grid_line line) {
     const float fan = self->fan, slope = self->slope, drop = self->drop_per_m;
     const float *heights_m = line.heights_m;
     const int stride = line.stride;
-    float found[MOST_RAYS];
+    float *found = self->found;
 #pragma omp simd
     for (int ray = 0; ray < count; ray++) {
         float minor = self->minor[ray] + index * self->drift[ray];
@@ -299,6 +301,18 @@ static bool is_blocked(const ray_bundle *rays) {
     return rays->stops_when_blocked && isfinite(rays->peaks_m[0]);
 }
 
+/// Moves a single ray's block back to where it went under the ground, between two lines.
+static void follow_clearance(sweeper *self, int line, float aim) {
+    float away_m = self->away_m[0] + (float)line * self->step_m[0];
+    float over_m = (aim - self->found[0]) * away_m;
+    if (is_blocked(self->rays) && self->passed_over_m > 0) {
+        self->rays->peaks_m[0] +=
+            (away_m - self->passed_m) * over_m / (self->passed_over_m - over_m);
+    }
+    self->passed_m = away_m;
+    self->passed_over_m = over_m;
+}
+
 /// Returns whether the rays need to go further.
 static bool cross_band(sweeper *self, const band *part) {
     ray_bundle *rays = self->rays;
@@ -315,7 +329,8 @@ static bool cross_band(sweeper *self, const band *part) {
     bool has_gaps = false;
     float top_m = read_band(self, part, &has_gaps);
     bool notes_gaps = has_gaps && (!rays->target || part->level <= rays->target->level);
-    if (!notes_gaps && !may_raise(self, top_m + LIFT_M, near_m, far_m)) {
+    if (!notes_gaps && !rays->stops_when_blocked &&
+        !may_raise(self, top_m + LIFT_M, near_m, far_m)) {
         return true;
     }
     int64_t first = line_of(self, part, 0).first;
@@ -330,7 +345,11 @@ static bool cross_band(sweeper *self, const band *part) {
         if (rays->target) {
             test_line(self, part, line_of(self, part, i));
         }
+        float aim = rays->rises[0];
         cross_line(self, line_of(self, part, i));
+        if (rays->stops_when_blocked) {
+            follow_clearance(self, i, aim);
+        }
     }
     return !is_blocked(rays);
 }
@@ -338,6 +357,7 @@ static bool cross_band(sweeper *self, const band *part) {
 static void begin(sweeper *self, const scarp_observer *observer, ray_bundle *rays) {
     self->observer = observer;
     self->rays = rays;
+    self->passed_m = self->passed_over_m = 0;
     self->curve = curvature_of(&observer->location.globe);
     self->ahead = (scarp_vec2){sin(rays->yaw_rad), -cos(rays->yaw_rad)};
     self->fan = rays->is_sunlight ? 0.0F : 1.0F;

@@ -38,7 +38,7 @@ typedef struct ray_bundle {
     /// The level is the finest on which the eye, or the target, is within this many samples.
     int cells;
     const sweep_target *target; ///< Optional.
-    bool stops_when_blocked;    ///< As soon as the first ray's rise grows.
+    bool stops_when_blocked;    ///< For a single ray: ends where it first meets the ground.
 
     float rises[MOST_RAYS]; ///< Start them at the least that matters.
     /// Without a target: where the rise last grew, and where there first was no data; or infinite.

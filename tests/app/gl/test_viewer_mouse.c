@@ -305,6 +305,44 @@ static void a_whole_visit_needs_only_the_mouse_and_is_there_the_next_time(void *
     assert_true(scarp_terrain_cover(app->world.terrain, road_m).paint_share > 0.9);
     assert_true(viewer_close(app, NULL));
 }
+
+static void
+the_pin_of_a_viewshed_is_dragged_and_the_sun_and_a_print_are_a_click_away(void **state) {
+    (void)state;
+    write_inputs();
+    viewer *app = open_with_panel(true);
+    press(app, "A file or a folder…");
+    press(app, "hills.asc");
+    app->look.shading = SCARP_SHADING_FULL;
+    run_frames(app, 1);
+    screen_point from = screen_point_of(&app->view, ground_at(app, 42.59, 1.55));
+    screen_point to = screen_point_of(&app->view, ground_at(app, 42.6, 1.56));
+    click_at(app, from.x_px, from.y_px, SDL_BUTTON_RIGHT, 1);
+    press(app, "What is seen from here");
+    run_frames(app, 1);
+    assert_non_null(app->world.look.overlay_source);
+    drag(app, SDL_BUTTON_LEFT, (SDL_Point){(int)from.x_px, (int)from.y_px},
+         (SDL_Point){(int)to.x_px, (int)to.y_px});
+    run_frames(app, 1);
+    assert_shown_at(app, app->world.observer_m, (int)to.x_px, (int)to.y_px);
+    assert_near(app->world.analysed.observer.eye_m.x, ground_at(app, 42.6, 1.56).x, 60);
+
+    press(app, "Time");
+    press(app, "Paths of the sun and the moon");
+    run_frames(app, 1);
+    char *line = view_command(app);
+    assert_contains(line, " --sun-path ");
+    assert_contains(line, " --overlay viewshed --seen-from 42.60");
+    assert_contains(line, " --when ");
+    free(line);
+
+    app->reporter.note = keep_note;
+    press(app, "Save");
+    press(app, "Solid as STL");
+    run_frames(app, 1);
+    assert_contains(notes, ".stl: 150.0 x 20");
+    assert_true(viewer_close(app, NULL));
+}
 #endif
 
 int main(int count, char **words) {
@@ -318,6 +356,7 @@ int main(int count, char **words) {
         viewer_test(every_tab_fits_and_an_option_changes_the_view_and_its_command),
 #ifdef SCARP_GDAL_LIBRARY
         viewer_test(a_whole_visit_needs_only_the_mouse_and_is_there_the_next_time),
+        viewer_test(the_pin_of_a_viewshed_is_dragged_and_the_sun_and_a_print_are_a_click_away),
 #endif
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

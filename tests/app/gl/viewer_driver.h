@@ -33,7 +33,8 @@ static inline int set_up(void **state) {
                                                         .height_px = 18,
                                                         .error_px = 2,
                                                         .exaggeration = 1},
-                                               .look.shading = SCARP_SHADING_PLAIN};
+                                               .look.shading = SCARP_SHADING_PLAIN,
+                                               .answers.eye_m = 1.7};
     notes[0] = '\0';
     return 0;
 }

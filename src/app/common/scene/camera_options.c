@@ -138,7 +138,7 @@ static bool aim(const camera_options *options, scene *world, scarp_error *error)
         }
         scarp_vec3 to_m = scarp_globe_to_drawn(&view->globe, vec3_step(at_m, camera->eye_m, -1));
         double rise_m = isnan(to_m.y) ? 0 : to_m.y * view->exaggeration;
-        camera->yaw_deg = wrap_deg(atan2(to_m.x, 0 - to_m.z) / RADIANS_PER_DEGREE);
+        camera->yaw_deg = yaw_deg_of(to_m);
         camera->pitch_deg = atan2(rise_m, hypot(to_m.x, to_m.z)) / RADIANS_PER_DEGREE;
     }
     return true;

@@ -3,6 +3,7 @@
 #include "app/common/io/console.h"
 #include "app/common/io/notation.h"
 #include "app/common/scene/reading.h"
+#include "base/look_rules.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -95,6 +96,40 @@ static bool read_snow_line(const char *text, void *field) {
             fabs(look->snow_line_m) <= 1e6);
 }
 
+static bool read_contour(const char *text, void *field) {
+    scarp_look *look = field;
+    char *end = NULL;
+    look->contour_m = strtod(text, &end);
+    end += strspn(end, " ");
+    bool in_feet = strcmp(end, "ft") == 0;
+    look->in_feet |= in_feet;
+    look->contour_m *= in_feet ? look_unit_m(look) : 1;
+    return (in_feet || !*end || strcmp(end, "m") == 0) && look->contour_m >= 0.01 &&
+           look->contour_m <= 10000;
+}
+
+static void print_contour(const void *field, char text[OPTION_TEXT_BYTES]) {
+    const scarp_look *look = field;
+    if (look->contour_m > 0) {
+        snprintf(text, OPTION_TEXT_BYTES, "%.12g%s", look->contour_m / look_unit_m(look),
+                 look->in_feet ? "ft" : "");
+    }
+}
+
+static bool read_observer(const char *text, void *field) {
+    observer_option *observer = field;
+    observer->given = true;
+    return read_place(text, &observer->place);
+}
+
+static void print_observer(const void *field, char text[OPTION_TEXT_BYTES]) {
+    const observer_option *observer = field;
+    if (observer->given) {
+        snprintf(text, OPTION_TEXT_BYTES, "%.7f,%.7f", observer->place.latitude_deg,
+                 observer->place.longitude_deg);
+    }
+}
+
 #define FIELD(name) .offset = offsetof(drawing_options, name)
 
 const option_row DRAWING_OPTIONS[] = {
@@ -121,7 +156,7 @@ const option_row DRAWING_OPTIONS[] = {
      OPTION_CUSTOM, FIELD(look.utc_s), .parse = read_moment, .print = print_moment,
      .expected = MOMENT_EXPECTED},
     {"sun-path", NULL, "Draws the day's paths of the sun and the moon, with the hours", OPTION_FLAG,
-     FIELD(shows_sun_path)},
+     FIELD(answers.shows_sun_path)},
     {"curvature", "auto|on|off", "Whether the world is round; auto is on for a landscape",
      OPTION_CHOICE, FIELD(curvature), .preset = "auto"},
     {"taa", "auto|on|off",
@@ -141,8 +176,18 @@ const option_row DRAWING_OPTIONS[] = {
      FIELD(look.block_m), .min = 1e-3, .max = 1e7},
     {"map", "none|height|hillshade|slope|contours", "A map style in place of the landscape",
      OPTION_CHOICE, FIELD(look.map), .preset = "none"},
-    {"contour", "METRES", "The height between contour lines", OPTION_NUMBER, FIELD(look.contour_m),
-     .min = 0.01, .max = 10000},
+    {"overlay", "none|slope|aspect|viewshed|sun-hours|contours",
+     "A tint over the landscape, the imagery or a map", OPTION_CHOICE, FIELD(look.overlay),
+     .preset = "none"},
+    {"seen-from", "LAT,LON", "Where the viewshed is seen from (default: the middle of the view)",
+     OPTION_CUSTOM, FIELD(answers.observer), .parse = read_observer, .print = print_observer,
+     .expected = PLACE_EXPECTED},
+    {"seen-eye", "METRES", "The height of that eye above the ground", OPTION_NUMBER,
+     FIELD(answers.eye_m), .preset = "1.7", .min = 0.1, .max = 1e5},
+    {"contour", "METRES", "The height between contour lines, or as 100ft", OPTION_CUSTOM,
+     FIELD(look), .parse = read_contour, .print = print_contour,
+     .expected = "from 0.01 to 10000 metres, or feet as in 100ft"},
+    {"feet", NULL, "Contours and legends are in feet", OPTION_FLAG, FIELD(look.in_feet)},
     {"sea-level", "METRES", "Ground at or below this is under water; 'none' for no water",
      OPTION_CUSTOM, .offset = 0, .parse = read_sea_level, .print = print_sea_level,
      .expected = "a height in metres, or none"},

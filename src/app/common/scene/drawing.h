@@ -10,12 +10,24 @@ enum { MAX_SIDE_PX = 16384 };
 
 typedef enum tristate { TRISTATE_AUTO, TRISTATE_ON, TRISTATE_OFF } tristate;
 
+typedef struct observer_option {
+    bool given;
+    scarp_degrees place;
+} observer_option;
+
+/// What is shown of the answers, besides the look's overlay.
+typedef struct answer_options {
+    bool shows_sun_path;
+    observer_option observer; ///< Of a viewshed.
+    double eye_m;             ///< Over the ground there.
+} answer_options;
+
 typedef struct drawing_options {
     /// All but where the camera stands and looks, which is up to the command.
     scarp_view view;
     scarp_look look;
     bool sea_given; ///< Otherwise the terrain decides whether it has a sea.
-    bool shows_sun_path;
+    answer_options answers;
     tristate curvature, taa;
     double detail;
     uint64_t seed;

@@ -1,6 +1,5 @@
 #include "app/common/scene/labels.h"
 
-#include "app/common/scene/answers.h"
 #include "app/common/scene/screen_point.h"
 #include "base/clock.h"
 

@@ -71,9 +71,10 @@ static bool open_dataset(terrain_job *job, scarp_terrain_desc *terrain) {
     if (!drawing->sea_given && (is_full || info.cols > 0)) {
         look->no_sea = !dataset_has_sea(world->dataset, &job->call->reporter);
     }
+    bool is_seen = is_full && (!job->options->without_gl || job->options->is_drawn_later);
     terrain->find_lakes = info.body == SCARP_BODY_EARTH && !(drawing->sea_given && look->no_sea) &&
-                          is_full && !features && !job->options->without_gl;
-    terrain->features = is_full && !job->options->without_gl ? features : NULL;
+                          is_seen && !features;
+    terrain->features = is_seen ? features : NULL;
     // A map draws roads on the finer levels, and reads its heights from the data's own.
     terrain->detail =
         features && look->map != SCARP_MAP_NONE ? fmax(terrain->detail, 1e-9) : terrain->detail;
@@ -85,8 +86,7 @@ static void note_guessed_lakes(const terrain_job *job) {
     const scarp_cover_source *cover = scarp_terrain_source(job->world->terrain)->cover;
     lake_bounds lakes[LAKE_LIMIT];
     if (cover->list_lakes(cover->control.user, lakes) > 0 && lakes[0].is_flat &&
-        job->world->look.map == SCARP_MAP_NONE &&
-        (!job->options->without_gl || job->options->is_drawn_later)) {
+        job->world->look.map == SCARP_MAP_NONE) {
         report_note(&job->call->reporter, "level ground in hollows is drawn as lakes, which is a "
                                           "guess; --sea-level none leaves it dry");
     }
@@ -178,6 +178,7 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
     *opened = (scene){.view = options->drawing.view,
                       .look = options->drawing.look,
                       .zone_h = moment_zone_h(options_given(&call->given, "when")),
+                      .answers = options->drawing.answers,
                       .curvature = options->drawing.curvature,
                       .taa = options->drawing.taa,
                       .is_rescaled = options->reading.spacing_m.x != 0};
@@ -193,7 +194,8 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
         return false;
     }
     terrain_job job = {opened, options, call, {0}};
-    bool is_open = open_terrain_and_context(&job, title, error) && check_moment(opened, error);
+    bool is_open = open_terrain_and_context(&job, title, error) && check_moment(opened, error) &&
+                   scene_place_observer(opened, error);
     if (is_open && !options->without_gl) {
         create_renderer(opened, options, error);
         is_open = opened->renderer;
@@ -226,6 +228,7 @@ void scene_close(scene *opened) {
     target_destroy(&opened->frame);
 
     scarp_renderer_destroy(opened->renderer);
+    scarp_analysis_destroy(opened->analysis);
     context_close(&opened->upload_gl);
     context_close(&opened->gl);
     scarp_terrain_destroy(opened->data);
@@ -313,6 +316,9 @@ static void choose_antialiasing(scene *world, frame_kind kind) {
 
 bool scene_draw(scene *world, frame_kind kind, scarp_error *error) {
     bool wait = kind != FRAME_LIVE;
+    if (!scene_update_overlay(world, error)) {
+        return false;
+    }
     choose_antialiasing(world, kind);
     if (world->look.shading == SCARP_SHADING_FULL || world->curvature == TRISTATE_ON) {
         scene_locate(world, &world->view, &world->look);

@@ -39,6 +39,13 @@ typedef struct scene {
     scarp_look look;
     double zone_h;     ///< Of --when, as in time_of_day.h.
     bool is_impatient; ///< Its queries do not wait for remote ground.
+    answer_options answers;
+    /// The ground that a viewshed is seen from: as in `answers`, or else at first the view's
+    /// middle.
+    bool has_observer;
+    scarp_vec3 observer_m;
+    scarp_analysis *analysis; ///< Of the look's overlay, once one has needed it.
+    scarp_analysis_desc analysed;
     tristate curvature, taa;
     bool is_rescaled; ///< The user gave the spacing, so the map's own scale does not count.
     /// Optional. Draws between the renderer's opaque and transparent parts.
@@ -96,3 +103,25 @@ float *scene_read_depth(scene *world);
 
 /// Writes the depth of the last frame as a PFM.
 bool scene_write_depth(scene *world, const char *path, scarp_error *error);
+
+// These are in scene_answers.c. They put questions to the data on the round world, also while a map
+// style is drawn flat.
+
+/// An eye over the data. It waits for remote ground if the scene's queries do.
+scarp_observer scene_observer(const scene *world, scarp_vec3 eye_m);
+
+/// `eye_m` is for a viewshed. Hours of sun are those of the look's day.
+scarp_analysis_desc scene_analysis_desc(scene *world, scarp_analysis_kind kind, scarp_vec3 eye_m);
+
+/// Moves a look that is on Earth and has no date to today, at the same solar time.
+void scene_adopt_today(const scene *world, scarp_look *look);
+
+/// Whether a bearing leaves the data so soon that ground as high as the data's would show there.
+bool scene_skyline_is_open(const scene *world, const scarp_observer *observer,
+                           scarp_skyline_point point);
+
+/// Puts the observer where `answers` says, if it does. Fails where there is no data.
+bool scene_place_observer(scene *world, scarp_error *error);
+
+/// Gives the look the source that its overlay needs, as `scene_draw` does.
+bool scene_update_overlay(scene *world, scarp_error *error);

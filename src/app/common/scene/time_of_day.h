@@ -3,6 +3,7 @@
 #pragma once
 
 #include <math.h>
+#include <scarp/analysis.h>
 #include <scarp/look.h>
 
 static inline double look_zone_h(const scarp_look *look, double zone_h) {
@@ -21,4 +22,10 @@ static inline void look_set_hour(scarp_look *look, double zone_h, double hour) {
     } else {
         look->time_h = hour - 24 * ceil(hour / 24 - 1); // 0 would mean that there is none.
     }
+}
+
+/// From midnight to midnight by the clock, for a look that has a date.
+static inline scarp_period look_day(const scarp_look *look, double zone_h) {
+    double midnight_s = round(look->utc_s - 3600 * look_hour(look, zone_h));
+    return (scarp_period){midnight_s, midnight_s + 86400};
 }

@@ -19,6 +19,7 @@ static const double SIDE_SHARE = 0.025, RELIEF_SHARE = 0.1;
 /// On a print: an error that is finer than a printer's layers, and a track that is three lines of
 /// a usual nozzle wide.
 static const double PRINT_ERROR_MM = 0.03, TRACK_WIDTH_MM = 1.2, TRACK_RISE_MM = 0.8;
+static const double PRINT_BASE_MM = 3;
 
 typedef struct mesh_job {
     scene *world;
@@ -103,7 +104,7 @@ static bool plan_print(mesh_job *job, scarp_error *error) {
     double mm_per_m = job->piece.mm_per_m = desc->print_width_mm / (area_m.max.x - area_m.min.x);
     double rise_per_mm = 1 / (mm_per_m * job->piece.exaggeration);
     job->max_error_m = isnan(desc->max_error_m) ? PRINT_ERROR_MM * rise_per_mm : desc->max_error_m;
-    if (desc->route->length_m == 0) {
+    if (!desc->route || desc->route->length_m == 0) {
         return true;
     }
     job->max_error_m = fmin(job->max_error_m, TRACK_RISE_MM / 4 * rise_per_mm);
@@ -208,8 +209,12 @@ static bool write_piece(mesh_job *job, int64_t index, scarp_error *error) {
     return output_end(&out, written, error);
 }
 
-bool mesh_export(scene *world, const mesh_export_desc *desc, const scarp_reporter *reporter,
+bool mesh_export(scene *world, const mesh_export_desc *given, const scarp_reporter *reporter,
                  scarp_error *error) {
+    mesh_export_desc full = *given;
+    const mesh_export_desc *desc = &full;
+    full.pieces = (scarp_texel){max_i64(full.pieces.x, 1), max_i64(full.pieces.z, 1)};
+    full.print_base_mm = full.print_base_mm > 0 ? full.print_base_mm : PRINT_BASE_MM;
     mesh_job job = {world,
                     desc,
                     reporter,

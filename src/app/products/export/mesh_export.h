@@ -12,9 +12,9 @@ typedef struct mesh_export_desc {
         base_m; ///< The height of a solid's base. NaN for one that every crop of the terrain has.
 
     double print_width_mm; ///< Of a solid, from west to east. With 0 it stays in metres.
-    double print_base_mm;  ///< Under a print's lowest ground, unless there is a `base_m`.
-    const track *route;    ///< Is raised on a print.
-    scarp_texel pieces;    ///< How many files a solid is cut into, each way.
+    double print_base_mm; ///< Under a print's lowest ground, unless there is a `base_m`. Default 3.
+    const track *route;   ///< Optional. Is raised on a print.
+    scarp_texel pieces;   ///< How many files a solid is cut into, each way. Default 1.
 } mesh_export_desc;
 
 /// "a.stl" if it is whole, and otherwise as "a_r1_c2.stl", counted from the north-west.
@@ -22,5 +22,5 @@ const char *mesh_piece_name(const mesh_export_desc *desc, int64_t index, char na
 
 /// Needs the scene's GL only for a .glb. The exaggeration is the view's, and the look's block is
 /// how thick a solid is under the terrain's lowest ground.
-bool mesh_export(scene *world, const mesh_export_desc *desc, const scarp_reporter *reporter,
+bool mesh_export(scene *world, const mesh_export_desc *given, const scarp_reporter *reporter,
                  scarp_error *error);

@@ -1,6 +1,7 @@
 #include "app/products/map/contour_labels.h"
 
 #include "base/angles.h"
+#include "base/look_rules.h"
 
 #include <stdlib.h>
 
@@ -14,13 +15,13 @@ static const double STEP = 0.5, MOST_BEND = 0.45, SAME_APART = 26, OTHER_APART =
 typedef struct label_search {
     const top_view *top;
     point_px min, max;
-    double capital_px, interval_m, sea_m;
+    double capital_px, interval_m, sea_m, unit_m;
     contour_label *found;
     size_t count;
 } label_search;
 
-static const char *label_text(double height_m, char text[32]) {
-    snprintf(text, 32, "%.8g", height_m + 0.0); // The sum is never -0.
+static const char *label_text(double height_m, double unit_m, char text[32]) {
+    snprintf(text, 32, "%.8g", height_m / unit_m + 0.0); // The sum is never -0.
     return text;
 }
 
@@ -43,7 +44,8 @@ static void consider(label_search *search, point_px at, double height_m) {
     // Along the line, and never upside down.
     double angle_deg = remainder(atan2(rise_m.y, rise_m.x) / RADIANS_PER_DEGREE + 90, 180);
     char text[32];
-    double half_px = font_width_px((int)search->capital_px, label_text(height_m, text)) / 2.0;
+    double half_px =
+        font_width_px((int)search->capital_px, label_text(height_m, search->unit_m, text)) / 2.0;
     double bend = 0;
     for (int i = -3; i <= 3; i++) {
         point_px on = point_turned(at, angle_deg, i * (half_px + reach_px) / 3, 0);
@@ -93,6 +95,7 @@ static bool has_room(const contour_labels *self, const contour_label *label) {
 bool contour_labels_place(contour_labels *self, const top_view *top, const scarp_look *look,
                           point_px min, point_px max, int capital_px) {
     self->capital_px = capital_px;
+    self->unit_m = look_unit_m(look);
     self->count = 0;
     scarp_legend legend = scarp_look_legend(look);
     if (legend.contour_m == 0) {
@@ -106,8 +109,9 @@ bool contour_labels_place(contour_labels *self, const top_view *top, const scarp
                            min,
                            max,
                            capital_px,
-                           legend.high - legend.low >= 2 * heavy_m ? heavy_m : legend.contour_m,
+                           look->high_m - look->low_m >= 2 * heavy_m ? heavy_m : legend.contour_m,
                            look->no_sea ? -INFINITY : look->sea_level_m,
+                           self->unit_m,
                            .found = calloc(2 * cols * rows, sizeof(contour_label))};
     if (!search.found) {
         return false;
@@ -132,7 +136,7 @@ bool contour_labels_place(contour_labels *self, const top_view *top, const scarp
 void contour_labels_draw(const contour_labels *self, canvas *ui) {
     for (const contour_label *label = self->labels; label < self->labels + self->count; label++) {
         char text[32];
-        label_text(label->height_m, text);
+        label_text(label->height_m, self->unit_m, text);
         text_style style = {self->capital_px, label->angle_deg, 0.5, HALO};
         for (int i = 0; i < HALO_COPIES; i++) {
             canvas_styled_text(

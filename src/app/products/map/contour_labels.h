@@ -15,6 +15,7 @@ typedef struct contour_label {
 typedef struct contour_labels {
     int capital_px, count;
     contour_label labels[MAX_CONTOUR_LABELS];
+    double unit_m; ///< That heights are written in.
 } contour_labels;
 
 /// Labels the heavy contours between two corners, or all of them where there are few. Returns false

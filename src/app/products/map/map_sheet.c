@@ -1,12 +1,14 @@
 #include "app/products/map/map_sheet.h"
 
+#include "app/common/scene/overlay_key.h"
 #include "base/angles.h"
+#include "base/look_rules.h"
 #include "base/status.h"
 
 #include <string.h>
 
 static const colour PAPER = 0xffffffff, BLACK = 0x222222ff, GREY = 0x555555ff;
-/// As in shaders/shading/map.frag.
+/// As in shaders/shading/map.frag and contours.glsl.
 static const colour LINE = 0xa98f6fff, HEAVY_LINE = 0x73451fff, SEA = 0x9ec7e0ff;
 
 /// The layout, in units.
@@ -73,9 +75,11 @@ static double lay_out(map_sheet *self, scarp_vec2 size_m) {
     scarp_legend legend = legend_of(&self->world->look);
     self->credit_units = paint_credit(self, NULL, 0);
     double bottom = fmin(BOTTOM + self->credit_units, 3 * BOTTOM);
-    point_px room = {width_px -
-                         (LEFT + (legend.high > legend.low ? KEY_WIDTH : ARROW_WIDTH)) * unit,
-                     height_px - (TOP + bottom) * unit};
+    point_px room = {
+        width_px - (LEFT + (legend.high > legend.low || self->world->look.overlay ? KEY_WIDTH
+                                                                                  : ARROW_WIDTH)) *
+                       unit,
+        height_px - (TOP + bottom) * unit};
     double pixel_m = fmax(size_m.x / room.x, size_m.z / room.y);
     point_px size = {size_m.x / pixel_m, size_m.z / pixel_m};
     self->min = (point_px){LEFT * unit + (room.x - size.x) / 2, TOP * unit + (room.y - size.y) / 2};
@@ -192,13 +196,13 @@ static void paint_north_arrow(canvas *on, double x, double y, double yaw_deg) {
 }
 
 static void paint_ramp(canvas *on, double x, double top, double bottom, const scarp_legend *legend,
-                       double sea_m) {
+                       double sea_level) {
     double range = legend->high - legend->low;
     for (int row = (int)lround(top * on->scale); row < lround(bottom * on->scale); row++) {
         double y = (double)row / on->scale;
         double share = (bottom - y - 0.5 / on->scale) / (bottom - top);
         box(on, x, y, x + RAMP_WIDTH, y,
-            legend->low + share * range <= sea_m ? SEA : legend_colour(legend, share));
+            legend->low + share * range <= sea_level ? SEA : legend_colour(legend, share));
     }
     outline(on, x, top, x + RAMP_WIDTH, bottom);
     double step = round_down(range * fmin(50 / (bottom - top), 0.5));
@@ -212,11 +216,13 @@ static void paint_ramp(canvas *on, double x, double top, double bottom, const sc
     }
 }
 
-static void paint_contour_key(canvas *on, double x, double y, double contour_m) {
+static void paint_contour_key(canvas *on, double x, double y, double contour_m,
+                              const scarp_look *look) {
     text(on, x, y, 0, "Contours");
     for (int heavy = 0; heavy < 2; heavy++) {
         char words[32];
-        snprintf(words, sizeof words, "%g m", heavy ? 5 * contour_m : contour_m);
+        snprintf(words, sizeof words, "%g %s", (heavy ? 5 : 1) * contour_m / look_unit_m(look),
+                 look_unit_name(look));
         y += 17;
         box(on, x, y - 0.5, x + RAMP_WIDTH + 1, y + 0.5 + heavy, heavy ? HEAVY_LINE : LINE);
         text(on, x + RAMP_WIDTH + TICK + 4, y, 0, words);
@@ -229,15 +235,27 @@ static void paint_key(canvas *on, const map_sheet *self, double x, double top, d
     scarp_legend legend = legend_of(look);
     paint_north_arrow(on, x + RAMP_WIDTH / 2.0, top, self->north_yaw_deg);
     if (legend.contour_m > 0) {
-        paint_contour_key(on, x, bottom - 39, legend.contour_m);
+        paint_contour_key(on, x, bottom - 39, legend.contour_m, look);
         bottom -= 66;
     }
-    if (legend.high > legend.low) {
-        double ramp_top = fmax(bottom - 220, top + 96);
+    float key_height = overlay_key_height(look);
+    if (key_height > 0) {
+        overlay_key_draw(on, self->world, (float)x * on->scale,
+                         (float)(bottom - key_height) * on->scale, BLACK, 0xe4e4e4ff);
+        bottom -= key_height + GAP;
+    }
+    double ramp_top = fmax(bottom - 220, top + 96);
+    if (legend.high > legend.low && (key_height == 0 || bottom > ramp_top + 40)) {
         bool is_slope = look->map == SCARP_MAP_SLOPE;
-        text(on, x, ramp_top - 18, 0, is_slope ? "Slope (°)" : "Elevation (m)");
+        double unit_m = is_slope ? 1 : look_unit_m(look);
+        legend.low /= unit_m;
+        legend.high /= unit_m;
+        text(on, x, ramp_top - 18, 0,
+             is_slope        ? "Slope (°)"
+             : look->in_feet ? "Elevation (ft)"
+                             : "Elevation (m)");
         paint_ramp(on, x, ramp_top, bottom, &legend,
-                   is_slope || look->no_sea ? -INFINITY : look->sea_level_m);
+                   is_slope || look->no_sea ? -INFINITY : look->sea_level_m / unit_m);
     }
 }
 

@@ -1,10 +1,13 @@
 #include "app/viewer/overlay/overlay.h"
 
 #include "app/common/io/command.h"
+#include "app/common/scene/overlay_key.h"
 #include "app/common/scene/screen_point.h"
+#include "app/common/scene/sky_paths.h"
 #include "app/viewer/overlay/level_textures.h"
 #include "app/viewer/overlay/survey_panels.h"
 #include "app/viewer/overlay/widgets.h"
+#include "base/look_rules.h"
 #include "system/url.h"
 
 #include <stdarg.h>
@@ -24,6 +27,8 @@ bool overlay_create(overlay *self, scarp_error *error) {
 
 void overlay_destroy(overlay *self) {
     labels_free(&self->names);
+    skyline_job_end(&self->around_eye);
+    skyline_job_end(&self->around_aim);
     minimap_destroy(&self->map);
     canvas_destroy(&self->canvas);
     widgets_destroy();
@@ -89,6 +94,9 @@ static void draw_compass(canvas *ui, double yaw_deg) {
 static void draw_legend(canvas *ui, const scarp_look *look) {
     enum { STEPS = 100 };
     scarp_legend legend = scarp_look_legend(look);
+    legend.contour_m =
+        look->overlay == SCARP_OVERLAY_NONE ? legend.contour_m : 0; // Its key has it.
+    bool is_slope = look->map == SCARP_MAP_SLOPE;
     bool has_colours = legend.high > legend.low;
     float unit = ui->scale;
     float height = (has_colours ? 34.0F : 0) + (legend.contour_m > 0 ? LINE : 0);
@@ -105,12 +113,14 @@ static void draw_legend(canvas *ui, const scarp_look *look) {
                    legend_colour(&legend, (step + 0.5) / STEPS));
     }
     for (int mark = 0; has_colours && mark <= 2; mark++) {
-        snprintf(text, sizeof text, look->map == SCARP_MAP_SLOPE ? "%.0f°" : "%.0f m",
-                 legend.low + (legend.high - legend.low) * mark / 2);
+        double value = legend.low + (legend.high - legend.low) * mark / 2;
+        snprintf(text, sizeof text, is_slope ? "%.0f°" : "%.0f %s",
+                 is_slope ? value : value / look_unit_m(look), look_unit_name(look));
         canvas_text(ui, x + (float)mark * STEPS * unit, y + 26 * unit, (float)mark / 2, INK, text);
     }
     if (legend.contour_m > 0) {
-        snprintf(text, sizeof text, "Contours every %g m", legend.contour_m);
+        snprintf(text, sizeof text, "Contours every %g %s", legend.contour_m / look_unit_m(look),
+                 look_unit_name(look));
         canvas_text(ui, x, y + (height - LINE / 2) * unit, 0, INK, text);
     }
 }
@@ -235,7 +245,7 @@ static void draw_route(overlay *self, const overlay_frame *frame) {
                   &(labels_desc){frame->route, frame->world, frame->view,
                                  (rect){0, 0, ui->width_px, ui->height_px}, ui->scale,
                                  frame->may_wait || frame->is_picture ? INFINITY : LABELS_MS,
-                                 frame->is_picture ? NULL : &self->last_panels, true});
+                                 frame->is_picture ? &ui->panels : &self->last_panels, true});
     labels_draw(&self->names, ui);
     if (!frame->route_profile) {
         return;
@@ -247,6 +257,47 @@ static void draw_route(overlay *self, const overlay_frame *frame) {
         canvas_pin(ui, (float)seen.x_px, (float)seen.y_px, (float)seen.y_px - 24 * ui->scale, INK);
     }
     survey_draw_track_profile(ui, frame->route_profile, frame->route_along_m);
+}
+
+static void draw_answers(overlay *self, const overlay_frame *frame, bool has_panels) {
+    canvas *ui = &self->canvas;
+    const scene *world = frame->world;
+    if (world->answers.shows_sun_path) {
+        skyline_job_update(&self->around_eye, world,
+                           scene_data_eye_m(world, frame->view->camera.eye_m), frame->may_wait);
+        if (self->around_eye.has_found) {
+            sky_paths_draw(ui, frame->view, &world->look, world->zone_h, &self->around_eye.found);
+        }
+    }
+    if (world->look.overlay == SCARP_OVERLAY_NONE || world->look.shading != SCARP_SHADING_FULL) {
+        return;
+    }
+    overlay_pin_draw(ui, world, frame->view);
+    bool has_profile = frame->route_profile || frame->measured->mark_count == 2;
+    if (has_panels) {
+        overlay_key_draw_panel(ui, world, ui->width_px - MARGIN * ui->scale,
+                               ui->height_px - (has_profile ? 148.0F : 42.0F) * ui->scale);
+    }
+}
+
+/// Under the point that is aimed at, once its skyline has been found.
+static void draw_sunlight(overlay *self, const overlay_frame *frame) {
+    canvas *ui = &self->canvas;
+    scarp_vec3 at_m = frame->measured->aim_m;
+    at_m.y = scene_data_surface_m(frame->world, (scarp_vec2){at_m.x, at_m.z}) + 0.1;
+    if (!frame->measured->is_aimed || !frame->world->look.has_place || isnan(at_m.y)) {
+        return;
+    }
+    skyline_job *job = &self->around_aim;
+    skyline_job_update(job, frame->world, at_m, frame->may_wait);
+    scarp_vec3 moved_m = vec3_step(at_m, job->found_for.eye_m, -1);
+    if (job->has_found && vec3_dot(moved_m, moved_m) < 1) {
+        char text[AIM_TEXT_BYTES];
+        survey_describe_sunlight(&job->found_for, &job->found, frame->world, text);
+        screen_point seen = screen_point_of(frame->view, at_m);
+        draw_label(ui, (float)seen.x_px, (float)seen.y_px + 34 * ui->scale,
+                   (float)(seen.x_px / ui->width_px), ACCENT, text);
+    }
 }
 
 static void draw_controls(overlay *self, const overlay_frame *frame, bool has_panels) {
@@ -267,6 +318,7 @@ static void draw_controls(overlay *self, const overlay_frame *frame, bool has_pa
             survey_draw_crosshair(ui);
         }
         draw_status(ui, frame->world, INK, text);
+        draw_sunlight(self, frame);
     }
     if (self->shows_levels) {
         level_textures_draw(ui, frame->world->renderer);
@@ -281,6 +333,7 @@ void overlay_draw(overlay *self, const overlay_frame *frame) {
     self->totals.gpu_ms += stats.gpu_ms;
     canvas_begin(ui, frame->view->width_px, frame->view->height_px, frame->scale);
     bool has_panels = overlay_has_panels(self, frame->view, frame->scale);
+    draw_answers(self, frame, has_panels);
     draw_route(self, frame);
     survey_draw_marks(ui, frame->measured, frame->view);
     if (has_panels && !self->shows_levels && look->map != SCARP_MAP_NONE &&

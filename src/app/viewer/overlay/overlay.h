@@ -3,6 +3,7 @@
 
 #include "app/common/scene/labels.h"
 #include "app/viewer/overlay/minimap.h"
+#include "app/viewer/overlay/skyline_job.h"
 #include "app/viewer/overlay/survey.h"
 #include "base/status.h"
 
@@ -14,6 +15,7 @@ typedef struct overlay {
     rect widgets_box; ///< The pixels that the panel of widgets takes.
     minimap map;
     labels names;
+    skyline_job around_eye, around_aim; ///< For the sun's path, and for the crosshair's sunlight.
     panel_list last_panels;
     canvas canvas;
     char message[OVERLAY_MESSAGE_BYTES];
@@ -36,7 +38,7 @@ typedef struct overlay_frame {
     bool brush_aimed;
     const scarp_vec3 *road_m; ///< The path of a road that is not laid yet.
     int road_count;
-    bool may_wait; ///< For the minimap to be painted.
+    bool may_wait; ///< For the minimap to be painted, and skylines to be found.
     const track *route;
     const profile *route_profile; ///< NULL unless it is to be shown.
     double route_along_m;

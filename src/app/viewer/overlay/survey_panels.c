@@ -1,7 +1,9 @@
 #include "app/viewer/overlay/survey_panels.h"
 
 #include "app/common/scene/screen_point.h"
+#include "app/common/scene/time_of_day.h"
 #include "app/common/scene/track_lines.h"
+#include "system/text_buffer.h"
 
 /// In units of layout.
 static const float PADDING = 10;
@@ -59,6 +61,33 @@ void survey_describe_aim(const survey *measured, const scene *world, char text[A
     format_place(world, (scarp_vec2){at_m.x, at_m.z}, place);
     snprintf(text, AIM_TEXT_BYTES, "%s  ·  %.0f m high  ·  %s away at %.1f°", place, at_m.y,
              format_length(measured->to_aim.distance_m).text, measured->to_aim.bearing_deg);
+}
+
+void survey_describe_sunlight(const scarp_observer *eye, const scarp_skyline *skyline,
+                              const scene *world, char text[AIM_TEXT_BYTES]) {
+    enum { MOST_SHOWN = 3, MOST_PERIODS = 32 };
+    scarp_look look = world->look;
+    scene_adopt_today(world, &look);
+    scarp_period day = look_day(&look, world->zone_h);
+    scarp_period lit[MOST_PERIODS];
+    int count =
+        scarp_skyline_periods(skyline, eye->location.place, SCARP_SUN, day, lit, MOST_PERIODS);
+    snprintf(text, AIM_TEXT_BYTES, "%s%s", count > 0 ? "Sun" : "No sun",
+             world->look.utc_s == 0 ? " today" : "");
+    char part[64];
+    for (int i = 0; i < count; i += i == 0 && count > MOST_SHOWN ? count - 1 : 1) {
+        long from_min = lround((lit[i].from_s - day.from_s) / 60);
+        long to_min = lround((lit[i].to_s - day.from_s) / 60);
+        snprintf(part, sizeof part, "%s %02d:%02d–%02d:%02d",
+                 i == 0               ? ""
+                 : count > MOST_SHOWN ? " …"
+                                      : ",",
+                 (int)(from_min / 60), (int)(from_min % 60), (int)(to_min / 60),
+                 (int)(to_min % 60));
+        text_append(text, part, AIM_TEXT_BYTES);
+    }
+    snprintf(part, sizeof part, " (UTC%+g)", look_zone_h(&look, world->zone_h));
+    text_append(text, count > 0 ? part : "", AIM_TEXT_BYTES);
 }
 
 /// Where a profile is drawn, and the heights at its bottom and top.

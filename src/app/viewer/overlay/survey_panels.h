@@ -13,6 +13,10 @@ void survey_draw_crosshair(canvas *ui);
 void survey_describe_aim(const survey *measured, const scene *world, char text[AIM_TEXT_BYTES]);
 
 /// With both marks it also draws their sight line, and their profile.
+/// From when to when the sun is over a skyline: on the look's day, or else today.
+void survey_describe_sunlight(const scarp_observer *eye, const scarp_skyline *skyline,
+                              const scene *world, char text[AIM_TEXT_BYTES]);
+
 void survey_draw_marks(canvas *ui, const survey *measured, const scarp_view *view);
 
 /// `along_m` is the place on it to point out.

@@ -41,7 +41,12 @@ static const struct option_place {
     {"haze", TAB_LOOK, .range = {0, 5, "%.2f", false}},
     {"exposure", TAB_LOOK, .range = {-3, 3, "%+.1f stops", false}},
     {"map", TAB_MAP, .keys = {KEY(M)}, "Style"},
+    {"overlay", .tab = TAB_MAP},
+    {"seen-from", .tab = TAB_MAP},
+    {"seen-eye", TAB_MAP, .label = "Eye", .range = {0.5, 2000, "%.1f m", true}},
     {"contour", TAB_MAP, .label = "Contours"},
+    {"feet", .tab = TAB_MAP},
+    {"sun-path", TAB_TIME, .label = "Paths of the sun and the moon"},
     {"exaggeration", TAB_MAP, {KEY(MINUS), KEY(EQUALS)}, .range = {0.25, 16, "%.2f", true}},
     {"curvature", .tab = TAB_MAP},
     {"detail", .tab = TAB_MAP},
@@ -75,15 +80,17 @@ void option_label(const option_row *row, char label[OPTION_TEXT_BYTES]) {
     }
 }
 
-/// A field of the view or of the look shows in the next frame. Any other takes opening the terrain
-/// again.
+/// A field of the view, the look or the answers shows in the next frame. Any other takes opening
+/// the terrain again.
 static bool is_live(const option_row *row) {
     const option_row *drawing = DRAWING_OPTIONS;
     while (drawing->name && drawing != row) {
         drawing++;
     }
-    return drawing == row && (row->offset - offsetof(drawing_options, look) < sizeof(scarp_look) ||
-                              (row->offset > 0 && row->offset < sizeof(scarp_view)));
+    return drawing == row &&
+           (row->offset - offsetof(drawing_options, look) < sizeof(scarp_look) ||
+            row->offset - offsetof(drawing_options, answers) < sizeof(answer_options) ||
+            (row->offset > 0 && row->offset < sizeof(scarp_view)));
 }
 
 /// The copied command has a custom value as it was last typed.
@@ -158,7 +165,9 @@ static bool show_table(viewer *app, panel_tab tab, const option_row *rows, panel
     bool is_any_changed = false;
     for (const option_row *row = rows; row->name; row++) {
         struct option_place place = place_of(row, usual);
-        if (place.tab != tab) {
+        bool is_idle =
+            strncmp(row->name, "seen-", 5) == 0 && app->look.overlay != SCARP_OVERLAY_VIEWSHED;
+        if (place.tab != tab || is_idle) {
             continue;
         }
         void *field = (char *)fields + row->offset;
@@ -183,6 +192,7 @@ void option_controls_show(viewer *app, panel_tab tab) {
         }
         app->view = now.view;
         app->look = now.look;
+        app->answers = now.answers;
     }
     scarp_dataset_desc reading = app->opened->settings.scene.reading;
     if (app->world.dataset) {

@@ -174,7 +174,12 @@ static void mesh_button(viewer *app, const char *label, const char *extension) {
 }
 
 static void show_save(viewer *app) {
+    widgets_share_line(2);
     key_button(app, "Picture", KEY(F12), false);
+    if (widgets_button("Panorama", "", false)) {
+        app->wants_panorama = true;
+        overlay_say(&app->overlay, "Drawing the panorama…");
+    }
     widgets_share_line(app->route.length_m > 0 ? 2 : 1);
     film_button(app, "Film an orbit", MOVE_ORBIT);
     if (app->route.length_m > 0) {
@@ -189,6 +194,9 @@ static void show_save(viewer *app) {
         widgets_share_line(2);
         mesh_button(app, "Mesh as glTF", "glb");
         mesh_button(app, "Solid as STL", "stl");
+        double *width_mm = &app->panel.print_width_mm;
+        *width_mm = *width_mm > 0 ? round(*width_mm) : 150;
+        widgets_slider("Print width", "", (widget_range){40, 400, "%.0f mm", false}, width_mm);
     }
     if (widgets_button("Choose the folder…", "", false)) {
         panel_show(&app->panel, DIALOG_SAVE_FOLDER);
@@ -301,6 +309,8 @@ static void show_menu(viewer *app) {
         go_stand(app, ground_m);
     } else if (widgets_button("Fly here", "Double click", false)) {
         map_camera_fly_to(&app->camera, at_m);
+    } else if (widgets_button("What is seen from here", "", false)) {
+        viewer_see_from(app, at_m);
     } else if (widgets_button("Copy the place", "", false)) {
         SDL_SetClipboardText(place);
     } else {

@@ -4,6 +4,7 @@
 #include "app/common/scene/time_of_day.h"
 #include "app/viewer/keys.h"
 #include "app/viewer/overlay/widgets.h"
+#include "app/viewer/panel/option_controls.h"
 
 #include <time.h>
 
@@ -103,4 +104,5 @@ void time_controls_show(viewer *app) {
     if (app->look.has_place) {
         show_date(app);
     }
+    option_controls_show(app, TAB_TIME);
 }
