@@ -10,6 +10,7 @@
 #include <string.h>
 
 static const double REACH_M = 500e3;
+static const double ROAD_WIDTH_M = 8;
 static const double STROKE_AUTOSAVE_S = 2;
 static const double RETRY_S = 60;
 static const double SAVING_SHARE = 0.05; ///< Of the time, at most, however large the edits are.
@@ -18,9 +19,25 @@ editor editor_make(scarp_terrain *terrain, const char *path) {
     editor self = {.terrain = terrain};
     scarp_vec2 spacing_m = scarp_source_spacing_m(scarp_terrain_source(terrain), 0);
     self.brush.radius_m = clamp(2 * fmax(spacing_m.x, spacing_m.z), 2, 10000);
+    self.other_radius_m = fmin(self.brush.radius_m, ROAD_WIDTH_M);
     snprintf(self.path, sizeof self.path, "%s", path ? path : "");
     self.stamp = path_stamp(self.path);
     return self;
+}
+
+int editor_choice(const editor *self) {
+    return self->active ? (int)self->brush.kind + 1 : 0;
+}
+
+void editor_choose(editor *self, int choice) {
+    scarp_brush_kind kind = (scarp_brush_kind)(choice > 0 ? choice - 1 : 0);
+    if ((kind == SCARP_BRUSH_ROAD) != (self->brush.kind == SCARP_BRUSH_ROAD)) {
+        double radius_m = self->brush.radius_m;
+        self->brush.radius_m = self->other_radius_m;
+        self->other_radius_m = radius_m;
+    }
+    self->brush.kind = kind;
+    self->active = choice > 0;
 }
 
 static bool edit(editor *self, scarp_brush brush, scarp_error *error) {

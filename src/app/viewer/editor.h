@@ -17,7 +17,8 @@ typedef struct editor {
     file_stamp stamp;      ///< Of that file, when this editor last read or wrote it.
     bool active;
     scarp_brush brush;
-    bool aimed; ///< The crosshair is on the ground, at `brush.centre_m`.
+    double other_radius_m; ///< A road has its own, which waits here while the rest have theirs.
+    bool aimed;            ///< The crosshair is on the ground, at `brush.centre_m`.
     bool stroking;
     scarp_vec2 last_dab_m;
     /// Where the crosshair has been during a road's stroke. The road is laid when that ends.
@@ -29,6 +30,10 @@ typedef struct editor {
 
 /// `path` may be NULL.
 editor editor_make(scarp_terrain *terrain, const char *path);
+
+/// 0 puts the brush away. Any other choice is its kind plus 1.
+void editor_choose(editor *self, int choice);
+int editor_choice(const editor *self);
 
 /// Aims the brush from the eye along `aim`, and applies it for `dt_s` while it is `pressed`.
 bool editor_update(editor *self, const scarp_view *view, scarp_vec3 aim, bool pressed, double dt_s,

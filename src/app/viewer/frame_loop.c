@@ -372,8 +372,8 @@ bool viewer_frame(viewer *app, scarp_error *error) {
     character_carry_torch(&app->character, &app->view, &app->look, dt_s);
     viewer_use_brush(app, app->input.button_down || app->input.button_tapped, dt_s);
     char note[NOTE_BYTES];
-    if (document_take_note(app->opened, note) && !app->settings->replay && !strchr(note, '`') &&
-        !strstr(note, " --")) { // Advice on options is for the terminal.
+    if (document_take_note(app->opened, note) && !app->settings->replay && !app->overlay.hidden &&
+        !strchr(note, '`') && !strstr(note, " --")) { // Advice on options is for the terminal.
         overlay_say(&app->overlay, "%s", note);
     }
     if (!draw(app, error)) {

@@ -130,10 +130,7 @@ static void next_minimap(viewer *app) {
 static void next_brush(viewer *app) {
     if (viewer_may_change_ground(app)) {
         editor *editing = &app->editor;
-        int choice = cycle(app, "Brush", editing->active ? (int)editing->brush.kind + 1 : 0,
-                           "off|" BRUSH_NAMES);
-        editing->active = choice > 0;
-        editing->brush.kind = (scarp_brush_kind)(choice > 0 ? choice - 1 : 0);
+        editor_choose(editing, cycle(app, "Brush", editor_choice(editing), "off|" BRUSH_NAMES));
         app->panel.tab = editing->active ? TAB_EDIT : app->panel.tab;
     }
 }

@@ -170,8 +170,10 @@ static void add_known_reading(const viewer *app, path_list *words) {
     }
 }
 
-/// `imagery` is the one of the paths that is known to be that, or NULL.
-static void open_paths(viewer *app, const path_list *paths, const char *imagery) {
+/// `layer` is NULL, or the one of the paths that is known to belong to `layer_row`, as imagery
+/// does.
+static void open_paths(viewer *app, const path_list *paths, const char *layer,
+                       const option_row *layer_row) {
     path_list words = {0};
     path_list tracks = {0};
     const char *edits = NULL;
@@ -181,14 +183,14 @@ static void open_paths(viewer *app, const path_list *paths, const char *imagery)
         char absolute[PATH_LIMIT];
         if (path_has_extension(path, "edits")) {
             edits = path;
-        } else if (path != imagery) {
+        } else if (path != layer) {
             path_list_add(path_has_extension(path, TRACK_EXTENSIONS) ? &tracks : &words,
                           path_resolve(path, absolute) ? absolute : path);
         }
     }
     bool is_new = words.count > 1;
     scarp_error error;
-    if (is_new || imagery) {
+    if (is_new || layer) {
         if (is_new) {
             add_known_reading(app, &words);
         } else {
@@ -200,8 +202,8 @@ static void open_paths(viewer *app, const path_list *paths, const char *imagery)
         if (edits) {
             words_add_option(&words, "edits", edits);
         }
-        if (imagery) {
-            words_add_option(&words, "imagery", imagery);
+        if (layer) {
+            words_add_option(&words, layer_row->name, layer);
         }
         opening_start(app, &words, is_new);
     } else {
@@ -212,7 +214,7 @@ static void open_paths(viewer *app, const path_list *paths, const char *imagery)
             tell(app, DIALOG_FAILURE, error.message, NULL);
         }
     }
-    if (is_new && !imagery && app->loading) {
+    if (is_new && !layer && app->loading) {
         words_add_all(&app->loading->dropped, paths, 0);
     }
     path_list_free(&words);
@@ -221,7 +223,7 @@ static void open_paths(viewer *app, const path_list *paths, const char *imagery)
 
 void opening_drop(viewer *app, path_list *paths) {
     panel_show(&app->panel, DIALOG_NONE);
-    open_paths(app, paths, NULL);
+    open_paths(app, paths, NULL, NULL);
     path_list_free(paths);
 }
 
@@ -235,6 +237,7 @@ void opening_offer(viewer *app) {
     const char *edits = words_value(&app->last_view, "--edits");
     app->panel.shows_offer = last && (!camera_options_have_place(&app->opened->settings.camera) ||
                                       (edits && !path_is_same(edits, app->editor.path)));
+    app->panel.offered_s = app->time_s;
     path_list_free(&now);
 }
 
@@ -253,14 +256,25 @@ static bool asks_for_reading(const char *message) {
            strstr(message, "`height_scale`") || strstr(message, "`encoding`");
 }
 
-/// What is no terrain may yet be imagery or a track.
+/// The option that a message says its file belongs to, or NULL.
+static const option_row *suggested_input(const char *message) {
+    for (const option_row *row = READING_OPTIONS; row->name; row++) {
+        if (row->type == OPTION_INPUT && strstr(message, row->field)) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
+/// What is no terrain may yet be imagery, map features or a track.
 static void explain_failure(viewer *app, const document *broken) {
     const char *message = broken->error.message;
     const path_list *dropped = &broken->dropped;
     bool has_ground = app->world.dataset || broken->call.operand_count > 1;
-    for (int i = 0; i < dropped->count && has_ground && strstr(message, "`imagery_path`"); i++) {
+    const option_row *row = has_ground ? suggested_input(message) : NULL;
+    for (int i = 0; row && i < dropped->count; i++) {
         if (strstr(message, path_name(dropped->paths[i]))) {
-            open_paths(app, dropped, dropped->paths[i]);
+            open_paths(app, dropped, dropped->paths[i], row);
             return;
         }
     }

@@ -38,6 +38,7 @@ typedef struct panel_state {
     bool focuses_place; ///< The keyboard is to go to the entry of a place.
     char place[96], earth_place[96];
     bool shows_offer; ///< Of the viewer's `last_view`.
+    double offered_s;
 
     double print_width_mm; ///< 0 until the Save tab has been shown.
 

@@ -2,6 +2,7 @@
 
 #include "app/common/io/notation.h"
 #include "app/common/io/shell_line.h"
+#include "app/common/scene/time_of_day.h"
 #include "base/angles.h"
 #include "system/text_buffer.h"
 
@@ -114,13 +115,13 @@ drawing_options view_drawing(const viewer *app) {
     return now;
 }
 
-/// The moment is in the user's own zone, if there is one.
+/// The moment is in the zone that the panel shows.
 static void write_drawing(command_writer *out, const viewer *app) {
     drawing_options now = view_drawing(app);
     now.edits_path = path_exists(app->editor.path) ? app->editor.path : NULL;
-    if (now.look.utc_s != 0 && !isnan(app->zone_h)) {
+    if (now.look.utc_s != 0) {
         char text[OPTION_TEXT_BYTES] = "";
-        print_moment_in_zone(now.look.utc_s, app->zone_h, text);
+        print_moment_in_zone(now.look.utc_s, look_zone_h(&now.look, app->zone_h), text);
         words_add_option(&out->words, "when", text);
         now.look.utc_s = 0;
     }
@@ -133,7 +134,8 @@ static void write_camera(command_writer *out, const viewer *app) {
     scarp_vec3 eye_m = camera->eye_m;
     scarp_location here;
     if (app->world.dataset && scene_is_endless(&app->world) &&
-        (app->rebase.options.reading.has_start || app->route.paths.count) &&
+        (app->rebase.options.reading.has_start || app->rebase.options.start_name ||
+         app->route.paths.count) &&
         scarp_dataset_locate(app->world.dataset, (scarp_vec2){eye_m.x, eye_m.z}, &here)) {
         WRITE_NUMBERS(out, "lat-lon", here.place.latitude_deg, here.place.longitude_deg);
         WRITE_NUMBERS(out, "altitude", eye_m.y);

@@ -269,8 +269,10 @@ scarp_status picture_tiles_open(picture_tiles *pictures, tileset *set, bool imag
                               .user = pictures};
     pictures->wanted_uv = metadata->bounds_uv;
     if (metadata->has_vectors) {
-        return fail(error, SCARP_BAD_INPUT, "%s: its tiles are vectors, not pictures",
-                    pyramid->name);
+        return fail(
+            error, SCARP_BAD_INPUT,
+            "%s: its tiles are vectors, not pictures; lay them on a terrain with `features_path`",
+            pyramid->name);
     }
     if (desc->has_bbox) {
         pictures->wanted_uv = mercator_area(desc->south_west, desc->north_east);

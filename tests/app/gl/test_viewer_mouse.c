@@ -1,5 +1,6 @@
 // Uses the viewer with the mouse alone. The events are pushed into SDL's queue, unless the argument
 // is "window": then it opens a real one, and xdotool moves the X server's pointer.
+#define _POSIX_C_SOURCE 200809L
 #include "app/common/io/notation.h"
 #include "app/common/scene/screen_point.h"
 #include "app/common/scene/time_of_day.h"
@@ -7,6 +8,7 @@
 #include "app/viewer/overlay/widgets.h"
 #include "app/viewer/panel/panel.h"
 #include "app/viewer/view_command.h"
+#include "support/posix.h"
 
 #include <stb_image_write.h>
 
@@ -207,6 +209,25 @@ static void every_tab_fits_and_an_option_changes_the_view_and_its_command(void *
     assert_true(viewer_close(app, NULL));
 }
 
+static void keyframes_are_filmed_and_a_cancelled_film_leaves_no_file(void **state) {
+    (void)state;
+    skip_on_windows(); // Wine has no ffmpeg.
+    viewer *app = open_with_panel(false);
+    press(app, "Save");
+    press(app, "Film an orbit");
+    run_frames(app, 1);
+    press(app, "Cancel");
+    assert_false(path_exists("scarp-001.mp4"));
+    press(app, "Add a keyframe");
+    write_text("scarp-001.csv", "t,x,y,z,yaw,pitch\n0,32,110,32,0,-9\n0.1,32,120,32,9,-9\n");
+    press(app, "Film the keyframes");
+    run_frames(app, 4);
+    assert_true(viewer_close(app, NULL));
+    // NOLINTNEXTLINE(cert-env33-c)
+    assert_int_equal(system("ffmpeg -v error -i scarp-001.mp4 -pix_fmt gray frames.yuv"), 0);
+    assert_int_equal(path_stamp("frames.yuv").size_bytes, 4 * WIDTH_PX * HEIGHT_PX);
+}
+
 #ifdef SCARP_GDAL_LIBRARY
 /// A plain at 1000 m, with a cone that rises to 1600 m at 42.62 N, 1.54 E; and a track south of it.
 static void write_inputs(void) {
@@ -354,6 +375,7 @@ int main(int count, char **words) {
         viewer_test(the_ground_stays_under_the_pointer_and_the_camera_above_it),
         viewer_test(a_raw_file_is_asked_about_and_a_failure_keeps_the_terrain),
         viewer_test(every_tab_fits_and_an_option_changes_the_view_and_its_command),
+        viewer_test(keyframes_are_filmed_and_a_cancelled_film_leaves_no_file),
 #ifdef SCARP_GDAL_LIBRARY
         viewer_test(a_whole_visit_needs_only_the_mouse_and_is_there_the_next_time),
         viewer_test(the_pin_of_a_viewshed_is_dragged_and_the_sun_and_a_print_are_a_click_away),

@@ -4,6 +4,7 @@
 #include "app/viewer/opening.h"
 #include "app/viewer/overlay/widgets.h"
 #include "app/viewer/view_command.h"
+#include "system/text_buffer.h"
 #include "system/url.h"
 
 #include <SDL.h>
@@ -124,7 +125,9 @@ static bool show_entry(viewer *app, const option_row *row, const char *label, co
     char typed[PATH_LIMIT];
     view_option_text(row, field, &app->opened->call.given, value);
     url_redact(value, typed, sizeof typed);
-    return widgets_entry(label, key, row->preset ? row->preset : row->value, typed, sizeof typed) &&
+    char hint[OPTION_TEXT_BYTES];
+    text_copy(hint, row->preset ? row->preset : row->value, sizeof hint);
+    return widgets_entry(label, key, text_lower(hint), typed, sizeof typed) &&
            !strstr(typed, URL_MASK) && strcmp(typed, value) != 0 &&
            read_typed(app, row, typed, field);
 }
@@ -159,22 +162,22 @@ static bool show_control(viewer *app, const option_row *row, struct option_place
     return show_entry(app, row, label, key.text, field);
 }
 
-/// Returns whether a live field was changed.
+/// Shows either the live rows or the others. Returns whether a live field was changed.
 static bool show_table(viewer *app, panel_tab tab, const option_row *rows, panel_tab usual,
-                       void *fields) {
+                       bool are_live, void *fields) {
     bool is_any_changed = false;
     for (const option_row *row = rows; row->name; row++) {
         struct option_place place = place_of(row, usual);
         bool is_idle =
             strncmp(row->name, "seen-", 5) == 0 && app->look.overlay != SCARP_OVERLAY_VIEWSHED;
-        if (place.tab != tab || is_idle) {
+        if (place.tab != tab || is_idle || is_live(row) != are_live) {
             continue;
         }
         void *field = (char *)fields + row->offset;
         bool is_changed = show_control(app, row, place, field);
         widgets_tip(row->help);
-        is_any_changed |= is_changed && is_live(row);
-        if (is_changed && !is_live(row)) {
+        is_any_changed |= is_changed && are_live;
+        if (is_changed && !are_live) {
             char text[PATH_LIMIT];
             view_option_text(row, field, &app->opened->call.given, text);
             bool is_set = row->type == OPTION_FLAG ? *(bool *)field : text[0] != '\0';
@@ -186,7 +189,7 @@ static bool show_table(viewer *app, panel_tab tab, const option_row *rows, panel
 
 void option_controls_show(viewer *app, panel_tab tab) {
     drawing_options now = view_drawing(app);
-    if (show_table(app, tab, DRAWING_OPTIONS, TAB_LOOK, &now)) {
+    if (show_table(app, tab, DRAWING_OPTIONS, TAB_LOOK, true, &now)) {
         if (now.look.quality != app->look.quality) {
             app->kept.quality = (int)now.look.quality;
         }
@@ -196,6 +199,7 @@ void option_controls_show(viewer *app, panel_tab tab) {
     }
     scarp_dataset_desc reading = app->opened->settings.scene.reading;
     if (app->world.dataset) {
-        show_table(app, tab, READING_OPTIONS, TAB_MAP, &reading);
+        show_table(app, tab, READING_OPTIONS, TAB_MAP, false, &reading);
     }
+    show_table(app, tab, DRAWING_OPTIONS, TAB_LOOK, false, &now);
 }

@@ -14,6 +14,8 @@
 #include <SDL.h>
 #include <stdarg.h>
 
+static const double OFFER_S = 15;
+
 /// In units of layout.
 static const float MARGIN = 12;
 static const float WIDTH = 296;
@@ -133,18 +135,17 @@ static void show_measure(viewer *app) {
 static void show_edit(viewer *app) {
     editor *editing = &app->editor;
     scarp_brush *brush = &editing->brush;
-    int choice = editing->active ? (int)brush->kind + 1 : 0;
+    int choice = editor_choice(editing);
     if (widgets_choice("Brush", keys_name(KEY(B), 0).text, "off|" BRUSH_NAMES, &choice) &&
         viewer_may_change_ground(app)) {
-        editing->active = choice > 0;
-        brush->kind = (scarp_brush_kind)SDL_max(choice - 1, 0);
+        editor_choose(editing, choice);
     }
     if (editing->active) {
         widgets_slider("Radius", "", (widget_range){0.5, 5000, "%.1f m", true}, &brush->radius_m);
         if (brush->kind == SCARP_BRUSH_PAINT || brush->kind == SCARP_BRUSH_ROAD) {
             widgets_choice("Paint", keys_name(KEY(J), 0).text, PAINT_NAMES, &brush->paint);
         }
-        widgets_text(TONE_FAINT, "Drag on the ground. Edits save by themselves.");
+        widgets_text(TONE_FAINT, "Drag on the ground. It saves itself.");
     }
     widgets_share_line(2);
     shortcut_button(app, "Undo", SDLK_z);
@@ -368,6 +369,9 @@ void panel_update(viewer *app) {
     float minimap_end = fminf(height / 3, 170) + 42;
     widget_window corner = {
         width - MARGIN, height - 42, 1, 1, WIDTH, .most_height = height - 42 - minimap_end};
+    // An offer of edits waits for an answer.
+    panel->shows_offer &=
+        app->time_s < panel->offered_s + OFFER_S || words_value(&app->last_view, "--edits");
     if (has_panels && panel->shows_offer) {
         show_in(app, show_offer, "offer", corner);
     } else if (has_panels && app->kept.is_developer) {
