@@ -94,9 +94,10 @@ static void on_press(viewer *app, const SDL_MouseButtonEvent *press) {
             return;
         }
     }
-    bool closes_menu = app->panel.shows_menu;
+    bool closes = app->panel.shows_menu || app->panel.dialog != DIALOG_NONE;
     app->panel.shows_menu = false;
-    if (app->settings->replay || input->held_button || (closes_menu && is_left)) {
+    panel_show(&app->panel, DIALOG_NONE);
+    if (app->settings->replay || input->held_button || (closes && is_left)) {
         return;
     }
     if (is_left &&

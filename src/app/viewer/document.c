@@ -90,7 +90,7 @@ tick_input flight_at(const scarp_camera *camera) {
 bool camera_over_all(const scene *world, scarp_camera *camera, scarp_error *error) {
     scene plain = *world; // Or it would be made a block.
     plain.look.shading = SCARP_SHADING_PLAIN;
-    return viewpoint_overview(&plain, &(option_numbers){2, {0, -30}}, camera, error);
+    return viewpoint_overview(&plain, &(option_numbers){0}, camera, error);
 }
 
 /// Finds the place that --start names.
@@ -145,6 +145,9 @@ static bool find_start(document *self, scarp_error *error) {
             scarp_terrain_height_m(world->terrain, (scarp_vec2){camera->eye_m.x, camera->eye_m.z});
         start->controls = flying.controls;
         start->controls.fly = start->teleport_m.y > ground_m + 0.5 || isnan(ground_m);
+    }
+    if (self->words.count > 0 && given->pose.count && !start->controls.fly) {
+        viewpoint_clear_view(world, camera); // As landing there did.
     }
     return true;
 }

@@ -363,7 +363,11 @@ bool viewer_frame(viewer *app, scarp_error *error) {
         return false;
     }
     track_flight_step(&app->flight, &app->route, &app->world, dt_s, &app->input.next);
-    app->is_anchored |= map_camera_step(&app->camera, dt_s);
+    if (map_camera_step(&app->camera, dt_s)) { // It has landed, perhaps on a cliff or in a wood.
+        app->is_anchored = true;
+        viewpoint_clear_view(&app->world, &app->view.camera);
+        app->look.glade_m = app->world.look.glade_m;
+    }
     run_ticks(app);
     if (!viewer_rebase(app, error)) {
         return false;

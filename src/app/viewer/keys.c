@@ -160,6 +160,7 @@ static void toggle_developer(viewer *app) {
 }
 
 static void toggle_keys(viewer *app) {
+    input_capture_mouse(&app->input, false); // The list scrolls.
     panel_show(&app->panel, app->panel.dialog == DIALOG_KEYS ? DIALOG_NONE : DIALOG_KEYS);
 }
 

@@ -69,6 +69,7 @@ scarp_vec3 viewer_aim(const viewer *app) {
 
 void viewer_use_brush(viewer *app, bool pressed, double dt_s) {
     scarp_error error;
+    pressed &= !app->loading; // That may already have read the file of edits.
     if (!editor_update(&app->editor, &app->view, viewer_aim(app), pressed, dt_s, &error)) {
         overlay_say(&app->overlay, "%s", error.message);
     }
