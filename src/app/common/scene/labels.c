@@ -188,8 +188,8 @@ void labels_update(labels *self, const labels_desc *desc) {
     // A map's names leave most of the picture free.
     double box_px2 = 150 * HEIGHT * desc->unit_px * desc->unit_px;
     double most_mapped = MOST_COVERED * desc->room.width * desc->room.height / box_px2;
-    for (label_sighting *point = self->sightings; point < self->sightings + self->sighting_count;
-         point++) {
+    for (label_sighting *point = self->sightings;
+         point && point < self->sightings + self->sighting_count; point++) {
         screen_point seen = project(desc->view, point);
         bool has_room = self->count < MOST_LABELS &&
                         (point->rank > 1e8 || self->count < most_mapped + (point->slot ? 3 : 0));

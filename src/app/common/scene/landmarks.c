@@ -57,7 +57,7 @@ static void add_once(void *user, const scarp_feature *point) {
     scarp_vec2 at_m = point->area_m.min;
     double same_m =
         4 * gather->query.texel_m + (gather->query.kind == SCARP_FEATURE_SUMMIT ? 100 : 1500);
-    for (const landmark *had = self->items; had < self->items + self->count; had++) {
+    for (const landmark *had = self->items; had && had < self->items + self->count; had++) {
         if (fabs(had->at_m.x - at_m.x) < same_m && fabs(had->at_m.z - at_m.z) < same_m &&
             strcmp(had->name, point->name) == 0) {
             return;
@@ -78,7 +78,7 @@ static void add_area(landmarks *self, const scarp_feature_source *map, scarp_fea
 }
 
 static void measure_dominance(landmarks *self) {
-    const landmark *end = self->items + self->count;
+    const landmark *end = self->items ? self->items + self->count : NULL;
     for (landmark *own = self->items; own < end; own++) {
         double nearest_m2 = isnan(own->height_m) ? 500 * 500 : 1e10;
         for (const landmark *other = self->items; other < end && own->kind == SCARP_FEATURE_SUMMIT;
@@ -113,8 +113,8 @@ void landmarks_add_whole_map(landmarks *self, const scene *world, scarp_vec2 cen
 }
 
 void landmarks_add_track(landmarks *self, const track *route) {
-    for (const track_point *point = route->points; point < route->points + route->point_count;
-         point++) {
+    for (int i = 0; i < route->point_count; i++) {
+        const track_point *point = &route->points[i];
         add(self, (landmark){LANDMARK_OF_TRACK, point->at_m, NAN, .dominance_m = INFINITY},
             point->name);
     }

@@ -50,7 +50,7 @@ static double search_near(const scene *world, const track *route, const char *na
     while (found->point_count < CHOICES) {
         landmark *best = NULL;
         double most = floor(first);
-        for (landmark *each = all.items; each < all.items + all.count; each++) {
+        for (landmark *each = all.items; each && each < all.items + all.count; each++) {
             double fit = fit_of(each, wanted, near_m);
             best = fit > most ? each : best;
             most = fmax(most, fit);
