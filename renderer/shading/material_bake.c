@@ -140,7 +140,8 @@ static void set_up_land(gl_state *gl, const material_input *own, scarp_box box,
                         struct bake_block *block) {
     const clipmap *map = &own->land->map;
     int first = own->heights->number - map->source.finest_level;
-    for (int index = first, slot = 0; index < map->level_count && slot < 2; index++) {
+    for (int index = first > 0 ? first : 0, slot = 0; index < map->level_count && slot < 2;
+         index++) {
         const level *lv = &map->levels[index];
         if (!box_is_empty(lv->valid)) {
             bind_texture(gl, slot ? UNIT_NEXT_LAND : UNIT_LAND, own->land->textures[index].name);

@@ -57,7 +57,8 @@ static void add_once(void *user, const scarp_feature *point) {
     scarp_vec2 at_m = point->area_m.min;
     double same_m =
         4 * gather->query.texel_m + (gather->query.kind == SCARP_FEATURE_SUMMIT ? 100 : 1500);
-    for (const landmark *had = self->items; had && had < self->items + self->count; had++) {
+    for (int i = 0; i < self->count; i++) {
+        const landmark *had = &self->items[i];
         if (fabs(had->at_m.x - at_m.x) < same_m && fabs(had->at_m.z - at_m.z) < same_m &&
             strcmp(had->name, point->name) == 0) {
             return;
