@@ -58,7 +58,8 @@ static void drop_hollows(void *tile) {
 static void fill_hollows(const hollow_tile *from, scarp_texel shift, float *heights_m,
                          surface_tile *surface, int *hollow_count) {
     int last = -1;
-    for (const flooded_node *node = from->nodes; node < from->nodes + from->node_count; node++) {
+    for (const flooded_node *node = from->nodes; node && node < from->nodes + from->node_count;
+         node++) {
         int64_t x = node->x + shift.x;
         int64_t z = node->z + shift.z;
         hollow own = from->hollows[node->hollow];
