@@ -78,8 +78,14 @@ static widget_box locate(viewer *app, const char *label) {
     return widgets_locate(label);
 }
 
+/// Scrolls the panel down, and then up, until the widget is in it.
 static void press(viewer *app, const char *label) {
     widget_box box = locate(app, label);
+    for (int turn = 0; turn < 20 && box.width == 0; turn++) {
+        move_to(app, 16 + turn % 2, 60);
+        turn_wheel(app, turn < 10 ? -1 : 1);
+        box = locate(app, label);
+    }
     if (box.width == 0 || box.x + box.width > WIDTH_PX) {
         fail_msg("'%s' is not in the window", label);
     }
@@ -308,9 +314,6 @@ static void a_whole_visit_needs_only_the_mouse_and_is_there_the_next_time(void *
     run_frames(app, 1);
     assert_true(path_stamp("scarp-001.png").size_bytes > 10000);
     press(app, "Window");
-    for (int i = 0; i < 3; i++) { // The profile leaves the panel little room.
-        turn_wheel(app, -1);
-    }
     press(app, "Quit");
     assert_true(app->quitting && viewer_frame(app, NULL));
     scarp_camera left = app->view.camera;

@@ -154,10 +154,13 @@ void set_font(ImGuiIO &io, float unit_px) {
 
 /// Passes on whether the last widget was used.
 bool noted(const char *label, bool is_used) {
-    if (state.sought && strcmp(label, state.sought) == 0 && ImGui::IsItemVisible()) {
+    if (state.sought && strcmp(label, state.sought) == 0) {
         ImVec2 corner = ImGui::GetItemRectMin();
         ImVec2 size = ImGui::GetItemRectSize();
-        state.found = {corner.x, corner.y, size.x, size.y};
+        ImVec2 middle(corner.x + size.x / 2, corner.y + size.y / 2);
+        if (ImGui::IsItemVisible() && ImGui::IsRectVisible(middle, middle)) {
+            state.found = {corner.x, corner.y, size.x, size.y};
+        }
     }
     return is_used;
 }
