@@ -119,9 +119,14 @@ static void update_land_and_sky(full_shading *self, const frame *frm) {
     shading_context *ctx = &self->context;
     ctx->quality = quality_of(frm->look.quality);
     ctx->land = biome_choose(&frm->look, &self->heights.found);
-    ctx->clouds = sky_cloud_layer(ctx, frm);
+    air_drift_follow(&ctx->drift, &frm->look);
     sky_light_update(&ctx->light.sky, frm, &ctx->land);
+    ctx->clouds = sky_cloud_layer(ctx, frm);
     bind_texture(frm->gl, UNIT_NOISE, ctx->textures.noise);
+    if (ctx->clouds.opacity > 0) {
+        procedural_textures_bake_weather(&ctx->textures, frm->gl);
+    }
+
     if (ctx->quality.detail && !is_map(&frm->look)) {
         procedural_textures_bake_detail(&ctx->textures, frm->gl, ctx->light.sky.now.day.key,
                                         ctx->land.red_rock > 0.4);
@@ -139,8 +144,7 @@ static void bake_materials(full_shading *self, const frame *frm) {
                    ctx->quality.shadow_steps,
                    !is_map(&frm->look) && !frm->imagery && !has_long_lens(ctx, frm),
                    {frm->mesh->eye_m.x, frm->mesh->eye_m.z},
-                   frm->mesh->curve.sag_per_m,
-                   ctx->clouds},
+                   frm->mesh->curve.sag_per_m},
         .budget_texels = frm->waits ? INT64_MAX : self->budget_texels};
     material_cache_bake(&ctx->materials, &work);
     gpu_timers_current(frm->timers)->baked_texels = ctx->materials.baked_texels;
@@ -181,6 +185,11 @@ bool full_shading_update(full_shading *self, const frame *frm, scarp_error *erro
     look_uniforms_send(ctx, frm);
     bake_materials(self, frm);
     scene_light_update(&ctx->light, frm, &ctx->materials);
+    struct scarp_scene *scene = &ctx->light.block;
+    cloud_layer_shadow(ctx->clouds, ctx->light.sky.now.day.key, frm->view.eye_m,
+                       scene->scarp_cloud_shadow);
+    scene->scarp_leaves_turned = (float)ctx->land.leaves.turned;
+    scene->scarp_leaves_fallen = (float)ctx->land.leaves.fallen;
     full_shading_expose(self, frm->gl, 0);
     ctx->has_water = false;
     ctx->is_behind = !self->heights.has_read || ctx->materials.behind;
@@ -220,7 +229,9 @@ const float *full_shading_backdrop(const frame *frm) {
 }
 
 void full_shading_bind_lighting(const full_shading *self, gl_state *gl) {
+    const procedural_textures *textures = &self->context.textures;
     scene_light_bind(&self->context.light, gl);
+    bind_texture(gl, UNIT_CLOUD_MAP, textures->weather ? textures->weather : textures->noise);
 }
 
 void full_shading_draw(const full_shading *self, const frame *frm, pass_stage stage) {

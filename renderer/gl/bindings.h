@@ -25,6 +25,8 @@ typedef enum texture_unit {
     UNIT_SHADOW_ATLAS,
     UNIT_LAND,
     UNIT_NEXT_LAND,
+    UNIT_CLOUD_MAP,
+
     UNIT_COUNT,
 
     UNIT_HEIGHTS = UNIT_IMAGE,

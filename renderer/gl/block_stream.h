@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { MAX_BLOCK_BYTES = 512 };
+enum { MAX_BLOCK_BYTES = 768 };
 
 /// Starts as zeros.
 typedef struct block_stream {

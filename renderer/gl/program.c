@@ -41,9 +41,8 @@ static const sampler_unit SHARED_SAMPLERS[] = {
 };
 
 static const sampler_unit LIGHTING_SAMPLERS[] = {
-    {"scarp_haze_table", UNIT_HAZE},
-    {"scarp_near_shadow", UNIT_NEAR_SHADOW},
-    {"scarp_far_shadow", UNIT_FAR_SHADOW},
+    {"scarp_haze_table", UNIT_HAZE},           {"scarp_near_shadow", UNIT_NEAR_SHADOW},
+    {"scarp_far_shadow", UNIT_FAR_SHADOW},     {"scarp_cloud_map", UNIT_CLOUD_MAP},
     {"scarp_shadow_atlas", UNIT_SHADOW_ATLAS},
 };
 

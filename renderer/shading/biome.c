@@ -3,7 +3,7 @@
 #include "base/angles.h"
 #include "base/land_cover.h"
 #include "base/random.h"
-#include "shading/climate.h"
+
 #include "shading/forest_constants.h"
 #include "shading/ramp.h"
 
@@ -106,6 +106,12 @@ biome biome_choose(const scarp_look *look, const terrain_survey *terrain) {
                                            : guess_ground(&land, terrain->median_m);
         apply_preset(&land);
     }
+    land.wetness = round(16 * fmin(fmax(look->weather.rain, 0), 1)) / 16;
+    land.fresh_snow = round(32 * fmin(fmax(look->weather.snow, 0), 1)) / 32;
+    double latitude_deg = look->has_place ? round(look->latitude_deg) : 40;
+    if (fabs(latitude_deg) + fabs(look->utc_s) < 1e15) {
+        land.leaves = foliage_at(latitude_deg, look->utc_s);
+    }
     land.has_regions = is_auto && !look->has_place && terrain->world_key;
     rng_state rng = {terrain->world_key >> 1};
     for (int i = 0; i < 4 && land.has_regions; i++) {
@@ -145,7 +151,9 @@ biome biome_at(const biome *land, scarp_vec2 at_m) {
 }
 
 bool biome_equals(const biome *a, const biome *b) {
-    return a->has_regions == b->has_regions && a->ground == b->ground && a->low_m == b->low_m &&
+    return a->wetness == b->wetness && a->fresh_snow == b->fresh_snow &&
+           a->leaves.turned == b->leaves.turned && a->leaves.fallen == b->leaves.fallen &&
+           a->has_regions == b->has_regions && a->ground == b->ground && a->low_m == b->low_m &&
            a->high_m == b->high_m && a->sea_level_m == b->sea_level_m &&
            a->snow_line_m == b->snow_line_m && a->forest_to_m == b->forest_to_m &&
            a->dryness == b->dryness && a->red_rock == b->red_rock &&

@@ -1,6 +1,7 @@
 // What grows and lies on the ground, by height, slope and place. Calls no GL.
 #pragma once
 
+#include "shading/climate.h"
 #include "shading/noise_table.h"
 
 #include <scarp/look.h>
@@ -25,9 +26,11 @@ typedef struct biome {
     double red_rock;      ///< 0 for grey rock, 1 for red beds.
     double forest_span_m; ///< How far below `forest_to_m` the lowlands are.
     double forest_from_m, forest_to_m;
-    double forest_bias; ///< 0 puts trees on half of the ground that suits them.
-    double dryness;     ///< 0 for lush grass, 1 for bare earth.
-    scarp_area glade_m; ///< Far from any eye if there is none.
+    double forest_bias;         ///< 0 puts trees on half of the ground that suits them.
+    double dryness;             ///< 0 for lush grass, 1 for bare earth.
+    scarp_area glade_m;         ///< Far from any eye if there is none.
+    double wetness, fresh_snow; ///< In steps, as each has the materials baked again.
+    foliage leaves;
     /// In world 2, warmth and dryness vary about the above, as four waves with these phases.
     bool has_regions;
     double region_turns[4];

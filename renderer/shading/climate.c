@@ -53,11 +53,27 @@ static double humid_tree_line_m(double latitude_deg) {
     return ends_m[0] + (ends_m[1] - ends_m[0]) * (tens - floor(tens));
 }
 
+/// From 0 to 366, and half a year on in the south.
+static double northern_day(double latitude_deg, double utc_s) {
+    double years = (floor(utc_s / 86400) + (latitude_deg < 0 ? DAYS_A_YEAR / 2 : 0)) / DAYS_A_YEAR;
+    return utc_s == 0 ? EARLY_SUMMER_DAY : DAYS_A_YEAR * (years - floor(years));
+}
+
 /// 1 when the snow is lowest, and 0 half a year later.
 static double winter_share(double latitude_deg, double utc_s) {
-    double day = floor(utc_s / 86400) + (latitude_deg < 0 ? DAYS_A_YEAR / 2 : 0);
-    double years = ((utc_s == 0 ? EARLY_SUMMER_DAY : day) - DEEPEST_SNOW_DAY) / DAYS_A_YEAR;
+    double years = (northern_day(latitude_deg, utc_s) - DEEPEST_SNOW_DAY) / DAYS_A_YEAR;
     return 0.5 + 0.5 * cos(360 * RADIANS_PER_DEGREE * years);
+}
+
+// At 45 degrees, leaves turn in October, fall in November and return in April. The summer shortens
+// toward the poles, and the tropics have no other season.
+foliage foliage_at(double latitude_deg, double utc_s) {
+    double day = northern_day(latitude_deg, utc_s);
+    double shorter_days = 1.5 * fmin(fabs(latitude_deg) - 45, 20);
+    double seasonal = ramp(23, 35, fabs(latitude_deg));
+    double bare = ramp(125, 95, day - shorter_days);
+    return (foliage){seasonal * ramp(262, 302, day + shorter_days),
+                     seasonal * fmax(ramp(300, 335, day + shorter_days), bare)};
 }
 
 climate climate_at(double latitude_deg, double longitude_deg, double utc_s) {

@@ -11,3 +11,10 @@ typedef struct climate {
 
 /// `utc_s` is as in `scarp_look`; 0 stands for early summer.
 climate climate_at(double latitude_deg, double longitude_deg, double utc_s);
+
+/// Of broad leaves, each from 0 to 1.
+typedef struct foliage {
+    double turned, fallen;
+} foliage;
+
+foliage foliage_at(double latitude_deg, double utc_s);

@@ -35,8 +35,9 @@ enum { LEAST_ROWS = 128, MOST_ZOOM = 256 };
 /// Reprojection is exact at this height, and clouds reach this far above and below it.
 #define MIDDLE_KM (0.25 * CLOUD_DEPTH_KM)
 
-/// A tile is baked again when the sun has turned this far.
+/// A tile is baked again when the sun has turned this far, or the clouds have grown this much.
 #define MOST_TURN_RAD 0.02
+#define MOST_GROWTH 0.002
 
 // The twin of panorama_place() in cloud_panorama.glsl, and its inverse.
 static double height_of(double sine) {
@@ -136,8 +137,7 @@ static void set_layout(cloud_panorama *self, gl_state *gl, panorama_layout wante
 }
 
 /// `first` is the first tile in view.
-static void start_baking(const cloud_panorama *self, gl_state *gl, GLuint weather,
-                         scarp_texel first) {
+static void start_baking(const cloud_panorama *self, gl_state *gl, GLuint map, scarp_texel first) {
     scarp_vec2 zoom = self->layout.zoom;
     double texel_rad = 2 * PI / (4 * self->rows * zoom.x);
     state_use_program(gl, &CLOUDS_PROGRAM, texel_rad < CLOUD_FINE_TEXEL_RAD ? WITH_FINE : 0);
@@ -147,6 +147,7 @@ static void start_baking(const cloud_panorama *self, gl_state *gl, GLuint weathe
              remainder(eye_km.z, period_km));
     set_shift(gl, "u_shift_km", self->layout.anchor_km, eye_km);
     set_vec3(gl, "u_view", self->latest.bearing_rad, self->layout.dip_sine, texel_rad);
+    set_float(gl, "u_growth", self->latest.growth);
     int side = self->rows / PANORAMA_ROWS;
     set_uniform(gl, "u_window", GL_INT_VEC4, 1,
                 (int[]){side * (int)floor_mod(first.x, PANORAMA_COLUMNS),
@@ -154,7 +155,7 @@ static void start_baking(const cloud_panorama *self, gl_state *gl, GLuint weathe
     set_vec4(gl, "u_to_place", 1 / (4 * self->rows * zoom.x), 1 / (self->rows * zoom.z),
              (double)first.x / (PANORAMA_COLUMNS * zoom.x),
              (double)first.z / (PANORAMA_ROWS * zoom.z));
-    bind_texture(gl, UNIT_OWN, weather);
+    bind_texture(gl, UNIT_OWN, map);
 }
 
 // Neighbours go stale at different times, which spreads their bakes over the frames.
@@ -164,7 +165,8 @@ static bool is_fresh(const panorama_tile *tile, const panorama_request *wanted, 
     double drift_px = shift_rad(tile->shown.eye_km, now->eye_km, top) * wanted->view->focal_px *
                       MIDDLE_KM / depth_under_middle_km(now->eye_km);
     double turn_rad = remainder(now->bearing_rad - tile->shown.bearing_rad, 2 * PI);
-    return drift_px <= patience * wanted->error_px && fabs(turn_rad) <= patience * MOST_TURN_RAD;
+    return drift_px <= patience * wanted->error_px && fabs(turn_rad) <= patience * MOST_TURN_RAD &&
+           fabs(now->growth - tile->shown.growth) <= patience * MOST_GROWTH;
 }
 
 static void bake_tiles(cloud_panorama *self, gl_state *gl, scarp_area seen,

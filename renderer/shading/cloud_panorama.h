@@ -14,6 +14,8 @@ enum { PANORAMA_COLUMNS = 32, PANORAMA_ROWS = 8 };
 typedef struct cloud_view {
     scarp_vec3 eye_km;  ///< Its height counts from the layer's base.
     double bearing_rad; ///< Of the sun.
+    double growth;      ///< As in `cloud_layer`.
+
 } cloud_view;
 
 /// Where the tiles lie.

@@ -52,7 +52,7 @@ rgb daylight_key(const time_of_day *day, const atmosphere *air, double height_m)
         1 + (rgb){0.14F, -0.02F, -0.2F, 0} *
                 (day->sun.y > LAST_SUN_SINE ? 0.2F + 0.8F * ramp(0.65, 0.1, day->sun.y) : 0);
     return atmosphere_sunlight(air, height_m, day->key.y) * warmth * day->exposure *
-           (strength / (float)PI);
+           (strength * (1 - day->gloom) / (float)PI);
 }
 
 // Projects the light of the sky, and of level ground, onto first-order spherical harmonics.
@@ -81,7 +81,23 @@ static void gather_ambient(time_of_day *day, const atmosphere *air, double heigh
     plane[3] += day->ground * 0.5F;
 }
 
-time_of_day daylight_at(const atmosphere *air, const scarp_sky *sky, double relief_m) {
+// Cloud and fog spread the light of sun and sky evenly, and keep a little of its colour.
+static void add_gloom(time_of_day *day, const atmosphere *air, double height_m, float gloom) {
+    rgb *plane = day->ambient;
+    rgb all = daylight_key(day, air, height_m) * (float)(0.15 + 0.85 * fmax(day->key.y, 0)) +
+              plane[1] + plane[3];
+    rgb grey = rgb_luminance(all) * (rgb){0.94F, 1, 1.1F, 0};
+    day->overcast = 0.7F * (grey + (all - grey) * (0.2F + 0.5F * day->night));
+    day->fog = day->overcast * (0.9F - 0.3F * gloom);
+    day->gloom = gloom;
+    const float shares[] = {0, 0.42F, 0, 0.58F};
+    for (int i = 0; i < 4; i++) {
+        plane[i] += gloom * (shares[i] * day->overcast - plane[i]);
+    }
+}
+
+time_of_day daylight_at(const atmosphere *air, const scarp_sky *sky, double relief_m,
+                        const weather *now, double eye_height_m) {
     // A half moon gives about a tenth of the full moon's light.
     time_of_day day = {sky->sun, sky->moon, .moon_strength = (float)pow(sky->moon_lit, 3)};
     day.key = day.sun.y > LAST_SUN_SINE ? day.sun : day.moon;
@@ -92,19 +108,27 @@ time_of_day daylight_at(const atmosphere *air, const scarp_sky *sky, double reli
 
     double height_m = fmin(0.4 * relief_m, 2000) + 200;
     gather_ambient(&day, air, height_m);
+    add_gloom(&day, air, height_m, (float)weather_gloom(now, eye_height_m));
+
     // Meter for slopes and the sunset's glare as well as level ground, and let dusk and night look
     // darker than day.
     rgb metered = daylight_key(&day, air, height_m) * (float)(0.5 + 0.5 * fmax(day.key.y, 0)) +
                   day.ambient[1] + day.ambient[3];
     double level = fmax(hypot(day.sun.x, day.sun.z), 1e-9) / 0.99;
     scarp_vec3 glare = {day.sun.x / level, 0.14, day.sun.z / level};
-    metered += 0.45F * ramp(0.15, 0, day.sun.y) * sky_toward(&day, air, height_m, glare);
+    metered +=
+        0.45F * (1 - day.gloom) * ramp(0.15, 0, day.sun.y) * sky_toward(&day, air, height_m, glare);
     float mood = (1 + 0.15F * ramp(0.45, 0.1, day.sun.y)) *
                  (1 - 0.62F * ramp(0.04, -0.05, day.sun.y)) *
-                 (1 - (0.57F + 0.34F * moonless(&day)) * day.night);
+                 (1 - (0.57F + 0.34F * moonless(&day)) * day.night) *
+                 (1 - day.gloom * (0.15F + 0.2F * (float)now->amounts.rain + 0.45F * day.night));
+
     float gain = 1.25F * mood / rgb_luminance(metered);
     day.exposure *= gain;
     day.ground *= gain;
+    day.overcast *= gain;
+    day.fog *= gain;
+
     for (int i = 0; i < 4; i++) {
         day.ambient[i] *= gain;
     }
@@ -137,7 +161,23 @@ static rgb aureole_tint(const time_of_day *day, double from_horizon, double sun_
     return (rgb){1, expf(-0.55F * depth), expf(-0.75F * depth), 0};
 }
 
-void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye_height_m,
+static void add_weather(const time_of_day *day, const weather *now, double eye_height_m,
+                        sky_tables *tables) {
+    for (int row = 0; row < SKY_ROWS; row++) {
+        double place = (2.0 * row + 1) / SKY_ROWS - 1;
+        float fog = (float)weather_fog_opacity(now, eye_height_m, place * fabs(place));
+        rgb grey = day->overcast * (0.62F - 0.15F * (float)now->amounts.rain);
+        for (int i = 0; i < 2 * SKY_COLUMNS; i++) {
+            rgb *light = &(i % 2 ? tables->sky : tables->haze)[row][i / 2];
+            *light += day->gloom * (grey - *light);
+            *light += fog * (day->fog - *light);
+        }
+    }
+}
+
+void daylight_fill_sky(const time_of_day *day, const atmosphere *air, const weather *now,
+                       double eye_height_m,
+
                        sky_tables *tables) {
     double height_m = fmax(eye_height_m, 0) + 300;
     double dip_rad = atmosphere_dip_rad(height_m);
@@ -147,6 +187,7 @@ void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye
         double level = sqrt((1 - sine * sine) * (1 - day->sun.y * day->sun.y));
         air_path path = atmosphere_march(height_m, sine);
         rgb to_ground = transmittance_to_ground(height_m, place * -place);
+
         for (int column = 0; column < SKY_COLUMNS; column++) {
             double half_sine = (column + 0.5) / SKY_COLUMNS; // Of half the bearing from the sun.
             double cosine = level * (1 - 2 * half_sine * half_sine) + sine * day->sun.y;
@@ -168,4 +209,5 @@ void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye
             tables->haze[row][column] = haze;
         }
     }
+    add_weather(day, now, eye_height_m, tables);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shading/atmosphere.h"
+#include "shading/weather.h"
 
 #include <math.h>
 #include <scarp/look.h>
@@ -17,9 +18,12 @@ typedef struct time_of_day {
     rgb ground;           ///< How plain level ground looks.
     float night;          ///< 0 by day, 1 when the stars are all out.
     float fire;           ///< How strongly a fire's light shows, from 0 to 1.
+    float gloom;          ///< As `weather_gloom`.
+    rgb overcast, fog;    ///< How a grey sky looks, and fog.
 } time_of_day;
 
-time_of_day daylight_at(const atmosphere *air, const scarp_sky *sky, double relief_m);
+time_of_day daylight_at(const atmosphere *air, const scarp_sky *sky, double relief_m,
+                        const weather *now, double eye_height_m);
 
 /// The key's light at a height, on a surface that faces it.
 rgb daylight_key(const time_of_day *day, const atmosphere *air, double height_m);
@@ -41,5 +45,7 @@ static inline double daylight_row_of(double sine, double dip_sine) {
     return copysign(sqrt(fabs(rise) / (1 + copysign(dip_sine, rise))), rise);
 }
 
-void daylight_fill_sky(const time_of_day *day, const atmosphere *air, double eye_height_m,
+void daylight_fill_sky(const time_of_day *day, const atmosphere *air, const weather *now,
+                       double eye_height_m,
+
                        sky_tables *tables);

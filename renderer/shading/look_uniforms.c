@@ -29,6 +29,8 @@ static void put_land(struct look_block *block, const biome *land, scarp_vec3 eye
     put3(block->u_rock_m, land->strata_m[0], land->strata_m[1], land->rock_line_m);
     const double *turns = land->region_turns;
     put4(block->u_region_turns, turns[0], turns[1], turns[2], turns[3]);
+    put4(block->u_ground_weather, land->wetness, land->fresh_snow, land->leaves.turned,
+         land->leaves.fallen);
     block->u_has_regions = land->has_regions;
     block->u_dryness = (float)land->dryness;
     block->u_desert = (float)land->red_rock;
@@ -62,7 +64,7 @@ void look_uniforms_send(shading_context *ctx, const frame *frm) {
     put_detail(&block, ctx, frm);
     put3(block.u_noise_origin_m, fmod(eye_m.x, NOISE_PERIOD_M), eye_m.y,
          fmod(eye_m.z, NOISE_PERIOD_M));
-    cloud_layer_shadow(ctx->clouds, ctx->light.sky.now.day.key, eye_m, block.u_cloud_shadow);
+
     if (frm->imagery && frm->mesh->imagery.count > 0) {
         const level *finest = &frm->imagery->map.levels[0];
         block.u_image_texel_m = (float)finest->spacing_m.x;

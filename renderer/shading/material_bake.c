@@ -167,7 +167,7 @@ static void set_up_surface(gl_state *gl, const material_params *params, const ma
     block.u_corner_texel[0] = (int)floor_mod(box.min.x, 65536);
     block.u_corner_texel[1] = (int)floor_mod(box.min.z, 65536);
     put_area(block.u_corner_glade_m, params->land.glade_m, corner_m);
-    cloud_layer_shadow(params->clouds, params->key, corner_m, block.u_corner_cloud_shadow);
+
     block.u_bumps = params->adds_bumps;
     block.u_sea_flat_m = (float)params->land.sea_flat_m;
     set_up_land(gl, own, box, &block);

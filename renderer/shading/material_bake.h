@@ -4,7 +4,7 @@
 
 #include "gl/layer.h"
 #include "gl/state.h"
-#include "shading/cloud_layer.h"
+#include "shading/biome.h"
 #include "shading/tile_set.h"
 
 /// Every scale at which the shaders read the noise repeats within this.
@@ -41,7 +41,7 @@ typedef struct material_params {
     /// On a round world, the key has its direction here, and stands higher toward it.
     scarp_vec2 key_origin_m;
     double sag_per_m;
-    cloud_layer clouds;
+
 } material_params;
 
 typedef struct material_input {

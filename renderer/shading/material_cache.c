@@ -237,8 +237,7 @@ static bool is_same_light(const material_params *a, const material_params *b) {
 
 static bool is_same_ground(const material_params *a, const material_params *b) {
     return a->exaggeration == b->exaggeration && a->adds_bumps == b->adds_bumps &&
-           a->shadow_steps == b->shadow_steps && a->clouds.unit_m == b->clouds.unit_m &&
-           a->clouds.opacity == b->clouds.opacity && biome_equals(&a->land, &b->land);
+           a->shadow_steps == b->shadow_steps && biome_equals(&a->land, &b->land);
 }
 
 void material_cache_bake(material_cache *all, const material_work *work) {

@@ -1,6 +1,7 @@
 // A pass of full shading, and what the passes share. renderer/pass_tables.c lists them.
 #pragma once
 
+#include "shading/cloud_layer.h"
 #include "shading/cloud_panorama.h"
 #include "shading/procedural_textures.h"
 #include "shading/quality.h"
@@ -12,6 +13,7 @@ typedef struct shading_context {
     quality_settings quality;
     biome land;
     cloud_layer clouds; ///< Zeros if there are none.
+    air_drift drift;
     cloud_panorama panorama;
     noise_table noise;
     procedural_textures textures;
@@ -68,9 +70,4 @@ static inline bool is_block(const frame *frm) {
 static inline bool has_long_lens(const shading_context *ctx, const frame *frm) {
     return frm->view.height_px < 0.425 * frm->view.focal_px && frm->view.orthographic_m == 0 &&
            ctx->quality.detail && !frm->imagery && !is_map(&frm->look);
-}
-
-/// For the look's wind and clock. An absurdly large value counts as infinite.
-static inline double finite_or_zero(double value) {
-    return fabs(value) < 1e12 ? value : 0;
 }

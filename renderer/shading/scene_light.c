@@ -14,6 +14,10 @@
 #define FIRE_LIGHT_PER_M2 420.0
 #define FAINTEST_LIGHT 0.006
 
+/// Extinction in the heaviest of each.
+#define RAIN_PER_M 3e-4
+#define SNOW_PER_M 1.5e-3
+
 #define MOST_STOPS 16.0
 
 /// A block is shown brighter, to stand beside its pale floor.
@@ -51,6 +55,13 @@ static void put_air(scene_light *light, const frame *frm) {
     put(block->scarp_gas, GAS_PER_M * thinning, 1 / GAS_SCALE_M);
     double bearing = atan2(day->sun.z, day->sun.x);
     put4(block->scarp_dust, DUST_PER_M * thinning, 1 / DUST_SCALE_M, cos(bearing), sin(bearing));
+    const weather *now = &light->sky.now.conditions;
+    // A picture from outside the air has none of it.
+    double within = frm->view.orthographic_m == 0 && frm->look.block_m <= 0;
+    double falling_per_m = (RAIN_PER_M * now->amounts.rain + SNOW_PER_M * now->amounts.snow) *
+                           ramp(now->cloud_top_m, 0.5 * now->cloud_top_m, light->sky.now.height_m);
+    put4(block->scarp_fog, within * now->fog_per_m, 1 / now->fog_scale_m,
+         frm->view.eye_m.y - light->sky.base_m - now->fog_base_m, within * falling_per_m);
     memcpy(block->scarp_curvature, &frm->mesh->curve.terms, sizeof block->scarp_curvature);
     block->scarp_dip = dip_sine(light, frm);
     block->scarp_dark = 0.6F * day->night;

@@ -42,10 +42,11 @@ bool sky_has_clouds(const shading_context *ctx, const frame *frm) {
     return wants_clouds(ctx, frm) && cloud_opacity(ctx, frm) > 0;
 }
 
-// Their shadows fade in steps, as each has the materials baked again.
 cloud_layer sky_cloud_layer(const shading_context *ctx, const frame *frm) {
     return wants_clouds(ctx, frm)
-               ? cloud_layer_over(&ctx->land, round(4 * cloud_opacity(ctx, frm)) / 4)
+               ? cloud_layer_over(&ctx->land, cloud_opacity(ctx, frm),
+                                  ctx->light.sky.now.conditions.amounts.cloud_cover,
+                                  ctx->drift.moved_m)
                : (cloud_layer){0};
 }
 
@@ -58,7 +59,7 @@ static bool update(void *state, shading_context *ctx, const frame *frm, scarp_er
     if (!sky_has_clouds(ctx, frm)) {
         return true;
     }
-    procedural_textures_bake_weather(&ctx->textures, frm->gl);
+
     scarp_vec3 eye_m = frm->view.eye_m;
     double unit_m = ctx->clouds.unit_m;
     double height_km = (eye_m.y - ctx->clouds.base_m) / unit_m;
@@ -66,9 +67,11 @@ static bool update(void *state, shading_context *ctx, const frame *frm, scarp_er
     double dip_sine = ctx->light.block.scarp_dip;
     panorama_request wanted = {
         .view = &frm->view,
-        .clouds = {{eye_m.x / unit_m, is_free ? height_km : fmin(height_km, -LEAST_CLEARANCE_KM),
-                    eye_m.z / unit_m},
-                   atan2(ctx->light.sky.now.day.sun.z, ctx->light.sky.now.day.sun.x)},
+        .clouds = {{(eye_m.x - ctx->clouds.drift_m.x) / unit_m,
+                    is_free ? height_km : fmin(height_km, -LEAST_CLEARANCE_KM),
+                    (eye_m.z - ctx->clouds.drift_m.z) / unit_m},
+                   atan2(ctx->light.sky.now.day.sun.z, ctx->light.sky.now.day.sun.x),
+                   ctx->clouds.growth},
         .dip_sine = is_free ? round(dip_sine * 1e4) / 1e4 : 0,
         .shown_dip_sine = dip_sine,
         .error_px = ctx->quality.cloud_error_px,
@@ -86,6 +89,7 @@ static bool is_moonlit(const time_of_day *day) {
 void sky_bind_clouds(const shading_context *ctx, const frame *frm, bool shows) {
     double low_share = fmin(fmax(1.1 - 2.2 * ctx->light.sky.now.day.key.y, 0), 1);
     double opacity = shows ? cloud_opacity(ctx, frm) : 0;
+
     set_vec3(frm->gl, "u_cloud_mix", opacity * (1 - low_share), opacity * low_share, opacity);
     if (shows) {
         cloud_panorama_bind(&ctx->panorama, frm->gl);
@@ -120,11 +124,12 @@ static void draw_dome(const shading_context *ctx, const frame *frm, const progra
     // The moon's face is as bright in any phase.
     rgb disc = scene_light_key(light, light->sky.now.height_m + 300);
     disc /= is_moonlit(day) ? fmaxf(day->moon_strength, 1e-12F) : 1;
-    set_vec4(gl, "u_disc", disc[0], disc[1], disc[2], day->night * day->night);
+    set_vec4(gl, "u_disc", disc[0], disc[1], disc[2],
+             day->night * day->night * pow(1 - day->gloom, 2));
     set_float(gl, "u_is_moonlit", is_moonlit(day));
     // Taken low while the sun is up, for its colour, and higher as it sets, for the afterglow.
     rgb lit = scene_light_key(light, 500 + 6000 * fmin(fmax(0.5 - 12 * day->sun.y, 0), 1));
-    set_vec3(gl, "u_cloud_light", lit[0], lit[1], lit[2]);
+    set_vec4(gl, "u_cloud_light", lit[0], lit[1], lit[2], day->gloom);
     sky_bind_clouds(ctx, frm, has_clouds);
     set_vec2(gl, "u_cloud_zoom", ctx->panorama.layout.zoom.x, ctx->panorama.layout.zoom.z);
     set_float(gl, "u_radius_m", is_overlay ? NEAREST_CLOUD_M : 0);
@@ -174,7 +179,7 @@ static void draw_sky(const void *state, const shading_context *ctx, const frame 
     frame_use_background(frm);
     draw_dome(ctx, frm, &SKY_PROGRAM, features);
     const scarp_vec3 bodies[] = {day->moon, day->sun};
-    for (int i = 0; i < (is_moonlit(day) ? 1 : 2); i++) {
+    for (int i = 0; i < (is_moonlit(day) ? 1 : 2) && day->gloom < 0.99F; i++) {
         if (bodies[i].y + ctx->light.block.scarp_dip > -GLOW_RADIUS &&
             scissor_to_glow(bodies[i], frm)) {
             state_switch(frm->gl, SWITCH_DEPTH_TEST | SWITCH_SCISSOR);

@@ -22,8 +22,10 @@ static double turn_rad(scarp_vec3 from, scarp_vec3 to) {
 void sky_light_plan(sky_light *self) {
     sky_state *next = &self->next;
     if (self->progress == NEXT_WANTED) {
-        next->day = daylight_at(&self->air, &next->heavens.sky, next->relief_m);
-        daylight_fill_sky(&next->day, &self->air, next->height_m, &next->tables);
+        next->day = daylight_at(&self->air, &next->heavens.sky, next->relief_m, &next->conditions,
+                                next->height_m);
+
+        daylight_fill_sky(&next->day, &self->air, &next->conditions, next->height_m, &next->tables);
         self->progress = NEXT_READY;
     }
 }
@@ -47,6 +49,7 @@ void sky_light_update(sky_light *self, const frame *frm, const biome *land) {
     self->base_m = fmax(land->low_m, land->sea_level_m);
     next->relief_m = fmax(land->high_m - self->base_m, 1);
     next->height_m = fmax(frm->view.eye_m.y - self->base_m, 0);
+    next->conditions = weather_of(&frm->look, land);
     next->heavens = ephemeris_of(&frm->look);
     double turn = fmax(turn_rad(now->heavens.sky.sun, next->heavens.sky.sun),
                        turn_rad(now->heavens.sky.moon, next->heavens.sky.moon));
@@ -56,8 +59,10 @@ void sky_light_update(sky_light *self, const frame *frm, const biome *land) {
     double climb_m = fabs(next->height_m - now->height_m);
     bool has_jumped =
         turn > JUMP_RAD || next->relief_m != now->relief_m || climb_m > 1000 + 0.3 * next->height_m;
+    double least_climb_m = (now->conditions.amounts.fog > 0 ? 2 : 60) + 0.02 * next->height_m;
     if (has_jumped || turn > LEAST_TURN_RAD ||
-        climb_m > (frm->waits ? 0 : 60 + 0.02 * next->height_m)) {
+        !weather_equals(&now->conditions, &next->conditions) ||
+        climb_m > (frm->waits ? 0 : least_climb_m)) {
         self->progress = NEXT_WANTED;
     }
     if (has_jumped || !frm->is_moving) {

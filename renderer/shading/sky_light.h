@@ -7,9 +7,11 @@
 #include "shading/daylight.h"
 #include "shading/ephemeris.h"
 
-/// The first three decide the rest.
+/// The first four decide the rest.
 typedef struct sky_state {
     ephemeris heavens;
+    weather conditions;
+
     double relief_m; ///< How far the highest ground is above the lowest that is dry.
     double height_m; ///< Of the eye, above that.
     time_of_day day;

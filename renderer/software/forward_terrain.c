@@ -6,12 +6,18 @@
 #include "shading/terrain_pass.h"
 #include "software/roam_mesh.h"
 
+/// Past this, a cloud's shadow is read for each pixel.
+#define CLOUD_SHADOW_M 700
+
 static unsigned features_of(const shading_context *ctx, const frame *frm, const batch *part) {
     float near_m = terrain_near_m(frm, part);
+    bool has_far_clouds = ctx->clouds.opacity > 0 && part->near_m > CLOUD_SHADOW_M;
     return (ctx->quality.detail ? WITH_DETAIL : 0U) | (ctx->quality.fine ? WITH_FINE : 0U) |
            (has_canopy(ctx, frm, part) ? WITH_CANOPY : 0U) |
            (has_billboards(ctx, frm, part) ? WITH_BILLBOARDS : 0U) |
-           (lod_has_imagery(frm, part) ? WITH_IMAGERY : 0U) |
+           (lod_has_imagery(frm, part) ? WITH_IMAGERY
+            : has_far_clouds           ? WITH_CLOUDS
+                                       : 0U) |
            shadow_maps_features(&ctx->light.cast, near_m) |
            scene_light_fire_features(&ctx->light, near_m);
 }

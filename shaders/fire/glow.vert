@@ -9,7 +9,9 @@ void place_glow(vec2 corner) {
     vec3 middle_m = scarp_drawn(u_foot_m) * u_stretch + u_axis * (0.35 * u_size_m.y);
     float distance_m = max(length(middle_m), 1e-4);
     float pixel_m = distance_m * u_pixel;
-    float near_radius_m = min(u_size_m.y, 0.6 * distance_m);
+    // Fog scatters its light into a wide halo.
+    float fog = min(120.0 * scarp_fog.x * exp(-max((scarp_fog.z + u_foot_m.y) * scarp_fog.y, 0.0)), 1.0);
+    float near_radius_m = min(u_size_m.y * (1.0 + 12.0 * fog), (0.6 + 0.8 * fog) * distance_m);
     // Glare makes a bright point look larger, by the logarithm of its light.
     float dark = min(1.5 * scarp_dark, 1.0);
     vec3 transmittance = scarp_air_before(u_foot_m).clarity;
@@ -19,7 +21,7 @@ void place_glow(vec2 corner) {
     float radius_m = max(near_radius_m, far_radius_m);
     float point = 1.0 - smoothstep(0.02, 0.6, near_radius_m / far_radius_m);
 
-    float strength = mix(u_brightness * (0.06 + 0.3 * dark), 1.7 * light / (1.0 + light), point);
+    float strength = mix(u_brightness * (0.06 + (0.3 + 0.9 * fog) * dark), 1.7 * light / (1.0 + light), point);
     v_colour = vec4(mix(vec3(0.2, 0.075, 0.016), vec3(1.5, 0.36, 0.06), point), 0.35) * strength;
     // Drawn nearer than it is, or the ground that the fire stands on would cut it in half.
     float nearer = max(1.0 - radius_m / distance_m, 0.4);

@@ -1,7 +1,7 @@
 // A building's walls and roof. See building_vertex in renderer/base/land_cover.h.
 
 #include "gl/object_transform.glsl"
-#include "shading/cloud_cover.glsl"
+
 #include "shading/gbuffer.glsl"
 #include "shading/irradiance.glsl"
 #include "shading/look_block.h"
@@ -30,7 +30,7 @@ void main() {
     v_albedo = v_normal.y > 0.5 ? roof : wall;
     // A wall's foot is underground, so it takes the light of its top.
     v_visibility = scarp_terrain_visibility(v_position_m + vec3(0.0, 3.0 * a_wall.x, 0.0));
-    v_visibility.x *= cloud_sunlight(u_cloud_shadow, v_position_m);
+    
 #ifdef SOFTWARE
     incident light = incident_at(v_position_m, scarp_air_before(v_position_m));
     v_key = light.key;

@@ -2,6 +2,7 @@
 
 #include "gl/object_transform.glsl"
 #include "mesh/shape.glsl"
+#include "shading/scene_block.h"
 
 const int OAK = 2, BUSH = 3, STONE = 4, TUFT = 5, KINDS = 6;
 
@@ -28,11 +29,17 @@ instance this_instance() {
                     stance.zw * u_stretch.y, 2.0 * fract(stance.x * vec3(37.0, 151.0, 613.0)) - 1.0);
 }
 
+// Each oak drops its leaves on a day of its own.
+bool is_bare(instance own) {
+    return own.kind == OAK && 0.499 * own.random.y + 0.5 < scarp_leaves_fallen;
+}
+
 // The vertex, in heights from the foot. A mesh is turned on the spot. A tuft or an impostor faces
 // the unit vector `back`, and lies back seen from above.
 vec3 pose(instance own, float width, vec3 back, out vec3 normal) {
     vec3 place = a_place.xyz;
     place.xz *= width * (1.0 + own.random.zz * (own.kind == STONE ? vec2(0.35, -0.2) : vec2(0.15)));
+    place.xz *= !is_bare(own) ? 1.0 : own.is_impostor ? 0.4 : 1.0 - a_normal.w;
     vec2 bearing = normalize(wave(vec3(own.turn, own.turn + 0.25, 0.0)).xy);
     mat3 axes = mat3(bearing.y, 0.0, bearing.x, 0.0, 1.0, 0.0, -bearing.x, 0.0, bearing.y);
     normal = axes * a_normal.xyz;

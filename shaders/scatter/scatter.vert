@@ -3,7 +3,7 @@
 #include "scatter/instance.glsl"
 #include "scatter/scatter_constants.h"
 #include "scatter/scatter_varyings.glsl"
-#include "shading/cloud_cover.glsl"
+
 #include "shading/gbuffer.glsl"
 #include "shading/irradiance.glsl"
 #include "shading/look_block.h"
@@ -41,7 +41,10 @@ vec4 ground_under(int kind, vec2 foot_m) {
     return vec4(albedo, suits);
 }
 
-vec3 tint_of(int kind, vec3 ground, vec3 random) {
+vec3 tint_of(instance own, vec3 ground) {
+    int kind = own.kind;
+    vec3 random = own.random;
+
     if (kind == TUFT) {
         return 4.0 * ground * (1.0 + 0.15 * random.x);
     }
@@ -50,6 +53,9 @@ vec3 tint_of(int kind, vec3 ground, vec3 random) {
         return 4.0 * mix(rock, ground, 0.3) * (1.0 + 0.25 * random.x);
     }
     vec3 leaves = vec3(1.0 + 0.15 * random.y, 1.0, 1.0 - 0.1 * random.y) * (1.0 + 0.25 * random.x);
+    float turned = kind == OAK ? clamp(3.0 * scarp_leaves_turned - 1.0 + random.y, 0.0, 1.0) : 0.0;
+    vec3 autumn = is_bare(own) ? vec3(1.1, 0.5, 1.3) : vec3(2.9, 0.85 + 0.4 * random.z, 0.5);
+    leaves = mix(leaves, autumn, is_bare(own) ? a_normal.w : turned * a_normal.w * min(0.2 + 3.0 * a_place.y, 1.0));
     float sage = u_desert * a_normal.w; // Only the foliage, as bark would turn purple.
     return 0.34 * leaves * mix(vec3(1.0), vec3(1.25, 0.95, 1.7), sage);
 }
@@ -76,7 +82,8 @@ vec2 visibility_of(instance own, vec3 at_m) {
         return low;
     }
     vec2 high = scarp_terrain_visibility(vec3(foot_m.x, at_m.y + 0.3, foot_m.z));
-    high.x *= cloud_sunlight(u_cloud_shadow, foot_m);
+    
+    
     return mix(high, low, own.kind == BUSH ? clamp(1.5 - 0.023 * length(foot_m), 0.0, 0.8) : 0.0);
 }
 
@@ -107,7 +114,7 @@ void main() {
     v_far_grass = own.kind == TUFT ? clamp(0.14 * length(middle_m) - 0.4, 0.0, 1.0) : 0.0;
 
     vec3 at_m = own.foot_m + off_m;
-    vec3 albedo = tint_of(own.kind, ground.rgb, own.random) * mix(a_place.w, sqrt(a_place.w), 0.4);
+    vec3 albedo = tint_of(own, ground.rgb) * mix(a_place.w, sqrt(a_place.w), 0.4);
     surface plant = plain_surface(albedo, normal, visibility_of(own, at_m));
     plant.leafy = a_normal.w * (own.kind == TUFT ? 0.3 : 1.0);
     // A flat impostor cannot shade itself, and nor can a mesh that is lit at its vertices.

@@ -12,7 +12,7 @@ SCARP_BLOCK(bake_block) {
     ivec4 u_land_windows[2]; // the same for two levels of the land cover
     vec4 u_to_land[2];
     vec4 u_round_m; // on a round world, xyz: how much more shadows sink, as a plane; w: the sag
-    vec4 u_corner_glade_m, u_corner_cloud_shadow[2]; // as in look_block.h, but from the corner
+    vec4 u_corner_glade_m; // as in look_block.h, but from the corner
     vec2 u_texel_m;
     vec2 u_toward;        // one step toward the sun
     vec2 u_drop_m;        // how far the full and the partial shadow sink in a step

@@ -11,6 +11,7 @@ uniform ivec4 u_window; // where the first texel in view is stored, and the text
 uniform vec4 u_to_place; // from texels after that to turns and heights: a scale, then a shift
 uniform vec3 u_eye_km; // y counts from the layer's base
 uniform vec4 u_shift_km; // from the anchor, for reproject_ray()
+uniform float u_growth;
 uniform vec3 u_view;   // the sun's bearing, the sine of the horizon's dip, and a texel's angle
 
 out vec4 o_clouds;
@@ -76,7 +77,7 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
         vec2 wound_km = place_km.xz + 0.11 * wave(1.7 * height + vec3(0.45 * place_km.zx, 0.0)).xy;
         vec3 field = textureLod(u_weather, wound_km / CLOUD_TILE_KM, 0.0).xyz - 0.5;
         float heads = billows((place_km + vec3(0.0, CLOUD_BASE_KM, 0.0)) * 0.55, octaves);
-        float core = field.x - 0.07 - thinning - height * (0.07 + 0.2 * height) -
+        float core = field.x + u_growth - 0.07 - thinning - height * (0.07 + 0.2 * height) -
                      0.7 * max(0.1 - height, 0.0);
         float inside = core + heads * (0.035 + 0.09 * min(height, 0.4));
         // Long steps through clear air, and short ones near a cloud.
@@ -86,6 +87,7 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
         float hides = (1.0 - sum.z) * (1.0 - exp2(-max(inside, 0.0) * min(step_km, 0.1) * density));
         // Thick cloud toward the sun, or above, casts shade.
         float sunward = dot(field.yz, sun_bearing);
+        core -= 0.8 * u_growth;
         float high = 0.27 + 1.7 * height - 2.2 * core - 1.3 * sunward + 0.45 * heads;
         float low = 0.45 + 0.2 * height - 2.0 * core - 3.0 * sunward + 0.4 * heads;
         sum += hides * vec3(clamp(vec2(high, low), 0.03, 1.0), 1.0);
@@ -98,7 +100,7 @@ vec3 cumulus(vec3 direction, vec2 sun_bearing) {
     float here = billows(met, octaves);
     float facing =
         here - 0.5 * (billows(met + 0.012 * toward, octaves) + billows(met + 0.05 * toward, 3));
-    facing *= 1.0 - 0.7 * max(direction.y, 0.0); // A base has only scattered light.
+    facing *= (1.0 - 0.7 * max(direction.y, 0.0)) * (1.0 - 2.0 * u_growth); // A base has only scattered light.
     sum.xy = min(sum.xy * (0.9 + clamp(1.1 * facing, -0.55, 0.4)), sum.z);
     // They fade into the haze, of which an eye that is high up looks through less.
     return sum * exp2(-met_km / (50.0 + 12.0 * max(u_eye_km.y, 0.0)));

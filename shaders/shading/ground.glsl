@@ -111,13 +111,16 @@ float forest_share(site at, float above_sea_m) {
 
 // From afar a forest is its crowns, and from within, its floor.
 ground forest(site at) {
-    vec3 crowns = mix(vec3(0.021, 0.04, 0.02), vec3(0.05, 0.07, 0.024),
+    vec3 broad = mix(vec3(0.05, 0.07, 0.024), vec3(0.13, 0.07, 0.018), u_ground_weather.z);
+    vec3 crowns = mix(vec3(0.021, 0.04, 0.02), mix(broad, vec3(0.06, 0.048, 0.036), u_ground_weather.w),
+
                       edge(at.middle.w + at.wide.w + at.fine.w + 0.6 * at.local.warmth, 0.4));
     crowns = mix(crowns, vec3(0.06, 0.068, 0.034), at.local.desert);
     // Finer texels leave most of this to the canopy.
     float crown_sized =
         at.afar * (0.25 + 0.5 * smoothstep(3.0, 9.0, at.texel_m)) / (1.0 + at.texel_m / 14.0);
     vec3 litter = mix(vec3(0.045, 0.07, 0.022), vec3(0.075, 0.072, 0.032), edge(at.fine.z, 0.2));
+    litter = mix(litter, vec3(0.11, 0.065, 0.025), 0.6 * max(u_ground_weather.z, u_ground_weather.w));
     return ground(mix(litter, crowns * (1.0 + 2.4 * crown_sized * at.speck.y), at.afar),
                   mix(TURF, CROWNS, min(3.0 * at.afar, 1.0)),
                   0.1 + 2.0 * crown_sized);
@@ -126,6 +129,7 @@ ground forest(site at) {
 float snow_share(site at) {
     float above_m = at.height_m - at.local.snow_line_m + 900.0 * at.hollow + 260.0 * at.shade +
                     300.0 * at.wide.w + 260.0 * at.middle.w + 90.0 * at.fine.w;
+    above_m = max(above_m, 150.0 * (3.0 * u_ground_weather.y - 1.2 + at.fine.w + 0.3 * at.speck.x) - 1e4 * step(u_ground_weather.y, 0.0));
     // Wide texels hide the steep steps from which snow slides.
     float cling =
         (0.3 - 0.17 * smoothstep(8.0, 30.0, at.coarse_m)) * smoothstep(0.0, 900.0, above_m);
@@ -177,6 +181,14 @@ ground with_woods_and_snow(site at, ground made) {
     float hidden = 0.9 * wooded * at.afar;
     return overlay(made, ground(vec3(0.64, 0.69, 0.75) * (1.0 + 0.3 * at.fine.w), SMOOTH, 0.06),
                    snow_share(at) * (1.0 - hidden));
+}
+
+// Rain darkens all but snow, and stands in puddles on level ground.
+ground with_rain(site at, ground made) {
+    float wet = u_ground_weather.x * step(made.albedo.b, 0.4) * step(0.05, made.detail);
+    made.albedo *= 1.0 - 0.35 * wet;
+    float puddle = edge(0.25 * wet - 0.3 - at.fine.x - 3.0 * at.slope, 0.02) * min(4.0 * wet, 1.0);
+    return overlay(made, ground(0.5 * made.albedo, 0.0, 0.0), puddle * (1.0 - at.afar));
 }
 
 // Bump mapping: crags, ledges and treetops that the heights do not have.

@@ -11,7 +11,13 @@ struct incident {
 };
 
 incident incident_at(vec3 position_m, scarp_air air) {
-    return incident(scarp_key_light(position_m) * air.clarity, scarp_sky_mean * air.clarity,
+#if defined(SOFTWARE) && defined(CLOUDS)
+    float clouds = 1.0; // Left to the pixels.
+#else
+    float clouds = scarp_cloud_sunlight(scarp_cloud_over(position_m));
+#endif
+
+    return incident(scarp_key_light(position_m) * clouds * air.clarity, scarp_sky_mean * air.clarity,
                     air.glow, scarp_along_key(position_m));
 }
 

@@ -14,6 +14,7 @@
 uniform sampler2D scarp_haze_table;
 uniform sampler2D scarp_near_shadow;
 uniform sampler2D scarp_far_shadow;
+uniform sampler2D scarp_cloud_map;
 
 const vec3 SCARP_FIRE_COLOUR = vec3(1.0, 0.36, 0.11);
 
@@ -47,8 +48,8 @@ struct scarp_air {
 };
 
 // The mean density of an exponential layer between two heights, given in scale heights.
-vec2 scarp_mean_density(vec2 from, vec2 to) {
-    vec2 rise = max(abs(to - from), 1e-3);
+vec3 scarp_mean_density(vec3 from, vec3 to) {
+    vec3 rise = max(abs(to - from), 1e-3);
     return exp(-max(min(from, to), 0.0)) * (1.0 - exp(-rise)) / rise;
 }
 
@@ -70,13 +71,14 @@ float scarp_lit_air(vec3 position_m) {
 
 // The transmittance between the eye and a point, which is drawn at `drawn_m`.
 vec3 scarp_clarity(vec3 position_m, vec3 drawn_m) {
-    vec2 per_m = vec2(scarp_gas.w, scarp_dust.y);
-    float eye_m = scarp_key.w - scarp_key_low.w;
+    vec3 per_m = vec3(scarp_gas.w, scarp_dust.y, scarp_fog.y);
+    vec3 eye_m = vec3(vec2(scarp_key.w - scarp_key_low.w), scarp_fog.z);
     // A ray that grazes a round world stays longer in low air, as if its upper end were lower.
     float sag_m = 0.6 * min(position_m.y - drawn_m.y, abs(position_m.y));
-    vec2 ends_m = eye_m + vec2(min(position_m.y, 0.0), max(position_m.y, 0.0) - sag_m);
-    vec2 density = scarp_mean_density(ends_m.x * per_m, ends_m.y * per_m);
-    return exp(-length(drawn_m) * (scarp_gas.rgb * density.x + scarp_dust.x * density.y));
+    vec3 density = scarp_mean_density((eye_m + min(position_m.y, 0.0)) * per_m,
+                                      (eye_m + max(position_m.y, 0.0) - sag_m) * per_m);
+    float grey = scarp_dust.x * density.y + scarp_fog.x * density.z + scarp_fog.w;
+    return exp(-length(drawn_m) * (scarp_gas.rgb * density.x + grey));
 }
 
 // What that air would show if it hid the point.
@@ -119,9 +121,24 @@ float scarp_sun_shadow(vec3 position_m) {
                                 scarp_cascades[2]);
 }
 
-// What scarp_terrain_visibility gives, less what plants, stones and the caller's meshes hide of the sun.
+// The place in the clouds' map that shades a point, the shadow's depth, and the value at which cloud
+// begins. See cloud_layer_shadow().
+vec4 scarp_cloud_over(vec3 position_m) {
+    return vec4(scarp_cloud_shadow[0].xy + position_m.xz * scarp_cloud_shadow[1].x -
+                    position_m.y * scarp_cloud_shadow[0].zw,
+                scarp_cloud_shadow[1].yz);
+}
+
+// The share of the sun that it leaves.
+float scarp_cloud_sunlight(vec4 over) {
+    return 1.0 - over.z * smoothstep(0.0, 0.04, textureLod(scarp_cloud_map, over.xy, 0.0).x - over.w);
+}
+
+// What scarp_terrain_visibility gives, less what clouds, plants, stones and the caller's meshes hide
+// of the sun.
 vec2 scarp_visibility(vec3 position_m) {
-    return scarp_terrain_visibility(position_m) * vec2(scarp_sun_shadow(position_m), 1.0);
+    return scarp_terrain_visibility(position_m) *
+           vec2(scarp_sun_shadow(position_m) * scarp_cloud_sunlight(scarp_cloud_over(position_m)), 1.0);
 }
 
 // The sun's or moon's light on a surface that faces it. Peaks keep the sun after it has set below.

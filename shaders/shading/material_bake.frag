@@ -1,6 +1,6 @@
 // Bakes the two textures of the material cache that the terrain's pixels read.
 
-#include "shading/cloud_cover.glsl"
+
 #include "shading/mapped_ground.glsl"
 #include "shading/material_bake.glsl"
 #include "shading/penumbra.glsl"
@@ -60,7 +60,7 @@ void main() {
     land_cover land = land_at(place);
     add_river(land, control);
     float natural;
-    ground made = mapped_ground(at, world_m, land, rise, natural);
+    ground made = with_rain(at, mapped_ground(at, world_m, land, rise, natural));
     // Many files hold no sea bed, only a flat at sea level, which stands for deep water.
     float depth_m = u_heights_m.y - height_m;
     bool is_flat = all(lessThan(abs(around_m - height_m), vec4(1e-4))) && depth_m < 0.01;
@@ -83,10 +83,6 @@ void main() {
     vec2 tops_m = max(shadow.xy, max(tops_from(place, 1.5), tops_from(place, 3.0)));
     float blur_m = 0.12 * at.texel_m * (0.3 + min(at.slope, 2.0));
     float sun = scarp_penumbra(tops_m, top_m + blur_m, blur_m);
-    // Levels that are seen from above all weather, where the clouds fade out, have none of it.
-    vec3 shaded_m = vec3(place * u_texel_m, top_m).xzy;
-    sun *= mix(cloud_sunlight(u_corner_cloud_shadow, shaded_m), 1.0,
-               smoothstep(150.0, 600.0, at.texel_m));
     float sky = shadow.z * (1.0 - 0.8 * max(at.crease, 0.0));
     // Near enough to see a forest's floor, it is dappled with the shade of the crowns.
     float canopy = forest_share(at, at.above_sea_m) * (0.4 + 0.6 * natural) *

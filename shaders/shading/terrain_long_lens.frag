@@ -3,7 +3,7 @@
 
 #include "shading/terrain_output.glsl"
 
-#include "shading/cloud_cover.glsl"
+
 #include "shading/gullies.glsl"
 #include "shading/mapped_ground.glsl"
 
@@ -59,9 +59,9 @@ void main() {
     normal = normalize(vec3(-rise.x, 1.0, -rise.y));
 
     // A texel blurs a shadow's edge, which ribs and crags should break instead.
-    float clouds = cloud_sunlight(u_cloud_shadow, v_position.xyz);
-    float sun = light.z / clouds - 0.5 + 0.25 * clamp(raised + at.middle.x + at.fine.x, -1.0, 1.0);
-    vec2 visibility = vec2(clouds * edge(sun, clamp(2.0 * blur_m / texel_m, 0.12, 0.25)),
+    
+    float sun = light.z - 0.5 + 0.25 * clamp(raised + at.middle.x + at.fine.x, -1.0, 1.0);
+    vec2 visibility = vec2(edge(sun, clamp(2.0 * blur_m / texel_m, 0.12, 0.25)),
                            light.w * (1.0 - 0.8 * max(at.crease, 0.0)));
     surface own = plain_surface(max(made.albedo, 0.0), normal, visibility);
     own.kind = made.detail;

@@ -67,7 +67,7 @@ void main() {
     float seen_m = depth_m + (is_mapped ? max(3.0 * distance_m * u_pixel - 1.0, 0.0) : 0.0);
     vec3 clear = exp(-max(seen_m, 0.0) * u_lake_depth * vec3(1.6, 0.9, 1.0));
     body.rgb = sqrt(mix(vec3(0.005, 0.019, 0.025), vec3(0.055, 0.05, 0.03), clear));
-    visibility = scarp_visibility(v_position.xyz);
+    visibility = scarp_terrain_visibility(v_position.xyz) * vec2(scarp_sun_shadow(v_position.xyz), 1.0);
     wave *= 0.5;
     shallow = 0.0;
     vec2 in_mask = (v_position.xz - u_lake_m.xy) / max(u_lake_m.zw - u_lake_m.xy, 1e-3);

@@ -1,10 +1,17 @@
 // The tiling weather from which the clouds are baked.
 // Red: cumulus. Green and blue: its rise toward the east and the south. Alpha: cirrus.
 
-#include "shading/cloud_cover.glsl"
+#include "gl/random.glsl"
 
 in vec2 v_screen;
 out vec4 o_weather;
+
+// On a fine day, there is cloud above about 0.07.
+float cumulus_field(vec2 place, float blur) {
+    vec4 broad = noise4(place, max(blur, 1.0 / 100.0));
+    vec4 fine = noise4(turned(place), max(5.0 * blur, 1.0 / 80.0));
+    return 0.868 * (broad.x + fine.x);
+}
 
 void main() {
     const vec2 apart = vec2(1.0 / 400.0, 0.0);

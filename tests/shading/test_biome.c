@@ -102,6 +102,19 @@ static void snow_comes_down_in_each_hemispheres_winter(void **state) {
                 biome_of(-44, 170, february_s, 4000).snow_line_m);
 }
 
+static void leaves_turn_in_autumn_and_are_gone_in_winter_except_in_the_tropics(void **state) {
+    (void)state;
+    const double day_s = 86400;
+    const double new_year_s = 1798761600;
+    foliage july = biome_of(46, 8, new_year_s + 190 * day_s, 4000).leaves;
+    foliage late_october = biome_of(46, 8, new_year_s + 298 * day_s, 4000).leaves;
+    assert_true(july.turned == 0 && july.fallen == 0);
+    assert_true(late_october.turned > 0.9 && late_october.fallen < 0.1);
+    assert_near(biome_of(46, 8, new_year_s, 4000).leaves.fallen, 1, 0);
+    assert_near(biome_of(-44, 170, new_year_s, 4000).leaves.fallen, 0, 0);
+    assert_near(biome_of(10, 8, new_year_s, 4000).leaves.fallen, 0, 0);
+}
+
 static void a_given_ground_or_snow_line_overrides_the_climate(void **state) {
     (void)state;
     noise_fill(&noise, 0);
@@ -156,6 +169,7 @@ int main(void) {
         cmocka_unit_test(trees_keep_off_cliffs_summits_and_the_sea),
         cmocka_unit_test(the_place_sets_the_tree_line_whatever_the_data_covers),
         cmocka_unit_test(snow_comes_down_in_each_hemispheres_winter),
+        cmocka_unit_test(leaves_turn_in_autumn_and_are_gone_in_winter_except_in_the_tropics),
         cmocka_unit_test(a_given_ground_or_snow_line_overrides_the_climate),
         cmocka_unit_test(world_2_has_deserts_woods_and_tundra_within_60_km),
         cmocka_unit_test(a_legend_has_round_contours_that_suit_the_range),

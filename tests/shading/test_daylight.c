@@ -7,6 +7,8 @@
 static atmosphere air;
 static sky_tables tables;
 
+static const weather FINE = {.fog_scale_m = 1, .cloud_top_m = 5000};
+
 static int fill_air(void **state) {
     (void)state;
     atmosphere_fill(&air);
@@ -15,7 +17,7 @@ static int fill_air(void **state) {
 
 static time_of_day day_at(double time_h, double relief_m) {
     scarp_sky sky = scarp_look_sky(&(scarp_look){.time_h = time_h});
-    return daylight_at(&air, &sky, relief_m);
+    return daylight_at(&air, &sky, relief_m, &FINE, 0);
 }
 
 static void the_sun_rises_in_the_east_and_stands_south_at_noon(void **state) {
@@ -41,7 +43,7 @@ static void sunlight_from_overhead_follows_the_beer_lambert_law(void **state) {
 static void the_noon_sky_is_blue_and_the_setting_sun_is_red(void **state) {
     (void)state;
     time_of_day noon = day_at(12, 1000);
-    daylight_fill_sky(&noon, &air, 0, &tables);
+    daylight_fill_sky(&noon, &air, &FINE, 0, &tables);
     rgb overhead = tables.sky[SKY_ROWS - 8][SKY_COLUMNS - 1];
     assert_true(overhead[2] > 1.5 * overhead[1] && overhead[1] > 1.5 * overhead[0]);
     time_of_day dusk = day_at(18.2, 1000);
@@ -75,7 +77,7 @@ static void the_tables_are_finite_from_any_height_at_any_time(void **state) {
     const double heights_m[] = {-1e4, 0, 2e4, 1e9};
     for (int i = 0; i < 32; i++) {
         time_of_day day = day_at(times_h[i / 4], 3000);
-        daylight_fill_sky(&day, &air, heights_m[i % 4], &tables);
+        daylight_fill_sky(&day, &air, &FINE, heights_m[i % 4], &tables);
         for (int texel = 0; texel < SKY_ROWS * SKY_COLUMNS; texel++) {
             int row = texel / SKY_COLUMNS;
             float sum = rgb_luminance(tables.sky[row][texel % SKY_COLUMNS] +
@@ -117,13 +119,13 @@ static void a_given_sun_overrides_the_time(void **state) {
     scarp_sky sky =
         scarp_look_sky(&(scarp_look){.has_place = true, .utc_s = 1e9, .sun = {0, 7, 0}});
     assert_near(sky.sun.y, 1, 1e-12);
-    assert_true(isnormal(rgb_luminance(daylight_at(&air, &sky, 1000).ground)));
+    assert_true(isnormal(rgb_luminance(daylight_at(&air, &sky, 1000, &FINE, 0).ground)));
 }
 
 static void a_night_with_no_moon_is_darker_but_not_black(void **state) {
     (void)state;
     scarp_sky sky = {.sun = {0, -1, 0}, .moon = {0, -1, 0}};
-    float share = rgb_luminance(daylight_at(&air, &sky, 1000).ground) /
+    float share = rgb_luminance(daylight_at(&air, &sky, 1000, &FINE, 0).ground) /
                   rgb_luminance(day_at(24, 1000).ground);
     assert_true(share > 0.1 && share < 0.6);
 }

@@ -67,6 +67,13 @@ typedef struct scarp_fire {
     scarp_vec3 handle_way; ///< From the foot along the handle, of any length. Default: down.
 } scarp_fire;
 
+/// Each runs from 0, a fine day, to 1. Change them a little in each frame to blend.
+typedef struct scarp_weather {
+    double cloud_cover; ///< From scattered cumulus to a grey sky with no sun.
+    double fog;         ///< It fills the lowest valleys first.
+    double rain, snow;  ///< They fall, and wet or whiten the ground.
+} scarp_weather;
+
 typedef struct scarp_look {
     scarp_shading shading;
     scarp_quality quality;
@@ -74,7 +81,7 @@ typedef struct scarp_look {
     scarp_map map;
 
     double time_h;       ///< Local solar time, in hours from midnight. Default 16.
-    double clock_s;      ///< Drives what moves by itself: waves, flames and plants.
+    double clock_s;      ///< Drives what moves by itself: waves, clouds, rain, flames and plants.
     scarp_vec2 wind_m_s; ///< Where the air is going.
 
     /// The terrain's lowest and highest ground, which place the snow line and a map's colours.
@@ -96,7 +103,9 @@ typedef struct scarp_look {
     double north_yaw_deg; ///< The yaw at which true north lies, as a map's grid is seldom true.
     /// Seconds since 1970 in UTC, as from `time`. With a place, it puts the sun, the moon and the
     /// stars where they are at that moment. Otherwise they follow `time_h` on a day in early April
-    /// at 40 degrees north, and the moon is full.
+    /// at 40 degrees north, and the moon is full. Its date also turns the leaves, with or without a
+    /// place.
+
     double utc_s;
     scarp_vec3 sun; ///< Toward the sun, of any length. If given, it overrides the time.
 
@@ -122,6 +131,9 @@ typedef struct scarp_look {
     /// until an update with another overlay, or the renderer's end.
     const struct scarp_source *overlay_source;
     bool in_feet; ///< The default `contour_m` is a round number of feet.
+
+    scarp_weather weather;
+
 } scarp_look;
 
 /// A landscape in good light, whose `time_h` and `haze` may be set to anything, 0 included.

@@ -156,8 +156,8 @@ SCARP_API void scarp_renderer_use_slice(scarp_renderer *renderer, int slice, flo
 SCARP_API const char *scarp_lighting_glsl(void);
 
 /// Puts a linked `program` in use, and binds what that GLSL reads: uniform buffer binding 0 and
-/// texture units 13 to 15 and 47. Returns false, and does nothing, unless the last update was in
-/// full shading.
+/// texture units 13 to 15, 47 and 50. Returns false, and does nothing, unless the last update was
+/// in full shading.
 SCARP_API bool scarp_renderer_use_lighting(scarp_renderer *renderer, unsigned program);
 
 /// Makes your meshes cast shadows in this frame: call it between the update and the draw. It calls

@@ -185,7 +185,7 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
         !box_is_empty(nodes) && max_i64(box_width(nodes), box_height(nodes)) <= BLOCK_NODES;
     node_block block;
     block.inner = (scarp_box){0};
-    found->max_m += MOST_CARVED_M + (is_small ? 0 : DEEPEST_FILL_M);
+    found->max_m += MOST_CARVED_M + (is_small ? 0 : (float)DEEPEST_FILL_M);
     for (int64_t i = 0; is_small && (i > 0 || node_block_next(&block, self, nodes, false)) &&
                         i < box_area(block.held);
          i++) {
@@ -193,7 +193,7 @@ static bool range(void *user, int level, scarp_box box, scarp_range *found) {
     }
     found->min_m -= MOST_CARVED_M;
     found->error_m +=
-        level == 0 ? 0 : 2 * MOST_CARVED_M + (level > FILLED_LEVEL ? DEEPEST_FILL_M : 0);
+        level == 0 ? 0 : 2 * MOST_CARVED_M + (level > FILLED_LEVEL ? (float)DEEPEST_FILL_M : 0);
     return true;
 }
 

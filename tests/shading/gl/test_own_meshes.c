@@ -158,6 +158,26 @@ static void a_wall_gets_the_terrains_shadow_haze_and_firelight(void **state) {
     game_end(&own);
 }
 
+static void a_passing_cloud_shades_a_wall(void **state) {
+    (void)state;
+    game own = game_on((scarp_source){.fill = fill_ridge, .spacing_m = {4, 4}});
+    scarp_look look = NOON;
+    look.quality = SCARP_QUALITY_MEDIUM;
+    look.no_clouds = false;
+    look.weather.cloud_cover = 0.4;
+    look.wind_m_s.x = 5;
+    double least = 255;
+    double most = 0;
+    for (int i = 0; i < 6; i++) {
+        look.clock_s = 300 * i;
+        double red = wall_colour(&own, -60, 10, &look)[0];
+        least = fmin(least, red);
+        most = fmax(most, red);
+    }
+    assert_true(least < most - 10);
+    game_end(&own);
+}
+
 static void a_wall_past_the_terrains_edge_is_lit_like_one_on_open_ground(void **state) {
     (void)state;
     plane flat = {{4, 4}, GROUND_M, 0, 0};
@@ -402,6 +422,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         gl_test(a_wall_meets_the_ground_at_its_foot_from_a_boot_to_the_horizon),
         gl_test(a_wall_gets_the_terrains_shadow_haze_and_firelight),
+        gl_test(a_passing_cloud_shades_a_wall),
         gl_test(a_wall_past_the_terrains_edge_is_lit_like_one_on_open_ground),
         gl_test(a_walls_shadow_is_as_long_as_the_sun_says_in_every_cascade),
         gl_test(a_wall_shades_another_and_not_itself_and_leaves_the_games_textures),

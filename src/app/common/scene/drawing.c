@@ -168,6 +168,8 @@ const option_row DRAWING_OPTIONS[] = {
      FIELD(look.ground), .preset = "auto"},
     {"snow-line", "METRES", "Snow lies above this; 'none' for no snow", OPTION_CUSTOM, FIELD(look),
      .parse = read_snow_line, .expected = "a height in metres, or none"},
+    {"weather", "clear|cloudy|overcast|rain|snow|fog", "The sky, and what falls from it",
+     OPTION_CHOICE, FIELD(weather), .preset = "clear"},
     {"haze", "AMOUNT", "Scales the haze; 0 for clear air", OPTION_NUMBER, FIELD(look.haze),
      .preset = "1", .max = 100},
     {"exposure", "STOPS", "Brightens the picture, or darkens it if negative", OPTION_NUMBER,
@@ -205,3 +207,10 @@ const option_row DRAWING_OPTIONS[] = {
     GPU_OPTION(offsetof(drawing_options, gpu)),
     {0},
 };
+
+scarp_weather drawing_weather(const drawing_options *drawing) {
+    static const scarp_weather named[] = {
+        {0},         {.cloud_cover = 0.45}, {.cloud_cover = 1}, {1, .rain = 1}, {1, .snow = 1},
+        {.fog = 0.7}};
+    return named[drawing->weather];
+}

@@ -31,7 +31,8 @@ typedef struct drawing_options {
     tristate curvature, taa;
     double detail;
     uint64_t seed;
-    int world; ///< 0 unless it was asked for.
+    int weather; ///< The index of its name.
+    int world;   ///< 0 unless it was asked for.
     const char *edits_path;
     scarp_upload_method upload_method;
     scarp_mesh mesh;
@@ -39,3 +40,5 @@ typedef struct drawing_options {
 } drawing_options;
 
 extern const option_row DRAWING_OPTIONS[];
+
+scarp_weather drawing_weather(const drawing_options *drawing);

@@ -182,6 +182,7 @@ bool scene_open(scene *opened, const scene_options *options, const invocation *c
                       .curvature = options->drawing.curvature,
                       .taa = options->drawing.taa,
                       .is_rescaled = options->reading.spacing_m.x != 0};
+    opened->look.weather = drawing_weather(&options->drawing);
     opened->look.has_haze = true;
     if (opened->look.utc_s != 0 && opened->look.time_h != 0) {
         return failed(error, SCARP_BAD_ARGUMENT, "give only one of --time and --when");

@@ -36,6 +36,7 @@ static const struct option_place {
     {.name = "encoding"},
     {.name = "bbox"},
     {.name = "max-zoom"},
+    {"weather", .tab = TAB_LOOK},
     {"ground", TAB_LOOK, .keys = {KEY(G)}},
     {"no-clouds", TAB_LOOK, .keys = {KEY(K)}},
     {"no-scatter", TAB_LOOK, .keys = {KEY(P)}, "Plants"},
@@ -89,7 +90,8 @@ static bool is_live(const option_row *row) {
         drawing++;
     }
     return drawing == row &&
-           (row->offset - offsetof(drawing_options, look) < sizeof(scarp_look) ||
+           (row->offset == offsetof(drawing_options, weather) ||
+            row->offset - offsetof(drawing_options, look) < sizeof(scarp_look) ||
             row->offset - offsetof(drawing_options, answers) < sizeof(answer_options) ||
             (row->offset > 0 && row->offset < sizeof(scarp_view)));
 }
@@ -196,6 +198,8 @@ void option_controls_show(viewer *app, panel_tab tab) {
         app->view = now.view;
         app->look = now.look;
         app->answers = now.answers;
+        app->look.weather = drawing_weather(&now);
+        app->opened->settings.scene.drawing.weather = now.weather;
     }
     scarp_dataset_desc reading = app->opened->settings.scene.reading;
     if (app->world.dataset) {

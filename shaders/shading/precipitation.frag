@@ -1,0 +1,9 @@
+#include "shading/output.glsl"
+
+in vec2 v_corner;
+flat in vec4 v_colour; // its light, and its opacity
+out vec4 o_colour;
+
+void main() {
+    o_colour = to_target(v_colour.rgb, v_colour.a * max(1.0 - dot(v_corner, v_corner), 0.0));
+}
