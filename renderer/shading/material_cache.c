@@ -199,7 +199,13 @@ static void sweep(baker *run) {
         all->sweep_level = all->coarsest + 1;
         all->sweep_row = -TEXEL_LIMIT;
     }
+    // The light of a sun that only drifts is never far off, so it can wait.
+    int64_t spared_texels = all->is_sweep_drift && run->work->frm->is_moving && !has_time_for_all
+                                ? run->work->budget_texels / 8 * 7
+                                : 0;
+    run->left_texels -= spared_texels;
     while (all->sweep_level > 0) {
+
         int index = all->sweep_level - 1;
         if (index + 1 < all->finest) { // The level that it takes its shadows from is not whole.
             all->levels[index].baked = (scarp_box){0};
@@ -223,6 +229,7 @@ static void sweep(baker *run) {
             break;
         }
     }
+    run->left_texels += spared_texels;
 }
 
 static bool is_same_light(const material_params *a, const material_params *b) {
