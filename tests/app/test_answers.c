@@ -180,7 +180,7 @@ static void the_pieces_of_a_print_share_its_scale_and_base_and_carry_the_track(v
         assert_near(size_mm.x, 100, 1e-3);
         assert_near(size_mm.y, 0.1 * NORTHWARD_M * mm_per_m, 0.05);
         assert_near(size_mm.z, 5 + 2 * 300 * mm_per_m, 0.01);
-        assert_near(top_mm, i < 2 ? 5 : 5.8, 0.01);
+        assert_near(top_mm, i < 2 ? 5 : 7, 0.01);
     }
 }
 

@@ -132,6 +132,23 @@ static void all_of_a_plane_is_in_sight_wherever_the_eye_moves(void **state) {
     scarp_analysis_destroy(analysis);
 }
 
+static void a_wall_that_is_built_hides_the_ground_behind_it(void **state) {
+    (void)state;
+    scarp_source ground = plane_source(&(plane){.spacing_m = {10, 10}});
+    scarp_terrain *terrain = terrain_on(&ground, 0);
+    scarp_analysis *analysis = scarp_analysis_create(
+        &(scarp_analysis_desc){.observer = {scarp_terrain_source(terrain), .eye_m = {0, 2, 0}}},
+        NULL);
+    for (int is_built = 0; is_built < 2; is_built++) {
+        float *seen = fill_box(scarp_analysis_source(analysis), 0, (scarp_box){{90, 0}, {91, 1}});
+        assert_near(*seen, !is_built, 0);
+        free(seen);
+        must_edit(terrain, (scarp_brush){SCARP_BRUSH_RAISE, {300, 0}, 50, .strength = 10});
+    }
+    scarp_analysis_destroy(analysis);
+    scarp_terrain_destroy(terrain);
+}
+
 static bool locate_in_the_alps(void *user, scarp_vec2 at_m, scarp_location *location) {
     (void)user, (void)at_m;
     *location = (scarp_location){{46, 8}, -6, {.radius_m = SCARP_EARTH_RADIUS_M}};
@@ -226,6 +243,7 @@ int main(void) {
         cmocka_unit_test(a_skyline_is_the_highest_ground_on_each_true_bearing),
         cmocka_unit_test(a_viewshed_agrees_with_single_sight_lines_in_any_box),
         cmocka_unit_test(all_of_a_plane_is_in_sight_wherever_the_eye_moves),
+        cmocka_unit_test(a_wall_that_is_built_hides_the_ground_behind_it),
         cmocka_unit_test(hours_of_sun_agree_with_the_skyline_at_random_points),
         cmocka_unit_test(a_day_over_a_level_skyline_is_as_long_as_the_sunrise_equation_says),
         cmocka_unit_test(remote_ground_is_asked_for_in_detail_only_near_the_eye),

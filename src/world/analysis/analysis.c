@@ -3,6 +3,7 @@
 #include "base/source_calls.h"
 #include "base/source_limits.h"
 #include "base/status.h"
+#include "world/analysis/read_cache.h"
 #include "world/analysis/sun_hours.h"
 #include "world/analysis/viewshed.h"
 
@@ -13,14 +14,24 @@
 struct scarp_analysis {
     scarp_source source;
     const scarp_source *heights;
+    read_cache cache;
     pthread_mutex_t lock; ///< Guards all that follows.
     scarp_analysis_desc desc;
     uint64_t revision, heights_revision;
 };
 
+/// An edit can hide or shade ground at any distance. Call it under the lock.
+static void follow_edits(scarp_analysis *analysis) {
+    if (source_changed_areas(analysis->heights, &analysis->heights_revision, &(scarp_area){0}, 1)) {
+        analysis->revision++;
+        read_cache_clear(&analysis->cache);
+    }
+}
+
 static void fill(void *user, int level, scarp_box box, void *texels) {
     scarp_analysis *analysis = user;
     pthread_mutex_lock(&analysis->lock);
+    follow_edits(analysis);
     scarp_analysis_desc desc = analysis->desc;
     pthread_mutex_unlock(&analysis->lock);
     if (desc.kind == SCARP_ANALYSIS_SUN_HOURS) {
@@ -31,12 +42,10 @@ static void fill(void *user, int level, scarp_box box, void *texels) {
     }
 }
 
-/// An edit can hide or shade ground at any distance.
 static bool changed(void *user, uint64_t *revision, scarp_area *area_m) {
     scarp_analysis *analysis = user;
     pthread_mutex_lock(&analysis->lock);
-    analysis->revision +=
-        source_changed_areas(analysis->heights, &analysis->heights_revision, area_m, 1) > 0;
+    follow_edits(analysis);
     bool has_changed = *revision != analysis->revision;
     *revision = analysis->revision;
     pthread_mutex_unlock(&analysis->lock);
@@ -48,7 +57,8 @@ void scarp_analysis_change(scarp_analysis *analysis, const scarp_analysis_desc *
     pthread_mutex_lock(&analysis->lock);
     analysis->revision += analysis->desc.observer.heights != NULL;
     analysis->desc = *desc;
-    analysis->desc.observer.heights = analysis->heights;
+    analysis->desc.observer.heights =
+        sweep_cells(analysis->heights) == AMPLE_CELLS ? analysis->heights : &analysis->cache.source;
     analysis->desc.observer.no_wait = false;
     pthread_mutex_unlock(&analysis->lock);
 }
@@ -74,6 +84,7 @@ scarp_analysis *scarp_analysis_create(const scarp_analysis_desc *desc, scarp_err
                                       .rows = heights->rows,
                                       .changed = changed};
     analysis->heights = heights;
+    read_cache_init(&analysis->cache, heights);
     pthread_mutex_init(&analysis->lock, NULL);
     scarp_analysis_change(analysis, desc);
     return analysis;
@@ -81,6 +92,7 @@ scarp_analysis *scarp_analysis_create(const scarp_analysis_desc *desc, scarp_err
 
 void scarp_analysis_destroy(scarp_analysis *analysis) {
     if (analysis) {
+        read_cache_free(&analysis->cache);
         pthread_mutex_destroy(&analysis->lock);
         free(analysis);
     }

@@ -2,7 +2,6 @@
 
 #include "base/angles.h"
 #include "base/curvature.h"
-#include "world/analysis/read_cache.h"
 #include "world/analysis/sweep.h"
 #include "world/height_boxes.h"
 
@@ -77,11 +76,10 @@ static void fill_block(const scarp_analysis_desc *desc, const sweep_target *targ
     if (isinf(low_m)) {
         return;
     }
-    read_cache cache = {.source = desc->observer.heights};
-    scarp_source heights = read_cache_source(&cache);
-    scarp_area area_m = area_of_box(target->box, scarp_source_spacing_m(&heights, target->level));
+    const scarp_source *heights = desc->observer.heights;
+    scarp_area area_m = area_of_box(target->box, scarp_source_spacing_m(heights, target->level));
     scarp_vec2 at_m = {(area_m.min.x + area_m.max.x) / 2, (area_m.min.z + area_m.max.z) / 2};
-    scarp_observer middle = {&heights,
+    scarp_observer middle = {heights,
                              {at_m.x, 0, at_m.z},
                              .has_sea = desc->observer.has_sea,
                              .plain_m = desc->observer.plain_m};
@@ -109,7 +107,6 @@ static void fill_block(const scarp_analysis_desc *desc, const sweep_target *targ
             }
         }
     }
-    read_cache_free(&cache);
 }
 
 void sun_hours_fill(const scarp_analysis_desc *desc, int level, scarp_box box, float *hours) {

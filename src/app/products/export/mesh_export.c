@@ -3,6 +3,7 @@
 #include "app/products/export/mesh_formats.h"
 #include "app/products/export/mesh_texture.h"
 #include "app/products/export/raised_track.h"
+#include "base/angles.h"
 #include "base/reporter.h"
 #include "base/status.h"
 
@@ -19,7 +20,7 @@ static const double SIDE_SHARE = 0.025, RELIEF_SHARE = 0.1;
 /// On a print: an error that is finer than a printer's layers, and a track that is three lines of
 /// a usual nozzle wide.
 static const double PRINT_ERROR_MM = 0.03, TRACK_WIDTH_MM = 1.2, TRACK_RISE_MM = 0.8;
-static const double PRINT_BASE_MM = 3;
+static const double MOST_TRACK_RISE_MM = 2, PRINT_BASE_MM = 3;
 
 typedef struct mesh_job {
     scene *world;
@@ -108,10 +109,13 @@ static bool plan_print(mesh_job *job, scarp_error *error) {
         return true;
     }
     job->max_error_m = fmin(job->max_error_m, TRACK_RISE_MM / 4 * rise_per_mm);
-    return check_memory(job,
-                        raise_track(&job->field, desc->route, TRACK_WIDTH_MM / mm_per_m,
-                                    TRACK_RISE_MM * rise_per_mm),
-                        error);
+    // Coarse data makes the ridge wider, and it would not stand out unless it were higher too.
+    double cell_mm = fmax(job->field.spacing_m.x, job->field.spacing_m.z) * mm_per_m;
+    double rise_mm = clamp(1.3 * cell_mm, TRACK_RISE_MM, MOST_TRACK_RISE_MM);
+    return check_memory(
+        job,
+        raise_track(&job->field, desc->route, TRACK_WIDTH_MM / mm_per_m, rise_mm * rise_per_mm),
+        error);
 }
 
 static bool plan_solid(mesh_job *job, scarp_error *error) {
