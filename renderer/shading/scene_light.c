@@ -18,6 +18,7 @@
 #define RAIN_PER_M 3e-4
 #define SNOW_PER_M 1.5e-3
 
+#define MOST_KEY_LAG_RAD 0.02
 #define MOST_STOPS 16.0
 
 /// A block is shown brighter, to stand beside its pale floor.
@@ -167,7 +168,13 @@ static void put_cast_shadows(scene_light *light, const frame *frm, const scarp_f
                              .near_radius_m = quality.cascade_m,
                              .radius_ratio = quality.cascade_ratio,
                              .key = light->sky.now.day.key};
+    // The cascades take a third of a software rasteriser's frame, so there they follow in steps.
+    if (frm->gl->is_software && frm->is_moving && frm->number % 4 != 0 &&
+        vec3_dot(wanted.key, light->cast.wanted.key) > cos(MOST_KEY_LAG_RAD)) {
+        wanted.key = light->cast.wanted.key;
+    }
     float *fire = light->block.scarp_fires[0];
+
     if (brightest && fire[3] > FAINTEST_LIGHT && glm_vec3_norm(fire) < FIRE_SHADOW_SEEN_M) {
         // A point in the flame that does not flicker, so that the cube can be kept.
         wanted.fire_m = brightest->foot_m;
