@@ -403,6 +403,11 @@ static bool draw(render_job *job, const invocation *call, table *path, scarp_err
     if (settings->top && options.drawing.look.map != SCARP_MAP_NONE) {
         options.drawing.detail = 0; // Invented relief would pass for data.
     }
+    // From above, the mesh's error does not show in colour, but is as many pixels' widths of
+    // height.
+    if (settings->top && settings->depth && !options_given(&call->given, "pixel-error")) {
+        options.drawing.view.error_px = 0.25;
+    }
     if (!scene_open(&job->world, &options, call, NULL, error)) {
         return false;
     }
