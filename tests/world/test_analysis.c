@@ -132,6 +132,17 @@ static void all_of_a_plane_is_in_sight_wherever_the_eye_moves(void **state) {
     scarp_analysis_destroy(analysis);
 }
 
+static void a_plane_of_oblong_cells_rises_by_the_cosine_of_the_bearing(void **state) {
+    (void)state;
+    scarp_source ground = plane_source(&(plane){{2, 80}, 0, 0, -0.2});
+    scarp_observer eye = {&ground, .eye_m = {1, 0.001, 0}};
+    assert_int_equal(scarp_skyline_find(&eye, &skyline, NULL), SCARP_OK);
+    for (int azimuth_deg = -89; azimuth_deg < 90; azimuth_deg++) {
+        assert_near(scarp_skyline_elevation_deg(&skyline, azimuth_deg),
+                    atan(0.2 * cos(azimuth_deg * RADIANS_PER_DEGREE)) / RADIANS_PER_DEGREE, 0.01);
+    }
+}
+
 static void a_wall_that_is_built_hides_the_ground_behind_it(void **state) {
     (void)state;
     scarp_source ground = plane_source(&(plane){.spacing_m = {10, 10}});
@@ -243,6 +254,7 @@ int main(void) {
         cmocka_unit_test(a_skyline_is_the_highest_ground_on_each_true_bearing),
         cmocka_unit_test(a_viewshed_agrees_with_single_sight_lines_in_any_box),
         cmocka_unit_test(all_of_a_plane_is_in_sight_wherever_the_eye_moves),
+        cmocka_unit_test(a_plane_of_oblong_cells_rises_by_the_cosine_of_the_bearing),
         cmocka_unit_test(a_wall_that_is_built_hides_the_ground_behind_it),
         cmocka_unit_test(hours_of_sun_agree_with_the_skyline_at_random_points),
         cmocka_unit_test(a_day_over_a_level_skyline_is_as_long_as_the_sunrise_equation_says),

@@ -10,8 +10,6 @@
 
 #include <scarp/look.h>
 
-enum { FAN_RAYS = 30 };
-
 static const double POINT_DEG = 360.0 / SCARP_SKYLINE_POINTS;
 
 /// The sun takes twice as long to pass from one point of a skyline to the next.
@@ -94,21 +92,23 @@ scarp_status scarp_skyline_find(const scarp_observer *observer, scarp_skyline *s
                                 scarp_error *error) {
     request_surroundings(observer);
     double over_plain_m = observer->eye_m.y - observer->plain_m;
-    double dip =
-        -2 * sqrt(fmax(over_plain_m, 0) * curvature_of(&observer->location.globe).terms.drop_per_m);
+    double dip = 0 - 2 * sqrt(fmax(over_plain_m, 0) *
+                              curvature_of(&observer->location.globe).terms.drop_per_m);
     scarp_error failure = {SCARP_IO_FAILED, "some of the ground has not arrived yet"};
     bool is_whole = true;
-    for (int first = 0; first < SCARP_SKYLINE_POINTS; first += FAN_RAYS) {
-        double azimuth_deg = (first + (FAN_RAYS - 1) / 2.0) * POINT_DEG;
-        ray_bundle fan = {FAN_RAYS,
+    int most = 1 + (int)(sweep_widest_fan_rad(observer->heights) / RADIANS_PER_DEGREE / POINT_DEG);
+    for (int first = 0; first < SCARP_SKYLINE_POINTS; first += most) {
+        int count = (int)min_i64(most, SCARP_SKYLINE_POINTS - first);
+        double azimuth_deg = (first + (count - 1) / 2.0) * POINT_DEG;
+        ray_bundle fan = {count,
                           (azimuth_deg + observer->location.north_yaw_deg) * RADIANS_PER_DEGREE,
                           POINT_DEG * RADIANS_PER_DEGREE, .to_m = LONGEST_SIGHT_M,
                           .cells = sweep_cells(observer->heights)};
-        for (int ray = 0; ray < FAN_RAYS; ray++) {
+        for (int ray = 0; ray < count; ray++) {
             fan.rises[ray] = (float)dip;
         }
         is_whole = sweep(observer, &fan, &failure) && is_whole;
-        for (int ray = 0; ray < FAN_RAYS; ray++) {
+        for (int ray = 0; ray < count; ray++) {
             skyline->points[first + ray] =
                 (scarp_skyline_point){atanf(fan.rises[ray]) / (float)RADIANS_PER_DEGREE,
                                       isfinite(fan.peaks_m[ray]) ? fan.peaks_m[ray] : NAN,

@@ -50,6 +50,12 @@ typedef struct sweeper {
     float heights_m[BAND_TEXELS];  ///< Of the band, from the eye's.
 } sweeper;
 
+double sweep_widest_fan_rad(const scarp_source *heights) {
+    scarp_vec2 spacing_m = scarp_source_spacing_m(heights, 0);
+    double aspect = fmax(spacing_m.x / spacing_m.z, spacing_m.z / spacing_m.x);
+    return clamp(0.3 / aspect, 0.001, 0.14);
+}
+
 int sweep_cells(const scarp_source *heights) {
     return heights->cols > 0 && !heights->request ? AMPLE_CELLS : SPARING_CELLS;
 }

@@ -13,9 +13,6 @@ enum { MOST_RAYS = 128 };
 /// Samples between changes of level, where heights are at hand and where they are dear.
 enum { AMPLE_CELLS = 4096, SPARING_CELLS = 256 };
 
-/// A fan may be this wide.
-#define WIDEST_FAN_RAD 0.14
-
 /// Texels to test against the rays on either side of them.
 typedef struct sweep_target {
     int level;
@@ -47,6 +44,9 @@ typedef struct ray_bundle {
 
 /// Returns false, with the source's reason if it gave one, if some ground was not to be had.
 bool sweep(const scarp_observer *observer, ray_bundle *rays, scarp_error *error);
+
+/// How wide a fan may be. Oblong cells spread it out, and its rays must all cross the same lines.
+double sweep_widest_fan_rad(const scarp_source *heights);
 
 int sweep_cells(const scarp_source *heights);
 

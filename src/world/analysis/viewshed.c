@@ -34,7 +34,7 @@ void viewshed_fill(const scarp_observer *observer, const sweep_target *target) {
     bool surrounds =
         areas_touch(area_m, (scarp_area){eye_m, eye_m}) || right_rad - left_rad > 0.45 * turn_rad;
     double spread = fmin(fmin(spacing_m.x, spacing_m.z) / (RAYS_PER_TEXEL * reach_m),
-                         WIDEST_FAN_RAD / MOST_RAYS);
+                         sweep_widest_fan_rad(observer->heights) / MOST_RAYS);
     double gaps = (surrounds ? turn_rad : right_rad - left_rad) / spread;
     for (int64_t gap = -SHARED_GAPS; (double)gap < gaps; gap += MOST_RAYS - 1 - SHARED_GAPS) {
         int count = (int)fmin(gaps - (double)gap + 2 + SHARED_GAPS, MOST_RAYS);
