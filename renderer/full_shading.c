@@ -173,6 +173,10 @@ static bool update_passes(full_shading *self, const frame *frm, scarp_error *err
     return true;
 }
 
+static bool is_baking(const full_shading *self) {
+    return !self->heights.has_read || self->context.materials.behind;
+}
+
 bool full_shading_update(full_shading *self, const frame *frm, scarp_error *error) {
     shading_context *ctx = &self->context;
     memset(self->current, 0, sizeof self->current);
@@ -192,7 +196,8 @@ bool full_shading_update(full_shading *self, const frame *frm, scarp_error *erro
     scene->scarp_leaves_fallen = (float)ctx->land.leaves.fallen;
     full_shading_expose(self, frm->gl, 0);
     ctx->has_water = false;
-    ctx->is_behind = !self->heights.has_read || ctx->materials.behind;
+    ctx->is_behind = is_baking(self);
+    ctx->scatter_triangles = 0;
     return update_passes(self, frm, error);
 }
 
@@ -205,8 +210,13 @@ void full_shading_plan(full_shading *self, const plan_request *next) {
     }
 }
 
-bool full_shading_is_behind(const full_shading *self) {
-    return self->context.is_behind;
+void full_shading_add_stats(const full_shading *self, scarp_stats *stats) {
+    const shading_context *ctx = &self->context;
+    stats->triangles += ctx->scatter_triangles;
+    if (stats->loaded && ctx->is_behind) {
+        stats->loaded = false;
+        stats->waits_for = is_baking(self) ? SCARP_WAIT_SHADING : SCARP_WAIT_PLANTS;
+    }
 }
 
 double full_shading_metered_share(const full_shading *self) {

@@ -20,8 +20,8 @@ bool full_shading_update(full_shading *self, const frame *frm, scarp_error *erro
 /// For a worker, between updates.
 void full_shading_plan(full_shading *self, const plan_request *next);
 
-/// Whether work is left over for later updates.
-bool full_shading_is_behind(const full_shading *self);
+/// Adds the triangles of the last update, and what it left over for later ones.
+void full_shading_add_stats(const full_shading *self, scarp_stats *stats);
 
 /// How much of the scene's metering to follow, from 0 to 1. Night is to stay dark.
 double full_shading_metered_share(const full_shading *self);

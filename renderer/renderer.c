@@ -130,6 +130,7 @@ static scarp_status stream(scarp_renderer *renderer, scarp_error *error) {
     renderer->gl.features |= cover_layer_is_used(&resident->cover) ? WITH_LAND : 0U;
     renderer->gl.now.has_plain_unpack = status == SCARP_OK; // As the uploader leaves it.
     renderer->stats.loaded = resident->loaded;
+    renderer->stats.waits_for = resident->loaded ? SCARP_WAIT_NONE : SCARP_WAIT_TEXELS;
     renderer->stats.uploaded_texels = (int64_t)(resident->filled_bytes / TEXEL_BYTES);
     renderer->stats.uploaded_bytes = (int64_t)resident->sent_bytes;
     return status;
@@ -185,7 +186,7 @@ static scarp_status bake(scarp_renderer *renderer, scarp_error *error) {
         return error->status;
     }
     if (is_full(frm)) {
-        renderer->stats.loaded = renderer->stats.loaded && !full_shading_is_behind(renderer->full);
+        full_shading_add_stats(renderer->full, &renderer->stats);
     } else {
         plain_bake_update(&renderer->plain_light, frm);
     }
@@ -235,7 +236,10 @@ static void begin_stats(scarp_renderer *renderer) {
     gpu_timers_begin_frame(&renderer->timers);
     const gpu_times *times = &renderer->timers.latest;
     scarp_stats *stats = &renderer->stats;
-    *stats = (scarp_stats){.loaded = stats->loaded, .mesh = stats->mesh, .gpu_frame = times->frame};
+    *stats = (scarp_stats){.loaded = stats->loaded,
+                           .waits_for = stats->waits_for,
+                           .mesh = stats->mesh,
+                           .gpu_frame = times->frame};
     for (int pass = 0; pass < SCARP_PASS_COUNT; pass++) {
         stats->gpu_pass_ms[pass] = times->pass_ms[pass];
         stats->gpu_ms += times->pass_ms[pass];
@@ -333,7 +337,7 @@ static scarp_status update(scarp_renderer *renderer, const scarp_view *view, con
         frm->number++; // Whatever follows the updates has missed one.
         return status;
     }
-    renderer->stats.triangles = (int)frm->mesh->triangle_count;
+    renderer->stats.triangles += (int)frm->mesh->triangle_count;
     if (!frozen && !wait) {
         job_post(renderer->jobs, &renderer->planning, PLAN_COUNT);
     }

@@ -144,6 +144,14 @@ static void find_runs(sent_list *sent, const draw_list *list, const frame *frm) 
     }
 }
 
+static int count_triangles(const scatter *self, const sent_list *sent) {
+    int count = 0;
+    for (int mesh = 0; mesh < MESH_COUNT; mesh++) {
+        count += (sent->first[mesh + 1] - sent->first[mesh]) * (self->models[mesh].index_count / 3);
+    }
+    return count;
+}
+
 static void use_list(const scatter *self, const sent_list *sent, const frame *frm) {
     gl_state *gl = frm->gl;
     scarp_vec3 off_m = vec3_step(sent->eye_m, frm->view.eye_m, -1);
@@ -205,6 +213,7 @@ static bool update(void *state, shading_context *ctx, const frame *frm, scarp_er
         send(&self->sent[i], &self->plan.lists[i], frm->gl);
         if (i < LIST_CASTERS) {
             find_runs(&self->sent[i], &self->plan.lists[i].list, frm);
+            ctx->scatter_triangles += count_triangles(self, &self->sent[i]);
         }
     }
     buildings_update(&self->town, frm);

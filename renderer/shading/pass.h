@@ -21,6 +21,7 @@ typedef struct shading_context {
     scene_light light;
     bool has_water; ///< In view, so the clouds may be reflected.
     bool is_behind; ///< Some work is left for later updates.
+    int scatter_triangles;
 } shading_context;
 
 /// A stage of a frame runs every pass that draws in it, in the order of their table.

@@ -11,6 +11,10 @@ double host_process_age_ms(void);
 /// The memory that this process may still take, within its own limits and its container's.
 double host_available_mib(void);
 
+/// The CPU time that all processes have used since the computer started. NaN where the system
+/// cannot say.
+double host_busy_ms(void);
+
 /// The processor's model, or else its architecture.
 void host_cpu_name(char *name, size_t capacity);
 

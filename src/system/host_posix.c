@@ -36,6 +36,10 @@ static bool ask_cpu_name(char *name, size_t capacity) {
 static double ask_available_bytes(void) {
     return INFINITY;
 }
+
+double host_busy_ms(void) {
+    return NAN;
+}
 #else
 /// Reads the first line of a file that starts with `prefix`.
 static bool read_line(const char *path, const char *prefix, char *line, int capacity) {
@@ -99,6 +103,21 @@ static double ask_available_bytes(void) {
     return fmin(1024 * free_kib,
                 fmin(read_number("/sys/fs/cgroup/memory.max", ""),
                      read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "")));
+}
+
+double host_busy_ms(void) {
+    enum { IDLE_FIELD = 3, IO_WAIT_FIELD = 4, FIELD_COUNT = 8 };
+    char line[256];
+    if (!read_line("/proc/stat", "cpu ", line, sizeof line)) {
+        return NAN;
+    }
+    char *field = line + strlen("cpu ");
+    double busy_ticks = 0;
+    for (int i = 0; i < FIELD_COUNT; i++) {
+        double ticks = strtod(field, &field);
+        busy_ticks += i == IDLE_FIELD || i == IO_WAIT_FIELD ? 0 : ticks;
+    }
+    return busy_ticks * 1e3 / (double)sysconf(_SC_CLK_TCK);
 }
 #endif
 

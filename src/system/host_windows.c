@@ -18,6 +18,15 @@ double host_available_mib(void) {
     return fmin((double)memory.ullAvailPageFile, (double)memory.ullTotalPhys) / (1 << 20);
 }
 
+double host_busy_ms(void) {
+    FILETIME idle;
+    FILETIME kernel; // The idle time is part of it.
+    FILETIME user;
+    return GetSystemTimes(&idle, &kernel, &user)
+               ? (double)(ticks_of(kernel) + ticks_of(user) - ticks_of(idle)) / 1e4
+               : NAN;
+}
+
 void host_cpu_name(char *name, size_t capacity) {
     if (RegGetValueA(HKEY_LOCAL_MACHINE, "HARDWARE\\DESCRIPTION\\System\\CentralProcessor\\0",
                      "ProcessorNameString", RRF_RT_REG_SZ, NULL, name,

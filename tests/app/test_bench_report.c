@@ -126,10 +126,10 @@ static void the_winner_adds_least_to_a_frame_however_quick_the_calls_of_another(
     assert_verdict((made_up[]){{"ring", .upload_us = 5, .added_us = 80},
                                {"direct", .upload_us = 20, .added_us = 30},
                                {0}},
-                   "Use --upload direct: it adds 30.0 us to a frame, and 30.0 us at p99.");
+                   "Use --upload direct. It adds 30.0 us to a frame, and 30.0 us at p99.");
     assert_verdict(
         (made_up[]){{"direct", .added_us = 30, .added_p99_us = 900}, {"ring", .added_us = 40}, {0}},
-        "Use --upload ring: it adds 40.0 us to a frame, and 40.0 us at p99; direct adds less on "
+        "Use --upload ring. It adds 40.0 us to a frame, and 40.0 us at p99; direct adds less on "
         "average.");
     assert_verdict((made_up[]){{"direct", .added_us = 30}, {"ring", .added_us = 31}, {0}},
                    "; ring is within the noise.");
@@ -137,21 +137,25 @@ static void the_winner_adds_least_to_a_frame_however_quick_the_calls_of_another(
 
 static void the_verdict_covers_the_whole_sweep(void **state) {
     (void)state;
-    assert_verdict(
-        (made_up[]){{"direct", .added_us = 20},
-                    {"ring", .added_us = 40},
-                    {"direct", .size = 128, .added_us = 500},
-                    {"ring", .size = 128, .added_us = 90},
-                    {0}},
-        "ring: it adds 60.0 us to a frame, and 60.0 us at p99, as geometric means of 2 cases");
+    assert_verdict((made_up[]){{"direct", .added_us = 20},
+                               {"ring", .added_us = 40},
+                               {"direct", .size = 128, .added_us = 500},
+                               {"ring", .size = 128, .added_us = 90},
+                               {0}},
+                   "ring. It adds 60.0 us to a frame as the geometric mean of 2 cases, and 90.0 us "
+                   "in the worst");
 }
 
 static void full_is_compared_both_ways_and_not_at_all_where_nothing_moves(void **state) {
     (void)state;
-    assert_verdict((made_up[]){{"direct", .upload_us = 10, .added_us = 10, .unchanged_share = 0.75},
-                               {"full", .upload_us = 200, .unchanged_share = 0.75},
-                               {0}},
-                   "20.0 times as fast as full, or 5.0 if");
+    cJSON *report = begin_stream_report();
+    add_result(report,
+               (made_up){"direct", .upload_us = 10, .added_us = 10, .unchanged_share = 0.75});
+    add_result(report, (made_up){"full", .upload_us = 200, .unchanged_share = 0.75});
+    stream_add_verdict(report);
+    assert_near(report_number(report_find(report, "ranking")->child, "vs_full"), 20, 1e-3);
+    assert_near(report_number(report_find(report, "ranking")->child, "vs_full_on_change"), 5, 1e-3);
+    cJSON_Delete(report);
     assert_verdict((made_up[]){{"direct", .upload_us = 3, .unchanged_share = 1},
                                {"full", .unchanged_share = 1},
                                {0}},
@@ -228,6 +232,64 @@ static void one_flight_is_too_few_to_call_30_percent_a_change(void **state) {
         free(text);
         run_result result = run_scarp("bench compare '%s/fly.json' b.json", SAMPLES);
         assert_int_equal(strstr(result.out, "frame, median") != NULL, far);
+    }
+}
+
+/// Five repeats of frames that take `frame_ms` of wall time and `cpu_ms` on a software driver, give
+/// or take 2%, but for one repeat that was disturbed.
+static void save_flight(const char *path, double frame_ms, double cpu_ms, double control_us,
+                        double busy_share, uint64_t *seed) {
+    frame_record frames[5][2] = {0};
+    for (int i = 0; i < 5; i++) {
+        double noise = i == 2 ? 1.6 : random_real(seed, 0.98, 1.02);
+        frames[i][1] = (frame_record){
+            .frame_ms = frame_ms * noise, .cpu_ms = cpu_ms * noise, .control_us = control_us};
+    }
+    flight_log log = {
+        .frames = (frame_record *)frames, .frame_count = 2, .repeats = 5, .busy_share = busy_share};
+    cJSON *report =
+        cJSON_Parse("{\"benchmark\": \"fly\", \"version\": 1, \"settings\": {\"repeats\": 5},"
+                    "\"machine\": {\"gl_renderer\": \"llvmpipe\"}}");
+    assert_true(flight_log_summarise(&log, report, NULL));
+    save_and_delete(path, report);
+}
+
+static void a_flight_shows_slower_code_but_not_a_slower_or_a_busier_machine(void **state) {
+    (void)state;
+    const struct {
+        double frame_ms, cpu_ms, control_us, busy_share;
+        const char *shown;
+    } cases[] = {
+        {12, 24, 30, 0, "2 worse"},     {12, 20, 30, 0, "frame, median"},
+        {30, 24, 30, 0.7, "CPU, mean"}, {18, 36, 45, 0, "2 worse"},
+        {10, 20, 30, 0, "0 worse"},     {15, 30, 45, 0, "0 worse"},
+        {30, 20, 30, 0.7, "0 worse"},
+    };
+    uint64_t seed = 1;
+    save_flight("a.json", 10, 20, 30, 0, &seed);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        save_flight("b.json", cases[i].frame_ms, cases[i].cpu_ms, cases[i].control_us,
+                    cases[i].busy_share, &seed);
+        run_result result = run_scarp("bench compare a.json b.json");
+        assert_contains(result.out, cases[i].shown);
+        assert_contains(result.out, " 0 better");
+    }
+}
+
+static void a_stored_flight_was_flown_in_world_1_in_clear_weather(void **state) {
+    (void)state;
+    for (int same = 0; same < 2; same++) {
+        char *text = read_bytes(SAMPLES "/fly.json", NULL);
+        cJSON *report = cJSON_Parse(text);
+        cJSON *settings = cJSON_GetObjectItem(report, "settings");
+        cJSON_AddStringToObject(settings, "world", same ? "1" : "2");
+        cJSON_AddStringToObject(settings, "weather", same ? "clear" : "rain");
+        save_and_delete("b.json", report);
+        free(text);
+        run_result result = run_scarp("bench compare '%s/fly.json' b.json", SAMPLES);
+        assert_status(result, 0);
+        assert_int_equal(strstr(result.err, "settings.world") == NULL, same);
+        assert_int_equal(strstr(result.err, "settings.weather") == NULL, same);
     }
 }
 
@@ -353,6 +415,10 @@ static void a_flight_counts_hitches_and_waits_and_leaves_the_first_frame_out(voi
     flight_log log = made_up_flight(frames);
     log.still_cpu_ms = (double[]){15, 25};
     log.still_count = 2;
+    frames[3].stats.waits_for = frames[4].stats.waits_for = SCARP_WAIT_TEXELS;
+    frames[10].stats.waits_for = SCARP_WAIT_PLANTS;
+    frames[10].path_s = 0.36;
+    frames[4].activity = "painting";
     cJSON *report = cJSON_CreateObject();
     assert_true(flight_log_summarise(&log, report, NULL));
     assert_near(report_number(report, "frame_ms.mean"), 12, 0);
@@ -362,6 +428,10 @@ static void a_flight_counts_hitches_and_waits_and_leaves_the_first_frame_out(voi
     assert_near(report_number(report, "sharp.mean_wait_ms"), (50 + 80) / 2.0, 0);
     assert_near(report_number(report, "sharp.max_wait_ms"), 80, 0);
     assert_near(report_number(report, "still.flying_over_still"), 24 / 20.0, 1e-9);
+    assert_contains(report_text(report, "verdict"), "The slowest took 30.0 ms, while painting.");
+    assert_contains(report_text(report, "sharp.reason"),
+                    "2 lacked some finer texels, 1 lacked some plants.");
+    assert_contains(report_text(report, "sharp.reason"), "3.0 times real time");
     cJSON_Delete(report);
 }
 
@@ -424,6 +494,8 @@ int main(void) {
         cmocka_unit_test(
             a_sweep_shows_a_slowdown_that_noise_hides_in_each_result_but_not_a_slower_machine),
         cmocka_unit_test(one_flight_is_too_few_to_call_30_percent_a_change),
+        cmocka_unit_test(a_flight_shows_slower_code_but_not_a_slower_or_a_busier_machine),
+        cmocka_unit_test(a_stored_flight_was_flown_in_world_1_in_clear_weather),
         cmocka_unit_test(only_a_change_beyond_both_the_noise_and_the_threshold_is_a_regression),
         cmocka_unit_test(a_wrong_texel_is_a_regression_however_fast),
         cmocka_unit_test(stored_reports_still_compare),

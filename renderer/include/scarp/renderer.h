@@ -184,11 +184,20 @@ typedef enum scarp_pass {
     SCARP_PASS_COUNT,
 } scarp_pass;
 
+/// What keeps a view from being loaded. Each is made from the one before.
+typedef enum scarp_wait {
+    SCARP_WAIT_NONE,
+    SCARP_WAIT_TEXELS,  ///< Heights, imagery or land cover.
+    SCARP_WAIT_SHADING, ///< The baked colours and shadows of the ground.
+    SCARP_WAIT_PLANTS,
+} scarp_wait;
+
 /// What the last update and draw did.
 typedef struct scarp_stats {
     bool loaded; ///< Nothing in the view is waiting for a finer level.
     int64_t uploaded_texels, uploaded_bytes;
-    int triangles, draw_calls;
+    int triangles; ///< Of the terrain, plants and stones in view; shadow maps are left out.
+    int draw_calls;
     double stream_ms, bake_ms, plan_ms, draw_ms; ///< Wall time on the calling thread.
     scarp_mesh mesh;                             ///< The one in use; never `SCARP_MESH_AUTO`.
     int64_t geometry_bytes; ///< Of the terrain's vertices, indices and instances sent to GL.
@@ -197,6 +206,8 @@ typedef struct scarp_stats {
     /// to the update numbered `gpu_frame`, counted from 1, and are all 0 until one has been read.
     int64_t gpu_frame;
     double gpu_ms, gpu_pass_ms[16]; ///< The sum, and each `scarp_pass`.
+
+    scarp_wait waits_for; ///< The first thing that is missing, unless the view is loaded.
 } scarp_stats;
 
 SCARP_API scarp_stats scarp_renderer_stats(const scarp_renderer *renderer);

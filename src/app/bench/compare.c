@@ -1,6 +1,7 @@
 #include "app/bench/compare.h"
 
 #include "app/bench/figures.h"
+#include "app/bench/fly.h"
 #include "app/common/io/command.h"
 #include "base/status.h"
 #include "system/input_file.h"
@@ -50,6 +51,21 @@ static cJSON *parse_file(const input_file *file, scarp_error *error) {
     return report;
 }
 
+/// A flight of 0.2 names no world and no weather, as there was only one of each.
+static void add_implied_settings(cJSON *report) {
+    cJSON *settings = cJSON_GetObjectItemCaseSensitive(report, "settings");
+    if (strcmp(report_text(report, "benchmark"), "fly") != 0 || !cJSON_IsObject(settings)) {
+        return;
+    }
+    if (!report_find(settings, "world")) {
+        bool is_procedural = strcmp(report_text(settings, "terrain"), PROCEDURAL_TERRAIN) == 0;
+        cJSON_AddStringToObject(settings, "world", is_procedural ? "1" : "default");
+    }
+    if (!report_find(settings, "weather")) {
+        cJSON_AddStringToObject(settings, "weather", "clear");
+    }
+}
+
 cJSON *compare_load(const char *path, scarp_error *error) {
     input_file file;
     if (input_file_open(&file, path, error) != SCARP_OK) {
@@ -61,11 +77,14 @@ cJSON *compare_load(const char *path, scarp_error *error) {
         cJSON_Delete(report);
         return NULL;
     }
+    add_implied_settings(report);
     return report;
 }
 
 static bool are_equal(const cJSON *before, const cJSON *after, const char *path) {
-    return cJSON_Compare(report_find(before, path), report_find(after, path), true);
+    const cJSON *first = report_find(before, path);
+    const cJSON *second = report_find(after, path);
+    return first == second || cJSON_Compare(first, second, true);
 }
 
 /// Reports of 0.1.0 took their digests over `frames`.
@@ -74,18 +93,24 @@ static double digest_frames(const cJSON *report) {
     return report_number(report, report_find(report, path) ? path : "settings.frames");
 }
 
+/// The part of a report of `bench all` that has the sweep's settings, or else the report itself.
+static const cJSON *sweep_of(const cJSON *report) {
+    const cJSON *part = report_find(report, "stream");
+    return part ? part : report;
+}
+
 /// Where the machine, the driver or the load differs, its effect is what the user wants to see.
 static comparison_rules rules_for(const cJSON *before, const cJSON *after, double threshold_share) {
-    static const char *const same[] = {"machine.cpu", "machine.gl_renderer", "machine.gl_driver",
-                                       "settings.in_flight", "settings.draw_load_ms"};
-    comparison_rules rules = {.threshold_share = threshold_share,
-                              .by_control = true,
-                              .by_digest = are_equal(before, after, "settings.seed") &&
-                                           digest_frames(before) == digest_frames(after)};
-    for (size_t i = 0; i < sizeof same / sizeof *same; i++) {
-        rules.by_control &= are_equal(before, after, same[i]);
-    }
-    return rules;
+    const cJSON *first = sweep_of(before);
+    const cJSON *second = sweep_of(after);
+    return (comparison_rules){.threshold_share = threshold_share,
+                              .by_control = are_equal(before, after, "machine.cpu") &&
+                                            are_equal(before, after, "machine.gl_renderer") &&
+                                            are_equal(before, after, "machine.gl_driver") &&
+                                            are_equal(first, second, "settings.in_flight") &&
+                                            are_equal(first, second, "settings.draw_load_ms"),
+                              .by_digest = are_equal(first, second, "settings.seed") &&
+                                           digest_frames(first) == digest_frames(second)};
 }
 
 bool compare_reports(const cJSON *before, const cJSON *after, double threshold_share, FILE *out,

@@ -2,6 +2,7 @@
 
 #include "app/bench/stream_results.h"
 #include "app/bench/timing.h"
+#include "base/software_driver.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,6 +17,10 @@
 /// Fewer repeats say little of how runs differ, so a time is taken to be this far off either way.
 enum { FEW_REPEATS = 3 };
 #define UNKNOWN_NOISE_FACTOR 1.3
+
+/// The same for a flight with a control: on an idle machine, and what a fully busy one adds.
+#define IDLE_NOISE_FACTOR 1.02
+#define BUSY_NOISE_SHARE 0.15
 
 typedef struct figure_reader {
     figures *list;
@@ -34,11 +39,15 @@ void make_printable(char *text) {
 static figure *add_figure(figure_reader *reader, const char *subject, const char *name,
                           const char *unit) {
     figure *added = &reader->list->items[reader->list->count++];
-    *added = (figure){.unit = unit, .digest = "", .control = NAN};
+    *added = (figure){.unit = unit, .method = "", .clock = "", .digest = "", .control = NAN};
     snprintf(added->label, sizeof added->label, "%.130s%s%.24s", subject, *subject ? ": " : "",
              name);
     make_printable(added->label);
     return added;
+}
+
+static void read_repeats(figure_reader *reader, const cJSON *report) {
+    reader->few_repeats = !(report_number(report, "settings.repeats") >= FEW_REPEATS);
 }
 
 /// Widens the spread to at least `factor` either way, and then by `noise`.
@@ -93,21 +102,75 @@ static void list_kernel(figure_reader *reader, const cJSON *result) {
     read_timing(reader, fast, result, "fast_ns", STAT_P50, 0);
 }
 
-static void list_flight(figure_reader *reader, const cJSON *report) {
-    read_timing(reader, add_figure(reader, "", "frame, median", "ms"), report, "frame_ms", STAT_P50,
-                0);
-    read_timing(reader, add_figure(reader, "", "frame, p99", "ms"), report, "frame_ms", STAT_P99,
-                0);
-    read_timing(reader, add_figure(reader, "", "CPU, mean", "ms"), report, "cpu_ms", STAT_MEAN, 0);
-    if (report_number(report, "gpu_ms.p50") > 0) {
-        read_timing(reader, add_figure(reader, "", "GPU, median", "ms"), report, "gpu_ms", STAT_P50,
-                    0);
+/// With a control, a typical time is known better than its repeats' range says. A disturbance only
+/// ever adds time, so the fastest repeat shows the noise: the median is about two of its standard
+/// errors above it.
+static figure *read_typical(figure_reader *reader, figure *into, const cJSON *flight,
+                            const char *key, statistic which) {
+    read_timing(reader, into, flight, key, which, 0);
+    if (report_number(flight, "control_us") > 0 && into->low > 0) {
+        double busy_share = report_number(flight, "busy_share");
+        double factor = !reader->few_repeats ? sqrt(into->value / into->low)
+                        : isnan(busy_share)  ? UNKNOWN_NOISE_FACTOR
+                                             : IDLE_NOISE_FACTOR + BUSY_NOISE_SHARE * busy_share;
+        into->low = into->value / factor;
+        into->high = into->value * factor;
     }
-    read_single(reader, add_figure(reader, "", "peak memory", "MiB"), report, "peak_rss_mib");
+    return into;
+}
+
+/// While other programs held a share of the cores, a wall time may have been that share too long.
+static void allow_for_waiting(figure *wall, const cJSON *flight) {
+    wall->low *= 1 - fmin(fmax(report_number(flight, "busy_share"), 0), 1);
+}
+
+/// `on_cpu` says that the driver draws there, so that all times follow the control.
+static void list_flight(figure_reader *reader, const cJSON *flight, const char *subject,
+                        bool on_cpu) {
+    read_repeats(reader, flight);
+    double control = report_number(flight, "control_us");
+    read_typical(reader, add_figure(reader, subject, "CPU, mean", "ms"), flight, "cpu_ms",
+                 STAT_MEAN)
+        ->control = control;
+    if (!on_cpu && report_number(flight, "gpu_ms.p50") > 0) {
+        read_typical(reader, add_figure(reader, subject, "GPU, median", "ms"), flight, "gpu_ms",
+                     STAT_P50);
+    }
+    figure *median = add_figure(reader, subject, "frame, median", "ms");
+    read_typical(reader, median, flight, "frame_ms", STAT_P50);
+    read_timing(reader, add_figure(reader, subject, "frame, p99", "ms"), flight, "frame_ms",
+                STAT_P99, 0);
     // A process starts only once, however many repeats it flies.
-    widen(
-        read_single(reader, add_figure(reader, "", "first frame", "ms"), report, "first_frame_ms"),
-        UNKNOWN_NOISE_FACTOR, START_NOISE_MS);
+    figure *first = add_figure(reader, subject, "first frame", "ms");
+    widen(read_single(reader, first, flight, "first_frame_ms"), UNKNOWN_NOISE_FACTOR,
+          START_NOISE_MS);
+    for (figure *wall = median; wall <= first; wall++) {
+        wall->control = on_cpu ? control : NAN;
+        allow_for_waiting(wall, flight);
+    }
+}
+
+static void list_results(figure_reader *reader, const cJSON *report,
+                         void (*list_result)(figure_reader *reader, const cJSON *result)) {
+    read_repeats(reader, report);
+    const cJSON *result = NULL;
+    cJSON_ArrayForEach(result, report_find(report, "results")) {
+        list_result(reader, result);
+    }
+}
+
+static void list_suite(figure_reader *reader, const cJSON *report, bool on_cpu) {
+    const cJSON *flight = NULL;
+    cJSON_ArrayForEach(flight, report_find(report, "flights")) {
+        char subject[FIGURE_LABEL_BYTES];
+        snprintf(subject, sizeof subject, "%.16s at %.6gx%.6g",
+                 report_text(flight, "settings.path"), report_number(flight, "settings.width_px"),
+                 report_number(flight, "settings.height_px"));
+        list_flight(reader, flight, subject, on_cpu);
+    }
+    list_results(reader, report_find(report, "stream"), list_stream);
+    add_figure(reader, "", "driver check", "")->wrong =
+        !cJSON_IsTrue(report_find(report, "passed"));
 }
 
 int figure_by_label(const void *a, const void *b) {
@@ -115,24 +178,28 @@ int figure_by_label(const void *a, const void *b) {
 }
 
 scarp_status figures_list(const cJSON *report, figures *list) {
-    enum { FLIGHT_FIGURES = 6, RESULT_FIGURES = 3 };
-    const char *benchmark = report_text(report, "benchmark");
-    const cJSON *results = report_find(report, "results");
-    size_t capacity = (size_t)cJSON_GetArraySize(results) * RESULT_FIGURES + FLIGHT_FIGURES;
-    *list = (figures){.items = calloc(capacity, sizeof(figure))};
+    enum { MOST_FIGURES_EACH = 6 };
+    const char *parts[] = {"results", "stream.results", "flights"};
+    size_t count = 1;
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
+        count += (size_t)cJSON_GetArraySize(report_find(report, parts[i]));
+    }
+    *list = (figures){.items = calloc(count * MOST_FIGURES_EACH, sizeof(figure))};
     if (!list->items) {
         return SCARP_NO_MEMORY;
     }
-    figure_reader reader = {list, !(report_number(report, "settings.repeats") >= FEW_REPEATS),
-                            false};
-    bool is_stream = strcmp(benchmark, "stream") == 0;
+    figure_reader reader = {.list = list};
+    const char *benchmark = report_text(report, "benchmark");
+    bool on_cpu = is_software_driver(report_text(report, "machine.gl_renderer"));
     if (strcmp(benchmark, "fly") == 0) {
-        list_flight(&reader, report);
-    } else if (cJSON_IsArray(results) && (is_stream || strcmp(benchmark, "kernels") == 0)) {
-        for (const cJSON *result = results->child; result && !reader.failed;
-             result = result->next) {
-            (is_stream ? list_stream : list_kernel)(&reader, result);
-        }
+        list_flight(&reader, report, "", on_cpu);
+        read_single(&reader, add_figure(&reader, "", "peak memory", "MiB"), report, "peak_rss_mib");
+    } else if (strcmp(benchmark, "all") == 0) {
+        list_suite(&reader, report, on_cpu);
+    } else if (strcmp(benchmark, "stream") == 0) {
+        list_results(&reader, report, list_stream);
+    } else if (strcmp(benchmark, "kernels") == 0) {
+        list_results(&reader, report, list_kernel);
     }
     qsort(list->items, list->count, sizeof(figure), figure_by_label);
     return list->count > 0 && !reader.failed ? SCARP_OK : SCARP_BAD_INPUT;

@@ -11,12 +11,12 @@ typedef struct figure {
     const char *unit;
     double value, low, high;
     bool wrong;
+    double control; ///< The control's time by the like clock; NaN if there is none.
 
     // Only of `bench stream`.
     const char *method;
-    const char *clock;  ///< Such as "upload"; NULL in other reports.
+    const char *clock;  ///< Such as "upload"; "" in other reports.
     const char *digest; ///< On one figure of each result, and else "".
-    double control;     ///< The control's time by the like clock; NaN if there is none.
 } figure;
 
 typedef struct figures {

@@ -63,13 +63,18 @@ static pose cruise(flight_state now) {
     return (pose){{along_axis_m, along_axis_m}, 500, 135, -10};
 }
 
+/// Strolls north over the treetops. What it does on the way is in visit.c.
+static pose visit(flight_state now) {
+    return (pose){{0, -5 * now.from_midway_s}, 40, 3 * now.from_midway_s, -8};
+}
+
 static const struct {
     const char *name;
     pose (*pose_at)(flight_state now);
 } FLIGHTS[] = {
     [FLIGHT_LOW] = {"low", low},          [FLIGHT_WALK] = {"walk", walk},
     [FLIGHT_ORBIT] = {"orbit", orbit},    [FLIGHT_TELEPORTS] = {"teleports", teleports},
-    [FLIGHT_CRUISE] = {"cruise", cruise},
+    [FLIGHT_CRUISE] = {"cruise", cruise}, [FLIGHT_VISIT] = {"visit", visit},
 };
 
 const char *flight_name(flight_kind kind) {

@@ -11,9 +11,11 @@ typedef enum flight_kind {
     FLIGHT_ORBIT,
     FLIGHT_TELEPORTS,
     FLIGHT_CRUISE,
+    FLIGHT_VISIT,
+    FLIGHT_COUNT,
 } flight_kind;
 
-#define FLIGHT_NAMES "low|walk|orbit|teleports|cruise"
+#define FLIGHT_NAMES "low|walk|orbit|teleports|cruise|visit"
 
 const char *flight_name(flight_kind kind);
 

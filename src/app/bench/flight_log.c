@@ -31,13 +31,13 @@ static const struct {
 } MEASURES[MEASURE_COUNT] = {
     {"frame_ms", "frame, ms"},
     {"cpu_ms", "CPU of all threads, ms"},
-    {"other_threads_cpu_ms", "  of other threads, ms"},
+    {"other_threads_cpu_ms", "  of other threads"},
     {"gpu_ms", "GPU, ms"},
-    {"stream_ms", "stream, ms"},
-    {"bake_ms", "bake, ms"},
-    {"plan_ms", "plan, ms"},
-    {"draw_ms", "draw, ms"},
-    {"finish_ms", "finish, ms"},
+    {"stream_ms", "  streaming"},
+    {"bake_ms", "  preparing the shading"},
+    {"plan_ms", "  choosing the mesh"},
+    {"draw_ms", "  drawing"},
+    {"finish_ms", "  waiting for the GPU"},
     {"uploaded_bytes", "bytes uploaded"},
     {"geometry_bytes", "bytes of geometry"},
     {"triangles", "triangles"},
@@ -46,6 +46,14 @@ static const struct {
 
 static const char *const PASS_NAMES[SCARP_PASS_COUNT] = {
     "upload", "bake", "scatter", "terrain", "sky", "water", "fire", "antialias", "light"};
+
+static const struct {
+    const char *key, *label;
+} WAITS[] = {[SCARP_WAIT_TEXELS] = {"texels", "finer texels"},
+             [SCARP_WAIT_SHADING] = {"shading", "baked colours and shadows"},
+             [SCARP_WAIT_PLANTS] = {"plants", "plants"}};
+
+enum { SENTENCES_BYTES = 400 };
 
 static double value_of(const frame_record *frame, measure which) {
     const scarp_stats *stats = &frame->stats;
@@ -73,6 +81,36 @@ static int count_hitches(const flight_log *log, double median_ms) {
     return hitches;
 }
 
+/// Counts the frames that were not sharp by what they lacked, and says so in words.
+static void explain_waits(const flight_log *log, cJSON *sharp) {
+    int counts[SCARP_WAIT_PLANTS + 1] = {0};
+    for (int i = 1; i < log->frame_count; i++) {
+        counts[log->frames[i].stats.waits_for]++;
+    }
+    cJSON *lacking = cJSON_AddObjectToObject(sharp, "lacking");
+    char text[SENTENCES_BYTES] = "";
+    for (scarp_wait wait = SCARP_WAIT_TEXELS; wait <= SCARP_WAIT_PLANTS; wait++) {
+        cJSON_AddNumberToObject(lacking, WAITS[wait].key, counts[wait]);
+        if (counts[wait] > 0) {
+            report_append(text, sizeof text, "%s %d lacked some %s",
+                          *text ? "," : "Frames do not wait for detail:", counts[wait],
+                          WAITS[wait].label);
+        }
+    }
+    report_append(text, sizeof text, "%s", *text ? "." : "Every frame was fully loaded.");
+    const frame_record *first = log->frames;
+    const frame_record *last = first + log->frame_count - 1;
+    double pace =
+        (last->path_s - first->path_s) * 1e3 / (last->start_ms + last->frame_ms - first->frame_ms);
+    if (pace > 1.1 && counts[SCARP_WAIT_NONE] < log->frame_count - 1) {
+        report_append(text, sizeof text,
+                      " The flight ran at %.1f times real time, which leaves less time to load; "
+                      "--real-time slows it.",
+                      pace);
+    }
+    cJSON_AddStringToObject(sharp, "reason", text);
+}
+
 /// A wait lasts from the start of a frame that lacks detail to the end of the next that has it all.
 static void add_sharpness(const flight_log *log, cJSON *report, double *waits_ms) {
     int waits = 0;
@@ -95,6 +133,7 @@ static void add_sharpness(const flight_log *log, cJSON *report, double *waits_ms
     cJSON_AddNumberToObject(sharp, "waits", waits);
     cJSON_AddNumberToObject(sharp, "mean_wait_ms", timing_rounded(wait_ms.of[STAT_MEAN]));
     cJSON_AddNumberToObject(sharp, "max_wait_ms", timing_rounded(wait_ms.of[STAT_MAX]));
+    explain_waits(log, sharp);
 }
 
 static void add_stills(const flight_log *log, cJSON *report, double *scratch) {
@@ -133,15 +172,36 @@ static timing timing_of(const flight_log *log, measure which, int pass, double *
     return timing_of_repeats(repeats, log->repeats);
 }
 
-static void add_verdict(cJSON *report) {
-    char verdict[200];
+/// How fast and how busy the machine was, for `bench compare`.
+static void add_conditions(const flight_log *log, cJSON *report, double *samples) {
+    double medians_us[TIMING_MAX_REPEATS];
+    const frame_record *frame = log->frames;
+    for (int repeat = 0; repeat < log->repeats; repeat++) {
+        int count = 0;
+        for (int i = 0; i < log->frame_count; i++, frame++) {
+            samples[count] = frame->control_us;
+            count += frame->control_us > 0;
+        }
+        medians_us[repeat] = summarise(samples, count).of[STAT_P50];
+    }
+    cJSON_AddNumberToObject(report, "control_us",
+                            timing_rounded(summarise(medians_us, log->repeats).of[STAT_P50]));
+    cJSON_AddNumberToObject(report, "busy_share", timing_rounded(log->busy_share));
+}
+
+static void add_verdict(const flight_log *log, cJSON *report) {
+    const frame_record *slowest = &log->frames[1];
+    for (const frame_record *frame = slowest; frame < log->frames + log->frame_count; frame++) {
+        slowest = frame->frame_ms > slowest->frame_ms ? frame : slowest;
+    }
     double hitches = report_number(report, "hitches");
-    snprintf(
-        verdict, sizeof verdict,
-        "%.1f ms a frame and %.1f ms at p99, with %.0f hitch%s; %.0f of %.0f frames were sharp.",
-        report_number(report, "frame_ms.p50"), report_number(report, "frame_ms.p99"), hitches,
-        hitches == 1 ? "" : "es", report_number(report, "sharp.frames"),
-        report_number(report, "timed_frames"));
+    char verdict[SENTENCES_BYTES];
+    snprintf(verdict, sizeof verdict,
+             "%.1f ms a frame and %.1f ms at p99, with %.0f hitch%s in %d frames. The slowest took "
+             "%.1f ms%s%s.",
+             report_number(report, "frame_ms.p50"), report_number(report, "frame_ms.p99"), hitches,
+             hitches == 1 ? "" : "es", log->frame_count - 1, slowest->frame_ms,
+             slowest->activity ? ", while " : "", slowest->activity ? slowest->activity : "");
     cJSON_AddStringToObject(report, "verdict", verdict);
 }
 
@@ -169,7 +229,8 @@ bool flight_log_summarise(const flight_log *log, cJSON *report, scarp_error *err
     if (log->still_count > 0) {
         add_stills(log, report, scratch);
     }
-    add_verdict(report);
+    add_conditions(log, report, samples);
+    add_verdict(log, report);
     free(samples);
     return true;
 }
@@ -200,7 +261,7 @@ static void print_series(const char *label, const cJSON *series, int decimals) {
 }
 
 void flight_print_table(const cJSON *report) {
-    report_print_machine(report);
+    report_print_heading(report);
     printf("%s over %s, at %.0fx%.0f.\n\n%-24s", report_text(report, "settings.path"),
            report_text(report, "settings.terrain"), report_number(report, "settings.width_px"),
            report_number(report, "settings.height_px"), "");
@@ -208,27 +269,35 @@ void flight_print_table(const cJSON *report) {
         printf("%11s", statistic_name(column));
     }
     for (measure which = 0; which < MEASURE_COUNT; which++) {
+        fputs(which == STREAM_MS ? "\nmain thread, ms" : "", stdout);
         print_series(MEASURES[which].label, report_find(report, MEASURES[which].key),
                      which <= FINISH_MS ? 2 : 0);
-        for (scarp_pass pass = 0; which == GPU_MS && pass < SCARP_PASS_COUNT; pass++) {
+        const cJSON *passes = report_find(report, "gpu_pass_ms");
+        for (const cJSON *pass = passes->child; which == GPU_MS && pass; pass = pass->next) {
             char label[24];
-            snprintf(label, sizeof label, "  %s, ms", PASS_NAMES[pass]);
-            print_series(label, report_find(report_find(report, "gpu_pass_ms"), PASS_NAMES[pass]),
-                         2);
+            snprintf(label, sizeof label, "  %s pass", pass->string);
+            if (report_number(pass, "max") > 0) {
+                print_series(label, pass, 2);
+            }
         }
     }
     printf("\n\n%-24s%.0f ms from the start of the process\n", "first frame",
            report_number(report, "first_frame_ms"));
     printf("%-24s%.0f MiB\n", "peak memory", report_number(report, "peak_rss_mib"));
-    printf("%-24s%.0f, of %.0f ms on average and %.0f ms at most\n", "waits to become sharp",
-           report_number(report, "sharp.waits"), report_number(report, "sharp.mean_wait_ms"),
-           report_number(report, "sharp.max_wait_ms"));
+    printf("%-24s", "other programs");
+    report_print_cell(100 * report_number(report, "busy_share"), 1, 0, "%");
+    puts(" of the CPU");
     if (report_find(report, "still")) {
         printf("%-24s%.3f (%.2f ms of CPU in %.0f still views)\n", "flying over still",
                report_number(report, "still.flying_over_still"),
                report_number(report, "still.cpu_ms.mean"), report_number(report, "still.views"));
     }
-    report_print_verdict(report);
+    printf("\n%s\n", report_text(report, "sharp.reason"));
+    if (report_number(report, "sharp.waits") > 0) {
+        printf("The view was fully loaded again after %.0f ms on average, and %.0f ms at most.\n",
+               report_number(report, "sharp.mean_wait_ms"),
+               report_number(report, "sharp.max_wait_ms"));
+    }
 }
 
 /// Times are whole microseconds, so that rounding cannot make slices overlap.

@@ -12,6 +12,8 @@ typedef struct frame_record {
     double cpu_ms;               ///< Of all threads, since the frame before ended.
     double other_threads_cpu_ms; ///< The part of that which the workers and the driver took.
     double finish_ms;
+    double control_us;    ///< 0 unless the control ran after this frame.
+    const char *activity; ///< Of a visit, or NULL.
     scarp_stats stats;
     scarp_stats gpu; ///< Of the later frame that read this one's GPU timers; zeros if none did.
 } frame_record;
@@ -22,6 +24,7 @@ typedef struct flight_log {
     frame_record *frames;
     int frame_count, repeats;
     double first_frame_ms, peak_mib;
+    double busy_share;   ///< Of all cores, by other processes; NaN if it is not known.
     double last_load_ms; ///< What the last view still needed to become sharp.
     double *still_cpu_ms;
     int still_count;

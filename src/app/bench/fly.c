@@ -1,29 +1,25 @@
-// `scarp bench fly`: what frames cost along a path, drawn just as the viewer draws them.
-#include "app/bench/flight.h"
+#include "app/bench/fly.h"
+
+#include "app/bench/flight_control.h"
 #include "app/bench/flight_log.h"
 #include "app/bench/frame_fences.h"
 #include "app/bench/timing.h"
+#include "app/bench/visit.h"
 #include "app/common/io/output.h"
 #include "app/common/scene/path.h"
-#include "app/common/scene/scene.h"
 #include "base/clock.h"
 #include "base/status.h"
 #include "system/host.h"
 #include "system/url.h"
 #include "system/usage.h"
 
+#include <SDL_cpuinfo.h>
 #include <SDL_timer.h>
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct fly_settings {
-    scene_options scene;
-    report_options report;
-    const char *path, *depth_path, *trace_path;
-    flight_kind flight;
-    int frames, still_every, in_flight, repeats;
-    bool real_time;
-} fly_settings;
+/// The control runs after a frame if this much time has passed, so it takes under 1% of a flight.
+#define CONTROL_PERIOD_MS 8.0
 
 typedef struct flight_run {
     const fly_settings *settings;
@@ -33,19 +29,33 @@ typedef struct flight_run {
     flight_log log;
     frame_record *frames; ///< In the log, of the repeat under way.
     frame_fences fences;
+    int placed_row;
 } flight_run;
 
 static void show_progress(const flight_run *flight, const char *task, int done, int count) {
     flight->call->reporter.progress(flight->call->reporter.user, task, (double)done / count);
 }
 
+/// A view that is drawn again stays as it is, so that a visit does not paint it twice.
+static bool place_row(flight_run *flight, int row, frame_record *frame, scarp_error *error) {
+    const fly_settings *settings = flight->settings;
+    frame->path_s = path_place_camera(&flight->path, (size_t)row, &flight->world.view.camera);
+    flight->world.look.clock_s = frame->path_s;
+    if (settings->path || settings->flight != FLIGHT_VISIT || row == flight->placed_row) {
+        return true;
+    }
+    flight->placed_row = row;
+    double share = row / (flight->log.frame_count - 1.0);
+    frame->activity = visit_activity(share);
+    return visit_act(&flight->world, &settings->scene.drawing, share, error);
+}
+
 /// Fills in all of `frame` but its CPU time. Its start is by `clock_ms`.
 static bool draw_row(flight_run *flight, int row, bool wait, frame_record *frame,
                      scarp_error *error) {
     frame->start_ms = clock_ms();
-    frame->path_s = path_place_camera(&flight->path, (size_t)row, &flight->world.view.camera);
-    flight->world.look.clock_s = frame->path_s;
-    if (!scene_draw(&flight->world, wait ? FRAME_LOADED : FRAME_LIVE, error)) {
+    if (!place_row(flight, row, frame, error) ||
+        !scene_draw(&flight->world, wait ? FRAME_LOADED : FRAME_LIVE, error)) {
         return false;
     }
     double submitted_ms = clock_ms();
@@ -77,7 +87,9 @@ static void wait_until_due(const flight_run *flight, int row, double zero_ms) {
 static bool fly(flight_run *flight, scarp_error *error) {
     flight_log *log = &flight->log;
     flight->fences.in_flight = flight->settings->in_flight;
+    flight->placed_row = 0;
     double zero_ms = clock_ms();
+    double control_due_ms = zero_ms;
     double cpu_ms = usage_cpu_ms();
     double thread_ms = usage_thread_cpu_ms();
     for (int row = 0; row < log->frame_count; row++) {
@@ -97,11 +109,20 @@ static bool fly(flight_run *flight, scarp_error *error) {
         if (frame == log->frames) {
             log->first_frame_ms = host_process_age_ms();
         }
+        if (row > 0 && clock_ms() >= control_due_ms) {
+            frame->control_us = flight_control_us();
+            control_due_ms = clock_ms() + CONTROL_PERIOD_MS;
+            double spent_ms = usage_thread_cpu_ms() - thread_ms;
+            thread_ms += spent_ms;
+            cpu_ms += spent_ms;
+        }
         show_progress(flight, "flying", row + 1, log->frame_count);
     }
     frame_fences_drain(&flight->fences);
     flight->fences.in_flight = 0;
-    return true;
+    GLenum code = glGetError();
+    return code == GL_NO_ERROR ||
+           failed(error, SCARP_UNSUPPORTED, "the flight raised GL error 0x%04x", code);
 }
 
 /// Saves the last frame's depth and the peak memory, then times the loading of the last view.
@@ -207,7 +228,7 @@ static void add_settings(cJSON *report, const flight_run *flight) {
     snprintf(seed, sizeof seed, "%llu", (unsigned long long)drawing->seed);
     cJSON *used = cJSON_AddObjectToObject(report, "settings");
     add_input(used, "terrain",
-              flight->call->operand_count ? flight->call->operands[0] : "the procedural world");
+              flight->call->operand_count ? flight->call->operands[0] : PROCEDURAL_TERRAIN);
     cJSON_AddStringToObject(used, "path",
                             settings->path ? settings->path : flight_name(settings->flight));
     cJSON_AddNumberToObject(used, "frames", flight->log.frame_count);
@@ -236,21 +257,6 @@ static bool save_trace(const flight_log *log, const char *path, scarp_error *err
     return output_close(&out, error);
 }
 
-static bool publish(const flight_run *flight, scarp_error *error) {
-    const fly_settings *settings = flight->settings;
-    cJSON *report = report_begin("fly", true);
-    add_settings(report, flight);
-    cJSON *frames = settings->report.csv_path || settings->report.html_path
-                        ? flight_log_frames(&flight->log)
-                        : NULL;
-    bool done = flight_log_summarise(&flight->log, report, error) &&
-                report_publish(&settings->report, report, frames, flight_print_table, error) &&
-                (!settings->trace_path || save_trace(&flight->log, settings->trace_path, error));
-    cJSON_Delete(frames);
-    cJSON_Delete(report);
-    return done;
-}
-
 static bool read_path(flight_run *flight, scarp_error *error) {
     const char *path = flight->settings->path;
     if (!table_read(&flight->path, path, PATH_COLUMNS, error)) {
@@ -276,7 +282,6 @@ static bool start_log(flight_log *log, size_t frames, int repeats, scarp_error *
 
 static bool fly_first(flight_run *flight, scarp_error *error) {
     const fly_settings *settings = flight->settings;
-    report_note_software(&flight->call->reporter);
     if (!(settings->path || flight_make(&flight->path, settings->flight, settings->frames,
                                         flight->world.terrain, error)) ||
         !start_log(&flight->log, flight->path.row_count, settings->repeats, error)) {
@@ -295,20 +300,62 @@ static bool fly_again(flight_run *flight, scarp_error *error) {
            fly(flight, error) && read_last_timers(flight, error);
 }
 
+/// The CPU time that other processes have used.
+static double others_busy_ms(void) {
+    return host_busy_ms() - usage_cpu_ms();
+}
+
+static cJSON *measure(flight_run *flight, scarp_error *error) {
+    const fly_settings *settings = flight->settings;
+    double start_ms = clock_ms();
+    double others_ms = others_busy_ms();
+    bool done = (!settings->path || read_path(flight, error)) &&
+                scene_open(&flight->world, &settings->scene, flight->call, NULL, error) &&
+                fly_first(flight, error);
+    for (int repeat = 1; repeat < settings->repeats && done; repeat++) {
+        done = fly_again(flight, error);
+    }
+    if (!done) {
+        return NULL;
+    }
+    double share = (others_busy_ms() - others_ms) / (clock_ms() - start_ms) / SDL_GetCPUCount();
+    flight->log.busy_share = SDL_clamp(share, 0, 1); // The system counts in ticks.
+    cJSON *report = report_begin("fly", true);
+    add_settings(report, flight);
+    if (!flight_log_summarise(&flight->log, report, error)) {
+        cJSON_Delete(report);
+        return NULL;
+    }
+    return report;
+}
+
+static void free_flight(flight_run *flight) {
+    scene_close(&flight->world);
+    free(flight->log.frames);
+    free(flight->log.still_cpu_ms);
+    table_free(&flight->path);
+}
+
+cJSON *fly_measure(const fly_settings *settings, const invocation *call, scarp_error *error) {
+    flight_run flight = {.settings = settings, .call = call};
+    cJSON *report = measure(&flight, error);
+    free_flight(&flight);
+    return report;
+}
+
 static bool run(const void *options, const invocation *call, scarp_error *error) {
     const fly_settings *settings = options;
     flight_run flight = {.settings = settings, .call = call};
-    bool done = (!settings->path || read_path(&flight, error)) &&
-                scene_open(&flight.world, &settings->scene, call, NULL, error) &&
-                fly_first(&flight, error);
-    for (int repeat = 1; repeat < settings->repeats && done; repeat++) {
-        done = fly_again(&flight, error);
-    }
-    done = done && publish(&flight, error);
-    scene_close(&flight.world);
-    free(flight.log.frames);
-    free(flight.log.still_cpu_ms);
-    table_free(&flight.path);
+    cJSON *report = measure(&flight, error);
+    cJSON *frames = report && (settings->report.csv_path || settings->report.html_path)
+                        ? flight_log_frames(&flight.log)
+                        : NULL;
+    bool done = report &&
+                report_publish(&settings->report, report, frames, flight_print_table, error) &&
+                (!settings->trace_path || save_trace(&flight.log, settings->trace_path, error));
+    cJSON_Delete(frames);
+    cJSON_Delete(report);
+    free_flight(&flight);
     return done;
 }
 

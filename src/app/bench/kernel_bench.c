@@ -104,7 +104,7 @@ static void print_twin(const cJSON *result, const char *name, const char *key) {
 }
 
 static void print_table(const cJSON *report) {
-    report_print_machine(report);
+    report_print_heading(report);
     printf("Nanoseconds an item on one thread: the median of %.0f repeats.\n\n",
            report_number(report, "settings.repeats"));
     printf("%-19s%-8s  %-13s%11s%5s  %-13s%11s%5s%10s\n", "kernel", "item", "plain", "ns", "+-",
@@ -116,7 +116,6 @@ static void print_table(const cJSON *report) {
         print_twin(result, "fast", "fast_ns");
         printf("%9.1fx\n", report_number(result, "speed_up"));
     }
-    report_print_verdict(report);
 }
 
 static bool run(const void *options, const invocation *call, scarp_error *error) {

@@ -2,12 +2,14 @@
 
 #include "app/bench/report_formats.h"
 #include "app/common/gl/context.h"
+#include "app/common/io/console.h"
 #include "app/common/io/output.h"
 #include "app/common/io/utf8.h"
 #include "system/host.h"
 
 #include <SDL_cpuinfo.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,6 +61,11 @@ cJSON *report_begin(const char *benchmark, bool with_gl) {
         add_gl_string(machine, "gl_vendor", GL_VENDOR);
         add_gl_string(machine, "gl_driver", GL_VERSION);
     }
+    if (with_gl && context_is_software()) {
+        cJSON_AddStringToObject(
+            report, "warning",
+            "This driver draws on the CPU, so its figures say nothing of a GPU; see 'scarp gpus'.");
+    }
     char name[256];
     host_cpu_name(name, sizeof name);
     cJSON_AddStringToObject(machine, "cpu", name);
@@ -69,14 +76,6 @@ cJSON *report_begin(const char *benchmark, bool with_gl) {
                             "scarp " SCARP_VERSION ", " COMPILER ", " OPTIMISATION);
     cJSON_AddArrayToObject(report, "unsupported");
     return report;
-}
-
-void report_note_software(const scarp_reporter *reporter) {
-    if (context_is_software()) {
-        reporter->note(
-            reporter->user,
-            "this driver draws on the CPU, so its figures say nothing of a GPU; see 'scarp gpus'");
-    }
 }
 
 static cJSON *choice_value(const option_row *row, int choice) {
@@ -133,6 +132,14 @@ void report_add_unsupported(cJSON *report, const char *name, const char *reason)
     cJSON_AddItemToArray(list, entry);
 }
 
+void report_append(char *text, size_t size, const char *format, ...) {
+    size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
 const cJSON *report_find(const cJSON *object, const char *path) {
     while (object && *path) {
         char key[64];
@@ -153,7 +160,15 @@ const char *report_text(const cJSON *object, const char *path) {
     return text ? text : "";
 }
 
-void report_print_machine(const cJSON *report) {
+void report_print_heading(const cJSON *report) {
+    puts(report_text(report, "verdict"));
+    if (report_find(report, "warning")) {
+        puts(report_text(report, "warning"));
+    }
+    for (const cJSON *lack = report_find(report, "unsupported")->child; lack; lack = lack->next) {
+        printf("Not measured: %s (%s).\n", report_text(lack, "name"), report_text(lack, "reason"));
+    }
+    putchar('\n');
     const cJSON *machine = report_find(report, "machine");
     if (report_find(machine, "gl_renderer")) {
         printf("%s; OpenGL %s\n", report_text(machine, "gl_renderer"),
@@ -170,14 +185,6 @@ void report_print_cell(double value, int width, int decimals, const char *unit) 
     } else {
         printf("%*s", width, "-");
     }
-}
-
-void report_print_verdict(const cJSON *report) {
-    putchar('\n');
-    for (const cJSON *lack = report_find(report, "unsupported")->child; lack; lack = lack->next) {
-        printf("Not measured: %s (%s).\n", report_text(lack, "name"), report_text(lack, "reason"));
-    }
-    puts(report_text(report, "verdict"));
 }
 
 static bool save_csv(const char *path, const cJSON *report, const cJSON *rows, scarp_error *error) {
@@ -209,6 +216,9 @@ bool report_publish(const report_options *options, cJSON *report, cJSON *frames,
         }
         putchar('\n');
         cJSON_free(text);
+        if (report_find(report, "warning")) {
+            console_print(report_text(report, "warning"));
+        }
     } else {
         print_table(report);
     }

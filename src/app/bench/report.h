@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/common/io/options.h"
+#include "base/status.h"
 
 #include <cJSON.h>
 #include <scarp/dataset.h>
@@ -17,12 +18,9 @@ typedef struct report_options {
 extern const option_row REPORT_OPTIONS[];
 
 /// Starts a report with the version, the CPU, the build and, `with_gl`, the current context's
-/// driver. From here on, cJSON running out of memory ends the program with a message, so that no
-/// report is ever silently incomplete.
+/// driver, with a `warning` if that draws on the CPU. From here on, cJSON running out of memory
+/// ends the program with a message, so that no report is ever silently incomplete.
 cJSON *report_begin(const char *benchmark, bool with_gl);
-
-/// Warns if the current context draws on the CPU.
-void report_note_software(const scarp_reporter *reporter);
 
 /// Adds each option's value to `settings`, but for those of a custom type and those that are there.
 /// `values` is the table's struct.
@@ -37,14 +35,14 @@ void report_add_unsupported(cJSON *report, const char *name, const char *reason)
 bool report_publish(const report_options *options, cJSON *report, cJSON *frames,
                     void (*print_table)(const cJSON *report), scarp_error *error);
 
-/// Prints the lines that say where a report was measured.
-void report_print_machine(const cJSON *report);
+/// Prints the `verdict`, any `warning`, what was not measured, and the machine.
+void report_print_heading(const cJSON *report);
 
 /// Prints a number and its unit, right-aligned in `width`, or a dash if it is not finite.
 void report_print_cell(double value, int width, int decimals, const char *unit);
 
-/// Prints what was not measured, and the `verdict`.
-void report_print_verdict(const cJSON *report);
+/// Adds to the text in a buffer of `size`. What does not fit is cut off.
+PRINTF_LIKE(3, 4) void report_append(char *text, size_t size, const char *format, ...);
 
 /// Follows a path such as "upload_us.p50". Gives NULL if there is nothing there.
 const cJSON *report_find(const cJSON *object, const char *path);

@@ -152,27 +152,32 @@ static int by_clock_and_method(const void *left, const void *right) {
     return order ? order : figure_by_label(a, b);
 }
 
-static void judge_stream(const judgement *judge, figure_pair *pairs, int count, double *scratch) {
+static void judge_pairs(const judgement *judge, figure_pair *pairs, int count, double *scratch) {
     qsort(pairs, (size_t)count, sizeof *pairs, by_clock_and_method);
     double drift = 0;
+    int controlled = 0;
     for (int i = 0, first = 0; i < count; i++) {
-        drift += log(pairs[i].drift) / count;
+        drift += log(pairs[i].drift);
+        controlled += pairs[i].after->control > 0;
         if (judge->rules->by_digest &&
             strcmp(pairs[i].before->digest, pairs[i].after->digest) != 0) {
             fprintf(judge->out, "WRONG  another digest, so other calls or texels: %s\n",
                     pairs[i].after->label);
             judge->found->wrong++;
         }
-        if (i == count - 1 || strcmp(pairs[i].after->clock, pairs[i + 1].after->clock) != 0) {
+        if (!*pairs[i].after->clock) {
+            judge_pair(judge, &pairs[first++], 0);
+        } else if (i == count - 1 ||
+                   strcmp(pairs[i].after->clock, pairs[i + 1].after->clock) != 0) {
             judge_sweep(judge, pairs + first, i + 1 - first, scratch);
             first = i + 1;
         }
     }
-    if (fabs(drift) > log1p(judge->rules->threshold_share)) {
+    if (fabs(drift) > controlled * log1p(judge->rules->threshold_share)) {
         fprintf(judge->out,
                 "The control's time changed by %+.0f%%. That is the machine or its driver, and is "
                 "left out.\n",
-                100 * expm1(drift));
+                100 * expm1(drift / controlled));
     }
 }
 
@@ -182,13 +187,8 @@ bool judge_figures(const figures *before, const figures *after, const comparison
     double *scratch = calloc(after->count, sizeof *scratch);
     bool done = pairs && scratch;
     int count = done ? join(before, after, rules->by_control, pairs) : 0;
-    judgement judge = {rules, out, found};
-    if (after->items->clock && done) {
-        judge_stream(&judge, pairs, count, scratch);
-    } else {
-        for (int i = 0; i < count; i++) {
-            judge_pair(&judge, &pairs[i], 0);
-        }
+    if (done) {
+        judge_pairs(&(judgement){rules, out, found}, pairs, count, scratch);
     }
     found->unmatched = (int)(before->count + after->count) - 2 * count;
     for (size_t i = 0; i < after->count; i++) {

@@ -201,20 +201,29 @@ cJSON *stream_measure(const sweep *plan, const stream_settings *settings,
     return report;
 }
 
-static bool run(const void *options, const invocation *call, scarp_error *error) {
-    const stream_settings *settings = options;
+cJSON *stream_measure_alone(const stream_settings *settings, const scarp_reporter *reporter,
+                            scarp_error *error) {
     sweep plan;
     context gl;
     if (!sweep_plan(&plan, &settings->sweep, error) ||
         !context_open(&gl, &(context_desc){.gpu = settings->gpu}, error)) {
-        return false;
+        return NULL;
     }
-    report_note_software(&call->reporter);
-    cJSON *report = stream_measure(&plan, settings, &call->reporter, error);
-    bool done = report && stream_add_limits(report, error);
+    cJSON *report = stream_measure(&plan, settings, reporter, error);
+    if (report && !stream_add_limits(report, error)) {
+        cJSON_Delete(report);
+        report = NULL;
+    }
     context_close(&gl);
-    done = done && report_publish(&settings->report, report, NULL, stream_print_table, error) &&
-           stream_check(report, error);
+    return report;
+}
+
+static bool run(const void *options, const invocation *call, scarp_error *error) {
+    const stream_settings *settings = options;
+    cJSON *report = stream_measure_alone(settings, &call->reporter, error);
+    bool done = report &&
+                report_publish(&settings->report, report, NULL, stream_print_table, error) &&
+                stream_check(report, error);
     cJSON_Delete(report);
     return done;
 }

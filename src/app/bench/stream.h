@@ -22,3 +22,9 @@ typedef struct stream_settings {
 /// Runs a plan in the current GL context. Returns the report, or NULL on failure.
 cJSON *stream_measure(const sweep *plan, const stream_settings *settings,
                       const scarp_reporter *reporter, scarp_error *error);
+
+/// Plans the sweep and runs it in a context of its own, and adds the machine's `limits`.
+cJSON *stream_measure_alone(const stream_settings *settings, const scarp_reporter *reporter,
+                            scarp_error *error);
+
+extern const command BENCH_STREAM_COMMAND;

@@ -36,6 +36,21 @@ const char *sweep_method_name(scarp_upload_method method) {
     return METHODS[method - SCARP_UPLOAD_DIRECT];
 }
 
+const char *sweep_method_summary(const char *name) {
+    static const char *const summaries[] = {"glTexSubImage2D from client memory",
+                                            "through a pixel buffer, orphaned when full",
+                                            "copied into a persistently mapped buffer",
+                                            "the whole texture in every frame: no streaming",
+                                            "generated in a persistently mapped buffer",
+                                            "from a second thread with a shared context"};
+    for (size_t i = 0; i < sizeof summaries / sizeof *summaries; i++) {
+        if (strcmp(METHODS[i], name) == 0) {
+            return summaries[i];
+        }
+    }
+    return "";
+}
+
 const char *sweep_format_name(stream_format format) {
     return FORMATS[format];
 }

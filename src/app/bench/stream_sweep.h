@@ -35,6 +35,9 @@ typedef struct sweep {
 /// first. Otherwise takes every combination, with the base case's value on the other axes.
 bool sweep_plan(sweep *plan, const sweep_options *options, scarp_error *error);
 
+/// How the method of this name works, in a line.
+const char *sweep_method_summary(const char *name);
+
 const char *sweep_method_name(scarp_upload_method method);
 const char *sweep_format_name(stream_format format);
 const char *sweep_motion_name(stream_motion motion);

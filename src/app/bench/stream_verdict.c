@@ -1,11 +1,11 @@
 #include "app/bench/stream_verdict.h"
 
 #include "app/bench/stream_results.h"
+#include "app/bench/stream_sweep.h"
 #include "app/bench/timing.h"
 #include "base/status.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +19,8 @@ typedef struct score {
     double mean, p99;
     double variance; ///< Of the rank, from the results' spreads.
     double vs_full, vs_full_on_change;
+    const cJSON *worst; ///< The result that adds most.
+    double worst_us;
 } score;
 
 static double rank_of(const score *of) {
@@ -58,6 +60,10 @@ static void add_to_score(score *sum, const cJSON *result) {
     // Less than this cannot be told from nothing, and its logarithm would swamp the other cases.
     double floor_us = 1 + 0.01 * report_number(result, "baseline_us.mean");
     sum->cases++;
+    if (fmax(added.value.of[STAT_MEAN], floor_us) > sum->worst_us) {
+        sum->worst_us = fmax(added.value.of[STAT_MEAN], floor_us);
+        sum->worst = result;
+    }
     sum->floored |= fmin(added.value.of[STAT_MEAN], added.value.of[STAT_P99]) < floor_us;
     sum->mean += log(fmax(added.value.of[STAT_MEAN], floor_us));
     sum->p99 += log(fmax(added.value.of[STAT_P99], floor_us));
@@ -89,48 +95,40 @@ static int rank_methods(const cJSON *results, score *scores) {
         *each = (score){each->method,      each->cases,
                         each->floored,     each->mean / n,
                         each->p99 / n,     each->variance / (n * n),
-                        each->vs_full / n, each->vs_full_on_change / n};
+                        each->vs_full / n, each->vs_full_on_change / n,
+                        each->worst,       each->worst_us};
     }
     qsort(scores, (size_t)count, sizeof *scores, by_rank);
     return count;
 }
 
-PRINTF_LIKE(2, 3) static void append(char *text, const char *format, ...) {
-    size_t used = strlen(text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text + used, VERDICT_BYTES - used, format, arguments);
-    va_end(arguments);
-}
-
-static void write_verdict(const score *scores, int count, char *text) {
+static void write_verdict(const score *scores, int count, char text[VERDICT_BYTES]) {
     const score *best = scores;
-    append(text, "%s --upload %s: it adds %s%.1f us to a frame, and %.1f us at p99",
-           count > 1 ? "Use" : "Measured only", best->method, best->floored ? "at most " : "",
-           exp(best->mean), exp(best->p99));
+    report_append(text, VERDICT_BYTES, "%s --upload %s. ", count > 1 ? "Use" : "Measured only",
+                  best->method);
     if (best->cases > 1) {
-        append(text, ", as geometric means of %d cases", best->cases);
+        report_append(text, VERDICT_BYTES,
+                      "It adds %.1f us to a frame as the geometric mean of %d cases, and %.1f us "
+                      "in the worst of them",
+                      exp(best->mean), best->cases, best->worst_us);
+    } else {
+        report_append(text, VERDICT_BYTES, "It adds %s%.1f us to a frame, and %.1f us at p99",
+                      best->floored ? "at most " : "", exp(best->mean), exp(best->p99));
     }
     for (const score *other = scores + 1; other < scores + count; other++) {
         double noise = sqrt(best->variance + other->variance);
         if (isnan(noise)) {
-            append(text, "; one repeat cannot show the noise");
+            report_append(text, VERDICT_BYTES, "; one repeat cannot show the noise");
             break;
         }
         if (rank_of(other) - rank_of(best) <= noise) {
-            append(text, "; %s is within the noise", other->method);
+            report_append(text, VERDICT_BYTES, "; %s is within the noise", other->method);
         } else if (other->mean < best->mean || other->p99 < best->p99) {
-            append(text, "; %s adds less %s", other->method,
-                   other->mean < best->mean ? "on average" : "at p99");
+            report_append(text, VERDICT_BYTES, "; %s adds less %s", other->method,
+                          other->mean < best->mean ? "on average" : "at p99");
         }
     }
-    append(text, ".");
-    if (isfinite(best->vs_full) && strcmp(best->method, "full") != 0) {
-        append(
-            text,
-            " Its calls are %.1f times as fast as full, or %.1f if full skipped unchanged levels.",
-            exp(best->vs_full), exp(best->vs_full_on_change));
-    }
+    report_append(text, VERDICT_BYTES, ".");
 }
 
 static void add_ranking(cJSON *report, const score *scores, int count) {
@@ -143,6 +141,11 @@ static void add_ranking(cJSON *report, const score *scores, int count) {
         cJSON_AddNumberToObject(row, "vs_full", timing_rounded(exp(each->vs_full)));
         cJSON_AddNumberToObject(row, "vs_full_on_change",
                                 timing_rounded(exp(each->vs_full_on_change)));
+        char name[STREAM_NAME_BYTES];
+        stream_describe(each->worst, name, sizeof name);
+        cJSON_AddNumberToObject(row, "worst_added_us", timing_rounded(each->worst_us));
+        cJSON_AddStringToObject(row, "worst_case", name);
+        cJSON_AddStringToObject(row, "how", sweep_method_summary(each->method));
         cJSON_AddItemToArray(ranking, row);
     }
 }
@@ -159,9 +162,10 @@ void stream_add_verdict(cJSON *report) {
     char verdict[VERDICT_BYTES] = "";
     scarp_error error;
     if (!stream_check(report, &error)) {
-        append(verdict, "FAILED: %s.", error.message);
+        report_append(verdict, sizeof verdict, "FAILED: %s.", error.message);
     } else if (count == 0) {
-        append(verdict, "No case uploads anything, so there is no method to choose.");
+        report_append(verdict, sizeof verdict,
+                      "No case uploads anything, so there is no method to choose.");
     } else {
         write_verdict(scores, count, verdict);
         char flag[32];

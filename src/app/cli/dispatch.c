@@ -24,6 +24,7 @@ extern const command HORIZON_COMMAND;
 extern const command PACK_COMMAND;
 extern const command EXPORT_COMMAND;
 extern const command GPUS_COMMAND;
+extern const command BENCH_ALL_COMMAND;
 extern const command BENCH_FLY_COMMAND;
 extern const command BENCH_STREAM_COMMAND;
 extern const command BENCH_KERNELS_COMMAND;
@@ -38,6 +39,7 @@ const command *const COMMANDS[] = {
     &PACK_COMMAND,
     &EXPORT_COMMAND,
     &GPUS_COMMAND,
+    &BENCH_ALL_COMMAND,
     &BENCH_FLY_COMMAND,
     &BENCH_STREAM_COMMAND,
     &BENCH_KERNELS_COMMAND,

@@ -1,5 +1,6 @@
 #include "app/bench/flight.h"
 #include "app/bench/report.h"
+#include "app/bench/visit.h"
 #include "app/common/scene/path.h"
 #include "support/posix.h"
 #include "support/run.h"
@@ -91,7 +92,24 @@ static void a_built_in_flight_prints_a_table(void **state) {
     run_result result = run_scarp("bench fly " QUICK " --flight orbit --frames 4");
     assert_status(result, 0);
     assert_contains(result.out, "orbit over flat.r32, at 32x24");
-    assert_contains(result.out, "of 3 frames were sharp");
+    assert_contains(result.out, "in 3 frames. The slowest took");
+}
+
+static void a_visit_zooms_passes_through_the_night_paints_and_resizes(void **state) {
+    (void)state;
+    drawing_options drawing = {.view = {.camera.fov_deg = 60, .width_px = 640, .height_px = 360},
+                               .look.time_h = 13};
+    scene world = {.terrain = scarp_terrain_create(&(scarp_terrain_desc){0}, NULL)};
+    const scarp_vec2 ahead_m = {0, -120};
+    for (int eighth = 0; eighth <= 8; eighth++) {
+        assert_true(visit_act(&world, &drawing, eighth / 8.0, NULL));
+        assert_near(world.view.camera.fov_deg, eighth == 1 ? 5 : 60, 1e-9);
+        assert_near(world.look.time_h, eighth == 3 ? 1 : 13, 1e-9);
+        assert_int_equal(scarp_terrain_cover(world.terrain, ahead_m).paint_share > 0.5,
+                         eighth >= 5);
+        assert_int_equal(world.view.width_px, eighth == 7 ? 320 : 640);
+    }
+    scarp_terrain_destroy(world.terrain);
 }
 
 static void a_path_of_one_row_is_refused(void **state) {
@@ -147,7 +165,7 @@ static void the_cruise_is_diagonal_at_1000_m_s_and_500_m_above_the_ground(void *
 
 static void every_flight_stays_finite_and_above_a_small_terrain(void **state) {
     (void)state;
-    for (flight_kind kind = 0; kind <= FLIGHT_CRUISE; kind++) {
+    for (flight_kind kind = 0; kind < FLIGHT_COUNT; kind++) {
         table path = flight_over_ramp(kind, 11);
         for (size_t i = 0; i < path.row_count; i++) {
             const double *row = table_row(&path, i);
@@ -165,6 +183,7 @@ int main(void) {
         cmocka_unit_test(a_path_gives_a_frame_for_each_row_and_the_depth_of_the_last),
         cmocka_unit_test(repeats_give_a_spread_and_compare_notes_every_setting_that_differs),
         cmocka_unit_test(a_built_in_flight_prints_a_table),
+        cmocka_unit_test(a_visit_zooms_passes_through_the_night_paints_and_resizes),
         cmocka_unit_test(a_path_of_one_row_is_refused),
         cmocka_unit_test(the_frames_are_not_written_over_the_path),
         cmocka_unit_test(the_cruise_is_diagonal_at_1000_m_s_and_500_m_above_the_ground),

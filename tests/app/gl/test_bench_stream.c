@@ -262,7 +262,8 @@ static void the_command_writes_a_table_json_csv_and_html(void **state) {
     const char *quick = "bench stream --size 32 --method full,direct --sample 0 --repeats 1";
     run_result table = run_scarp("%s --csv out.csv --html out.html", quick);
     assert_status(table, 0);
-    assert_contains(table.out, "32 r32f, 1 level, multiple 4, diagonal, speed 4\n  full ");
+    assert_contains(table.out, "glTexSubImage2D from client memory\n");
+    assert_int_equal(strncmp(table.out, "Use --upload ", 13), 0);
     const char *names[] = {"out.csv", "out.html"};
     for (int i = 0; i < 2; i++) {
         char *text = read_bytes(names[i], NULL);

@@ -317,9 +317,11 @@ static void plants_sway_only_in_a_wind_and_can_be_left_out(void **state) {
     look.wind_m_s.x = 10;
     shot_take_with(&second, renderer, view, &look);
     assert_true(count_differences() > 500);
+    int triangles = scarp_renderer_stats(renderer).triangles;
     look.no_scatter = true;
     shot_take_with(&second, renderer, view, &look);
     assert_int_equal(count_upright(&second, GROUND_M), 0);
+    assert_true(scarp_renderer_stats(renderer).triangles < triangles - 1000);
 }
 
 static void plants_follow_an_edit_of_their_ground(void **state) {

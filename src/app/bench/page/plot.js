@@ -97,7 +97,7 @@ function framePlot({ title, series, stacked, marked }) {
   linearAxis(count).ticks.filter((tick) => tick <= count && Number.isInteger(tick))
     .forEach((tick) => plot.label(tick / count, figure(tick)));
 
-  const shade = { name: "not yet sharp", paint: "color-mix(in srgb, var(--bad) 14%, transparent)" };
+  const shade = { name: "not fully loaded", paint: "color-mix(in srgb, var(--bad) 14%, transparent)" };
   const outline = (marked ?? []).map((on, i) => `V${on ? plot.top : plot.bottom}H${x(i + 1)}`).join("");
   plot.node.append(svg("path", { d: `M${x(0)},${plot.bottom}${outline}V${plot.bottom}Z`, fill: shade.paint }));
   for (let i = series.length - 1; i >= 0; i--) {

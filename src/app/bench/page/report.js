@@ -14,11 +14,14 @@ function section(title, text, ...content) {
   return html("section", {}, html("h2", {}, title), html("p", {}, text), content);
 }
 
+const folded = (title, ...content) => html("details", {}, html("summary", {}, title), content);
+
 /** A row is {cells, kind}. Numbers are rounded. */
 function table(heads, rows) {
-  const cell = (value) => html("td", {}, typeof value === "number" ? figure(value) : value);
+  const align = (column) => (rows.some(({ cells }) => cells[column]?.length > 24) ? { class: "text" } : {});
+  const cell = (value, column) => html("td", align(column), typeof value === "number" ? figure(value) : value);
   return html("div", { class: "card" }, html("table", {},
-    html("tr", {}, heads.map((head) => html("th", {}, head))),
+    html("tr", {}, heads.map((head, column) => html("th", align(column), head))),
     rows.map(({ cells, kind = "first" }) => html("tr", { class: kind }, cells.map(cell)))));
 }
 
@@ -93,66 +96,119 @@ function sweepPlots(results) {
 }
 
 const ratio = (value) => (value === null ? "–" : `${figure(value)}×`);
-const percent = (share) => `${figure(100 * share)}%`;
 
 function streamRows(group) {
   return group.map((r, i) => ({
     kind: [i === 0 && "first", r === fastest(group) && "best", r.wrong_texels && "bad"].filter(Boolean).join(" "),
     cells: [i === 0 ? caseName(r) : "", r.method, r.added_us.mean, r.added_us.spread.mean.map(figure).join(" – "),
       r.added_us.p99, r.upload_us.mean, r.gpu_upload_us.mean, ratio(r.vs_full), ratio(r.vs_full_on_change),
-      r.gb_s, percent(r.share_of_copy), percent(r.share_of_upload), r.wrong_texels],
+      r.gb_s, r.wrong_texels],
   }));
 }
 
-function streamPage({ results, ranking, limits }) {
+function streamSections({ results, ranking }) {
   const groups = distinct(results.map(caseName)).map((name) => results.filter((r) => caseName(r) === name));
-  const [best] = ranking;
   return [
-    tiles([
-      best && [`${figure(best.added_mean_us)} µs`, `added to a frame by ${best.method}`],
-      [`${figure(limits.upload_gb_s)} GB/s`, `in a large upload by ${limits.upload_method}`],
-      [`${figure(limits.copy_gb_s)} GB/s`, "in a plain copy"],
-      [figure(sum(results.map((r) => r.wrong_texels))), `wrong texels in ${results.length} configurations`],
-    ]),
-    section("The methods in order", "Geometric means over the cases that upload anything. Times are microseconds a frame.",
-      table(["method", "added", "added at p99", "calls vs full", "vs full, changed levels only"], ranking.map((r) =>
-        ({ cells: [r.method, r.added_mean_us, r.added_p99_us, ratio(r.vs_full), ratio(r.vs_full_on_change)] })))),
-    section("One axis at a time",
+    section("Upload methods in order",
+      "Microseconds that uploads add to a frame: geometric means over the cases that upload anything, and each method's worst case.",
+      table(["method", "mean", "p99", "worst", "calls vs full", "how", "worst case"], ranking.map((r) =>
+        ({ cells: [r.method, r.added_mean_us, r.added_p99_us, r.worst_added_us, ratio(r.vs_full), r.how, r.worst_case] })))),
+    section("Uploads, one axis at a time",
       `Microseconds a frame on a log scale; lower is better. A dot is the median of the repeats, and its bar is their spread. The other axes stay at ${caseName(results[0])}.`,
       sweepPlots(results)),
-    section("Every result", "Times are microseconds a frame. The method that adds least in each case is bold.",
-      table(["case", "method", "added", "spread", "p99", "upload", "GPU", "vs full", "changed", "GB/s", "of copy", "of best", "wrong"],
+    folded(`All ${results.length} upload results`,
+      html("p", {}, "Times are microseconds a frame. The method that adds least in each case is bold. “Changed” compares with a full upload of only the levels that moved. Data that fits a cache can pass the rate of a large copy."),
+      table(["case", "method", "added", "spread", "p99", "upload", "GPU", "vs full", "changed", "GB/s", "wrong"],
         groups.flatMap(streamRows))),
   ];
 }
+
+function streamPage(report) {
+  const { results, ranking: [best], limits } = report;
+  return [
+    tiles([
+      best && [`${figure(best.added_mean_us)} µs`, `added to a frame by ${best.method}, geometric mean`],
+      [`${figure(limits.upload_gb_s)} GB/s`, `in a large upload by ${limits.upload_method}`],
+      [`${figure(limits.copy_gb_s)} GB/s`, "in a large plain copy"],
+      [figure(sum(results.map((r) => r.wrong_texels))), `wrong texels in ${results.length} configurations`],
+    ]),
+    streamSections(report),
+  ];
+}
+
+const STAGES = { stream_ms: "streaming", bake_ms: "preparing the shading", plan_ms: "choosing the mesh", draw_ms: "drawing", finish_ms: "waiting for the GPU" };
+const STATISTICS = ["mean", "p50", "p95", "p99", "max"];
+
+/** A row is [name, statistics]. */
+const statistics = (head, rows) => table([head, ...STATISTICS], rows.map(([name, times]) =>
+  ({ cells: [name, ...STATISTICS.map((which) => times[which])] })));
+
+const usedPasses = (flights) => Object.keys(flights[0].gpu_pass_ms).filter((pass) => flights.some((f) => f.gpu_pass_ms[pass].max > 0));
 
 function flightPage(report) {
   const frames = report.frames.slice(1);
   const series = (name, key, index, scale = 1) =>
     ({ name, paint: colour(index), values: frames.map((frame) => frame[key] * scale) });
-  const stages = ["stream", "bake", "plan", "draw", "finish"];
-  const keys = ["frame_ms", "cpu_ms", "gpu_ms", ...stages.map((stage) => `${stage}_ms`), "uploaded_bytes", "geometry_bytes", "triangles", "draw_calls"];
-  const statistics = ["mean", "p50", "p95", "p99", "max"];
   return [
     tiles([
       [`${figure(report.frame_ms.p50)} ms`, "median frame"],
       [`${figure(report.first_frame_ms)} ms`, "to the first full frame"],
-      [`${figure(report.sharp.max_wait_ms)} ms`, "longest wait to be sharp"],
+      [`${figure(report.sharp.max_wait_ms)} ms`, "longest wait to be fully loaded"],
       [`${figure(report.peak_rss_mib)} MiB`, "peak memory"],
       report.still && [`${figure(report.still.flying_over_still)}×`, "CPU time, flying over still"],
     ]),
-    section("Frame by frame", "The first frame, which waits until it is loaded, is left out.",
+    section("Frame by frame", `The first frame, which waits until it is loaded, is left out. ${report.sharp.reason}`,
       html("div", { class: "plots wide" },
         framePlot({
           title: "Time, ms",
           series: [series("frame", "frame_ms", 0), series("CPU of all threads", "cpu_ms", 1), series("GPU", "gpu_ms", 2)],
           marked: frames.map((frame) => !frame.sharp),
         }),
-        framePlot({ title: "Stages, ms", stacked: true, series: stages.map((stage, i) => series(stage, `${stage}_ms`, i)) }),
+        framePlot({ title: "Main thread, ms", stacked: true, series: Object.entries(STAGES).map(([key, name], i) => series(name, key, i)) }),
         framePlot({ title: "Uploaded, KiB", stacked: true, series: [series("", "uploaded_bytes", 0, 1 / 1024)] }),
         framePlot({ title: "Triangles, thousands", series: [series("", "triangles", 2, 1 / 1000)] }))),
-    section("Statistics", `Over ${report.timed_frames} frames.`, table(["", ...statistics], keys.map((key) =>
-      ({ cells: [key.replace("_ms", ", ms").replace("_", " "), ...statistics.map((which) => report[key][which])] })))),
+    section("Where the time goes", `Over ${report.timed_frames} frames.`, html("div", { class: "plots" },
+      statistics("GPU, ms", [["all passes", report.gpu_ms], ...usedPasses([report]).map((pass) => [pass, report.gpu_pass_ms[pass]])]),
+      statistics("CPU, ms", [["whole frame", report.frame_ms], ...Object.entries(STAGES).map(([key, name]) => [name, report[key]]), ["CPU time of all threads", report.cpu_ms]]))),
+    section("Work in a frame", "Triangles are those of the terrain, plants and stones in view.",
+      statistics("", ["uploaded_bytes", "geometry_bytes", "triangles", "draw_calls"].map((key) => [key.replace("_", " "), report[key]]))),
+  ];
+}
+
+const flightName = ({ settings }) => `${settings.path}, ${settings.width_px}×${settings.height_px}`;
+
+function flightSections(flights) {
+  const passes = usedPasses(flights);
+  const sizes = distinct(flights.map((f) => f.settings.height_px)).map((height) => flights.filter((f) => f.settings.height_px === height));
+  const lines = [["median", "p50"], ["p99", "p99"], ["slowest", "max"]];
+  const plot = (group) => dotPlot({
+    title: `At ${group[0].settings.width_px}×${group[0].settings.height_px}`, labels: group.map((f) => f.settings.path), unit: "ms", width: 520,
+    series: lines.map(([name, which], i) => ({
+      name, paint: colour(i), points: group.map(({ frame_ms: { [which]: value } }) => ({ value, low: value, high: value })),
+    })),
+  });
+  return [
+    section("Flights", "Milliseconds a frame over the procedural world, on a log scale. A visit zooms, passes through the night, paints and resizes.",
+      html("div", { class: "bar" }, legend(lines.map(([name], i) => ({ name, paint: colour(i) })))),
+      html("div", { class: "plots" }, sizes.map(plot)),
+      table(["flight", "frames", "median", "p99", "slowest", "hitches", "GPU", "CPU time", "first frame", "triangles", "draw calls"], flights.map((f) => ({
+        cells: [flightName(f), f.timed_frames, f.frame_ms.p50, f.frame_ms.p99, f.frame_ms.max, f.hitches, f.gpu_ms.p50, f.cpu_ms.mean, f.first_frame_ms, f.triangles.mean, f.draw_calls.mean],
+      })))),
+    section("Passes", "Mean milliseconds a frame on the GPU, by timer queries.",
+      table(["flight", ...passes], flights.map((f) => ({ cells: [flightName(f), ...passes.map((pass) => f.gpu_pass_ms[pass].mean)] })))),
+    folded("Each flight in words", facts(Object.fromEntries(flights.map((f) => [flightName(f), `${f.verdict} ${f.sharp.reason}`])))),
+  ];
+}
+
+function suitePage({ checks, flights, stream }) {
+  return [
+    section("Driver check", "Views of made-up hills, against depths and colours that the CPU works out. Up to 1% of the pixels may differ.",
+      table(["view", "pixels", "wrong depths", "wrong colours", "GL error", "result"], checks.map((c) => ({
+        kind: c.passed ? "first" : "first bad",
+        cells: [c.view, c.pixels, c.wrong_depths, c.wrong_colours, c.gl_error ? `0x${c.gl_error.toString(16)}` : "none", c.passed ? "passed" : "FAILED"],
+      })))),
+    flights.length ? flightSections(flights) : [],
+    stream ? streamSections(stream) : [],
   ];
 }
 
@@ -180,6 +236,7 @@ function kernelPage({ results }) {
 
 const report = JSON.parse(document.getElementById("report").textContent);
 const [title, page] = {
+  all: ["Driver report", suitePage],
   stream: ["Texture streaming", streamPage],
   fly: ["Flight", flightPage],
   kernels: ["CPU kernels", kernelPage],
@@ -190,6 +247,7 @@ fill(document.body, {}, [
   html("p", { class: "command" }, `scarp bench ${report.benchmark}`),
   html("h1", {}, title),
   html("p", { class: report.verdict.startsWith("FAILED") ? "verdict bad" : "verdict" }, report.verdict.replaceAll(" us ", " µs ")),
+  report.warning ? html("p", { class: "warning" }, report.warning) : [],
   report.unsupported.map(({ name, reason }) => html("p", { class: "bad" }, `Not measured: ${name} (${reason}).`)),
   page(report),
   section("Where and how", "Figures hold for this machine and these settings only.",
