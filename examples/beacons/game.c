@@ -5,7 +5,8 @@
 #define EYE_M 1.7
 #define REACH_M 4.0
 
-/// The level: a start and five hilltops in the endless world of seed 0, south of its mountains.
+/// The level: a start and five hilltops in world 1 of seed 0, south of its mountains. Saved games
+/// depend on that.
 static const scarp_vec2 START_M = {5700, -3990};
 static const scarp_vec2 HILLS_M[BEACONS] = {
     {5648, -3904}, {5520, -3568}, {5184, -3472}, {4784, -2944}, {4864, -2528}};
@@ -39,7 +40,8 @@ static void return_to_fire(game *play) {
 }
 
 bool game_start(game *play, scarp_error *error) {
-    *play = (game){.terrain = scarp_terrain_create(&(scarp_terrain_desc){.detail = 1}, error),
+    *play = (game){.terrain =
+                       scarp_terrain_create(&(scarp_terrain_desc){.detail = 1, .world = 1}, error),
                    .yaw_deg = 210,
                    .flame = scarp_flame_make()};
     if (!play->terrain) {

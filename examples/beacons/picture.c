@@ -1,43 +1,33 @@
 #include "picture.h"
 
-#include "spike_glsl.h"
-
-#define GL_GLEXT_PROTOTYPES
 #include <SDL_opengl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-/// A real game would use a GL loader. This one asks SDL for each of its few functions as it calls.
-#define GL(name) (__extension__(__typeof__(&(name))) SDL_GL_GetProcAddress(#name))
 
 #define DAWN_S 40.0
 
 struct picture {
     scarp_renderer *renderer;
     scarp_view view;
-    GLuint program, no_arrays;
+    scarp_model *spike;
 };
 
-static void attach(GLuint program, GLenum stage, const char *heading) {
-    const char *parts[] = {heading, scarp_lighting_glsl(), SPIKE_GLSL};
-    GLuint shader = GL(glCreateShader)(stage);
-    GL(glShaderSource)(shader, 3, parts, NULL);
-    GL(glCompileShader)(shader);
-    GL(glAttachShader)(program, shader);
-    GL(glDeleteShader)(shader);
-}
-
-static bool build_program(picture *screen, scarp_error *error) {
-    GL(glGenVertexArrays)(1, &screen->no_arrays);
-    screen->program = GL(glCreateProgram)();
-    attach(screen->program, GL_VERTEX_SHADER, "#version 410 core\n#define VERTEX\n");
-    attach(screen->program, GL_FRAGMENT_SHADER, "#version 410 core\n");
-    GL(glLinkProgram)(screen->program);
-    GLint linked = GL_FALSE;
-    GL(glGetProgramiv)(screen->program, GL_LINK_STATUS, &linked);
-    GL(glGetProgramInfoLog)(screen->program, sizeof error->message, NULL, error->message);
-    return linked;
+// The game's one mesh, a metre high. Four faces meet at its tip, and four at its tail.
+static scarp_model *make_spike(scarp_error *error) {
+    const float ring[][2] = {{0.17F, 0}, {0, -0.17F}, {-0.17F, 0}, {0, 0.17F}};
+    scarp_vertex vertices[24];
+    for (int i = 0; i < 24; i++) {
+        const float *corner = ring[(i / 3 + i % 3) % 4];
+        vertices[i] = (scarp_vertex){.colour = {0.12F, 0.12F, 0.13F}};
+        if (i % 3 == 2) {
+            vertices[i].at_m[1] = i < 12 ? 1 : -0.3F;
+        } else {
+            vertices[i].at_m[0] = corner[0];
+            vertices[i].at_m[2] = corner[1];
+        }
+    }
+    return scarp_model_create(vertices, 24, error);
 }
 
 picture *picture_create(const game *play, scarp_error *error) {
@@ -49,7 +39,8 @@ picture *picture_create(const game *play, scarp_error *error) {
     scarp_renderer_desc desc = {.get_proc = SDL_GL_GetProcAddress,
                                 .heights = scarp_terrain_source(play->terrain)};
     screen->renderer = scarp_renderer_create(&desc, error);
-    if (!screen->renderer || !build_program(screen, error)) {
+    screen->spike = screen->renderer ? make_spike(error) : NULL;
+    if (!screen->spike) {
         picture_destroy(screen);
         return NULL;
     }
@@ -57,10 +48,7 @@ picture *picture_create(const game *play, scarp_error *error) {
 }
 
 void picture_destroy(picture *screen) {
-    if (screen->program) {
-        GL(glDeleteProgram)(screen->program);
-        GL(glDeleteVertexArrays)(1, &screen->no_arrays);
-    }
+    scarp_model_destroy(screen->spike);
     scarp_renderer_destroy(screen->renderer);
     free(screen);
 }
@@ -107,45 +95,21 @@ static int gather_fires(const game *play, scarp_vec2 wind_m_s, scarp_fire *fires
     return count;
 }
 
-static void set_vec3(const picture *screen, const char *name, scarp_vec3 value) {
-    GLint location = GL(glGetUniformLocation)(screen->program, name);
-    GL(glUniform3f)(location, (float)value.x, (float)value.y, (float)value.z);
-}
-
-static void draw_spike(const picture *screen, scarp_vec3 base_m, scarp_vec3 axis_m,
-                       scarp_vec3 albedo) {
-    // The eye is taken away in doubles, so that the floats are small anywhere in the world.
-    scarp_vec3 eye_m = screen->view.camera.eye_m;
-    set_vec3(screen, "u_base_m",
-             (scarp_vec3){base_m.x - eye_m.x, base_m.y - eye_m.y, base_m.z - eye_m.z});
-    set_vec3(screen, "u_axis_m", axis_m);
-    set_vec3(screen, "u_albedo", albedo);
-    GL(glDrawArrays)(GL_TRIANGLES, 0, 24);
-}
-
 // A standing stone beside each beacon, and a needle that points to the next.
-static void draw_own_meshes(const picture *screen, const game *play) {
-    if (!scarp_renderer_use_lighting(screen->renderer, screen->program)) {
-        return;
+static int gather_props(const game *play, const scarp_model *spike, scarp_prop *props) {
+    for (int i = 0; i < BEACONS; i++) {
+        scarp_vec3 at_m = play->beacons_m[i];
+        props[i] = (scarp_prop){
+            spike, {at_m.x - 4.5, at_m.y - 0.5, at_m.z - 4.5}, .scale = 5, .up = {0, 1, 0.04}};
     }
-    GL(glBindVertexArray)(screen->no_arrays);
-    for (int slice = 0; slice < scarp_renderer_slice_count(screen->renderer); slice++) {
-        float to_clip[16];
-        scarp_renderer_use_slice(screen->renderer, slice, to_clip);
-        GLint location = GL(glGetUniformLocation)(screen->program, "u_to_clip");
-        GL(glUniformMatrix4fv)(location, 1, GL_FALSE, to_clip);
-        for (const scarp_vec3 *at_m = play->beacons_m; at_m < play->beacons_m + BEACONS; at_m++) {
-            draw_spike(screen, (scarp_vec3){at_m->x - 4.5, at_m->y - 0.5, at_m->z - 4.5},
-                       (scarp_vec3){0, 5, 0.2}, (scarp_vec3){0.14, 0.14, 0.14});
-        }
-        if (play->lit < BEACONS) {
-            scarp_vec2 way_m = game_way_m(play);
-            double scale = 0.13 / hypot(way_m.x, way_m.z);
-            draw_spike(screen, game_in_hand_m(play, 0, -0.43, 0.9),
-                       (scarp_vec3){way_m.x * scale, 0, way_m.z * scale},
-                       (scarp_vec3){0.05, 0.06, 0.09});
-        }
-    }
+    scarp_vec2 way_m = game_way_m(play);
+    props[BEACONS] = (scarp_prop){spike,
+                                  game_in_hand_m(play, 0, -0.43, 0.9),
+                                  .scale = 0.13,
+                                  .right = {0, 1, 0},
+                                  .up = {way_m.x, 0, way_m.z},
+                                  .no_shadow = true};
+    return play->lit < BEACONS ? BEACONS + 1 : BEACONS;
 }
 
 bool picture_draw(picture *screen, const game *play, SDL_Window *window, bool wait,
@@ -158,18 +122,18 @@ bool picture_draw(picture *screen, const game *play, SDL_Window *window, bool wa
     double hour = 19 + play->lit;
     scarp_vec3 last_m = play->beacons_m[BEACONS - 1];
     scarp_fire fires[BEACONS + ANSWERS + 1];
+    scarp_prop props[BEACONS + 1];
     scarp_look look = {.time_h = play->lit < BEACONS ? hour : 4 + 2 * eased(play->won_s / DAWN_S),
                        .clock_s = play->clock_s,
                        .wind_m_s = {0.25, -0.1},
                        .glade_m = {{last_m.x - 30, last_m.z - 60}, {last_m.x + 30, last_m.z + 30}},
-                       .fires = fires};
+                       .fires = fires,
+                       .props = props};
     look.fire_count = gather_fires(play, look.wind_m_s, fires);
+    look.prop_count = gather_props(play, screen->spike, props);
     scarp_status status = wait ? scarp_renderer_load(screen->renderer, view, &look, error)
                                : scarp_renderer_update(screen->renderer, view, &look, error);
-    if (status == SCARP_OK) {
-        scarp_renderer_draw(screen->renderer);
-        draw_own_meshes(screen, play);
-    }
+    scarp_renderer_draw(screen->renderer);
     return status == SCARP_OK;
 }
 
@@ -178,9 +142,11 @@ bool picture_save(const picture *screen, const char *path) {
     int height = screen->view.height_px;
     SDL_Surface *image =
         SDL_CreateRGBSurfaceWithFormat(0, width, height, 24, SDL_PIXELFORMAT_RGB24);
+    __typeof__(&glReadPixels) read_pixels =
+        __extension__(__typeof__(&glReadPixels)) SDL_GL_GetProcAddress("glReadPixels");
     for (int row = 0; image && row < height; row++) {
         char *pixels = (char *)image->pixels + (ptrdiff_t)row * image->pitch;
-        GL(glReadPixels)(0, height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+        read_pixels(0, height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE, pixels);
     }
     bool saved = image && SDL_SaveBMP(image, path) == 0;
     SDL_FreeSurface(image);

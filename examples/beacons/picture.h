@@ -1,4 +1,4 @@
-// Draws the game: Scarp's terrain and fires, and then the game's own meshes.
+// Draws the game: the terrain, its fires and its props.
 #pragma once
 
 #include "game.h"

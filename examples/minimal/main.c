@@ -15,7 +15,8 @@ static void require(bool done, const char *message) {
 int main(int argc, char **argv) {
     long frames = argc > 1 ? strtol(argv[1], NULL, 10) : -1;
     scarp_error error = {0};
-    scarp_terrain *terrain = scarp_terrain_create(&(scarp_terrain_desc){.detail = 1}, &error);
+    scarp_terrain *terrain =
+        scarp_terrain_create(&(scarp_terrain_desc){.detail = 1, .world = 2}, &error);
     require(terrain, error.message);
 
     require(SDL_Init(SDL_INIT_VIDEO) == 0, SDL_GetError());

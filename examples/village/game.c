@@ -25,14 +25,15 @@ void game_end(game *play) {
 void game_get_out(game *play, scarp_vec3 at_m) {
     play->is_driving = false;
     play->player = scarp_player_make(play->world.terrain, on_map(at_m));
-    play->player.other_ground = level_cave_floor_m;
-    play->player.user = &play->world;
-    play->player.obstacles = play->obstacles;
+    play->player.props = play->world.props;
+    play->player.prop_count = FIXED_PROPS;
+    play->player.obstacles = play->obstacles + PILLARS;
 }
 
 static void walk(game *play, const scarp_controls *controls) {
     scarp_player *player = &play->player;
-    player->obstacle_count = level_obstacles(&play->world, player->feet_m, play->obstacles);
+    player->obstacle_count =
+        level_obstacles(&play->world, player->feet_m, play->obstacles) - PILLARS;
     scarp_player_step(player, controls, play->world.terrain, STEP_S);
 
     play->camera = (scarp_camera){.eye_m = moved(player->feet_m, vec(0, 1.7, 0), 1),

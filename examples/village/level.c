@@ -5,11 +5,14 @@ enum { GRAVEL, ASPHALT, EARTH }; // The renderer's default paints.
 /// The middle of the village. All else is measured from here.
 static const scarp_vec3 GREEN_M = {-7060, 289.6, -7830};
 
-static const hut HUTS_FROM_GREEN[HUTS] = {{{-13, 0, 9}, -40},
-                                          {{-25, 0, -3}, -20},
-                                          {{12, 0, -5}, 30},
-                                          {{14, 0, 16}, 60},
-                                          {{-37, 0, -16}, -15}};
+/// At a yaw of 0, a hut's door faces south.
+static const scarp_prop HUTS_FROM_GREEN[HUTS] = {{.at_m = {-16, 0, 10}, -40},
+                                                 {.at_m = {-27, 0, -3}, -20},
+                                                 {.at_m = {12, 0, -5}, 30},
+                                                 {.at_m = {14, 0, 16}, 60},
+                                                 {.at_m = {-39, 0, -16}, -15}};
+
+enum { STREAM_POINTS = 50 };
 
 #define LAKE_M (GREEN_M.y - 1.3)
 
@@ -34,10 +37,23 @@ static bool dig_lake(level *world, scarp_error *error) {
                        .target_m = GREEN_M.y};
     scarp_brush basin = {SCARP_BRUSH_LOWER, on_map(from_green(8, 0, -100)), 92, .strength = 6};
     scarp_brush bay = {SCARP_BRUSH_LOWER, on_map(from_green(-40, 0, -140)), 70, .strength = 4};
-    scarp_brush water = {SCARP_BRUSH_LAKE, rim.centre_m, 135, .target_m = LAKE_M};
-    world->jetty_m = from_green(1, -0.35, -16);
+    scarp_brush water = {SCARP_BRUSH_FILL, basin.centre_m, 200, .target_m = LAKE_M};
+    world->props[HUTS] =
+        (scarp_prop){world->models[MODEL_JETTY], .at_m = from_green(1, -0.35, -16)};
     return edit(world, rim, error) && edit(world, basin, error) && edit(world, bay, error) &&
            edit(world, water, error);
+}
+
+// The brush finds the water's levels, so the path needs no heights.
+static bool cut_stream(level *world, scarp_error *error) {
+    scarp_vec3 path_m[STREAM_POINTS];
+    for (int i = 0; i < STREAM_POINTS; i++) {
+        double south_m = 4.0 * i - 26;
+        path_m[i] = from_green(-9 - 0.0012 * south_m * south_m + 2 * sin(south_m / 7), 0, south_m);
+    }
+    scarp_brush stream = {SCARP_BRUSH_RIVER, .radius_m = 1.4, .path_m = path_m,
+                          .path_count = STREAM_POINTS};
+    return edit(world, stream, error);
 }
 
 // The road winds down at an even grade, through whatever lies in its way.
@@ -57,8 +73,10 @@ static bool settle(level *world, scarp_error *error) {
     scarp_brush yard = {SCARP_BRUSH_PAINT, on_map(from_green(-2, 0, 0)), 8, .paint = EARTH};
     bool done = edit(world, yard, error);
     for (int i = 0; i < HUTS && done; i++) {
-        hut *own = &world->huts[i];
-        *own = (hut){moved(GREEN_M, HUTS_FROM_GREEN[i].at_m, 1), HUTS_FROM_GREEN[i].yaw_deg};
+        scarp_prop *own = &world->props[i];
+        *own = HUTS_FROM_GREEN[i];
+        own->model = world->models[MODEL_HUT];
+        own->at_m = moved(GREEN_M, own->at_m, 1);
         scarp_brush pad = {SCARP_BRUSH_FLATTEN, on_map(own->at_m), 9, .target_m = own->at_m.y};
         scarp_brush floor = {SCARP_BRUSH_PAINT, pad.centre_m, 5.5, .paint = EARTH};
         scarp_brush path = {SCARP_BRUSH_PAINT, .radius_m = 1, .strength = 0.8, .paint = EARTH};
@@ -90,6 +108,7 @@ static bool roughen(level *world, scarp_vec2 middle_m, scarp_error *error) {
 // A knoll, with a hole where its surface would cross the tunnel. The rock's mesh hides the rim.
 static bool dig_cave(level *world, scarp_error *error) {
     scarp_vec3 mouth_m = world->cave_m = from_green(34, 0, -8);
+    world->props[HUTS + 1] = (scarp_prop){world->models[MODEL_CAVE], .at_m = mouth_m};
     scarp_brush knoll = {
         SCARP_BRUSH_FLATTEN, {mouth_m.x, mouth_m.z - 23}, 24, .target_m = mouth_m.y + 7.5};
     scarp_brush hole = {SCARP_BRUSH_HOLE, .radius_m = 2.7};
@@ -112,13 +131,22 @@ bool level_build(level *world, scarp_error *error) {
     if (!world->terrain) {
         return false;
     }
+    for (model which = 0; which < MODELS; which++) {
+        world->models[which] = model_build(which, error);
+        if (!world->models[which]) {
+            return false;
+        }
+    }
     world->scatter = scarp_scatter_create(
         &(scarp_scatter_desc){.heights = scarp_terrain_source(world->terrain)}, error);
     return world->scatter && dig_lake(world, error) && settle(world, error) &&
-           lay_road(world, error) && dig_cave(world, error);
+           lay_road(world, error) && dig_cave(world, error) && cut_stream(world, error);
 }
 
 void level_free(level *world) {
+    for (model which = 0; which < MODELS; which++) {
+        scarp_model_destroy(world->models[which]);
+    }
     scarp_scatter_destroy(world->scatter);
     scarp_terrain_destroy(world->terrain);
 }
@@ -131,7 +159,7 @@ static scarp_scatter_item pillar(scarp_vec3 foot_m, double radius_m) {
 int level_obstacles(const level *world, scarp_vec3 near_m, scarp_scatter_item out[MOST_OBSTACLES]) {
     int count = 0;
     for (int side = -1; side <= 1; side += 2) {
-        for (const hut *own = world->huts; own < world->huts + HUTS; own++) {
+        for (const scarp_prop *own = world->props; own < world->props + HUTS; own++) {
             out[count++] = pillar(moved(own->at_m, turned(vec(0, 0, 1), own->yaw_deg), side), 2.9);
         }
         out[count++] = pillar(moved(world->cave_m, vec(3.4 * side, 0, -1.2), 1), 1.5);
@@ -140,11 +168,4 @@ int level_obstacles(const level *world, scarp_vec3 near_m, scarp_scatter_item ou
     int room = MOST_OBSTACLES - count;
     int found = scarp_scatter_list(world->scatter, &world->look, area_m, out + count, room, NULL);
     return count + (found < 0 ? 0 : found < room ? found : room);
-}
-
-double level_cave_floor_m(void *user, scarp_vec3 at_m) {
-    scarp_vec3 in_m = moved(at_m, ((const level *)user)->cave_m, -1);
-    bool is_over =
-        fabs(in_m.x) < 1.4 && in_m.z < 1.5 && in_m.z > 1.5 - CAVE_LENGTH_M && in_m.y >= 0;
-    return is_over ? at_m.y - in_m.y : NAN;
 }

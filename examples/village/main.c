@@ -83,7 +83,7 @@ static bool read_input(game *play, scarp_controls *controls) {
     return true;
 }
 
-static void run_game(game *play, picture *screen, SDL_Window *window) {
+static void run_game(game *play, scarp_renderer *renderer, SDL_Window *window) {
     SDL_SetRelativeMouseMode(SDL_TRUE);
     scarp_controls controls = {0};
     scarp_error error = {0};
@@ -95,7 +95,7 @@ static void run_game(game *play, picture *screen, SDL_Window *window) {
         while (play->clock_s < due_s) {
             game_step(play, &controls);
         }
-        require(picture_draw(screen, window, false, &error), "cannot draw", error.message);
+        require(picture_draw(renderer, play, window, false, &error), "cannot draw", error.message);
         SDL_GL_SwapWindow(window);
     }
 }
@@ -109,6 +109,7 @@ static SDL_Window *open_window(const options *given) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 1);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
     SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 24);
     int height_px = (int)given->height_px;
     SDL_Window *window = SDL_CreateWindow(
         "Village: WASD drives, and E gets out", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
@@ -126,22 +127,24 @@ int main(int argc, char **argv) {
         return 2;
     }
     static game play;
-    static picture screen;
     scarp_error error = {0};
     require(game_start(&play, &error), "cannot make the level", error.message);
     const char *problem = given.demo_path ? demo_play(&play) : NULL;
 
     SDL_Window *window = open_window(&given);
-    require(picture_init(&screen, &play, given.quality, &error) &&
-                picture_draw(&screen, window, true, &error),
-            "cannot draw", error.message);
+    scarp_renderer_desc desc = {.get_proc = SDL_GL_GetProcAddress,
+                                .heights = scarp_terrain_source(play.world.terrain)};
+    scarp_renderer *renderer = scarp_renderer_create(&desc, &error);
+    play.world.look.quality = given.quality;
+    require(renderer && picture_draw(renderer, &play, window, true, &error), "cannot draw",
+            error.message);
     if (given.demo_path) {
-        bool saved = picture_save(&screen, given.demo_path);
+        bool saved = picture_save(window, given.demo_path);
         require(saved, given.demo_path, strerror(errno));
     } else {
-        run_game(&play, &screen, window);
+        run_game(&play, renderer, window);
     }
-    picture_free(&screen);
+    scarp_renderer_destroy(renderer);
     game_end(&play);
     SDL_GL_DeleteContext(SDL_GL_GetCurrentContext());
     SDL_Quit();

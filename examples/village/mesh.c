@@ -14,7 +14,9 @@ void mesh_quad(mesh *into, material surface, const scarp_vec3 corners[4]) {
     static const int ORDER[] = {0, 1, 2, 0, 2, 3};
     for (int i = 0; i < 6 && into->count < MOST_VERTICES; i++) {
         scarp_vec3 at = corners[ORDER[i]];
-        into->vertices[into->count++] = (vertex){(float)at.x, (float)at.y, (float)at.z, 1, surface};
+        into->vertices[into->count++] = (scarp_vertex){{(float)at.x, (float)at.y, (float)at.z},
+                                                       {surface.red, surface.green, surface.blue},
+                                                       .glow = surface.glow};
     }
 }
 

@@ -3,21 +3,17 @@
 
 #include "vec.h"
 
-enum { MOST_VERTICES = 1 << 16 };
+#include <scarp/props.h>
+
+enum { MOST_VERTICES = 3 << 13 };
 
 typedef struct material {
     float red, green, blue; ///< Linear albedo.
     float glow;             ///< Light of its own, as if this much fell on it.
 } material;
 
-typedef struct vertex {
-    float x, y, z;
-    float sky; ///< The share of daylight that gets here.
-    material surface;
-} vertex;
-
 typedef struct mesh {
-    vertex vertices[MOST_VERTICES];
+    scarp_vertex vertices[MOST_VERTICES];
     int count;
     uint32_t random;
 } mesh;

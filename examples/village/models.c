@@ -104,7 +104,6 @@ static void add_jetty(mesh *into) {
 static void add_cave(mesh *into) {
     enum { SIDES = 12, OUTSIDE = 7, RINGS = OUTSIDE + 16 };
     scarp_vec3 last[SIDES + 1];
-    int first = into->count;
     for (int ring = 0; ring < RINGS; ring++) {
         bool is_inside = ring >= OUTSIDE;
         double z = is_inside ? -CAVE_LENGTH_M * (ring - OUTSIDE) / (RINGS - 1 - OUTSIDE)
@@ -126,9 +125,10 @@ static void add_cave(mesh *into) {
     for (int i = 0; i < CAVE_LENGTH_M + 2; i++) {
         mesh_box(into, EARTH, vec(0, -0.26, 0.6 - i), vec(2.8, 0.3, 0.5));
     }
-    for (vertex *own = into->vertices + first; own < into->vertices + into->count; own++) {
-        bool is_inside = hypotf(own->x, own->y / 1.6F) < 2.9F && own->y < 4;
-        own->sky = is_inside ? expf(fminf(own->z, 0) / 2) : 1;
+    for (scarp_vertex *own = into->vertices; own < into->vertices + into->count; own++) {
+        const float *at = own->at_m;
+        bool is_inside = hypotf(at[0], at[1] / 1.6F) < 2.9F && at[1] < 4;
+        own->occlusion = is_inside ? 1 - expf(fminf(at[2], 0) / 2) : 0;
     }
 }
 
@@ -162,10 +162,16 @@ static void add_wheel(mesh *into) {
 static void add_torch(mesh *into) {
     mesh_log(into, SHINGLE, vec(0, -0.6, 0.08), vec(0, -0.07, 0.01), 0.017, 8);
     mesh_log(into, BLACK, vec(0, -0.09, 0.01), vec(0, -0.01, 0), 0.036, 8);
+    for (int i = 0; i < into->count; i++) {
+        into->vertices[i].occlusion = 0.9F;
+    }
 }
 
-void model_build(mesh *into, model which) {
+scarp_model *model_build(model which, scarp_error *error) {
     static void (*const ADD[MODELS])(mesh *) = {add_hut,   add_jetty, add_cave,
                                                 add_truck, add_wheel, add_torch};
-    ADD[which](into);
+    static mesh scratch;
+    scratch.count = 0;
+    ADD[which](&scratch);
+    return scarp_model_create(scratch.vertices, scratch.count, error);
 }

@@ -13,4 +13,5 @@ typedef enum model {
     MODELS
 } model;
 
-void model_build(mesh *into, model which);
+/// Returns NULL on failure.
+scarp_model *model_build(model which, scarp_error *error);

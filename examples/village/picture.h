@@ -1,26 +1,13 @@
-// Draws the game: Scarp's frame, with the game's models in it and its bloom over it.
+// Draws the game: its fires, its weather and its props go into the look.
 #pragma once
 
-#include "bloom.h"
 #include "game.h"
-#include "models.h"
 
-/// Apart from the renderer, its objects last as long as the context.
-typedef struct picture {
-    const game *play;
-    scarp_renderer *renderer;
-    scarp_quality quality;
-    bloom glow;
-    GLuint program, arrays;
-    int first_vertex[MODELS + 1];
-} picture;
-
-/// Free it even on failure.
-bool picture_init(picture *screen, const game *play, scarp_quality quality, scarp_error *error);
-void picture_free(picture *screen);
+#include <SDL.h>
 
 /// With `wait` the view is fully loaded first.
-bool picture_draw(picture *screen, SDL_Window *window, bool wait, scarp_error *error);
+bool picture_draw(scarp_renderer *renderer, const game *play, SDL_Window *window, bool wait,
+                  scarp_error *error);
 
 /// Writes the last frame as a PNG.
-bool picture_save(const picture *screen, const char *path);
+bool picture_save(SDL_Window *window, const char *path);

@@ -45,6 +45,10 @@ static inline double vec3_dot(scarp_vec3 a, scarp_vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+static inline scarp_vec3 vec3_cross(scarp_vec3 a, scarp_vec3 b) {
+    return (scarp_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
 static inline double clamp(double value, double low, double high) {
     return fmin(fmax(value, low), high);
 }

@@ -187,6 +187,15 @@ static void copy_texture(shadow_maps *maps, gl_state *gl) {
     framebuffer_read_from(reading);
 }
 
+void shadow_maps_begin_copy(shadow_maps *maps, gl_state *gl, int index) {
+    if (!maps->has_own_meshes) {
+        state_switch(gl, 0); // A scissor box would crop the copy.
+        copy_texture(maps, gl);
+    }
+    maps->has_own_meshes = true;
+    use_view(maps, gl, index, 1);
+}
+
 void shadow_maps_add_meshes(shadow_maps *maps, gl_state *gl,
                             void (*draw)(void *user, const float matrix[16]), void *user) {
     if (maps->wanted.size_texels == 0) {

@@ -36,7 +36,7 @@ typedef struct shadow_maps {
     float exaggeration;
     shadow_view views[SHADOW_VIEWS];
     /// The first has plants and stones, and is kept between frames. The second is a copy to which
-    /// the caller's meshes are added.
+    /// props and the caller's meshes are added.
     GLuint textures[2], framebuffers[2];
     bool has_own_meshes; ///< In this frame.
 } shadow_maps;
@@ -50,6 +50,10 @@ void shadow_maps_follow(shadow_maps *maps, gl_state *gl, const projection *view,
 
 /// Clears a view, and sets GL up to draw these casters into it.
 void shadow_maps_begin(shadow_maps *maps, gl_state *gl, int index, int64_t casters);
+
+/// Sets GL up to add casters to a view of the copy, once all that `shadow_maps_begin` is for is
+/// drawn.
+void shadow_maps_begin_copy(shadow_maps *maps, gl_state *gl, int index);
 
 /// Has the caller draw into every view of the copy. Leaves its own framebuffer bound for drawing.
 void shadow_maps_add_meshes(shadow_maps *maps, gl_state *gl,

@@ -32,8 +32,10 @@ void main() {
     surface own = decode_surface(mat3x4(texelFetch(u_albedos, pixel, 0),
                                         texelFetch(u_normals, pixel, 0),
                                         texelFetch(u_facets, pixel, 0)));
-    incident light = incident_at(position_m, air_in_volume(position_m, drawn_m, v_in_picture));
+    scarp_air air = air_in_volume(position_m, drawn_m, v_in_picture);
+    incident light = incident_at(position_m, air);
     light.along_key = depth_m * v_ray_along_key;
+    light.glow += own.albedo * own.glow * air.clarity;
     light.glow += reflect_from_water(own, position_m, light);
     if (u_has_detail > 0.0 && own.detail > 0.0) {
         // The next pixel up may show another surface, so its ray is met with this one's plane.

@@ -2,16 +2,18 @@
 
 #include "shading/surface.glsl"
 
-const float MOST_CLEAR_M = 16.0, MOST_DETAIL = 2.0;
+const float MOST_CLEAR_M = 16.0, MOST_DETAIL = 2.0, MOST_GLOW = 16.0;
 
 mat3x4 encode_ground(surface own) {
     return mat3x4(vec4(sqrt(own.albedo), own.kind), vec4(0.5 + 0.5 * own.normal.xz, own.visibility),
                   vec4(0.5 + 0.5 * own.facet.xz, own.detail / MOST_DETAIL, 0.0));
 }
 
+// Also for stones, buildings and props.
 mat3x4 encode_plant(surface own) {
-    return mat3x4(vec4(sqrt(own.albedo), 0.0), vec4(0.5 + 0.5 * own.normal.xz, own.visibility),
-                  vec4(0.5 + 0.5 * own.normal.y, own.leafy, 0.0, sqrt(own.clear_m / MOST_CLEAR_M)));
+    return mat3x4(vec4(sqrt(own.albedo), own.occlusion), vec4(0.5 + 0.5 * own.normal.xz, own.visibility),
+                  vec4(0.5 + 0.5 * own.normal.y, own.leafy, sqrt(own.glow / MOST_GLOW),
+                       sqrt(own.clear_m / MOST_CLEAR_M)));
 }
 
 surface decode_surface(mat3x4 texels) {
@@ -20,7 +22,9 @@ surface decode_surface(mat3x4 texels) {
     bool is_plant = texels[2].w > 0.0;
     own.kind = texels[0].a;
     own.facet = unpack_normal(texels[2].xy);
-    own.detail = MOST_DETAIL * texels[2].z;
+    own.detail = is_plant ? 0.0 : MOST_DETAIL * texels[2].z;
+    own.glow = is_plant ? MOST_GLOW * texels[2].z * texels[2].z : 0.0;
+    own.occlusion = is_plant ? texels[0].a : 0.0;
     own.normal.y = is_plant ? 2.0 * texels[2].x - 1.0 : own.normal.y;
     own.leafy = is_plant ? texels[2].y : 0.0;
     own.clear_m = MOST_CLEAR_M * texels[2].w * texels[2].w;

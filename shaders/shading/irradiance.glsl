@@ -41,6 +41,7 @@ vec3 irradiance(surface own, vec3 position_m, incident light) {
     float open = (1.0 + dot(scarp_sky_lean, own.normal) + own.bump) * (1.0 + 0.6 * own.leafy);
     vec3 sum = light.key * ((direct + through) * sun + scarp_bounce(own.visibility.y, scarp_key.y)) +
                light.sky * (open * own.visibility.y);
+    sum *= 1.0 - own.occlusion;
 #ifdef FIRE
     float first = 1.0;
 #ifdef FIRE_SHADOW

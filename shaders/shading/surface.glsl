@@ -9,10 +9,12 @@ struct surface {
     float bump;      // turns it toward the key light
     float leafy;     // 1 for foliage, which lets light through
     float clear_m;   // shadow maps are read this much nearer to the light; 0 only for the ground
+    float glow;      // light of its own, as if this much fell on it
+    float occlusion; // the share of daylight that a model keeps from itself
 };
 
 surface plain_surface(vec3 albedo, vec3 normal, vec2 visibility) {
-    return surface(albedo, normal, visibility, normal, 0.0, 0.0, 0.0, 0.0, 0.0);
+    return surface(albedo, normal, visibility, normal, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
 }
 
 // For one that points upward.

@@ -1,4 +1,5 @@
 #include "base/angles.h"
+#include "motion/prop_contact.h"
 
 #include <scarp/motion.h>
 
@@ -16,12 +17,13 @@ static const double BODY_HEIGHT_M = 1.8;
 /// How fast a player leaves an obstacle that it has landed in.
 static const double PUSH_OUT_M_S = 1.5;
 
-static double height_under(const scarp_player *player, scarp_terrain *terrain, scarp_vec3 at_m) {
+/// The ground is all that is stood on but props. Its slope is measured, and theirs is known.
+static double ground_under(const scarp_player *player, scarp_terrain *terrain, scarp_vec3 at_m) {
     double ground_m = scarp_terrain_height_m(terrain, (scarp_vec2){at_m.x, at_m.z});
+    at_m.y = player->feet_m.y + STEP_UP_M;
+    ground_m = player->underground && ground_m > at_m.y ? NAN : ground_m;
     if (player->other_ground) {
-        at_m.y = player->feet_m.y + STEP_UP_M;
-        bool is_roof = player->underground && ground_m > at_m.y;
-        ground_m = fmax(is_roof ? NAN : ground_m, player->other_ground(player->user, at_m));
+        ground_m = fmax(ground_m, player->other_ground(player->user, at_m));
     }
     double floor_m = player->floor_m;
     if (isfinite(player->swim_depth_m) && !player->underground) {
@@ -29,6 +31,14 @@ static double height_under(const scarp_player *player, scarp_terrain *terrain, s
                                     player->swim_depth_m);
     }
     return ground_m < floor_m ? floor_m : ground_m;
+}
+
+static prop_footing footing_at(const scarp_player *player, scarp_vec3 at_m) {
+    return prop_footing_at(player, (scarp_vec3){at_m.x, player->feet_m.y, at_m.z}, STEP_UP_M);
+}
+
+static bool has_floor(const scarp_player *player, scarp_terrain *terrain, scarp_vec3 at_m) {
+    return !isnan(ground_under(player, terrain, at_m)) || !isnan(footing_at(player, at_m).floor_m);
 }
 
 scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
@@ -44,7 +54,7 @@ scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
                            .max_slope_deg = 45,
                            .floor_m = -INFINITY,
                            .swim_depth_m = 1.5};
-    double ground_m = height_under(&player, terrain, player.feet_m);
+    double ground_m = ground_under(&player, terrain, player.feet_m);
     player.on_ground = !isnan(ground_m);
     player.feet_m.y = player.on_ground ? ground_m : 0;
     return player;
@@ -55,8 +65,12 @@ scarp_player scarp_player_make(scarp_terrain *terrain, scarp_vec2 at_m) {
 static bool is_underground(const scarp_player *player, scarp_terrain *terrain) {
     scarp_vec3 at_m = player->feet_m;
     at_m.y += STEP_UP_M;
-    return player->other_ground && !isnan(player->other_ground(player->user, at_m)) &&
-           !(scarp_terrain_height_m(terrain, (scarp_vec2){at_m.x, at_m.z}) <= at_m.y);
+    if ((!player->other_ground && player->prop_count <= 0) ||
+        scarp_terrain_height_m(terrain, (scarp_vec2){at_m.x, at_m.z}) <= at_m.y) {
+        return false;
+    }
+    return (player->other_ground && !isnan(player->other_ground(player->user, at_m))) ||
+           !isnan(footing_at(player, at_m).floor_m);
 }
 
 /// Points uphill, and is as long as the slope's tangent.
@@ -65,11 +79,18 @@ static scarp_vec2 gradient_under(const scarp_player *player, scarp_terrain *terr
     double rise[2];
     for (int axis = 0; axis < 2; axis++) {
         scarp_vec3 stance_m = {axis ? 0 : STANCE_M, 0, axis ? STANCE_M : 0};
-        double rise_m = height_under(player, terrain, vec3_step(at_m, stance_m, 0.5)) -
-                        height_under(player, terrain, vec3_step(at_m, stance_m, -0.5));
+        double rise_m = ground_under(player, terrain, vec3_step(at_m, stance_m, 0.5)) -
+                        ground_under(player, terrain, vec3_step(at_m, stance_m, -0.5));
         rise[axis] = isnan(rise_m) ? 0 : rise_m / STANCE_M;
     }
     return (scarp_vec2){rise[0], rise[1]};
+}
+
+static scarp_vec2 gradient_at_feet(const scarp_player *player, scarp_terrain *terrain) {
+    prop_footing footing = footing_at(player, player->feet_m);
+    bool is_on_prop = !isnan(footing.floor_m) &&
+                      !(ground_under(player, terrain, player->feet_m) > footing.floor_m);
+    return is_on_prop ? footing.gradient : gradient_under(player, terrain, player->feet_m);
 }
 
 static bool is_too_steep(const scarp_player *player, scarp_vec2 gradient) {
@@ -117,8 +138,7 @@ static void slide(scarp_vec3 *velocity, scarp_vec2 gradient, double dt_s) {
 static void accelerate(scarp_player *player, const scarp_controls *controls, scarp_terrain *terrain,
                        double dt_s) {
     scarp_vec3 *velocity = &player->velocity_m_s;
-    scarp_vec2 gradient =
-        player->on_ground ? gradient_under(player, terrain, player->feet_m) : (scarp_vec2){0};
+    scarp_vec2 gradient = player->on_ground ? gradient_at_feet(player, terrain) : (scarp_vec2){0};
     bool sliding = is_too_steep(player, gradient);
     bool has_grip = player->on_ground && !sliding;
     scarp_vec3 wish = wish_direction(controls);
@@ -137,21 +157,56 @@ static void accelerate(scarp_player *player, const scarp_controls *controls, sca
     }
 }
 
-/// Removes the part of the velocity that would cross the obstacle's nearest tangent in this step.
-static void slide_past(scarp_player *player, const scarp_scatter_item *obstacle, double dt_s) {
-    scarp_vec3 away = vec3_step(player->feet_m, obstacle->foot_m, -1);
-    if (obstacle->kind == SCARP_SCATTER_BUSH || away.y + STEP_UP_M >= obstacle->height_m ||
-        away.y + BODY_HEIGHT_M < 0) {
-        return;
-    }
-    double distance_m = hypot(away.x, away.z);
-    away = distance_m > 0 ? (scarp_vec3){away.x / distance_m, 0, away.z / distance_m}
+/// Removes the part of the velocity that would, in this step, cross the nearest tangent of a circle
+/// that lies `toward_m` from the feet. Returns whether the body was closing on it.
+static bool slide_past(scarp_player *player, scarp_vec2 toward_m, double radius_m, double dt_s) {
+    double distance_m = hypot(toward_m.x, toward_m.z);
+    scarp_vec3 away = distance_m > 0
+                          ? (scarp_vec3){-toward_m.x / distance_m, 0, -toward_m.z / distance_m}
                           : (scarp_vec3){1, 0, 0};
-    double least_m_s = (obstacle->radius_m + BODY_RADIUS_M - distance_m) / dt_s;
-    double lacking_m_s = fmin(least_m_s, PUSH_OUT_M_S) - vec3_dot(player->velocity_m_s, away);
+    double least_m_s = (radius_m + BODY_RADIUS_M - distance_m) / dt_s;
+    double leaving_m_s = vec3_dot(player->velocity_m_s, away);
+    double lacking_m_s = fmin(least_m_s, PUSH_OUT_M_S) - leaving_m_s;
     if (isfinite(least_m_s) && lacking_m_s > 0) {
         player->velocity_m_s = vec3_step(player->velocity_m_s, away, lacking_m_s);
     }
+    return fmin(least_m_s, 0) - leaving_m_s > UNSEEN_M_S;
+}
+
+static void slide_past_obstacle(scarp_player *player, const scarp_scatter_item *obstacle,
+                                double dt_s) {
+    scarp_vec3 toward_m = vec3_step(obstacle->foot_m, player->feet_m, -1);
+    if (obstacle->kind != SCARP_SCATTER_BUSH && !(STEP_UP_M - toward_m.y >= obstacle->height_m) &&
+        !(toward_m.y > BODY_HEIGHT_M)) {
+        slide_past(player, (scarp_vec2){toward_m.x, toward_m.z}, obstacle->radius_m, dt_s);
+    }
+}
+
+typedef struct wall_slide {
+    scarp_player *player;
+    double dt_s;
+    bool was_closing;
+} wall_slide;
+
+static void slide_past_wall(void *user, scarp_vec2 toward_m) {
+    wall_slide *own = user;
+    own->was_closing |= slide_past(own->player, toward_m, 0, own->dt_s);
+}
+
+/// Sliding along one wall may lead into another. In a sharp corner that has no end, so the body
+/// stops.
+static void slide_past_props(scarp_player *player, double dt_s) {
+    scarp_vec3 *velocity = &player->velocity_m_s;
+    for (int attempt = 0; attempt < 4; attempt++) {
+        wall_slide own = {player, dt_s, false};
+        upright_body body = {
+            BODY_RADIUS_M, STEP_UP_M, BODY_HEIGHT_M, {velocity->x * dt_s, velocity->z * dt_s}};
+        prop_find_walls(player, body, slide_past_wall, &own);
+        if (!own.was_closing) {
+            return;
+        }
+    }
+    velocity->x = velocity->z = 0;
 }
 
 /// Removes the part of the velocity that would leave the data or climb a wall.
@@ -159,7 +214,7 @@ static void clip_velocity(scarp_player *player, scarp_terrain *terrain, double d
     scarp_vec3 *velocity = &player->velocity_m_s;
     scarp_vec3 feet_m = player->feet_m;
     scarp_vec3 next_m = vec3_step(feet_m, *velocity, dt_s);
-    if (height_under(player, terrain, next_m) > feet_m.y) {
+    if (ground_under(player, terrain, next_m) > feet_m.y) {
         scarp_vec2 gradient = gradient_under(player, terrain, next_m);
         scarp_vec3 uphill = {gradient.x, 0, gradient.z};
         double climb = vec3_dot(*velocity, uphill);
@@ -168,10 +223,9 @@ static void clip_velocity(scarp_player *player, scarp_terrain *terrain, double d
             next_m = vec3_step(feet_m, *velocity, dt_s);
         }
     }
-    if (isnan(height_under(player, terrain, next_m)) &&
-        !isnan(height_under(player, terrain, feet_m))) {
-        bool along_x = !isnan(height_under(player, terrain, (scarp_vec3){next_m.x, 0, feet_m.z}));
-        bool along_z = !isnan(height_under(player, terrain, (scarp_vec3){feet_m.x, 0, next_m.z}));
+    if (!has_floor(player, terrain, next_m) && has_floor(player, terrain, feet_m)) {
+        bool along_x = has_floor(player, terrain, (scarp_vec3){next_m.x, 0, feet_m.z});
+        bool along_z = has_floor(player, terrain, (scarp_vec3){feet_m.x, 0, next_m.z});
         velocity->x = along_x ? velocity->x : 0;
         velocity->z = along_z && !along_x ? velocity->z : 0;
     }
@@ -181,14 +235,16 @@ static void walk(scarp_player *player, const scarp_controls *controls, scarp_ter
                  double dt_s) {
     accelerate(player, controls, terrain, dt_s);
     for (int i = 0; i < player->obstacle_count; i++) {
-        slide_past(player, &player->obstacles[i], dt_s);
+        slide_past_obstacle(player, &player->obstacles[i], dt_s);
     }
+    slide_past_props(player, dt_s);
     clip_velocity(player, terrain, dt_s);
     scarp_vec3 *velocity = &player->velocity_m_s;
     scarp_vec3 *feet_m = &player->feet_m;
     feet_m->x += velocity->x * dt_s;
     feet_m->z += velocity->z * dt_s;
-    double ground_m = height_under(player, terrain, *feet_m);
+    prop_footing footing = footing_at(player, *feet_m);
+    double ground_m = fmax(ground_under(player, terrain, *feet_m), footing.floor_m);
     if (isnan(ground_m)) {
         // Only flight leads here. There is nothing to land on, so the player hovers.
         velocity->y = 0;
@@ -204,7 +260,13 @@ static void walk(scarp_player *player, const scarp_controls *controls, scarp_ter
     }
     double before_m_s = player->on_ground ? fmin(velocity->y, 0) : velocity->y;
     velocity->y = fmax(before_m_s - GRAVITY_M_S2 * dt_s, -FALL_LIMIT_M_S);
-    feet_m->y += (before_m_s + velocity->y) / 2 * dt_s;
+    double rise_m = (before_m_s + velocity->y) / 2 * dt_s;
+    double headroom_m = footing.ceiling_m - BODY_HEIGHT_M - feet_m->y;
+    if (rise_m > 0 && rise_m > headroom_m) {
+        rise_m = fmax(headroom_m, 0);
+        velocity->y = 0;
+    }
+    feet_m->y += rise_m;
     player->on_ground = feet_m->y <= ground_m;
     if (player->on_ground) {
         feet_m->y = ground_m;
@@ -218,7 +280,7 @@ static void fly(scarp_player *player, const scarp_controls *controls, scarp_terr
     const double response_s = 0.2;
     scarp_vec3 *velocity = &player->velocity_m_s;
     // Speed in step with height makes the ground pass at the same rate on screen at any height.
-    double ground_m = height_under(player, terrain, player->feet_m);
+    double ground_m = ground_under(player, terrain, player->feet_m);
     double height_m = fabs(player->feet_m.y - (isnan(ground_m) ? 0 : ground_m));
     double speed_m_s = (12 + 0.8 * fmin(height_m, 1e5)) * (controls->run ? 4 : 1);
     scarp_vec3 wish = wish_direction(controls);
@@ -229,7 +291,7 @@ static void fly(scarp_player *player, const scarp_controls *controls, scarp_terr
     }
     player->feet_m = vec3_step(player->feet_m, *velocity, dt_s);
     double free_m = player->feet_m.y;
-    player->feet_m.y = fmax(fmin(free_m, ceiling_m), height_under(player, terrain, player->feet_m));
+    player->feet_m.y = fmax(fmin(free_m, ceiling_m), ground_under(player, terrain, player->feet_m));
     velocity->y = player->feet_m.y > free_m ? fmax(velocity->y, 0) : velocity->y;
     player->on_ground = false;
 }

@@ -21,6 +21,3 @@ extern scarp_vec3 hand_m;
 extern double yaw_deg, owed_s;
 extern bool swings_axe;
 extern const uint8_t *gravel_rgba, *gravel_normals, *cobbles_rgba;
-extern unsigned program;
-extern void *game;
-void draw_huts(void *user, const float to_clip[16]);

@@ -2,7 +2,7 @@
 #ifndef SCARP_LOOK_H
 #define SCARP_LOOK_H
 
-#include <scarp/base.h>
+#include <scarp/props.h>
 
 typedef enum scarp_shading {
     SCARP_SHADING_FULL,   ///< Sky, haze, shadows, ground, water and fire.
@@ -134,6 +134,10 @@ typedef struct scarp_look {
 
     scarp_weather weather;
 
+    /// Your meshes for this frame, in full shading but not on a map style. The update copies the
+    /// list.
+    const scarp_prop *props;
+    int prop_count;
 } scarp_look;
 
 /// A landscape in good light, whose `time_h` and `haze` may be set to anything, 0 included.

@@ -29,7 +29,7 @@ typedef struct scarp_player {
     /// of the highest at or below `at_m`, which is half a metre above the feet, or NaN for none.
     double (*other_ground)(void *user, scarp_vec3 at_m);
     void *user;
-    /// Set by each step that has `other_ground`: the feet were in a hole or under the terrain.
+    /// Set by each step that has other ground: the feet were in a hole or under the terrain.
     /// There the player stops where the other ground ends.
     bool underground;
 
@@ -41,6 +41,11 @@ typedef struct scarp_player {
     /// How far under the terrain's sea or a lake the feet float. Starts as 1.5; with infinity the
     /// player walks on the bed.
     double swim_depth_m;
+
+    /// Optional: props whose triangles are floors, walls and ceilings for a walker, who is 1.8 m
+    /// tall and steps up half a metre. Their floors count as other ground.
+    const scarp_prop *props;
+    int prop_count;
 } scarp_player;
 
 /// What the player is asked to do during a step.

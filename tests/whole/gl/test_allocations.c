@@ -1,5 +1,6 @@
 #include "gl/driver.h"
 #include "support/allocations.h"
+#include "support/boxes.h"
 #include "support/gl.h"
 #include "support/run.h"
 
@@ -12,7 +13,8 @@ enum { SIDE = 33, WIDTH_PX = 32, HEIGHT_PX = 18 };
 
 static const scarp_look PLAIN = {.shading = SCARP_SHADING_PLAIN};
 static const scarp_fire TORCH = {{0, 300, -1}, 0.1F, 0.3F, .brightness = 1, .handle_m = 0.5F};
-static const scarp_look FULL = {.fires = &TORCH, .fire_count = 1};
+static scarp_prop slab; ///< So wide that every view has it.
+static const scarp_look FULL = {.fires = &TORCH, .fire_count = 1, .props = &slab, .prop_count = 1};
 
 static scarp_renderer *renderer_for(const scarp_terrain *terrain, scarp_error *error) {
     return gl_test_renderer(
@@ -134,5 +136,10 @@ int main(void) {
         gl_test(drawing_survives_any_failed_allocation),
         gl_test(a_steady_frame_allocates_nothing),
     };
-    return run_gl_tests(tests);
+    scarp_model *model =
+        box_model((scarp_vec3){-9e4, -2, -9e4}, (scarp_vec3){9e4, -1, 9e4}, (scarp_vertex){0});
+    slab.model = model;
+    int failures = run_gl_tests(tests);
+    scarp_model_destroy(model);
+    return failures;
 }
