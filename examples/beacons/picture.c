@@ -19,7 +19,7 @@ static scarp_model *make_spike(scarp_error *error) {
     scarp_vertex vertices[24];
     for (int i = 0; i < 24; i++) {
         const float *corner = ring[(i / 3 + i % 3) % 4];
-        vertices[i] = (scarp_vertex){.colour = {0.12F, 0.12F, 0.13F}};
+        vertices[i] = (scarp_vertex){.colour = {0.06F, 0.07F, 0.09F}};
         if (i % 3 == 2) {
             vertices[i].at_m[1] = i < 12 ? 1 : -0.3F;
         } else {
