@@ -11,7 +11,7 @@ packages = scripts/install-packages
 configure = cmake --preset $(1) $(CMAKE_FLAGS) >/dev/null
 build = cmake --build --preset $(1) --parallel $(JOBS)
 
-.PHONY: all run gallery test install deb windows format lint sanitize tsan fuzz soak race clean help configure
+.PHONY: all run gallery test install deb windows format lint sanitize tsan fuzz soak race timings clean help configure
 .NOTPARALLEL:
 
 all: configure ## Build build/scarp
@@ -76,6 +76,10 @@ race: configure ## Race other renderers over TERRAIN=FILE; ARGS goes to race/rac
 	@$(call configure,release -DSCARP_BUILD_RACE=ON)
 	@$(call build,release) --target scarp_race
 	@race/race.py "$$TERRAIN" $(ARGS)
+
+timings: all ## Time each command beside GDAL's; ARGS gives the terrains' sides
+	@$(packages) timings
+	@scripts/timings build/scarp $(ARGS)
 
 gallery: all ## Render the pictures in docs/gallery/ again
 	@$(packages) gallery

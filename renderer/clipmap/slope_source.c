@@ -1,5 +1,5 @@
 // Slopes are taken at the data's resolution and then reduced: those of a coarse level are too low.
-// Aspects are those of each level's own heights.
+// Aspects and hillshades are those of each level's own heights.
 #include "base/angles.h"
 #include "base/box.h"
 #include "base/provenance.h"
@@ -38,10 +38,12 @@ static scarp_box heights_box(const scarp_source *heights, int level, int from, s
     return box_intersect(under, scarp_source_extent(heights, from));
 }
 
+typedef enum measure { SLOPE, ASPECT, HILLSHADE } measure;
+
 typedef struct height_block {
     scarp_box box;
     scarp_vec2 spacing_m; ///< On the ground.
-    bool is_for_aspect;
+    measure wanted;
     float heights_m[(BLOCK_SAMPLES + 65) * (BLOCK_SAMPLES + 65)];
 } height_block;
 
@@ -75,6 +77,12 @@ static inline float aspect_deg(float east, float south) {
     return east > 0 ? 360 - east_deg : east_deg;
 }
 
+/// From 1 to 255, under a sun that is 45 degrees high in the north-west.
+static inline float hillshade(float east, float south) {
+    float lit = (0.70710678F + 0.5F * (east + south)) / sqrtf(1 + east * east + south * south);
+    return 1 + 254 * (lit < 0 ? 0 : lit);
+}
+
 /// A missing neighbour continues the line from the opposite one.
 static float angle_at(const height_block *block, scarp_texel at) {
     float middle_m = height_at(block, at.x, at.z);
@@ -93,7 +101,9 @@ static float angle_at(const height_block *block, scarp_texel at) {
     }
     float east = (2 * rises_m[0] + rises_m[1] - rises_m[3]) / (float)(8 * block->spacing_m.x);
     float south = (2 * rises_m[2] + rises_m[1] + rises_m[3]) / (float)(8 * block->spacing_m.z);
-    return block->is_for_aspect ? aspect_deg(east, south) : slope_deg(east, south);
+    return block->wanted == HILLSHADE ? hillshade(east, south)
+           : block->wanted == ASPECT  ? aspect_deg(east, south)
+                                      : slope_deg(east, south);
 }
 
 /// The same for a row of samples.
@@ -120,14 +130,19 @@ VECTORISED static void fill_row(const height_block *block, scarp_texel first, in
             gaps |= all != all;
         }
         float *inner_deg = angles_deg + (inner.min.x - first.x);
-        const int aspect_count = block->is_for_aspect ? inner_count : 0;
+        int counts[3] = {0};
+        counts[block->wanted] = inner_count;
 #pragma omp simd
-        for (int i = 0; i < aspect_count; i++) {
+        for (int i = 0; i < counts[SLOPE]; i++) {
+            inner_deg[i] = slope_deg(easts[i], souths[i]);
+        }
+#pragma omp simd
+        for (int i = 0; i < counts[ASPECT]; i++) {
             inner_deg[i] = aspect_deg(easts[i], souths[i]);
         }
 #pragma omp simd
-        for (int i = aspect_count; i < inner_count; i++) {
-            inner_deg[i] = slope_deg(easts[i], souths[i]);
+        for (int i = 0; i < counts[HILLSHADE]; i++) {
+            inner_deg[i] = hillshade(easts[i], souths[i]);
         }
     }
     for (int i = 0; i < count && (gaps || inner_count < count); i++) {
@@ -186,7 +201,7 @@ static void fill_block(const height_block *block, scarp_box part, int64_t step, 
 }
 
 /// From the heights of level `from`.
-static void fill(const scarp_source *heights, bool is_aspect, int level, int from, scarp_box box,
+static void fill(const scarp_source *heights, measure wanted, int level, int from, scarp_box box,
                  float *angles_deg) {
     height_block *block = from >= 0 ? malloc(sizeof *block) : NULL;
     if (!block) {
@@ -195,7 +210,7 @@ static void fill(const scarp_source *heights, bool is_aspect, int level, int fro
         }
         return;
     }
-    block->is_for_aspect = is_aspect;
+    block->wanted = wanted;
     int64_t step = INT64_C(1) << (level - from);
     int64_t side = BLOCK_SAMPLES / step;
     for (int64_t top = box.min.z; top < box.max.z; top += side) {
@@ -212,11 +227,15 @@ static void fill(const scarp_source *heights, bool is_aspect, int level, int fro
 }
 
 static void fill_slopes(void *user, int level, scarp_box box, void *texels) {
-    fill(user, false, level, heights_level(user, level), box, texels);
+    fill(user, SLOPE, level, heights_level(user, level), box, texels);
 }
 
 static void fill_aspects(void *user, int level, scarp_box box, void *texels) {
-    fill(user, true, level, level, box, texels);
+    fill(user, ASPECT, level, level, box, texels);
+}
+
+static void fill_hillshade(void *user, int level, scarp_box box, void *texels) {
+    fill(user, HILLSHADE, level, level, box, texels);
 }
 
 static scarp_readiness request_slopes(void *user, int level, scarp_box box, scarp_error *error) {
@@ -263,4 +282,10 @@ scarp_source scarp_aspect_source(const scarp_source *heights) {
     aspects.request = heights->request ? request_aspects : NULL;
     aspects.cancel = heights->cancel ? cancel_aspects : NULL;
     return aspects;
+}
+
+scarp_source scarp_hillshade_source(const scarp_source *heights) {
+    scarp_source shades = scarp_aspect_source(heights);
+    shades.fill = fill_hillshade;
+    return shades;
 }

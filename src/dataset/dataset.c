@@ -88,11 +88,25 @@ static bool import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
     return cache_failed;
 }
 
+static void open_unread(scarp_dataset *dataset, const scarp_dataset_desc *desc,
+                        scarp_error *outcome) {
+    dataset->desc = *desc;
+    dataset->unread = calloc(1, sizeof *dataset->unread);
+    if (!dataset->unread) {
+        fail_memory(outcome, desc->paths[0]);
+    } else if (dataset_open_inputs(dataset->unread, &dataset->desc, outcome) == SCARP_OK) {
+        dataset->unread->metadata.imagery.cols = 0;
+        copy_metadata(dataset, &dataset->unread->metadata, outcome);
+    }
+}
+
 static void open_files(scarp_dataset *dataset, const scarp_dataset_desc *desc, int64_t memory_limit,
                        scarp_error *outcome) {
     cache_key key = cache_key_make(desc, &dataset->files);
     dataset->pack = cache_find(&key, &desc->reporter);
-    if (!dataset->pack && import_files(dataset, desc, memory_limit, &key, outcome)) {
+    if (!dataset->pack && desc->samples_only && !is_download(desc)) {
+        open_unread(dataset, desc, outcome);
+    } else if (!dataset->pack && import_files(dataset, desc, memory_limit, &key, outcome)) {
         import_files(dataset, desc, memory_limit, NULL, outcome);
     }
 }
@@ -215,6 +229,10 @@ void scarp_dataset_close(scarp_dataset *dataset) {
         remote_source_close(&dataset->remote_imagery);
         remote_source_close(&dataset->remote_heights);
         pack_reader_close(dataset->pack);
+        if (dataset->unread) {
+            terrain_input_close(dataset->unread);
+        }
+        free(dataset->unread);
         memory_grid_free(&dataset->grid);
         imagery_pyramid_free(&dataset->picture);
         path_list_free(&dataset->files);
@@ -252,6 +270,9 @@ scarp_status scarp_dataset_read(const scarp_dataset *dataset, scarp_box box, flo
     }
     if (dataset->pack) {
         return pack_reader_read(dataset->pack, LAYER_HEIGHTS, box, heights_m, stride, error);
+    }
+    if (dataset->unread) {
+        return raster_read_heights(&dataset->unread->heights, box, heights_m, stride, error);
     }
     memory_grid_read(&dataset->grid, box, heights_m, stride);
     return SCARP_OK;

@@ -14,7 +14,10 @@ struct scarp_dataset {
     terrain_metadata metadata;
     scarp_provenance provenance;
     remote_source remote_heights, remote_imagery; ///< Each is in use if it has a layer.
-    pack_reader *pack; ///< If NULL, the next two hold the texels that are not remote.
+    pack_reader *pack; ///< If NULL, `grid` and `picture` hold the texels that are not remote.
+    terrain_input
+        *unread; ///< In place of all three, with `samples_only`. It keeps a pointer to `desc`.
+    scarp_dataset_desc desc;
     memory_grid grid;
     imagery_pyramid picture;
     scarp_source heights, imagery;

@@ -329,7 +329,7 @@ static scarp_status export_layer(save_job *save, const scarp_save_desc *desc, sc
     save->layer = desc->layer;
     save->input.heights.read = read_layer;
     save->input.is_layer = true;
-    save->input.is_mask = desc->is_mask;
+    save->input.in_bytes = desc->in_bytes;
     return export_heights(&save->input, desc->path, &desc->reporter, error);
 }
 

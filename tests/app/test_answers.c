@@ -107,6 +107,10 @@ static void layers_are_written_on_the_grid_of_the_data(void **state) {
     assert_near(layer_at("slope --crop 500,10918,5000,5000", 0, 0), flank_deg, 0.01);
     assert_near(layer_at("aspect", 30, 51), 180, 0.01);
     assert_true(isnan(layer_at("aspect", 30, 60)));
+    assert_near(layer_at("hillshade", 30, 60), 1 + 254 * sqrt(0.5), 0.5);
+    double flank = flank_deg * RADIANS_PER_DEGREE;
+    assert_near(layer_at("hillshade", 30, 51),
+                1 + 254 * (sqrt(0.5) * cos(flank) - 0.5 * sin(flank)), 1);
     assert_near(layer_at("viewshed " SOUTH_OF_THE_WALL, 20, 50), 1, 0);
     assert_near(layer_at("viewshed " SOUTH_OF_THE_WALL, 20, 49), 0, 0);
     assert_near(layer_at("sun-hours --when 2026-12-21T12:00Z", 50, 45), 0, 0);

@@ -88,4 +88,7 @@ SCARP_API scarp_source scarp_slope_source(const scarp_source *heights);
 /// NaN on level ground, and a coarser level has that of its own heights.
 SCARP_API scarp_source scarp_aspect_source(const scarp_source *heights);
 
+/// The same for brightness, from 1 to 255, under a sun 45 degrees high in the grid's north-west.
+SCARP_API scarp_source scarp_hillshade_source(const scarp_source *heights);
+
 #endif

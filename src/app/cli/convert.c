@@ -13,6 +13,8 @@ typedef enum layer_kind {
     LAYER_NONE,
     LAYER_SLOPE,
     LAYER_ASPECT,
+    LAYER_HILLSHADE,
+
     LAYER_VIEWSHED,
     LAYER_SUN_HOURS,
 } layer_kind;
@@ -156,8 +158,9 @@ static bool export_layer(const convert_settings *settings, const invocation *cal
         return false;
     }
     const scarp_source *heights = scarp_terrain_source(world.terrain);
-    scarp_source angles = settings->layer == LAYER_ASPECT ? scarp_aspect_source(heights)
-                                                          : scarp_slope_source(heights);
+    scarp_source angles = settings->layer == LAYER_HILLSHADE ? scarp_hillshade_source(heights)
+                          : settings->layer == LAYER_ASPECT  ? scarp_aspect_source(heights)
+                                                             : scarp_slope_source(heights);
     scarp_analysis *analysis =
         needs_analysis ? start_analysis(settings, &world, &call->reporter, error) : NULL;
     bool done = (analysis || !needs_analysis) &&
@@ -166,7 +169,8 @@ static bool export_layer(const convert_settings *settings, const invocation *cal
                     &(scarp_save_desc){
                         settings->output, .reporter = call->reporter, .crop_m = settings->crop_m,
                         .layer = analysis ? scarp_analysis_source(analysis) : &angles,
-                        .is_mask = settings->layer == LAYER_VIEWSHED},
+                        .in_bytes = settings->layer == LAYER_VIEWSHED ||
+                                    settings->layer == LAYER_HILLSHADE},
                     error) == SCARP_OK;
     scarp_analysis_destroy(analysis);
     scene_close(&world);
@@ -243,8 +247,9 @@ static const option_row EXPORT_OPTIONS[] = {
      OPTION_OUTPUT, FIELD(output), .letter = 'o', .required = true},
     CROP_OPTION("Only this part: its north-west corner and its size, in metres",
                 offsetof(convert_settings, crop_m)),
-    {"layer", "slope|aspect|viewshed|sun-hours", "Writes this to a .tif in place of the heights",
-     OPTION_CHOICE, FIELD(layer), .min = LAYER_SLOPE},
+    {"layer", "slope|aspect|hillshade|viewshed|sun-hours",
+     "Writes this to a .tif in place of the heights", OPTION_CHOICE, FIELD(layer),
+     .min = LAYER_SLOPE},
     {"stretch", NULL, "Spreads the heights over all of a .png's or .r16's range", OPTION_FLAG,
      FIELD(stretch), .field = "stretch"},
     {"max-error", "METRES", "How far a mesh may be from the data, for fewer triangles",

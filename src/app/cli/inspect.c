@@ -11,6 +11,9 @@
 
 enum { MAX_PLACES = 4096 };
 
+/// For more, reading all of a file at once is quicker.
+enum { FEW_POINTS = 64 };
+
 typedef struct place_list {
     int count;
     scarp_degrees places[MAX_PLACES];
@@ -221,6 +224,8 @@ static bool run_sample(const void *options, const invocation *call, scarp_error 
     scarp_dataset_desc desc = reading_desc(&settings->reading, call, path_count);
     desc.has_start = list->count > 0;
     desc.start = list->places[0];
+    desc.samples_only = list->count + call->operand_count - path_count <= FEW_POINTS;
+
     scarp_dataset *dataset = scarp_dataset_open(&desc, error);
     bool done = dataset != NULL;
     bool warned = false;

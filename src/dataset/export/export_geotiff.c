@@ -14,7 +14,7 @@ static scarp_status begin(export_job *job, scarp_error *error) {
                                metadata->notes.attribution,
                                metadata->notes.has_baked_edits,
                                job->input->is_layer,
-                               job->input->is_mask};
+                               job->input->in_bytes};
     job->state = scarp_geotiff_create(&desc, &job->write_error);
     return job->state ? SCARP_OK
                       : fail(error, job->write_error.status, "%s", job->write_error.message);

@@ -44,7 +44,7 @@ static void describe(const gdal_library *gdal, const scarp_geotiff *tiff,
         gdal->GDALSetSpatialRef(tiff->handle, system);
         gdal->OSRDestroySpatialReference(system);
     }
-    if (!tiff->colour && !desc->is_mask) {
+    if (!tiff->colour && !desc->in_bytes) {
         GDALRasterBandH band = gdal->GDALGetRasterBand(tiff->handle, 1);
         gdal->GDALSetRasterNoDataValue(band, NAN);
         gdal->GDALSetRasterUnitType(band, desc->is_layer ? "" : "m");
@@ -74,13 +74,12 @@ scarp_geotiff *scarp_geotiff_create(const scarp_geotiff_desc *desc, scarp_error 
                        "BIGTIFF=IF_SAFER", "NUM_THREADS=ALL_CPUS", NULL};
     char *picture[] = {"COMPRESS=LZW", "PREDICTOR=2", NULL}; // What publishing programs all read.
     char *layer[] = {"TILED=YES", NULL};
-    char *mask[] = {"TILED=YES", "COMPRESS=PACKBITS", "BIGTIFF=IF_SAFER", NULL};
-    char **floats = desc->is_mask ? mask : desc->is_layer ? layer : heights;
+    char **floats = desc->in_bytes || desc->is_layer ? layer : heights;
     gdal_enter(gdal);
     if (atomic_file_draft_path(&tiff->file, name)) {
         tiff->handle = gdal->GDALCreate(gdal->GDALGetDriverByName("GTiff"), name, (int)desc->cols,
                                         (int)desc->rows, tiff->colour ? 3 : 1,
-                                        tiff->colour || desc->is_mask ? GDT_Byte : GDT_Float32,
+                                        tiff->colour || desc->in_bytes ? GDT_Byte : GDT_Float32,
                                         tiff->colour ? picture : floats);
     }
     if (tiff->handle) {

@@ -19,7 +19,7 @@ typedef struct terrain_metadata {
 typedef struct terrain_input {
     terrain_metadata metadata; ///< Its WKT belongs to `heights`. It has no statistics yet.
     raster heights, imagery;
-    bool is_layer, is_mask; ///< For an export: as in `scarp_geotiff_desc`.
-    double download_bytes;  ///< Roughly what reading all of it takes from a server.
-    atomic_bool has_gaps;   ///< A server denied some tiles, and may have them another time.
+    bool is_layer, in_bytes; ///< For an export: as in `scarp_geotiff_desc`.
+    double download_bytes;   ///< Roughly what reading all of it takes from a server.
+    atomic_bool has_gaps;    ///< A server denied some tiles, and may have them another time.
 } terrain_input;

@@ -48,6 +48,12 @@ typedef struct scarp_dataset_desc {
     /// Vector tiles in the OpenMapTiles schema: a template, a TileJSON, a PMTiles or MBTiles
     /// archive, "earth" for an open service, or "none". Default: a pack's own, if it has any.
     const char *features_path;
+
+    /// For a few calls of `scarp_dataset_sample` or `scarp_dataset_read`: a file is read only where
+    /// they ask. The dataset may then have no heights for a renderer, and no range or count of
+    /// voids. What this descriptor points to must outlive it.
+    bool samples_only;
+
 } scarp_dataset_desc;
 
 typedef enum scarp_body {
@@ -170,7 +176,7 @@ typedef struct scarp_save_desc {
     /// Only for an export to .tif. Level 0 of this source of floats on the dataset's grid, such as
     /// `scarp_slope_source`, is written in place of heights, except in the data's voids.
     const scarp_source *layer;
-    bool is_mask; ///< The layer holds only 0 and 1, and is written as bytes.
+    bool in_bytes; ///< The layer runs from 0 to 255, and is rounded to bytes.
 } scarp_save_desc;
 
 /// Writes a pack, with the imagery and the features.

@@ -16,7 +16,7 @@ typedef struct scarp_geotiff_desc {
     /// The floats are not heights, so they have no unit. They would shrink little, and so are not
     /// compressed.
     bool is_layer;
-    bool is_mask; ///< The floats are 0 or 1, and are stored as bytes. No data becomes 0.
+    bool in_bytes; ///< The floats are rounded to bytes. No data becomes 0.
 } scarp_geotiff_desc;
 
 SCARP_API scarp_geotiff *scarp_geotiff_create(const scarp_geotiff_desc *desc, scarp_error *error);
