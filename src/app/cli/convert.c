@@ -65,6 +65,7 @@ static bool convert(const convert_settings *settings, const invocation *call, da
     if (save == scarp_dataset_pack && !edits_path) {
         return scarp_pack_files(&from, &to, error) == SCARP_OK;
     }
+    from.samples_only = !edits_path && settings->crop_m.max.x > settings->crop_m.min.x;
     scarp_dataset *dataset = scarp_dataset_open(&from, error);
     bool done = dataset && (edits_path ? save_with_edits(dataset, edits_path, save, to, error)
                                        : save(dataset, &to, error) == SCARP_OK);

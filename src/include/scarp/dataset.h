@@ -49,7 +49,7 @@ typedef struct scarp_dataset_desc {
     /// archive, "earth" for an open service, or "none". Default: a pack's own, if it has any.
     const char *features_path;
 
-    /// For a few calls of `scarp_dataset_sample` or `scarp_dataset_read`: a file is read only where
+    /// For a few samples, a small box or the export of a crop: a file is read only where
     /// they ask. The dataset may then have no heights for a renderer, and no range or count of
     /// voids. What this descriptor points to must outlive it.
     bool samples_only;
