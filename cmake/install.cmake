@@ -47,6 +47,12 @@ if(TARGET scarp_program)
       DESTINATION "${CMAKE_INSTALL_DATADIR}/icons/hicolor/256x256/apps")
   endif()
   install(FILES LICENSE-font TYPE DOC RENAME copyright-font)
+  # Dear ImGui is linked statically, so its notice goes along.
+  find_file(SCARP_IMGUI_NOTICE NAMES LICENSE.txt copyright NO_DEFAULT_PATH
+    PATHS "${SCARP_IMGUI_DIR}" /usr/share/doc/libimgui-dev)
+  if(SCARP_IMGUI_NOTICE)
+    install(FILES "${SCARP_IMGUI_NOTICE}" TYPE DOC RENAME copyright-imgui)
+  endif()
   install(DIRECTORY data/ DESTINATION "${data_dir}/data")
 endif()
 

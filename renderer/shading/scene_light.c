@@ -190,9 +190,10 @@ void scene_light_update(scene_light *light, const frame *frm, const material_cac
     light->shadows[0] = light->shadows[1] = 0;
     put_air(light, frm);
     const sky_state *sky = &light->sky.now;
-    light->stops = frm->look.block_m > 0 ? BLOCK_STOPS
-                                         : glare_stops(&sky->tables, sky->day.sun,
-                                                       light->block.scarp_dip, &frm->view);
+    light->stops = frm->look.block_m > 0   ? BLOCK_STOPS
+                   : frm->look.no_metering ? 0
+                                           : glare_stops(&sky->tables, sky->day.sun,
+                                                         light->block.scarp_dip, &frm->view);
     put_shadow_maps(light, frm, materials);
     put_cast_shadows(light, frm, put_fires(light, frm));
 }

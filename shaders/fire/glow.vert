@@ -21,7 +21,7 @@ void place_glow(vec2 corner) {
     float radius_m = max(near_radius_m, far_radius_m);
     float point = 1.0 - smoothstep(0.02, 0.6, near_radius_m / far_radius_m);
 
-    float strength = mix(u_brightness * (0.06 + (0.3 + 0.9 * fog) * dark), 1.7 * light / (1.0 + light), point);
+    float strength = mix(u_brightness * (0.06 + (0.3 + 0.35 * fog) * dark), 1.7 * light / (1.0 + light), point);
     v_colour = vec4(mix(vec3(0.2, 0.075, 0.016), vec3(1.5, 0.36, 0.06), point), 0.35) * strength;
     // Drawn nearer than it is, or the ground that the fire stands on would cut it in half.
     float nearer = max(1.0 - radius_m / distance_m, 0.4);

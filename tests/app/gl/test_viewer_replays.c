@@ -91,10 +91,9 @@ static void a_swim_is_recorded_and_replays_with_no_water_drawn(void **state) {
 }
 
 // The sample walks east from (20, 20) for a second, is put at (30, 5), and rises for half a second.
-static void a_stored_version_1_recording_still_plays_and_is_traced(void **state) {
-    (void)state;
+static void check_stored_recording(const char *path) {
     settings.start.count = 0;
-    settings.replay = SCARP_SOURCE_DIR "/tests/app/samples/recording_v1.csv";
+    settings.replay = path;
     settings.trace = "trace.csv";
     viewer *app = open_viewer();
     run_frames(app, 100);
@@ -114,6 +113,30 @@ static void a_stored_version_1_recording_still_plays_and_is_traced(void **state)
     assert_near(table_row(&trace, 30)[1], 30, 1e-6);
     assert_true(table_row(&trace, 30)[2] > table_row(&trace, 30)[3] + 3);
     table_free(&trace);
+}
+
+static void a_stored_recording_of_each_version_still_plays_and_is_traced(void **state) {
+    (void)state;
+    check_stored_recording(SCARP_SOURCE_DIR "/tests/app/samples/recording_v1.csv");
+    check_stored_recording(SCARP_SOURCE_DIR "/tests/app/samples/recording_v2.csv");
+    check_stored_recording(SCARP_SOURCE_DIR "/tests/app/samples/recording_v3.csv");
+}
+
+static void a_replay_opens_in_the_world_that_it_was_recorded_in(void **state) {
+    (void)state;
+    settings.start.count = 0;
+    settings.record = "new.csv";
+    const char *const replays[] = {NULL, "new.csv",
+                                   SCARP_SOURCE_DIR "/tests/app/samples/recording_v2.csv"};
+    for (int i = 0; i < 3; i++) {
+        settings.replay = replays[i];
+        viewer *app = viewer_open(&settings, &(invocation){0}, NULL);
+        assert_non_null(app);
+        run_frames(app, 1);
+        assert_int_equal(app->world.version, i < 2 ? 2 : 1);
+        assert_true(viewer_close(app, NULL));
+        settings.record = NULL;
+    }
 }
 
 static void a_newer_recording_and_a_start_off_the_terrain_are_refused(void **state) {
@@ -163,7 +186,8 @@ int main(void) {
         viewer_test(a_recording_replays_to_the_same_place_at_another_frame_rate),
         viewer_test(a_trunk_stops_a_walk_and_its_recording_but_not_a_version_1_replay),
         viewer_test(a_swim_is_recorded_and_replays_with_no_water_drawn),
-        viewer_test(a_stored_version_1_recording_still_plays_and_is_traced),
+        viewer_test(a_stored_recording_of_each_version_still_plays_and_is_traced),
+        viewer_test(a_replay_opens_in_the_world_that_it_was_recorded_in),
         viewer_test(a_newer_recording_and_a_start_off_the_terrain_are_refused),
         viewer_test(a_start_on_a_cliff_holds_until_the_first_move_and_replays_so),
     };
