@@ -274,6 +274,11 @@ static void a_flight_shows_slower_code_but_not_a_slower_or_a_busier_machine(void
         assert_contains(result.out, cases[i].shown);
         assert_contains(result.out, " 0 better");
     }
+    // Other programs cost each frame its caches, which is much of a short one.
+    save_flight("a.json", 2, 3, 30, 0, &seed);
+    save_flight("b.json", 6, 4, 30, 0.7, &seed);
+    run_result result = run_scarp("bench compare a.json b.json --fail-on-regression");
+    assert_status(result, 0);
 }
 
 static void a_stored_flight_was_flown_in_world_1_in_clear_weather(void **state) {

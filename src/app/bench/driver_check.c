@@ -52,13 +52,14 @@ static void check_pixel(const checker *check, const reference_view *own, const s
     double drawn_m = check->depth_m[(HEIGHT_PX - 1 - y) * WIDTH_PX + x];
     drawn_m = drawn_m == 0 ? INFINITY : drawn_m;
 
+    scarp_vec3 at_m = vec3_step(view->camera.eye_m, screen_ray(view, x + 0.5, y + 0.5), true_m);
     bool is_plant = !own->look.no_scatter && drawn_m < near_m;
+    bool is_water = !own->look.no_sea && at_m.y < own->look.sea_level_m && drawn_m < near_m;
     sum->pixels++;
     sum->plants += is_plant;
-    sum->wrong_depths += !(is_plant || (drawn_m >= near_m && drawn_m <= far_m));
+    sum->wrong_depths += !(is_plant || is_water || (drawn_m >= near_m && drawn_m <= far_m));
     bool is_at_ridge = far_m > 1.5 * near_m;
     if (!is_at_ridge && !is_plant) {
-        scarp_vec3 at_m = vec3_step(view->camera.eye_m, screen_ray(view, x + 0.5, y + 0.5), true_m);
         sum->wrong_colours += !own->has_colour(&own->look, isinf(true_m) ? NULL : &at_m, rgb);
     }
 }
@@ -92,8 +93,10 @@ static bool judge(const reference_view *own, tally sum, GLenum code, scarp_error
 
 static bool check_view(checker *check, const reference_view *own, cJSON *views,
                        scarp_error *error) {
-    scarp_view view = {own->camera, WIDTH_PX, HEIGHT_PX, .error_px = SLACK_PX / 2,
-                       .exaggeration = 1};
+    scarp_view view = {own->camera,       WIDTH_PX,
+                       HEIGHT_PX,         .error_px = SLACK_PX / 2,
+                       .exaggeration = 1, .antialias = own->look.shading == SCARP_SHADING_FULL,
+                       .cut = true};
     if (!draw(check, &view, &own->look, error)) {
         return false;
     }

@@ -22,6 +22,9 @@ enum { FEW_REPEATS = 3 };
 #define IDLE_NOISE_FACTOR 1.02
 #define BUSY_NOISE_SHARE 0.15
 
+/// What a frame may lose to refilling the caches, when other programs keep every core busy.
+#define BUSY_REFILL_MS 1.5
+
 typedef struct figure_reader {
     figures *list;
     bool few_repeats;
@@ -105,8 +108,8 @@ static void list_kernel(figure_reader *reader, const cJSON *result) {
 /// With a control, a typical time is known better than its repeats' range says. A disturbance only
 /// ever adds time, so the fastest repeat shows the noise: the median is about two of its standard
 /// errors above it.
-static figure *read_typical(figure_reader *reader, figure *into, const cJSON *flight,
-                            const char *key, statistic which) {
+static void read_typical(figure_reader *reader, figure *into, const cJSON *flight, const char *key,
+                         statistic which) {
     read_timing(reader, into, flight, key, which, 0);
     if (report_number(flight, "control_us") > 0 && into->low > 0) {
         double busy_share = report_number(flight, "busy_share");
@@ -116,12 +119,6 @@ static figure *read_typical(figure_reader *reader, figure *into, const cJSON *fl
         into->low = into->value / factor;
         into->high = into->value * factor;
     }
-    return into;
-}
-
-/// While other programs held a share of the cores, a wall time may have been that share too long.
-static void allow_for_waiting(figure *wall, const cJSON *flight) {
-    wall->low *= 1 - fmin(fmax(report_number(flight, "busy_share"), 0), 1);
 }
 
 /// `on_cpu` says that the driver draws there, so that all times follow the control.
@@ -129,9 +126,11 @@ static void list_flight(figure_reader *reader, const cJSON *flight, const char *
                         bool on_cpu) {
     read_repeats(reader, flight);
     double control = report_number(flight, "control_us");
-    read_typical(reader, add_figure(reader, subject, "CPU, mean", "ms"), flight, "cpu_ms",
-                 STAT_MEAN)
-        ->control = control;
+    double busy_share = fmin(fmax(report_number(flight, "busy_share"), 0), 1);
+    figure *cpu = add_figure(reader, subject, "CPU, mean", "ms");
+    read_typical(reader, cpu, flight, "cpu_ms", STAT_MEAN);
+    cpu->control = control;
+    cpu->low = fmin(cpu->low, cpu->value - busy_share * BUSY_REFILL_MS);
     if (!on_cpu && report_number(flight, "gpu_ms.p50") > 0) {
         read_typical(reader, add_figure(reader, subject, "GPU, median", "ms"), flight, "gpu_ms",
                      STAT_P50);
@@ -146,7 +145,7 @@ static void list_flight(figure_reader *reader, const cJSON *flight, const char *
           START_NOISE_MS);
     for (figure *wall = median; wall <= first; wall++) {
         wall->control = on_cpu ? control : NAN;
-        allow_for_waiting(wall, flight);
+        wall->low *= 1 - busy_share; // That share of it may have gone in waiting for a core.
     }
 }
 

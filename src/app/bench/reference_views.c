@@ -92,29 +92,43 @@ static bool is_daylit(const scarp_look *look, const scarp_vec3 *ground_m, const 
     return rgb[1] > 2 && rgb[1] < 250 && rgb[2] < rgb[1] + 20;
 }
 
-#define BARE .low_m = LOW_M, .high_m = HIGH_M, .no_sea = true, .no_clouds = true
-#define NOON BARE, .time_h = 12, .has_haze = true, .has_snow_line = true, .snow_line_m = 1e6
+/// Deep water is dark and blue or green. The shallows may have any colour.
+static bool is_coast(const scarp_look *look, const scarp_vec3 *ground_m, const uint8_t rgb[3]) {
+    const double shallows_m = 30;
+    if (!ground_m || ground_m->y > look->sea_level_m + shallows_m) {
+        return is_daylit(look, ground_m, rgb);
+    }
+    return ground_m->y > look->sea_level_m - shallows_m ||
+           (rgb[2] > rgb[0] && rgb[1] >= rgb[0] && rgb[0] < 200);
+}
+
+#define CLEAR .low_m = LOW_M, .high_m = HIGH_M, .no_clouds = true
+#define NOON CLEAR, .time_h = 12, .has_haze = true, .has_snow_line = true, .snow_line_m = 1e6
 
 const reference_view REFERENCE_VIEWS[] = {
     {"plain, from a valley",
      {{MIDDLE_M - 450, 345, MIDDLE_M + 1250}, 20, 5, .fov_deg = 60},
-     {SCARP_SHADING_PLAIN, BARE, .no_scatter = true},
+     {SCARP_SHADING_PLAIN, CLEAR, .no_sea = true, .no_scatter = true},
      is_plain},
     {"plain, after a move",
      {{MIDDLE_M + 900, 1400, MIDDLE_M - 700}, 235, -45, .fov_deg = 60},
-     {SCARP_SHADING_PLAIN, BARE, .no_scatter = true},
+     {SCARP_SHADING_PLAIN, CLEAR, .no_sea = true, .no_scatter = true},
      is_plain},
     {"slope map",
      {{MIDDLE_M, 1500, MIDDLE_M}, 0, -90, .fov_deg = 60},
-     {.map = SCARP_MAP_SLOPE, BARE, .no_scatter = true},
+     {.map = SCARP_MAP_SLOPE, CLEAR, .no_sea = true, .no_scatter = true},
      is_in_legend},
     {"desert at noon",
      {{MIDDLE_M - 450, 345, MIDDLE_M + 1250}, 20, 5, .fov_deg = 60},
-     {.ground = SCARP_GROUND_DESERT, NOON, .no_scatter = true},
+     {.ground = SCARP_GROUND_DESERT, NOON, .no_sea = true, .no_scatter = true},
      is_daylit},
     {"woods at noon",
      {{MIDDLE_M - 450, 375, MIDDLE_M + 1250}, 20, -5, .fov_deg = 60},
-     {.ground = SCARP_GROUND_TEMPERATE, NOON},
+     {.ground = SCARP_GROUND_TEMPERATE, NOON, .no_sea = true},
      is_daylit},
+    {"sea at noon",
+     {{MIDDLE_M - 450, 1100, MIDDLE_M + 1700}, 0, -55, .fov_deg = 60},
+     {.ground = SCARP_GROUND_DESERT, NOON, .sea_level_m = 520, .no_scatter = true},
+     is_coast},
     {0},
 };

@@ -35,6 +35,23 @@ typedef struct suite_settings {
     gpu_choice gpu;
 } suite_settings;
 
+#define FIELD(name) .offset = offsetof(suite_settings, name)
+
+static const option_row WORK_OPTIONS[] = {
+    {"quick", NULL, "Checks the driver as always, but measures only a few small frames",
+     OPTION_FLAG, FIELD(quick)},
+    {"mesh", "auto|gpu|cpu", "Where triangles are made; auto takes cpu in software rendering",
+     OPTION_CHOICE, FIELD(mesh), .preset = "auto"},
+    GPU_OPTION(offsetof(suite_settings, gpu)),
+    {0},
+};
+
+static const option_row OUTPUT_OPTIONS[] = {
+    {"json", NULL, "Prints JSON in place of the tables", OPTION_FLAG, FIELD(report.json)},
+    {"html", "OUT.html", "Also writes a page with plots", OPTION_OUTPUT, FIELD(report.html_path)},
+    {0},
+};
+
 /// Reads a command's options from words with spaces between them, which fills in its defaults too.
 /// No option may be one that keeps its text.
 static bool read_options(const command *chosen, const char *text, void *settings,
@@ -183,7 +200,7 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
                            : context_is_software() ? &IN_SOFTWARE
                                                    : &ON_GPU;
     cJSON *report = report_begin("all", true);
-    cJSON_AddBoolToObject(cJSON_AddObjectToObject(report, "settings"), "quick", settings->quick);
+    report_add_options(cJSON_AddObjectToObject(report, "settings"), WORK_OPTIONS, settings);
     bool passed = driver_check(SDL_GL_GetProcAddress, settings->mesh,
                                cJSON_AddArrayToObject(report, "checks"), error);
     context_close(&gl);
@@ -204,19 +221,6 @@ static bool run(const void *options, const invocation *call, scarp_error *error)
     return published && passed;
 }
 
-#define FIELD(name) .offset = offsetof(suite_settings, name)
-
-static const option_row OPTIONS[] = {
-    {"json", NULL, "Prints JSON in place of the tables", OPTION_FLAG, FIELD(report.json)},
-    {"html", "OUT.html", "Also writes a page with plots", OPTION_OUTPUT, FIELD(report.html_path)},
-    {"quick", NULL, "Checks the driver as always, but measures only a few small frames",
-     OPTION_FLAG, FIELD(quick)},
-    {"mesh", "auto|gpu|cpu", "Where triangles are made; auto takes cpu in software rendering",
-     OPTION_CHOICE, FIELD(mesh), .preset = "auto"},
-    GPU_OPTION(offsetof(suite_settings, gpu)),
-    {0},
-};
-
 const command BENCH_ALL_COMMAND = {
     .name = "bench all",
     .summary = "Checks the driver, and measures flights and uploads on it",
@@ -224,6 +228,6 @@ const command BENCH_ALL_COMMAND = {
                "draws wrongly. Its report names the hardware, and nothing private.",
     .example = "scarp bench all --html report.html --json > report.json",
     .settings_bytes = sizeof(suite_settings),
-    .groups = {{"Options", OPTIONS, 0}},
+    .groups = {{"Options", WORK_OPTIONS, 0}, {"Output", OUTPUT_OPTIONS, 0}},
     .run = run,
 };
