@@ -22,8 +22,9 @@ typedef struct workload {
 
 static const workload ON_GPU = {
     {"--size 1920x1080 --frames 600", "--size 3840x2160 --frames 300"}, 0, ""};
+/// Just over a second of each flight, so that `teleports` jumps.
 static const workload IN_SOFTWARE = {
-    {"--size 320x180 --frames 60", "--size 640x360 --frames 30"}, 0, "--repeats 3"};
+    {"--size 320x180 --frames 70", "--size 640x360 --frames 70"}, 0, "--repeats 3"};
 static const workload QUICK = {{"--size 96x54 --frames 9 --shading plain"},
                                FLIGHT_VISIT,
                                "--size 256 --repeats 1 --method direct"};

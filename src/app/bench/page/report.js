@@ -191,8 +191,8 @@ function flightSections(flights) {
     section("Flights", "Milliseconds a frame over the procedural world, on a log scale. A visit zooms, passes through the night, paints and resizes.",
       html("div", { class: "bar" }, legend(lines.map(([name], i) => ({ name, paint: colour(i) })))),
       html("div", { class: "plots" }, sizes.map(plot)),
-      table(["flight", "frames", "median", "p99", "slowest", "hitches", "GPU", "CPU time", "first frame", "triangles", "draw calls"], flights.map((f) => ({
-        cells: [flightName(f), f.timed_frames, f.frame_ms.p50, f.frame_ms.p99, f.frame_ms.max, f.hitches, f.gpu_ms.p50, f.cpu_ms.mean, f.first_frame_ms, f.triangles.mean, f.draw_calls.mean],
+      table(["flight", "frames", "median", "p99", "slowest", "hitches", "GPU", "CPU time", "first frame", "triangles", "draw calls", "other programs, % of CPU"], flights.map((f) => ({
+        cells: [flightName(f), f.timed_frames, f.frame_ms.p50, f.frame_ms.p99, f.frame_ms.max, f.hitches, f.gpu_ms.p50, f.cpu_ms.mean, f.first_frame_ms, f.triangles.mean, f.draw_calls.mean, f.busy_share === null ? "–" : 100 * f.busy_share],
       })))),
     section("Passes", "Mean milliseconds a frame on the GPU, by timer queries.",
       table(["flight", ...passes], flights.map((f) => ({ cells: [flightName(f), ...passes.map((pass) => f.gpu_pass_ms[pass].mean)] })))),
