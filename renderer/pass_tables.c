@@ -19,7 +19,6 @@ const pass_row PASS_TABLES[TABLE_COUNT][MOST_PASSES] = {
             {&SURROUNDINGS_PASS, EVERYWHERE},
             {&FIRE_PASS, EVERYWHERE},
             {&PRECIPITATION_PASS, EVERYWHERE},
-
         },
     [TABLE_MAP] =
         {
