@@ -194,6 +194,23 @@ static bool may_raise(const sweeper *self, float top_m, double near_m, double fa
     return is_lower;
 }
 
+/// Whether a band on the way to a target is too low to matter, by the source's bounds alone.
+static bool is_known_to_be_low(const sweeper *self, const band *part, double near_m, double far_m) {
+    const scarp_observer *observer = self->observer;
+    const scarp_source *heights = observer->heights;
+    const sweep_target *target = self->rays->target;
+    scarp_box box = box_intersect(part->box, scarp_source_extent(heights, part->level));
+    scarp_range range;
+    if (!target || !heights->range || box_is_empty(box) ||
+        areas_touch(area_of_box(box, scarp_source_spacing_m(heights, part->level)),
+                    area_of_box(target->box, scarp_source_spacing_m(heights, target->level))) ||
+        !heights->range(heights->user, part->level, box, &range)) {
+        return false;
+    }
+    double top_m = fmax(range.max_m, observer->has_sea ? observer->plain_m : -INFINITY);
+    return !may_raise(self, (float)(top_m - observer->eye_m.y) + LIFT_M, near_m, far_m);
+}
+
 /// A line of the band's heights.
 typedef struct grid_line {
     int index;
@@ -331,6 +348,9 @@ static bool cross_band(sweeper *self, const band *part) {
     float ceiling_m = (float)(MOST_RELIEF_M - clamp(self->observer->eye_m.y, 0, MOST_RELIEF_M));
     if (!rays->target && heights->cols == 0 && !may_raise(self, ceiling_m, near_m, near_m)) {
         return false;
+    }
+    if (is_known_to_be_low(self, part, near_m, far_m)) {
+        return true;
     }
     bool has_gaps = false;
     float top_m = read_band(self, part, &has_gaps);
