@@ -1,6 +1,7 @@
 #include "system/tile_cache.h"
 
 #include <pthread.h>
+#include <stddef.h>
 #include <stdlib.h>
 
 typedef struct cache_slot {
@@ -26,6 +27,7 @@ tile_cache *tile_cache_create(int slot_count, size_t tile_bytes) {
     if (!cache) {
         return NULL;
     }
+    tile_bytes += -tile_bytes % _Alignof(max_align_t); // A tile may be any structure.
     *cache = (tile_cache){.lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER,
                           .slot_count = slot_count,
