@@ -18,17 +18,9 @@ static const double NORTHWARD_M = 111414, EASTWARD_M = 55631;
 
 #define SOUTH_OF_THE_WALL "--lat-lon 60.08,10.1 "
 
-/// Samples are 0.002 degrees apart, from 10 to 10.2 east and from 60.2 to 60 north.
 static int set_up(void **state) {
     scratch_enter(state);
-    FILE *out = fopen("wall.asc", "w");
-    assert_non_null(out);
-    fputs("ncols 101\nnrows 101\nxllcenter 10\nyllcenter 60\ncellsize 0.002\n", out);
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        fputs(i / SIDE == SIDE / 2 ? "400\n" : "100\n", out);
-    }
-    fclose(out);
-    write_text("wall.prj", "EPSG:4326");
+    write_wall();
     write_text("walk.gpx",
                "<gpx version='1.1'><wpt lat='60.15' lon='10.1'><name>Behind</name></wpt>"
                "<wpt lat='60.1' lon='10.1'><name>On \"top\"</name></wpt><trk><trkseg>"

@@ -2,26 +2,16 @@
 #include "app/common/scene/labels.h"
 #include "app/products/map/map_sheet.h"
 #include "app/viewer/overlay/survey.h"
-#include "support/run.h"
+#include "support/terrain_files.h"
 
 #include <math.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIDE = 101 };
-
-/// Samples are 0.002 degrees apart, from 10 to 10.2 east and from 60.2 to 60 north.
 static int set_up(void **state) {
     scratch_enter(state);
-    FILE *out = fopen("wall.asc", "w");
-    assert_non_null(out);
-    fputs("ncols 101\nnrows 101\nxllcenter 10\nyllcenter 60\ncellsize 0.002\n", out);
-    for (int i = 0; i < SIDE * SIDE; i++) {
-        fputs(i / SIDE == SIDE / 2 ? "400\n" : "100\n", out);
-    }
-    fclose(out);
-    write_text("wall.prj", "EPSG:4326");
+    write_wall();
     return 0;
 }
 

@@ -105,3 +105,15 @@ void pack_terrain(const char *path, scarp_dataset_desc desc, const char *pack, d
         fail_msg("%s", error.message);
     }
 }
+
+void write_wall(void) {
+    enum { SIDE = 101 };
+    FILE *out = fopen("wall.asc", "w");
+    assert_non_null(out);
+    fputs("ncols 101\nnrows 101\nxllcenter 10\nyllcenter 60\ncellsize 0.002\n", out);
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        fputs(i / SIDE == SIDE / 2 ? "400\n" : "100\n", out);
+    }
+    fclose(out);
+    write_text("wall.prj", "EPSG:4326");
+}

@@ -40,6 +40,10 @@ float *rough_grid(int64_t cols, int64_t rows);
 scarp_dataset_desc write_floats(const char *path, const float *heights_m, int64_t cols,
                                 int64_t rows);
 
+/// Writes wall.asc: a plain at 100 m whose middle row is at 400 m. Samples are 0.002 degrees apart,
+/// from 10 to 10.2 east and from 60.2 to 60 north.
+void write_wall(void);
+
 /// Makes the folders that `path` runs through.
 void make_folders(const char *path);
 
