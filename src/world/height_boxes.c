@@ -1,5 +1,7 @@
 #include "world/height_boxes.h"
 
+#include "base/triangle.h"
+
 #include "base/box.h"
 
 #include <string.h>
@@ -19,6 +21,15 @@ void read_padded(const scarp_source *source, int level, scarp_box box, float *he
                 box_holds(inside, x, z) ? heights_m[index_in(inside, x, z)] : NAN;
         }
     }
+}
+
+double read_surface_m(const scarp_source *source, int level, scarp_vec2 at_m) {
+    scarp_vec2 spacing_m = scarp_source_spacing_m(source, level);
+    scarp_vec2 at = {at_m.x / spacing_m.x, at_m.z / spacing_m.z};
+    scarp_texel cell = {texel_floor(at.x), texel_floor(at.z)};
+    float corners_m[4] = {0};
+    read_padded(source, level, (scarp_box){cell, {cell.x + 2, cell.z + 2}}, corners_m);
+    return triangle_at(corners_m, cell, at.x - floor(at.x), at.z - floor(at.z)).height_m;
 }
 
 void copy_heights(float *to, scarp_box to_box, const float *from, scarp_box from_box) {

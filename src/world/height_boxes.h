@@ -8,6 +8,9 @@
 /// Fills any box of a source, with NaN outside its extent.
 void read_padded(const scarp_source *source, int level, scarp_box box, float *heights_m);
 
+/// The height of a level's triangles at a point; NaN where there is no data.
+double read_surface_m(const scarp_source *source, int level, scarp_vec2 at_m);
+
 /// Copies the texels that both boxes hold.
 void copy_heights(float *to, scarp_box to_box, const float *from, scarp_box from_box);
 

@@ -4,7 +4,6 @@
 #include "base/source_calls.h"
 #include "base/source_limits.h"
 #include "base/status.h"
-#include "base/triangle.h"
 #include "world/analysis/sweep.h"
 #include "world/height_boxes.h"
 
@@ -46,17 +45,13 @@ static double surface_m(const scarp_observer *observer, scarp_vec2 at_m, int *le
     const scarp_source *heights = observer->heights;
     for (; *level < COARSEST_LEVEL; ++*level) {
         scarp_vec2 spacing_m = scarp_source_spacing_m(heights, *level);
-        scarp_vec2 at = {at_m.x / spacing_m.x, at_m.z / spacing_m.z};
-        scarp_texel cell = {texel_floor(at.x), texel_floor(at.z)};
+        scarp_texel cell = {texel_floor(at_m.x / spacing_m.x), texel_floor(at_m.z / spacing_m.z)};
         scarp_box box = {cell, {cell.x + 2, cell.z + 2}};
         if (!observer->no_wait ||
             source_request(heights, *level,
                            box_intersect(box, scarp_source_extent(heights, *level)),
                            NULL) == SCARP_READY) {
-            float corners_m[4];
-            read_padded(heights, *level, box, corners_m);
-            double ground_m =
-                triangle_at(corners_m, cell, at.x - floor(at.x), at.z - floor(at.z)).height_m;
+            double ground_m = read_surface_m(heights, *level, at_m);
             return observer->has_sea && ground_m < observer->plain_m ? observer->plain_m : ground_m;
         }
     }

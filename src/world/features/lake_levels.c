@@ -1,6 +1,6 @@
 // A map gives a lake's outline, in one piece for each tile, and no level. That is taken from the
 // heights along the whole shore, so that the pieces agree.
-#include "base/triangle.h"
+#include "base/angles.h"
 #include "world/features/feature_layer.h"
 
 #include <stdlib.h>
@@ -15,17 +15,12 @@ typedef struct shore_survey {
     uint64_t ids[PIECE_LIMIT];
     scarp_area area_m;
     int sample_count;
-    float samples_m[PIECE_LIMIT * SAMPLES_A_PIECE];
+    double samples_m[PIECE_LIMIT * SAMPLES_A_PIECE];
 } shore_survey;
 
 double features_rough_height_m(const feature_layer *self, scarp_vec2 at_m) {
     int level = (int)fmax(floor(log2(32 / self->base.spacing_m.z)), 0);
-    scarp_vec2 spacing_m = scarp_source_spacing_m(&self->base, level);
-    scarp_vec2 at = {at_m.x / spacing_m.x, at_m.z / spacing_m.z};
-    scarp_texel cell = {texel_floor(at.x), texel_floor(at.z)};
-    float corners_m[4];
-    read_padded(&self->base, level, (scarp_box){cell, {cell.x + 2, cell.z + 2}}, corners_m);
-    return triangle_at(corners_m, cell, at.x - floor(at.x), at.z - floor(at.z)).height_m;
+    return read_surface_m(&self->base, level, at_m);
 }
 
 /// A little way into an area from the middle of the edge that ends at a vertex.
@@ -95,11 +90,6 @@ static void add_if_largest(void *context, const scarp_feature *piece) {
     }
 }
 
-static int compare_floats(const void *one, const void *other) {
-    return (*(const float *)one > *(const float *)other) -
-           (*(const float *)one < *(const float *)other);
-}
-
 static mapped_lake survey_lake(feature_layer *self, const scarp_feature *piece, double texel_m) {
     shore_survey survey = {self, texel_m, .area_m = NO_AREA};
     add_piece(&survey, piece);
@@ -111,7 +101,7 @@ static mapped_lake survey_lake(feature_layer *self, const scarp_feature *piece, 
         survey = coarser.sample_count > 0 ? coarser : survey;
     }
     // Shores rise from the water, so heights beside the outline are too high more often than not.
-    qsort(survey.samples_m, (size_t)survey.sample_count, sizeof(float), compare_floats);
+    qsort(survey.samples_m, (size_t)survey.sample_count, sizeof(double), compare_doubles);
     return (mapped_lake){area_enclose(survey.area_m, piece->area_m),
                          survey.sample_count > 0 ? survey.samples_m[survey.sample_count / 4] : NAN};
 }
