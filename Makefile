@@ -77,9 +77,10 @@ race: configure ## Race other renderers over TERRAIN=FILE; ARGS goes to race/rac
 	@$(call build,release) --target scarp_race
 	@race/race.py "$$TERRAIN" $(ARGS)
 
-timings: all ## Time each command beside GDAL's; ARGS gives the terrains' sides
+timings: all ## Time each command and library call beside GDAL's; ARGS goes to scripts/timings
 	@$(packages) timings
-	@scripts/timings build/scarp $(ARGS)
+	@$(call build,release) --target library_timings
+	@scripts/timings build $(ARGS)
 
 gallery: all ## Render the pictures in docs/gallery/ again
 	@$(packages) gallery

@@ -3,6 +3,11 @@ add_executable(race_surface_error surface_error.c)
 target_compile_options(race_surface_error PRIVATE -fopenmp-simd) # Accepts its pragma.
 target_link_libraries(race_surface_error PRIVATE scarp_strict m)
 
+if(SCARP_WITH_GDAL AND SCARP_GDAL_FOUND) # For `make timings`.
+  add_executable(library_timings EXCLUDE_FROM_ALL library_timings.c)
+  target_link_libraries(library_timings PRIVATE scarp_static scarp_strict ${SCARP_GDAL_LINK_LIBRARIES})
+endif()
+
 if(NOT SCARP_BUILD_RACE)
   return()
 endif()
