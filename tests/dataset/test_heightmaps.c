@@ -215,10 +215,12 @@ static void a_png_that_is_cut_damaged_or_boastful_is_refused(void **state) {
     char *bytes = read_bytes("whole.png", &size);
     write_bytes("cut.png", bytes, size - 20);
     assert_refused("cut.png", METRES, "cut short");
-    bytes[size - 24] ^= 1;
-    write_bytes("flipped.png", bytes, size);
-    assert_refused("flipped.png", METRES, "damaged");
-    bytes[size - 24] ^= 1;
+    for (size_t at = 41; at < size - 12; at++) { // The pixels and their checksum.
+        bytes[at] ^= 1;
+        write_bytes("flipped.png", bytes, size);
+        assert_refused("flipped.png", METRES, "damaged");
+        bytes[at] ^= 1;
+    }
     for (int huge = 0; huge < 2; huge++) {
         bytes[18 - huge] = bytes[22 - huge] = 0x20;
         uLong checksum = crc32(0, (const uint8_t *)bytes + 12, 17);

@@ -1,31 +1,34 @@
-// PNG and JPEG, decoded whole by stb_image.
+// PNG and JPEG, decoded whole by libspng and stb_image.
 #include "dataset/import/readers.h"
 
 #include "base/box.h"
+#include "base/platform.h"
 #include "base/reporter.h"
 #include "base/status.h"
 
 #include <limits.h>
+#include <math.h>
+#include <spng.h>
 #include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 /// Deflate shrinks by at most 1032, and a PNG may have eight pixels to the byte.
 enum { PIXELS_PER_BYTE_LIMIT = 8 * 1032 };
 
-enum { PNG_BIT_DEPTH = 24, PNG_COLOUR_TYPE = 25 }; ///< Offsets in the file.
+/// Of text, colour profiles and the like. Photoshop's histories reach tens of megabytes.
+enum { CHUNK_BYTES_LIMIT = 1 << 28 };
 
 typedef struct picture {
-    void *pixels;
+    void *pixels; ///< stb_image's too are freed by `free`.
     int channels;
-    bool deep;     ///< 16 bits a channel.
-    unsigned gain; ///< What stb_image multiplied grey of 1, 2 or 4 bits by.
+    bool deep;  ///< 16 bits a channel.
+    float gain; ///< What libspng multiplied grey of 1, 2 or 4 bits by.
 } picture;
 
 static void release(void *state) {
     picture *image = state;
-    stbi_image_free(image->pixels);
+    free(image->pixels);
     free(image);
 }
 
@@ -47,106 +50,125 @@ static scarp_status read_box(const raster *grid, scarp_box box, void *texels, pt
     const picture *image = grid->state;
     for (int64_t z = 0; z < box_height(box); z++) {
         float *row = (float *)texels + z * stride;
+        int64_t first = (box.min.z + z) * grid->cols + box.min.x;
+        if (image->deep && image->channels == 1) { // The usual heightmap.
+#pragma omp simd
+            for (int64_t x = 0; x < box_width(box); x++) {
+                row[x] = ((const uint16_t *)image->pixels)[first + x];
+            }
+            continue;
+        }
         for (int64_t x = 0; x < box_width(box); x++) {
             unsigned c[4];
-            expand(image, (box.min.z + z) * grid->cols + box.min.x + x, c);
+            expand(image, first + x, c);
             if (grid->colour) {
                 uint8_t rgba[4] = {(uint8_t)c[0], (uint8_t)c[1], (uint8_t)c[2], (uint8_t)c[3]};
                 memcpy(&row[x], rgba, 4);
             } else if (c[3] && !is_grey((float[]){(float)c[0], (float)c[1], (float)c[2]}, true)) {
                 return fail_colour(grid, error);
             } else {
-                row[x] = c[3] ? (float)c[0] / (float)image->gain : NAN;
+                row[x] = c[3] ? (float)c[0] / image->gain : NAN;
             }
         }
     }
     return SCARP_OK;
 }
 
-static uint32_t big_endian_32(const uint8_t *bytes) {
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
-
-/// stb_image checks no checksum, and would give wrong heights for a damaged file.
-static const char *png_fault(const uint8_t *bytes, size_t size) {
-    for (size_t at = 8; size - at >= 12;) {
-        uint32_t length = big_endian_32(bytes + at);
-        if (length > size - at - 12) {
-            break;
-        }
-        const uint8_t *type = bytes + at + 4;
-        bool critical = !(type[0] & 32);
-        if (critical && crc32(0, type, length + 4) != big_endian_32(type + 4 + length)) {
-            return "the file is damaged";
-        }
-        if (memcmp(type, "IEND", 4) == 0) {
-            return NULL;
-        }
-        at += 12 + (size_t)length;
-    }
-    return "the file is cut short";
-}
-
-/// stb_image would make up the rest. Inside a scan, 0xff is always followed by 0 or a marker.
-static const char *jpeg_fault(const uint8_t *bytes, size_t size) {
-    for (size_t at = size - 1; at > 0; at--) {
-        if (bytes[at - 1] == 0xff && bytes[at] == 0xd9) {
-            return NULL;
-        }
-    }
-    return "the file is cut short";
-}
-
-static scarp_status measure(raster *grid, const uint8_t *bytes, int size, picture *image,
-                            scarp_error *error) {
-    bool png = bytes[0] == 0x89;
-    const char *fault = (png ? png_fault : jpeg_fault)(bytes, (size_t)size);
-    if (fault) {
-        return fail(error, SCARP_BAD_INPUT, "%s: %s", grid->path, fault);
-    }
-    int cols = 0;
-    int rows = 0;
-    bool readable = stbi_info_from_memory(bytes, size, &cols, &rows, &image->channels);
-    double width = png && size > 24 ? big_endian_32(bytes + 16) : (double)cols;
-    double height = png && size > 24 ? big_endian_32(bytes + 20) : (double)rows;
-    if (width * height > PICTURE_PIXEL_LIMIT) {
+static scarp_status set_size(raster *grid, double cols, double rows, size_t file_bytes,
+                             scarp_error *error) {
+    if (cols * rows > PICTURE_PIXEL_LIMIT) {
         return fail(error, SCARP_BAD_INPUT,
                     "%s: %.0f x %.0f pixels is past the limit of 16385 x 16385 for PNG and JPEG; "
                     "use GeoTIFF or tiles",
-                    grid->path, width, height);
+                    grid->path, cols, rows);
     }
-    if (!readable || width * height > (double)size * PIXELS_PER_BYTE_LIMIT) {
-        return fail(error, SCARP_BAD_INPUT, "%s: %s", grid->path,
-                    readable ? "its header claims more pixels than the file can hold"
-                             : "its header is damaged, or of a kind that cannot be read");
+    if (cols * rows > (double)file_bytes * PIXELS_PER_BYTE_LIMIT) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "%s: its header claims more pixels than the file can hold", grid->path);
     }
     return raster_set_size(grid, cols, rows, error);
 }
 
-static scarp_status decode(raster *grid, const uint8_t *bytes, int size,
-                           const raster_request *request, scarp_error *error) {
+static scarp_status fail_png(const raster *grid, int code, scarp_error *error) {
+    if (code == SPNG_EMEM) {
+        return fail_memory(error, grid->path);
+    }
+    return code == SPNG_IO_EOF
+               ? fail(error, SCARP_BAD_INPUT, "%s: the file is cut short", grid->path)
+               : fail(error, SCARP_BAD_INPUT, "%s: the file is damaged: %s", grid->path,
+                      spng_strerror(code));
+}
+
+static scarp_status decode_png(raster *grid, spng_ctx *png, size_t file_bytes,
+                               const raster_request *request, scarp_error *error) {
     picture *image = grid->state;
-    scarp_status status = measure(grid, bytes, size, image, error);
+    struct spng_ihdr header;
+    int code = spng_get_ihdr(png, &header);
+    scarp_status status = code ? fail_png(grid, code, error)
+                               : set_size(grid, header.width, header.height, file_bytes, error);
     if (status != SCARP_OK) {
         return status;
     }
-    image->deep = !request->imagery && stbi_is_16_bit_from_memory(bytes, size);
-    grid->colour = request->imagery || (!image->deep && image->channels >= 3);
-    grid->is_8_bit = !image->deep;
-    bool shallow_grey = bytes[0] == 0x89 && bytes[PNG_COLOUR_TYPE] == 0 && bytes[PNG_BIT_DEPTH] < 8;
-    image->gain = shallow_grey ? UINT8_MAX / ((1U << bytes[PNG_BIT_DEPTH]) - 1) : 1;
+    image->deep = header.bit_depth == 16 && !request->imagery;
+    grid->colour =
+        request->imagery || (!image->deep && header.color_type != SPNG_COLOR_TYPE_GRAYSCALE &&
+                             header.color_type != SPNG_COLOR_TYPE_GRAYSCALE_ALPHA);
     if (request->header_only) {
         return SCARP_OK;
     }
-    // A transparent colour adds a channel that the header does not count, so ask for alpha.
-    int wanted = image->channels += image->channels % 2;
-    int unused[3];
-    if (image->deep) {
-        image->pixels =
-            stbi_load_16_from_memory(bytes, size, unused, unused + 1, unused + 2, wanted);
-    } else {
-        image->pixels = stbi_load_from_memory(bytes, size, unused, unused + 1, unused + 2, wanted);
+    code = spng_get_trns(png, &(struct spng_trns){0});
+    bool is_opaque = code == SPNG_ECHUNKAVAIL;
+    if (code && !is_opaque) {
+        return fail_png(grid, code, error);
     }
+    int format = image->deep ? SPNG_FMT_RGBA16 : SPNG_FMT_RGBA8;
+    if (header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && !grid->colour) {
+        image->gain = header.bit_depth < 8 ? UINT8_MAX / (exp2f(header.bit_depth) - 1) : 1;
+        format = image->deep ? (is_opaque ? SPNG_FMT_PNG : SPNG_FMT_GA16)
+                             : (is_opaque ? SPNG_FMT_G8 : SPNG_FMT_GA8);
+    }
+    size_t size = 0;
+    code = spng_decoded_image_size(png, format, &size);
+    image->channels = (int)(size / (size_t)(grid->cols * grid->rows)) >> image->deep;
+    image->pixels = code ? NULL : huge_calloc(size, 1);
+    if (!code) {
+        code = image->pixels ? spng_decode_image(png, image->pixels, size, format, SPNG_DECODE_TRNS)
+                             : SPNG_EMEM;
+    }
+    code = code ? code : spng_decode_chunks(png); // This tests the last of the pixels' checksums.
+    return code ? fail_png(grid, code, error) : SCARP_OK;
+}
+
+/// stb_image would make up the rest. Inside a scan, 0xff is always followed by 0 or a marker.
+static bool jpeg_is_whole(const uint8_t *bytes, size_t size) {
+    for (size_t at = size - 1; at > 0; at--) {
+        if (bytes[at - 1] == 0xff && bytes[at] == 0xd9) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static scarp_status decode_jpeg(raster *grid, const uint8_t *bytes, size_t size,
+                                const raster_request *request, scarp_error *error) {
+    picture *image = grid->state;
+    int cols = 0;
+    int rows = 0;
+    if (!jpeg_is_whole(bytes, size)) {
+        return fail(error, SCARP_BAD_INPUT, "%s: the file is cut short", grid->path);
+    }
+    if (!stbi_info_from_memory(bytes, (int)size, &cols, &rows, &image->channels)) {
+        return fail(error, SCARP_BAD_INPUT,
+                    "%s: its header is damaged, or of a kind that cannot be read", grid->path);
+    }
+    grid->colour = request->imagery || image->channels >= 3;
+    scarp_status status = set_size(grid, cols, rows, size, error);
+    if (status != SCARP_OK || request->header_only) {
+        return status;
+    }
+    image->channels += image->channels == 3; // stb_image's vector code writes only RGBA.
+    image->pixels =
+        stbi_load_from_memory(bytes, (int)size, &cols, &rows, &(int){0}, image->channels);
     if (!image->pixels) {
         const char *reason = stbi_failure_reason();
         return fail(error, SCARP_BAD_INPUT, "%s: cannot decode the picture: %s", grid->path,
@@ -159,19 +181,29 @@ scarp_status picture_open(raster *grid, raster_request *request, scarp_error *er
     if (request->file.size_bytes > INT_MAX) {
         return fail(error, SCARP_BAD_INPUT, "%s: a PNG or JPEG may have at most 2 GiB", grid->path);
     }
-    grid->state = calloc(1, sizeof(picture));
-    if (!grid->state) {
+    picture *image = grid->state = malloc(sizeof *image);
+    if (!image) {
         return fail_memory(error, grid->path);
     }
+    *image = (picture){.gain = 1};
     grid->release = release;
     grid->read = read_box;
     grid->integer_type = true;
     grid->unit = UNIT_ARBITRARY;
     uint8_t *bytes = NULL;
     scarp_status status = input_file_load(&request->file, &bytes, error);
-    if (status == SCARP_OK) {
-        status = decode(grid, bytes, (int)request->file.size_bytes, request, error);
+    size_t size = (size_t)request->file.size_bytes;
+    if (status == SCARP_OK && bytes[0] == (uint8_t)PNG_MAGIC[0]) {
+        spng_ctx *png = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32); // Each chunk has a checksum.
+        status = png && !spng_set_chunk_limits(png, CHUNK_BYTES_LIMIT, CHUNK_BYTES_LIMIT) &&
+                         !spng_set_png_buffer(png, bytes, size)
+                     ? decode_png(grid, png, size, request, error)
+                     : fail_memory(error, grid->path);
+        spng_ctx_free(png);
+    } else if (status == SCARP_OK) {
+        status = decode_jpeg(grid, bytes, size, request, error);
     }
+    grid->is_8_bit = !image->deep;
     free(bytes);
     return status;
 }
