@@ -19,5 +19,6 @@ bool projection_covers(scarp_vec2 uv);
 
 scarp_vec2 projection_forward(const local_projection *map, scarp_vec2 uv);
 
-/// Finds the point that has `value`, by Newton's method. False if it is not on or near the terrain.
+/// Finds the point that has `value`, by Broyden's method. False if it is not on or near the
+/// terrain.
 bool projection_inverse(const local_projection *map, scarp_vec2 value, scarp_vec2 *uv);
