@@ -135,7 +135,8 @@ static unsigned take_entity(xml_reader *self) {
 /// Whether the '<' before `self->at` starts a tag, a comment or a CDATA section.
 static bool starts_markup(xml_reader *self) {
     const char *at = self->at;
-    const char *closing = !strncmp(at, "!--", 3)        ? "-->"
+    const char *closing = *at != '!'                    ? NULL
+                          : !strncmp(at, "!--", 3)      ? "-->"
                           : !strncmp(at, "![CDATA[", 8) ? "]]>"
                                                         : NULL;
     if (closing) {
@@ -186,8 +187,9 @@ static text_field find_attribute(const xmlChar **attributes, int count, const ch
     text_field value = {""};
     for (; count > 0; count--, attributes += 5) {
         if (is_named(attributes[0], name)) {
-            snprintf(value.text, sizeof value.text, "%.*s", (int)(attributes[4] - attributes[3]),
-                     (const char *)attributes[3]);
+            size_t length = (size_t)(attributes[4] - attributes[3]);
+            memcpy(value.text, attributes[3], length < sizeof value.text ? length : 0);
+            break;
         }
     }
     return value;
