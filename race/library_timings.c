@@ -226,8 +226,10 @@ int main(void) {
     static subject on;
     GDALAllRegister();
     on.file = GDALOpen("in.tif", GA_ReadOnly);
+    GIntBig cache_bytes = GDALGetCacheMax64();
     on.dataset = scarp_dataset_open(&(scarp_dataset_desc){(const char *[]){"in.tif"}, .path_count = 1}, &failure);
     require(on.file && on.dataset);
+    GDALSetCacheMax64(cache_bytes); // Scarp lowers it.
     const scarp_source *heights = scarp_dataset_heights(on.dataset);
     on.terrain = scarp_terrain_create(&(scarp_terrain_desc){heights, .detail = 1}, &failure);
     require(on.terrain);

@@ -4,6 +4,7 @@
 #include "base/reporter.h"
 #include "base/status.h"
 #include "base/triangle.h"
+#include "dataset/grid/stats.h"
 #include "dataset/import/georeference.h"
 #include "dataset/input_files.h"
 #include "dataset/pack/cache.h"
@@ -75,7 +76,6 @@ static bool import_files(scarp_dataset *dataset, const scarp_dataset_desc *desc,
     bool cache_failed = false;
     *outcome = (scarp_error){0};
     if (dataset_open_inputs(&input, desc, outcome) == SCARP_OK) {
-
         if (input.heights.cols * input.heights.rows <= memory_limit &&
             input.imagery.cols * input.imagery.rows <= memory_limit) {
             load_into_memory(dataset, &input, outcome);
@@ -96,7 +96,10 @@ static void open_unread(scarp_dataset *dataset, const scarp_dataset_desc *desc,
         fail_memory(outcome, desc->paths[0]);
     } else if (dataset_open_inputs(dataset->unread, &dataset->desc, outcome) == SCARP_OK) {
         dataset->unread->metadata.imagery.cols = 0;
-        copy_metadata(dataset, &dataset->unread->metadata, outcome);
+        if (copy_metadata(dataset, &dataset->unread->metadata, outcome) == SCARP_OK &&
+            !raster_cache_init(&dataset->unread_heights, &dataset->unread->heights)) {
+            fail_memory(outcome, desc->paths[0]);
+        }
     }
 }
 
@@ -104,7 +107,7 @@ static void open_files(scarp_dataset *dataset, const scarp_dataset_desc *desc, i
                        scarp_error *outcome) {
     cache_key key = cache_key_make(desc, &dataset->files);
     dataset->pack = cache_find(&key, &desc->reporter);
-    if (!dataset->pack && desc->samples_only && !is_download(desc)) {
+    if (!dataset->pack && desc->on_demand && !is_download(desc)) {
         open_unread(dataset, desc, outcome);
     } else if (!dataset->pack && import_files(dataset, desc, memory_limit, &key, outcome)) {
         import_files(dataset, desc, memory_limit, NULL, outcome);
@@ -233,6 +236,7 @@ void scarp_dataset_close(scarp_dataset *dataset) {
             terrain_input_close(dataset->unread);
         }
         free(dataset->unread);
+        tile_cache_destroy(dataset->unread_heights.blocks);
         memory_grid_free(&dataset->grid);
         imagery_pyramid_free(&dataset->picture);
         path_list_free(&dataset->files);
@@ -244,6 +248,12 @@ void scarp_dataset_close(scarp_dataset *dataset) {
 
 scarp_dataset_info scarp_dataset_describe(const scarp_dataset *dataset) {
     return dataset->metadata.info;
+}
+
+scarp_status scarp_dataset_measure(scarp_dataset *dataset, scarp_error *error) {
+    return dataset->unread
+               ? stats_measure(&dataset->unread->heights, &dataset->metadata.info, error)
+               : SCARP_OK;
 }
 
 const char *scarp_dataset_attribution(const scarp_dataset *dataset) {
@@ -272,7 +282,7 @@ scarp_status scarp_dataset_read(const scarp_dataset *dataset, scarp_box box, flo
         return pack_reader_read(dataset->pack, LAYER_HEIGHTS, box, heights_m, stride, error);
     }
     if (dataset->unread) {
-        return raster_read_heights(&dataset->unread->heights, box, heights_m, stride, error);
+        return raster_cache_read(&dataset->unread_heights, box, heights_m, stride, error);
     }
     memory_grid_read(&dataset->grid, box, heights_m, stride);
     return SCARP_OK;

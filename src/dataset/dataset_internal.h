@@ -7,6 +7,7 @@
 #include "dataset/grid/imagery.h"
 #include "dataset/import/input.h"
 #include "dataset/pack/reader.h"
+#include "dataset/raster/raster_cache.h"
 #include "dataset/remote/remote_source.h"
 
 struct scarp_dataset {
@@ -15,8 +16,9 @@ struct scarp_dataset {
     scarp_provenance provenance;
     remote_source remote_heights, remote_imagery; ///< Each is in use if it has a layer.
     pack_reader *pack; ///< If NULL, `grid` and `picture` hold the texels that are not remote.
-    terrain_input
-        *unread; ///< In place of all three, with `samples_only`. It keeps a pointer to `desc`.
+    /// In place of all three, if it is read on demand. It keeps a pointer to `desc`.
+    terrain_input *unread;
+    raster_cache unread_heights;
     scarp_dataset_desc desc;
     memory_grid grid;
     imagery_pyramid picture;

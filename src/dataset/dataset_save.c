@@ -6,22 +6,23 @@
 #include "base/reporter.h"
 #include "base/status.h"
 #include "dataset/export/export.h"
+#include "dataset/grid/stats.h"
 #include "dataset/import/georeference.h"
 #include "dataset/input_files.h"
 #include "dataset/pack/writer.h"
-#include "dataset/raster/jobs.h"
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { COUNT_SIDE = 1024, STRIP_ROWS = 64 };
+enum { STRIP_ROWS = 64 };
 
 typedef struct save_job {
     const scarp_dataset *dataset;
     const scarp_source *changed; ///< Optional.
     terrain_input input;
-    const scarp_source *layer; ///< Optional.
-    scarp_texel first;         ///< The dataset's sample that is written first.
+    const scarp_save_desc *desc;
+    scarp_texel first; ///< The dataset's sample that is written first.
 } save_job;
 
 /// Takes the caller's height wherever it is not the dataset's own, so untouched voids stay voids.
@@ -44,13 +45,51 @@ static scarp_status overlay_changes(const save_job *save, scarp_box box, float *
     return SCARP_OK;
 }
 
-static scarp_status read_heights(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
-                                 scarp_error *error) {
-    const save_job *save = grid->state;
-    box = box_shift(box, save->first);
+static scarp_status read_changed(const save_job *save, scarp_box box, void *texels,
+                                 ptrdiff_t stride, scarp_error *error) {
     scarp_status status = scarp_dataset_read(save->dataset, box, texels, stride, error);
     return status == SCARP_OK && save->changed ? overlay_changes(save, box, texels, stride, error)
                                                : status;
+}
+
+static scarp_status read_heights(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
+                                 scarp_error *error) {
+    const save_job *save = grid->state;
+    return read_changed(save, box_shift(box, save->first), texels, stride, error);
+}
+
+typedef struct derived_read {
+    const save_job *save;
+    scarp_error *error;
+    scarp_status status;
+} derived_read;
+
+static void fill_heights(void *user, int level, scarp_box box, void *texels) {
+    derived_read *read = user;
+    if (read->status == SCARP_OK) {
+        read->status = level == 0
+                           ? read_changed(read->save, box, texels, box_width(box), read->error)
+                           : fail(read->error, SCARP_BAD_ARGUMENT,
+                                  "scarp_save_desc.derive may read only level 0");
+    }
+    if (read->status != SCARP_OK) {
+        memset(texels, 0, (size_t)box_area(box) * sizeof(float));
+    }
+}
+
+static scarp_status read_derived(const raster *grid, scarp_box box, void *texels, ptrdiff_t stride,
+                                 scarp_error *error) {
+    assert(stride == box_width(box));
+    (void)stride;
+    derived_read read = {grid->state, error, SCARP_OK};
+    const scarp_dataset *dataset = read.save->dataset;
+    const scarp_dataset_info *info = &dataset->metadata.info;
+    scarp_source heights = {fill_heights,       &read,
+                            info->spacing_m,    .cols = info->cols,
+                            .rows = info->rows, .provenance = &dataset->provenance};
+    scarp_source layer = read.save->desc->derive(&heights);
+    layer.fill(layer.user, 0, box_shift(box, read.save->first), texels);
+    return read.status;
 }
 
 /// The heights are read too, which finds their voids and any damage to a pack.
@@ -60,7 +99,7 @@ static scarp_status read_layer(const raster *grid, scarp_box box, void *texels, 
     float *values = texels;
     box = box_shift(box, save->first);
     assert(stride == box_width(box));
-    save->layer->fill(save->layer->user, 0, box, values);
+    save->desc->layer->fill(save->desc->layer->user, 0, box, values);
     float *heights_m = malloc((size_t)(stride * STRIP_ROWS) * sizeof *heights_m);
     scarp_status status = heights_m ? SCARP_OK : fail_memory(error, grid->path);
     for (int64_t z = box.min.z; heights_m && status == SCARP_OK && z < box.max.z; z += STRIP_ROWS) {
@@ -132,7 +171,7 @@ static scarp_status begin_save(save_job *save, const scarp_dataset *dataset,
                     .never_guess_nodata = true,
                     .scale = 1,
                     .reporter = desc->reporter};
-    *save = (save_job){dataset, changed, .input = {*metadata, layer, .imagery = layer}};
+    *save = (save_job){dataset, changed, .input = {*metadata, layer, .imagery = layer}, desc};
     save->input.metadata.notes.has_baked_edits |= changed != NULL;
     save->input.heights.cols = metadata->info.cols;
     save->input.heights.rows = metadata->info.rows;
@@ -150,9 +189,9 @@ static bool is_crop(scarp_area crop_m) {
 /// `features` may be NULL.
 static scarp_status write_pack(terrain_input *input, feature_tiles *features,
                                const scarp_save_desc *desc, scarp_error *error) {
-    if (is_crop(desc->crop_m) || desc->layer) {
-        return fail(error, SCARP_BAD_ARGUMENT, "scarp_save_desc.%s is only for an export",
-                    desc->layer ? "layer" : "crop_m");
+    if (is_crop(desc->crop_m) || desc->layer || desc->derive) {
+        return fail(error, SCARP_BAD_ARGUMENT,
+                    "scarp_save_desc.crop_m, layer and derive are only for an export");
     }
     packing_desc map =
         features ? feature_tiles_packing(features, &desc->reporter) : (packing_desc){0};
@@ -222,46 +261,6 @@ scarp_status scarp_pack_files(const scarp_dataset_desc *from, const scarp_save_d
     return status;
 }
 
-typedef struct counted_chunk {
-    scarp_dataset_info stats;
-    float heights_m[COUNT_SIDE * COUNT_SIDE];
-} counted_chunk;
-
-static scarp_status count_chunk(void *user, int64_t job, void *scratch, scarp_error *error) {
-    raster *heights = &((terrain_input *)user)->heights;
-    counted_chunk *chunk = scratch;
-    scarp_box box =
-        raster_chunk(heights->cols, heights->rows, (scarp_texel){COUNT_SIDE, COUNT_SIDE}, job);
-    scarp_status status =
-        raster_read_heights(heights, box, chunk->heights_m, box_width(box), error);
-    chunk->stats = EMPTY_STATS;
-    stats_add_heights(chunk->heights_m, box_area(box), &chunk->stats);
-    return status;
-}
-
-static scarp_status add_count(void *user, int64_t job, void *scratch, scarp_error *error) {
-    (void)job, (void)error;
-    stats_merge(&((terrain_input *)user)->metadata.info, &((counted_chunk *)scratch)->stats);
-    return SCARP_OK;
-}
-
-/// Changed or cropped heights have a range of their own.
-static scarp_status recount_stats(terrain_input *input, scarp_error *error) {
-    scarp_dataset_info *info = &input->metadata.info;
-    *info =
-        (scarp_dataset_info){info->cols, info->rows, info->spacing_m, INFINITY, .max_m = -INFINITY};
-    scarp_status status = jobs_run(
-        &(jobs_desc){.count = ceil_div(info->cols, COUNT_SIDE) * ceil_div(info->rows, COUNT_SIDE),
-                     .user = input,
-                     .scratch_bytes = sizeof(counted_chunk),
-                     .work = count_chunk,
-                     .commit = add_count,
-                     .reporter = &input->heights.reporter,
-                     .task = "measuring"},
-        error);
-    return status == SCARP_OK ? stats_require_heights(info, input->heights.path, error) : status;
-}
-
 scarp_status scarp_dataset_crop(const scarp_dataset *dataset, scarp_area crop_m,
                                 const scarp_reporter *reporter, scarp_box *box,
                                 scarp_error *error) {
@@ -326,8 +325,7 @@ static scarp_status export_layer(save_job *save, const scarp_save_desc *desc, sc
     if (!path_has_extension(desc->path, EXPORT_GEOTIFF.extensions)) {
         return fail(error, SCARP_BAD_ARGUMENT, "%s: a layer's name must end in .tif", desc->path);
     }
-    save->layer = desc->layer;
-    save->input.heights.read = read_layer;
+    save->input.heights.read = desc->layer ? read_layer : read_derived;
     save->input.is_layer = true;
     save->input.in_bytes = desc->in_bytes;
     return export_heights(&save->input, desc->path, &desc->reporter, error);
@@ -341,11 +339,14 @@ scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save
     if (status == SCARP_OK && is_crop(desc->crop_m)) {
         status = crop(&save, desc, error);
     }
-    if (status == SCARP_OK && desc->layer) {
+    if (status == SCARP_OK && (desc->layer || desc->derive)) {
         return export_layer(&save, desc, error);
     }
-    if (status == SCARP_OK && (desc->heights || is_crop(desc->crop_m))) {
-        status = recount_stats(&save.input, error);
+    // Changed or cropped heights have a range of their own. A GeoTIFF alone does without one.
+    if (status == SCARP_OK &&
+        (desc->heights || is_crop(desc->crop_m) ||
+         (dataset->unread && !path_has_extension(desc->path, EXPORT_GEOTIFF.extensions)))) {
+        status = stats_measure(&save.input.heights, &save.input.metadata.info, error);
     }
     const scarp_source *control = status == SCARP_OK && desc->heights && desc->heights->cover
                                       ? &desc->heights->cover->control

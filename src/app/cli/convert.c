@@ -14,7 +14,6 @@ typedef enum layer_kind {
     LAYER_SLOPE,
     LAYER_ASPECT,
     LAYER_HILLSHADE,
-
     LAYER_VIEWSHED,
     LAYER_SUN_HOURS,
 } layer_kind;
@@ -56,8 +55,16 @@ static bool convert(const convert_settings *settings, const invocation *call, da
                     scarp_error *error) {
     const char *edits_path = settings->scene.drawing.edits_path;
     scarp_dataset_desc from = reading_desc(&settings->scene.reading, call, call->operand_count);
-    scarp_save_desc to = {settings->output, settings->max_error_m, .reporter = call->reporter,
-                          .crop_m = settings->crop_m, .stretch = settings->stretch};
+    scarp_save_desc to = {settings->output,
+                          settings->max_error_m,
+                          .reporter = call->reporter,
+                          .crop_m = settings->crop_m,
+                          .stretch = settings->stretch,
+                          .derive = settings->layer == LAYER_SLOPE       ? scarp_slope_source
+                                    : settings->layer == LAYER_ASPECT    ? scarp_aspect_source
+                                    : settings->layer == LAYER_HILLSHADE ? scarp_hillshade_source
+                                                                         : NULL,
+                          .in_bytes = settings->layer == LAYER_HILLSHADE};
     if (save == scarp_dataset_pack) {
         reading_add_features(&from);
     }
@@ -65,7 +72,7 @@ static bool convert(const convert_settings *settings, const invocation *call, da
     if (save == scarp_dataset_pack && !edits_path) {
         return scarp_pack_files(&from, &to, error) == SCARP_OK;
     }
-    from.samples_only = !edits_path && settings->crop_m.max.x > settings->crop_m.min.x;
+    from.on_demand = !edits_path;
     scarp_dataset *dataset = scarp_dataset_open(&from, error);
     bool done = dataset && (edits_path ? save_with_edits(dataset, edits_path, save, to, error)
                                        : save(dataset, &to, error) == SCARP_OK);
@@ -146,33 +153,24 @@ static scarp_analysis *start_analysis(const convert_settings *settings, scene *w
     return scarp_analysis_create(&desc, error);
 }
 
-static bool export_layer(const convert_settings *settings, const invocation *call,
-                         scarp_error *error) {
-    bool needs_analysis = settings->layer >= LAYER_VIEWSHED;
+static bool export_analysis(const convert_settings *settings, const invocation *call,
+                            scarp_error *error) {
     scene_options options = camera_options_start(&settings->standpoint, settings->scene);
     options.without_gl = true;
     options.drawing.detail = 0;
-    options.drawing.sea_given |= !needs_analysis;
     scene world;
     interrupt_catch();
     if (!scene_open(&world, &options, call, NULL, error)) {
         return false;
     }
-    const scarp_source *heights = scarp_terrain_source(world.terrain);
-    scarp_source angles = settings->layer == LAYER_HILLSHADE ? scarp_hillshade_source(heights)
-                          : settings->layer == LAYER_ASPECT  ? scarp_aspect_source(heights)
-                                                             : scarp_slope_source(heights);
-    scarp_analysis *analysis =
-        needs_analysis ? start_analysis(settings, &world, &call->reporter, error) : NULL;
-    bool done = (analysis || !needs_analysis) &&
-                scarp_dataset_export(
-                    world.dataset,
-                    &(scarp_save_desc){
-                        settings->output, .reporter = call->reporter, .crop_m = settings->crop_m,
-                        .layer = analysis ? scarp_analysis_source(analysis) : &angles,
-                        .in_bytes = settings->layer == LAYER_VIEWSHED ||
-                                    settings->layer == LAYER_HILLSHADE},
-                    error) == SCARP_OK;
+    scarp_analysis *analysis = start_analysis(settings, &world, &call->reporter, error);
+    bool done = analysis && scarp_dataset_export(
+                                world.dataset,
+                                &(scarp_save_desc){settings->output, .reporter = call->reporter,
+                                                   .crop_m = settings->crop_m,
+                                                   .layer = scarp_analysis_source(analysis),
+                                                   .in_bytes = settings->layer == LAYER_VIEWSHED},
+                                error) == SCARP_OK;
     scarp_analysis_destroy(analysis);
     scene_close(&world);
     return done;
@@ -216,10 +214,10 @@ static bool run_export(const void *options, const invocation *call, scarp_error 
         problem = "--base is for .stl, in place of --block";
     } else if (!is_mesh && settings->scene.drawing.view.exaggeration != 1) {
         problem = "--exaggeration is for .stl and .glb; --height-scale scales heights";
-    } else if (!problem && settings->layer != LAYER_NONE) {
+    } else if (!problem && settings->layer >= LAYER_VIEWSHED) {
         return (settings->layer != LAYER_VIEWSHED ||
                 camera_options_check_standpoint(&settings->standpoint, "a viewshed", error)) &&
-               export_layer(settings, call, error);
+               export_analysis(settings, call, error);
     } else if (!problem) {
         return is_mesh ? export_mesh(settings, call, error)
                        : convert(settings, call, scarp_dataset_export, error);

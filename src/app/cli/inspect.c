@@ -130,9 +130,12 @@ static bool run_info(const void *options, const invocation *call, scarp_error *e
                       "--lat-lon needs --when; 'scarp sample' gives its height");
     }
     scarp_dataset_desc desc = reading_desc(&settings->reading, call, call->operand_count);
+    desc.on_demand =
+        !desc.imagery_path && scarp_dataset_path_kind(desc.paths[0]) != SCARP_PATH_PACK;
     scarp_dataset *dataset = scarp_dataset_open(&desc, error);
     scarp_sky sky;
-    bool done = dataset && (!has_sky || find_sky(settings, dataset, &sky, error));
+    bool done = dataset && scarp_dataset_measure(dataset, error) == SCARP_OK &&
+                (!has_sky || find_sky(settings, dataset, &sky, error));
     if (done) {
         (settings->json ? print_json : print_table)(dataset, has_sky ? &sky : NULL);
     }
@@ -224,8 +227,7 @@ static bool run_sample(const void *options, const invocation *call, scarp_error 
     scarp_dataset_desc desc = reading_desc(&settings->reading, call, path_count);
     desc.has_start = list->count > 0;
     desc.start = list->places[0];
-    desc.samples_only = list->count + call->operand_count - path_count <= FEW_POINTS;
-
+    desc.on_demand = list->count + call->operand_count - path_count <= FEW_POINTS;
     scarp_dataset *dataset = scarp_dataset_open(&desc, error);
     bool done = dataset != NULL;
     bool warned = false;

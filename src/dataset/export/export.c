@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { CHUNK_SIDE = 1024 };
+enum { CHUNK_SIDE = 512 };
 
 void export_choose_quantization(export_job *job) {
     const terrain_metadata *metadata = &job->input->metadata;

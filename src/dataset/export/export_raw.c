@@ -7,6 +7,7 @@
 
 static scarp_status begin(export_job *job, scarp_error *error) {
     (void)error;
+    job->chunk = (scarp_texel){4096, 128}; // Each of its rows takes a system call.
     if (job->format == &EXPORT_R16) {
         export_choose_quantization(job);
     }

@@ -70,7 +70,8 @@ scarp_geotiff *scarp_geotiff_create(const scarp_geotiff_desc *desc, scarp_error 
     }
     tiff->colour = desc->colour;
     char name[PATH_LIMIT];
-    char *heights[] = {"TILED=YES",        "COMPRESS=DEFLATE",     "PREDICTOR=3",
+    // The default level takes twice as long, for a file that is 5% smaller.
+    char *heights[] = {"TILED=YES",        "COMPRESS=DEFLATE",     "PREDICTOR=3", "ZLEVEL=2",
                        "BIGTIFF=IF_SAFER", "NUM_THREADS=ALL_CPUS", NULL};
     char *picture[] = {"COMPRESS=LZW", "PREDICTOR=2", NULL}; // What publishing programs all read.
     char *layer[] = {"TILED=YES", NULL};

@@ -3,6 +3,7 @@
 #include "base/box.h"
 #include "base/platform.h"
 #include "base/reporter.h"
+#include "dataset/grid/stats.h"
 #include "dataset/raster/jobs.h"
 
 #include <stdlib.h>

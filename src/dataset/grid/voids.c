@@ -12,47 +12,6 @@ enum { SMOOTHING_SWEEPS = 16 };
 /// Successive over-relaxation converges several times faster than Gauss-Seidel.
 static const float OVER_RELAXATION = 1.5F;
 
-void stats_add_heights(const float *heights_m, int64_t count, scarp_dataset_info *info) {
-    enum { LANES = 32 };
-    float low[LANES];
-    float high[LANES];
-    int32_t missing[LANES] = {0};
-    for (int lane = 0; lane < LANES; lane++) {
-        low[lane] = INFINITY;
-        high[lane] = -INFINITY;
-    }
-    for (int64_t first = 0; first < count; first += LANES) {
-        int lanes = (int)min_i64(LANES, count - first);
-#pragma omp simd
-        for (int lane = 0; lane < lanes; lane++) {
-            float height_m = heights_m[first + lane];
-            low[lane] = height_m < low[lane] ? height_m : low[lane];
-            high[lane] = height_m > high[lane] ? height_m : high[lane];
-            missing[lane] += height_m != height_m;
-        }
-    }
-    for (int lane = 0; lane < LANES; lane++) {
-        stats_merge(info, &(scarp_dataset_info){.min_m = low[lane],
-                                                .max_m = high[lane],
-                                                .nodata_count = missing[lane]});
-    }
-}
-
-void stats_merge(scarp_dataset_info *whole, const scarp_dataset_info *part) {
-    whole->min_m = part->min_m < whole->min_m ? part->min_m : whole->min_m;
-    whole->max_m = part->max_m > whole->max_m ? part->max_m : whole->max_m;
-    whole->nodata_count += part->nodata_count;
-}
-
-scarp_status stats_require_heights(const scarp_dataset_info *info, const char *path,
-                                   scarp_error *error) {
-    if (info->min_m > info->max_m) {
-        return fail(error, SCARP_BAD_INPUT, "%s: it holds no height; every sample is no-data",
-                    path);
-    }
-    return SCARP_OK;
-}
-
 void voids_mark(const void_grid *grid) {
     const float *heights_m = grid->heights_m;
     uint8_t *kinds = grid->kinds;

@@ -17,19 +17,6 @@ typedef struct void_grid {
     int64_t cols, rows;
 } void_grid;
 
-/// What counting starts from.
-#define EMPTY_STATS ((scarp_dataset_info){.min_m = INFINITY, .max_m = -INFINITY})
-
-/// Widens `info`'s range by the heights, and counts their NaNs.
-void stats_add_heights(const float *heights_m, int64_t count, scarp_dataset_info *info);
-
-/// Adds what `part` has counted to `whole`.
-void stats_merge(scarp_dataset_info *whole, const scarp_dataset_info *part);
-
-/// Fails if no sample was valid.
-scarp_status stats_require_heights(const scarp_dataset_info *info, const char *path,
-                                   scarp_error *error);
-
 /// Makes every NaN `SAMPLE_FILLED`, and all else `SAMPLE_DATA`.
 void voids_mark(const void_grid *grid);
 

@@ -1,5 +1,6 @@
 #include "dataset/pack/tile_codec.h"
 
+#include "dataset/grid/stats.h"
 #include "dataset/grid/voids.h"
 
 #include <string.h>

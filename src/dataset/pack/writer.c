@@ -3,6 +3,7 @@
 #include "base/box.h"
 #include "base/reporter.h"
 #include "dataset/grid/imagery.h"
+#include "dataset/grid/stats.h"
 #include "dataset/pack/format.h"
 #include "dataset/pack/tile_codec.h"
 #include "dataset/pack/void_labels.h"

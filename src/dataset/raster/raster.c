@@ -2,6 +2,7 @@
 
 #include "base/box.h"
 #include "base/reporter.h"
+#include "base/simd.h"
 #include "base/status.h"
 #include "system/text_buffer.h"
 
@@ -121,7 +122,8 @@ static bool is_usual_fill(const raster *grid, float value) {
 }
 
 /// Whether the row holds anything that could mean no data. Nearly all rows do not.
-static bool may_hold_nodata(const float *row, int64_t count, float low, float high, float nodata) {
+VECTORISED static bool may_hold_nodata(const float *row, int64_t count, float low, float high,
+                                       float nodata) {
     int ambiguous = 0;
 #pragma omp simd reduction(| : ambiguous)
     for (int64_t x = 0; x < count; x++) {
@@ -209,6 +211,13 @@ quantization raster_quantization(const raster *grid) {
     quantization stored = grid->integer_type ? (quantization){1, 0} : grid->stored_quantum;
     return (quantization){fabs(stored.step_m * grid->scale),
                           stored.base_m * grid->scale + grid->offset_m};
+}
+
+scarp_texel raster_chunk_size(const raster *grid) {
+    const int64_t side = 512;
+    return grid->by_rows || grid->in_strips
+               ? (scarp_texel){grid->cols, ceil_div(side * side, grid->cols)}
+               : (scarp_texel){side, side};
 }
 
 scarp_box raster_chunk(int64_t cols, int64_t rows, scarp_texel size, int64_t index) {

@@ -109,6 +109,9 @@ scarp_status fail_colour(const raster *grid, scarp_error *error);
 
 quantization raster_quantization(const raster *grid);
 
+/// The size of box in which all of it is read quickest, by several threads.
+scarp_texel raster_chunk_size(const raster *grid);
+
 /// The `index`-th box of `size` that a grid is cut into, by rows.
 scarp_box raster_chunk(int64_t cols, int64_t rows, scarp_texel size, int64_t index);
 

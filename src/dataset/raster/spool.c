@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COPY_SIDE = 1024, COPY_TEXELS = COPY_SIDE * COPY_SIDE };
-
 scarp_status spool_create(spool *store, int64_t cols, int64_t rows, int64_t memory_limit,
                           const char *name, scarp_error *error) {
     *store = (spool){.cols = cols, .rows = rows};
@@ -74,10 +72,7 @@ static scarp_status copy_chunk(void *user, int64_t job, void *scratch, scarp_err
 }
 
 scarp_status spool_copy(const spool *store, const raster *from, bool north_up, scarp_error *error) {
-    scarp_texel size = {COPY_SIDE, COPY_SIDE};
-    if (from->by_rows) {
-        size = (scarp_texel){from->cols, ceil_div(COPY_TEXELS, from->cols)};
-    }
+    scarp_texel size = raster_chunk_size(from);
     copy_job copy = {store, from, north_up ? raster_read_texels : from->read, size};
     return jobs_run(
         &(jobs_desc){.count = ceil_div(from->cols, size.x) * ceil_div(from->rows, size.z),

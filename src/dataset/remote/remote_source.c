@@ -4,7 +4,7 @@
 #include "base/reporter.h"
 #include "base/source_limits.h"
 #include "base/status.h"
-#include "dataset/grid/voids.h"
+#include "dataset/grid/stats.h"
 #include "dataset/import/georeference.h"
 #include "dataset/remote/mercator.h"
 

@@ -5,7 +5,7 @@
 #include "base/job_system.h"
 #include "base/reporter.h"
 #include "base/status.h"
-#include "dataset/grid/voids.h"
+#include "dataset/grid/stats.h"
 #include "dataset/remote/transfers.h"
 #include "system/tile_cache.h"
 

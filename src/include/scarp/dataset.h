@@ -49,11 +49,11 @@ typedef struct scarp_dataset_desc {
     /// archive, "earth" for an open service, or "none". Default: a pack's own, if it has any.
     const char *features_path;
 
-    /// For a few samples, a small box or the export of a crop: a file is read only where
-    /// they ask. The dataset may then have no heights for a renderer, and no range or count of
-    /// voids. What this descriptor points to must outlive it.
-    bool samples_only;
-
+    /// For a few samples, or for one pass such as an export: a file is read as they ask, and is not
+    /// loaded or packed first. The dataset may then have no heights or imagery for a renderer, and
+    /// no range or count of voids before `scarp_dataset_measure`. What this descriptor points to
+    /// must outlive it.
+    bool on_demand;
 } scarp_dataset_desc;
 
 typedef enum scarp_body {
@@ -81,6 +81,10 @@ SCARP_API scarp_dataset *scarp_dataset_open(const scarp_dataset_desc *desc, scar
 SCARP_API void scarp_dataset_close(scarp_dataset *dataset);
 
 SCARP_API scarp_dataset_info scarp_dataset_describe(const scarp_dataset *dataset);
+
+/// Finds the range and the voids of a dataset that was opened `on_demand`. Others have them
+/// already.
+SCARP_API scarp_status scarp_dataset_measure(scarp_dataset *dataset, scarp_error *error);
 
 enum { SCARP_ATTRIBUTION_BYTES = 520 }; ///< The most that one takes, with its terminator.
 
@@ -174,8 +178,10 @@ typedef struct scarp_save_desc {
     scarp_area crop_m;
     bool stretch; ///< A 16-bit export uses its full range, even where exact heights would fit.
     /// Only for an export to .tif. Level 0 of this source of floats on the dataset's grid, such as
-    /// `scarp_slope_source`, is written in place of heights, except in the data's voids.
+    /// a viewshed, is written in place of heights, except in the data's voids.
     const scarp_source *layer;
+    /// In place of `layer`: makes it from level 0 of the heights, as `scarp_slope_source` does.
+    scarp_source (*derive)(const scarp_source *heights);
     bool in_bytes; ///< The layer runs from 0 to 255, and is rounded to bytes.
 } scarp_save_desc;
 
