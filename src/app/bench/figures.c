@@ -22,6 +22,9 @@ enum { FEW_REPEATS = 3 };
 #define IDLE_NOISE_FACTOR 1.02
 #define BUSY_NOISE_SHARE 0.15
 
+/// With more repeats, a flight's spread is this many standard errors either way.
+#define SPREAD_ERRORS 1.5
+
 /// What a frame may lose to refilling the caches, when other programs keep every core busy.
 #define BUSY_REFILL_MS 1.5
 
@@ -105,19 +108,41 @@ static void list_kernel(figure_reader *reader, const cJSON *result) {
     read_timing(reader, fast, result, "fast_ns", STAT_P50, 0);
 }
 
-/// With a control, a typical time is known better than its repeats' range says. A disturbance only
-/// ever adds time, so the fastest repeat shows the noise: the median is about two of its standard
-/// errors above it.
+/// Sets a figure to the geometric mean of the repeats' times, each taken against its own control if
+/// the figure has one. The slowest is left out, as one disturbance would widen the spread.
+static void average_repeats(figure_reader *reader, figure *into, const cJSON *rows,
+                            const char *key) {
+    double logs[TIMING_MAX_REPEATS];
+    int count = 0;
+    for (const cJSON *row = rows->child; row && count < TIMING_MAX_REPEATS; row = row->next) {
+        double control = report_number(row, "control_us");
+        double scale = into->control > 0 && control > 0 ? into->control / control : 1;
+        logs[count] = log(fmax(report_number(row, key), 1e-3) * scale);
+        reader->failed |= !isfinite(logs[count++]);
+    }
+    summarise(logs, count);
+    count -= count > FEW_REPEATS;
+    double mean = summarise(logs, count).of[STAT_MEAN];
+    double squares = 0;
+    for (int i = 0; i < count; i++) {
+        squares += (logs[i] - mean) * (logs[i] - mean);
+    }
+    into->low = into->high = into->value = exp(mean);
+    // One degree of freedom fewer stands for the wider tails of Student's t.
+    widen(into, exp(SPREAD_ERRORS * sqrt(squares / (count - 2) / count)), 0);
+}
+
+/// With a control, a typical time is known better than its repeats' range says.
 static void read_typical(figure_reader *reader, figure *into, const cJSON *flight, const char *key,
                          statistic which) {
     read_timing(reader, into, flight, key, which, 0);
-    if (report_number(flight, "control_us") > 0 && into->low > 0) {
-        double busy_share = report_number(flight, "busy_share");
-        double factor = !reader->few_repeats ? sqrt(into->value / into->low)
-                        : isnan(busy_share)  ? UNKNOWN_NOISE_FACTOR
-                                             : IDLE_NOISE_FACTOR + BUSY_NOISE_SHARE * busy_share;
-        into->low = into->value / factor;
-        into->high = into->value * factor;
+    const cJSON *rows = report_find(flight, "by_repeat");
+    double factor = IDLE_NOISE_FACTOR + BUSY_NOISE_SHARE * report_number(flight, "busy_share");
+    if (cJSON_GetArraySize(rows) >= FEW_REPEATS) {
+        average_repeats(reader, into, rows, key);
+    } else if (rows && !isnan(factor)) {
+        into->low = into->high = into->value;
+        widen(into, factor, 0);
     }
 }
 
@@ -128,14 +153,15 @@ static void list_flight(figure_reader *reader, const cJSON *flight, const char *
     double control = report_number(flight, "control_us");
     double busy_share = fmin(fmax(report_number(flight, "busy_share"), 0), 1);
     figure *cpu = add_figure(reader, subject, "CPU, mean", "ms");
-    read_typical(reader, cpu, flight, "cpu_ms", STAT_MEAN);
     cpu->control = control;
+    read_typical(reader, cpu, flight, "cpu_ms", STAT_MEAN);
     cpu->low = fmin(cpu->low, cpu->value - busy_share * BUSY_REFILL_MS);
     if (!on_cpu && report_number(flight, "gpu_ms.p50") > 0) {
         read_typical(reader, add_figure(reader, subject, "GPU, median", "ms"), flight, "gpu_ms",
                      STAT_P50);
     }
     figure *median = add_figure(reader, subject, "frame, median", "ms");
+    median->control = on_cpu ? control : NAN;
     read_typical(reader, median, flight, "frame_ms", STAT_P50);
     read_timing(reader, add_figure(reader, subject, "frame, p99", "ms"), flight, "frame_ms",
                 STAT_P99, 0);
@@ -144,7 +170,7 @@ static void list_flight(figure_reader *reader, const cJSON *flight, const char *
     widen(read_single(reader, first, flight, "first_frame_ms"), UNKNOWN_NOISE_FACTOR,
           START_NOISE_MS);
     for (figure *wall = median; wall <= first; wall++) {
-        wall->control = on_cpu ? control : NAN;
+        wall->control = median->control;
         wall->low *= 1 - busy_share; // That share of it may have gone in waiting for a core.
     }
 }

@@ -172,20 +172,39 @@ static timing timing_of(const flight_log *log, measure which, int pass, double *
     return timing_of_repeats(repeats, log->repeats);
 }
 
-/// How fast and how busy the machine was, for `bench compare`.
-static void add_conditions(const flight_log *log, cJSON *report, double *samples) {
-    double medians_us[TIMING_MAX_REPEATS];
-    const frame_record *frame = log->frames;
-    for (int repeat = 0; repeat < log->repeats; repeat++) {
-        int count = 0;
-        for (int i = 0; i < log->frame_count; i++, frame++) {
-            samples[count] = frame->control_us;
-            count += frame->control_us > 0;
+/// The geometric mean of the control's times, or 0 if the clock is too coarse for them. The slowest
+/// is left out, as the driver compiles a shader for the first.
+static double control_of(const frame_record *frames, int frame_count, double *samples) {
+    int count = 0;
+    for (const frame_record *frame = frames; frame < frames + frame_count; frame++) {
+        if (frame->control_us > 0) {
+            samples[count++] = log(frame->control_us);
         }
-        medians_us[repeat] = summarise(samples, count).of[STAT_P50];
+    }
+    summarise(samples, count);
+    return count ? exp(summarise(samples, count - (count > 1)).of[STAT_MEAN]) : 0;
+}
+
+/// For `bench compare`: each repeat's typical times, and how fast and how busy the machine was.
+static void add_conditions(const flight_log *log, cJSON *report, double *samples) {
+    static const measure compared[] = {FRAME_MS, CPU_MS, GPU_MS};
+    double controls_us[TIMING_MAX_REPEATS];
+    cJSON *rows = cJSON_AddArrayToObject(report, "by_repeat");
+    for (int repeat = 0; repeat < log->repeats; repeat++) {
+        const frame_record *frames = log->frames + (size_t)repeat * (size_t)log->frame_count;
+        cJSON *row = cJSON_CreateObject();
+        for (size_t i = 0; i < sizeof compared / sizeof *compared; i++) {
+            summary times =
+                summarise(samples, gather(frames, log->frame_count, compared[i], -1, samples));
+            double typical = times.of[compared[i] == CPU_MS ? STAT_MEAN : STAT_P50];
+            cJSON_AddNumberToObject(row, MEASURES[compared[i]].key, timing_rounded(typical));
+        }
+        controls_us[repeat] = timing_rounded(control_of(frames, log->frame_count, samples));
+        cJSON_AddNumberToObject(row, "control_us", controls_us[repeat]);
+        cJSON_AddItemToArray(rows, row);
     }
     cJSON_AddNumberToObject(report, "control_us",
-                            timing_rounded(summarise(medians_us, log->repeats).of[STAT_P50]));
+                            summarise(controls_us, log->repeats).of[STAT_P50]);
     cJSON_AddNumberToObject(report, "busy_share", timing_rounded(log->busy_share));
 }
 

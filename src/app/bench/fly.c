@@ -18,8 +18,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/// The control runs after a frame if this much time has passed, so it takes under 1% of a flight.
-#define CONTROL_PERIOD_MS 8.0
+/// The control runs after a frame if this much time has passed, so it takes about 3% of a flight.
+#define CONTROL_PERIOD_MS 16.0
 
 typedef struct flight_run {
     const fly_settings *settings;
@@ -84,7 +84,7 @@ static void wait_until_due(const flight_run *flight, int row, double zero_ms) {
 }
 
 /// Each frame's CPU time starts where the last one's ended, so no worker's time goes uncounted.
-static bool fly(flight_run *flight, scarp_error *error) {
+static bool fly_rows(flight_run *flight, const flight_control *control, scarp_error *error) {
     flight_log *log = &flight->log;
     flight->fences.in_flight = flight->settings->in_flight;
     flight->placed_row = 0;
@@ -110,11 +110,11 @@ static bool fly(flight_run *flight, scarp_error *error) {
             log->first_frame_ms = host_process_age_ms();
         }
         if (row > 0 && clock_ms() >= control_due_ms) {
-            frame->control_us = flight_control_us();
+            frame->control_us = flight_control_us(control);
             control_due_ms = clock_ms() + CONTROL_PERIOD_MS;
             double spent_ms = usage_thread_cpu_ms() - thread_ms;
             thread_ms += spent_ms;
-            cpu_ms += spent_ms;
+            cpu_ms = fmin(cpu_ms + fmax(spent_ms, frame->control_us / 1e3), usage_cpu_ms());
         }
         show_progress(flight, "flying", row + 1, log->frame_count);
     }
@@ -123,6 +123,14 @@ static bool fly(flight_run *flight, scarp_error *error) {
     GLenum code = glGetError();
     return code == GL_NO_ERROR ||
            failed(error, SCARP_UNSUPPORTED, "the flight raised GL error 0x%04x", code);
+}
+
+static bool fly(flight_run *flight, scarp_error *error) {
+    flight_control control;
+    bool done = flight_control_start(&control, flight->settings->in_flight > 0, error) &&
+                fly_rows(flight, &control, error);
+    flight_control_stop(&control);
+    return done;
 }
 
 /// Saves the last frame's depth and the peak memory, then times the loading of the last view.

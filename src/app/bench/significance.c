@@ -20,6 +20,10 @@
 #define METHOD_DRIFT_MARGIN 1.0
 #define SWEEP_DRIFT_MARGIN 0.5
 
+/// The same for a flight's figure, either way: its control may overstate a change, too. It adds
+/// at most half to the threshold, so that a slower machine hides no large regression.
+#define FLIGHT_DRIFT_MARGIN 0.25
+
 /// The fewest figures that give a deviation: for the mean of all, and for the other two.
 enum { LEAST_FOR_SWEEP = 3, LEAST_FOR_PART = 8 };
 
@@ -166,7 +170,9 @@ static void judge_pairs(const judgement *judge, figure_pair *pairs, int count, d
             judge->found->wrong++;
         }
         if (!*pairs[i].after->clock) {
-            judge_pair(judge, &pairs[first++], 0);
+            double least = log1p(judge->rules->threshold_share);
+            double margin = FLIGHT_DRIFT_MARGIN * fabs(log(pairs[i].drift));
+            judge_pair(judge, &pairs[first++], least + fmin(margin, least / 2));
         } else if (i == count - 1 ||
                    strcmp(pairs[i].after->clock, pairs[i + 1].after->clock) != 0) {
             judge_sweep(judge, pairs + first, i + 1 - first, scratch);
