@@ -331,6 +331,21 @@ static scarp_status export_layer(save_job *save, const scarp_save_desc *desc, sc
     return export_heights(&save->input, desc->path, &desc->reporter, error);
 }
 
+/// Changed or cropped heights have a range of their own, and an unread file has none yet. A GeoTIFF
+/// needs no range, but a file without any height must still be refused.
+static bool must_measure(const scarp_dataset *dataset, const scarp_save_desc *desc) {
+    if (desc->heights || is_crop(desc->crop_m)) {
+        return !desc->layer && !desc->derive;
+    }
+    scarp_texel middle = {dataset->metadata.info.cols / 2, dataset->metadata.info.rows / 2};
+    float height_m = NAN;
+    return dataset->unread &&
+           (!path_has_extension(desc->path, EXPORT_GEOTIFF.extensions) ||
+            scarp_dataset_read(dataset, (scarp_box){middle, {middle.x + 1, middle.z + 1}},
+                               &height_m, 1, NULL) != SCARP_OK ||
+            isnan(height_m));
+}
+
 scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save_desc *desc,
                                   scarp_error *error) {
     save_job save = {.dataset = dataset};
@@ -339,14 +354,11 @@ scarp_status scarp_dataset_export(const scarp_dataset *dataset, const scarp_save
     if (status == SCARP_OK && is_crop(desc->crop_m)) {
         status = crop(&save, desc, error);
     }
+    if (status == SCARP_OK && must_measure(dataset, desc)) {
+        status = stats_measure(&save.input.heights, &save.input.metadata.info, error);
+    }
     if (status == SCARP_OK && (desc->layer || desc->derive)) {
         return export_layer(&save, desc, error);
-    }
-    // Changed or cropped heights have a range of their own. A GeoTIFF alone does without one.
-    if (status == SCARP_OK &&
-        (desc->heights || is_crop(desc->crop_m) ||
-         (dataset->unread && !path_has_extension(desc->path, EXPORT_GEOTIFF.extensions)))) {
-        status = stats_measure(&save.input.heights, &save.input.metadata.info, error);
     }
     const scarp_source *control = status == SCARP_OK && desc->heights && desc->heights->cover
                                       ? &desc->heights->cover->control

@@ -5,6 +5,7 @@
 #include "support/terrain_files.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /// More rows than the cache of blocks holds.
@@ -91,6 +92,20 @@ static void slopes_beside_a_void_are_the_same_from_a_file_and_from_its_pack(void
     scarp_dataset_close(from_pack);
 }
 
+static void a_file_without_any_height_is_not_exported(void **state) {
+    (void)state;
+    scarp_dataset_desc desc = write_floats("void.r32", (float[]){NAN, NAN, NAN, NAN}, 2, 2);
+    desc.paths = (const char *[]){"void.r32"};
+    desc.path_count = 1;
+    desc.on_demand = true;
+    scarp_error error = {0};
+    scarp_dataset *dataset = scarp_dataset_open(&desc, &error);
+    assert_int_equal(scarp_dataset_export(dataset, &(scarp_save_desc){.path = "void.tif"}, &error),
+                     SCARP_BAD_INPUT);
+    assert_non_null(strstr(error.message, "holds no height"));
+    scarp_dataset_close(dataset);
+}
+
 static void a_read_that_fails_leaves_no_layer(void **state) {
     (void)state;
     scarp_dataset *dataset = open_hills();
@@ -104,6 +119,7 @@ int main(void) {
         cmocka_unit_test(any_box_has_the_heights_of_the_file),
         cmocka_unit_test(measuring_finds_the_range_and_the_voids),
         cmocka_unit_test(slopes_beside_a_void_are_the_same_from_a_file_and_from_its_pack),
+        cmocka_unit_test(a_file_without_any_height_is_not_exported),
         cmocka_unit_test(a_read_that_fails_leaves_no_layer),
     };
     return cmocka_run_group_tests(tests, set_up, scratch_leave);
