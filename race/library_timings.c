@@ -57,7 +57,8 @@ static void gdal_sample(subject *on) {
     for (int i = 0; i < POINTS; i++) {
         scarp_vec2 at_m = next_point_m(on);
         require(!GDALRasterIO(GDALGetRasterBand(on->file, 1), GF_Read, (int)(at_m.x / spacing_m),
-                              (int)(at_m.z / spacing_m), 2, 2, on->texels, 2, 2, GDT_Float32, 0, 0));
+                              (int)(at_m.z / spacing_m), 2, 2, on->texels, 2, 2, GDT_Float32, 0,
+                              0));
     }
 }
 
@@ -117,16 +118,17 @@ static void viewshed(subject *on) {
 static void gdal_viewshed(subject *on) {
     double place_m[6];
     GDALGetGeoTransform(on->file, place_m);
-    GDALDatasetH seen = GDALViewshedGenerate(
-        GDALGetRasterBand(on->file, 1), "MEM", "", NULL, place_m[0] + on->observer.eye_m.x,
-        place_m[3] - on->observer.eye_m.z, 30, 0, 255, 0, 0, -1, 0, GVM_Edge, 0, NULL, NULL,
-        GVOT_NORMAL, NULL);
+    GDALDatasetH seen =
+        GDALViewshedGenerate(GDALGetRasterBand(on->file, 1), "MEM", "", NULL,
+                             place_m[0] + on->observer.eye_m.x, place_m[3] - on->observer.eye_m.z,
+                             30, 0, 255, 0, 0, -1, 0, GVM_Edge, 0, NULL, NULL, GVOT_NORMAL, NULL);
     require(seen);
     GDALClose(seen);
 }
 
 static void sun_hours(subject *on) {
-    analyse(on, SCARP_ANALYSIS_SUN_HOURS, box_intersect(on->samples, (scarp_box){.max = {501, 501}}));
+    analyse(on, SCARP_ANALYSIS_SUN_HOURS,
+            box_intersect(on->samples, (scarp_box){.max = {501, 501}}));
 }
 
 static void skyline(subject *on) {
@@ -171,16 +173,17 @@ static void walk(subject *on) {
 }
 
 static void list_plants(subject *on) {
-    scarp_scatter *scatter =
-        scarp_scatter_create(&(scarp_scatter_desc){.heights = scarp_terrain_source(on->terrain)}, &failure);
-    require(scatter && scarp_scatter_list(scatter, &(scarp_look){0}, (scarp_area){.max = {1e3, 1e3}},
-                                          NULL, 0, &failure) > 0);
+    scarp_scatter *scatter = scarp_scatter_create(
+        &(scarp_scatter_desc){.heights = scarp_terrain_source(on->terrain)}, &failure);
+    require(scatter && scarp_scatter_list(scatter, &(scarp_look){0},
+                                          (scarp_area){.max = {1e3, 1e3}}, NULL, 0, &failure) > 0);
     scarp_scatter_destroy(scatter);
 }
 
 static void edit(subject *on) {
     for (int i = 0; i < 1000; i++) {
-        scarp_brush dab = {i % 2 ? SCARP_BRUSH_RAISE : SCARP_BRUSH_PAINT, next_point_m(on), .radius_m = 20};
+        scarp_brush dab = {i % 2 ? SCARP_BRUSH_RAISE : SCARP_BRUSH_PAINT, next_point_m(on),
+                           .radius_m = 20};
         require(!scarp_terrain_edit(on->terrain, &dab, &failure));
     }
 }
@@ -227,7 +230,8 @@ int main(void) {
     GDALAllRegister();
     on.file = GDALOpen("in.tif", GA_ReadOnly);
     GIntBig cache_bytes = GDALGetCacheMax64();
-    on.dataset = scarp_dataset_open(&(scarp_dataset_desc){(const char *[]){"in.tif"}, .path_count = 1}, &failure);
+    on.dataset = scarp_dataset_open(
+        &(scarp_dataset_desc){(const char *[]){"in.tif"}, .path_count = 1}, &failure);
     require(on.file && on.dataset);
     GDALSetCacheMax64(cache_bytes); // Scarp lowers it.
     const scarp_source *heights = scarp_dataset_heights(on.dataset);
@@ -236,8 +240,8 @@ int main(void) {
     on.samples = scarp_source_extent(heights, 0);
     on.side_m = (double)(heights->cols - 1) * heights->spacing_m.x;
     scarp_vec2 at_m = next_point_m(&on);
-    on.observer =
-        (scarp_observer){heights, .eye_m = {at_m.x, scarp_terrain_height_m(on.terrain, at_m) + 30, at_m.z}};
+    on.observer = (scarp_observer){
+        heights, .eye_m = {at_m.x, scarp_terrain_height_m(on.terrain, at_m) + 30, at_m.z}};
     for (size_t i = 0; i < sizeof CALLS / sizeof *CALLS; i++) {
         fputs(CALLS[i].name, stdout);
         print_time(CALLS[i].own, &on);

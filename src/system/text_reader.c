@@ -237,23 +237,28 @@ static size_t find_closing_quote(const text_reader *text) {
                : 0;
 }
 
+/// Most fields between blanks are only a number, whose characters need no other test. Returns how
+/// many it took.
+static size_t take_digits(text_reader *text, text_field *field) {
+    const char *start = text->buffer + text->at;
+    size_t most = (size_t)min_i64((int64_t)(text->end - text->at), TEXT_FIELD_LIMIT - 1);
+    size_t length = 0;
+    for (; !text->delimiter && length < most && start[length] >= '-' && start[length] <= '9';
+         length++) {
+        field->text[length] = start[length];
+    }
+    text->at += length;
+    return length;
+}
+
 bool text_next_field(text_reader *text, text_field *field) {
     if (text->line_ended) {
         return false;
     }
-    size_t length = 0;
     bool quoted = false;
     skip_blanks(text);
     size_t closing = text->delimiter ? find_closing_quote(text) : 0;
-    // Most fields are only a number, whose characters need none of the tests below.
-    const char *start = text->buffer + text->at;
-    size_t most = text->delimiter
-                      ? 0
-                      : (size_t)min_i64((int64_t)(text->end - text->at), TEXT_FIELD_LIMIT - 1);
-    for (; length < most && start[length] >= '-' && start[length] <= '9'; length++) {
-        field->text[length] = start[length];
-    }
-    text->at += length;
+    size_t length = take_digits(text, field);
     size_t trimmed = length;
     for (int c; !ends_line(c = peek(text)) || text->at < closing; text->at++) {
         quoted = text->delimiter ? text->at < closing : quoted;
