@@ -236,14 +236,16 @@ static void one_flight_is_too_few_to_call_30_percent_a_change(void **state) {
 }
 
 /// Five repeats of frames that take `frame_ms` of wall time and `cpu_ms` on a software driver, give
-/// or take 2%, but for one repeat that was disturbed.
+/// or take 2%, but for one repeat that was disturbed. The machine's speed drifts among them.
 static void save_flight(const char *path, double frame_ms, double cpu_ms, double control_us,
                         double busy_share, uint64_t *seed) {
     frame_record frames[5][2] = {0};
     for (int i = 0; i < 5; i++) {
         double noise = i == 2 ? 1.6 : random_real(seed, 0.98, 1.02);
-        frames[i][1] = (frame_record){
-            .frame_ms = frame_ms * noise, .cpu_ms = cpu_ms * noise, .control_us = control_us};
+        double drift = 0.7 + 0.15 * i;
+        frames[i][1] = (frame_record){.frame_ms = frame_ms * noise * drift,
+                                      .cpu_ms = cpu_ms * noise * drift,
+                                      .control_us = control_us * drift};
     }
     flight_log log = {
         .frames = (frame_record *)frames, .frame_count = 2, .repeats = 5, .busy_share = busy_share};
