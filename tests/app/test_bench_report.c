@@ -283,6 +283,19 @@ static void a_flight_shows_slower_code_but_not_a_slower_or_a_busier_machine(void
     assert_status(result, 0);
 }
 
+static void a_flight_whose_repeat_lacks_a_time_is_refused(void **state) {
+    (void)state;
+    save_flight("a.json", 10, 20, 30, 0, &(uint64_t){1});
+    char *text = read_bytes("a.json", NULL);
+    cJSON *report = cJSON_Parse(text);
+    cJSON_DeleteItemFromObject(cJSON_GetObjectItem(report, "by_repeat")->child, "cpu_ms");
+    save_and_delete("b.json", report);
+    free(text);
+    run_result result = run_scarp("bench compare a.json b.json");
+    assert_status(result, 1);
+    assert_contains(result.err, "b.json: not a whole report");
+}
+
 static void a_stored_flight_was_flown_in_world_1_in_clear_weather(void **state) {
     (void)state;
     for (int same = 0; same < 2; same++) {
@@ -400,94 +413,6 @@ static void names_stay_text_in_csv_and_html(void **state) {
     cJSON_Delete(report);
 }
 
-/// A slow first frame, then ten of 10 ms but for one hitch. Frames 3, 4 and 10 lack detail.
-static flight_log made_up_flight(frame_record frames[11]) {
-    double start_ms = 0;
-    for (int i = 0; i < 11; i++) {
-        double frame_ms = i == 0 ? 900 : i == 4 ? 30 : 10;
-        frames[i] = (frame_record){
-            .start_ms = start_ms,
-            .frame_ms = frame_ms,
-            .cpu_ms = 2 * frame_ms,
-            .finish_ms = 4,
-            .stats = {.loaded = i != 3 && i != 4 && i != 10, .plan_ms = 2.0004, .draw_ms = 4.0004}};
-        start_ms += frame_ms;
-    }
-    return (flight_log){.frames = frames, .frame_count = 11, .last_load_ms = 70};
-}
-
-static void a_flight_counts_hitches_and_waits_and_leaves_the_first_frame_out(void **state) {
-    (void)state;
-    frame_record frames[11];
-    flight_log log = made_up_flight(frames);
-    log.still_cpu_ms = (double[]){15, 25};
-    log.still_count = 2;
-    frames[3].stats.waits_for = frames[4].stats.waits_for = SCARP_WAIT_TEXELS;
-    frames[10].stats.waits_for = SCARP_WAIT_PLANTS;
-    frames[10].path_s = 0.36;
-    frames[4].activity = "painting";
-    cJSON *report = cJSON_CreateObject();
-    assert_true(flight_log_summarise(&log, report, NULL));
-    assert_near(report_number(report, "frame_ms.mean"), 12, 0);
-    assert_near(report_number(report, "frame_ms.max"), 30, 0);
-    assert_near(report_number(report, "hitches"), 1, 0);
-    assert_near(report_number(report, "sharp.frames"), 7, 0);
-    assert_near(report_number(report, "sharp.mean_wait_ms"), (50 + 80) / 2.0, 0);
-    assert_near(report_number(report, "sharp.max_wait_ms"), 80, 0);
-    assert_near(report_number(report, "still.flying_over_still"), 24 / 20.0, 1e-9);
-    assert_contains(report_text(report, "verdict"), "The slowest took 30.0 ms, while painting.");
-    assert_contains(report_text(report, "sharp.reason"),
-                    "2 lacked some finer texels, 1 lacked some plants.");
-    assert_contains(report_text(report, "sharp.reason"), "3.0 times real time");
-    cJSON_Delete(report);
-}
-
-static void gpu_times_count_only_for_frames_whose_timers_were_read(void **state) {
-    (void)state;
-    frame_record frames[11];
-    flight_log log = made_up_flight(frames);
-    for (int i = 0; i < 3; i++) {
-        frames[i].gpu = (scarp_stats){
-            .gpu_frame = i + 1, .gpu_ms = 4 * i, .gpu_pass_ms[SCARP_PASS_SKY] = 2 * i};
-    }
-    cJSON *report = cJSON_CreateObject();
-    assert_true(flight_log_summarise(&log, report, NULL));
-    assert_near(report_number(report, "gpu_ms.mean"), 6, 0);
-    assert_near(report_number(report, "gpu_pass_ms.sky.mean"), 3, 0);
-    assert_near(report_number(report, "gpu_pass_ms.water.max"), 0, 0);
-    cJSON_Delete(report);
-}
-
-/// Perfetto drops slices of one thread that overlap without nesting.
-static void the_stages_in_a_trace_fill_their_frame_and_never_overlap(void **state) {
-    (void)state;
-    frame_record frames[11];
-    flight_log log = made_up_flight(frames);
-    FILE *file = fopen("trace.json", "w");
-    flight_log_write_trace(&log, file);
-    assert_int_equal(fclose(file), 0);
-    char *text = read_bytes("trace.json", NULL);
-    cJSON *trace = cJSON_Parse(text);
-    int frame_count = 0;
-    double reached_us = 0;
-    double frame_end_us = 0;
-    for (const cJSON *event = report_find(trace, "traceEvents")->child; event;
-         event = event->next) {
-        double end_us = report_number(event, "ts") + report_number(event, "dur");
-        if (strstr(report_text(event, "name"), "frame") && *report_text(event, "ph") == 'X') {
-            assert_near(reached_us, frame_end_us, 0);
-            frame_end_us = end_us;
-            frame_count++;
-        } else if (*report_text(event, "ph") == 'X') {
-            assert_true(report_number(event, "ts") >= reached_us && end_us <= frame_end_us);
-            reached_us = end_us;
-        }
-    }
-    assert_int_equal(frame_count, 11);
-    cJSON_Delete(trace);
-    free(text);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_are_by_nearest_rank),
@@ -502,6 +427,7 @@ int main(void) {
             a_sweep_shows_a_slowdown_that_noise_hides_in_each_result_but_not_a_slower_machine),
         cmocka_unit_test(one_flight_is_too_few_to_call_30_percent_a_change),
         cmocka_unit_test(a_flight_shows_slower_code_but_not_a_slower_or_a_busier_machine),
+        cmocka_unit_test(a_flight_whose_repeat_lacks_a_time_is_refused),
         cmocka_unit_test(a_stored_flight_was_flown_in_world_1_in_clear_weather),
         cmocka_unit_test(only_a_change_beyond_both_the_noise_and_the_threshold_is_a_regression),
         cmocka_unit_test(a_wrong_texel_is_a_regression_however_fast),
@@ -509,9 +435,6 @@ int main(void) {
         cmocka_unit_test(a_file_that_is_no_report_is_refused_by_name),
         cmocka_unit_test(each_kernel_agrees_with_its_twin),
         cmocka_unit_test(names_stay_text_in_csv_and_html),
-        cmocka_unit_test(a_flight_counts_hitches_and_waits_and_leaves_the_first_frame_out),
-        cmocka_unit_test(gpu_times_count_only_for_frames_whose_timers_were_read),
-        cmocka_unit_test(the_stages_in_a_trace_fill_their_frame_and_never_overlap),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

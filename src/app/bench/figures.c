@@ -117,8 +117,9 @@ static void average_repeats(figure_reader *reader, figure *into, const cJSON *ro
     for (const cJSON *row = rows->child; row && count < TIMING_MAX_REPEATS; row = row->next) {
         double control = report_number(row, "control_us");
         double scale = into->control > 0 && control > 0 ? into->control / control : 1;
-        logs[count] = log(fmax(report_number(row, key), 1e-3) * scale);
-        reader->failed |= !isfinite(logs[count++]);
+        double time = report_number(row, key);
+        logs[count] = log(fmax(time, 1e-3) * scale);
+        reader->failed |= !isfinite(logs[count++]) || !(time >= 0);
     }
     summarise(logs, count);
     count -= count > FEW_REPEATS;

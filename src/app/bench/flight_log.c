@@ -158,6 +158,16 @@ static int gather(const frame_record *frames, int frame_count, measure which, in
     return count;
 }
 
+static const frame_record *frames_of(const flight_log *log, int repeat) {
+    return log->frames + (size_t)repeat * (size_t)log->frame_count;
+}
+
+static summary summary_of(const flight_log *log, int repeat, measure which, int pass,
+                          double *samples) {
+    return summarise(samples,
+                     gather(frames_of(log, repeat), log->frame_count, which, pass, samples));
+}
+
 /// `samples` holds two values for each frame.
 static timing timing_of(const flight_log *log, measure which, int pass, double *samples) {
     if (log->repeats <= 1) {
@@ -166,8 +176,7 @@ static timing timing_of(const flight_log *log, measure which, int pass, double *
     }
     summary repeats[TIMING_MAX_REPEATS];
     for (int i = 0; i < log->repeats; i++) {
-        const frame_record *frames = log->frames + (size_t)i * (size_t)log->frame_count;
-        repeats[i] = summarise(samples, gather(frames, log->frame_count, which, pass, samples));
+        repeats[i] = summary_of(log, i, which, pass, samples);
     }
     return timing_of_repeats(repeats, log->repeats);
 }
@@ -191,15 +200,14 @@ static void add_conditions(const flight_log *log, cJSON *report, double *samples
     double controls_us[TIMING_MAX_REPEATS];
     cJSON *rows = cJSON_AddArrayToObject(report, "by_repeat");
     for (int repeat = 0; repeat < log->repeats; repeat++) {
-        const frame_record *frames = log->frames + (size_t)repeat * (size_t)log->frame_count;
         cJSON *row = cJSON_CreateObject();
         for (size_t i = 0; i < sizeof compared / sizeof *compared; i++) {
-            summary times =
-                summarise(samples, gather(frames, log->frame_count, compared[i], -1, samples));
+            summary times = summary_of(log, repeat, compared[i], -1, samples);
             double typical = times.of[compared[i] == CPU_MS ? STAT_MEAN : STAT_P50];
             cJSON_AddNumberToObject(row, MEASURES[compared[i]].key, timing_rounded(typical));
         }
-        controls_us[repeat] = timing_rounded(control_of(frames, log->frame_count, samples));
+        controls_us[repeat] =
+            timing_rounded(control_of(frames_of(log, repeat), log->frame_count, samples));
         cJSON_AddNumberToObject(row, "control_us", controls_us[repeat]);
         cJSON_AddItemToArray(rows, row);
     }

@@ -83,7 +83,8 @@ static void wait_until_due(const flight_run *flight, int row, double zero_ms) {
     SDL_Delay((Uint32)fmin(fmax(early_ms, 0), UINT32_MAX));
 }
 
-/// Each frame's CPU time starts where the last one's ended, so no worker's time goes uncounted.
+/// Each frame's CPU time starts where the last one's ended, so work between frames counts too. Only
+/// the control's time is taken out.
 static bool fly_rows(flight_run *flight, const flight_control *control, scarp_error *error) {
     flight_log *log = &flight->log;
     flight->fences.in_flight = flight->settings->in_flight;
