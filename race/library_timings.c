@@ -52,6 +52,15 @@ static void sample(subject *on) {
     }
 }
 
+static void sample_points(subject *on) {
+    static scarp_vec2 points_m[POINTS];
+    static double heights_m[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        points_m[i] = next_point_m(on);
+    }
+    require(!scarp_dataset_sample_points(on->dataset, points_m, POINTS, heights_m, &failure));
+}
+
 static void gdal_sample(subject *on) {
     double spacing_m = on->observer.heights->spacing_m.x;
     for (int i = 0; i < POINTS; i++) {
@@ -200,6 +209,7 @@ static const struct {
     timed_call *own, *peer;
 } CALLS[] = {
     {"100,000 heights of the data, far apart", sample, gdal_sample},
+    {"The same in one call", sample_points, gdal_sample},
     {"100,000 places from degrees", project, gdal_project},
     {"All slopes", slope, gdal_slope},
     {"A viewshed", viewshed, gdal_viewshed},

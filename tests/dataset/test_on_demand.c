@@ -56,6 +56,35 @@ static void any_box_has_the_heights_of_the_file(void **state) {
     scarp_dataset_close(dataset);
 }
 
+static void points_in_any_order_each_get_their_own_height(void **state) {
+    (void)state;
+    enum { COUNT = 500, WITHOUT_HEIGHT = 4 };
+    scarp_vec2 points_m[COUNT] = {{10 * VOID_X, 10 * VOID_Z}, {-10, 0}, {NAN, 0}, {0, NAN}};
+    uint64_t seed = 3;
+    for (int i = WITHOUT_HEIGHT; i < COUNT; i++) {
+        points_m[i] = (scarp_vec2){10.0 * (double)random_int(&seed, 1, COLS - 2),
+                                   10.0 * (double)random_int(&seed, 1, ROWS - 2)};
+    }
+    pack_terrain("hills.r32", on_demand, "hills.scarp", 0);
+    scarp_dataset_desc in_memory = on_demand;
+    in_memory.on_demand = false;
+    scarp_dataset *datasets[] = {open_hills(), open_terrain("hills.r32", in_memory, NULL),
+                                 open_terrain("hills.scarp", (scarp_dataset_desc){0}, NULL)};
+    for (size_t kind = 0; kind < sizeof datasets / sizeof(scarp_dataset *); kind++) {
+        double heights_m[COUNT] = {0};
+        assert_int_equal(
+            scarp_dataset_sample_points(datasets[kind], points_m, COUNT, heights_m, NULL),
+            SCARP_OK);
+        for (int i = 0; i < COUNT; i++) {
+            assert_true(i < WITHOUT_HEIGHT
+                            ? isnan(heights_m[i])
+                            : heights_m[i] == rough_height_m((int64_t)points_m[i].x / 10,
+                                                             (int64_t)points_m[i].z / 10));
+        }
+        scarp_dataset_close(datasets[kind]);
+    }
+}
+
 static void measuring_finds_the_range_and_the_voids(void **state) {
     (void)state;
     scarp_dataset *dataset = open_hills();
@@ -106,10 +135,13 @@ static void a_file_without_any_height_is_not_exported(void **state) {
     scarp_dataset_close(dataset);
 }
 
-static void a_read_that_fails_leaves_no_layer(void **state) {
+static void a_read_that_fails_is_reported_and_leaves_no_layer(void **state) {
     (void)state;
     scarp_dataset *dataset = open_hills();
     assert_int_equal(truncate("hills.r32", 4 * COLS * ROWS / 2), 0);
+    scarp_vec2 points_m[] = {{0, 10 * (ROWS - 1)}, {0, 0}};
+    assert_int_not_equal(scarp_dataset_sample_points(dataset, points_m, 2, (double[2]){0}, NULL),
+                         SCARP_OK);
     assert_int_not_equal(export_slopes(dataset, "cut.tif"), SCARP_OK);
     assert_int_not_equal(access("cut.tif", F_OK), 0);
 }
@@ -117,10 +149,11 @@ static void a_read_that_fails_leaves_no_layer(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_box_has_the_heights_of_the_file),
+        cmocka_unit_test(points_in_any_order_each_get_their_own_height),
         cmocka_unit_test(measuring_finds_the_range_and_the_voids),
         cmocka_unit_test(slopes_beside_a_void_are_the_same_from_a_file_and_from_its_pack),
         cmocka_unit_test(a_file_without_any_height_is_not_exported),
-        cmocka_unit_test(a_read_that_fails_leaves_no_layer),
+        cmocka_unit_test(a_read_that_fails_is_reported_and_leaves_no_layer),
     };
     return cmocka_run_group_tests(tests, set_up, scratch_leave);
 }

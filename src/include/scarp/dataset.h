@@ -106,6 +106,12 @@ SCARP_API const scarp_feature_source *scarp_dataset_features(const scarp_dataset
 SCARP_API scarp_status scarp_dataset_sample(const scarp_dataset *dataset, scarp_vec2 at_m,
                                             double *height_m, scarp_error *error);
 
+/// The same for `count` points in any order. It sorts them by place, so that a terrain that is not
+/// in memory decodes each tile once. After a failure, some heights are not written.
+SCARP_API scarp_status scarp_dataset_sample_points(const scarp_dataset *dataset,
+                                                   const scarp_vec2 *points_m, size_t count,
+                                                   double *heights_m, scarp_error *error);
+
 /// The same for a box of samples within the terrain, north row first, in rows `stride` floats
 /// apart.
 SCARP_API scarp_status scarp_dataset_read(const scarp_dataset *dataset, scarp_box box,
