@@ -41,10 +41,7 @@ static cJSON *horizon_of(const char *flags) {
     run_result run = run_scarp("horizon wall.asc %s --json >out.json", flags);
     assert_status(run, 0);
     assert_contains(run.err, "the data ends before the horizon does");
-    char *text = read_bytes("out.json", NULL);
-    cJSON *all = cJSON_Parse(text);
-    free(text);
-    return all;
+    return read_json("out.json");
 }
 
 static void a_horizon_has_the_wall_the_names_in_sight_and_the_end_of_the_data(void **state) {

@@ -223,13 +223,11 @@ a_sweep_shows_a_slowdown_that_noise_hides_in_each_result_but_not_a_slower_machin
 static void one_flight_is_too_few_to_call_30_percent_a_change(void **state) {
     (void)state;
     for (int far = 0; far < 2; far++) {
-        char *text = read_bytes(SAMPLES "/fly.json", NULL);
-        cJSON *report = cJSON_Parse(text);
+        cJSON *report = read_json(SAMPLES "/fly.json");
         double frame_ms = report_number(report, "frame_ms.p50") * (far ? 20 : 1.3);
         cJSON_DeleteItemFromObject(report, "frame_ms");
         add_time(report, "frame_ms", frame_ms, 0);
         save_and_delete("b.json", report);
-        free(text);
         run_result result = run_scarp("bench compare '%s/fly.json' b.json", SAMPLES);
         assert_int_equal(strstr(result.out, "frame, median") != NULL, far);
     }
@@ -286,11 +284,9 @@ static void a_flight_shows_slower_code_but_not_a_slower_or_a_busier_machine(void
 static void a_flight_whose_repeat_lacks_a_time_is_refused(void **state) {
     (void)state;
     save_flight("a.json", 10, 20, 30, 0, &(uint64_t){1});
-    char *text = read_bytes("a.json", NULL);
-    cJSON *report = cJSON_Parse(text);
+    cJSON *report = read_json("a.json");
     cJSON_DeleteItemFromObject(cJSON_GetObjectItem(report, "by_repeat")->child, "cpu_ms");
     save_and_delete("b.json", report);
-    free(text);
     run_result result = run_scarp("bench compare a.json b.json");
     assert_status(result, 1);
     assert_contains(result.err, "b.json: not a whole report");
@@ -299,13 +295,11 @@ static void a_flight_whose_repeat_lacks_a_time_is_refused(void **state) {
 static void a_stored_flight_was_flown_in_world_1_in_clear_weather(void **state) {
     (void)state;
     for (int same = 0; same < 2; same++) {
-        char *text = read_bytes(SAMPLES "/fly.json", NULL);
-        cJSON *report = cJSON_Parse(text);
+        cJSON *report = read_json(SAMPLES "/fly.json");
         cJSON *settings = cJSON_GetObjectItem(report, "settings");
         cJSON_AddStringToObject(settings, "world", same ? "1" : "2");
         cJSON_AddStringToObject(settings, "weather", same ? "clear" : "rain");
         save_and_delete("b.json", report);
-        free(text);
         run_result result = run_scarp("bench compare '%s/fly.json' b.json", SAMPLES);
         assert_status(result, 0);
         assert_int_equal(strstr(result.err, "settings.world") == NULL, same);

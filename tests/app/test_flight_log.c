@@ -1,7 +1,6 @@
 #include "app/bench/flight_log.h"
 #include "support/run.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /// A slow first frame, then ten of 10 ms but for one hitch. Frames 3, 4 and 10 lack detail.
@@ -70,8 +69,7 @@ static void the_stages_in_a_trace_fill_their_frame_and_never_overlap(void **stat
     FILE *file = fopen("trace.json", "w");
     flight_log_write_trace(&log, file);
     assert_int_equal(fclose(file), 0);
-    char *text = read_bytes("trace.json", NULL);
-    cJSON *trace = cJSON_Parse(text);
+    cJSON *trace = read_json("trace.json");
     int frame_count = 0;
     double reached_us = 0;
     double frame_end_us = 0;
@@ -89,7 +87,6 @@ static void the_stages_in_a_trace_fill_their_frame_and_never_overlap(void **stat
     }
     assert_int_equal(frame_count, 11);
     cJSON_Delete(trace);
-    free(text);
 }
 
 int main(void) {

@@ -5,7 +5,6 @@
 #include "support/terrain_files.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /// More rows than the cache of blocks holds.
@@ -131,7 +130,7 @@ static void a_file_without_any_height_is_not_exported(void **state) {
     scarp_dataset *dataset = scarp_dataset_open(&desc, &error);
     assert_int_equal(scarp_dataset_export(dataset, &(scarp_save_desc){.path = "void.tif"}, &error),
                      SCARP_BAD_INPUT);
-    assert_non_null(strstr(error.message, "holds no height"));
+    assert_contains(error.message, "holds no height");
     scarp_dataset_close(dataset);
 }
 

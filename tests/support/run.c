@@ -115,3 +115,11 @@ char *read_bytes(const char *path, size_t *size) {
     }
     return bytes;
 }
+
+cJSON *read_json(const char *path) {
+    char *text = read_bytes(path, NULL);
+    cJSON *json = cJSON_Parse(text);
+    free(text);
+    assert_non_null(json);
+    return json;
+}

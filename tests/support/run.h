@@ -3,6 +3,7 @@
 
 #include "support/test.h"
 
+#include <cJSON.h>
 #include <stdbool.h>
 
 /// A group's setup and teardown: makes an empty folder the working one, and removes it again.
@@ -30,3 +31,6 @@ void write_text(const char *path, const char *text);
 
 /// Returns the whole file with a zero byte after it; the caller frees it. `size` may be NULL.
 char *read_bytes(const char *path, size_t *size);
+
+/// Fails the test unless the file is JSON. The caller deletes it.
+cJSON *read_json(const char *path);
